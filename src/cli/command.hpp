@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/settings.hpp"
+
+namespace CLI {
+class App;
+}
+
+namespace seckill::cli {
+
+/// A wrong call or wrong settings: exit status 2. Any other exception is a failed job: 1.
+class UsageError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// One command of the command line. It keeps CLI11, which is slow to compile, in one file.
+/// A name with dashes is an option; one without is positional. Targets must outlive the parse.
+class Command {
+public:
+    enum class Need : std::uint8_t { optional, required };
+    struct Shared;
+
+    Command(CLI::App& app, Shared& shared) : app_{&app}, shared_{&shared} {}
+
+    /// Every command takes `--config FILE`.
+    Command add(std::string_view name, std::string_view help);
+
+    void flag(std::string_view name, bool& target, std::string_view help);
+    void option(std::string_view name, std::string& target, std::string_view help, Need need = Need::optional);
+    void option(std::string_view name, std::optional<std::string>& target, std::string_view help);
+    void option(std::string_view name, std::vector<std::string>& target, std::string_view help,
+                Need need = Need::optional);
+    void option(std::string_view name, std::int64_t& target, std::string_view help, Need need = Need::optional);
+
+    /// What the command does once its words are read. It returns the exit status.
+    void runs(std::function<int()> action);
+
+    /// The settings of `--config`, or else those that `up` wrote, with the environment applied.
+    [[nodiscard]] Settings settings() const;
+
+private:
+    CLI::App* app_;
+    Shared* shared_;
+};
+
+// Each of these is in the file of its name.
+void add_up(Command root);
+void add_serve(Command root);
+void add_migrate(Command root);
+void add_doctor(Command root);
+void add_sale(Command root);
+void add_sessions(Command root);
+void add_drill(Command root);
+void add_audit(Command root);
+void add_parked(Command root);
+void add_lock(Command root);
+
+}  // namespace seckill::cli

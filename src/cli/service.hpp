@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "cli/settings.hpp"
+
+namespace seckill::cli {
+
+/// The roles that one process runs, from their start to their stop.
+class Service {
+public:
+    struct Options {
+        bool gateway = true;
+        bool relay = true;
+        bool writer = true;
+        bool keeper = true;
+        /// Also serves the buyer's demonstration page and its routes.
+        bool demo = false;
+    };
+
+    /// Returns once it listens. Throws if a port is taken or the schema is older than this program's.
+    /// Block the signals that stop the process first: its threads inherit the mask.
+    Service(const Settings& settings, const Options& options);
+    Service(const Service&) = delete;
+    Service& operator=(const Service&) = delete;
+    /// Fails /readyz, answers what was accepted, then stops the roles in order.
+    ~Service();
+
+    [[nodiscard]] std::uint16_t port() const;
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+/// Creates or extends the tables, as `seckill migrate` does, without printing.
+void migrate(const Settings& settings);
+
+struct Demo {
+    std::int64_t voucher_id = 0;
+    std::string buyer_token;
+};
+
+/// Makes an open sale and a buyer who has not bought from it.
+Demo make_demo(const Settings& settings);
+
+}  // namespace seckill::cli

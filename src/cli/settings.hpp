@@ -1,0 +1,90 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace seckill::cli {
+
+/// The settings file, checked. docs/settings.md says what each key means.
+struct Settings {
+    using Duration = std::chrono::milliseconds;
+
+    struct Endpoint {
+        std::string host;  ///< An IP address. Empty: not set.
+        std::uint16_t port = 0;
+    };
+
+    struct Token {
+        std::string name;
+        std::string token;
+        std::vector<std::string> scopes;
+    };
+
+    struct Http {
+        Endpoint listen{.host = "127.0.0.1", .port = 8081};
+        int threads = 0;
+        int max_connections = 50'000;
+        std::vector<std::string> trusted_proxies;  ///< Addresses or CIDR ranges.
+        Duration drain = std::chrono::seconds{1};  ///< How long /readyz fails before the port closes.
+    } http;
+
+    struct Admin {
+        std::string token;
+        Endpoint listen;
+        std::vector<Token> tokens;
+    } admin;
+
+    struct Redis {
+        std::string url;
+        std::string ca_file;
+        int replicas = 0;
+        Duration timeout = std::chrono::seconds{2};
+    } redis;
+
+    struct RabbitMq {
+        std::string url;
+        std::string ca_file;
+        std::string format = "batch";
+        Duration timeout = std::chrono::seconds{5};
+    } rabbitmq;
+
+    struct MySql {
+        std::string url;
+        std::string ca_file;
+        Duration timeout = std::chrono::seconds{10};
+    } mysql;
+
+    struct Limit {
+        double rate = 0;
+        Duration wait = std::chrono::seconds{1};
+        double buyer_rate = 0;
+        double address_rate = 0;
+        double sale_rate = 0;
+        int waiting = 20'000;
+        int backlog = 100'000;
+    } limit;
+
+    struct Shop {
+        std::string time_zone;  ///< Empty: the machine's.
+        std::string language = "zh";
+        bool shared = false;
+        std::string id_counter = "inc:order";
+        std::string id_counter_date = "yyyy:MM:dd";  ///< Or "yyyyMMdd".
+        Duration session_ttl = std::chrono::minutes{30};
+        std::string jwt_secret;  ///< Empty: no JWT is accepted. Otherwise at least 32 bytes.
+    } shop;
+
+    struct Keeper {
+        Duration retain = std::chrono::days{30};
+        Duration overdue = std::chrono::seconds{30};
+        Duration lease = std::chrono::seconds{3};
+    } keeper;
+
+    struct Log {
+        std::string format = "text";  ///< Or "json".
+    } log;
+};
+
+}  // namespace seckill::cli

@@ -1,0 +1,6 @@
+add_subdirectory(support)
+add_subdirectory(redis)
+add_subdirectory(lock)
+if(SECKILL_SERVICE)
+    add_subdirectory(unit)
+endif()
