@@ -1,0 +1,45 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <memory>
+
+#include <seckill/redis/options.hpp>
+#include <seckill/redis/replication.hpp>
+
+namespace seckill::lock {
+
+namespace detail {
+struct Access;
+class Server;
+}  // namespace detail
+
+struct ClientOptions {
+    /// The lease of locks that have no fixed one. It is renewed after every third of it.
+    std::chrono::milliseconds watchdog_lease{30'000};
+    /// A grant or a renewal counts only once this many replicas have it.
+    redis::Replication replication{};
+    /// How long an acquisition goes on trying while Redis is unreachable, if its deadline allows.
+    std::chrono::milliseconds outage_limit{10'000};
+    /// Blocking calls that may each use a connection of their own at one time. Others share one.
+    std::size_t direct_connections = 8;
+};
+
+/// The way to one Redis: a server, a Sentinel group or a cluster. Any number of threads may share it.
+/// It has one thread, which renews leases and hears releases, and it connects on demand.
+class Client {
+public:
+    /// Throws `Error` for bad options, never because Redis is down.
+    explicit Client(redis::Options redis, ClientOptions options = {});
+    Client(const Client&) = delete;
+    Client& operator=(const Client&) = delete;
+    /// Gives unfinished releases a quarter of a second. Locks still held are reported lost and left to
+    /// expire; waiting and later calls end as `Status::closed`.
+    ~Client();
+
+private:
+    friend detail::Access;
+    std::shared_ptr<detail::Server> server_;
+};
+
+}  // namespace seckill::lock

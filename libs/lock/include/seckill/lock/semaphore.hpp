@@ -1,0 +1,50 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include <seckill/lock/client.hpp>
+#include <seckill/lock/lock.hpp>
+
+namespace seckill::lock {
+
+/// Redisson's `RSemaphore`: a count of free permits. They have no owner and no lease, so anyone may release,
+/// and a process that dies keeps what it took. Faults throw `Error`, except from `release`.
+class Semaphore {
+public:
+    Semaphore(Client& client, std::string_view name);
+
+    /// Sets the count if the semaphore does not exist yet, and tells whether it did so.
+    bool try_set_permits(std::int32_t count) const;
+    [[nodiscard]] std::int64_t available() const;
+
+    /// `count` permits as a lock, for guards, cancellation and coroutines. Each acquisition takes more.
+    [[nodiscard]] Lock permits(std::int32_t count = 1) const;
+
+    void acquire(std::int32_t count = 1) const;
+    [[nodiscard]] bool try_acquire(std::int32_t count = 1) const { return acquire_within({}, count); }
+    template <typename Rep, typename Period>
+    [[nodiscard]] bool try_acquire_for(std::chrono::duration<Rep, Period> wait,
+                                       std::int32_t count = 1) const {
+        return acquire_within(detail::to_wait(wait), count);
+    }
+    template <typename Clock, typename Duration>
+    [[nodiscard]] bool try_acquire_until(std::chrono::time_point<Clock, Duration> deadline,
+                                         std::int32_t count = 1) const {
+        return acquire_within(detail::to_wait(deadline), count);
+    }
+    /// Adds permits, once. After `unavailable` the client goes on trying: do not repeat the call.
+    Status release(std::int32_t count = 1) const noexcept;
+
+private:
+    friend detail::Access;
+    [[nodiscard]] bool acquire_within(std::chrono::milliseconds wait, std::int32_t count) const;
+
+    std::shared_ptr<detail::Server> server_;
+    std::string name_;
+};
+
+}  // namespace seckill::lock
