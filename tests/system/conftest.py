@@ -1,0 +1,98 @@
+"""Fixtures of the system tests. MariaDB and RabbitMQ start once; each shop has its own part of them."""
+
+import contextlib
+import itertools
+import logging
+import resource
+
+import pytest
+
+pytest.register_assert_rewrite("harness")
+
+from harness import MariaDb, RabbitMq, Shop  # noqa: E402
+
+
+def pytest_addoption(parser):
+    parser.addoption("--long", action="store_true", help="also run the tests marked `long`")
+
+
+def pytest_configure():
+    logging.getLogger("pika").setLevel(logging.CRITICAL)
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, 65536), hard))
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--long"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("long")])
+        items[:] = [item for item in items if not item.get_closest_marker("long")]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """A failure shows the end of each `serve` log."""
+    report = yield
+    folder = (getattr(item, "funcargs", None) or {}).get("tmp_path")
+    if report.failed and folder:
+        for log in sorted(folder.glob("shop-*/serve-*.log")):
+            report.sections.append((str(log), log.read_text(errors="replace")[-4000:]))
+    return report
+
+
+@pytest.fixture(scope="session")
+def _shared_servers(tmp_path_factory):
+    with contextlib.ExitStack() as stack:
+        rabbitmq = stack.enter_context(contextlib.closing(RabbitMq(tmp_path_factory.mktemp("rabbitmq"))))
+        rabbitmq.start(wait=False)
+        mariadb = stack.enter_context(MariaDb(tmp_path_factory.mktemp("mariadb")))
+        yield mariadb, rabbitmq.start()
+
+
+@pytest.fixture(scope="session")
+def mariadb(_shared_servers):
+    """A test may kill or freeze it: the shop brings it back."""
+    return _shared_servers[0]
+
+
+@pytest.fixture(scope="session")
+def rabbitmq(_shared_servers):
+    """A test may kill or freeze it: the shop brings it back."""
+    return _shared_servers[1]
+
+
+@pytest.fixture
+def own():
+    """`own(Redis(tmp_path / "replica")).start()`: closed after the test, and after its shops."""
+    with contextlib.ExitStack() as stack:
+        yield lambda resource: stack.enter_context(contextlib.closing(resource))
+
+
+@pytest.fixture
+def make_shop(request, tmp_path, own, mariadb, rabbitmq):
+    """Makes migrated shops with nothing serving yet. `servers` replaces any of the three, by name."""
+    numbers = itertools.count(1)
+
+    def make(*, migrate=True, servers=None, **sections):
+        chosen = {"mariadb": mariadb, "rabbitmq": rabbitmq} | (servers or {})
+        shop = own(Shop(tmp_path / f"shop-{next(numbers)}", **chosen))
+        for marker in reversed(list(request.node.iter_markers("settings"))):
+            shop.configure(**marker.kwargs)
+        shop.configure(**sections)
+        if migrate:
+            shop.run("migrate").ok()
+        return shop
+
+    return make
+
+
+@pytest.fixture
+def idle_shop(make_shop):
+    """A migrated shop in which the test starts the processes."""
+    return make_shop()
+
+
+@pytest.fixture
+def shop(idle_shop):
+    """A shop with one `serve` in all four roles. Change it with `@pytest.mark.settings(limit={...})`."""
+    idle_shop.serve()
+    return idle_shop

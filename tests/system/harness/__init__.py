@@ -1,0 +1,36 @@
+"""Real servers, real `seckill` processes and buyers for the system tests. `conftest.py` has the fixtures."""
+
+from .crowd import Answer, Crowd
+from .http import Client, Reply
+from .mariadb import MariaDb
+from .process import Process, free_port, program
+from .proxy import Proxy
+from .rabbitmq import RabbitMq
+from .redis_server import Redis
+from .sale import Order, Sale
+from .seckill import BINARY, ROOT, Result, Serve, run_seckill
+from .shop import Shop
+from .waiting import eventually
+
+__all__ = [
+    "BINARY",
+    "ROOT",
+    "Answer",
+    "Client",
+    "Crowd",
+    "MariaDb",
+    "Order",
+    "Process",
+    "Proxy",
+    "RabbitMq",
+    "Redis",
+    "Reply",
+    "Result",
+    "Sale",
+    "Serve",
+    "Shop",
+    "eventually",
+    "free_port",
+    "program",
+    "run_seckill",
+]
