@@ -12,7 +12,8 @@
 
 namespace CLI {
 class App;
-}
+class Option;
+}  // namespace CLI
 
 namespace seckill::cli {
 
@@ -23,7 +24,8 @@ public:
 };
 
 /// One command of the command line. It keeps CLI11, which is slow to compile, in one file.
-/// A name with dashes is an option; one without is positional. Targets must outlive the parse.
+/// A name with dashes is an option; one without is positional. A positional list also takes the
+/// words after `--`, as they are. Targets must outlive the parse.
 class Command {
 public:
     enum class Need : std::uint8_t { optional, required };
@@ -35,22 +37,34 @@ public:
     Command add(std::string_view name, std::string_view help);
 
     void flag(std::string_view name, bool& target, std::string_view help);
-    void option(std::string_view name, std::string& target, std::string_view help, Need need = Need::optional);
+    void option(std::string_view name, std::string& target, std::string_view help,
+                Need need = Need::optional);
     void option(std::string_view name, std::optional<std::string>& target, std::string_view help);
     void option(std::string_view name, std::vector<std::string>& target, std::string_view help,
                 Need need = Need::optional);
-    void option(std::string_view name, std::int64_t& target, std::string_view help, Need need = Need::optional);
+    void option(std::string_view name, std::int64_t& target, std::string_view help,
+                Need need = Need::optional);
 
     /// What the command does once its words are read. It returns the exit status.
     void runs(std::function<int()> action);
 
     /// The settings of `--config`, or else those that `up` wrote, with the environment applied.
-    [[nodiscard]] Settings settings() const;
+    [[nodiscard]] Settings settings(Completeness completeness = Completeness::whole) const;
+
+    /// The value of `--config`.
+    [[nodiscard]] const std::optional<std::string>& config() const;
 
 private:
+    CLI::Option* add_option(std::string_view name, std::string_view help,
+                            std::function<void(const std::string&)> take);
+
     CLI::App* app_;
     Shared* shared_;
 };
+
+/// Reads `words` as the commands that `add_commands` declares, runs the chosen one, and reports
+/// its errors. Returns the exit status.
+int run_command_line(std::vector<std::string> words, const std::function<void(Command)>& add_commands);
 
 // Each of these is in the file of its name.
 void add_up(Command root);

@@ -2,7 +2,11 @@
 
 #include <chrono>
 #include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace seckill::cli {
@@ -86,5 +90,40 @@ struct Settings {
         std::string format = "text";  ///< Or "json".
     } log;
 };
+
+using Environment = std::map<std::string, std::string>;
+
+/// Whether the three URLs and the admin token must be set.
+enum class Completeness : std::uint8_t { whole, partial };
+
+/// The bytes of one settings file, and what errors call it.
+struct SettingsFile {
+    std::filesystem::path path;
+    std::string bytes;
+};
+
+/// Applies `files` in order, then the SECKILL_<SECTION>_<KEY> variables. It reads nothing else.
+/// Throws a UsageError that names the place and the key, and never quotes a value.
+Settings parse_settings(const std::vector<SettingsFile>& files, const Environment& environment = {},
+                        Completeness completeness = Completeness::whole);
+
+/// The same for the bytes of a single file.
+Settings parse_settings(std::string_view bytes, const Environment& environment = {});
+
+SettingsFile read_settings_file(const std::filesystem::path& path);
+
+/// `named`, or else the first there is of SECKILL_CONFIG, the last `up`'s file and the system's.
+std::optional<std::filesystem::path> find_settings_file(const std::optional<std::string>& named);
+
+/// Makes `path` the file that later commands of this user find.
+void remember_settings_file(const std::filesystem::path& path);
+
+Environment process_environment();
+
+/// "127.0.0.1:8081" or "[::1]:8081".
+std::string to_string(const Settings::Endpoint& endpoint);
+
+/// The http:// address at which this machine reaches a listener.
+std::string local_url(Settings::Endpoint listener);
 
 }  // namespace seckill::cli

@@ -10,6 +10,7 @@ from .redis_server import Redis
 from .sale import Order, Sale
 from .seckill import BINARY, ROOT, Result, Serve, run_seckill
 from .shop import Shop
+from .up import Up
 from .waiting import eventually
 
 __all__ = [
@@ -29,6 +30,7 @@ __all__ = [
     "Sale",
     "Serve",
     "Shop",
+    "Up",
     "eventually",
     "free_port",
     "program",

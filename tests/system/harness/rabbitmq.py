@@ -24,7 +24,8 @@ class RabbitMq(Process):
         self._distribution_port = free_port()
         # The wrapper that Debian puts on PATH switches user and folder.
         server = program("rabbitmq-server", "SECKILL_TEST_RABBITMQ", folders=["/usr/lib/rabbitmq/bin"])
-        self._erl_call = program("erl_call", folders=[str(server.parent)])
+        # conda-forge keeps Erlang's tools under the broker's prefix.
+        self._erl_call = program("erl_call", folders=[str(server.parent.parent / "lib/erlang/bin")])
         self._joining = joining
         if joining:
             self._epmd, self._epmd_port, self._cookie = joining._epmd, joining._epmd_port, joining._cookie

@@ -1,0 +1,72 @@
+#include "cli/words.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+namespace seckill::cli {
+namespace {
+
+template <class Number>
+std::optional<Number> parse_all_of(std::string_view word) {
+    word = trim_word(word);
+    if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
+    Number number{};
+    const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
+    if (error != std::errc{} || end != word.end()) return std::nullopt;
+    return number;
+}
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+    std::vector<std::size_t> row(to.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : from) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t i = 1; i < row.size(); ++i) {
+            const std::size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
+            diagonal = std::exchange(row[i], std::min({replaced, row[i] + 1, row[i - 1] + 1}));
+        }
+    }
+    return row.back();
+}
+
+}  // namespace
+
+std::string_view trim_word(std::string_view word) {
+    constexpr std::string_view space = " \t\r\n";
+    word.remove_prefix(std::min(word.find_first_not_of(space), word.size()));
+    return word.substr(0, word.find_last_not_of(space) + 1);
+}
+
+std::string lowercase_word(std::string_view word) {
+    std::string lower{word};
+    for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    return lower;
+}
+
+std::optional<std::int64_t> parse_whole_number(std::string_view word) {
+    std::string digits{trim_word(word)};
+    // Only marks at every third digit are dropped: "1,5" is not fifteen.
+    for (std::size_t behind = 4; digits.size() > behind; behind += 3) {
+        const std::size_t mark = digits.size() - behind;
+        if (digits[mark] != ',' && digits[mark] != '_') break;
+        digits.erase(mark, 1);
+    }
+    return parse_all_of<std::int64_t>(digits);
+}
+
+std::optional<double> parse_number(std::string_view word) {
+    const auto number = parse_all_of<double>(word);
+    return number && std::isfinite(*number) ? number : std::nullopt;
+}
+
+std::string nearest_word(std::string_view word, const std::vector<std::string>& known) {
+    constexpr std::size_t longest_compared = 64;
+    const std::string lower = lowercase_word(word.substr(0, longest_compared));
+    return *std::ranges::min_element(known, {}, [&](const auto& name) { return edit_distance(lower, name); });
+}
+
+}  // namespace seckill::cli
