@@ -1,0 +1,82 @@
+const TIMEOUT_MS = 10_000;
+
+/** A refusal, or no answer at all (`unreachable`). */
+export class Failure extends Error {
+  /**
+   * @param {number} status
+   * @param {Partial<Envelope<unknown>>} reply
+   */
+  constructor(status, reply) {
+    super(reply.errorMsg ?? `HTTP ${status}`);
+    this.status = status;
+    this.code = reply.code ?? (status === 401 ? "unauthorized" : "unreachable");
+    this.field = reply.field;
+    this.orderId = reply.orderId;
+  }
+}
+
+/**
+ * Narrows what was caught. Anything else is a bug, and travels on.
+ * @param {unknown} error
+ */
+export function asFailure(error) {
+  if (error instanceof Failure) return error;
+  throw error;
+}
+
+/** @typedef {{method?: string, body?: object, headers?: Record<string, string>, timeout?: number}} Options */
+
+/**
+ * @param {string} path
+ * @param {Options} options
+ * @returns {Promise<Blob>} the body of a 2xx reply
+ */
+export async function download(path, { method = "GET", body, headers = {}, timeout = TIMEOUT_MS } = {}) {
+  let response, content;
+  try {
+    // Relative to the page, so that a proxy may serve everything under a prefix.
+    response = await fetch(`..${path}`, {
+      method,
+      headers: body ? { ...headers, "Content-Type": "application/json" } : headers,
+      body: body && JSON.stringify(body),
+      cache: "no-store",
+      signal: AbortSignal.timeout(timeout),
+    });
+    content = await response.blob();
+  } catch {
+    throw new Failure(0, {});
+  }
+  if (!response.ok) throw new Failure(response.status, await parse(content));
+  return content;
+}
+
+/**
+ * @template Data
+ * @param {string} path
+ * @param {Options} [options]
+ * @returns {Promise<Envelope<Data>>} a successful reply; any other is thrown as a Failure
+ */
+export async function request(path, options) {
+  const reply = await parse(await download(path, options));
+  if (!reply.success) throw new Failure(200, reply);
+  return reply;
+}
+
+/** @param {Blob} content */
+async function parse(content) {
+  try {
+    return JSON.parse(await content.text(), keepLargeIds);
+  } catch {
+    return {}; // Empty, or a proxy's error page.
+  }
+}
+
+/**
+ * A shop's user ids may pass 2^53 too.
+ * @param {string} _key
+ * @param {unknown} value
+ * @param {{source?: string}} [context]
+ */
+function keepLargeIds(_key, value, context) {
+  return Number.isInteger(value) && !Number.isSafeInteger(value) ? (context?.source ?? value) : value;
+}
