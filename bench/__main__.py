@@ -1,0 +1,126 @@
+"""Measures seckill beside nginx + Lua, Spring Boot and a canned reply, on the same private servers.
+
+Exits with 1 if a round did not count. A missed target is reported, and is no error.
+"""
+
+import argparse
+import math
+import resource
+import shlex
+import sys
+import tempfile
+import tomllib
+from collections.abc import Callable, Collection
+from pathlib import Path
+from typing import Any
+
+from harness import BINARY, ROOT
+
+from .chart import to_svg
+from .contest import Contest, say
+from .contestants import Contestant, Floor, NginxLua, Seckill, Spring
+from .report import to_markdown
+from .results import Results
+from .stage import Stage
+from .workloads import CONTESTANTS, FLOOR, NGINX, SECKILL, SPRING, WORKLOADS
+
+
+def names_from(known: Collection[str]) -> Callable[[str], list[str]]:
+    def names(text: str) -> list[str]:
+        chosen = text.split(",")
+        if unknown := [name for name in chosen if name not in known]:
+            raise argparse.ArgumentTypeError(f"{unknown[0]!r} is none of {', '.join(known)}")
+        return [name for name in known if name in chosen]
+
+    return names
+
+
+def positive(kind: type[float]) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not 0 < (value := kind(text)) < math.inf:
+            raise argparse.ArgumentTypeError(f"{text} is not above 0")
+        return value
+
+    return number
+
+
+def settings(text: str) -> dict[str, Any]:
+    return tomllib.loads("\n".join(text.split(";")))
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="./dev bench",
+        description=__doc__,
+        epilog="workloads:\n" + "\n".join(f"  {w.name:17}{w.summary}" for w in WORKLOADS.values()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add("--only", type=names_from(WORKLOADS), default=list(WORKLOADS), help="workloads, with commas")
+    add("--contestants", type=names_from(CONTESTANTS), default=CONTESTANTS, help=",".join(CONTESTANTS))
+    add("--rounds", type=positive(int), default=3, help="of each contestant in each workload (3)")
+    add("--scale", type=positive(float), default=1, help="multiplies every crowd (1)")
+    add("--equal", action="store_true", help="give the slow contestants the full crowd too")
+    add("--cap", type=positive(float), default=60, help="stop sending a crowd after so many seconds (60)")
+    add("--workers", type=positive(int), help="of nginx (the best of several trials)")
+    add("--set", type=settings, default={}, help="seckill's settings, as in 'http.threads=1;limit.rate=0'")
+    add("--output", type=Path, default=ROOT / "build/bench", help="folder for the results (build/bench)")
+    add("--redraw", action="store_true", help="measure nothing; make the table and chart from results.json")
+    options = parser.parse_args()
+    if options.redraw:
+        if not (options.output / "results.json").exists():
+            parser.error(f"{options.output} has no results.json")
+    elif not any(name in WORKLOADS[only].crowds for only in options.only for name in options.contestants):
+        parser.error("none of these contestants takes part in these workloads")
+    elif SECKILL in options.contestants and not BINARY.exists():
+        parser.error(f"{BINARY} is missing; run ./dev build")
+    return options
+
+
+def measure(options: argparse.Namespace, stage: Stage) -> Results:
+    workloads = [WORKLOADS[name].sized(options.scale, equal=options.equal) for name in options.only]
+    crowds = [w.crowds for w in workloads] + [w.paced_by.crowds for w in workloads if w.paced_by]
+    sessions = max(max(crowd.values()) for crowd in crowds)
+    say(f"Starting the servers and logging in {sessions:,} buyers")
+    stage.start(sessions)
+
+    makers: dict[str, Callable[[Stage], Contestant]] = {
+        SECKILL: lambda stage: Seckill(stage, options.set),
+        NGINX: NginxLua,
+        SPRING: Spring,
+        FLOOR: Floor,
+    }
+    playing = [name for name in options.contestants if any(name in w.crowds for w in workloads)]
+    contestants = {name: makers[name](stage) for name in playing}
+    results = Results(stage.describe(), shlex.join(["./dev", "bench", *sys.argv[1:]]))
+    contest = Contest(stage, contestants, results, options.rounds, options.cap, options.workers)
+    if SPRING in contestants:
+        contest.warm_up_spring(min(sessions, math.ceil(10_000 * options.scale)))
+    for workload in workloads:
+        contest.run(workload)
+        (options.output / "results.json").write_text(results.to_json())
+    return results
+
+
+def main() -> int:
+    options = parse_arguments()
+    options.output.mkdir(parents=True, exist_ok=True)
+    if options.redraw:
+        results = Results.from_json((options.output / "results.json").read_text())
+    else:
+        _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65536), most_files))
+        # /tmp may be in memory, where an fsync is free.
+        with tempfile.TemporaryDirectory(dir="/var/tmp") as folder, Stage(Path(folder)) as stage:
+            results = measure(options, stage)
+
+    report = to_markdown(results)
+    (options.output / "results.md").write_text(report)
+    (options.output / "chart.svg").write_text(to_svg(results))
+    print(report)
+    say(f"results.json, results.md and chart.svg are in {options.output}")
+    return 1 if any(round_.faults for round_ in results.rounds) else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,86 @@
+"""The order of play: warm up, tune the peers, then take turns."""
+
+import contextlib
+import sys
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from .contestants import Contestant, NginxContestant, NginxLua
+from .results import Results
+from .rounds import Round, play
+from .stage import Stage, cores
+from .workloads import NGINX, RUSH, SPRING, Workload
+
+_LONGEST_WARM_UP = 75
+
+
+def say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+@dataclass
+class Contest:
+    stage: Stage
+    contestants: Mapping[str, Contestant]
+    results: Results
+    rounds: int
+    seconds: float
+    """The longest that a crowd is sent for."""
+    workers: int | None
+    """Of nginx; None to try several."""
+    _best_workers: dict[tuple[str, str], int] = field(default_factory=dict)
+
+    def warm_up_spring(self, buyers: int) -> None:
+        """Until five rounds in a row are not clearly faster than the best before them."""
+        workload = replace(RUSH, name="warm-up", crowds={SPRING: buyers}, winners=0.2)
+        rates: list[float] = []
+        deadline = time.monotonic() + _LONGEST_WARM_UP
+        while time.monotonic() < deadline and (len(rates) < 6 or max(rates[-5:]) > 1.05 * max(rates[:-5])):
+            rates.append(play(self.contestants[SPRING], workload, seconds=self.seconds).replies_per_second)
+        say(f"spring warmed up: {', '.join(f'{rate:,.0f}' for rate in rates)} replies/s")
+
+    def run(self, workload: Workload) -> None:
+        players = [player for name, player in self.contestants.items() if name in workload.crowds]
+        if not players:
+            return
+        rate = self._top_rate_of_nginx(workload.paced_by) / 2 if workload.paced_by else 0
+        for player in players:
+            self._tune(player, workload)
+        with self.stage.replica() if workload.replicas else contextlib.nullcontext():
+            for _ in range(self.rounds):
+                for player in players:
+                    self._record(play(player, workload, seconds=self.seconds, rate=rate))
+                players.append(players.pop(0))  # Nobody always comes after the same one.
+
+    def _record(self, round_: Round) -> None:
+        self.results.rounds.append(round_)
+        latency = f", p50 {round_.p50_ms} ms, p99 {round_.p99_ms} ms" if round_.p50_ms else ""
+        say(
+            f"{round_.workload:16}{round_.contestant:10}{round_.replies_per_second:9,.0f} replies/s,"
+            f"{round_.orders_per_second:8,.0f} orders/s, {round_.cost_us:.1f} µs of CPU a request{latency}"
+        )
+        for fault in round_.faults:
+            say(f"  does not count: {fault}")
+
+    def _top_rate_of_nginx(self, workload: Workload) -> float:
+        if figure := self.results.figure(workload.name, NGINX, "replies_per_second"):
+            return figure.median
+        nginx = NginxLua(self.stage)
+        self._tune(nginx, workload)
+        return play(nginx, workload, seconds=self.seconds).replies_per_second
+
+    def _tune(self, player: Contestant, workload: Workload) -> None:
+        """Gives nginx the number of workers that is fastest on a fifth of the crowd."""
+        if not isinstance(player, NginxContestant):
+            return
+        unpaced = workload.paced_by or workload
+        key = (player.name, unpaced.name)
+        if not self.workers and key not in self._best_workers:
+            trial = replace(unpaced, crowds={player.name: 1 + unpaced.crowds[player.name] // 5})
+            rates = {}
+            for workers in sorted({1, max(1, cores() // 2), cores(), 2 * cores()}):
+                player.workers = workers
+                rates[workers] = play(player, trial, seconds=self.seconds).replies_per_second
+            self._best_workers[key] = max(rates, key=rates.__getitem__)
+        player.workers = self.workers or self._best_workers[key]

@@ -1,0 +1,149 @@
+"""Each contestant opens a stall on empty stores for a round, and answers for its orders afterwards."""
+
+import contextlib
+import string
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from harness import Shop, free_port
+from harness.hmdp import Hmdp, create_hmdp_tables
+from harness.nginx import Nginx
+
+from .load import send_crowd
+from .stage import SESSION_MINUTES, Stage
+from .workloads import FLOOR, NGINX, RUSH, SECKILL, SPRING, Workload
+
+_PURCHASE = "/voucher-order/seckill/"
+_NGINX_PEER = Path(__file__).with_name("peers") / "nginx-lua"
+
+
+@dataclass(frozen=True)
+class Stall:
+    url: str
+    """Followed by a sale's id."""
+    pid: int
+    sales: Sequence[int]
+    takes_stock: bool = True
+    shop: Shop | None = None
+    """The database, if orders are stored."""
+    own_faults: Callable[[], list[str]] = list
+    """Checks that only this contestant has."""
+
+
+class Contestant(ABC):
+    name: str
+
+    def __init__(self, stage: Stage) -> None:
+        self.stage = stage
+
+    @abstractmethod
+    def open(self, workload: Workload, units: int) -> contextlib.AbstractContextManager[Stall]:
+        """Offers the workload's sales, each with that many units."""
+
+
+class Seckill(Contestant):
+    """A new process for each round, in all four roles. It does not run during the rounds of others."""
+
+    name = SECKILL
+
+    def __init__(self, stage: Stage, settings: Mapping[str, Mapping[str, Any]]) -> None:
+        super().__init__(stage)
+        self._settings = settings
+
+    @contextlib.contextmanager
+    def open(self, workload: Workload, units: int) -> Iterator[Stall]:
+        with contextlib.closing(self.stage.new_shop(self.name)) as shop:
+            shop.configure(
+                http={"threads": None},
+                redis={"replicas": workload.replicas},
+                # No peer bounds its backlog, and a round that answers `busy` does not count.
+                limit={"backlog": max(100_000, 2 * units * workload.sales)},
+                shop={"session_ttl": f"{SESSION_MINUTES}m"},
+            )
+            shop.configure(**self._settings)
+            shop.run("migrate").ok()
+            server = shop.serve()
+            spare = shop.sale(1)
+            spare.buy_when_available(1).stored()  # Every role has connected.
+            _warm_up(server.url + _PURCHASE, spare.id)
+            sales = [shop.sale(units).id for _ in range(workload.sales)]
+
+            def audit() -> list[str]:
+                result = shop.run("audit", timeout=600)
+                return [f"audit: {result!r}"] if result.status else []
+
+            yield Stall(server.url + _PURCHASE, server.pid, sales, shop=shop, own_faults=audit)
+
+
+class Spring(Contestant):
+    """One JVM for the whole run, so that it stays warm. Its limiter is off."""
+
+    name = SPRING
+
+    def __init__(self, stage: Stage) -> None:
+        super().__init__(stage)
+        self._shop = stage.enter_context(contextlib.closing(stage.new_shop(self.name)))
+        create_hmdp_tables(self._shop)
+        # hmdp lacks this index, and scans the table for each order.
+        self._shop.sql("CREATE INDEX buyer ON tb_voucher_order (user_id, voucher_id)")
+        self._app = self._shop.own(Hmdp(self._shop, jvm=["-XX:+UseParallelGC", "-Xms1g", "-Xmx1g"])).start()
+
+    @contextlib.contextmanager
+    def open(self, workload: Workload, units: int) -> Iterator[Stall]:
+        for table in ("tb_voucher_order", "tb_seckill_voucher"):
+            self._shop.sql(f"TRUNCATE {table}")
+        voucher = self._shop.voucher(units, beginTime="2025-01-01T00:00", endTime="2037-01-01T00:00")
+        sales = [self._app.http.post("/voucher/seckill", voucher).ok() for _ in range(workload.sales)]
+        yield Stall(f"http://127.0.0.1:{self._app.port}{_PURCHASE}", self._app.pid, sales, shop=self._shop)
+
+
+class NginxContestant(Contestant):
+    workers = 1
+
+    def _nginx(self) -> Nginx:
+        port = free_port()
+        template = string.Template((_NGINX_PEER / "http.conf").read_text())
+        http = template.substitute(folder=_NGINX_PEER, port=port, redis_port=self.stage.redis_port)
+        modules = ("ndk_http_module", "ngx_http_lua_module")
+        return Nginx(self.stage.new_folder(self.name), port, http, workers=self.workers, modules=modules)
+
+
+class NginxLua(NginxContestant):
+    """Accepts an order into a Redis stream, and does nothing further with it."""
+
+    name = NGINX
+
+    @contextlib.contextmanager
+    def open(self, workload: Workload, units: int) -> Iterator[Stall]:
+        redis = self.stage.redis
+        sales = range(1, workload.sales + 1)
+        redis.mset({f"seckill:stock:{sale}": units for sale in sales})
+
+        def check_outbox() -> list[str]:
+            taken = sum(units - int(redis.get(f"seckill:stock:{sale}")) for sale in sales)
+            queued = redis.xlen("peer:outbox")
+            return [f"{taken} units taken, but {queued} orders queued"] if queued != taken else []
+
+        with self._nginx() as nginx:
+            _warm_up(nginx.url + _PURCHASE, 0)
+            yield Stall(nginx.url + _PURCHASE, nginx.pid, sales, own_faults=check_outbox)
+
+
+class Floor(NginxContestant):
+    """Says "sold out" without looking."""
+
+    name = FLOOR
+
+    @contextlib.contextmanager
+    def open(self, workload: Workload, units: int) -> Iterator[Stall]:
+        with self._nginx() as nginx:
+            _warm_up(f"{nginx.url}/floor/", 0)
+            yield Stall(f"{nginx.url}/floor/", nginx.pid, range(1, workload.sales + 1), takes_stock=False)
+
+
+def _warm_up(url: str, sold_out_sale: int) -> None:
+    """Lets a new process load its scripts and fill its connection pools."""
+    send_crowd(url, [sold_out_sale], RUSH, buyers=2000, rate=0, seconds=5)

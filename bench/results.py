@@ -1,0 +1,41 @@
+"""The rounds of a run, and their medians."""
+
+import json
+import statistics
+from dataclasses import asdict, dataclass, field
+from typing import NamedTuple
+
+from .rounds import Round
+
+
+class Figure(NamedTuple):
+    median: float
+    low: float
+    high: float
+
+
+@dataclass
+class Results:
+    machine: dict[str, str]
+    command: str
+    rounds: list[Round] = field(default_factory=list)
+
+    def counted(self, workload: str, contestant: str) -> list[Round]:
+        return [
+            r for r in self.rounds if (r.workload, r.contestant) == (workload, contestant) and not r.faults
+        ]
+
+    def figure(self, workload: str, contestant: str, measure: str) -> Figure | None:
+        """`measure` is an attribute of `Round`. None if no round that counts has it."""
+        values = [getattr(round_, measure) for round_ in self.counted(workload, contestant)]
+        if not values or None in values:
+            return None
+        return Figure(statistics.median(values), min(values), max(values))
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), indent=1, ensure_ascii=False) + "\n"
+
+    @classmethod
+    def from_json(cls, text: str) -> "Results":
+        fields = json.loads(text)
+        return cls(fields["machine"], fields["command"], [Round(**round_) for round_ in fields["rounds"]])

@@ -1,0 +1,114 @@
+"""The three servers and the sessions that all contestants share."""
+
+import contextlib
+import itertools
+import os
+import platform
+import re
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+from harness import BINARY, MariaDb, RabbitMq, Redis, Shop, eventually, program
+
+SESSION_MINUTES = 36_000
+
+_LOG_IN = """
+local first, last, seconds = unpack(ARGV)
+for buyer = tonumber(first), tonumber(last) do
+    local session = string.format('login:token:%032d', buyer)
+    redis.call('HSET', session, 'id', buyer, 'nickName', 'user_' .. buyer, 'icon', '')
+    redis.call('EXPIRE', session, seconds)
+end
+"""
+# A rewrite of Redis's log would fall into one contestant's round and not into the next one's.
+_REDIS_OPTIONS = ("--auto-aof-rewrite-percentage", "0")
+_MARIADB_OPTIONS = ("--innodb-buffer-pool-size=1G", "--innodb-log-file-size=512M")
+
+
+class Stage(contextlib.ExitStack):
+    """Redis syncs its log for every write, and MariaDB for every commit."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self.folder = folder
+        self._numbers = itertools.count(1)
+        self._redis = self.enter_context(contextlib.closing(Redis(folder / "redis", *_REDIS_OPTIONS)))
+        self._mariadb = self.enter_context(contextlib.closing(MariaDb(folder / "mariadb", *_MARIADB_OPTIONS)))
+        self._rabbitmq = self.enter_context(contextlib.closing(RabbitMq(folder / "rabbitmq")))
+        self._servers = {"redis": self._redis, "rabbitmq": self._rabbitmq, "mysql": self._mariadb}
+        self.redis = self._redis.client(socket_timeout=300)
+        self.redis_port: int = self._redis.port
+
+    def start(self, sessions: int) -> None:
+        """Starts the servers, and logs in the buyers 1 to `sessions` as hmdp would."""
+        self._rabbitmq.start(wait=False)
+        self._mariadb.start(wait=False)
+        self._redis.start()
+        for first in range(1, sessions + 1, 50_000):
+            self.redis.eval(_LOG_IN, 0, first, min(first + 49_999, sessions), SESSION_MINUTES * 60)
+        self._mariadb.start()
+        self._rabbitmq.start()
+
+    @property
+    def processes(self) -> dict[str, int]:
+        return {name: server.pid for name, server in self._servers.items()}
+
+    def new_folder(self, name: str) -> Path:
+        return self.folder / f"{name}-{next(self._numbers)}"
+
+    def new_shop(self, name: str) -> Shop:
+        """An empty database and virtual host."""
+        return Shop(self.new_folder(name), self._mariadb, self._rabbitmq, self._redis)
+
+    def forget_sales(self) -> None:
+        """Leaves only the sessions in Redis."""
+        if keys := self.redis.keys("[^l]*"):
+            self.redis.delete(*keys)
+
+    @contextlib.contextmanager
+    def replica(self) -> Iterator[None]:
+        options = (*_REDIS_OPTIONS, "--replicaof", "127.0.0.1", self.redis_port)
+        with Redis(self.new_folder("replica"), *options) as replica, replica.client() as client:
+
+            def caught_up() -> bool:
+                state = client.info()
+                busy = state["aof_rewrite_in_progress"] or state["aof_rewrite_scheduled"]
+                return state["master_link_status"] == "up" and not busy
+
+            eventually(caught_up, 300)
+            self._servers["replica"] = replica
+            try:
+                yield
+            finally:
+                del self._servers["replica"]
+
+    def describe(self) -> dict[str, str]:
+        """The hardware, and the version of each program."""
+        processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+        gibibytes = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
+        rabbitmq = self._rabbitmq.evaluate("list_to_atom(rabbit_misc:version())")
+        return {
+            "processor": f"{cores()} cores of {processor[1] if processor else platform.machine()}",
+            "memory": f"{gibibytes:.0f} GiB",
+            "Linux": platform.release(),
+            "seckill": _version(BINARY, "--version"),
+            "Redis": self.redis.info()["redis_version"],
+            "RabbitMQ": rabbitmq.strip("'"),
+            "MySQL": self._mariadb.sql("SELECT VERSION() AS version")[0]["version"],
+            "nginx": _version(program("nginx"), "-v"),
+            "Java": _version(program("java"), "-version"),
+            "wrk": _version(program("wrk"), "-v"),
+        }
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0))
+
+
+def _version(path: Path, flag: str) -> str:
+    if not path.exists():
+        return "absent"
+    done = subprocess.run([path, flag], capture_output=True, text=True)
+    found = re.search(r"\d+(\.\d+)+", done.stdout + done.stderr)
+    return found[0] if found else "unknown"

@@ -1,0 +1,69 @@
+"""What seckill aims for, as ratios of medians within one run."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from .results import Results
+from .workloads import (
+    ALL_WIN,
+    ALL_WIN_TENFOLD,
+    FLOOR,
+    NGINX,
+    RUSH,
+    RUSH_TENTH,
+    SECKILL,
+    SINGLE,
+    SINGLE_WIN,
+    SPREAD,
+    SPRING,
+    STEADY,
+    STEADY_WIN,
+    Workload,
+)
+
+_REPLIES, _ORDERS, _MEMORY = "replies_per_second", "orders_per_second", "peak_megabytes"
+
+
+@dataclass(frozen=True)
+class Target:
+    title: str
+    workload: Workload
+    measure: str
+    against: tuple[Workload, str] | None
+    """None for memory, which is no ratio: it is our highest figure, in MB."""
+    relation: Literal["≥", "≤"]
+    bound: float
+
+    def value(self, results: Results) -> float | None:
+        """None if the run did not measure it."""
+        ours = results.figure(self.workload.name, SECKILL, self.measure)
+        if not ours or not self.against:
+            return ours.high if ours else None
+        workload, contestant = self.against
+        theirs = results.figure(workload.name, contestant, self.measure)
+        return ours.median / theirs.median if theirs else None
+
+    def is_met_by(self, value: float) -> bool:
+        return value >= self.bound if self.relation == "≥" else value <= self.bound
+
+
+TARGETS = (
+    Target("Rush, replies/s, to nginx + Lua", RUSH, _REPLIES, (RUSH, NGINX), "≥", 3),
+    Target("Rush, replies/s, to Spring", RUSH, _REPLIES, (RUSH, SPRING), "≥", 10),
+    Target("Rush, replies/s, to the floor", RUSH, _REPLIES, (RUSH, FLOOR), "≥", 0.8),
+    Target("All win, stored/s, to what nginx + Lua accepts", ALL_WIN, _ORDERS, (ALL_WIN, NGINX), "≥", 1.5),
+    Target("All win, stored/s, to what Spring stores", ALL_WIN, _ORDERS, (ALL_WIN, SPRING), "≥", 20),
+    Target("Spread, stored/s, to one sale", SPREAD, _ORDERS, (ALL_WIN, SECKILL), "≥", 0.5),
+    Target("Steady, sold out, p99, to nginx + Lua", STEADY, "p99_ms", (STEADY, NGINX), "≤", 1),
+    Target("Steady, all win, p99, to nginx + Lua", STEADY_WIN, "p99_ms", (STEADY_WIN, NGINX), "≤", 1),
+    Target("One connection, sold out, p50, to nginx + Lua", SINGLE, "p50_ms", (SINGLE, NGINX), "≤", 1.2),
+    Target(
+        "One connection, all win, p50, to nginx + Lua", SINGLE_WIN, "p50_ms", (SINGLE_WIN, NGINX), "≤", 1.2
+    ),
+    Target("Ten times the buyers, CPU a request", RUSH, "cost_us", (RUSH_TENTH, SECKILL), "≤", 1.25),
+    Target("Ten times the orders, CPU a request", ALL_WIN_TENFOLD, "cost_us", (ALL_WIN, SECKILL), "≤", 1.25),
+    Target("Memory in the rush", RUSH, _MEMORY, None, "≤", 64),
+    Target("Minimum: rush, replies/s, to nginx + Lua", RUSH, _REPLIES, (RUSH, NGINX), "≥", 2),
+    Target("Minimum: stored/s, to what nginx + Lua accepts", ALL_WIN, _ORDERS, (ALL_WIN, NGINX), "≥", 1),
+    Target("Minimum: memory when all win", ALL_WIN, _MEMORY, None, "≤", 100),
+)

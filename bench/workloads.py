@@ -1,0 +1,114 @@
+"""What the contestants are asked to do."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+SECKILL, NGINX, SPRING, FLOOR = "seckill", "nginx-lua", "spring", "floor"
+CONTESTANTS = (SECKILL, NGINX, SPRING, FLOOR)
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    summary: str
+    crowds: Mapping[str, int]
+    """Buyers a round, for each who takes part. The slow get fewer, with the same share of winners."""
+    winners: float
+    """Units for each buyer. Every sale has at least one."""
+    judged_by: Literal["replies", "orders", "latency"] = "replies"
+    sales: int = 1
+    connections: int = 256
+    keep_alive: bool = True
+    replicas: int = 0
+    paced_by: "Workload | None" = None
+    """Buyers arrive at half the rate that nginx + Lua reached in this other workload."""
+
+    def units(self, buyers: int) -> int:
+        """The stock of each sale."""
+        return max(1, math.ceil(buyers * self.winners / self.sales))
+
+    def sized(self, scale: float, *, equal: bool = False) -> "Workload":
+        """With `scale` times the buyers and sales. With `equal`, all face the largest crowd."""
+        largest = max(self.crowds.values())
+        crowds = {name: math.ceil((largest if equal else own) * scale) for name, own in self.crowds.items()}
+        return replace(
+            self,
+            crowds=crowds,
+            sales=math.ceil(self.sales * min(scale, 1)),
+            paced_by=self.paced_by and self.paced_by.sized(scale, equal=equal),
+        )
+
+
+RUSH = Workload(
+    "rush",
+    "One unit for every 100 buyers",
+    {SECKILL: 1_000_000, NGINX: 200_000, SPRING: 30_000, FLOOR: 500_000},
+    winners=0.01,
+)
+RUSH_TENTH = replace(RUSH, name="rush-tenth", summary="A tenth of the rush", crowds={SECKILL: 100_000})
+ALL_WIN = Workload(
+    "all-win",
+    "Everyone wins; timed until the last order is in MySQL",
+    {SECKILL: 100_000, NGINX: 100_000, SPRING: 5_000},
+    winners=1,
+    judged_by="orders",
+)
+ALL_WIN_TENFOLD = replace(
+    ALL_WIN, name="all-win-tenfold", summary="Ten times as many win", crowds={SECKILL: 1_000_000}
+)
+SPREAD = replace(ALL_WIN, name="spread", summary="Everyone wins, in many sales at once", sales=1000)
+STEADY = Workload(
+    "steady",
+    "Sold out, at half of nginx + Lua's rate in the rush; latency from the intended send time",
+    {SECKILL: 40_000, NGINX: 40_000, FLOOR: 40_000},
+    winners=0,
+    judged_by="latency",
+    paced_by=RUSH,
+)
+STEADY_WIN = replace(
+    STEADY,
+    name="steady-win",
+    summary="Everyone wins, at half of nginx + Lua's rate in all-win; latency from the intended send time",
+    crowds={SECKILL: 25_000, NGINX: 25_000},
+    winners=1,
+    paced_by=ALL_WIN,
+)
+SINGLE = Workload(
+    "single",
+    "Sold out, one connection",
+    {SECKILL: 10_000, NGINX: 10_000, SPRING: 2_000, FLOOR: 10_000},
+    winners=0,
+    judged_by="latency",
+    connections=1,
+)
+SINGLE_WIN = replace(
+    SINGLE,
+    name="single-win",
+    summary="Everyone wins, one connection",
+    crowds={SECKILL: 2_000, NGINX: 2_000, SPRING: 500},
+    winners=1,
+)
+RECONNECT = replace(
+    RUSH,
+    name="reconnect",
+    summary="The rush, with a new connection for each request",
+    crowds={SECKILL: 40_000, NGINX: 25_000, SPRING: 8_000, FLOOR: 40_000},
+    keep_alive=False,
+)
+REPLICATED = replace(
+    ALL_WIN,
+    name="replicated",
+    summary="Everyone wins, with redis.replicas = 1; no peer waits for a replica",
+    crowds={SECKILL: 100_000},
+    replicas=1,
+)
+
+WORKLOADS = {
+    workload.name: workload
+    for workload in (
+        *(RUSH, RUSH_TENTH, ALL_WIN, ALL_WIN_TENFOLD, SPREAD),
+        *(STEADY, STEADY_WIN, SINGLE, SINGLE_WIN, RECONNECT, REPLICATED),
+    )
+}
