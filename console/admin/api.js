@@ -75,9 +75,15 @@ async function postOnce(path, body) {
   const call = JSON.stringify([path, body]);
   const key = unsettled.get(call) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
   unsettled.set(call, key);
-  const result = await data(path, { method: "POST", body, headers: { "Idempotency-Key": key } });
-  unsettled.delete(call);
-  return /** @type {Data} */ (result);
+  try {
+    const result = await data(path, { method: "POST", body, headers: { "Idempotency-Key": key } });
+    unsettled.delete(call);
+    return /** @type {Data} */ (result);
+  } catch (error) {
+    // A conflict is an answer too: with its key, a later try would only get the same one.
+    if (error instanceof Failure && error.status === 409) unsettled.delete(call);
+    throw error;
+  }
 }
 
 /** @type {(query: URLSearchParams) => Promise<Envelope<Sale[]>>} */

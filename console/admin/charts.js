@@ -61,6 +61,8 @@ function chartCard(title, type, signal) {
 
   /** @type {import("chart.js").Chart<"bar" | "line", (number | null)[], string> | undefined} */
   let chart;
+  /** @type {Step[]} */
+  let shown = [];
   signal.addEventListener("abort", () => chart?.destroy());
 
   /**
@@ -69,8 +71,9 @@ function chartCard(title, type, signal) {
    * @param {Line[]} lines
    */
   function draw(steps, quiet, lines) {
+    shown = steps;
     silence.hidden = !quiet;
-    chart ??= new Chart(canvas, { type, data: { datasets: [] }, options: options(type === "bar") });
+    chart ??= new Chart(canvas, { type, data: { datasets: [] }, options: options(type === "bar", () => shown) });
     chart.data.labels = steps.map(({ time }) => clock(time * 1000));
     chart.data.datasets = lines.map(({ tone, label, value, fill }) => {
       const data = steps.map((step) => value(step) ?? null);
@@ -103,10 +106,24 @@ function toneColor(tone) {
 }
 
 /**
+ * Only round times get a label, so that labels travel with their bars. None stands near an edge.
+ * @param {Step[]} steps
+ * @param {number} index
+ * @param {number} pixels the chart's width
+ */
+function isLabelled(steps, index, pixels) {
+  const [step, next] = steps.slice(index);
+  const [every, margin] = pixels < 480 ? [20, 6] : [10, 3];
+  if (!step || !next || index < margin || index >= steps.length - margin) return false;
+  return step.time % ((next.time - step.time) * every) === 0;
+}
+
+/**
  * @param {boolean} stacked
+ * @param {() => Step[]} shown
  * @returns {import("chart.js").ChartOptions<"bar" | "line">}
  */
-function options(stacked) {
+function options(stacked, shown) {
   const style = getComputedStyle(document.body);
   const ticks = { color: () => style.getPropertyValue("--muted"), font: { family: style.fontFamily, size: 11 } };
   return {
@@ -119,7 +136,10 @@ function options(stacked) {
       x: {
         stacked,
         grid: { display: false, drawBorder: false },
-        ticks: { ...ticks, maxRotation: 0, autoSkipPadding: 32, maxTicksLimit: 6, align: "start" },
+        ticks: { ...ticks, maxRotation: 0, autoSkip: false },
+        afterBuildTicks(axis) {
+          axis.ticks = axis.ticks.filter(({ value }) => isLabelled(shown(), value, axis.chart.width));
+        },
       },
       y: {
         stacked,

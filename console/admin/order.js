@@ -24,7 +24,8 @@ export function orderPage({ id, signal }) {
         button(t(`change.${change}`), async () => confirmChange(id, change, refresh), { name: change }));
       update(page,
         heading({ title: t("order.title", { id }), back: ["#/orders", t("orders")], state: order.state }, ...actions),
-        h("div", { class: "live board" }, card(t("order.details"), facts(order)), card(t("order.history"), story(order))));
+        h("div", { class: "live board" },
+          card(t("order.details"), facts(order)), card(t("order.history"), story(order))));
     },
     gone: () => update(page, missing(t("failure.no_such_order"))),
     every: 2000,
@@ -53,7 +54,7 @@ function story({ history = [] }) {
   return h("ol", { class: "hops way" }, ...history.map(({ state, time, cause, by }) => {
     const actor = by === "buyer" || by === "system" ? t(`by.${by}`) : t("by.token", { name: by });
     return h("li", { "data-tone": state },
-      h("span", {}, t(`cause.${cause}`), h("small", {}, actor)), h("time", { datetime: time }, moment(time)));
+      h("span", {}, t(`cause.${cause}`), " ", h("small", {}, actor)), h("time", { datetime: time }, moment(time)));
   }));
 }
 

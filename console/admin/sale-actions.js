@@ -69,9 +69,12 @@ function openAudit(id, report) {
 /** @param {Audit["differences"]} differences */
 function differenceTable(differences) {
   return h("div", { class: "scroller", tabindex: 0 }, table(differences, [
-    { label: t("audit.difference"), cell: ({ kind, detail }) => h("div", { class: "name" }, detail, " ", h("small", {}, kind)) },
+    {
+      label: t("audit.difference"),
+      cell: ({ kind, detail }) => h("div", { class: "name" }, detail, " ", h("small", {}, kind)),
+    },
     { label: t("buyer"), cell: ({ userId }) => String(userId ?? NOTHING) },
-    { label: t("order"), cell: ({ orderId }) => (orderId ? h("a", { href: `#/orders/${orderId}` }, orderId) : NOTHING) },
+    { label: t("order"), cell: ({ orderId: id }) => (id ? h("a", { href: `#/orders/${id}` }, id) : NOTHING) },
   ]));
 }
 

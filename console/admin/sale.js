@@ -99,14 +99,15 @@ function trafficTiles(series) {
 
 /** @param {() => unknown} changed */
 function spanPicker(changed) {
-  return h("div", { class: "segments", role: "radiogroup", "aria-label": t("activity.span") }, ...SPANS.map((seconds) => {
+  const choices = SPANS.map((seconds) => {
     function onchange() {
       span = seconds;
       changed();
     }
     return h("label", {}, h("input", { type: "radio", name: "span", checked: seconds === span, onchange }),
       duration(seconds));
-  }));
+  });
+  return h("div", { class: "segments", role: "radiogroup", "aria-label": t("activity.span") }, ...choices);
 }
 
 /** @param {Activity["backlog"]} backlog */
@@ -114,10 +115,12 @@ function hops(backlog) {
   /** @param {keyof Activity["backlog"]} name */
   function hop(name) {
     const waiting = backlog[name];
-    const tone = waiting === 0 ? "good" : name === "parked" ? "bad" : "warn";
+    const occupied = name === "parked" ? "bad" : "queued";
+    const [tone, note] = waiting === undefined
+      ? ["warn", t("backlog.unknown")]
+      : [waiting ? occupied : "good", t(`backlog.${name}Unit`)];
     return h("li", { "data-tone": tone },
-      h("span", {}, t(`backlog.${name}`), h("small", {}, t(waiting === undefined ? "backlog.unknown" : `backlog.${name}Unit`))),
-      h("strong", {}, count(waiting)));
+      h("span", {}, t(`backlog.${name}`), " ", h("small", {}, note)), h("strong", {}, count(waiting)));
   }
   return [
     h("ol", { class: "hops way" }, hop("outbox"), hop("queue"), hop("queued")),
@@ -134,7 +137,8 @@ function ordersByState({ id, orders, queued }) {
       // Queued orders are not in MySQL yet, so there is no list of them.
       const href = state !== "queued" && `#/orders?voucherId=${id}&state=${state}`;
       return h("li", { "data-tone": state, class: !counts[state] && "zero" },
-        h("a", { href }, h("span", { class: "dot" }, t(`state.${state}`)), " ", h("strong", {}, count(counts[state] ?? 0))));
+        h("a", { href }, h("span", { class: "dot" }, t(`state.${state}`)), " ",
+          h("strong", {}, count(counts[state] ?? 0))));
     })),
   ];
 }

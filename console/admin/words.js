@@ -78,7 +78,7 @@ const WORDS = {
   "sale.stock": ["On sale now", "可售库存"],
   "sale.ofTotal": ["of {total} units", "共 {total} 份"],
   "sale.sold": ["Sold", "已售"],
-  "sale.storedCount": ["{stored} stored in MySQL", "{stored} 单已写入 MySQL"],
+  "sale.storedCount": ["{stored} in MySQL", "{stored} 单已入库"],
   "sale.notLoaded": [
     "Redis cannot sell this sale right now. Buyers are told to try again until a keeper has loaded it.",
     "该活动尚未载入 Redis。keeper 载入之前，买家会被提示重试。",
@@ -128,8 +128,8 @@ const WORDS = {
 
   "activity.allGateways": ["Traffic of all gateways", "全部网关的流量"],
   "activity.span": ["Time span", "时间范围"],
-  "activity.inLast": ["in the last {time}", "最近{time}"],
-  "activity.peak": ["Peak replies a second", "每秒响应峰值"],
+  "activity.inLast": ["last {time}", "最近{time}"],
+  "activity.peak": ["Peak replies/s", "每秒响应峰值"],
   "activity.worst": ["Worst p99 latency", "最高 p99 延迟"],
   "activity.replies": ["Replies a second", "每秒响应"],
   "activity.stock": ["Stock", "库存"],

@@ -34,7 +34,8 @@ const CROWD_OUTCOMES = /** @type {const} */ (["won", "sold_out", "duplicate", "p
  */
 export function bar(sale, language) {
   return h("div", {},
-    h("span", { class: "brand" }, h("img", { src: "/console/logo.svg", alt: "" }), "seckill", h("small", {}, t("demo"))),
+    h("span", { class: "brand" },
+      h("img", { src: "/console/logo.svg", alt: "" }), "seckill", h("small", {}, t("demo"))),
     h("a", { href: sale ? `/console/#/sales/${sale}` : "/console/", target: "_blank" }, t("console")),
     language);
 }
@@ -72,7 +73,8 @@ function face({ title, subTitle, payValue, actualValue, beginTime, endTime }, no
     h("h1", { dir: "auto" }, title),
     h("p", { dir: "auto" }, subTitle),
     h("div", { class: "deal" },
-      h("p", { class: "price" }, h("strong", {}, money(payValue)), actualValue > payValue && h("s", {}, money(actualValue))),
+      h("p", { class: "price" }, h("strong", {}, money(payValue)),
+        actualValue > payValue && h("s", {}, money(actualValue))),
       left > 0 && h("p", { class: "countdown" }, t(early ? "startsIn" : "endsIn"), " ", countdown(left))));
 }
 
@@ -110,7 +112,8 @@ function counter(offer, { order, refusal, now }, actions) {
         h("p", { class: "hint" }, t(`order.${order.state}`))),
       refusal && h("p", { class: "callout", "data-tone": "warn" }, refusalText(refusal))),
     h("div", { class: "buttons" }, button, unpaid && h("button", { onclick: actions.cancel }, shared("change.cancel"))),
-    h("p", { class: "hint due" }, ...(unpaid && order.payBy ? [t("payWithin"), " ", countdown(Date.parse(order.payBy) - now)] : [])),
+    unpaid && order.payBy &&
+      h("p", { class: "hint due" }, t("payWithin"), " ", countdown(Date.parse(order.payBy) - now)),
     offer.rules && h("p", { class: "hint rules", dir: "auto" }, offer.rules));
 }
 
