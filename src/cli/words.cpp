@@ -7,12 +7,14 @@
 #include <numeric>
 #include <utility>
 
+#include "domain/text.hpp"
+
 namespace seckill::cli {
 namespace {
 
 template <class Number>
 std::optional<Number> parse_all_of(std::string_view word) {
-    word = trim_word(word);
+    word = domain::trim(word);
     if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
     Number number{};
     const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
@@ -35,12 +37,6 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 }  // namespace
 
-std::string_view trim_word(std::string_view word) {
-    constexpr std::string_view space = " \t\r\n";
-    word.remove_prefix(std::min(word.find_first_not_of(space), word.size()));
-    return word.substr(0, word.find_last_not_of(space) + 1);
-}
-
 std::string lowercase_word(std::string_view word) {
     std::string lower{word};
     for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
@@ -48,7 +44,7 @@ std::string lowercase_word(std::string_view word) {
 }
 
 std::optional<std::int64_t> parse_whole_number(std::string_view word) {
-    std::string digits{trim_word(word)};
+    std::string digits{domain::trim(word)};
     // Only marks at every third digit are dropped: "1,5" is not fifteen.
     for (std::size_t behind = 4; digits.size() > behind; behind += 3) {
         const std::size_t mark = digits.size() - behind;

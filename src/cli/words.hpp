@@ -9,9 +9,6 @@
 // Reading what people type, on the command line and in the settings.
 namespace seckill::cli {
 
-/// Without the white space around it.
-std::string_view trim_word(std::string_view word);
-
 std::string lowercase_word(std::string_view word);
 
 /// Decimal, with an optional sign and thousands marked by `_` or `,`.

@@ -1,18 +1,26 @@
 """The Java app of bench/peers/spring, and buyers who can talk to it."""
 
 import collections
+import contextlib
 import json
 import socket
 import subprocess
 import time
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime, timedelta
 from http.client import HTTPException
 from pathlib import Path
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from .http import Client
 from .process import Process, free_port, program
+from .redis_server import Redis
+from .sale import Sale
 from .seckill import ROOT
+from .shop import Shop
+from .waiting import eventually
 
 _PEER = ROOT / "bench/peers/spring"
 _CLASSPATH = f"{ROOT}/build/java/classes:{ROOT}/build/java/dependency/*"
@@ -25,6 +33,34 @@ def create_hmdp_tables(shop):
         shop.sql(statement)
 
 
+def wall_clock(seconds_from_now, zone="Asia/Shanghai"):
+    """A time as hmdp takes and gives it."""
+    return f"{datetime.now(ZoneInfo(zone)) + timedelta(seconds=seconds_from_now):%Y-%m-%dT%H:%M:%S}"
+
+
+class _RedisDatabase6(Redis):
+    def url_at(self, port):
+        return super().url_at(port).removesuffix("/0") + "/6"
+
+    def client(self, **options):
+        return super().client(db=6, **options)
+
+
+@contextlib.contextmanager
+def hmdp_shop(folder, mariadb, rabbitmq, *, mysql_zone="+08:00"):
+    """A shop that has only known hmdp, with deploy/hmdp.toml as its settings but for the addresses."""
+    ready = tomllib.loads((ROOT / "deploy/hmdp.toml").read_text())
+    assert ready["redis"]["url"].endswith("/6")
+    with contextlib.ExitStack() as stack:
+        redis = stack.enter_context(_RedisDatabase6(folder / "redis"))
+        shop = stack.enter_context(contextlib.closing(Shop(folder / "shop-hmdp", mariadb, rabbitmq, redis)))
+        shop.configure(**{name: keys | shop.settings.get(name, {}) for name, keys in ready.items()})
+        mariadb.sql("SET GLOBAL time_zone = %s", mysql_zone)
+        stack.callback(mariadb.sql, "SET GLOBAL time_zone = DEFAULT")
+        create_hmdp_tables(shop)
+        yield shop
+
+
 class Hmdp(Process):
     """The Java app on a shop's servers, with its limiter off. The default `jvm` options start it quickly."""
 
@@ -32,6 +68,7 @@ class Hmdp(Process):
 
     def __init__(self, shop, *, zone="Asia/Shanghai", jvm=("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")):
         subprocess.run([_PEER / "build"], check=True)
+        self.shop = shop
         self.port = free_port()
         self.http = Client(self.port)
         mariadb, rabbitmq = shop.mariadb, shop.rabbitmq
@@ -56,11 +93,27 @@ class Hmdp(Process):
         except (OSError, HTTPException):
             return False
 
-    def stop_consumers(self):
-        self.http.post("/consumers/stop").ok()
+    def voucher(self, stock=10, *, begins_in=-600, ends_in=3600, **fields):
+        """As `Shop.voucher`, with times as people in China write them."""
+        window = {"beginTime": wall_clock(begins_in), "endTime": wall_clock(ends_in)}
+        return self.shop.voucher(stock, **window | fields)
 
-    def start_consumers(self):
-        self.http.post("/consumers/start").ok()
+    def sale(self, stock=10, **options):
+        return Sale(self.shop, self.http.post("/voucher/seckill", self.voucher(stock, **options)).ok())
+
+    @contextlib.contextmanager
+    def consumers_stopped(self):
+        self.http.post("/consumers/stop").ok()
+        try:
+            yield
+        finally:
+            self.http.post("/consumers/start").ok()
+
+
+def adopted(sale):
+    """Waits until seckill can sell a sale that it did not create."""
+    eventually(lambda: sale.shop.admin.get(f"/admin/sales/{sale.id}").ok()["loaded"])
+    return sale
 
 
 class Seen(NamedTuple):

@@ -51,6 +51,9 @@ def environment(extra=None):
     return kept | {name: str(value) for name, value in (extra or {}).items()}
 
 
+DIES_WITH_US = (program("setpriv"), "--pdeathsig", "KILL")
+
+
 class Process:
     """A program that can be started again. Its output is appended to `log_path`."""
 
@@ -68,7 +71,7 @@ class Process:
             with self.log_path.open("ab") as log:
                 self._child = _spawner.submit(
                     subprocess.Popen,
-                    ["setpriv", "--pdeathsig", "KILL", *map(str, self.command)],
+                    [*DIES_WITH_US, *map(str, self.command)],
                     stdin=subprocess.DEVNULL,
                     stdout=log,
                     stderr=log,

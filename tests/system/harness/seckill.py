@@ -9,7 +9,7 @@ from http.client import HTTPException
 from pathlib import Path
 
 from .http import Client
-from .process import Process, environment
+from .process import DIES_WITH_US, Process, environment
 
 ROOT = Path(__file__).resolve().parents[3]
 BINARY = Path(os.environ.get("SECKILL_BINARY", ROOT / "build/release/bin/seckill")).absolute()
@@ -62,7 +62,7 @@ class Result:
 def run_seckill(*words, env=None, timeout=120, **options):
     """Runs one command to its end. A crash or a sanitizer's report fails the test."""
     done = subprocess.run(
-        ["setpriv", "--pdeathsig", "KILL", BINARY, *map(str, words)],
+        [*DIES_WITH_US, BINARY, *map(str, words)],
         env=environment(env),
         timeout=timeout,
         capture_output=True,
