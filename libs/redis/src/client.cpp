@@ -1,0 +1,59 @@
+#include <seckill/redis/client.hpp>
+
+#include <boost/asio/async_result.hpp>
+#include <boost/asio/use_awaitable.hpp>
+
+#include "barriers.hpp"
+#include "router.hpp"
+
+namespace seckill::redis {
+
+class Client::Core {
+public:
+    explicit Core(const std::shared_ptr<Context>& context)
+        : router{std::make_shared<Router>(context)}, barriers{std::make_shared<Barriers>(context, router)} {}
+
+    const std::shared_ptr<Router> router;
+    const std::shared_ptr<Barriers> barriers;
+};
+
+Client::Client(const asio::any_io_executor& executor, Options options)
+    : core_{std::make_shared<Core>(std::make_shared<Context>(executor, std::move(options)))} {}
+
+Client::~Client() {
+    close();
+}
+
+void Client::send(Request request, std::function<void(Replies)> done) {
+    core_->router->send(make_call(std::move(request), std::move(done)));
+}
+
+asio::awaitable<Replies> Client::execute(Request request) {
+    return asio::async_initiate<const asio::use_awaitable_t<>&, void(Replies)>(
+        [core = core_](auto resume, Request commands) {
+            core->router->send(make_call(std::move(commands), std::move(resume)));
+        },
+        asio::use_awaitable, std::move(request));
+}
+
+void Client::confirm(Origin origin, Replication replication, std::function<void(bool)> done) {
+    core_->barriers->confirm(origin, replication, std::move(done));
+}
+
+asio::awaitable<bool> Client::replicated(Origin origin, Replication replication) {
+    if (replication.replicas <= 0) co_return true;
+    const auto start = [core = core_, origin, replication](auto resume) {
+        // std::function wants something that it can copy.
+        auto shared = std::make_shared<decltype(resume)>(std::move(resume));
+        core->barriers->confirm(origin, replication,
+                                [shared](bool confirmed) { std::move (*shared)(confirmed); });
+    };
+    co_return co_await asio::async_initiate<const asio::use_awaitable_t<>&, void(bool)>(start,
+                                                                                        asio::use_awaitable);
+}
+
+void Client::close() {
+    core_->router->close();
+}
+
+}  // namespace seckill::redis

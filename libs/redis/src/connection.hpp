@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <string>
+#include <unordered_map>
+
+#include "backoff.hpp"
+#include "job.hpp"
+#include "link.hpp"
+
+namespace seckill::redis {
+
+/// The pipeline to one server. It connects when it has work, pairs replies with jobs, and sends a script
+/// that the server lacks. Every job that it is given comes back through one of the events.
+class Connection {
+public:
+    struct Events {
+        /// The server's answer. Never called from inside a call.
+        std::function<void(Connection&, Job, Reply::Value)> on_reply;
+        /// There will be no answer. Must not call back.
+        std::function<void(Job, Error)> on_failed;
+        /// The server was lost or could not be reached.
+        std::function<void()> on_trouble;
+    };
+
+    Connection(std::shared_ptr<Context> context, const Address& address, Events events);
+
+    void submit(Job job);
+    void flush() { link_.flush(); }
+
+    /// Takes back the jobs that wait for the connection to be made.
+    std::deque<Job> take_waiting() { return std::exchange(waiting_, {}); }
+    /// Fails every job.
+    void close(const std::string& cause);
+    /// Hangs up once no reply is owed, as the address may lead to another server by now.
+    void reconnect_when_idle() { stale_ = true; }
+
+    [[nodiscard]] const Address& address() const { return link_.address(); }
+    /// None unless it is connected.
+    [[nodiscard]] Origin origin() const { return origin_; }
+    /// Whether it was lost, or the last attempt to connect failed.
+    [[nodiscard]] bool unreachable() const { return !last_failure_.empty(); }
+    /// The slot of the last command that an ASK sent here.
+    [[nodiscard]] std::uint16_t importing() const { return importing_; }
+    /// Whether it was given a job or a reply since this was last asked.
+    bool take_activity() { return std::exchange(active_, false); }
+
+private:
+    struct Sent {
+        Job job;  ///< Without a call for an ASKING.
+        std::uint64_t position = 0;
+    };
+
+    void write(Job job);
+    void opened();
+    void answered(Reply::Value value);
+    bool resend_script(Sent& sent);
+    void lost(const std::string& cause);
+
+    std::shared_ptr<Context> context_;
+    Events events_;
+    Link link_;
+    Origin origin_ = Origin::none;
+    Backoff backoff_;
+    std::string last_failure_;
+    std::uint16_t importing_ = 0;
+    bool stale_ = false;
+    bool active_ = true;
+
+    std::deque<Job> waiting_;
+    std::deque<Sent> in_flight_;
+    /// Where each script's source was last written, while anything is in flight.
+    std::unordered_map<const Script*, std::uint64_t> sources_;
+};
+
+}  // namespace seckill::redis

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "link.hpp"
+
+namespace seckill::redis {
+
+/// A server that is asked the same question again and again, over a connection that is kept.
+class Informant {
+public:
+    struct Events {
+        /// Returns whether the answer is complete. An `Exception` that it throws counts as a failure.
+        std::function<bool(const Reply&)> on_reply;
+        std::function<void(const std::string& cause)> on_failed;
+    };
+
+    Informant(const std::shared_ptr<Context>& context, const Address& address, Peer peer,
+              std::string question, Events events);
+
+    /// Does nothing while it is busy.
+    void ask();
+    void hang_up();
+
+    [[nodiscard]] bool busy() const { return busy_; }
+    [[nodiscard]] bool connected() const { return link_.is_open(); }
+    [[nodiscard]] const Address& address() const { return link_.address(); }
+
+private:
+    void send_question();
+    void heard(const Reply& reply);
+    void fail(const std::string& cause);
+
+    std::string question_;
+    Events events_;
+    Link link_;
+    bool busy_ = false;
+};
+
+}  // namespace seckill::redis
