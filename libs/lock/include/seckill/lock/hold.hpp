@@ -71,7 +71,7 @@ private:
     std::shared_ptr<detail::Grant> grant_;
     Status status_ = Status::not_held;
     std::string reason_;
-    bool may_block_ = true;
+    bool may_block_ = false;
 };
 
 }  // namespace seckill::lock

@@ -39,6 +39,7 @@ public:
     SharedMutex(Client& client, std::string_view name, std::optional<std::chrono::milliseconds> lease = {});
 
     [[nodiscard]] const Lock& reader() const noexcept { return reader_; }
+    [[nodiscard]] const Lock& writer() const noexcept { return *this; }
 
     void lock_shared() const { reader_.lock(); }
     [[nodiscard]] bool try_lock_shared() const { return reader_.try_lock(); }

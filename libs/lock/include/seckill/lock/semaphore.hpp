@@ -36,11 +36,12 @@ public:
                                          std::int32_t count = 1) const {
         return acquire_within(detail::to_wait(deadline), count);
     }
-    /// Adds permits, once. After `unavailable` the client goes on trying: do not repeat the call.
+    /// Adds permits, once. After `unavailable` or `refused` the client goes on trying: do not call it again.
     Status release(std::int32_t count = 1) const noexcept;
+    /// A hold on permits that were taken elsewhere. Releasing it, with `async_release` say, adds them.
+    Hold adopt(std::int32_t count = 1) const;
 
 private:
-    friend detail::Access;
     [[nodiscard]] bool acquire_within(std::chrono::milliseconds wait, std::int32_t count) const;
 
     std::shared_ptr<detail::Server> server_;

@@ -1,0 +1,73 @@
+#include <seckill/lock/async.hpp>
+
+#include <boost/asio/bind_cancellation_slot.hpp>
+#include <boost/asio/deferred.hpp>
+#include <boost/asio/experimental/parallel_group.hpp>
+#include <boost/asio/strand.hpp>
+#include <boost/asio/this_coro.hpp>
+#include <boost/asio/use_awaitable.hpp>
+
+#include "access.hpp"
+#include "grant.hpp"
+#include "target.hpp"
+
+namespace seckill::lock {
+namespace detail {
+namespace {
+
+/// Runs an operation on a strand of the caller's executor, where Asio's cancellation cannot cut it short.
+template <typename T>
+asio::awaitable<T> shielded(asio::awaitable<T> operation) {
+    const asio::any_io_executor strand = asio::make_strand(co_await asio::this_coro::executor);
+    co_return co_await asio::co_spawn(
+        strand, std::move(operation),
+        asio::bind_cancellation_slot(asio::cancellation_slot{}, asio::use_awaitable));
+}
+
+/// Owns what the acquisition refers to, because an executor that is destroyed may end the caller first.
+asio::awaitable<Hold> acquire_owning(std::shared_ptr<const Target> target, Attempt attempt) {
+    co_return co_await target->acquire(attempt);
+}
+
+asio::awaitable<Hold> acquire_cancellably(std::shared_ptr<const Target> target, Terms terms) {
+    std::stop_source stop;
+    const std::stop_callback by_token{std::exchange(terms.cancel, stop.get_token()),
+                                      [&] { stop.request_stop(); }};
+    if (auto slot = (co_await asio::this_coro::cancellation_state).slot(); slot.is_connected()) {
+        slot.assign([stop](asio::cancellation_type) mutable { stop.request_stop(); });
+    }
+    co_return co_await shielded(acquire_owning(std::move(target), begin_attempt(Mode::async, terms)));
+}
+
+/// Also ends when it is cancelled.
+asio::awaitable<void> until_stopped(std::stop_token token) {
+    Bell bell;
+    const RingOnStop on_stop{token, bell};
+    co_await bell.wait(Mode::async, never);
+}
+
+}  // namespace
+
+asio::awaitable<void> run_until_lost(std::stop_token lost, asio::awaitable<void> work) {
+    const auto executor = co_await asio::this_coro::executor;
+    const auto [order, failure, ignored] =
+        co_await asio::experimental::make_parallel_group(
+            asio::co_spawn(executor, std::move(work), asio::deferred),
+            asio::co_spawn(executor, until_stopped(lost), asio::deferred))
+            .async_wait(asio::experimental::wait_for_one{}, asio::use_awaitable);
+    if (lost.stop_requested()) throw Error{Status::lost, "the lock was lost while its work was running"};
+    if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace detail
+
+boost::asio::awaitable<Hold> async_acquire(const Lock& lock, Terms terms) {
+    return detail::acquire_cancellably(detail::Access::target(lock), std::move(terms));
+}
+
+boost::asio::awaitable<Status> async_release(Hold hold) {
+    detail::Access::forbid_blocking(hold);
+    return detail::shielded(detail::release(std::move(hold), detail::Mode::async));
+}
+
+}  // namespace seckill::lock

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <condition_variable>
+#include <cstdint>
+#include <exception>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <stop_token>
+#include <utility>
+
+#include <boost/asio/awaitable.hpp>
+#include <boost/asio/co_spawn.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/steady_timer.hpp>
+
+#include "timing.hpp"
+
+namespace seckill::lock::detail {
+
+namespace asio = boost::asio;
+
+/// Every operation is one coroutine that serves both APIs. In `blocking` mode it never suspends: it runs on
+/// the caller's thread and blocks it, so the uncontended path has no hand-off between threads. In `async`
+/// mode it suspends, and must run on a strand.
+enum class Mode : std::uint8_t { blocking, async };
+
+/// Runs an operation that was made in `Mode::blocking`.
+template <typename T>
+T run_blocking(asio::awaitable<T> operation) {
+    asio::io_context context{BOOST_ASIO_CONCURRENCY_HINT_UNSAFE};
+    std::optional<T> result;
+    asio::co_spawn(context, std::move(operation), [&](const std::exception_ptr& failure, T value) {
+        if (failure) std::rethrow_exception(failure);
+        result = std::move(value);
+    });
+    context.run();
+    return std::move(*result);
+}
+
+/// Wakes one operation from any thread. A ring that comes before the wait ends that wait at once.
+class Bell {
+public:
+    void ring();
+    asio::awaitable<void> wait(Mode mode, Time until);
+
+private:
+    std::mutex mutex_;
+    std::condition_variable rung_changed_;
+    bool rung_ = false;
+    std::shared_ptr<asio::steady_timer> timer_;
+};
+
+/// Rings a bell when a stop is requested, for as long as it lives.
+class RingOnStop {
+public:
+    RingOnStop(const std::stop_token& token, Bell& bell) : callback_{token, Ring{&bell}} {}
+
+private:
+    struct Ring {
+        Bell* bell;
+        void operator()() const { bell->ring(); }
+    };
+    std::stop_callback<Ring> callback_;
+};
+
+/// Carries one value from any thread to an operation.
+template <typename T>
+class Mailbox {
+public:
+    void put(T value) {
+        value_ = std::move(value);
+        bell_.ring();
+    }
+
+    asio::awaitable<T> take(Mode mode) {
+        co_await bell_.wait(mode, never);
+        co_return std::move(value_);
+    }
+
+private:
+    Bell bell_;
+    T value_{};
+};
+
+}  // namespace seckill::lock::detail

@@ -1,0 +1,93 @@
+#include <seckill/lock/lock.hpp>
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "access.hpp"
+#include "target.hpp"
+
+namespace seckill::lock {
+namespace {
+
+/// The holds that `Lock::lock` made on one thread: a stack for each lock.
+class ThreadHolds {
+public:
+    ThreadHolds() { current_ = this; }
+    ThreadHolds(const ThreadHolds&) = delete;
+    ThreadHolds& operator=(const ThreadHolds&) = delete;
+    ~ThreadHolds() { current_ = nullptr; }
+
+    static ThreadHolds& mine() {
+        thread_local ThreadHolds holds;
+        return holds;
+    }
+
+    /// These two also work for a guard that outlives its thread's holds, such as a static one.
+    static const Hold& latest(const std::string& identity) {
+        static const Hold& none = *new Hold;
+        if (current_ == nullptr) return none;
+        const auto stack = current_->stacks_.find(identity);
+        return stack == current_->stacks_.end() ? none : stack->second.back();
+    }
+
+    static Hold pop(const std::string& identity) {
+        if (current_ == nullptr) return {};
+        const auto stack = current_->stacks_.find(identity);
+        if (stack == current_->stacks_.end()) return {};
+        Hold hold = std::move(stack->second.back());
+        stack->second.pop_back();
+        if (stack->second.empty()) current_->stacks_.erase(stack);
+        return hold;
+    }
+
+    void push(const std::string& identity, Hold hold) { stacks_[identity].push_back(std::move(hold)); }
+
+    const Owner owner;
+
+private:
+    static inline thread_local ThreadHolds* current_ = nullptr;
+    std::unordered_map<std::string, std::vector<Hold>> stacks_;
+};
+
+}  // namespace
+
+Owner Owner::this_thread() {
+    return ThreadHolds::mine().owner;
+}
+
+Hold Lock::acquire(const Terms& terms) const {
+    const detail::Attempt attempt = detail::begin_attempt(detail::Mode::blocking, terms);
+    Hold hold = detail::run_blocking(target_->acquire(attempt));
+    detail::Access::allow_blocking(hold);
+    return hold;
+}
+
+bool Lock::lock_within(std::chrono::milliseconds wait) const {
+    Hold hold = acquire({.wait = wait, .owner = Owner::this_thread()});
+    if (!detail::granted_or_throw(hold)) return false;
+    ThreadHolds::mine().push(target_->identity(), std::move(hold));
+    return true;
+}
+
+void Lock::lock() const {
+    static_cast<void>(lock_within(forever));
+}
+
+Status Lock::unlock() const noexcept {
+    return ThreadHolds::pop(target_->identity()).release();
+}
+
+bool Lock::held() const noexcept {
+    return ThreadHolds::latest(target_->identity()).status() == Status::ok;
+}
+
+std::stop_token Lock::lost() const noexcept {
+    return ThreadHolds::latest(target_->identity()).lost();
+}
+
+std::int64_t Lock::fence() const noexcept {
+    return ThreadHolds::latest(target_->identity()).fence();
+}
+
+}  // namespace seckill::lock

@@ -1,0 +1,84 @@
+#include <vector>
+
+#include <seckill/lock/mutex.hpp>
+
+#include "access.hpp"
+#include "group.hpp"
+#include "target.hpp"
+
+namespace seckill::lock {
+namespace detail {
+namespace {
+
+constexpr std::size_t most_members = 1000;
+
+/// Waits for one member, then tries the others. If one is busy, it lets go of all and waits for that one.
+class AllOf final : public Target {
+public:
+    using Members = std::vector<std::shared_ptr<const Target>>;
+
+    // It needs no re-entry of its own, because its members are entered again.
+    explicit AllOf(Members members) : Target{joined(members), false}, members_{std::move(members)} {}
+
+private:
+    static std::string joined(const Members& members) {
+        std::string identity = "all";
+        for (const auto& member : members) {
+            identity += ':' + std::to_string(member->identity().size()) + ':' + member->identity();
+        }
+        return identity;
+    }
+
+    [[nodiscard]] asio::awaitable<Hold> obtain(const Attempt& attempt) const override {
+        Attempt at_once = attempt;
+        at_once.deadline = Time{};
+        for (std::size_t first = 0;;) {
+            std::vector<Hold> holds;
+            do {
+                const auto& member = members_[(first + holds.size()) % members_.size()];
+                holds.push_back(co_await member->acquire(holds.empty() ? attempt : at_once));
+            } while (holds.back() && holds.size() < members_.size());
+            if (holds.back()) co_return together(std::move(holds));
+
+            Hold miss = std::move(holds.back());
+            holds.pop_back();
+            for (Hold& hold : holds) co_await release(std::move(hold), attempt.mode);
+
+            const bool worth_waiting =
+                miss.status() == Status::timed_out || miss.status() == Status::unavailable;
+            if (holds.empty() || !worth_waiting || Clock::now() >= attempt.deadline) co_return miss;
+            first = (first + holds.size()) % members_.size();
+            // Two callers who took the members in opposite orders must not go on missing each other in step.
+            Bell bell;
+            co_await bell.wait(attempt.mode, Clock::now() + jittered(Millis{1}));
+        }
+    }
+
+    static Hold together(std::vector<Hold> holds) {
+        const auto group = std::make_shared<Group>(holds.size());
+        for (Hold& hold : holds) group->add(std::move(hold));
+        Hold all = granted(group);
+        if (all.status() == Status::ok) return all;
+        return refusal(Status::lost, "the lease of one lock ran out before the others were granted");
+    }
+
+    Members members_;
+};
+
+std::shared_ptr<const Target> all_of(const std::vector<Lock>& locks) {
+    if (locks.empty() || locks.size() > most_members) {
+        throw Error{Status::invalid_argument,
+                    "a multi-lock needs from 1 to " + std::to_string(most_members) + " locks"};
+    }
+    AllOf::Members members;
+    members.reserve(locks.size());
+    for (const Lock& lock : locks) members.push_back(Access::target(lock));
+    return std::make_shared<AllOf>(std::move(members));
+}
+
+}  // namespace
+}  // namespace detail
+
+MultiLock::MultiLock(const std::vector<Lock>& locks) : Lock{detail::all_of(locks)} {}
+
+}  // namespace seckill::lock

@@ -1,0 +1,139 @@
+#include "server.hpp"
+
+#include <boost/asio/detail/signal_blocker.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/uuid/random_generator.hpp>
+#include <boost/uuid/uuid_io.hpp>
+
+namespace seckill::lock::detail {
+namespace {
+
+constexpr Millis time_to_finish{250};
+constexpr std::size_t most_retrying_tasks = 10'000;
+
+thread_local bool is_client_thread = false;
+
+}  // namespace
+
+Server::Server(redis::Options redis, const ClientOptions& options)
+    : redis_{std::move(redis)},
+      options_{options},
+      id_{boost::uuids::to_string(boost::uuids::random_generator{}())},
+      shared_{context_.get_executor(), redis_},
+      watchdog_{context_.get_executor(), redis_, options_},
+      listener_{context_.get_executor(), redis_} {
+    const asio::detail::signal_blocker inherited;  // The program's signals are not this thread's business.
+    thread_ = std::thread{[this] {
+        is_client_thread = true;
+        context_.run();
+    }};
+}
+
+void Server::close() {
+    closing_.request_stop();
+    {
+        std::unique_lock guard{mutex_};
+        tasks_changed_.wait_for(guard, time_to_finish, [this] { return tasks_ == 0; });
+        accepting_ = false;
+        idle_.clear();
+    }
+    closed_.request_stop();
+    asio::post(context_, [this] {
+        watchdog_.close();
+        listener_.close();
+        shared_.close();
+    });
+    work_.reset();
+    thread_.join();
+}
+
+template <typename Function>
+bool Server::post(Function function) {
+    const std::lock_guard guard{mutex_};
+    if (accepting_) asio::post(context_, std::move(function));
+    return accepting_;
+}
+
+asio::awaitable<Answer> Server::exchange(Mode mode, redis::Request request, Durability durability) {
+    if (auto connection = mode == Mode::blocking ? borrow_connection() : nullptr) {
+        co_return exchange_directly(std::move(connection), std::move(request), durability);
+    }
+    const auto mailbox = std::make_shared<Mailbox<Answer>>();
+    const bool posted = post([this, request = std::move(request), durability, mailbox]() mutable {
+        exchange_on_thread(std::move(request), durability, mailbox);
+    });
+    if (!posted) co_return Answer{redis::Reply{redis::Error{.message = "the client was destroyed"}}};
+    co_return co_await mailbox->take(mode);
+}
+
+std::unique_ptr<redis::BlockingClient> Server::borrow_connection() {
+    const std::lock_guard guard{mutex_};
+    if (!accepting_ || borrowed_ == options_.direct_connections) return nullptr;
+    if (idle_.empty()) idle_.push_back(std::make_unique<redis::BlockingClient>(redis_));
+    auto connection = std::move(idle_.back());
+    idle_.pop_back();
+    ++borrowed_;
+    return connection;
+}
+
+Answer Server::exchange_directly(std::unique_ptr<redis::BlockingClient> connection, redis::Request request,
+                                 Durability durability) {
+    Answer answer{std::move(connection->execute(std::move(request)).front())};
+    if (needs_replicas(answer.reply, durability)) {
+        answer.replicated = connection->replicated(answer.reply.origin(), options_.replication);
+    }
+
+    const std::lock_guard guard{mutex_};
+    --borrowed_;
+    // What broke this connection has most likely broken the idle ones, and each would fail a call to say so.
+    if (answer.reply.failed() && answer.reply.error().fault != redis::Fault::server) idle_.clear();
+    if (accepting_) idle_.push_back(std::move(connection));
+    return answer;
+}
+
+void Server::exchange_on_thread(redis::Request request, Durability durability,
+                                const std::shared_ptr<Mailbox<Answer>>& mailbox) {
+    shared_.send(std::move(request), [this, durability, mailbox](redis::Replies replies) {
+        redis::Reply& reply = replies.front();
+        if (!needs_replicas(reply, durability)) return mailbox->put({std::move(reply)});
+        shared_.confirm(reply.origin(), options_.replication,
+                        [mailbox, reply](bool replicated) { mailbox->put({reply, replicated}); });
+    });
+}
+
+bool Server::needs_replicas(const redis::Reply& reply, Durability durability) const {
+    return durability == Durability::replicated && options_.replication.replicas > 0 &&
+           std::holds_alternative<std::int64_t>(reply.value());
+}
+
+void Server::discard(const std::string& key) {
+    spawn([](Server& server, redis::Request request) -> asio::awaitable<void> {
+        co_await server.exchange(Mode::async, std::move(request), Durability::none);
+    }(*this, redis::Request{}.add("DEL", key)));
+}
+
+bool Server::spawn(asio::awaitable<void> task) {
+    const std::lock_guard guard{mutex_};
+    if (!accepting_) return false;
+    ++tasks_;
+    // Posted, because `co_spawn` may start the task at once, under the mutex.
+    asio::post(context_, [this, task = std::move(task)]() mutable {
+        asio::co_spawn(context_, std::move(task), [this](const std::exception_ptr& bug) {
+            if (bug) std::rethrow_exception(bug);
+            const std::lock_guard counting{mutex_};
+            if (--tasks_ == 0) tasks_changed_.notify_all();
+        });
+    });
+    return true;
+}
+
+bool Server::overloaded() const {
+    const std::lock_guard guard{mutex_};
+    return tasks_ > most_retrying_tasks;
+}
+
+bool Server::on_a_client_thread() {
+    return is_client_thread;
+}
+
+}  // namespace seckill::lock::detail

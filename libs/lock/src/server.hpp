@@ -1,0 +1,102 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <stop_token>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include <boost/asio/executor_work_guard.hpp>
+
+#include <seckill/lock/client.hpp>
+#include <seckill/redis/blocking.hpp>
+#include <seckill/redis/client.hpp>
+
+#include "bell.hpp"
+#include "listener.hpp"
+#include "watchdog.hpp"
+
+namespace seckill::lock::detail {
+
+enum class Durability : std::uint8_t {
+    none,
+    /// An integer reply reports a write, which the required replicas must then confirm.
+    replicated,
+};
+
+struct Answer {
+    redis::Reply reply;
+    bool replicated = true;
+};
+
+/// What stands behind a `Client`: its connections and its thread. Any thread may use it, also after `close`.
+class Server {
+public:
+    Server(redis::Options redis, const ClientOptions& options);
+    void close();
+
+    [[nodiscard]] const ClientOptions& options() const { return options_; }
+    [[nodiscard]] const redis::Options& redis_options() const { return redis_; }
+    [[nodiscard]] bool is_cluster() const { return redis_.topology == redis::Topology::cluster; }
+    /// A random UUID.
+    [[nodiscard]] const std::string& id() const { return id_; }
+    /// An id of Redisson's shape, `UUID:number`, that was never used before.
+    std::string new_claim_id() { return id_ + ':' + std::to_string(++claims_); }
+
+    /// Stopped when acquisitions must end, and when background tasks must.
+    [[nodiscard]] std::stop_token closing() const { return closing_.get_token(); }
+    [[nodiscard]] std::stop_token closed() const { return closed_.get_token(); }
+
+    Watchdog& watchdog() { return watchdog_; }
+    Listener& listener() { return listener_; }
+
+    /// Sends one command once.
+    asio::awaitable<Answer> exchange(Mode mode, redis::Request request, Durability durability);
+    /// Deletes a key in the background, if that works at the first try.
+    void discard(const std::string& key);
+
+    /// Runs a task on the client's thread; `close` sees it to its end. False if it is too late.
+    bool spawn(asio::awaitable<void> task);
+    /// So many tasks are running that they should not retry.
+    [[nodiscard]] bool overloaded() const;
+
+    /// Whether this is the thread of any client, which must not wait for one.
+    static bool on_a_client_thread();
+
+private:
+    std::unique_ptr<redis::BlockingClient> borrow_connection();
+    Answer exchange_directly(std::unique_ptr<redis::BlockingClient> connection, redis::Request request,
+                             Durability durability);
+    void exchange_on_thread(redis::Request request, Durability durability,
+                            const std::shared_ptr<Mailbox<Answer>>& mailbox);
+    [[nodiscard]] bool needs_replicas(const redis::Reply& reply, Durability durability) const;
+    template <typename Function>
+    bool post(Function function);
+
+    const redis::Options redis_;
+    const ClientOptions options_;
+    const std::string id_;
+    std::atomic<std::uint64_t> claims_ = 0;
+    std::stop_source closing_;
+    std::stop_source closed_;
+
+    mutable std::mutex mutex_;
+    bool accepting_ = true;
+    std::size_t tasks_ = 0;
+    std::condition_variable tasks_changed_;
+    std::vector<std::unique_ptr<redis::BlockingClient>> idle_;
+    std::size_t borrowed_ = 0;
+
+    asio::io_context context_{1};
+    asio::executor_work_guard<asio::io_context::executor_type> work_{context_.get_executor()};
+    redis::Client shared_;
+    Watchdog watchdog_;
+    Listener listener_;
+    std::thread thread_;
+};
+
+}  // namespace seckill::lock::detail
