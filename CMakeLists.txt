@@ -3,6 +3,7 @@ project(seckill VERSION 0.1.0 DESCRIPTION "Flash sales on Redis, RabbitMQ and My
 
 option(SECKILL_SERVICE "Build the service, not only the libraries" ${PROJECT_IS_TOP_LEVEL})
 option(SECKILL_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(SECKILL_INSTALL "Add the install and package rules" ${PROJECT_IS_TOP_LEVEL})
 set(SECKILL_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 
 include(cmake/compiler.cmake)
@@ -21,4 +22,7 @@ if(SECKILL_SERVICE)
 endif()
 if(SECKILL_TESTS)
     add_subdirectory(tests)
+endif()
+if(SECKILL_INSTALL)
+    include(cmake/install.cmake)
 endif()

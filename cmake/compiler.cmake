@@ -12,6 +12,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 if(PROJECT_IS_TOP_LEVEL)
     add_compile_options(-Wall -Wextra -Wshadow -Wimplicit-fallthrough -Wno-missing-field-initializers)
+    add_compile_options(-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)  # The same objects in any folder.
+    if(NOT CMAKE_BUILD_TYPE)
+        set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+    endif()
 endif()
 
 if(SECKILL_SANITIZE)

@@ -10,13 +10,14 @@ from .seckill import BINARY, assert_no_sanitizer_report, run_seckill
 class Up(Process):
     """`seckill up`, with servers of its own: `with Up(tmp_path, "--demo") as up:`."""
 
-    def __init__(self, folder, *words, data="data", env=None, binary=BINARY):
+    def __init__(self, folder, *words, data="data", env=None, seckill=(BINARY,)):
+        """`seckill` are the words that run the program."""
         self.data = Path(folder) / data
         self.config = self.data / "seckill.toml"
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.http = Client(self.port)
-        command = [binary, "up", "--dir", self.data, "--port", self.port, *words]
+        command = [*seckill, "up", "--dir", self.data, "--port", self.port, *words]
         env = {"XDG_STATE_HOME": Path(folder) / "state"} | (env or {})
         super().__init__(command, Path(folder) / f"up-{self.port}.log", env=env)
         self._earlier = 0
