@@ -108,6 +108,7 @@ private:
         Outage outage;
         Outage undecided;
         while (!attempt.cancel.stop_requested()) {
+            const Time asked_at = Clock::now();
             const auto ballot = std::make_shared<Ballot>(servers_.size(), needed_);
             Hold hold = granted(ballot->group);
             const Ballot::Count count = co_await vote(ballot, attempt, undecided.failures());
@@ -132,9 +133,12 @@ private:
             if (count.busy <= spare_) wake_at = std::min(wake_at, undecided.failed(now));
             co_await bell->wait(attempt.mode, std::min(wake_at, give_up_at));
             listen(ballot->count(), waiters, bell);  // More servers have answered by now.
-            if (count.granted > 0) {
-                Bell pause;  // Rivals who split the vote must not ask again in step.
-                co_await pause.wait(attempt.mode, Clock::now() + jittered(Millis{4}));
+            if (count.granted > 0 && count.busy <= spare_) {
+                // Rivals who split the vote must not ask again in step, nor before the others have let go.
+                Bell pause;
+                const RingOnStop on_cancel{attempt.cancel, pause};
+                const Time resume_at = now + jittered(2 * (now - asked_at) + Millis{2});
+                co_await pause.wait(attempt.mode, std::min(resume_at, give_up_at));
             }
         }
         co_return cancelled();
@@ -150,7 +154,7 @@ private:
         }
         const RingOnStop on_cancel{attempt.cancel, ballot->bell};
         // A split vote must not hang on a server that is down, unless there is no time for another.
-        const Time split_at = Clock::now() + Millis{25} * (1 << std::min(undecided_ballots, 8));
+        const Time split_at = Clock::now() + Millis{25} * (1 << std::min(undecided_ballots, 5));
         for (;;) {
             Ballot::Count count = ballot->count();
             const bool split =

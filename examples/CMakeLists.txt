@@ -1,0 +1,5 @@
+foreach(example lock_blocking lock_coroutine)
+    add_executable(${example} ${example}.cpp)
+    target_link_libraries(${example} PRIVATE seckill::lock)
+    target_compile_options(${example} PRIVATE -O0)
+endforeach()

@@ -1,0 +1,164 @@
+#include "fixture.hpp"
+#include "support/redis_groups.hpp"
+
+namespace seckill::lock {
+namespace {
+
+ClientOptions requiring(int replicas, std::chrono::milliseconds timeout,
+                        std::chrono::milliseconds lease = 10min) {
+    return {.watchdog_lease = lease,
+            .replication = {.replicas = replicas, .timeout = timeout},
+            .outage_limit = patience};
+}
+
+}  // namespace
+
+using Replicas = TwoClients;
+
+TEST_F(Replicas, AGrantThatTooFewConfirmIsUndone) {
+    support::RedisServer first;
+    support::RedisServer second;
+    first.replicate(server);
+    second.replicate(server);
+    server.command({"SET", "seats", "3"});
+    {
+        Client client{at(server.url()), requiring(2, 10s)};
+        const Hold hold = Mutex{client, "job"}.acquire();
+        EXPECT_EQ(first.command({"EXISTS", "job"}), "1");
+        EXPECT_EQ(second.command({"EXISTS", "job"}), "1");
+    }
+
+    second.freeze();
+    for (const std::size_t direct_connections : {0, 1}) {
+        ClientOptions options = requiring(2, 50ms);
+        options.direct_connections = direct_connections;
+        Client client{at(server.url()), options};
+        EXPECT_EQ(Mutex(client, "job").acquire().status(), Status::not_replicated);
+        EXPECT_EQ(SharedMutex(client, "job").reader().acquire().status(), Status::not_replicated);
+        EXPECT_FALSE(exists("job"));
+        EXPECT_EQ(thrown_by([&] { Semaphore(client, "seats").acquire(); }), Status::not_replicated);
+        EXPECT_EQ(server.command({"GET", "seats"}), "3");
+    }
+}
+
+TEST_F(Replicas, ARenewalThatIsNotConfirmedDoesNotCount) {
+    support::RedisServer replica;
+    replica.replicate(server);
+    Client client{at(server.url()), requiring(1, 700ms, 2s)};
+    const Hold hold = Mutex{client, "job"}.acquire();
+    ASSERT_TRUE(renewed("job", 1));
+    replica.freeze();
+    EXPECT_TRUE(eventually([&] { return hold.lost().stop_requested(); }));
+}
+
+TEST(Sentinel, AHoldAndAWaiterSurviveTheMastersDeath) {
+    support::SentinelGroup group{{.replicas = 2}};
+    Client ours{at(group.url(), 5s), requiring(2, 4s)};
+    Client theirs{at(group.url(), 5s), requiring(1, 4s)};
+    Hold hold = Mutex{ours, "job"}.acquire();
+    ASSERT_TRUE(hold) << hold.reason();
+    const std::int64_t fence = hold.fence();
+    Client waiting{at(group.url(), 5s), requiring(0, 4s)};
+    Contender waiter{Mutex{waiting, "job"}};
+    ASSERT_TRUE(asleep_on(group.master(), job_channel));
+
+    group.master().kill();
+    support::RedisServer& promoted = group.fail_over();
+    ASSERT_TRUE(asleep_on(promoted, job_channel));
+    EXPECT_EQ(Mutex(theirs, "job").acquire(one_try).status(), Status::timed_out);
+    EXPECT_NE(hold.release(), Status::lost);
+    EXPECT_EQ(waiter.result().fence(), fence + 1);
+}
+
+TEST(Sentinel, RenewalsFollowTheMasterAndRevealALockThatTheFailoverLost) {
+    support::SentinelGroup group;
+    Client client{at(group.url(), 5s), {.watchdog_lease = 9s}};
+    const Hold kept = Mutex{client, "kept"}.acquire();
+    const Hold dropped = Mutex{client, "dropped"}.acquire();
+    support::RedisServer& replica = group.server(1);
+    ASSERT_TRUE(eventually([&] { return replica.command({"EXISTS", "kept", "dropped"}) == "2"; }));
+    replica.command({"CONFIG", "SET", "replica-read-only", "no"});
+    replica.command({"DEL", "dropped"});  // As if the grant had never reached it.
+
+    group.master().kill();
+    const std::string expiry = replica.command({"PEXPIRETIME", "kept"});
+    group.fail_over();
+    EXPECT_TRUE(eventually([&] { return dropped.lost().stop_requested(); }));
+    EXPECT_TRUE(eventually([&] { return replica.command({"PEXPIRETIME", "kept"}) > expiry; }));
+    EXPECT_EQ(kept.status(), Status::ok);
+}
+
+TEST(Cluster, ServesEveryKindOnEveryMasterAndThroughAResharding) {
+    support::RedisCluster cluster;
+    Client ours{at(cluster.url()), {.watchdog_lease = 3s}};
+    Client theirs{at(cluster.url()), long_lease};
+    for (const char* name : {"a{b", "a}b", "a{}b"}) {
+        EXPECT_EQ(thrown_by([&] { return Mutex(ours, name); }), Status::invalid_name) << name;
+    }
+
+    std::vector<Hold> holds;
+    for (std::size_t i = 0; i < 3; ++i) {
+        const auto name = [&](const char* prefix) { return cluster.key_on(cluster.node(i), prefix); };
+        const Semaphore seats{ours, name("seats")};
+        EXPECT_TRUE(seats.try_set_permits(1));
+        const SharedMutex book{ours, "book{" + name("tag") + '}'};
+        holds.push_back(book.reader().acquire());
+        holds.push_back(
+            MultiLock{{Mutex{ours, name("mutex")}, SharedMutex{ours, name("write")}.writer(),
+                       SimpleLock{ours, name("simple"), 10min, ""}, book.reader(), seats.permits()}}
+                .acquire());
+    }
+
+    Hold moving = Mutex{ours, "job"}.acquire();
+    support::RedisServer& target = cluster.node(&cluster.owner("job") == &cluster.node(0) ? 1 : 0);
+    cluster.move_slot("job", target);
+    const std::string expiry = target.command({"PEXPIRETIME", "job"});
+    EXPECT_TRUE(eventually([&] { return target.command({"PEXPIRETIME", "job"}) > expiry; }));
+    EXPECT_FALSE(Mutex(theirs, "job").try_lock());
+    EXPECT_EQ(moving.release(), Status::ok);
+    for (Hold& hold : holds) EXPECT_EQ(hold.release(), Status::ok) << hold.reason();
+}
+
+TEST(Cluster, SpeaksAndHearsBothKindsOfMessage) {
+    support::RedisCluster cluster;
+    support::RedisServer& owner = cluster.owner("job");
+    Client client{at(cluster.url()), long_lease};
+    for (const char* publish : {"PUBLISH", "SPUBLISH"}) {
+        owner.command({"HSET", "job", "java", "1"});
+        Contender waiter{Mutex{client, "job"}};
+        ASSERT_TRUE(asleep_on(owner, job_channel));
+        owner.command({"DEL", "job"});
+        owner.command({publish, job_channel, "0"});
+        Hold hold = waiter.result();
+
+        owner.command({"CONFIG", "RESETSTAT"});
+        EXPECT_EQ(hold.release(), Status::ok);
+        EXPECT_EQ(owner.calls("publish"), 1);
+        EXPECT_EQ(owner.calls("spublish"), 1);
+    }
+}
+
+TEST(Cluster, AConfirmedHoldAndAWaiterSurviveAFailover) {
+    support::RedisCluster cluster{{.replicas = 1}};
+    support::RedisServer& replica = cluster.node(3);
+    Client ours{at(cluster.url(), 5s), requiring(1, 4s)};
+    Client theirs{at(cluster.url(), 5s), requiring(0, 4s)};
+    Client hasty{at(cluster.url()), requiring(1, 50ms)};
+    EXPECT_EQ(Mutex(hasty, cluster.key_on(cluster.node(1))).acquire().status(), Status::not_replicated);
+
+    const std::string name = cluster.key_on(cluster.node(0));
+    const std::string channel = "redisson_lock__channel:{" + name + '}';
+    Hold hold = Mutex{ours, name}.acquire();
+    ASSERT_TRUE(hold) << hold.reason();
+    Contender waiter{Mutex{theirs, name}};
+    ASSERT_TRUE(asleep_on(cluster.node(0), channel));
+
+    cluster.node(0).kill();
+    cluster.promote(replica);
+    ASSERT_TRUE(asleep_on(replica, channel));
+    EXPECT_FALSE(waiter.finished());
+    EXPECT_NE(hold.release(), Status::lost);
+    EXPECT_EQ(waiter.result().fence(), 2);
+}
+
+}  // namespace seckill::lock
