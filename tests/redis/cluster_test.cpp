@@ -123,6 +123,18 @@ TEST_F(Cluster, ClosingLeavesNoWork) {
     EXPECT_TRUE(loop.drains());
 }
 
+TEST(ReplicatedCluster, ConfirmsOnANewMasterThatServesNoSlotYet) {
+    RedisCluster cluster{{.masters = 2, .empty_masters = 1, .replicas = 2}};
+    BlockingClient client{patient(cluster.url())};
+    cluster.begin_move("key", cluster.node(1));
+    EXPECT_TRUE(client.replicated(run(client, "INCR", "key").origin(), {1, support::patience}));
+    EXPECT_EQ(cluster.node(1).calls("wait"), 1);
+
+    cluster.finish_move("key", cluster.node(1));
+    EXPECT_EQ(run(client, "INCR", "key").integer(), 2);
+    EXPECT_EQ(client.masters().size(), 2U);
+}
+
 TEST(ReplicatedCluster, ConfirmsOnTheKeysOwnMasterAndFollowsFailovers) {
     RedisCluster cluster{{.masters = 2, .replicas = 2}};
     const std::string first = cluster.key_on(cluster.node(0));

@@ -55,11 +55,14 @@ TEST_F(Replicated, NoConnectionVouchesForAnother) {
 }
 
 TEST_F(Replicated, AWriteThatIsRefusedConfirmsNothing) {
-    master.command({"ACL", "SETUSER", "narrow", "on", ">pw", "~a", "+@all"});
+    master.command({"ACL", "SETUSER", "narrow", "on", ">pw", "~a", "+get", "+eval", "+set", "+del", "+wait"});
     options.user = "narrow";
     options.password = "pw";
     BlockingClient client{options};
-    EXPECT_FALSE(client.replicated(run(client, "GET", "a").origin(), surely));
+    const auto origin = run(client, "GET", "a").origin();
+    EXPECT_FALSE(client.replicated(origin, surely));
+    master.command({"ACL", "SETUSER", "narrow", "~seckill:barrier:*"});
+    EXPECT_TRUE(client.replicated(origin, surely));
 }
 
 TEST_F(Replicated, ConcurrentConfirmationsShareOneWait) {

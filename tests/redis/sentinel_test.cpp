@@ -3,9 +3,9 @@
 namespace seckill::redis {
 namespace {
 
-std::uint16_t port_of_master(BlockingClient& client) {
-    const std::string info = client.execute(Request{}.add_keyless("INFO", "server")).at(0).text();
-    return static_cast<std::uint16_t>(std::stoi(info.substr(info.find("tcp_port:") + 9)));
+bool talks_to(BlockingClient& client, const RedisServer& server) {
+    const auto info = client.execute(Request{}.add_keyless("INFO", "server")).at(0);
+    return !info.failed() && contains(info.text(), "tcp_port:" + std::to_string(server.port()) + "\r");
 }
 
 TEST(Sentinel, FindsTheMasterPastADeadAndAFrozenSentinel) {
@@ -67,19 +67,39 @@ TEST(Sentinel, BelievesTheSentinelThatSawTheFailoverWhileTheOldMasterStillAnswer
     auto& old = group.master();
     // It watches the old master under the same name, and never hears of a change.
     RedisServer left_behind{{"--sentinel"}};
-    const Proxy detour{old.port()};
     old.command({"ACL", "SETUSER", "deaf", "on", ">pw", "+ping"});
     left_behind.command(
-        {"SENTINEL", "MONITOR", SentinelGroup::name, "127.0.0.1", std::to_string(detour.port()), "9"});
+        {"SENTINEL", "MONITOR", SentinelGroup::name, "127.0.0.1", std::to_string(old.port()), "9"});
     left_behind.command({"SENTINEL", "SET", SentinelGroup::name, "auth-user", "deaf", "auth-pass", "pw"});
 
+    const Proxy counter{left_behind.port()};
     auto options = patient(group.url());
-    options.addresses.insert(options.addresses.begin(), {"127.0.0.1", left_behind.port()});
+    options.addresses.insert(options.addresses.begin(), {"127.0.0.1", counter.port()});
     BlockingClient client{options};
-    ASSERT_EQ(port_of_master(client), old.port());
+    ASSERT_TRUE(talks_to(client, old));
     auto& promoted = group.fail_over();
-    EXPECT_TRUE(eventually(
-        [&] { return !run(client, "GET", "n").failed() && port_of_master(client) == promoted.port(); }));
+    ASSERT_TRUE(eventually([&] { return talks_to(client, promoted); }));
+
+    group.sentinel(0).freeze();
+    for (int answers = 0; answers < 2; ++answers) {
+        const auto heard = counter.reply_bytes();
+        ASSERT_TRUE(eventually([&] { return !talks_to(client, promoted) || counter.reply_bytes() > heard; }));
+        EXPECT_TRUE(talks_to(client, promoted));
+    }
+}
+
+TEST(Sentinel, AUserNeedsOnlyTheDocumentedRules) {
+    SentinelGroup group{{.replicas = 0, .sentinel_password = "admin"}};
+    auto& sentinel = group.sentinel(0);
+    sentinel.command({"ACL", "SETUSER", "app", "on", ">pw", "+sentinel|get-master-addr-by-name",
+                      "+sentinel|master", "+subscribe", "+unsubscribe", "&+switch-master"});
+    group.master().command({"ACL", "SETUSER", "app", "on", ">pw", "~n", "+incr"});
+    auto options = patient(group.url() + "?sentinel_user=app&sentinel_password=pw");
+    options.user = "app";
+    options.password = "pw";
+    BlockingClient client{options};
+    EXPECT_EQ(run(client, "INCR", "n").integer(), 1);
+    EXPECT_TRUE(eventually([&] { return sentinel.info("pubsub_channels") == "1"; }));
 }
 
 }  // namespace

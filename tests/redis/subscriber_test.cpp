@@ -56,8 +56,9 @@ TEST_F(Subscription, FindsOutByPingingThatNothingGetsThrough) {
     ASSERT_TRUE(loop.until([&] { return listener.subscribed.size() == 1; }));
     proxy.black_hole();
     ASSERT_TRUE(loop.until([&] { return lost; }));
+    listener.subscribed.clear();
     proxy.restore();
-    EXPECT_TRUE(loop.until([&] { return listener.subscribed.size() == 2; }));
+    EXPECT_TRUE(loop.until([&] { return !listener.subscribed.empty(); }));
 }
 
 TEST_F(Subscription, AForbiddenChannelIsReportedAndRetriedAndHarmsNoOther) {

@@ -128,6 +128,7 @@ RedisServer& SentinelGroup::fail_over() {
 }
 
 RedisCluster::RedisCluster(const Shape& shape) {
+    const int serving = shape.masters - shape.empty_masters;
     for (int i = 0; i < shape.masters + shape.replicas; ++i) {
         Words arguments{"--cluster-enabled",      "yes",
                         "--cluster-port",         bus_ports_.emplace_back().text(),
@@ -135,9 +136,9 @@ RedisCluster::RedisCluster(const Shape& shape) {
         arguments.insert(arguments.end(), shape.arguments.begin(), shape.arguments.end());
         auto& added = nodes_.emplace_back(arguments);
         order(added, {"CLUSTER", "SET-CONFIG-EPOCH", std::to_string(i + 1)});
-        if (i < shape.masters) {
-            order(added, {"CLUSTER", "ADDSLOTSRANGE", std::to_string(i * slot_count / shape.masters),
-                          std::to_string(((i + 1) * slot_count / shape.masters) - 1)});
+        if (i < serving) {
+            order(added, {"CLUSTER", "ADDSLOTSRANGE", std::to_string(i * slot_count / serving),
+                          std::to_string(((i + 1) * slot_count / serving) - 1)});
         }
         introduce(i);
     }

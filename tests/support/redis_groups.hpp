@@ -49,6 +49,8 @@ class RedisCluster {
 public:
     struct Shape {
         int masters = 3;
+        /// So many of the last masters start without slots.
+        int empty_masters = 0;
         /// Replica `i` is node `masters + i` and follows master `i % masters`.
         int replicas = 0;
         /// By default only `promote` replaces a master.

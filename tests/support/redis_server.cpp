@@ -104,8 +104,7 @@ RedisServer::RedisServer(Words arguments) : arguments_{std::move(arguments)}, di
 
     std::ofstream settings{directory_ / "redis.conf"};
     settings << "bind 127.0.0.1\nport " << port() << "\ndir " << directory_ << '\n';
-    if (std::ranges::count(arguments_, "--sentinel") == 0)
-        settings << "save \"\"\nrepl-diskless-sync-delay 0\n";
+    if (std::ranges::count(arguments_, "--sentinel") == 0) settings << "save \"\"\nrepl-diskless-sync no\n";
     settings.close();
     try {
         start();
@@ -192,7 +191,7 @@ void RedisServer::replicate(RedisServer& master) {
     };
     require(eventually(online), "the replica to come online");
 
-    // A master streams to a new replica only after its first acknowledgement.
+    // A replica can be listed before its master streams to it.
     const std::string key = "support:replicated:" + port_.text();
     master.command({"SET", key, "1"});
     require(eventually([&] { return command({"GET", key}) == "1"; }), "a write to reach the replica");

@@ -69,7 +69,7 @@ void Barriers::answered(Handle barrier, const Replies& replies) {
 
 /// A key that this very node serves, after passing over `skip` such keys.
 std::string Barriers::key_for(const Connection& connection, int skip) const {
-    const std::string prefix = "seckill:barrier:";
+    std::string prefix = "seckill:barrier:";
     const SlotMap& map = router_->map();
     const auto& masters = map.masters();
     const auto master =

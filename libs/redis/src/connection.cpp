@@ -47,12 +47,9 @@ void Connection::submit(Job job) {
 
 void Connection::write(Job job) {
     if (in_flight_.empty()) link_.expect_reply(job.blocks_for);
-    const Request& request = job.call->request;
-    if (job.asking) {
-        if (!job.pinned) importing_ = slot_of(request.routing_key(job.index));
-        in_flight_.push_back({.position = link_.append(encode("ASKING"))});
-    }
+    if (job.asking) in_flight_.push_back({.position = link_.append(encode("ASKING"))});
 
+    const Request& request = job.call->request;
     std::uint64_t position = 0;
     if (job.with_source) {
         const Script* script = request.script(job.index);

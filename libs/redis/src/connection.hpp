@@ -43,7 +43,8 @@ public:
     [[nodiscard]] Origin origin() const { return origin_; }
     /// Whether it was lost, or the last attempt to connect failed.
     [[nodiscard]] bool unreachable() const { return !last_failure_.empty(); }
-    /// The slot of the last command that an ASK sent here.
+    /// The slot of the last ASK that pointed here.
+    void note_importing(std::uint16_t slot) { importing_ = slot; }
     [[nodiscard]] std::uint16_t importing() const { return importing_; }
     /// Whether it was given a job or a reply since this was last asked.
     bool take_activity() { return std::exchange(active_, false); }

@@ -46,9 +46,9 @@ std::optional<Reply::Value> Parser::next(std::string_view& input) {
     while (redisReaderGetReply(reader_.get(), &reply) == REDIS_OK) {
         if (complete_) return std::exchange(complete_, std::nullopt);
         if (input.empty()) break;
-        const auto size = std::min(input.size(), parser_slice);
-        redisReaderFeed(reader_.get(), input.data(), size);
-        input.remove_prefix(size);
+        const auto slice = input.substr(0, parser_slice);
+        redisReaderFeed(reader_.get(), slice.data(), slice.size());
+        input.remove_prefix(slice.size());
     }
     return std::nullopt;
 }

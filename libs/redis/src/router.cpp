@@ -130,9 +130,13 @@ void Router::refused(Connection& connection, Job job, Refusal refusal, std::stri
             const auto redirect = read_redirect(error, connection.address());
             if (!redirect || ++job.redirections > most_redirections)
                 return pause(std::move(job), std::move(error));
-            if (refusal == Refusal::moved) directory_.learn(*redirect);
-            job.asking = refusal == Refusal::ask;
             auto& target = connection_to(redirect->address);
+            job.asking = refusal == Refusal::ask;
+            if (job.asking) {
+                target.note_importing(redirect->slot);
+            } else {
+                directory_.learn(*redirect);
+            }
             target.submit(std::move(job));
             return target.flush();
         }

@@ -94,7 +94,7 @@ private:
         words >> name >> old_master.host >> old_master.port >> master.host >> master.port;
         if (!words || name != name_) return;
         sentinel.informant->ask();
-        believe(sentinel, {master, elected_.epoch + 1});
+        believe(sentinel, {master, master == elected_.master ? elected_.epoch : elected_.epoch + 1});
     }
 
     void believe(Sentinel& sentinel, Opinion opinion) {
