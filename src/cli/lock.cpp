@@ -1,0 +1,96 @@
+#include <sysexits.h>
+
+#include <algorithm>
+#include <iostream>
+#include <limits>
+#include <memory>
+
+#include <seckill/lock/mutex.hpp>
+
+#include "cli/command.hpp"
+#include "cli/duration.hpp"
+#include "cli/lock_job.hpp"
+
+namespace seckill::cli {
+namespace {
+
+struct LockCall {
+    std::string name;
+    std::vector<std::string> words;
+    std::optional<std::string> wait;
+    std::optional<std::string> lease;
+    std::optional<std::string> redis;
+    std::int64_t replicas = 0;
+};
+
+redis::Options lock_server(const Settings::Redis& settings) {
+    if (settings.url.empty()) throw UsageError{"give --redis URL, or set redis.url in the settings"};
+    try {
+        redis::Options options = redis::parse_url(settings.url);
+        if (!settings.ca_file.empty()) options.ca_file = settings.ca_file;
+        options.reply_timeout = settings.timeout;
+        return options;
+    } catch (const std::invalid_argument& error) {
+        throw UsageError{error.what()};
+    }
+}
+
+int lock_failed(const std::string& reason) {
+    std::cerr << "seckill: " << reason << '\n';
+    return EX_TEMPFAIL;
+}
+
+int run_under_lock(const LockCall& call, const Settings::Redis& settings) {
+    if (call.replicas < 0 || call.replicas > std::numeric_limits<int>::max()) {
+        throw UsageError{"--replicas must be a number of replicas, 0 or more"};
+    }
+    const auto wait = call.wait ? parse_duration(*call.wait) : lock::forever;
+    lock::ClientOptions options;
+    options.replication.replicas = std::max(settings.replicas, static_cast<int>(call.replicas));
+    if (call.lease) options.watchdog_lease = parse_duration(*call.lease);
+    const redis::Options server = lock_server(settings);
+
+    LockJob job{call.words};
+    lock::Client client{server, options};
+    lock::Hold hold = lock::Mutex{client, call.name}.acquire({.wait = wait});
+    if (!hold) return lock_failed(hold.reason());
+
+    // The loss is known with a tenth of the lease to go. The command may have half of that to end in.
+    const auto status = job.run(hold.fence(), hold.lost(), options.watchdog_lease / 20);
+    const std::string subject = "lock '" + call.name + "'";
+    if (!status) return lock_failed(subject + " was lost, so the command was ended");
+
+    const lock::Status released = hold.release();
+    if (released == lock::Status::lost) return lock_failed(subject + " was lost while the command ran");
+    if (released != lock::Status::ok) {
+        std::cerr << "seckill: " << subject << " could not be released (" << lock::to_string(released)
+                  << "); it will expire\n";
+    }
+    return *status;
+}
+
+}  // namespace
+
+void add_lock(Command root) {
+    const auto call = std::make_shared<LockCall>();
+    Command command = root.add("lock", "Run a command while holding a lock, like flock(1) across machines");
+    command.option("NAME", call->name, "The lock, shared with Redisson's RLock of that name",
+                   Command::Need::required);
+    command.option("CMD", call->words, "The command and its arguments, after --", Command::Need::required);
+    command.option("--wait", call->wait, "Exit with 75 if the lock is not free this soon; default: wait");
+    command.option("--lease", call->lease, "How long the lock outlives a crash; it is renewed; default: 30s");
+    command.option("--redis", call->redis, "The Redis URL; default: that of the settings");
+    command.option("--replicas", call->replicas,
+                   "Replicas that must have the lock before the command starts");
+    command.runs([call, command] {
+        const Settings::Redis settings = call->redis ? Settings::Redis{.url = *call->redis}
+                                                     : command.settings(Completeness::partial).redis;
+        try {
+            return run_under_lock(*call, settings);
+        } catch (const lock::Error& bad_argument) {
+            throw UsageError{bad_argument.what()};
+        }
+    });
+}
+
+}  // namespace seckill::cli

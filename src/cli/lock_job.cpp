@@ -1,0 +1,145 @@
+#include "cli/lock_job.hpp"
+
+#include <pthread.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <initializer_list>
+#include <map>
+#include <sstream>
+#include <system_error>
+#include <utility>
+
+namespace seckill::cli {
+namespace {
+
+sigset_t job_signals(std::initializer_list<int> numbers) {
+    sigset_t set;
+    sigemptyset(&set);
+    for (const int number : numbers) sigaddset(&set, number);
+    return set;
+}
+
+[[noreturn]] void become_command(std::vector<std::string>& words, int starter) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    std::int64_t fence = 0;
+    if (recv(starter, &fence, sizeof fence, MSG_WAITALL) != sizeof fence) _exit(EXIT_FAILURE);
+    setenv("SECKILL_FENCE", std::to_string(fence).c_str(), 1);
+
+    std::vector<char*> arguments;
+    arguments.reserve(words.size() + 1);
+    for (auto& word : words) arguments.push_back(word.data());
+    arguments.push_back(nullptr);
+    execvp(words.front().c_str(), arguments.data());
+
+    const int failure = errno;
+    std::perror(("seckill: cannot run " + words.front()).c_str());
+    _exit(failure == ENOENT ? 127 : 126);
+}
+
+/// Follows parents and not a process group, because a group of its own would cost the command its terminal.
+void signal_descendants(int number) {
+    std::multimap<pid_t, pid_t> children;
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator{"/proc", ignored}) {
+        std::string stat;  // pid (name) state parent ...
+        std::getline(std::ifstream{entry.path() / "stat"}, stat, '\0');
+        const std::size_t name_end = stat.rfind(')');
+        if (name_end == std::string::npos) continue;
+        std::istringstream fields{stat.substr(0, stat.find('(')) + stat.substr(name_end + 1)};
+        pid_t pid = 0;
+        char state = 0;
+        pid_t parent = 0;
+        if (fields >> pid >> state >> parent) children.emplace(parent, pid);
+    }
+    for (std::vector parents{getpid()}; !parents.empty();) {
+        const auto [first, last] = children.equal_range(parents.back());
+        parents.pop_back();
+        for (auto child = first; child != last; ++child) {
+            kill(child->second, number);
+            parents.push_back(child->second);
+        }
+        children.erase(first, last);
+    }
+}
+
+}  // namespace
+
+LockJob::LockJob(std::vector<std::string> words) {
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+        throw std::system_error{errno, std::generic_category(), "cannot start the command"};
+    }
+    std::signal(SIGCHLD, SIG_DFL);     // If it were ignored, the command's status would be discarded.
+    prctl(PR_SET_CHILD_SUBREAPER, 1);  // Orphans of the command stay within reach.
+    child_ = fork();
+    if (child_ < 0) throw std::system_error{errno, std::generic_category(), "cannot start the command"};
+    if (child_ == 0) {
+        close(ends[0]);
+        become_command(words, ends[1]);
+    }
+    close(ends[1]);
+    starter_ = ends[0];
+}
+
+LockJob::~LockJob() {
+    if (starter_ < 0) return;
+    close(starter_);
+    waitpid(child_, nullptr, 0);
+}
+
+std::optional<int> LockJob::run(std::int64_t fence, const std::stop_token& stop,
+                                std::chrono::milliseconds grace) {
+    const sigset_t awaited =
+        job_signals({SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGWINCH});
+    pthread_sigmask(SIG_BLOCK, &awaited, nullptr);
+    const std::stop_callback wake{stop, [waiter = pthread_self()] { pthread_kill(waiter, SIGCHLD); }};
+    send(starter_, &fence, sizeof fence, MSG_NOSIGNAL);
+    close(std::exchange(starter_, -1));
+
+    for (reap(); !wait_status_; reap()) {
+        if (stop.stop_requested()) {
+            end_all(grace);
+            return std::nullopt;
+        }
+        siginfo_t received{};
+        const int number = sigwaitinfo(&awaited, &received);
+        // The terminal sends its keys' signals to the command as well, but a hang-up perhaps only here.
+        const bool has_it = received.si_code == SI_KERNEL && number != SIGHUP;
+        if (number > 0 && number != SIGCHLD && !has_it) kill(child_, number);
+    }
+    if (WIFEXITED(*wait_status_)) return WEXITSTATUS(*wait_status_);
+    end_all(grace);  // A shell that is killed leaves its work running.
+    return 128 + WTERMSIG(*wait_status_);
+}
+
+bool LockJob::reap() {
+    for (;;) {
+        int status = 0;
+        const pid_t ended = waitpid(-1, &status, WNOHANG);
+        if (ended <= 0) return ended == 0;
+        if (ended == child_) wait_status_ = status;
+    }
+}
+
+void LockJob::end_all(std::chrono::milliseconds grace) {
+    const auto kill_at = std::chrono::steady_clock::now() + grace;
+    const sigset_t child_ended = job_signals({SIGCHLD});
+    const timespec tick{.tv_sec = 0, .tv_nsec = 10'000'000};
+    signal_descendants(SIGTERM);
+    while (reap()) {
+        if (std::chrono::steady_clock::now() >= kill_at) signal_descendants(SIGKILL);
+        sigtimedwait(&child_ended, nullptr, &tick);
+    }
+}
+
+}  // namespace seckill::cli
