@@ -34,7 +34,7 @@ asio::awaitable<void> add_twenty(Lock lock, std::atomic<int>& counter) {
 
 class Coroutines : public TwoClients {
 protected:
-    ~Coroutines() override { loop.join(); }
+    void TearDown() override { loop.join(); }
 
     template <typename T>
     std::future<T> start(asio::awaitable<T> task) {

@@ -5,7 +5,7 @@
 namespace seckill::lock {
 namespace {
 
-const ClientOptions& checked(const ClientOptions& options) {
+ClientOptions checked(const ClientOptions& options) {
     detail::checked_lease(options.watchdog_lease);
     if (options.replication.replicas < 0) {
         throw Error{Status::invalid_argument, "the number of replicas must not be negative"};

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "access.hpp"
@@ -13,17 +14,18 @@ namespace {
 /// The holds that `Lock::lock` made on one thread: a stack for each lock.
 class ThreadHolds {
 public:
-    ThreadHolds() { current_ = this; }
-    ThreadHolds(const ThreadHolds&) = delete;
-    ThreadHolds& operator=(const ThreadHolds&) = delete;
-    ~ThreadHolds() { current_ = nullptr; }
-
+    /// A plain pointer, because destructors of statics may lock and unlock after the thread has been cleared.
     static ThreadHolds& mine() {
-        thread_local ThreadHolds holds;
-        return holds;
+        struct ClearAtExit {
+            ~ClearAtExit() { delete std::exchange(current_, nullptr); }
+        };
+        if (current_ == nullptr) {
+            current_ = new ThreadHolds;
+            thread_local const ClearAtExit clear;
+        }
+        return *current_;
     }
 
-    /// These two also work for a guard that outlives its thread's holds, such as a static one.
     static const Hold& latest(const std::string& identity) {
         static const Hold& none = *new Hold;
         if (current_ == nullptr) return none;

@@ -67,13 +67,22 @@ asio::awaitable<Answer> Server::exchange(Mode mode, redis::Request request, Dura
 }
 
 std::unique_ptr<redis::BlockingClient> Server::borrow_connection() {
-    const std::lock_guard guard{mutex_};
+    std::unique_lock guard{mutex_};
     if (!accepting_ || borrowed_ == options_.direct_connections) return nullptr;
-    if (idle_.empty()) idle_.push_back(std::make_unique<redis::BlockingClient>(redis_));
-    auto connection = std::move(idle_.back());
-    idle_.pop_back();
     ++borrowed_;
-    return connection;
+    if (!idle_.empty()) {
+        auto connection = std::move(idle_.back());
+        idle_.pop_back();
+        return connection;
+    }
+    guard.unlock();
+    try {
+        return std::make_unique<redis::BlockingClient>(redis_);
+    } catch (const std::exception&) {
+        guard.lock();
+        --borrowed_;
+        return nullptr;  // Out of file descriptors, most likely. The shared connection may still work.
+    }
 }
 
 Answer Server::exchange_directly(std::unique_ptr<redis::BlockingClient> connection, redis::Request request,

@@ -110,17 +110,17 @@ void Watchdog::renew_batch(Batch batch) {
     const Time sent_at = Clock::now();
     redis_.send(std::move(request), [this, sent_at, batch = std::move(batch)](redis::Replies replies) {
         const auto* answers = std::get_if<redis::Reply::Array>(&replies.front().value());
-        if (answers == nullptr || answers->size() != batch.size()) return record(batch, sent_at, {});
-        if (replication_.replicas == 0) return record(batch, sent_at, *answers);
+        if (answers == nullptr || answers->size() != batch.size()) return record(batch, sent_at, {}, false);
         // A replica that missed the renewal would, once promoted, free the lock before the holder is told.
+        if (replication_.replicas == 0) return record(batch, sent_at, *answers, true);
         redis_.confirm(replies.front().origin(), replication_,
-                       [this, sent_at, batch, answers = *answers](bool replicated) {
-                           record(batch, sent_at, replicated ? answers : redis::Reply::Array{});
+                       [this, sent_at, batch, answers = *answers](bool confirmed) {
+                           record(batch, sent_at, answers, confirmed);
                        });
     });
 }
 
-void Watchdog::record(const Batch& batch, Time sent_at, const redis::Reply::Array& answers) {
+void Watchdog::record(const Batch& batch, Time sent_at, const redis::Reply::Array& answers, bool confirmed) {
     Batch lost;
     bool sooner = false;
     {
@@ -129,14 +129,15 @@ void Watchdog::record(const Batch& batch, Time sent_at, const redis::Reply::Arra
         for (std::size_t i = 0; i < batch.size(); ++i) {
             const auto& tenure = batch[i];
             if (!tenure->entry_) continue;
-            if (answers.empty()) {
-                schedule(tenure, lease_.retry_at(now));
-            } else if (answers[i].integer() == 1 && now < tenure->valid_until()) {
+            const bool gone = !answers.empty() && answers[i].integer() == 0;
+            if (gone || now >= tenure->valid_until()) {
+                unschedule(*tenure);
+                lost.push_back(tenure);
+            } else if (confirmed) {
                 tenure->valid_until_ = lease_.valid_until(sent_at);
                 schedule(tenure, lease_.renew_at(sent_at));
             } else {
-                unschedule(*tenure);
-                lost.push_back(tenure);
+                schedule(tenure, lease_.retry_at(now));
             }
         }
         sooner = !agenda_.empty() && agenda_.begin()->first < armed_for_;

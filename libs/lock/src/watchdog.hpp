@@ -62,8 +62,8 @@ private:
     void arm();
     void renew_all(Batch due);
     void renew_batch(Batch batch);
-    /// `answers` has one element for each lease, or none if the renewal does not count.
-    void record(const Batch& batch, Time sent_at, const redis::Reply::Array& answers);
+    /// `answers` has one element for each lease, or none if the request failed.
+    void record(const Batch& batch, Time sent_at, const redis::Reply::Array& answers, bool confirmed);
     void schedule(const std::shared_ptr<Tenure>& tenure, Time when);
     void unschedule(Tenure& tenure);
 
