@@ -145,6 +145,7 @@ TEST(Settings, AWrongValueNamesItsKeyAndWhatWouldDo) {
         {"[[admin.tokens]]\nname = 'system'\ntoken = '0123456789abcdef'\nscopes = ['read']",
          "a name of its own"},
         {std::string(70'000, '#'), "64 KiB"},
+        {replaced(std::string(30'000, '.'), ".", "a.") + "a = 1", "4000 dots"},
     };
     for (const auto& [text, expected] : cases) EXPECT_TRUE(mentions(error_of(least + text), expected));
     EXPECT_TRUE(mentions(error_of(least, {{"SECKILL_ADMIN_TOKEN", "short"}}),

@@ -75,7 +75,7 @@ std::string_view explain(std::string_view description, std::string_view line) {
     if (says("escape") || says("unicode scalar"))
         return "text with a backslash needs single quotes, as in 'a\\b'";
     if (says("parsing string")) return "the text lacks its closing quote";
-    if (says("table header")) return "a section is written like [http]";
+    if (says("table header") || line.starts_with('[')) return "a section is written like [http]";
     if (says("array")) return "a list is written like [\"a\", \"b\"]";
     if (says("inline table")) return "an entry is written on one line, like {name = \"a\", token = \"b\"}";
     if (!has("=")) return "expected key = value, or a comment that starts with #";
@@ -83,6 +83,12 @@ std::string_view explain(std::string_view description, std::string_view line) {
 }
 
 toml::table parse_text(std::string_view text, const std::filesystem::path& path) {
+    // toml++ recurses once for each dot of a key, without a limit.
+    constexpr std::ptrdiff_t most_dots = 4000;
+    if (std::ranges::count(text, '.') > most_dots) {
+        throw UsageError{
+            fmt::format("{}: a settings file may have {} dots at most", path.string(), most_dots)};
+    }
     try {
         return toml::parse(text);
     } catch (const toml::parse_error& error) {
