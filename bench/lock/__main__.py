@@ -52,6 +52,7 @@ class Bench:
         rates: dict[str, list[float]] = {title: [] for title in runs}
         for _ in range(self.rounds):
             for title, run in runs.items():
+                await_idle(peers)
                 rates[title].append(run() * 1000 / self.milliseconds)
 
         medians = {title: statistics.median(each) for title, each in rates.items()}
@@ -71,6 +72,8 @@ class Bench:
             hand_over_times(first[name], second[name], self.handovers * 2)  # For the JIT compiler.
         for _ in range(self.rounds):
             for name in first:
+                await_idle(first)
+                await_idle(second)
                 times[name] += hand_over_times(first[name], second[name], self.handovers)
         cuts = {name: statistics.quantiles(each, n=100) for name, each in times.items()}
         print_table(
@@ -103,6 +106,7 @@ class Bench:
             for peer in [*first.values(), *second.values()]:
                 warm_up = 1 if peer.implementation == OURS else 5
                 peer.ask("cycle", "mutex", "alone", warm_up * self.milliseconds)
+            first[NEW_REDISSON].ask("cycle", "fenced", "alone", 5 * self.milliseconds)
             self.uncontended(first)
             self.hand_over(first, second)
         print_table(
@@ -112,6 +116,16 @@ class Bench:
             ],
             [self.hold_many(name) for name in TITLES],
         )
+
+
+def await_idle(peers: Mapping[str, Peer]) -> None:
+    """A JVM goes on compiling after its turn, which would slow whoever comes next."""
+    processes = {name: peer.pid for name, peer in peers.items()}
+    for _ in range(50):
+        before = sum(cpu_seconds(processes).values())
+        time.sleep(0.1)
+        if sum(cpu_seconds(processes).values()) - before < 0.015:
+            return
 
 
 def hand_over_times(holder: Peer, waiter: Peer, count: int) -> list[float]:
