@@ -32,7 +32,7 @@ export function salePage({ id, signal }) {
   let sale;
   const gone = () => page.replaceChildren(missing(t("failure.no_such_sale")));
 
-  // Two feeds, because the activity needs only Redis: the charts go on while MySQL is down.
+  // Two feeds, so that counting the orders of a large sale does not hold up the charts.
   const refreshSale = follow({
     load: () => getSale(id),
     show(fresh) {
