@@ -1,0 +1,44 @@
+#include "broker/consumer.hpp"
+
+namespace seckill::broker {
+
+std::optional<Delivery> Consumer::next(std::chrono::milliseconds wait) {
+    if (!channel_.is_open()) subscribe();
+    while (arrived_.empty()) {
+        if (!receive(wait)) return std::nullopt;
+    }
+    auto delivery = std::move(arrived_.front());
+    arrived_.pop_front();
+    return delivery;
+}
+
+void Consumer::keep_alive() {
+    while (receive({})) {
+    }
+}
+
+void Consumer::subscribe() {
+    arrived_.clear();
+    channel_.open();
+    const auto format = channel_.options().format;
+    const auto& route = orders_route(format);
+    channel_.declare(route);
+    const std::uint16_t prefetch = format == domain::MessageFormat::hmdp ? 2000 : 256;
+    amqp_basic_qos(channel_.handle(), Channel::number, 0, prefetch, /*global=*/0);
+    channel_.check();
+    amqp_basic_consume(channel_.handle(), Channel::number, to_bytes(route.queue), amqp_empty_bytes,
+                       /*no_local=*/0,
+                       /*no_ack=*/0, /*exclusive=*/0, amqp_empty_table);
+    channel_.check();
+}
+
+bool Consumer::receive(std::chrono::milliseconds wait) {
+    const auto method = channel_.next_method(wait);
+    if (method && method->id == AMQP_BASIC_DELIVER_METHOD) {
+        const auto tag = static_cast<amqp_basic_deliver_t*>(method->decoded)->delivery_tag;
+        arrived_.push_back({.tag = tag, .body = channel_.read_body()});
+    }
+    return method.has_value();
+}
+
+}  // namespace seckill::broker

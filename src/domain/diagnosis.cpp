@@ -1,0 +1,35 @@
+#include "domain/diagnosis.hpp"
+
+namespace seckill::domain {
+
+Diagnosis diagnose(const Sale& sale, const LiveSale& live, const Policy& policy) {
+    constexpr std::chrono::seconds abandoned_after{3};
+    const auto rebuild = [](std::string_view reason) { return Diagnosis{Remedy::rebuild, reason}; };
+
+    if (sale.retired) return {};
+    if (live.closed) {
+        return live.now - *live.closed < abandoned_after ? Diagnosis{}
+                                                         : rebuild("a rebuild was left unfinished");
+    }
+    const bool settled =
+        live.outbox == 0 && !sale.target_total && live.stock.value_or(sale.stock) == sale.stock;
+    if (settled && live.now >= sale.window.end + policy.retain) return {Remedy::retire};
+    if (sale.generation == 0) return {Remedy::load};
+
+    if (!live.loaded()) return rebuild("Redis lost its keys");
+    if (!live.whole()) return rebuild("its keys in Redis disagree with each other");
+    if (sale.needs_rebuild) return rebuild("an order was rejected or came late");
+    if (live.generation != sale.generation) return rebuild("Redis has another generation");
+    if (sale.target_total) return {Remedy::finish_restock};
+    if (live.total != sale.total || live.version != sale.version) return rebuild("Redis has another total");
+    if (*live.stock > sale.stock) return rebuild("Redis offers more than MySQL can store");
+    if (live.revision > sale.revision) return rebuild("Redis has edits that MySQL lacks");
+    // Leaving shared mode forgets the Java app's queued wins, so it waits for them.
+    if (live.shared != policy.shared && (policy.shared || settled)) return rebuild("shop.shared changed");
+    if (live.revision != sale.revision || live.window != sale.window || live.paused != sale.paused) {
+        return {Remedy::configure};
+    }
+    return {};
+}
+
+}  // namespace seckill::domain

@@ -1,0 +1,67 @@
+#include "records/census.hpp"
+
+#include "records/status.hpp"
+#include "records_sql.hpp"
+
+namespace seckill::records {
+namespace {
+
+std::vector<OrderBrief> select_briefs(Connection& mysql, const Sql& query) {
+    std::vector<OrderBrief> orders;
+    mysql.query(query, [&](Row row) {
+        auto& order = orders.emplace_back();
+        Status status;
+        row.read(order.buyer, order.id, status.number, status.expired);
+        order.state = state_of(status);
+    });
+    return orders;
+}
+
+}  // namespace
+
+std::int64_t count_live(Connection& mysql, domain::SaleId sale) {
+    return mysql.value(statement(sql::count_live, sale)).value();
+}
+
+std::int64_t count_buyers(Connection& mysql, domain::SaleId sale) {
+    return mysql.value(statement(sql::count_buyers, sale)).value();
+}
+
+std::int64_t count_rejected(Connection& mysql, domain::SaleId sale) {
+    return mysql.value(statement(sql::count_rejected, sale)).value();
+}
+
+std::map<domain::OrderState, std::int64_t> count_states(Connection& mysql, domain::SaleId sale) {
+    using enum domain::OrderState;
+    std::map<domain::OrderState, std::int64_t> counts{
+        {unpaid, 0}, {paid, 0}, {redeemed, 0}, {refunding, 0}, {refunded, 0}};
+    mysql.snapshot([&] {
+        mysql.query(statement(sql::count_states, sale), [&](Row row) {
+            Status status;
+            std::int64_t count = 0;
+            row.read(status.number, count);
+            counts[state_of(status)] += count;
+        });
+        counts[expired] = mysql.value(statement(sql::count_expired, sale)).value();
+        counts[cancelled] -= counts[expired];
+        counts[rejected] = count_rejected(mysql, sale);
+    });
+    return counts;
+}
+
+void for_orders_of_sale(Connection& mysql, domain::SaleId sale,
+                        const std::function<void(std::span<const OrderBrief>)>& visit) {
+    for (domain::OrderId after{-1};;) {
+        const auto page = select_briefs(mysql, statement(sql::orders_of_sale_after, sale, after));
+        if (page.empty()) return;
+        visit(page);
+        after = page.back().id;
+    }
+}
+
+std::vector<OrderBrief> orders_of_buyers(Connection& mysql, domain::SaleId sale,
+                                         std::span<const domain::BuyerId> buyers) {
+    return select_briefs(mysql, statement(sql::orders_of_buyers, sale, buyers));
+}
+
+}  // namespace seckill::records

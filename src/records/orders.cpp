@@ -1,0 +1,132 @@
+#include "records/orders.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "records/status.hpp"
+#include "records_sql.hpp"
+
+namespace seckill::records {
+namespace {
+
+using domain::OrderState;
+
+struct IdRange {
+    std::int64_t low = 0;
+    std::int64_t high = std::numeric_limits<std::int64_t>::max();
+
+    void narrow_to(domain::OrderId id) {
+        low = std::max(low, number(id));
+        high = std::min(high, number(id));
+    }
+};
+
+/// Nothing if no order can match.
+std::optional<IdRange> ids_to_search(Connection& mysql, const OrderFilter& filter) {
+    IdRange range;
+    if (filter.after && filter.newest_first) {
+        range.high = number(*filter.after) - 1;
+    } else if (filter.after) {
+        if (number(*filter.after) == range.high) return std::nullopt;
+        range.low = number(*filter.after) + 1;
+    }
+    if (filter.id) range.narrow_to(*filter.id);
+    if (filter.payment_id) {
+        const auto paid = order_of_payment(mysql, *filter.payment_id);
+        if (!paid) return std::nullopt;
+        range.narrow_to(*paid);
+    }
+    return range;
+}
+
+domain::Order read_order(Row row) {
+    domain::Order order;
+    Status status;
+    row.read(order.id, order.sale, order.buyer, status.number, status.expired, order.pay_value,
+             order.payment_id, order.pay_type, order.create_time, order.pay_by, order.pay_time,
+             order.use_time, order.refund_time, order.end_time, order.paid_by, order.ended_by);
+    order.state = state_of(status);
+    return order;
+}
+
+}  // namespace
+
+std::vector<domain::Order> find_orders(Connection& mysql, const OrderFilter& filter) {
+    const auto range = ids_to_search(mysql, filter);
+    if (!range) return {};
+    const auto status = status_of(filter.state.value_or(OrderState::unpaid));
+    const auto select = [&](std::string_view query) {
+        return statement(query, range->low, range->high, filter.sale, filter.buyer,
+                         Sql{filter.newest_first ? "DESC" : "ASC"}, filter.limit,
+                         filter.state ? std::optional{status.number} : std::nullopt, status.expired);
+    };
+
+    std::vector<domain::Order> orders;
+    if (status.number != 0)
+        mysql.query(select(sql::select_orders), [&](Row row) { orders.push_back(read_order(row)); });
+    const bool found = filter.id && !orders.empty();
+    if (found || filter.payment_id || filter.state.value_or(OrderState::rejected) != OrderState::rejected)
+        return orders;
+
+    mysql.query(select(sql::select_rejected_orders), [&](Row row) {
+        auto& order = orders.emplace_back(domain::Order{.state = OrderState::rejected});
+        row.read(order.id, order.sale, order.buyer, order.create_time);
+    });
+    sort_and_cut(orders, filter);
+    return orders;
+}
+
+void sort_and_cut(std::vector<domain::Order>& orders, const OrderFilter& filter) {
+    std::ranges::sort(orders, [&](const auto& left, const auto& right) {
+        if (left.id == right.id) return left.state < right.state;  // `rejected` is the last state.
+        return filter.newest_first ? left.id > right.id : left.id < right.id;
+    });
+    orders.resize(std::min(orders.size(), filter.limit));
+}
+
+std::optional<domain::OrderId> order_of_payment(Connection& mysql, std::string_view payment_id) {
+    return mysql.value<domain::OrderId>(statement(sql::order_of_payment, payment_id));
+}
+
+std::vector<domain::SaleId> sales_with_due_orders(Connection& mysql, bool java_stores) {
+    auto sales = mysql.column<domain::SaleId>(statement(sql::sales_with_deadlines));
+    if (sales.empty()) return {};
+    if (java_stores) {
+        const auto undated = mysql.column<domain::OrderId>(statement(sql::orders_without_deadline, sales));
+        if (!undated.empty()) mysql.execute(statement(sql::set_deadlines, undated));
+    }
+    return mysql.column<domain::SaleId>(statement(sql::sales_with_due_orders, sales));
+}
+
+void lock_order(Connection& mysql, domain::OrderId id) {
+    mysql.value(statement(sql::lock_order, id));
+}
+
+std::vector<domain::Holder> lock_due_orders(Connection& mysql, domain::SaleId sale, std::size_t limit) {
+    // Locking by primary key, as a payment does, keeps the two from deadlocking.
+    const auto ids = mysql.column<domain::OrderId>(statement(sql::due_orders, sale, limit));
+    std::vector<domain::Holder> orders;
+    mysql.query(statement(sql::lock_unpaid_orders, ids), [&](Row row) {
+        auto& [buyer, order] = orders.emplace_back();
+        row.read(buyer, order);
+    });
+    return orders;
+}
+
+void mark_paid(Connection& mysql, const domain::Order& order, const Payment& payment,
+               std::string_view actor) {
+    mysql.execute(statement(sql::insert_payment, payment.id, order.id, order.sale));
+    mysql.execute(statement(sql::mark_paid, payment.id, payment.type, actor, order.id));
+}
+
+void mark_ended(Connection& mysql, std::span<const domain::Holder> orders, OrderState state,
+                std::string_view actor) {
+    const Sql time_column{state == OrderState::redeemed   ? "use_time"
+                          : state == OrderState::refunded ? "refund_time"
+                                                          : "end_time"};
+    const auto status = status_of(state);
+    mysql.execute(statement(sql::mark_ended, status.number, status.expired, time_column, actor,
+                            orders | std::views::transform(&domain::Holder::order)));
+}
+
+}  // namespace seckill::records

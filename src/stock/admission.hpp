@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include <seckill/redis/reply.hpp>
+#include <seckill/redis/request.hpp>
+
+#include "domain/verdict.hpp"
+#include "stock/keys.hpp"
+
+namespace seckill::stock {
+
+struct AdmitLimits {
+    /// Outbox entries of one sale, past which a would-be winner hears `busy`.
+    std::int64_t backlog = 100'000;
+    /// Wins a second in one sale, over all gateways. 0: no limit.
+    double sale_rate = 0;
+};
+
+/// One call of admit.lua.
+struct Admission {
+    static constexpr std::size_t max_buyers = 256;
+
+    domain::SaleId sale{};
+    std::vector<domain::BuyerId> buyers;
+    /// For the winners, in order. If they run out, the rest hear `busy`.
+    std::vector<domain::OrderId> fresh_ids;
+};
+
+struct Admitted {
+    /// One for each buyer. Empty if the sale is not loaded.
+    std::vector<domain::Verdict> verdicts;
+    /// How many of the fresh ids may now be in use.
+    std::size_t ids_used = 0;
+    /// Missing if the script did not answer.
+    std::optional<std::int64_t> stock;
+};
+
+void add_admission(redis::Request& request, const Keys& keys, const AdmitLimits& limits,
+                   const Admission& admission);
+Admitted read_admission(const Admission& admission, const redis::Reply& reply);
+
+}  // namespace seckill::stock

@@ -1,0 +1,51 @@
+#!lua flags=allow-oom
+-- One step of a rebuild. `close` writes the mark, and every other step needs it to be still there.
+-- KEYS sale, stock, holders, order_ids, released   ARGV step, mark, shared, the step's arguments...
+-- Returns done | overtaken
+local sale, stock, holders, order_ids, released = unpack(KEYS)
+local step, mark, shared = ARGV[1], ARGV[2], ARGV[3] == '1'
+local steps = {}
+
+-- The Java app knows no mark, but cannot sell without the stock key.
+function steps.close()
+    redis.call('HSET', sale, 'mark', mark)
+    redis.call('DEL', stock)
+end
+
+function steps.touch() end
+
+function steps.forget(...)
+    redis.call('SREM', holders, ...)
+end
+
+-- Beside the Java app, holders without a row are wins in its queue, and stay.
+function steps.clear()
+    redis.call('UNLINK', order_ids, released)
+    if not shared then redis.call('UNLINK', holders) end
+end
+
+function steps.fill(live, ended)
+    for buyer, order_id in string.gmatch(live, '(%S+) (%S+)') do
+        redis.call('SADD', holders, buyer)
+        redis.call('HSET', order_ids, buyer, order_id)
+    end
+    for buyer, order_id in string.gmatch(ended, '(%S+) (%S+)') do
+        redis.call('SADD', holders, buyer)
+        redis.call('HSETNX', order_ids, buyer, order_id)
+        redis.call('SADD', released, order_id)
+    end
+end
+
+-- The count shows a chunk that a failover lost.
+function steps.reopen(buyers, units, ...)
+    if redis.call('HLEN', order_ids) ~= tonumber(buyers) then return 'overtaken' end
+    local without_row = redis.call('SCARD', holders) - buyers
+    redis.call('DEL', sale)
+    redis.call('HSET', sale, ...)
+    redis.call('SET', stock, math.max(units - without_row, 0))
+    return 'done'
+end
+
+if step ~= 'close' and redis.call('HGET', sale, 'mark') ~= mark then return 'overtaken' end
+redis.call('HSET', sale, 'marked_at', redis.call('TIME')[1] .. '999')
+return steps[step](unpack(ARGV, 4)) or 'done'

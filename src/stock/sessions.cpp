@@ -1,0 +1,38 @@
+#include "stock/sessions.hpp"
+
+#include <fmt/core.h>
+
+#include "stock_lua.hpp"
+
+namespace seckill::stock {
+
+void create_sessions(Connection& redis, std::span<const Session> sessions,
+                     std::chrono::milliseconds lifetime) {
+    static const redis::Script script{lua::create_session_lua};
+    redis::Request request;
+    for (const auto& session : sessions) {
+        request.call(script, {fmt::format("{}{}", session_prefix, session.token)}, lifetime.count(),
+                     session.buyer, session.nick_name, session.icon);
+    }
+    redis.execute(std::move(request));
+}
+
+std::int64_t remove_sessions(Connection& redis, std::string_view prefix) {
+    std::int64_t removed = 0;
+    const auto pattern = fmt::format("{}{}*", session_prefix, prefix);
+    redis.for_each_master([&](const redis::Address&, redis::BlockingClient& master) {
+        std::string cursor = "0";
+        do {
+            redis::Request scan;
+            scan.add_keyless("SCAN", cursor, "MATCH", pattern, "COUNT", 5000);
+            const auto page = master.execute(std::move(scan)).front().array();
+            redis::Request removal;
+            for (const auto& key : page.at(1).array()) removal.add("UNLINK", key.text());
+            for (const auto& reply : redis.execute(std::move(removal))) removed += reply.integer();
+            cursor = page.at(0).text();
+        } while (cursor != "0");
+    });
+    return removed;
+}
+
+}  // namespace seckill::stock
