@@ -1,0 +1,72 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <seckill/redis/client.hpp>
+
+#include "gateway/limits.hpp"
+#include "gateway/options.hpp"
+
+namespace seckill::gateway {
+
+struct Purchase {
+    domain::SaleId sale{};
+    domain::BuyerId buyer{};
+    Clock::time_point began;
+    std::function<void(domain::Verdict)> done;
+};
+
+/// Takes purchases to the admit script: whatever piled up while the last batch was in flight, one call a
+/// sale.
+class Admissions {
+public:
+    struct Handlers {
+        /// With the stock that is left, if Redis said.
+        std::function<void(Purchase&, domain::Verdict, std::optional<std::int64_t> stock)> decided;
+        std::function<void(Purchase&)> not_loaded;
+    };
+
+    Admissions(boost::asio::io_context& loop, const Options& options, Handlers handlers);
+
+    /// Works until `close`.
+    boost::asio::awaitable<void> run();
+    void close();
+
+    void add(Purchase purchase);
+    /// Reads Redis's clock again, which keeps the order ids' second fresh. Call it twice a second.
+    void tick();
+    /// Whether Redis answers and order ids can be had.
+    [[nodiscard]] bool ready() const { return ready_; }
+
+private:
+    struct Call {
+        stock::Admission admission;
+        std::span<Purchase> purchases;
+        stock::Admitted admitted;
+    };
+
+    boost::asio::awaitable<void> update_ids(std::size_t count);
+    boost::asio::awaitable<void> admit(std::span<Purchase> batch);
+    std::vector<Call> plan_calls(std::span<Purchase> batch);
+    void deliver(Call& call, bool replicated) const;
+
+    redis::Client redis_;
+    stock::Keys keys_;
+    stock::AdmitLimits limits_;
+    redis::Replication replication_;
+    stock::IdPool ids_;
+    Handlers handlers_;
+    /// Never expires: cancelling it wakes `run`.
+    boost::asio::steady_timer doorbell_;
+    std::vector<Purchase> waiting_;
+    bool tick_due_ = true;
+    bool ready_ = false;
+    bool closed_ = false;
+};
+
+}  // namespace seckill::gateway

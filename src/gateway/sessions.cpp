@@ -1,0 +1,85 @@
+#include "gateway/sessions.hpp"
+
+#include <boost/asio/post.hpp>
+
+#include "domain/text.hpp"
+#include "metrics/log.hpp"
+#include "metrics/metrics.hpp"
+#include "stock/sessions.hpp"
+
+namespace seckill::gateway {
+namespace {
+
+std::string session_key(std::string_view token) {
+    std::string key;
+    key.reserve(stock::session_prefix.size() + token.size());
+    key.append(stock::session_prefix).append(token);
+    return key;
+}
+
+Identity identity_in(const redis::Reply& id) {
+    if (id.failed() && !id.error().message.starts_with("WRONGTYPE")) {
+        log::warn("session_lookup_failed", {{"cause", id.error().message}});
+        return tl::unexpected{domain::Outcome::busy};
+    }
+    const auto buyer =
+        id.failed() || id.is_nil() ? std::nullopt : domain::parse_id<domain::BuyerId>(id.text());
+    if (!buyer) return tl::unexpected{domain::Outcome::unauthorized};
+    return *buyer;
+}
+
+}  // namespace
+
+Sessions::Sessions(boost::asio::io_context& loop, const Options& options)
+    : loop_{loop}, redis_{loop.get_executor(), options.redis.redis}, ttl_{options.session_ttl} {}
+
+void Sessions::identify(std::string_view token, std::function<void(Identity)> done) {
+    waiting_.push_back({session_key(token), std::move(done)});
+    // Posting lets the other requests of this turn of the loop join the batch.
+    if (!std::exchange(busy_, true)) boost::asio::post(loop_, [this] { send_batch(); });
+}
+
+void Sessions::send_batch() {
+    busy_ = !waiting_.empty();
+    if (!busy_) return;
+    in_flight_.swap(waiting_);
+    metrics::all().session_batch.observe(std::ssize(in_flight_));
+    redis::Request request;
+    for (const auto& lookup : in_flight_) request.add("HGET", lookup.key, "id").add("PTTL", lookup.key);
+    redis_.send(std::move(request), [this](const redis::Replies& replies) { finish_batch(replies); });
+}
+
+void Sessions::finish_batch(const redis::Replies& replies) {
+    redis::Request extensions;
+    for (std::size_t at = 0; at < in_flight_.size(); ++at) {
+        const auto identity = identity_in(replies[2 * at]);
+        if (identity && needs_extending(*identity, replies[2 * at + 1])) {
+            extensions.add("PEXPIRE", in_flight_[at].key, ttl_.count(), "GT");
+        }
+        in_flight_[at].done(identity);
+    }
+    in_flight_.clear();
+    if (!extensions.empty()) redis_.send(std::move(extensions), [](const redis::Replies&) {});
+    send_batch();
+}
+
+bool Sessions::needs_extending(domain::BuyerId buyer, const redis::Reply& time_left) const {
+    if (time_left.failed() || is_test_buyer(buyer)) return false;
+    const std::chrono::milliseconds left{time_left.integer()};
+    return left.count() >= 0 && left < ttl_ - ttl_ / 10;
+}
+
+void Sessions::read_profile(std::string_view token, domain::BuyerId buyer,
+                            std::function<void(std::optional<Profile>)> done) {
+    redis::Request request;
+    request.add("HMGET", session_key(token), "nickName", "icon");
+    redis_.send(std::move(request), [buyer, done = std::move(done)](const redis::Replies& replies) {
+        const auto text = [&](std::size_t at) {
+            const auto& field = replies.front().array().at(at);
+            return field.is_nil() ? std::string{} : field.text();
+        };
+        done(replies.front().failed() ? std::nullopt : std::optional{Profile{buyer, text(0), text(1)}});
+    });
+}
+
+}  // namespace seckill::gateway

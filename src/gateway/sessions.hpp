@@ -1,0 +1,48 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <boost/asio/io_context.hpp>
+#include <seckill/redis/client.hpp>
+
+#include "gateway/identity.hpp"
+#include "gateway/options.hpp"
+
+namespace seckill::gateway {
+
+/// Reads hmdp's sessions, in batches and without a cache, so a logout takes effect at once.
+/// A session is extended only when a tenth of its time has run, so most requests write nothing.
+class Sessions {
+public:
+    Sessions(boost::asio::io_context& loop, const Options& options);
+
+    void identify(std::string_view token, std::function<void(Identity)> done);
+    /// For a token that was just identified. Nothing if Redis fails.
+    void read_profile(std::string_view token, domain::BuyerId buyer,
+                      std::function<void(std::optional<Profile>)> done);
+
+    void close() { redis_.close(); }
+
+private:
+    struct Lookup {
+        std::string key;
+        std::function<void(Identity)> done;
+    };
+
+    void send_batch();
+    void finish_batch(const redis::Replies& replies);
+    [[nodiscard]] bool needs_extending(domain::BuyerId buyer, const redis::Reply& time_left) const;
+
+    boost::asio::io_context& loop_;
+    redis::Client redis_;
+    std::chrono::milliseconds ttl_;
+    std::vector<Lookup> waiting_;
+    std::vector<Lookup> in_flight_;
+    bool busy_ = false;
+};
+
+}  // namespace seckill::gateway

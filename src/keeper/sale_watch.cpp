@@ -1,0 +1,108 @@
+#include "keeper/sale_watch.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "metrics/metrics.hpp"
+#include "operations/audit.hpp"
+#include "operations/store.hpp"
+#include "operations/threads.hpp"
+#include "operations/upkeep.hpp"
+#include "records/releases.hpp"
+#include "records/sales.hpp"
+#include "stock/sales.hpp"
+
+namespace seckill::keeper {
+
+void SaleWatch::sweep(const std::stop_token& stop) {
+    // A sweep that fails halfway must not restart the gaps' clocks.
+    gaps_.merge(earlier_gaps_);
+    earlier_gaps_ = std::exchange(gaps_, {});
+    rebuilds_.clear();
+    std::int64_t outbox_entries = 0;
+    records::for_unretired_sales(stores_.mysql, [&](std::span<const domain::Sale> sales) {
+        std::vector<domain::SaleId> ids;
+        for (const auto& sale : sales) ids.push_back(sale.id);
+        operations::attempt("sales_not_listed", [&] { stock::enlist(stores_.redis, ids); });
+        const auto live = stock::try_inspect(stores_.redis, sales);
+        for (std::size_t at = 0; at < sales.size() && !stop.stop_requested(); ++at) {
+            if (!live[at]) continue;
+            outbox_entries += live[at]->outbox;
+            operations::attempt("sale_not_kept", [&] { examine(sales[at], *live[at], stop); });
+        }
+    });
+    earlier_gaps_.clear();
+    publish_figures(outbox_entries);
+    std::ranges::reverse(rebuilds_);  // The newest sale is the likeliest to have a crowd.
+    operations::rebuild(stores_, rebuilds_, stop);
+}
+
+void SaleWatch::examine(const domain::Sale& sale, const domain::LiveSale& live, const std::stop_token& stop) {
+    // The two readings are of different moments, so this only says whether to look properly.
+    if (diagnose(sale, live, stores_.policy).remedy != domain::Remedy::none) {
+        if (const auto reason = operations::tend(stores_, sale.id)) {
+            rebuilds_.push_back({sale.id, *reason});
+            return;
+        }
+    }
+    if (!live.loaded() || *live.stock >= sale.stock) return;
+    auto& gap = gaps_[sale.id] = follow_gap(sale, *live.stock);
+    if (Clock::now() - gap.searched < stores_.policy.overdue) return;
+    close_gap(sale, live, gap, stop);
+    gap.searched = Clock::now();
+}
+
+SaleWatch::Gap SaleWatch::follow_gap(const domain::Sale& sale, std::int64_t redis_stock) const {
+    const auto now = Clock::now();
+    Gap gap{.searched = now,
+            .mark_time = now,
+            .mark_stock = redis_stock,
+            .last_stock = sale.stock,
+            .units = sale.stock - redis_stock};
+    const auto earlier = earlier_gaps_.find(sale.id);
+    if (earlier == earlier_gaps_.end()) return gap;
+
+    const auto& before = earlier->second;
+    gap.searched = before.searched;
+    const auto freed = std::max<std::int64_t>(0, sale.stock - before.last_stock);
+    if (sale.stock > before.mark_stock + freed) {
+        gap.mark_time = before.mark_time;
+        gap.mark_stock = before.mark_stock + freed;
+    }
+    return gap;
+}
+
+void SaleWatch::close_gap(const domain::Sale& sale, const domain::LiveSale& live, const Gap& gap,
+                          const std::stop_token& stop) {
+    const auto stored = operations::store_holders(stores_, sale.id, [&](auto) {
+        if (stop.stop_requested()) throw std::runtime_error{"the keeper was stopped"};
+    });
+    if (stored > 0) return;
+
+    if (live.shared && !stores_.policy.shared && Clock::now() - gap.mark_time >= stores_.policy.overdue) {
+        rebuilds_.push_back({sale.id, "wins through the Java app never arrived"});
+    } else if (const auto audit = operations::audit(stores_, sale.id); audit && !audit->balanced()) {
+        rebuilds_.push_back({sale.id, "Redis holds units that no order has"});
+    }
+}
+
+void SaleWatch::publish_figures(std::int64_t outbox_entries) {
+    auto owed = records::owed_units(stores_.mysql);
+    std::int64_t unstored = 0;
+    Clock::duration oldest{};
+    for (const auto& [sale, gap] : gaps_) {
+        if (gap.units <= owed[sale]) continue;
+        unstored += gap.units - owed[sale];
+        oldest = std::max(oldest, Clock::now() - gap.mark_time);
+    }
+    std::int64_t owed_in_all = 0;
+    for (const auto& [sale, units] : owed) owed_in_all += units;
+
+    auto& figures = metrics::all();
+    figures.outbox_entries = outbox_entries;
+    figures.unstored_orders = unstored;
+    figures.oldest_unstored_seconds = std::chrono::floor<std::chrono::seconds>(oldest).count();
+    figures.owed_releases = owed_in_all;
+}
+
+}  // namespace seckill::keeper

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <stop_token>
+#include <vector>
+
+#include "domain/sale.hpp"
+#include "operations/rebuild.hpp"
+#include "operations/stores.hpp"
+
+namespace seckill::keeper {
+
+/// Compares every sale's figures in Redis and MySQL, and acts on what it finds.
+class SaleWatch {
+public:
+    explicit SaleWatch(operations::Stores& stores) : stores_{stores} {}
+
+    void sweep(const std::stop_token& stop);
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    /// Redis has sold more of a sale than MySQL has stored.
+    struct Gap {
+        /// Since when, or when its holders were last searched for lost wins.
+        Clock::time_point searched;
+        /// MySQL has all that was won by `mark_time` once its stock is down to `mark_stock`.
+        Clock::time_point mark_time;
+        std::int64_t mark_stock = 0;
+        std::int64_t last_stock = 0;
+        std::int64_t units = 0;
+    };
+
+    void examine(const domain::Sale& sale, const domain::LiveSale& live, const std::stop_token& stop);
+    Gap follow_gap(const domain::Sale& sale, std::int64_t redis_stock) const;
+    void close_gap(const domain::Sale& sale, const domain::LiveSale& live, const Gap& gap,
+                   const std::stop_token& stop);
+    void publish_figures(std::int64_t outbox_entries);
+
+    operations::Stores& stores_;
+    std::map<domain::SaleId, Gap> gaps_;
+    std::map<domain::SaleId, Gap> earlier_gaps_;
+    std::vector<operations::RebuildOrder> rebuilds_;
+};
+
+}  // namespace seckill::keeper

@@ -1,0 +1,181 @@
+#include "operations/rebuild.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "metrics/log.hpp"
+#include "metrics/metrics.hpp"
+#include "operations/audit.hpp"
+#include "operations/release.hpp"
+#include "operations/sales.hpp"
+#include "operations/store.hpp"
+#include "operations/threads.hpp"
+#include "operations/upkeep.hpp"
+#include "records/census.hpp"
+#include "records/sales.hpp"
+#include "stock/closed_sale.hpp"
+#include "stock/sales.hpp"
+
+namespace seckill::operations {
+namespace {
+
+class Rebuild {
+public:
+    Rebuild(Stores& stores, std::stop_token stop) : stores_{stores}, stop_{std::move(stop)} {}
+
+    void run(std::span<const RebuildOrder> orders) {
+        for (const auto& order : orders) close(order);
+        for_each_closed(&Rebuild::save_holders);
+        if (wins_may_be_unknown_) await_queue();
+        for_each_closed(&Rebuild::reload);
+    }
+
+private:
+    void close(const RebuildOrder& order) {
+        const auto live = stock::inspect(stores_.redis, order.sale);
+        const auto sale = records::find_sale(stores_.mysql, order.sale);
+        if (!sale || sale->retired) return;
+        const bool intact = live.whole() && live.generation == sale->generation && !sale->needs_rebuild &&
+                            *live.stock <= sale->stock;
+        wins_may_be_unknown_ = wins_may_be_unknown_ || !intact;
+        log::warn("rebuild_started", {{"sale", order.sale}, {"reason", order.reason}});
+        metrics::all().rebuilds.add();
+        closed_.emplace_back(stores_.redis, order.sale, stores_.policy.shared);
+    }
+
+    /// A sale that another rebuild took over is that one's business.
+    void for_each_closed(void (Rebuild::*step)(stock::ClosedSale&)) {
+        std::erase_if(closed_, [&](stock::ClosedSale& sale) {
+            try {
+                check_stop();
+                (this->*step)(sale);
+                return false;
+            } catch (const stock::Overtaken& overtaken) {
+                log::warn("rebuild_overtaken", {{"sale", sale.id()}, {"cause", overtaken.what()}});
+                return true;
+            }
+        });
+    }
+
+    void save_holders(stock::ClosedSale& sale) {
+        // A stock that is too low in MySQL would reject true winners.
+        stores_.mysql.transact([&] {
+            const auto locked = records::lock_sale(stores_.mysql, sale.id());
+            if (!locked) return false;
+            const auto unsold = locked->total - records::count_live(stores_.mysql, sale.id());
+            records::add_to_stock(stores_.mysql, sale.id(),
+                                  std::max<std::int64_t>(unsold, 0) - locked->stock);
+            return true;
+        });
+        store_holders(stores_, sale.id(), [&](std::span<const domain::Holder> holders) {
+            check_stop();
+            stores_.policy.shared ? sale.forget(holders) : sale.touch();
+        });
+    }
+
+    /// Gives wins that Redis forgot some time to arrive. Nothing proves that they all have, so one that comes
+    /// later asks for another rebuild.
+    void await_queue() {
+        constexpr std::chrono::milliseconds glance{500};
+        auto before = unsold_when_quiet();
+        for (int round = 0; round < 10 && rest(stop_, glance); ++round) {
+            const auto after = unsold_when_quiet();
+            if (after && after == before) return;
+            before = after;
+            for_each_closed(&Rebuild::touch);
+        }
+    }
+
+    /// MySQL's stock of the closed sales; nothing while wins are seen on their way.
+    std::optional<std::int64_t> unsold_when_quiet() {
+        bool quiet = false;
+        attempt("queue_not_seen", [&] { quiet = stores_.queues.orders().messages == 0; });
+        std::vector<domain::SaleId> ids;
+        ids.reserve(closed_.size());
+        for (const auto& sale : closed_) ids.push_back(sale.id());
+        const auto sales = records::find_sales(stores_.mysql, ids);
+        for (const auto& live : stock::try_inspect(stores_.redis, sales))
+            quiet = quiet && live && live->outbox == 0;
+        std::int64_t unsold = 0;
+        for (const auto& sale : sales) unsold += sale.stock;
+        return quiet ? std::optional{unsold} : std::nullopt;
+    }
+
+    void touch(stock::ClosedSale& sale) { sale.touch(); }
+
+    void reload(stock::ClosedSale& closed) {
+        closed.clear();
+        const auto generation = next_generation(closed.id());
+        std::optional<domain::Sale> sale;
+        std::int64_t buyers = 0;
+        stores_.mysql.snapshot([&] {
+            sale = records::find_sale(stores_.mysql, closed.id());
+            records::for_orders_of_sale(stores_.mysql, closed.id(),
+                                        [&](auto page) { buyers += fill(closed, page); });
+            if (stores_.policy.shared) buyers = records::count_buyers(stores_.mysql, closed.id());
+        });
+        if (!sale || sale->retired) {
+            stock::remove(stores_.redis, closed.id());
+            return;
+        }
+        sale->generation = generation;
+        closed.reopen(*sale, buyers);
+        log::info("rebuild_finished", {{"sale", sale->id}, {"generation", generation}, {"holders", buyers}});
+    }
+
+    /// From here on, storing one of the old generation's wins asks for another rebuild.
+    std::int64_t next_generation(domain::SaleId id) {
+        std::int64_t generation = 0;
+        stores_.mysql.transact([&] {
+            auto sale = records::lock_sale(stores_.mysql, id);
+            if (!sale) return false;
+            generation = sale->generation = std::max<std::int64_t>(sale->generation, 1) + 1;
+            sale->needs_rebuild = false;
+            records::update_sale(stores_.mysql, *sale);
+            return true;
+        });
+        return generation;
+    }
+
+    /// Beside the Java app, a buyer stays a holder after the order has ended.
+    std::int64_t fill(stock::ClosedSale& closed, std::span<const records::OrderBrief> page) {
+        check_stop();
+        std::vector<domain::Holder> live;
+        std::vector<domain::Holder> ended;
+        for (const auto& order : page)
+            (is_live(order.state) ? live : ended).push_back({order.buyer, order.id});
+        if (!stores_.policy.shared) ended.clear();
+        closed.fill(live, ended);
+        return std::ssize(live);
+    }
+
+    void check_stop() const {
+        if (stop_.stop_requested()) throw std::runtime_error{"the rebuild was stopped"};
+    }
+
+    Stores& stores_;
+    std::stop_token stop_;
+    std::vector<stock::ClosedSale> closed_;
+    bool wins_may_be_unknown_ = false;
+};
+
+}  // namespace
+
+void rebuild(Stores& stores, std::span<const RebuildOrder> orders, const std::stop_token& stop) {
+    Rebuild{stores, stop}.run(orders);
+}
+
+domain::Answer<domain::Audit> repair(Stores& stores, domain::SaleId id) {
+    const auto sale = stores.mysql.decide([&] { return lock_unretired_sale(stores, id); });
+    if (!sale) return tl::unexpected{sale.error()};
+    const RebuildOrder order{.sale = id, .reason = "a repair was asked for"};
+    rebuild(stores, {&order, 1});
+    // If a keeper took the rebuild over, let it finish.
+    for (int round = 0; round < 100 && stock::inspect(stores.redis, id).closed; ++round)
+        rest({}, std::chrono::milliseconds{100});
+    tend(stores, id);
+    pay_owed_releases(stores, id);
+    return audit(stores, id);
+}
+
+}  // namespace seckill::operations

@@ -1,0 +1,123 @@
+#include "relay/relay.hpp"
+
+#include <set>
+
+#include "broker/publisher.hpp"
+#include "domain/crypto.hpp"
+#include "domain/text.hpp"
+#include "metrics/metrics.hpp"
+#include "operations/threads.hpp"
+#include "stock/outbox.hpp"
+
+namespace seckill::relay {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::milliseconds tick{200};
+constexpr std::chrono::seconds sweep_interval{1};
+constexpr std::size_t sales_in_a_round = 1024;
+
+/// Relays take turns, so that a win is usually published once. Nothing else depends on that, and a turn that
+/// is not used runs out, so a relay that is dead or cut off from RabbitMQ is replaced.
+class Turn {
+public:
+    explicit Turn(stock::Connection& redis) : redis_{redis} {}
+
+    bool take() {
+        if (const auto now = Clock::now(); now - asked_ > (mine_ ? length / 3 : tick)) {
+            asked_ = now;
+            mine_ = stock::take_relay_turn(redis_, name_, length);
+        }
+        return mine_;
+    }
+
+    void give_up() {
+        if (mine_) stock::take_relay_turn(redis_, name_, {});
+    }
+
+private:
+    static constexpr std::chrono::milliseconds length{1500};
+
+    stock::Connection& redis_;
+    std::string name_ = domain::random_hex();
+    Clock::time_point asked_;
+    bool mine_ = false;
+};
+
+class Relay {
+public:
+    explicit Relay(const operations::StoreOptions& options)
+        : format_{options.rabbitmq.format},
+          redis_{options.redis},
+          hints_{options.redis.redis, std::string{stock::wins_channel}},
+          publisher_{options.rabbitmq, broker::orders_route(format_)} {}
+
+    void run(const std::stop_token& stop) {
+        while (!stop.stop_requested()) {
+            if (!operations::attempt("relay_failed", [&] { step(stop); })) operations::rest(stop, tick);
+        }
+        turn_.give_up();
+    }
+
+private:
+    void step(const std::stop_token& stop) {
+        find_work(due_.empty() ? tick : std::chrono::milliseconds{});
+        publisher_.keep_alive();
+        if (due_.empty()) return;
+        if (!turn_.take()) {
+            due_.clear();
+            return;
+        }
+        const auto collection = stock::collect(redis_, next_round());
+        if (collection.parts.empty()) return;
+        for (const auto& part : collection.parts) due_.insert(part.sale);
+
+        publisher_.send(encode(collection.wins, format_));
+        publisher_.send(collection.unreadable);  // For the writer to park.
+        while (!publisher_.confirmed(tick)) {
+            if (stop.stop_requested()) return;
+        }
+        stock::discard(redis_, collection);
+        metrics::all().relay_batch.observe(std::ssize(collection.wins));
+    }
+
+    void find_work(std::chrono::milliseconds wait) {
+        for (const auto& hint : hints_.receive(wait)) {
+            if (const auto sale = domain::parse_id<domain::SaleId>(hint)) due_.insert(*sale);
+        }
+        if (Clock::now() < next_sweep_) return;
+        next_sweep_ = Clock::now() + sweep_interval;
+        for (const auto sale : stock::sales_with_wins(redis_)) due_.insert(sale);
+    }
+
+    /// Goes round the due sales, so that busy ones starve no other.
+    std::vector<domain::SaleId> next_round() {
+        std::vector<domain::SaleId> sales;
+        for (auto next = due_.upper_bound(last_); !due_.empty() && sales.size() < sales_in_a_round;) {
+            if (next == due_.end()) next = due_.begin();
+            sales.push_back(last_ = *next);
+            next = due_.erase(next);
+        }
+        return sales;
+    }
+
+    domain::MessageFormat format_;
+    stock::Connection redis_;
+    redis::BlockingSubscriber hints_;
+    broker::Publisher publisher_;
+    Turn turn_{redis_};
+    /// A sale stays due until its outbox is found empty; only then does a win bring a new hint.
+    std::set<domain::SaleId> due_;
+    domain::SaleId last_{};
+    Clock::time_point next_sweep_;
+};
+
+}  // namespace
+
+std::jthread start(const operations::StoreOptions& options) {
+    return operations::start_thread("relay",
+                                    [options](const std::stop_token& stop) { Relay{options}.run(stop); });
+}
+
+}  // namespace seckill::relay
