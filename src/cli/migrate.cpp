@@ -1,0 +1,61 @@
+#include <memory>
+
+#include <fmt/format.h>
+
+#include "cli/command.hpp"
+#include "cli/connections.hpp"
+#include "cli/service.hpp"
+#include "records/schema.hpp"
+
+namespace seckill::cli {
+namespace {
+
+std::vector<records::Migration> migrations_to_run(const records::Options& options) {
+    auto patient = options;
+    patient.timeout = std::chrono::hours{1};  // The check reads every order.
+    records::Connection mysql{patient};
+    auto pending = records::pending_migrations(mysql);
+    if (const auto broken = pending.empty() ? std::vector<std::string>{} : records::broken_rows(mysql);
+        !broken.empty()) {
+        throw std::runtime_error{
+            fmt::format("nothing was changed, because these rows break the promise never to oversell. Mend "
+                        "them and migrate again.\n  {}",
+                        fmt::join(broken, "\n  "))};
+    }
+    return pending;
+}
+
+int migrate_aloud(const records::Options& options, bool dry_run) {
+    const auto pending = migrations_to_run(options);
+    if (dry_run) {
+        for (const auto& migration : pending)
+            fmt::print("-- {}\n{};\n\n", migration.name, fmt::join(migration.statements, ";\n\n"));
+        fmt::print("-- {} migrations are pending. Nothing was changed.\n", pending.size());
+        return 0;
+    }
+    if (!pending.empty()) {
+        records::migrate(options, [](const records::Migration& migration) {
+            fmt::print("Applying {}\n", migration.name);
+            std::fflush(stdout);
+        });
+    }
+    fmt::print("The schema is up to date.\n");
+    return 0;
+}
+
+}  // namespace
+
+void migrate(const Settings& settings) {
+    const auto options = store_options(settings).mysql;
+    if (!migrations_to_run(options).empty()) records::migrate(options, [](const records::Migration&) {});
+}
+
+void add_migrate(Command root) {
+    auto command = root.add("migrate", "Create the tables, or extend hmdp's");
+    const auto dry_run = std::make_shared<bool>();
+    command.flag("--dry-run", *dry_run, "Check the rows and print the SQL, but change nothing");
+    command.runs(
+        [command, dry_run] { return migrate_aloud(store_options(command.settings()).mysql, *dry_run); });
+}
+
+}  // namespace seckill::cli

@@ -1,0 +1,27 @@
+#include <memory>
+
+#include "cli/command.hpp"
+#include "cli/connections.hpp"
+#include "cli/output.hpp"
+#include "operations/rehearsal.hpp"
+
+namespace seckill::cli {
+
+void add_sessions(Command root) {
+    auto command = root.add("sessions", "Make one-hour test logins, and print one token a line");
+    const auto count = std::make_shared<std::int64_t>(1);
+    command.option("--count", *count, "How many (default: 1)");
+    command.runs([command, count] {
+        const operations::TestLogins logins{*count, operations::TestLogins::Purpose::testing};
+        operations::Stores stores{store_options(command.settings())};
+        std::int64_t printed = 0;
+        logins.create(stores, [&](std::int64_t done) {
+            std::string lines;
+            for (; printed < done; ++printed) lines += logins.token(printed) + "\n";
+            print_exactly(lines);
+        });
+        return 0;
+    });
+}
+
+}  // namespace seckill::cli

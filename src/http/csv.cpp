@@ -1,0 +1,63 @@
+#include "http/csv.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include <fmt/core.h>
+
+#include "domain/text.hpp"
+
+namespace seckill::http {
+namespace {
+
+std::string csv_quoted(std::string_view text) {
+    std::string cell = "\"";
+    for (const char sign : text) cell.append(sign == '"' ? 2 : 1, sign);
+    return cell + '"';
+}
+
+/// A spreadsheet keeps 15 digits of a number.
+std::string csv_number(std::optional<std::int64_t> value) {
+    const auto digits = value ? std::to_string(*value) : "";
+    return digits.size() > 15 ? csv_text(digits) : digits;
+}
+
+}  // namespace
+
+std::string csv_text(std::string_view text) {
+    const auto visible = domain::trim(text);
+    if (visible.empty()) return csv_quoted(text);
+    const auto plain = [](unsigned char sign) {
+        return std::isalnum(sign) != 0 ||
+               std::string_view{"._-/:"}.find(static_cast<char>(sign)) != std::string_view::npos;
+    };
+    if (text.front() >= '0' && text.front() <= '9' && std::ranges::all_of(text, plain))
+        return csv_quoted(fmt::format("=\"{}\"", text));
+    const bool risky = visible.find_first_of("=+-@") == 0 || text.find_first_of("\t\r\n") == 0;
+    return csv_quoted(risky ? fmt::format("'{}", text) : text);
+}
+
+std::string CsvExport::header() {
+    return "\xEF\xBB\xBForderId,voucherId,userId,state,payValue,paymentId,payType,createTime,payBy,payTime,"
+           "useTime,refundTime\r\n";
+}
+
+std::string CsvExport::next_rows(records::Connection& mysql) {
+    filter_.limit = 1000;
+    const auto time = [this](std::optional<domain::Instant> instant) {
+        return instant ? zone_.format(*instant) : "";
+    };
+    std::string rows;
+    for (const auto& order : records::find_orders(mysql, filter_)) {
+        rows +=
+            fmt::format("{},{},{},{},{},{},{},{},{},{},{},{}\r\n", csv_number(number(order.id)),
+                        csv_number(number(order.sale)), csv_number(number(order.buyer)), name(order.state),
+                        csv_number(order.pay_value), order.payment_id ? csv_text(*order.payment_id) : "",
+                        csv_number(order.pay_type), time(order.create_time), time(order.pay_by),
+                        time(order.pay_time), time(order.use_time), time(order.refund_time));
+        filter_.after = order.id;
+    }
+    return rows;
+}
+
+}  // namespace seckill::http

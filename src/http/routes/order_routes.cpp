@@ -1,0 +1,111 @@
+#include <array>
+
+#include <fmt/core.h>
+
+#include "domain/crypto.hpp"
+#include "http/csv.hpp"
+#include "http/routes/order_replies.hpp"
+#include "records/events.hpp"
+#include "records/sales.hpp"
+#include "stock/sessions.hpp"
+
+namespace seckill::http {
+namespace {
+
+using domain::Change;
+using operations::Stores;
+
+constexpr std::size_t longest_payment_id = 128;
+
+bool wants_csv(const Call& call, const Fields& query) {
+    const auto format = query.text("format", 1000);
+    if (format && format != "csv" && format != "json") throw domain::Invalid{"format", "must be csv or json"};
+    return format ? format == "csv" : call.request.accept.find("text/csv") != std::string::npos;
+}
+
+Reply list_orders_of_sale(const Call& call, Stores& stores) {
+    const auto query = call.query();
+    auto filter = read_order_filter(query);
+    filter.sale = call.id<domain::SaleId>();
+    const bool csv = wants_csv(call, query);
+    if (!records::find_sale(stores.mysql, *filter.sale)) return deny(domain::Denial::no_such_sale);
+    if (!csv) return order_page(call, stores, filter);
+
+    Result result{{.body = CsvExport::header(),
+                   .content_type = "text/csv; charset=utf-8",
+                   .headers = fmt::format("Content-Disposition: attachment; filename=\"orders-{}.csv\"\r\n",
+                                          *filter.sale)}};
+    result.rest = [rows = CsvExport{filter, call.zone()}](Stores& later) mutable {
+        return rows.next_rows(later.mysql);
+    };
+    return result;
+}
+
+Reply search_orders(const Call& call, Stores& stores) {
+    const auto query = call.query();
+    auto filter = read_order_filter(query);
+    filter.sale = query.id<domain::SaleId>("voucherId");
+    filter.buyer = query.id<domain::BuyerId>("userId");
+    filter.payment_id = query.text("paymentId", longest_payment_id);
+    return order_page(call, stores, filter);
+}
+
+Reply show_order(const Call& call, Stores& stores) {
+    return operations::find_order(stores, call.id<domain::OrderId>(), std::nullopt)
+        .map([&](const domain::Order& order) {
+            auto view = to_json(order, call.zone());
+            view["history"] = to_json_list(history_of(order), call.zone());
+            return Result{success(std::move(view))};
+        });
+}
+
+template <Change Kind>
+Reply change(const Call& call, Stores& stores) {
+    operations::ChangeRequest request{
+        .order = call.id<domain::OrderId>(), .change = Kind, .actor = std::string{call.actor}};
+    if (Kind == Change::redeem) request.key = call.key();
+    if (Kind == Change::pay) {
+        const auto fields = call.body();
+        request.payment = {.id = fields.filled_text("paymentId", longest_payment_id),
+                           .type = fields.integer("payType", 1, 3),
+                           .amount = fields.integer("amount", 0)};
+    }
+    return order_reply(call, operations::change_order(stores, request));
+}
+
+Reply list_events(const Call& call, Stores& stores) {
+    const auto query = call.query();
+    const auto after = query.integer("after", 0).value_or(0);
+    const auto events = records::read_events(stores.mysql, after, page_limit(query));
+    return success_page(to_json_list(events, call.zone()),
+                        std::to_string(events.empty() ? after : events.back().sequence));
+}
+
+Reply create_session(const Call& call, Stores& stores) {
+    const auto fields = call.body();
+    const stock::Session session{.token = domain::random_hex(),
+                                 .buyer = required(fields.id<domain::BuyerId>("id"), "id"),
+                                 .nick_name = fields.text("nickName", 32).value_or(""),
+                                 .icon = fields.text("icon", 255).value_or("")};
+    stock::create_sessions(stores.redis, {&session, 1}, call.context.site.session_ttl);
+    return success(boost::json::string{session.token});
+}
+
+}  // namespace
+
+std::span<const Route> order_routes() {
+    static constexpr std::array routes{
+        Route{"POST", "/admin/sessions", Access::sessions, create_session},
+        Route{"GET", "/admin/sales/{id}/orders", Access::read, list_orders_of_sale},
+        Route{"GET", "/admin/orders", Access::read, search_orders},
+        Route{"GET", "/admin/orders/{orderId}", Access::read, show_order},
+        Route{"POST", "/admin/orders/{orderId}/pay", Access::orders, change<Change::pay>},
+        Route{"POST", "/admin/orders/{orderId}/cancel", Access::orders, change<Change::cancel>},
+        Route{"POST", "/admin/orders/{orderId}/redeem", Access::orders, change<Change::redeem>},
+        Route{"POST", "/admin/orders/{orderId}/refund", Access::orders, change<Change::refund>},
+        Route{"GET", "/admin/events", Access::read, list_events},
+    };
+    return routes;
+}
+
+}  // namespace seckill::http

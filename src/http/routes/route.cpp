@@ -1,0 +1,36 @@
+#include "http/routes/route.hpp"
+
+#include <fmt/core.h>
+
+#include "domain/crypto.hpp"
+
+namespace seckill::http {
+
+std::optional<records::RequestKey> Call::key(std::string_view content) const {
+    const auto& text = request.idempotency_key;
+    if (text.empty()) return std::nullopt;
+    if (text.size() > 255 || !domain::count_characters(text))
+        throw domain::Invalid{"Idempotency-Key", "must be at most 255 bytes of UTF-8"};
+    return records::RequestKey{
+        text, domain::to_hex(domain::sha256(fmt::format("{}\n{}", request.path(), content)))};
+}
+
+std::optional<std::string_view> match(std::string_view pattern, std::string_view path) {
+    const auto open = pattern.find('{');
+    if (open == std::string_view::npos)
+        return pattern == path ? std::optional{std::string_view{}} : std::nullopt;
+    const auto before = pattern.substr(0, open);
+    const auto after = pattern.substr(pattern.find('}') + 1);
+    if (path.size() <= before.size() + after.size() || !path.starts_with(before) || !path.ends_with(after))
+        return std::nullopt;
+    const auto parameter = path.substr(before.size(), path.size() - before.size() - after.size());
+    return parameter.find('/') == std::string_view::npos ? std::optional{parameter} : std::nullopt;
+}
+
+std::string_view parameter_name(std::string_view pattern) {
+    const auto open = pattern.find('{');
+    return open == std::string_view::npos ? std::string_view{}
+                                          : pattern.substr(open + 1, pattern.find('}') - open - 1);
+}
+
+}  // namespace seckill::http

@@ -1,0 +1,111 @@
+#include <array>
+
+#include "http/json/voucher_input.hpp"
+#include "http/routes/order_replies.hpp"
+#include "operations/audit.hpp"
+#include "operations/rebuild.hpp"
+#include "operations/restock.hpp"
+#include "operations/threads.hpp"
+#include "records/sales.hpp"
+#include "stock/activity.hpp"
+
+namespace seckill::http {
+namespace {
+
+using domain::SaleId;
+using operations::Stores;
+
+template <bool ForSale>
+Reply create(const Call& call, Stores& stores) {
+    const auto fields = call.body();
+    const auto voucher = read_voucher(fields, ForSale);
+    const auto terms = ForSale ? std::optional{read_terms(fields, call.zone())} : std::nullopt;
+    const auto id = operations::create_voucher(stores, voucher, terms, call.key(fields.canonical()));
+    ++call.context.shared.edits;
+    return id.map([](SaleId created) { return Result{success(number(created))}; });
+}
+
+Reply list_sales(const Call& call, Stores& stores) {
+    const auto query = call.query();
+    const auto limit = page_limit(query);
+    const auto sales = records::list_sales(stores.mysql, query.id<SaleId>("after"), limit);
+    const auto next =
+        sales.size() < limit ? std::nullopt : std::optional{std::to_string(number(sales.back().id))};
+    return success_page(to_json_list(operations::view_sales(stores, sales), call.zone()), next);
+}
+
+Reply show_sale(const Call& call, Stores& stores) {
+    return operations::describe_sale(stores, call.id<SaleId>()).map([&](const auto& view) {
+        return Result{success(to_json(view, call.zone()))};
+    });
+}
+
+Reply apply_edit(const Call& call, Stores& stores, const domain::SaleEdit& edit) {
+    const auto edited = operations::edit_sale(stores, call.id<SaleId>(), edit);
+    if (!edited) return tl::unexpected{edited.error()};
+    ++call.context.shared.edits;
+    return show_sale(call, stores);
+}
+
+Reply edit_sale(const Call& call, Stores& stores) {
+    return apply_edit(call, stores, read_edit(call.body(), call.zone()));
+}
+
+template <bool Paused>
+Reply set_paused(const Call& call, Stores& stores) {
+    return apply_edit(call, stores, {.paused = Paused});
+}
+
+Reply restock_sale(const Call& call, Stores& stores) {
+    const auto id = call.id<SaleId>();
+    const auto delta = required(call.body().integer("delta", -domain::max_total, domain::max_total), "delta");
+    return operations::restock(stores, id, delta, call.actor, call.key(std::to_string(delta)))
+        .map([&](std::int64_t total) {
+            return Result{success({{"voucherId", number(id)}, {"delta", delta}, {"total", total}})};
+        });
+}
+
+template <auto Operation>
+Reply audit_reply(const Call& call, Stores& stores) {
+    return Operation(stores, call.id<SaleId>()).map([](const domain::Audit& audit) {
+        return Result{success(to_json(audit))};
+    });
+}
+
+Reply show_activity(const Call& call, Stores& stores) {
+    const std::chrono::seconds span{call.query().integer("seconds", 1, 3600).value_or(120)};
+    const auto view = operations::view_sale(stores, call.id<SaleId>());
+    if (!view) return tl::unexpected{view.error()};
+
+    boost::json::object backlog{{"outbox", view->outbox}, {"queued", view->queued}, {"owed", view->owed}};
+    operations::attempt("queue_not_seen", [&] {
+        const auto queue = stores.queues.orders().messages;
+        const auto parked = stores.queues.parked().messages;
+        backlog.insert({{"queue", queue}, {"parked", parked}});
+    });
+    const auto now = view->standing.now;
+    const auto points = stock::read_activity(stores.redis, view->sale.id, now - span);
+    return success(
+        {{"serverTime", call.zone().format(now)}, {"backlog", backlog}, {"points", to_json_list(points)}});
+}
+
+}  // namespace
+
+std::span<const Route> sale_routes() {
+    static constexpr std::array routes{
+        Route{"POST", "/voucher", Access::sales, create<false>},
+        Route{"POST", "/voucher/seckill", Access::sales, create<true>},
+        Route{"GET", "/admin/sales", Access::read, list_sales},
+        Route{"GET", "/admin/sales/{id}", Access::read, show_sale},
+        Route{"PATCH", "/admin/sales/{id}", Access::sales, edit_sale},
+        Route{"POST", "/admin/sales/{id}/pause", Access::sales, set_paused<true>},
+        Route{"POST", "/admin/sales/{id}/resume", Access::sales, set_paused<false>},
+        Route{"POST", "/admin/sales/{id}/restock", Access::sales, restock_sale},
+        Route{"POST", "/admin/sales/{id}/repair", Access::sales, audit_reply<operations::repair>},
+        Route{"GET", "/admin/sales/{id}/audit", Access::read, audit_reply<operations::audit>},
+        Route{"GET", "/admin/sales/{id}/activity", Access::read, show_activity},
+    };
+    return routes;
+}
+
+}  // namespace seckill::http

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <list>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/steady_timer.hpp>
+
+#include "http/server/message.hpp"
+#include "http/server/parser.hpp"
+
+namespace seckill::http {
+
+using Socket = boost::asio::basic_stream_socket<boost::asio::ip::tcp, boost::asio::io_context::executor_type>;
+using Handler = std::function<void(const Request&, const Responder&)>;
+using SteadyTime = std::chrono::steady_clock::time_point;
+
+/// The connections of one event loop. One timer watches all their deadlines.
+class Connections {
+public:
+    Connections(boost::asio::io_context& loop, std::size_t capacity, Handler handler);
+
+    /// When it is full, the connection that has waited longest for its client makes room.
+    void add(Socket socket, const IpAddress& peer, bool admin_port);
+    bool close_longest_waiting();
+
+    /// From now on each reply ends its connection.
+    void end_keep_alive() { keep_alive_ = false; }
+    /// Also ends idle connections, after a moment for a request that is already on the wire.
+    void end_idle();
+    void close_all();
+
+private:
+    friend Connection;
+    using List = std::list<Connection*>;
+
+    void watch();
+
+    std::size_t capacity_;
+    Handler handler_;
+    boost::asio::steady_timer timer_;
+    /// Waiting for their client, longest first; and those whose request is being worked on.
+    List waiting_;
+    List working_;
+    bool keep_alive_ = true;
+    bool closed_ = false;
+};
+
+/// Reads a request, hands it over, writes the reply, and starts again. It is kept alive by whatever it waits
+/// for.
+class Connection : public std::enable_shared_from_this<Connection> {
+public:
+    Connection(Connections& owner, Socket socket, const IpAddress& peer, bool admin_port);
+
+    void next_request();
+    void respond(Response response);
+    void close();
+
+private:
+    friend Connections;
+    using Step = void (Connection::*)();
+
+    void read();
+    void parse();
+    void write(Step then);
+    void write_more();
+    void finish();
+    void discard_input();
+    void wait_for_client(std::chrono::seconds patience);
+    void move_to(Connections::List& list);
+
+    Connections& owner_;
+    Socket socket_;
+    Connections::List* list_;
+    Connections::List::iterator place_;
+    SteadyTime deadline_;
+    Request request_;
+    std::optional<RequestParser> parser_;
+    std::vector<char> input_;
+    std::size_t input_size_ = 0;
+    std::string output_;
+    Response::More more_;
+    bool idle_ = true;
+    bool last_ = false;
+};
+
+}  // namespace seckill::http
