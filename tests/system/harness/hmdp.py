@@ -9,7 +9,6 @@ import time
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
-from http.client import HTTPException
 from pathlib import Path
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -75,6 +74,7 @@ class Hmdp(Process):
         properties = {
             "server.port": self.port,
             "hmdp.rate": 0,
+            "logging.level.hmdp": "info",
             "spring.data.redis.host": "127.0.0.1",
             "spring.data.redis.port": shop.redis_server.port,
             "spring.data.redis.database": shop.settings["redis"]["url"].rpartition("/")[2],
@@ -88,10 +88,7 @@ class Hmdp(Process):
         super().__init__(command, Path(shop.folder) / "hmdp.log")
 
     def answers(self):
-        try:
-            return self.http.post("/consumers/start").success
-        except (OSError, HTTPException):
-            return False
+        return "Started Application" in self.log  # The port opens earlier, before the consumers run.
 
     def voucher(self, stock=10, *, begins_in=-600, ends_in=3600, **fields):
         """As `Shop.voucher`, with times as people in China write them."""
