@@ -24,7 +24,9 @@ void print_json(const boost::json::value& value) {
 
 void print_audit(const domain::Audit& audit) {
     fmt::print("sale {}: {}; total {}, stock {}, stored {}, queued {}, owed {}, rejected {}\n", audit.sale,
-               audit.balanced() ? "balanced" : fmt::format("{} differences", audit.difference_count),
+               audit.balanced() ? "balanced"
+                                : fmt::format("{} difference{}", audit.difference_count,
+                                              audit.difference_count == 1 ? "" : "s"),
                audit.total, audit.stock, audit.stored, audit.queued, audit.owed, audit.rejected);
     for (const auto& [kind, detail, buyer, order] : audit.differences) {
         fmt::print("  {}{}{}: {}\n", kind, order ? fmt::format(", order {}", *order) : "",

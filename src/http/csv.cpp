@@ -1,6 +1,7 @@
 #include "http/csv.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 
 #include <fmt/core.h>
@@ -33,7 +34,11 @@ std::string csv_text(std::string_view text) {
     };
     if (text.front() >= '0' && text.front() <= '9' && std::ranges::all_of(text, plain))
         return csv_quoted(fmt::format("=\"{}\"", text));
-    const bool risky = visible.find_first_of("=+-@") == 0 || text.find_first_of("\t\r\n") == 0;
+    // Spreadsheets for Chinese and Japanese also start a formula at the full-width signs.
+    constexpr std::array formula_signs{"=", "+", "-", "@", "＝", "＋", "－", "＠"};
+    const bool risky =
+        text.find_first_of("\t\r\n") == 0 ||
+        std::ranges::any_of(formula_signs, [&](const char* sign) { return visible.starts_with(sign); });
     return csv_quoted(risky ? fmt::format("'{}", text) : text);
 }
 

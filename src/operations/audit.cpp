@@ -58,8 +58,8 @@ private:
         audit_.total = sale_.adopted ? sale_.total : sale_.stock + audit_.stored;
         audit_.stock = sale_.stock;
         if (audit_.stored > audit_.total) {
-            add("oversold",
-                fmt::format("MySQL has {} live orders for a total of {}", audit_.stored, audit_.total));
+            add("oversold", fmt::format("MySQL has {} live orders for a total of {}; cancel some, or restock",
+                                        audit_.stored, audit_.total));
         } else if (sale_.stock + audit_.stored != audit_.total) {
             add("mysql_stock", fmt::format("MySQL's stock is {}, but {} of {} are in live orders",
                                            sale_.stock, audit_.stored, audit_.total));
@@ -151,7 +151,8 @@ private:
     }
 
     std::optional<domain::Difference> difference_in(const domain::BuyerFacts& facts) const {
-        return compare(facts, live_.shared, live_.now - stores_.policy.overdue);
+        // An id tells only the second of its win.
+        return compare(facts, live_.shared, live_.now - stores_.policy.overdue - std::chrono::seconds{1});
     }
 
     static bool is_queued(const domain::BuyerFacts& facts) {
@@ -189,6 +190,8 @@ private:
         if (const auto expected = expected_stock(sale, live); expected != *live.stock) {
             add("stock", fmt::format("Redis's stock is {} and should be {}", *live.stock, expected));
         }
+        if (audit_.balanced() && !live.whole())
+            add("holder_without_order", "Redis has a holder or an order id that belongs to no user id");
     }
 
     std::int64_t expected_stock(const domain::Sale& sale, const domain::LiveSale& live) const {

@@ -63,8 +63,8 @@ private:
             const auto locked = records::lock_sale(stores_.mysql, sale.id());
             if (!locked) return false;
             const auto unsold = locked->total - records::count_live(stores_.mysql, sale.id());
-            records::add_to_stock(stores_.mysql, sale.id(),
-                                  std::max<std::int64_t>(unsold, 0) - locked->stock);
+            // If rows were added by hand it may be negative, so that ending one of them sells nothing.
+            records::add_to_stock(stores_.mysql, sale.id(), unsold - locked->stock);
             return true;
         });
         store_holders(stores_, sale.id(), [&](std::span<const domain::Holder> holders) {
@@ -114,13 +114,22 @@ private:
                                         [&](auto page) { buyers += fill(closed, page); });
             if (stores_.policy.shared) buyers = records::count_buyers(stores_.mysql, closed.id());
         });
-        if (!sale || sale->retired) {
-            stock::remove(stores_.redis, closed.id());
-            return;
-        }
-        sale->generation = generation;
-        closed.reopen(*sale, buyers);
-        log::info("rebuild_finished", {{"sale", sale->id}, {"generation", generation}, {"holders", buyers}});
+        // Under the lock, so that a pause or an edit that came after the snapshot is not undone.
+        stores_.mysql.transact([&] {
+            auto latest = records::lock_sale(stores_.mysql, closed.id());
+            if (!sale || !latest || latest->retired) {
+                stock::remove(stores_.redis, closed.id());
+                return false;
+            }
+            sale->window = latest->window;
+            sale->paused = latest->paused;
+            sale->revision = latest->revision;
+            sale->generation = generation;
+            closed.reopen(*sale, buyers);
+            return false;
+        });
+        log::info("rebuild_finished",
+                  {{"sale", closed.id()}, {"generation", generation}, {"holders", buyers}});
     }
 
     /// From here on, storing one of the old generation's wins asks for another rebuild.
@@ -159,6 +168,16 @@ private:
     bool wins_may_be_unknown_ = false;
 };
 
+/// If a keeper took the rebuild over, lets it finish for as long as it shows signs of life.
+void await_other_rebuild(Stores& stores, domain::SaleId id) {
+    constexpr std::chrono::milliseconds glance{100};
+    for (std::chrono::milliseconds waited{}; waited < std::chrono::minutes{2}; waited += glance) {
+        const auto live = stock::inspect(stores.redis, id);
+        if (!live.closed || live.now - *live.closed > std::chrono::seconds{10}) return;
+        rest({}, glance);
+    }
+}
+
 }  // namespace
 
 void rebuild(Stores& stores, std::span<const RebuildOrder> orders, const std::stop_token& stop) {
@@ -170,9 +189,7 @@ domain::Answer<domain::Audit> repair(Stores& stores, domain::SaleId id) {
     if (!sale) return tl::unexpected{sale.error()};
     const RebuildOrder order{.sale = id, .reason = "a repair was asked for"};
     rebuild(stores, {&order, 1});
-    // If a keeper took the rebuild over, let it finish.
-    for (int round = 0; round < 100 && stock::inspect(stores.redis, id).closed; ++round)
-        rest({}, std::chrono::milliseconds{100});
+    await_other_rebuild(stores, id);
     tend(stores, id);
     pay_owed_releases(stores, id);
     return audit(stores, id);

@@ -10,6 +10,29 @@
 #include "stock/sales.hpp"
 
 namespace seckill::operations {
+namespace {
+
+constexpr std::int64_t expiry_batch = 2000;
+
+/// Returns how many orders expired.
+std::int64_t expire_batch(Stores& stores, domain::SaleId id) {
+    std::int64_t count = 0;
+    std::optional<records::Release> owed;
+    stores.mysql.transact([&] {
+        const auto sale = records::lock_sale(stores.mysql, id);
+        auto due = records::lock_due_orders(stores.mysql, id, expiry_batch);
+        count = sale ? std::ssize(due) : 0;
+        owed = count == 0 ? std::nullopt
+                          : free_units(stores, *sale, std::move(due), domain::OrderState::expired,
+                                       domain::by_system);
+        return true;
+    });
+    metrics::all().expired.add(count);
+    if (owed) pay_releases(stores, {&*owed, 1});
+    return count;
+}
+
+}  // namespace
 
 std::optional<records::Release> free_units(Stores& stores, const domain::Sale& sale,
                                            std::vector<domain::Holder> orders, domain::OrderState state,
@@ -43,27 +66,21 @@ void pay_owed_releases(Stores& stores, std::optional<domain::SaleId> sale) {
 }
 
 bool expire_due_orders(Stores& stores) {
-    constexpr std::size_t batch = 2000;
     const bool java_stores =
         stores.policy.shared || stores.queues.options().format == domain::MessageFormat::hmdp;
-    std::int64_t expired = 0;
-    for (const auto id : records::sales_with_due_orders(stores.mysql, java_stores)) {
-        std::int64_t count = 0;
-        std::optional<records::Release> owed;
-        stores.mysql.transact([&] {
-            const auto sale = records::lock_sale(stores.mysql, id);
-            auto due = records::lock_due_orders(stores.mysql, id, batch);
-            count = sale ? std::ssize(due) : 0;
-            owed = count == 0 ? std::nullopt
-                              : free_units(stores, *sale, std::move(due), domain::OrderState::expired,
-                                           domain::by_system);
-            return true;
+    auto sales = records::sales_with_due_orders(stores.mysql, java_stores);
+    bool expired = false;
+    // Finding the sales reads every due order, so it is done once for several turns.
+    for (int turn = 0; turn < 10 && !sales.empty(); ++turn) {
+        std::erase_if(sales, [&](domain::SaleId id) {
+            std::int64_t count = 0;
+            // One sale that fails must not hold up those after it.
+            attempt("expiry_failed", [&] { count = expire_batch(stores, id); });
+            expired = expired || count > 0;
+            return count < expiry_batch;
         });
-        expired += count;
-        metrics::all().expired.add(count);
-        if (owed) pay_releases(stores, {&*owed, 1});
     }
-    return expired > 0;
+    return expired;
 }
 
 }  // namespace seckill::operations

@@ -22,7 +22,7 @@ std::optional<records::Release> free_units(Stores& stores, const domain::Sale& s
 void pay_releases(Stores& stores, std::span<const records::Release> releases);
 void pay_owed_releases(Stores& stores, std::optional<domain::SaleId> sale = {});
 
-/// Expires one batch of each sale's due orders. Returns whether there were any.
+/// Expires a few batches of each sale's due orders, in turns. Returns whether there were any.
 bool expire_due_orders(Stores& stores);
 
 }  // namespace seckill::operations

@@ -25,9 +25,14 @@ function steps.clear()
 end
 
 function steps.fill(live, ended)
+    local buyers, fields = {}, {}
     for buyer, order_id in string.gmatch(live, '(%S+) (%S+)') do
-        redis.call('SADD', holders, buyer)
-        redis.call('HSET', order_ids, buyer, order_id)
+        buyers[#buyers + 1] = buyer
+        fields[2 * #buyers - 1], fields[2 * #buyers] = buyer, order_id
+    end
+    if #buyers > 0 then
+        redis.call('SADD', holders, unpack(buyers))
+        redis.call('HSET', order_ids, unpack(fields))
     end
     for buyer, order_id in string.gmatch(ended, '(%S+) (%S+)') do
         redis.call('SADD', holders, buyer)
@@ -36,13 +41,13 @@ function steps.fill(live, ended)
     end
 end
 
--- The count shows a chunk that a failover lost.
+-- The count shows a chunk that a failover lost. The stock is negative only if MySQL's is.
 function steps.reopen(buyers, units, ...)
     if redis.call('HLEN', order_ids) ~= tonumber(buyers) then return 'overtaken' end
     local without_row = redis.call('SCARD', holders) - buyers
     redis.call('DEL', sale)
     redis.call('HSET', sale, ...)
-    redis.call('SET', stock, math.max(units - without_row, 0))
+    redis.call('SET', stock, math.max(units - without_row, math.min(units, 0)))
     return 'done'
 end
 
