@@ -1,0 +1,51 @@
+"""`seckill parked`: messages that the writer could not read."""
+
+import pytest
+
+from harness import eventually
+from harness.planting import message, order_id
+
+PARKED = "seckill.parked"
+
+
+@pytest.mark.sanitized
+def test_parked_messages_are_listed_replayed_and_discarded(shop):
+    def listed(count):
+        eventually(lambda: shop.queue_depth(PARKED) == count)
+        found = shop.run("parked", "list", "--json").ok().json
+        assert len(found) == count
+        return found
+
+    sale = shop.sale()
+    assert shop.run("parked", "list", "--json").ok().json == []
+    unreadable = [b"not json", b"\x1b[2J\xff\nforged line", b'{"version":2,"sales":[]}']
+    for body in unreadable:
+        shop.publish(body)
+    found = listed(3)
+    assert sorted(each["bytes"] for each in found) == sorted(map(len, unreadable))
+    assert any("version" in each["reason"] for each in found)
+    text = shop.run("parked", "list").ok().stdout
+    assert (len(text.splitlines()), "\x1b" in text, "not json" in text) == (3, False, True)
+
+    # As if an older release had parked it.
+    shop.publish(message(sale, 1, {7: (order := order_id(1))}), routing_key=PARKED)
+    assert "readable now" in [each["reason"] for each in listed(4)]
+    assert shop.run("parked", "replay").ok().stdout == "1 replayed, 3 still unreadable\n"
+    assert [row["id"] for row in sale.wait_for_rows(1)] == [order]
+
+    shop.publish(message(sale, 1, {8: order_id(2)}), routing_key=PARKED)
+    listed(4)
+    assert shop.run("parked", "discard").ok().stdout == "3 discarded\n"
+    assert [each["reason"] for each in listed(1)] == ["readable now"]
+
+
+def test_many_parked_messages_are_each_replayed_once(idle_shop):
+    shop = idle_shop
+    shop.serve("gateway")
+    sale = shop.sale(stock=150)
+    shop.run("parked", "list").ok()
+    with shop.channel() as channel:
+        for buyer in range(1, 151):
+            channel.basic_publish("", PARKED, message(sale, 1, {buyer: order_id(buyer)}), mandatory=True)
+    assert shop.run("parked", "replay").ok().stdout == "150 replayed, 0 still unreadable\n"
+    eventually(lambda: (shop.queue_depth(PARKED), shop.queue_depth()) == (0, 150))
