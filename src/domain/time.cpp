@@ -23,6 +23,12 @@ public:
         return true;
     }
 
+    bool skip_word(std::string_view word) {
+        if (!rest_.starts_with(word)) return false;
+        rest_.remove_prefix(word.size());
+        return true;
+    }
+
     void expect(std::string_view any_of) { good_ = skip(any_of) && good_; }
 
     int digits(std::size_t least, std::size_t most) {
@@ -34,10 +40,14 @@ public:
     }
 
     std::optional<std::chrono::minutes> offset() {
-        if (skip("Zz")) return std::chrono::minutes{0};
+        const bool named = skip_word("UTC") || skip_word("GMT");
+        if (named ? rest_.empty() : skip("Zz")) return std::chrono::minutes{0};
         const bool west = rest_.starts_with('-');
-        if (!skip("+-")) return std::nullopt;
-        const int hours = digits(2, 2);
+        if (!skip("+-")) {
+            good_ = good_ && !named;
+            return std::nullopt;
+        }
+        const int hours = digits(named ? 1 : 2, 2);
         const int minutes = skip(":") || !rest_.empty() ? digits(2, 2) : 0;
         good_ = good_ && hours <= 18 && minutes < 60;
         return std::chrono::minutes{(west ? -1 : 1) * (hours * 60 + minutes)};
@@ -72,13 +82,14 @@ Zone::Zone(const std::string& name) : zone_{std::make_shared<cctz::time_zone>(fi
 tl::expected<Instant, std::string> Zone::parse(std::string_view text) const {
     TimeReader reader{text};
     const int year = reader.digits(4, 4);
-    reader.expect("-/.");
+    if (!reader.skip_word("年")) reader.expect("-/.");
     const int month = reader.digits(1, 2);
-    reader.expect("-/.");
+    if (!reader.skip_word("月")) reader.expect("-/.");
     const int day = reader.digits(1, 2);
-    reader.expect("Tt ");
+    if (!reader.skip_word("日")) reader.expect("Tt ");
+    reader.skip(" ");
     const int hour = reader.digits(1, 2);
-    reader.expect(":");
+    if (!reader.skip_word("：")) reader.expect(":");
     const int minute = reader.digits(2, 2);
     const int second = reader.skip(":") ? reader.digits(2, 2) : 0;
     if (reader.skip(".,")) reader.digits(1, 9);

@@ -1,7 +1,9 @@
 #include "cli/sale/input.hpp"
 
+#include <cerrno>
 #include <fstream>
 #include <iostream>
+#include <system_error>
 
 #include "cli/duration.hpp"
 #include "cli/words.hpp"
@@ -12,6 +14,8 @@ namespace {
 std::string read_voucher_file(const std::string& path) {
     constexpr std::streamsize limit = 64L * 1024;
     std::ifstream file{path, std::ios::binary};
+    if (!file && path != "-")
+        throw UsageError{"cannot read " + path + ": " + std::generic_category().message(errno)};
     auto& input = path == "-" ? std::cin : file;
     std::string bytes(limit + 1, '\0');
     input.read(bytes.data(), limit + 1);

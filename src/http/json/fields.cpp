@@ -1,11 +1,12 @@
 #include "http/json/fields.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <map>
 
 #include <fmt/format.h>
-#include <boost/json/parse.hpp>
+#include <boost/json/parser.hpp>
 #include <boost/json/serialize.hpp>
 #include <boost/url/parse_query.hpp>
 
@@ -45,6 +46,22 @@ std::string time_in_list(const json::array& parts) {
     return fmt::format("{:04}-{}-{} {}:{:02}:{:02}", part(0), part(1), part(2), part(3), part(4), part(5));
 }
 
+/// Where the next character stands, as an editor counts.
+std::string place_after(std::string_view text) {
+    const auto line = text.substr(text.rfind('\n') + 1);
+    return fmt::format("line {}, column {}", std::ranges::count(text, '\n') + 1,
+                       domain::count_characters(line).value_or(line.size()) + 1);
+}
+
+/// The same for `payWithin`, `pay_within` and `Pay Within`.
+std::string bare_name(std::string_view field) {
+    std::string bare;
+    for (const unsigned char sign : field) {
+        if (sign != '_' && sign != '-' && sign != ' ') bare += static_cast<char>(std::tolower(sign));
+    }
+    return bare;
+}
+
 }  // namespace
 
 Fields Fields::from_body(std::string_view body) {
@@ -55,9 +72,13 @@ Fields Fields::from_body(std::string_view body) {
     json::error_code error;
     json::parse_options options;
     options.max_depth = 32;
-    auto value = json::parse(body, error, {}, options);
+    json::parser parser{{}, options};
+    const auto understood = body.substr(0, parser.write(body, error));
     if (error == json::error::too_deep) throw Invalid{"body", "is nested deeper than 32"};
-    if (error) throw Invalid{"body", "is not valid JSON: " + error.message()};
+    if (error)
+        throw Invalid{"body",
+                      fmt::format("is not valid JSON: {} at {}", error.message(), place_after(understood))};
+    auto value = parser.release();
     if (!value.is_object()) throw Invalid{"body", "must be a JSON object"};
     return Fields{std::move(value.get_object())};
 }
@@ -85,8 +106,14 @@ void Fields::allow_only(std::initializer_list<std::string_view> fields) const {
 }
 
 const json::value* Fields::find(std::string_view field) const {
-    const auto* const value = object_.if_contains(field);
-    return value == nullptr || value->is_null() ? nullptr : value;
+    if (const auto* const value = object_.if_contains(field)) return value->is_null() ? nullptr : value;
+    // Unknown fields are ignored, as in hmdp, but ignoring `pay_within` would lose what the sender meant.
+    const auto wanted = bare_name(field);
+    for (const auto& member : object_) {
+        if (bare_name(member.key()) == wanted)
+            throw Invalid{domain::printable(member.key(), 64), fmt::format("must be spelled {}", field)};
+    }
+    return nullptr;
 }
 
 std::optional<std::int64_t> Fields::integer(std::string_view field, std::int64_t least,
