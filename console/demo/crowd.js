@@ -8,7 +8,7 @@ const ARRIVALS_PER_SECOND = 60; // On average: slow enough to watch.
 /** @typedef {{size: number, done: number, outcomes: Record<string, number>}} Progress */
 
 /**
- * The buyers come in a wave. Every seventh clicks twice. Of ten winners seven pay, one cancels and two walk away.
+ * The buyers come in a wave. Every seventh clicks twice. Of five winners four pay, and one walks away.
  * @param {string} sale
  * @param {Progress} progress counted up as they are answered
  */
@@ -33,9 +33,9 @@ export async function sendCrowd(sale, progress) {
       const orderId = await buy(buyer);
       if (index % 7 === 6) await buy(buyer);
       progress.done++;
-      if (orderId && index % 10 < 8) {
+      if (orderId && index % 5 < 4) {
         // One at a time, beside the wave. An order whose payment fails expires, as a real one would.
-        checkout = checkout.then(() => (index % 10 < 7 ? buyer.pay(orderId) : buyer.cancel(orderId))).catch(asFailure);
+        checkout = checkout.then(() => buyer.pay(orderId)).catch(asFailure);
       }
     }
   }
