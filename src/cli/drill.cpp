@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <thread>
+#include <utility>
 
 #include "cli/command.hpp"
 #include "cli/connections.hpp"
@@ -10,6 +11,7 @@
 #include "cli/drill/progress.hpp"
 #include "cli/drill/report.hpp"
 #include "cli/drill/row_watch.hpp"
+#include "cli/output.hpp"
 #include "operations/audit.hpp"
 #include "operations/rehearsal.hpp"
 #include "records/census.hpp"
@@ -58,7 +60,7 @@ public:
         sell();
         if (options_.pay_within) wait_for_expiry();
         examine();
-        logins_.remove(stores_);
+        log_out();
         return std::move(report_);
     }
 
@@ -68,20 +70,31 @@ private:
         logins_.create(stores_, [&](std::int64_t done) { progress.update(done); });
     }
 
+    /// A million logins take more of Redis's memory than the sale does.
+    void log_out() {
+        Progress progress{"Tidying", options_.buyers};
+        logins_.remove(stores_);
+        progress.update(options_.buyers);
+    }
+
     void sell() {
         RowWatch watch{stores_.mysql.options(), report_.sale};
         std::optional<Progress> progress{std::in_place, "Buying", options_.buyers};
-        report_.tally =
-            send_crowd({.shop = shop_,
-                        .admin = admin_,
-                        .admin_token = settings_.admin.token,
-                        .sale = report_.sale,
-                        .buyers = logins_,
-                        .connections = options_.connections,
-                        .paying = options_.paying,
-                        .patience = options_.patience,
-                        .on_win = [&] { watch.count_win(); },
-                        .on_progress = [&](std::int64_t answered) { progress->update(answered); }});
+        auto show_payments = [&progress, shown = false](std::int64_t done, std::int64_t total) mutable {
+            if (!std::exchange(shown, true)) progress.emplace("Paying", total);
+            progress->update(done);
+        };
+        report_.tally = send_crowd({.shop = shop_,
+                                    .admin = admin_,
+                                    .admin_token = settings_.admin.token,
+                                    .sale = report_.sale,
+                                    .buyers = logins_,
+                                    .connections = options_.connections,
+                                    .paying = options_.paying,
+                                    .patience = options_.patience,
+                                    .on_win = [&] { watch.count_win(); },
+                                    .on_progress = [&](std::int64_t answered) { progress->update(answered); },
+                                    .on_late_payments = show_payments});
 
         progress.emplace("Storing", wins());
         const bool stored =
@@ -100,9 +113,7 @@ private:
     void examine() {
         domain::Audit audit;
         wait_for_count(0, options_.patience, [&] {
-            auto answer = operations::audit(stores_, report_.sale);
-            if (!answer) throw std::runtime_error{"the drill's sale was removed while it ran"};
-            audit = std::move(*answer);
+            audit = granted(operations::audit(stores_, report_.sale));
             return -(audit.owed + (report_.until_stored ? audit.queued : 0));
         });
 

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from harness import ROOT, Process, Redis, Up, free_port, program
+from harness import BINARY, ROOT, Process, Redis, Up, free_port, program
 from harness.process import DIES_WITH_US, environment
 
-BUILD = ROOT / "build/release"
+BUILD = BINARY.parents[1]
 DRILL = ["drill", "--buyers", "2000", "--stock", "100"]
 
 

@@ -10,6 +10,7 @@
 #include <cmath>
 #include <deque>
 #include <list>
+#include <utility>
 
 #include "cli/drill/connection.hpp"
 #include "cli/duration.hpp"
@@ -80,7 +81,7 @@ public:
         }
         while (!loop_.stopped()) {
             loop_.run_for(tick);
-            plan_.on_progress(answered_);
+            report_progress();
             give_up_on_the_slow();
         }
         return std::move(tally_);
@@ -149,6 +150,7 @@ private:
                 admin_.post(fmt::format("/admin/orders/{}/pay", order), "Bearer " + plan_.admin_token,
                             fmt::format(R"({{"paymentId":"drill-{}"}})", order));
             while (!note_payment(order, co_await connection.exchange(request))) co_await sleep(tick);
+            ++payments_settled_;
             last_headway_ = Clock::now();
         }
     }
@@ -174,6 +176,12 @@ private:
         co_await timer.async_wait(asio::use_awaitable);
     }
 
+    void report_progress() {
+        if (std::exchange(reported_, answered_) < plan_.buyers.count()) plan_.on_progress(answered_);
+        if (answered_ == plan_.buyers.count() && payers_ > 0)
+            plan_.on_late_payments(payments_settled_, payers_);
+    }
+
     void give_up_on_the_slow() {
         const auto now = Clock::now();
         for (Connection& connection : connections_) connection.abandon_if_begun_before(now - reply_timeout);
@@ -193,7 +201,9 @@ private:
     Tally tally_;
     std::int64_t sent_ = 0;
     std::int64_t answered_ = 0;
+    std::int64_t reported_ = 0;
     std::int64_t payers_ = 0;
+    std::int64_t payments_settled_ = 0;
     std::deque<domain::OrderId> unpaid_;
     Clock::time_point started_ = Clock::now();
     Clock::time_point last_headway_ = started_;

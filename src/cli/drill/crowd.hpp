@@ -27,6 +27,8 @@ struct CrowdPlan {
     std::function<void()> on_win;
     /// Told how many buyers have their final answer.
     std::function<void(std::int64_t)> on_progress;
+    /// Once all have, told how many of the payments are settled.
+    std::function<void(std::int64_t done, std::int64_t total)> on_late_payments;
 };
 
 /// Throws unless something answers HTTP there.
