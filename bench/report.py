@@ -10,7 +10,10 @@ from .workloads import CONTESTANTS, WORKLOADS, Workload
 _LEGEND = """\
 Each figure is the median of the rounds that count, with the lowest and highest in brackets.
 A slower contestant gets fewer buyers, with the same share of winners, so that its round stays short.
-nginx + Lua stores nothing: its orders/s are those that it accepts into Redis."""
+nginx + Lua stores nothing: its orders/s are those that it accepts into Redis.
+Redis syncs every write and never rewrites its log; MySQL syncs every commit. No limiter is on, and
+seckill's `limit.backlog` is raised to fit the crowd. Where wrk's CPU a request is above the service's,
+wrk may be what limits the rate."""
 
 _COLUMNS = {
     "replies": {"Replies/s": "replies_per_second"},
