@@ -149,8 +149,12 @@ def test_20000_buyers_trying_twice_on_both_sides_get_exactly_1000_units(java, se
     buyers = range(1, 20_001)
     java.shop.login_once(buyers)
     dice = random.Random(6)
-    # A buyer's two tries are in flight together. Java, being the slower, gets one in five.
-    visits = [(java.port if dice.random() < 0.2 else ours.port, buyer) for buyer in buyers for _ in range(2)]
+
+    def side(buyer):
+        """An even split while the stock lasts. Java, being slow, then gets few of the losers."""
+        return java if dice.random() < (0.5 if buyer <= 1500 else 0.05) else ours
+
+    visits = [(side(buyer).port, buyer) for buyer in buyers for _ in range(2)]  # Both tries race.
 
     crowd = own(FrontEnds(f"/voucher-order/seckill/{sale.id}", visits, java.shop.token)).finish()
 
