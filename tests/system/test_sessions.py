@@ -1,0 +1,134 @@
+"""Buyers are known by hmdp's sessions."""
+
+import pytest
+
+from harness import Client, eventually
+from harness.serving import serving_shop
+from harness.wire import Wire, at_once, outcome, purchase, request
+
+HALF_AN_HOUR = 1800
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory, mariadb, rabbitmq):
+    with serving_shop(tmp_path_factory, mariadb, rabbitmq) as shop:
+        yield shop
+
+
+@pytest.fixture(params=[1, 8], ids=["alone", "in a crowd"])
+def ask(request, shop):
+    """The outcomes of a purchase. The script reads a lone buyer's session, the gateway those of a crowd."""
+    return lambda data: {outcome(reply) for reply in at_once(shop.server, [data] * request.param)}
+
+
+def key_of(token):
+    return f"login:token:{token}"
+
+
+def me(shop, token):
+    return Client(shop.server.port, token).get("/user/me")
+
+
+@pytest.mark.sanitized
+def test_the_shop_makes_a_session_as_hmdp_would(shop):
+    profile = {"id": 1010, "nickName": '小鱼 "🐟"', "icon": "/imgs/1.png"}
+    token = shop.admin.post("/admin/sessions", profile).ok()
+
+    assert shop.redis.hgetall(key_of(token)) == profile | {"id": "1010"}
+    assert HALF_AN_HOUR - 120 < shop.redis.ttl(key_of(token)) <= HALF_AN_HOUR
+    assert me(shop, token).ok() == me(shop, f"Bearer {token}").ok() == profile
+    assert shop.admin.post("/admin/sessions", {"id": "1010"}).ok() != token
+
+
+@pytest.mark.parametrize(
+    ("body", "field"), [({}, "id"), ({"id": -1}, "id"), ({"id": 1, "nickName": "x" * 33}, "nickName")]
+)
+def test_a_bad_profile_is_named(shop, body, field):
+    reply = shop.admin.post("/admin/sessions", body)
+    assert (reply.status, reply.json["field"]) == (400, field)
+
+
+@pytest.mark.sanitized
+@pytest.mark.parametrize(
+    "token",
+    [None, "unknown", "undefined", "x" * 5000, "a-string", "no-id", "bad-id"],
+    ids=lambda t: str(t)[:9],
+)
+def test_without_a_valid_session_the_reply_is_401_and_empty(shop, ask, token):
+    shop.redis.set(key_of("a-string"), "1")
+    shop.redis.hset(key_of("no-id"), "nickName", "nobody")
+    shop.redis.hset(key_of("bad-id"), "id", "1 or 2")
+    sale, stranger = shop.sale(stock=1), Client(shop.server.port, token)
+
+    replies = [stranger.get(path) for path in ("/user/me", f"/voucher-order/seckill/{sale.id}")]
+    replies.append(stranger.post(f"/voucher-order/seckill/{sale.id}"))
+    assert [(reply.status, reply.body) for reply in replies] == [(401, b"")] * 3
+    path = f"/voucher-order/seckill/{sale.id}"
+    assert ask(request("POST", path, f"Authorization: {token or ''}")) == {"http_401"}
+    assert sale.redis_stock == 1
+
+
+def test_a_logout_takes_effect_at_once(shop, ask):
+    sale = shop.sale(stock=0)
+    shop.login([1])
+    assert ask(purchase(sale, 1)) == {"sold_out"}
+    shop.redis.delete(key_of(shop.token(1)))
+    assert ask(purchase(sale, 1)) == {"http_401"}
+
+
+@pytest.mark.parametrize(("written", "buyer"), [("007", 7), ("0", 0), (str(2**63 - 1), 2**63 - 1)])
+def test_a_buyer_is_the_same_however_the_session_is_read(shop, ask, written, buyer):
+    sale = shop.sale()
+    shop.redis.hset(key_of(shop.token("odd")), "id", written)
+
+    assert "won" in ask(purchase(sale, "odd"))
+    assert sale.buy(buyer).code == "duplicate"
+    assert [row["user_id"] for row in sale.wait_for_rows(1)] == [buyer]
+
+
+def test_a_request_renews_an_ageing_session_and_the_next_ones_write_nothing(shop, ask):
+    sale, key = shop.sale(stock=0), key_of(shop.token(2))
+    shop.login([2])
+    shop.redis.expire(key, 60)
+    assert ask(purchase(sale, 2)) == {"sold_out"}
+    eventually(lambda: HALF_AN_HOUR - 120 < shop.redis.ttl(key) <= HALF_AN_HOUR)
+
+    me(shop, shop.token(2)).ok()  # The crowd's own renewals have been sent by now.
+    expiry = shop.redis.pexpiretime(key)
+    for _ in range(20):
+        assert ask(purchase(sale, 2)) == {"sold_out"}
+        assert me(shop, shop.token(2)).success
+    assert shop.redis.pexpiretime(key) == expiry
+
+
+@pytest.mark.parametrize("expiry", [30 * 86400, None], ids=["a month", "for ever"])
+def test_a_longer_session_is_never_shortened(shop, expiry):
+    key, ageing = key_of(shop.token(3)), key_of(shop.token(4))
+    shop.login([3, 4])
+    shop.redis.expire(key, expiry) if expiry else shop.redis.persist(key)
+    shop.redis.expire(ageing, 60)
+    before = shop.redis.pexpiretime(key)
+
+    with Wire(shop.server.port) as wire:
+        for buyer in (3, 4):
+            wire.ask(request("GET", "/user/me", f"Authorization: {shop.token(buyer)}")).ok()
+    eventually(lambda: shop.redis.ttl(ageing) > 60)
+    assert shop.redis.pexpiretime(key) == before
+
+
+def test_the_sessions_command_prints_logins_that_buy(shop):
+    tokens = shop.run("sessions", "--count", 6000).ok().stdout.splitlines()
+    more = shop.run("sessions").ok().stdout.splitlines()
+    buyers = [me(shop, token).ok()["id"] for token in (tokens[0], tokens[-1], *more)]
+
+    assert (len(set(tokens)), len(more), len(set(buyers))) == (6000, 1, 3)
+    assert all(10**15 < buyer < 2**53 for buyer in buyers)
+    assert 3400 < shop.redis.ttl(key_of(tokens[-1])) <= 3600
+    assert Client(shop.server.port, tokens[-1]).post(f"/voucher-order/seckill/{shop.sale().id}").success
+
+
+@pytest.mark.parametrize("count", ["0", "-1", "many", "99999999999"])
+def test_the_sessions_command_refuses_a_bad_count(shop, count):
+    result = shop.run("sessions", "--count", count)
+    assert (result.status, result.stdout) == (2, "")
+    assert "count" in result.stderr
