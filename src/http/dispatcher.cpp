@@ -30,9 +30,11 @@ void Dispatcher::handle(const Request& request, const Responder& respond) {
     const auto path = request.path();
     const std::string_view method = request.method == "HEAD" ? "GET" : std::string_view{request.method};
     std::string allowed;
+    std::string_view chosen;  // The first pattern that fits has the path to itself.
     for (const auto& route : request.admin_port ? admin_port_routes_ : public_routes_) {
         const auto parameter = match(route.pattern, path);
-        if (!parameter) continue;
+        if (!parameter || (!chosen.empty() && route.pattern != chosen)) continue;
+        chosen = route.pattern;
         if (route.method == method) {
             authorize(route, {request, context_, *parameter, parameter_name(route.pattern)}, respond);
             return;

@@ -8,6 +8,7 @@
 #include "operations/threads.hpp"
 #include "records/sales.hpp"
 #include "stock/activity.hpp"
+#include "stock/sales.hpp"
 
 namespace seckill::http {
 namespace {
@@ -74,19 +75,24 @@ Reply audit_reply(const Call& call, Stores& stores) {
 
 Reply show_activity(const Call& call, Stores& stores) {
     const std::chrono::seconds span{call.query().integer("seconds", 1, 3600).value_or(120)};
-    const auto view = operations::view_sale(stores, call.id<SaleId>());
-    if (!view) return tl::unexpected{view.error()};
+    const auto id = call.id<SaleId>();
+    const auto live = stock::inspect(stores.redis, id);
 
-    boost::json::object backlog{{"outbox", view->outbox}, {"queued", view->queued}, {"owed", view->owed}};
+    // The backlog matters most while MySQL or RabbitMQ is away, so their parts may be missing.
+    boost::json::object backlog{{"outbox", live.outbox}};
+    std::optional<domain::Answer<operations::SaleView>> view;
+    operations::attempt("sale_not_seen", [&] { view = operations::view_sale(stores, id); });
+    if (view && !*view) return tl::unexpected{view->error()};
+    if (view) backlog.insert({{"queued", (*view)->queued}, {"owed", (*view)->owed}});
     operations::attempt("queue_not_seen", [&] {
         const auto queue = stores.queues.orders().messages;
         const auto parked = stores.queues.parked().messages;
         backlog.insert({{"queue", queue}, {"parked", parked}});
     });
-    const auto now = view->standing.now;
-    const auto points = stock::read_activity(stores.redis, view->sale.id, now - span);
-    return success(
-        {{"serverTime", call.zone().format(now)}, {"backlog", backlog}, {"points", to_json_list(points)}});
+    const auto points = stock::read_activity(stores.redis, id, live.now - span);
+    return success({{"serverTime", call.zone().format(live.now)},
+                    {"backlog", backlog},
+                    {"points", to_json_list(points)}});
 }
 
 }  // namespace
