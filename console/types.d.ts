@@ -79,7 +79,7 @@ interface Audit extends Counts {
 
 interface Activity {
   serverTime: string;
-  backlog: { outbox: number; queued: number; owed: number; queue?: number; parked?: number };
+  backlog: { outbox: number; queued?: number; owed?: number; queue?: number; parked?: number };
   points: { time: number; stock?: number; replies: Partial<Record<Outcome, number>>; p50?: number; p99?: number }[];
 }
 

@@ -28,15 +28,18 @@ export function salePage({ id, signal }) {
     card(t("backlog"), backlog),
     card(t("orders.byState"), orders)));
 
-  /** @type {Sale | undefined} */
-  let sale;
+  /**
+   * Read with the sale, and waiting for the server's time to be logged. Logged once, so that it is never stale.
+   * @type {number | undefined}
+   */
+  let stock;
   const gone = () => page.replaceChildren(missing(t("failure.no_such_sale")));
 
-  // Two feeds, so that counting the orders of a large sale does not hold up the charts.
+  // Two feeds, because the activity needs only Redis: the charts go on while MySQL is down.
   const refreshSale = follow({
     load: () => getSale(id),
-    show(fresh) {
-      sale = fresh;
+    show(sale) {
+      stock = sale.loaded ? sale.stock : undefined;
       update(top, saleHeading(sale, saleActions(sale, refreshSale)), !sale.loaded && sale.state !== "ended" &&
         h("p", { class: "callout", "data-tone": "warn" }, t("sale.notLoaded")));
       update(saleTiles, ...stockTiles(sale));
@@ -48,7 +51,8 @@ export function salePage({ id, signal }) {
   const refreshActivity = follow({
     load: () => getActivity(id, span),
     show(activity) {
-      if (sale?.loaded) stockLog.note(activity.serverTime, sale.stock);
+      if (stock !== undefined) stockLog.note(activity.serverTime, stock);
+      stock = undefined;
       const series = summarize(activity, span, stockLog);
       charts.show(series);
       update(activityTiles, ...trafficTiles(series));
@@ -116,8 +120,9 @@ function hops(backlog) {
   function hop(name) {
     const waiting = backlog[name];
     const occupied = name === "parked" ? "bad" : "queued";
+    const server = name === "queue" || name === "parked" ? "RabbitMQ" : "MySQL";
     const [tone, note] = waiting === undefined
-      ? ["warn", t("backlog.unknown")]
+      ? ["warn", t("backlog.unknown", { server })]
       : [waiting ? occupied : "good", t(`backlog.${name}Unit`)];
     return h("li", { "data-tone": tone },
       h("span", {}, t(`backlog.${name}`), " ", h("small", {}, note)), h("strong", {}, count(waiting)));

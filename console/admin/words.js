@@ -101,7 +101,7 @@ const WORDS = {
   "form.expectMoney": ["Enter an amount such as 80 or 19.99.", "请输入金额，如 80 或 19.99。"],
   "form.expectInteger": ["Enter a whole number from {min} to {max}.", "请输入 {min} 到 {max} 之间的整数。"],
   "form.expectId": ["An id is a positive number of up to 19 digits.", "ID 是最多 19 位的正整数。"],
-  "form.expectTime": ["Choose a time from 1970 to 2038-01-19.", "请选择 1970 年至 2038-01-19 之间的时间。"],
+  "form.expectTime": ["Choose a time from 1970 to 2038-01-18.", "请选择 1970 年至 2038-01-18 之间的时间。"],
   "form.endsTooEarly": ["The end must come after the start.", "结束时间必须晚于开始时间。"],
 
   "restock": ["Restock", "调整库存"],
@@ -147,7 +147,7 @@ const WORDS = {
   "backlog.owedUnit": ["units going back on sale", "即将重新开售的份数"],
   "backlog.parked": ["Parked", "已搁置"],
   "backlog.parkedUnit": ["unreadable messages", "无法解析的消息"],
-  "backlog.unknown": ["RabbitMQ does not answer", "RabbitMQ 无响应"],
+  "backlog.unknown": ["{server} does not answer", "{server} 无响应"],
 
   "buyer": ["Buyer", "买家"],
   "orders": ["Orders", "订单"],

@@ -4,6 +4,7 @@ import csv
 import itertools
 import re
 from datetime import UTC, datetime, timedelta
+from urllib.parse import urlsplit
 
 import pytest
 import redis
@@ -26,8 +27,10 @@ def up(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
+    # Each new window would load the address bar's pop-ups, which costs more than the page under test.
+    frugal = ["--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup"]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"))
+        yield playwright.chromium.launch(executable_path=program("chromium"), args=frugal)
 
 
 class Visitor:
@@ -82,6 +85,13 @@ def create_sale(up, stock=10, *, begins_in=-60, **fields):
 def buy(up, sale, *, buyer=None, port=None):
     token = up.admin.post("/admin/sessions", {"id": buyer or next(_buyers)}).ok()
     return Client(port or up.port, token).post(f"/voucher-order/seckill/{sale}").json.get("orderId")
+
+
+def second_gateway(up, folder, **env):
+    listen = f"127.0.0.1:{free_port()}"
+    command = [BINARY, "serve", "--config", up.config, "--roles", "gateway"]
+    env |= {"SECKILL_HTTP_LISTEN": listen, "SECKILL_HTTP_DRAIN": "0s"}
+    return Serve(command, folder / "gateway.log", up.settings | {"http": {"listen": listen}}, env)
 
 
 def button(page, name):
@@ -157,12 +167,8 @@ def test_a_sale_from_the_form_to_the_books(visitor, up):
 
 def test_the_crowd_and_a_second_gateway_move_the_charts(visitor, up, tmp_path):
     sale = create_sale(up, stock=8)
-    port = free_port()
-    settings = up.settings | {"http": {"listen": f"127.0.0.1:{port}"}}
-    command = [BINARY, "serve", "--config", up.config, "--roles", "gateway"]
-    env = {"SECKILL_HTTP_LISTEN": settings["http"]["listen"], "SECKILL_HTTP_DRAIN": "0s"}
-    with Serve(command, tmp_path / "gateway.log", settings, env):
-        assert buy(up, sale, port=port)
+    with second_gateway(up, tmp_path) as gateway:
+        assert buy(up, sale, port=gateway.port)
         console = visitor.console(f"/sales/{sale}")
         expect(console.get_by_text("Won 1", exact=True)).to_be_visible()
 
@@ -179,8 +185,8 @@ def test_the_crowd_and_a_second_gateway_move_the_charts(visitor, up, tmp_path):
     expect(console.get_by_text(f"Sold out {refused}", exact=True)).to_be_visible()
     assert max(plotted(console, "Replies a second", "Sold out")) > 0
     assert max(plotted(console, "Latency (ms)", "p99")) > 0
-    stock = plotted(console, "Stock", "On sale now")
-    assert (stock[0], stock[-1]) == (8, 0)
+    assert plotted(console, "Stock", "On sale now")[0] == 8
+    eventually(lambda: plotted(console, "Stock", "On sale now")[-1] == 0)
 
 
 def test_the_countdown_runs_on_the_servers_clock(visitor, up):
@@ -285,6 +291,7 @@ def test_stale_figures_are_called_stale(visitor, up):
         expect(notice).to_be_empty()
 
         proxy.black_hole()
+        page.clock.set_system_time(datetime.now(UTC) + timedelta(minutes=1))
         expect(notice).to_have_text(re.compile(r"Stale figures: last updated at \d\d:\d\d:\d\d.*slow"))
         buy(up, sale)
         proxy.cut(refuse=True)
@@ -365,3 +372,21 @@ def test_mistakes_are_explained_where_they_were_made(visitor, up):
     page.reload()
     expect(page.get_by_label("Admin token")).to_be_visible()
     visitor.expect_failed_requests("40[0149]")
+
+
+def test_the_charts_and_the_backlog_go_on_while_mysql_is_away(visitor, up, tmp_path):
+    sale = create_sale(up)
+    url = up.settings["mysql"]["url"]
+    port = urlsplit(url).port
+    with Proxy(port) as mysql:
+        detour = url.replace(f":{port}/", f":{mysql.port}/")
+        with second_gateway(up, tmp_path, SECKILL_MYSQL_URL=detour) as gateway:
+            page = visitor.console(f"/sales/{sale}", port=gateway.port)
+            expect(figure(page, "On sale now")).to_have_text("10")
+            mysql.cut(refuse=True)
+            expect(page.get_by_text("Not in MySQL yet MySQL does not answer")).to_be_visible()
+            buy(up, sale)
+            expect(page.get_by_text("Won 1", exact=True)).to_be_visible()
+            expect(page.get_by_role("alert")).to_contain_text("Stale figures")
+            page.close()
+    visitor.expect_failed_requests("503")

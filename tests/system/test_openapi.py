@@ -66,6 +66,7 @@ def test_every_operation_succeeds_as_described(up):
     """Generated requests rarely name a real order, so this story takes each route to its success."""
     call = Caller(up)
     call.schema.validate()
+    assert up.http.get("/openapi.json").body == DESCRIPTION.read_bytes()
     call("createVoucher", body=VOUCHER)
     sale = call("createSale", body=VOUCHER | TERMS)
     buyers = [call("createSession", body={"id": 7, "nickName": "小鱼"})]
@@ -125,10 +126,6 @@ def test_schemathesis_finds_no_mismatch(up, tmp_path):
         # A schema cannot say that a sale must end after it begins, or that an id must fit 63 bits.
         [checks.positive_data_acceptance]
         expected-statuses = ["2xx", "308", "400", "401", "403", "404", "409", "503"]
-        # Its Allow has GET too, because the path also fits /demo/{{file}}.
-        [[operations]]
-        include-path = "/demo/sessions"
-        checks.allow_header_conformance.enabled = false
     """)
     command = [sys.executable, "-m", "schemathesis.cli", "run", DESCRIPTION, f"--url={up.url}", "--no-color"]
     command += ["--phases=examples,coverage,fuzzing", "--max-examples=5", "--seed=1"]
