@@ -11,6 +11,18 @@
 #include "stock/sales.hpp"
 
 namespace seckill::operations {
+namespace {
+
+/// Keys under a new id are left from another database, whose buyers are not ours. A removal that timed out
+/// could still strike the running sale, so it is sent only if needed, and its failure gives the id up.
+void remove_foreign_keys(Stores& stores, domain::SaleId id) {
+    domain::LiveSale live;
+    attempt("old_keys_not_seen", [&] { live = stock::inspect(stores.redis, id); });
+    if (live.known || live.stock || live.closed || live.holders + live.order_ids + live.outbox > 0)
+        stock::remove(stores.redis, id);
+}
+
+}  // namespace
 
 domain::Answer<domain::SaleId> create_voucher(Stores& stores, const domain::Voucher& voucher,
                                               const std::optional<domain::Terms>& terms,
@@ -20,8 +32,7 @@ domain::Answer<domain::SaleId> create_voucher(Stores& stores, const domain::Vouc
         const auto id = records::insert_voucher(stores.mysql, voucher);
         if (terms) {
             records::insert_sale(stores.mysql, id, *terms);
-            // Keys under a new id are left from another database, whose buyers are not ours.
-            attempt("old_keys_not_removed", [&] { stock::remove(stores.redis, id); });
+            remove_foreign_keys(stores, id);
         }
         return number(id);
     });

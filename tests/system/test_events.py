@@ -20,8 +20,7 @@ class Reader:
 
     def __init__(self, shop):
         self._admin = shop.admin
-        self.next = "0"
-        self.read()
+        self.next = str(shop.scalar("SELECT last_sequence FROM seckill_feed"))
 
     def read(self, limit=1000):
         events = []
@@ -120,3 +119,18 @@ def test_a_rejection_is_an_event_once_and_the_order_can_be_found(shop):
         reply = shop.admin.post(f"/admin/orders/{surplus}/{change}", {"paymentId": "too late"})
         assert (reply.status, reply.code, reply.state) == (409, "order_ended", "rejected")
     assert reader.read() == []
+
+
+def test_old_events_and_keys_are_pruned_and_the_numbers_go_on(shop):
+    sale = shop.sale()
+    order = sale.buy_when_available(1).stored()
+    for key in ("old", "new"):
+        sale.restock(1, headers={"Idempotency-Key": key}).ok()
+    last = int(Reader(shop).next)
+    shop.sql("UPDATE seckill_event SET create_time = NOW() - INTERVAL 31 DAY")
+    shop.sql("UPDATE seckill_request SET create_time = NOW() - INTERVAL 31 DAY WHERE request_key = 'old'")
+    order.pay().ok()
+
+    eventually(lambda: [event["sequence"] for event in pages(shop.admin, "/admin/events", 10)] == [last + 1])
+    eventually(lambda: shop.sql("SELECT request_key FROM seckill_request") == [{"request_key": b"new"}])
+    assert len(order.get().ok()["history"]) == 2

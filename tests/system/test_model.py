@@ -158,8 +158,8 @@ def restock(market, dice):
 def watch(market, dice):
     """Promises 1 and 5 hold at every moment."""
     (now,) = market.shop.sql(
-        "SELECT COUNT(*) AS live, COUNT(DISTINCT user_id) AS buyers, (SELECT total FROM seckill_sale) AS total"
-        " FROM tb_voucher_order WHERE status NOT IN (4, 6)"
+        "SELECT COUNT(*) AS live, COUNT(DISTINCT user_id) AS buyers,"
+        " (SELECT total FROM seckill_sale) AS total FROM tb_voucher_order WHERE status NOT IN (4, 6)"
     )
     assert now["buyers"] == now["live"] <= now["total"]
     audit = market.admin(dice, "GET", f"/sales/{market.sale.id}/audit").ok()

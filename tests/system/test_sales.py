@@ -139,6 +139,15 @@ def test_creating_and_restocking_with_a_key_happen_once(shop):
     assert settled(sale)["stock"] == 16
 
 
+def test_a_new_sale_inherits_no_keys_from_another_database(shop):
+    next_id = shop.sale().id + 1
+    shop.redis.set(f"seckill:stock:{next_id}", 1)
+    shop.redis.sadd(f"seckill:order:{next_id}", 1)
+    sale = shop.sale(stock=5)
+    assert (sale.id, sale.redis_stock) == (next_id, 5)
+    assert not shop.redis.exists(sale.key("order"))
+
+
 def test_restocks_race_each_other_and_a_crowd(shop):
     sale = shop.sale(stock=100)
     crowd = sale.crowd(range(1, 401), rate=400)
