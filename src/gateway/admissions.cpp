@@ -53,12 +53,9 @@ asio::awaitable<void> Admissions::run() {
     while (!closed_) {
         if (waiting_.empty() && !tick_due_)
             co_await doorbell_.async_wait(asio::as_tuple(asio::use_awaitable));
-        if (ids_.size() < waiting_.size()) {
-            co_await update_ids(std::max(smallest_block, waiting_.size()));
-        } else if (tick_due_) {
-            co_await update_ids(0);
-        }
         batch.swap(waiting_);
+        if (tick_due_ && ids_.size() >= batch.size()) co_await update_ids(0);
+        if (ids_.size() < batch.size()) co_await update_ids(std::max(smallest_block, batch.size()));
         if (!batch.empty()) co_await admit(batch);
         batch.clear();
     }
@@ -74,6 +71,7 @@ asio::awaitable<void> Admissions::update_ids(std::size_t count) {
         }
         const auto replies = co_await redis_.execute(ids_.request(count));
         if (!closed_) stock::note_health(replies.front());
+        notice(replies.front());
         const bool kept = count == 0 || co_await redis_.replicated(replies.front().origin(), replication_);
         update =
             closed_ ? stock::IdPool::Update::unavailable : ids_.update(replies.front(), kept ? count : 0);
@@ -86,6 +84,8 @@ asio::awaitable<void> Admissions::admit(std::span<Purchase> batch) {
     redis::Request request;
     for (const auto& call : calls) stock::add_admission(request, keys_, limits_, call.admission);
     const auto replies = co_await redis_.execute(std::move(request));
+
+    for (const auto& reply : replies) notice(reply);
 
     std::map<redis::Origin, std::vector<Call*>> awaiting_replicas;
     for (auto at = calls.size(); at-- > 0;) {
@@ -112,9 +112,10 @@ std::vector<Admissions::Call> Admissions::plan_calls(std::span<Purchase> batch) 
     }
     std::vector<Call> calls;
     while (!batch.empty()) {
-        stock::Admission admission{.sale = batch.front().sale};
+        stock::Admission admission{.sale = batch.front().sale, .session = batch.front().session};
         for (const auto& purchase : batch | std::views::take(stock::Admission::max_buyers)) {
-            if (purchase.sale != admission.sale) break;
+            const bool alone = admission.session || purchase.session;
+            if (purchase.sale != admission.sale || (alone && !admission.buyers.empty())) break;
             admission.buyers.push_back(purchase.buyer);
         }
         const auto size = admission.buyers.size();
@@ -126,18 +127,27 @@ std::vector<Admissions::Call> Admissions::plan_calls(std::span<Purchase> batch) 
     return calls;
 }
 
-void Admissions::deliver(Call& call, bool replicated) const {
-    const auto& verdicts = call.admitted.verdicts;
-    for (std::size_t at = 0; at < call.purchases.size(); ++at) {
-        if (verdicts.empty()) {
-            handlers_.not_loaded(call.purchases[at]);
-        } else {
-            const bool withheld = !replicated && names_an_order(verdicts[at]);
-            handlers_.decided(call.purchases[at],
-                              withheld ? domain::Verdict{domain::Outcome::unconfirmed} : verdicts[at],
-                              call.admitted.stock);
-        }
+void Admissions::deliver(Call& call, bool replicated) {
+    if (call.admitted.verdicts.empty()) {
+        for (auto& purchase : call.purchases) handlers_.undecided(purchase);
+        return;
     }
+    std::optional<domain::Holder> last_winner;
+    for (std::size_t at = 0; at < call.purchases.size(); ++at) {
+        auto verdict = call.admitted.verdicts[at];
+        if (!replicated && names_an_order(verdict)) verdict = {domain::Outcome::unconfirmed};
+        if (verdict.outcome == domain::Outcome::won) {
+            last_winner = {call.admitted.buyer.value_or(call.purchases[at].buyer), *verdict.order};
+        }
+        handlers_.decided(call.purchases[at], verdict, call.admitted.stock);
+    }
+    if (last_winner) last_wins_.remember(call.admission.sale, *last_winner);
+}
+
+void Admissions::notice(const redis::Reply& reply) {
+    if (reply.failed()) return;
+    if (auto wins = last_wins_.doubtful_after(reply.origin()); !wins.empty())
+        handlers_.doubtful(std::move(wins));
 }
 
 }  // namespace seckill::gateway

@@ -9,17 +9,11 @@
 #include <boost/asio/steady_timer.hpp>
 #include <seckill/redis/client.hpp>
 
-#include "gateway/limits.hpp"
+#include "gateway/last_wins.hpp"
 #include "gateway/options.hpp"
+#include "gateway/purchase.hpp"
 
 namespace seckill::gateway {
-
-struct Purchase {
-    domain::SaleId sale{};
-    domain::BuyerId buyer{};
-    Clock::time_point began;
-    std::function<void(domain::Verdict)> done;
-};
 
 /// Takes purchases to the admit script: whatever piled up while the last batch was in flight, one call a
 /// sale.
@@ -28,7 +22,10 @@ public:
     struct Handlers {
         /// With the stock that is left, if Redis said.
         std::function<void(Purchase&, domain::Verdict, std::optional<std::int64_t> stock)> decided;
-        std::function<void(Purchase&)> not_loaded;
+        /// The sale is not loaded, or the purchase's session would not do.
+        std::function<void(Purchase&)> undecided;
+        /// Redis may have lost these.
+        std::function<void(std::vector<domain::Win>)> doubtful;
     };
 
     Admissions(boost::asio::io_context& loop, const Options& options, Handlers handlers);
@@ -53,13 +50,15 @@ private:
     boost::asio::awaitable<void> update_ids(std::size_t count);
     boost::asio::awaitable<void> admit(std::span<Purchase> batch);
     std::vector<Call> plan_calls(std::span<Purchase> batch);
-    void deliver(Call& call, bool replicated) const;
+    void deliver(Call& call, bool replicated);
+    void notice(const redis::Reply& reply);
 
     redis::Client redis_;
     stock::Keys keys_;
     stock::AdmitLimits limits_;
     redis::Replication replication_;
     stock::IdPool ids_;
+    LastWins last_wins_;
     Handlers handlers_;
     /// Never expires: cancelling it wakes `run`.
     boost::asio::steady_timer doorbell_;

@@ -11,8 +11,11 @@
 #include "gateway/admissions.hpp"
 #include "gateway/catalog.hpp"
 #include "gateway/jwt.hpp"
+#include "gateway/permit_queue.hpp"
 #include "gateway/sessions.hpp"
 #include "metrics/metrics.hpp"
+#include "operations/lost_wins.hpp"
+#include "operations/threads.hpp"
 #include "stock/sales.hpp"
 
 namespace seckill::gateway {
@@ -22,6 +25,12 @@ namespace asio = boost::asio;
 using domain::Outcome;
 
 constexpr std::size_t longest_session_token = 256;
+
+void look_for(operations::Workers& workers, std::vector<domain::Win> told) {
+    std::ignore = workers.submit([told = std::move(told)](operations::Stores& stores) {
+        operations::attempt("wins_not_checked", [&] { operations::report_lost_wins(stores, told); });
+    });
+}
 
 Offers offers_of(const Catalog::Page& page, const redis::Replies& inspections) {
     Offers offers;
@@ -40,8 +49,7 @@ Offers offers_of(const Catalog::Page& page, const redis::Replies& inspections) {
 class Gateway::Core {
 public:
     Core(asio::io_context& loop, const Options& options, Shared& shared)
-        : loop_{loop},
-          options_{options},
+        : options_{options},
           limits_{shared.limits},
           keys_{options.redis.redis.topology},
           redis_{loop.get_executor(), options.redis.redis},
@@ -51,7 +59,12 @@ public:
               options,
               {.decided = [this](Purchase& purchase, domain::Verdict verdict,
                                  auto stock) { finish(purchase, verdict, stock); },
-               .not_loaded = [this](Purchase& purchase) { explain_missing_sale(std::move(purchase)); }}},
+               .undecided = [this](Purchase& purchase) { reconsider(std::move(purchase)); },
+               .doubtful = [&workers = shared.workers](
+                               std::vector<domain::Win> wins) { look_for(workers, std::move(wins)); }}},
+          permits_{loop,
+                   {.due = [this](Purchase& purchase) { admissions_.add(std::move(purchase)); },
+                    .turned_away = [this](Purchase& purchase) { finish(purchase, {Outcome::busy}); }}},
           catalog_{loop, shared.workers, shared.edits},
           ticker_{loop} {
         const auto rethrow = [](const std::exception_ptr& bug) {
@@ -66,14 +79,15 @@ public:
             finish(purchase, {Outcome::busy});
             return;
         }
-        identify(token, [this, purchase = std::move(purchase)](Identity identity) mutable {
-            if (!identity) {
-                finish(purchase, {identity.error()});
-                return;
-            }
-            purchase.buyer = *identity;
-            await_turn(std::move(purchase));
-        });
+        token = domain::bearer_token(token).value_or(token);
+        // A crowd shares the round trip for its sessions. A lone buyer would pay for all of it.
+        if (waiting_ == 1 && script_may_read_sessions_ && is_session(token)) {
+            purchase.session = sessions_.unread(token);
+            metrics::all().session_batch.observe(1);
+            admissions_.add(std::move(purchase));
+        } else {
+            identify(token, once_identified(std::move(purchase)));
+        }
     }
 
     void identify(std::string_view token, std::function<void(Identity)> done) {
@@ -81,10 +95,10 @@ public:
         if (is_jwt(token)) {
             const auto profile = verify_jwt(token, options_.jwt_secret, domain::now());
             done(profile ? Identity{profile->id} : tl::unexpected{Outcome::unauthorized});
-        } else if (token.empty() || token.size() > longest_session_token) {
-            done(tl::unexpected{Outcome::unauthorized});
+        } else if (is_session(token)) {
+            sessions_.identify(sessions_.unread(token), std::move(done));
         } else {
-            sessions_.identify(token, std::move(done));
+            done(tl::unexpected{Outcome::unauthorized});
         }
     }
 
@@ -130,8 +144,11 @@ public:
 
     [[nodiscard]] bool ready() const { return admissions_.ready(); }
 
+    void hurry() { permits_.close_after(Clock::now() + std::chrono::seconds{2}); }
+
     void close() {
         closed_ = true;
+        permits_.close_after({});
         ticker_.cancel();
         admissions_.close();
         sessions_.close();
@@ -143,6 +160,21 @@ private:
         return !options_.jwt_secret.empty() && looks_like_jwt(token);
     }
 
+    [[nodiscard]] bool is_session(std::string_view token) const {
+        return !token.empty() && token.size() <= longest_session_token && !is_jwt(token);
+    }
+
+    std::function<void(Identity)> once_identified(Purchase purchase) {
+        return [this, purchase = std::move(purchase)](Identity identity) mutable {
+            if (!identity) {
+                finish(purchase, {identity.error()});
+                return;
+            }
+            purchase.buyer = *identity;
+            await_turn(std::move(purchase));
+        };
+    }
+
     void await_turn(Purchase purchase) {
         const auto now = Clock::now();
         const auto turn = limits_.turn_of(purchase.buyer, now);
@@ -151,10 +183,15 @@ private:
         } else if (*turn <= now) {
             admissions_.add(std::move(purchase));
         } else {
-            const auto timer = std::make_shared<asio::steady_timer>(loop_, *turn);
-            timer->async_wait([this, timer, purchase = std::move(purchase)](auto) mutable {
-                admissions_.add(std::move(purchase));
-            });
+            permits_.add(*turn, std::move(purchase));
+        }
+    }
+
+    void reconsider(Purchase purchase) {
+        if (auto session = std::exchange(purchase.session, {})) {
+            sessions_.identify(std::move(*session), once_identified(std::move(purchase)));
+        } else {
+            explain_missing_sale(std::move(purchase));
         }
     }
 
@@ -197,13 +234,15 @@ private:
         }
     }
 
-    asio::io_context& loop_;
     Options options_;
     Limits& limits_;
+    bool script_may_read_sessions_ =
+        !limits_.counts_buyers() && options_.redis.redis.topology != redis::Topology::cluster;
     stock::Keys keys_;
     redis::Client redis_;
     Sessions sessions_;
     Admissions admissions_;
+    PermitQueue permits_;
     Catalog catalog_;
     ActivityLog activity_;
     asio::steady_timer ticker_;
@@ -245,6 +284,10 @@ void Gateway::read_offers(Catalog::Key which, std::function<void(std::optional<O
 
 bool Gateway::ready() const {
     return core_->ready();
+}
+
+void Gateway::hurry() {
+    core_->hurry();
 }
 
 void Gateway::close() {

@@ -55,6 +55,8 @@ public:
                      std::function<void(std::optional<Offers>)> done);
 
     [[nodiscard]] bool ready() const;
+    /// For stopping: a purchase whose permit is more than 2 s away hears `busy`.
+    void hurry();
     void close();
 
 private:

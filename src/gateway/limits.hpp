@@ -34,6 +34,8 @@ public:
         return !addresses_ || addresses_->try_acquire(address, now);
     }
 
+    [[nodiscard]] bool counts_buyers() const { return buyers_ || process_; }
+
     /// When the buyer's purchase may go on; nothing if it is refused.
     [[nodiscard]] std::optional<Clock::time_point> turn_of(domain::BuyerId buyer, Clock::time_point now) {
         if (buyers_ && !buyers_->try_acquire(static_cast<std::uint64_t>(buyer), now)) return std::nullopt;

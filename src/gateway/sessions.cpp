@@ -28,13 +28,23 @@ Identity identity_in(const redis::Reply& id) {
     return *buyer;
 }
 
+bool needs_extending(const stock::UnreadSession& session, domain::BuyerId buyer,
+                     const redis::Reply& time_left) {
+    if (time_left.failed() || is_test_buyer(buyer)) return false;
+    return time_left.integer() >= 0 && time_left.integer() < session.least_time_left.count();
+}
+
 }  // namespace
 
 Sessions::Sessions(boost::asio::io_context& loop, const Options& options)
     : loop_{loop}, redis_{loop.get_executor(), options.redis.redis}, ttl_{options.session_ttl} {}
 
-void Sessions::identify(std::string_view token, std::function<void(Identity)> done) {
-    waiting_.push_back({session_key(token), std::move(done)});
+stock::UnreadSession Sessions::unread(std::string_view token) const {
+    return {.key = session_key(token), .least_time_left = ttl_ - ttl_ / 10};
+}
+
+void Sessions::identify(stock::UnreadSession session, std::function<void(Identity)> done) {
+    waiting_.push_back({std::move(session), std::move(done)});
     // Posting lets the other requests of this turn of the loop join the batch.
     if (!std::exchange(busy_, true)) boost::asio::post(loop_, [this] { send_batch(); });
 }
@@ -45,7 +55,9 @@ void Sessions::send_batch() {
     in_flight_.swap(waiting_);
     metrics::all().session_batch.observe(std::ssize(in_flight_));
     redis::Request request;
-    for (const auto& lookup : in_flight_) request.add("HGET", lookup.key, "id").add("PTTL", lookup.key);
+    for (const auto& lookup : in_flight_) {
+        request.add("HGET", lookup.session.key, "id").add("PTTL", lookup.session.key);
+    }
     redis_.send(std::move(request), [this](const redis::Replies& replies) { finish_batch(replies); });
 }
 
@@ -53,20 +65,14 @@ void Sessions::finish_batch(const redis::Replies& replies) {
     redis::Request extensions;
     for (std::size_t at = 0; at < in_flight_.size(); ++at) {
         const auto identity = identity_in(replies[2 * at]);
-        if (identity && needs_extending(*identity, replies[2 * at + 1])) {
-            extensions.add("PEXPIRE", in_flight_[at].key, ttl_.count(), "GT");
+        if (identity && needs_extending(in_flight_[at].session, *identity, replies[2 * at + 1])) {
+            extensions.add("PEXPIRE", in_flight_[at].session.key, ttl_.count(), "GT");
         }
         in_flight_[at].done(identity);
     }
     in_flight_.clear();
     if (!extensions.empty()) redis_.send(std::move(extensions), [](const redis::Replies&) {});
     send_batch();
-}
-
-bool Sessions::needs_extending(domain::BuyerId buyer, const redis::Reply& time_left) const {
-    if (time_left.failed() || is_test_buyer(buyer)) return false;
-    const std::chrono::milliseconds left{time_left.integer()};
-    return left.count() >= 0 && left < ttl_ - ttl_ / 10;
 }
 
 void Sessions::read_profile(std::string_view token, domain::BuyerId buyer,

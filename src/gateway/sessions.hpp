@@ -20,7 +20,8 @@ class Sessions {
 public:
     Sessions(boost::asio::io_context& loop, const Options& options);
 
-    void identify(std::string_view token, std::function<void(Identity)> done);
+    [[nodiscard]] stock::UnreadSession unread(std::string_view token) const;
+    void identify(stock::UnreadSession session, std::function<void(Identity)> done);
     /// For a token that was just identified. Nothing if Redis fails.
     void read_profile(std::string_view token, domain::BuyerId buyer,
                       std::function<void(std::optional<Profile>)> done);
@@ -29,13 +30,12 @@ public:
 
 private:
     struct Lookup {
-        std::string key;
+        stock::UnreadSession session;
         std::function<void(Identity)> done;
     };
 
     void send_batch();
     void finish_batch(const redis::Replies& replies);
-    [[nodiscard]] bool needs_extending(domain::BuyerId buyer, const redis::Reply& time_left) const;
 
     boost::asio::io_context& loop_;
     redis::Client redis_;

@@ -54,7 +54,10 @@ public:
         on(loops_.front(), [this](Loop&) {
             for (auto& listener : listeners_) listener.close();
         });
-        on_each_loop([](Loop& loop) { loop.connections.end_idle(); });
+        on_each_loop([](Loop& loop) {
+            loop.connections.end_idle();
+            if (loop.gateway) loop.gateway->hurry();
+        });
         for (int round = 0; round < 1500 && metrics::all().http_connections > 0; ++round)
             operations::rest({}, std::chrono::milliseconds{10});
 

@@ -18,6 +18,13 @@ constexpr std::chrono::milliseconds tick{200};
 constexpr std::chrono::seconds sweep_interval{1};
 constexpr std::size_t sales_in_a_round = 1024;
 
+/// A round costs all three servers an fsync and some work for each sale, however few its wins. Spacing the
+/// rounds leaves that time to buyers. The first win after a quiet moment is not delayed, and neither is a
+/// backlog.
+Clock::duration round_spacing(std::size_t sales) {
+    return std::chrono::milliseconds{25} + static_cast<int>(sales) * std::chrono::microseconds{250};
+}
+
 /// Relays take turns, so that a win is usually published once. Nothing else depends on that, and a turn that
 /// is not used runs out, so a relay that is dead or cut off from RabbitMQ is replaced.
 class Turn {
@@ -69,6 +76,7 @@ private:
             due_.clear();
             return;
         }
+        const auto began = Clock::now();
         const auto collection = stock::collect(redis_, next_round());
         if (collection.parts.empty()) return;
         for (const auto& part : collection.parts) due_.insert(part.sale);
@@ -80,6 +88,10 @@ private:
         }
         stock::discard(redis_, collection);
         metrics::all().relay_batch.observe(std::ssize(collection.wins));
+        if (!collection.partial) {
+            const auto next = began + round_spacing(collection.parts.size());
+            operations::rest(stop, std::chrono::ceil<std::chrono::milliseconds>(next - Clock::now()));
+        }
     }
 
     void find_work(std::chrono::milliseconds wait) {

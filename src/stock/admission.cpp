@@ -46,9 +46,16 @@ void add_admission(redis::Request& request, const Keys& keys, const AdmitLimits&
     std::string fresh_ids;
     for (const auto id : admission.fresh_ids) domain::append_packed(fresh_ids, number(id));
     const auto pace = limits.sale_rate > 0 ? std::llround(1e6 / limits.sale_rate) : 0;
-    request.call(script,
-                 keys.of(admission.sale, {Key::sale, Key::stock, Key::holders, Key::order_ids, Key::outbox}),
-                 admission.sale, wins_channel, limits.backlog, pace, fresh_ids, admission.buyers);
+    auto names = keys.of(admission.sale, {Key::sale, Key::stock, Key::holders, Key::order_ids, Key::outbox});
+    const auto call = [&](const auto& buyers) {
+        request.call(script, names, admission.sale, wins_channel, limits.backlog, pace, fresh_ids, buyers);
+    };
+    if (admission.session) {
+        names.push_back(admission.session->key);
+        call(admission.session->least_time_left.count());
+    } else {
+        call(admission.buyers);
+    }
 }
 
 Admitted read_admission(const Admission& admission, const redis::Reply& reply) {
@@ -57,6 +64,7 @@ Admitted read_admission(const Admission& admission, const redis::Reply& reply) {
     if (parts.empty()) return {};
 
     Admitted admitted{.stock = parts.at(1).integer()};
+    if (admission.session) admitted.buyer = domain::BuyerId{parts.back().integer()};
     admitted.verdicts.reserve(admission.buyers.size());
     std::size_t next_duplicate = 2;
     for (const char letter : parts.front().text()) {

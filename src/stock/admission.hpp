@@ -1,9 +1,10 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
+#include <string>
 #include <vector>
 
 #include <seckill/redis/reply.hpp>
@@ -21,6 +22,12 @@ struct AdmitLimits {
     double sale_rate = 0;
 };
 
+struct UnreadSession {
+    std::string key;
+    /// With less time left it must be extended, which the script leaves to the caller.
+    std::chrono::milliseconds least_time_left{};
+};
+
 /// One call of admit.lua.
 struct Admission {
     static constexpr std::size_t max_buyers = 256;
@@ -29,15 +36,19 @@ struct Admission {
     std::vector<domain::BuyerId> buyers;
     /// For the winners, in order. If they run out, the rest hear `busy`.
     std::vector<domain::OrderId> fresh_ids;
+    /// For one buyer who is not identified yet. Not on a cluster, where it lives in another slot.
+    std::optional<UnreadSession> session;
 };
 
 struct Admitted {
-    /// One for each buyer. Empty if the sale is not loaded.
+    /// One for each buyer. Empty if the sale is not loaded, or the unread session would not do.
     std::vector<domain::Verdict> verdicts;
     /// How many of the fresh ids may now be in use.
     std::size_t ids_used = 0;
     /// Missing if the script did not answer.
     std::optional<std::int64_t> stock;
+    /// Whom the unread session named.
+    std::optional<domain::BuyerId> buyer;
 };
 
 void add_admission(redis::Request& request, const Keys& keys, const AdmitLimits& limits,

@@ -41,10 +41,10 @@ std::vector<domain::SaleId> sales_with_wins(Connection& redis) {
 }
 
 Collection collect(Connection& redis, std::span<const domain::SaleId> sales) {
+    const auto count = std::clamp<std::size_t>(8192 / std::max<std::size_t>(sales.size(), 1), 1, 1024);
     redis::Request request;
     for (const auto sale : sales) {
-        request.add("XRANGE", redis.keys().of(sale, Key::outbox), "-", "+", "COUNT",
-                    std::clamp<std::size_t>(4096 / sales.size(), 1, 256));
+        request.add("XRANGE", redis.keys().of(sale, Key::outbox), "-", "+", "COUNT", count);
     }
     const auto replies = redis.try_execute(std::move(request));
 
@@ -61,6 +61,7 @@ Collection collect(Connection& redis, std::span<const domain::SaleId> sales) {
             log::warn("outbox_not_replicated", {{"sale", sales[at]}});
             continue;
         }
+        collection.partial = collection.partial || reply.array().size() == count;
         auto& part = collection.parts.emplace_back(Collection::Part{.sale = sales[at]});
         for (const auto& entry : reply.array()) {
             part.entry_ids.push_back(entry.array().at(0).text());

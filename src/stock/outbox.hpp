@@ -22,12 +22,14 @@ struct Collection {
     std::vector<domain::Win> wins;
     /// The text of entries that admit.lua did not write.
     std::vector<std::string> unreadable;
+    /// Some outbox had more entries than were read.
+    bool partial = false;
 };
 
 /// Listed sales whose outbox is not empty.
 std::vector<domain::SaleId> sales_with_wins(Connection& redis);
 
-/// Reads at most 4,096 entries, and only what the required replicas have. A sale whose master does not
+/// Reads at most 8,192 entries, and only what the required replicas have. A sale whose master does not
 /// answer is left out, so that it holds up no other.
 Collection collect(Connection& redis, std::span<const domain::SaleId> sales);
 

@@ -2,17 +2,15 @@
 
 #include <fmt/core.h>
 
-#include "stock_lua.hpp"
-
 namespace seckill::stock {
 
 void create_sessions(Connection& redis, std::span<const Session> sessions,
                      std::chrono::milliseconds lifetime) {
-    static const redis::Script script{lua::create_session_lua};
     redis::Request request;
-    for (const auto& session : sessions) {
-        request.call(script, {fmt::format("{}{}", session_prefix, session.token)}, lifetime.count(),
-                     session.buyer, session.nick_name, session.icon);
+    for (const auto& [token, buyer, nick_name, icon] : sessions) {
+        const auto key = fmt::format("{}{}", session_prefix, token);
+        request.add("HSET", key, "id", buyer, "nickName", nick_name, "icon", icon)
+            .add("PEXPIRE", key, lifetime.count());
     }
     redis.execute(std::move(request));
 }

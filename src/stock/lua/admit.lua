@@ -4,10 +4,19 @@
 -- ARGV sale id, channel, most outbox entries, microseconds between wins (0: any), fresh order ids, buyers...
 -- Returns {one letter a buyer, stock left, the order id of each duplicate...}, or {} if the sale is not loaded.
 -- Winners take the fresh ids in order.
-local sale, stock_key, holders, order_ids, outbox = unpack(KEYS)
+-- A lone purchase saves a round trip by giving its session as a sixth key and, in place of the buyers, the
+-- milliseconds that it must have left. Its buyer ends the reply, which is {} if the session needs any other care.
+local sale, stock_key, holders, order_ids, outbox, session = unpack(KEYS)
 local sale_id, channel, max_backlog, pace, fresh_ids = unpack(ARGV, 1, 5)
 local buyers = {unpack(ARGV, 6)}
 local WON, DUPLICATE, PAUSED, NOT_STARTED, ENDED, SOLD_OUT, BUSY = 'W', 'D', 'P', 'N', 'E', 'S', 'B'
+
+if session then
+    local id, time_left = redis.pcall('HGET', session, 'id'), redis.call('PTTL', session)
+    if type(id) ~= 'string' or #id > 18 or not id:find('^[1-9]%d*$') then return {} end
+    if time_left >= 0 and time_left < tonumber(buyers[1]) then return {} end
+    buyers[1] = id
+end
 
 local begins, ends, paused, total, generation, shared, mark, paced_until = unpack(redis.call(
     'HMGET', sale, 'begin', 'end', 'paused', 'total', 'generation', 'shared', 'mark', 'paced_until'))
@@ -60,4 +69,5 @@ if #winners > 0 then
     if backlog == 0 then redis.pcall('PUBLISH', channel, sale_id) end
 end
 if #duplicates > 0 then duplicates = redis.call('HMGET', order_ids, unpack(duplicates)) end
+if session then duplicates[#duplicates + 1] = buyers[1] end
 return {table.concat(letters), stock, unpack(duplicates)}

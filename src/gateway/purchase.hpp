@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "domain/verdict.hpp"
+#include "gateway/limits.hpp"
+#include "stock/admission.hpp"
+
+namespace seckill::gateway {
+
+struct Purchase {
+    domain::SaleId sale{};
+    domain::BuyerId buyer{};
+    Clock::time_point began;
+    std::function<void(domain::Verdict)> done;
+    /// Set in place of the buyer, when the script is to read the session.
+    std::optional<stock::UnreadSession> session;
+};
+
+}  // namespace seckill::gateway
