@@ -1,0 +1,2 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+seckill_test(unit_test SOURCES ${sources} LIBRARIES seckill_cli)

@@ -154,7 +154,7 @@ TEST(Settings, AWrongValueNamesItsKeyAndWhatWouldDo) {
 
 TEST(Settings, NoDamageToTheFilePutsASecretInAnError) {
     constexpr std::string_view slips = "\"'\\=[]{}#\n ,";
-    std::mt19937 random{1};
+    std::mt19937 random{1};  // NOLINT(bugprone-random-generator-seed): the same slips in every run.
     int errors = 0;
     for (int round = 0; round < 2000; ++round) {
         std::string text = least;

@@ -1,0 +1,65 @@
+#include <string>
+
+#include <boost/json/parse.hpp>
+
+#include "fuzz.hpp"
+#include "gateway/jwt.hpp"
+#include "http/json/envelope.hpp"
+#include "http/json/voucher_input.hpp"
+#include "http/routes/order_replies.hpp"
+#include "http/server/parser.hpp"
+
+namespace seckill::fuzz {
+namespace {
+
+std::optional<http::Request> read_in_pieces(std::string_view input, std::size_t piece) {
+    http::Request request;
+    http::RequestParser parser{request};
+    std::string pending;
+    for (std::size_t at = 0; at < input.size() && !parser.complete() && !parser.refusal(); at += piece) {
+        pending += input.substr(at, piece);
+        pending.erase(0, parser.feed(pending));
+    }
+    return parser.complete() ? std::optional{request} : std::nullopt;
+}
+
+void expect_result_or_refusal(const std::function<void()>& read) {
+    try {
+        read();
+    } catch (const domain::Invalid& invalid) {
+        boost::json::error_code error;
+        boost::json::parse(http::reply_to_invalid(invalid).body, error);
+        require(!error, "a refusal is JSON, whatever it quotes");
+    }
+}
+
+}  // namespace
+
+void check(std::string_view input) {
+    const auto request = read_in_pieces(input, input.size());
+    if (!request) return;
+    const auto dripped = read_in_pieces(input, 7);
+    require(!dripped || std::tie(dripped->target, dripped->authorization, dripped->body) ==
+                            std::tie(request->target, request->authorization, request->body),
+            "the meaning of a request does not depend on how it arrives");
+
+    static const http::TrustedProxies proxies{{"::/0"}};
+    std::ignore = proxies.client_of(*request);
+    require(!gateway::verify_jwt(request->authorization, "a secret that no input is signed with", {}),
+            "no JWT is forged");
+    for (const auto& route : http::order_routes()) {
+        const auto parameter = http::match(route.pattern, request->path());
+        require(!parameter || parameter->find('/') == std::string_view::npos, "a parameter is one segment");
+    }
+    const domain::Zone zone;
+    expect_result_or_refusal([&] { http::read_order_filter(http::Fields::from_query(request->target)); });
+    expect_result_or_refusal([&] { http::read_edit(http::Fields::from_body(request->body), zone); });
+    expect_result_or_refusal([&] {
+        const auto fields = http::Fields::from_body(request->body);
+        http::read_voucher(fields, /*for_sale=*/true);
+        const auto terms = http::read_terms(fields, zone);
+        require(terms.stock >= 0 && terms.window.begin < terms.window.end, "accepted terms make sense");
+    });
+}
+
+}  // namespace seckill::fuzz

@@ -1,0 +1,18 @@
+#include "cli/command.hpp"
+#include "cli/connections.hpp"
+#include "fuzz.hpp"
+
+void seckill::fuzz::check(std::string_view input) {
+    try {
+        auto settings = cli::parse_settings(input);
+        require(settings.admin.token.size() >= 16, "a short token is refused");
+        // These would open whatever file the input names.
+        settings.shop.time_zone = "UTC";
+        settings.redis.ca_file = settings.rabbitmq.ca_file = settings.mysql.ca_file = "";
+        if (settings.redis.url.find('?') == std::string::npos) cli::store_options(settings);
+    } catch (const cli::UsageError& error) {
+        require(*error.what() != '\0', "a refusal has a reason");
+    } catch (const std::invalid_argument& error) {
+        require(*error.what() != '\0', "a refusal has a reason");
+    }
+}

@@ -1,0 +1,57 @@
+#include "domain/intake.hpp"
+
+#include <gtest/gtest.h>
+
+namespace seckill::domain {
+namespace {
+
+constexpr SaleId the_sale{10};
+
+Win win_of(std::int64_t buyer, std::int64_t order, std::int64_t generation = 2) {
+    return {the_sale, BuyerId{buyer}, OrderId{order}, generation};
+}
+
+Ledger ledger_with(std::int64_t stock) {
+    return {.sales = {{the_sale, {.stock = stock, .generation = 2}}}};
+}
+
+std::vector<std::string_view> reasons_in(const Intake& intake) {
+    std::vector<std::string_view> reasons;
+    reasons.reserve(intake.rejected.size());
+    for (const auto& rejection : intake.rejected) reasons.push_back(rejection.reason);
+    return reasons;
+}
+
+TEST(Intake, RejectsWhatWouldOversellAndAsksForARebuild) {
+    const std::vector wins{win_of(1, 101), win_of(1, 102), win_of(2, 101), win_of(3, 103), win_of(4, 104)};
+    const auto intake = plan_intake(wins, ledger_with(2));
+    EXPECT_EQ(intake.accepted, (std::vector{wins[0], wins[3]}));
+    EXPECT_EQ(reasons_in(intake), (std::vector<std::string_view>{"duplicate", "id_conflict", "sold_out"}));
+    EXPECT_EQ(intake.to_rebuild, std::set{the_sale});
+}
+
+TEST(Intake, ARedeliveryChangesNothingEvenFromAnOlderGeneration) {
+    auto ledger = ledger_with(5);
+    ledger.stored = {win_of(1, 101)};
+    ledger.rejected = {win_of(2, 102)};
+    const std::vector wins{win_of(1, 101, 1), win_of(2, 102, 1), win_of(3, 103), win_of(3, 103)};
+    const auto intake = plan_intake(wins, ledger);
+    EXPECT_EQ(intake.accepted, std::vector{wins[2]});
+    EXPECT_TRUE(intake.rejected.empty());
+    EXPECT_TRUE(intake.to_rebuild.empty());
+}
+
+TEST(Intake, ALateWinIsHonouredAndShowsRedisToBeWrong) {
+    const std::vector wins{win_of(1, 101, 1)};
+    const auto intake = plan_intake(wins, ledger_with(1));
+    EXPECT_EQ(intake.accepted, wins);
+    EXPECT_EQ(intake.to_rebuild, std::set{the_sale});
+}
+
+TEST(Intake, RejectsAWinOfAnUnknownSale) {
+    EXPECT_EQ(reasons_in(plan_intake(std::vector{win_of(1, 101)}, {})),
+              std::vector<std::string_view>{"no_such_sale"});
+}
+
+}  // namespace
+}  // namespace seckill::domain
