@@ -32,6 +32,14 @@ amqp_table_t to_table(std::span<amqp_table_entry_t> entries) {
     return {.num_entries = static_cast<int>(entries.size()), .entries = entries.data()};
 }
 
+/// Why this thread's last certificate was refused, which librabbitmq does not pass on.
+thread_local int certificate_fault = X509_V_OK;
+
+int note_certificate_fault(int trusted, X509_STORE_CTX* chain) {
+    if (trusted == 0) certificate_fault = X509_STORE_CTX_get_error(chain);
+    return trusted;
+}
+
 /// The broker's reason, if this method ends the channel or the connection.
 std::optional<std::string> farewell_in(const amqp_method_t& method) {
     if (method.id == AMQP_CONNECTION_CLOSE_METHOD)
@@ -92,6 +100,8 @@ void Channel::connect(const domain::ServerUrl::Host& host) {
         auto* const expected = SSL_CTX_get0_param(context);
         const bool named = X509_VERIFY_PARAM_set1_ip_asc(expected, host.name.c_str()) == 1 ||
                            X509_VERIFY_PARAM_set1_host(expected, host.name.c_str(), 0) == 1;
+        SSL_CTX_set_verify(context, SSL_VERIFY_PEER, note_certificate_fault);
+        SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
         const bool trusts = options_.ca_file.empty()
                                 ? SSL_CTX_set_default_verify_paths(context) == 1
                                 : amqp_ssl_socket_set_cacert(socket, options_.ca_file.c_str()) == 0;
@@ -101,7 +111,11 @@ void Channel::connect(const domain::ServerUrl::Host& host) {
     const auto greeting = to_timeval(std::min(options_.timeout, std::chrono::milliseconds{2000}));
     if (const int status = amqp_socket_open_noblock(socket, host.name.c_str(), host.port, &greeting);
         status != 0) {
-        fail(fmt::format("cannot connect to {}:{}: {}", host.name, host.port, amqp_error_string2(status)));
+        const int fault = std::exchange(certificate_fault, X509_V_OK);
+        fail(fmt::format("cannot connect to {}:{}: {}", host.name, host.port,
+                         fault == X509_V_OK ? amqp_error_string2(status)
+                                            : fmt::format("its certificate is refused: {}",
+                                                          X509_verify_cert_error_string(fault))));
     }
     const auto request = to_timeval(options_.timeout);
     amqp_set_handshake_timeout(state_, &request);

@@ -30,7 +30,7 @@ redis::Options redis_options(const Settings::Redis& settings) {
     }
     options.ca_file =
         checked_ca_file("redis", settings.ca_file.empty() ? options.ca_file : settings.ca_file, options.tls);
-    options.reply_timeout = settings.timeout;
+    options.connect_timeout = options.reply_timeout = settings.timeout;
     return options;
 }
 

@@ -62,6 +62,43 @@ std::pair<std::int64_t, std::int64_t> major_and_minor(std::string_view version) 
     return {major, take()};
 }
 
+using Info = decltype(stock::MasterFacts::info);
+
+void examine_memory(Report& report, Info& info) {
+    const auto used = domain::parse_integer(info["used_memory"]).value_or(0);
+    const auto most = domain::parse_integer(info["maxmemory"]).value_or(0);
+    report.expect(
+        most == 0 || used < most - most / 10, "memory",
+        fmt::format("{} of {}", info["used_memory_human"], most == 0 ? "no limit" : info["maxmemory_human"]),
+        never_undersold, "raise maxmemory: a full Redis sells nothing");
+}
+
+/// A replica acknowledges every second, so one that lags by more cannot answer a WAIT in time.
+bool keeps_up(std::string_view replica) {
+    constexpr std::string_view field = ",lag=";
+    const auto at = replica.find(field);
+    if (at == std::string_view::npos || replica.find("state=online") == std::string_view::npos) return false;
+    const auto lag = replica.substr(at + field.size());
+    return domain::parse_integer(lag.substr(0, lag.find(','))).value_or(0) <= 2;
+}
+
+void examine_replicas(Report& report, Info& info, int required) {
+    const auto connected = domain::parse_integer(info["connected_slaves"]).value_or(0);
+    std::int64_t current = 0;
+    for (std::int64_t at = 0; at < connected; ++at)
+        current += keeps_up(info[fmt::format("slave{}", at)]) ? 1 : 0;
+    const auto detail =
+        fmt::format("{} connected, {} keeping up, redis.replicas = {}", connected, current, required);
+    if (current < required) {
+        report.expect(false, "replicas", detail, never_undersold,
+                      "bring the replicas back, or lower redis.replicas: no win can be confirmed");
+    } else {
+        report.expect(
+            connected == required, "replicas", detail, yes_means_yes,
+            fmt::format("set redis.replicas = {}, or a failover can lose confirmed wins", connected));
+    }
+}
+
 void examine_master(Report& report, stock::MasterFacts master, const stock::Options& options) {
     auto& info = master.info;
     report.subject = "redis " + master.address;
@@ -74,6 +111,10 @@ void examine_master(Report& report, stock::MasterFacts master, const stock::Opti
                   yes_means_yes, "upgrade to Redis 7 or newer");
     report.expect(info["role"] == "master", "role", info["role"], never_undersold,
                   "point redis.url at the master");
+    if (info["cluster_enabled"] == "1") {
+        report.expect(options.redis.topology == redis::Topology::cluster, "topology", "a node of a cluster",
+                      never_undersold, "write redis.url as redis+cluster://");
+    }
     report.expect(info["maxmemory_policy"] == "noeviction", "eviction",
                   "maxmemory-policy " + info["maxmemory_policy"], yes_means_yes,
                   "set maxmemory-policy noeviction, or a full Redis drops wins, logins or locks");
@@ -88,17 +129,8 @@ void examine_master(Report& report, stock::MasterFacts master, const stock::Opti
                       "set appendonly yes and appendfsync always, or a crash loses the latest wins");
     }
 
-    const auto connected = domain::parse_integer(info["connected_slaves"]).value_or(0);
-    const auto required = options.replication.replicas;
-    const auto detail = fmt::format("{} connected, redis.replicas = {}", connected, required);
-    if (connected < required) {
-        report.expect(false, "replicas", detail, never_undersold,
-                      "bring the replicas back, or lower redis.replicas: no win can be confirmed");
-    } else {
-        report.expect(
-            connected == required, "replicas", detail, yes_means_yes,
-            fmt::format("set redis.replicas = {}, or a failover can lose confirmed wins", connected));
-    }
+    examine_memory(report, info);
+    examine_replicas(report, info, options.replication.replicas);
 }
 
 }  // namespace

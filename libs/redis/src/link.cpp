@@ -148,7 +148,10 @@ void Link::tick() {
     if (limit_.count() == 0) return;
     if (silence_.tick(tick_) >= limit_) {
         const char* what = is_open() ? "no reply within " : "cannot connect: no answer within ";
-        return fail(what + std::to_string(limit_.count()) + " ms");
+        // A server without TLS takes the handshake for an unfinished command, and waits.
+        const char* hint =
+            stream_ && stream_->shaking_hands() ? " to the TLS handshake; is TLS on at this port?" : "";
+        return fail(what + std::to_string(limit_.count()) + " ms" + hint);
     }
     tick_ = Silence::tick_for(limit_);
     ticker_.start(tick_);

@@ -38,6 +38,7 @@ public:
     /// Bytes appended so far, and how many of them may have left.
     [[nodiscard]] std::uint64_t appended() const { return released_ + queued_.size(); }
     [[nodiscard]] std::uint64_t released() const { return released_; }
+    [[nodiscard]] bool shaking_hands() const { return connected_ && tls_ && !tls_->established(); }
 
 private:
     using Tcp = asio::ip::tcp;
