@@ -1,0 +1,162 @@
+"""Each kind of finding of `seckill doctor`, and the same in the log of `serve`."""
+
+import contextlib
+import json
+import re
+
+import pytest
+
+from harness import Redis, eventually, free_port
+from harness.redis_groups import ask, await_replica
+
+
+def problems(shop):
+    """{"redis eviction": finding, ...}"""
+    result = shop.run("doctor", "--json")
+    found = [row for row in result.json if row["level"] == "problem"]
+    assert result.status == (1 if found else 0)
+    assert all(row["promise"] and row["change"] for row in found)
+    return {f"{row['server'].split()[0]} {row['check']}": row for row in found}
+
+
+def assert_only_problem(shop, name, *, promise, change):
+    found = problems(shop)
+    assert list(found) == [name], found
+    assert found[name]["promise"].startswith(f"{promise} ")
+    assert change in found[name]["change"]
+
+
+@contextlib.contextmanager
+def mysql_setting(shop, name, value):
+    before = shop.scalar(f"SELECT @@global.{name}")
+    shop.sql(f"SET GLOBAL {name} = %s", value)
+    try:
+        yield
+    finally:
+        shop.sql(f"SET GLOBAL {name} = %s", before)
+
+
+@pytest.mark.sanitized
+def test_sound_servers_pass_every_check(idle_shop):
+    rows = idle_shop.run("doctor", "--json").ok().json
+    assert {row["level"] for row in rows} == {"ok"}
+    expected = {
+        "version",
+        "clock",
+        "eviction",
+        "memory",
+        "persistence",
+        "replicas",
+        "schema",
+        "queue",
+        "alarm",
+    }
+    assert expected <= {row["check"] for row in rows}
+
+
+def test_one_server_that_is_away_hides_nothing_of_the_others(idle_shop):
+    for server in ("redis", "rabbitmq", "mysql"):
+        url = idle_shop.settings[server]["url"]
+        idle_shop.configure(**{server: {"url": re.sub(r":\d+/", f":{free_port()}/", url)}})
+        assert list(problems(idle_shop)) == [f"{server} reachable"]
+        assert len({row["server"] for row in idle_shop.run("doctor", "--json").json}) == 3
+        idle_shop.configure(**{server: {"url": url}})
+
+
+def test_redis_settings_that_lose_wins_or_stop_the_sale(idle_shop):
+    for setting, value, check, promise, change in [
+        ("maxmemory-policy", "allkeys-lru", "eviction", 2, "noeviction"),
+        ("maxmemory", "1", "memory", 4, "raise maxmemory"),
+        ("appendfsync", "everysec", "persistence", 2, "appendfsync always"),
+        ("appendonly", "no", "persistence", 2, "appendonly yes"),
+    ]:
+        before = idle_shop.redis.config_get(setting)[setting]
+        idle_shop.redis.config_set(setting, value)
+        assert_only_problem(idle_shop, f"redis {check}", promise=promise, change=change)
+        idle_shop.redis.config_set(setting, before)
+
+
+def test_replicas_that_are_missing_uncounted_frozen_or_taken_for_the_master(idle_shop, own, tmp_path):
+    idle_shop.configure(redis={"replicas": 1})
+    assert_only_problem(idle_shop, "redis replicas", promise=4, change="bring the replicas back")
+
+    master = idle_shop.redis_server
+    replica = own(Redis(tmp_path / "replica", "--replicaof", "127.0.0.1", master.port)).start()
+    await_replica(master)
+    eventually(lambda: not problems(idle_shop))
+    with replica.frozen():
+        eventually(lambda: master.client().info()["slave0"]["lag"] > 2)
+        assert_only_problem(idle_shop, "redis replicas", promise=4, change="bring the replicas back")
+
+    idle_shop.configure(redis={"replicas": 0})
+    assert_only_problem(idle_shop, "redis replicas", promise=2, change="redis.replicas = 1")
+
+    idle_shop.configure(redis={"url": replica.url})
+    assert_only_problem(idle_shop, "redis role", promise=4, change="at the master")
+
+
+def test_a_cluster_node_under_a_plain_url(idle_shop, own, tmp_path):
+    node = own(Redis(tmp_path / "node", "--cluster-enabled", "yes", "--cluster-port", free_port())).start()
+    idle_shop.configure(redis={"url": node.url})
+    assert_only_problem(idle_shop, "redis topology", promise=4, change="redis+cluster://")
+
+
+def test_what_a_redis_user_may_not_read_is_unknown_and_no_failure(idle_shop):
+    idle_shop.configure(redis={"url": idle_shop.redis_server.url.replace("://", "://shop:secret@")})
+    for denied, check in [("-config", "persistence"), ("-info", "settings")]:
+        ask(idle_shop.redis_server, "ACL", "SETUSER", "shop", "on", ">secret", "~*", "+@all", denied)
+        rows = idle_shop.run("doctor", "--json").ok().json
+        assert [row["check"] for row in rows if row["level"] == "unknown"] == [check]
+
+
+def test_a_schema_that_is_missing_or_without_transactions(make_shop):
+    shop = make_shop(migrate=False)
+    assert_only_problem(shop, "mysql schema", promise=1, change="seckill migrate")
+
+    shop.run("migrate").ok()
+    shop.sql("ALTER TABLE tb_seckill_voucher ENGINE = MyISAM")
+    assert_only_problem(shop, "mysql engine", promise=1, change="InnoDB")
+
+
+def test_mysql_settings_that_lose_or_refuse_orders(idle_shop):
+    with mysql_setting(idle_shop, "innodb_flush_log_at_trx_commit", 2):
+        assert_only_problem(
+            idle_shop, "mysql persistence", promise=2, change="innodb_flush_log_at_trx_commit"
+        )
+    with mysql_setting(idle_shop, "read_only", 1):
+        assert_only_problem(idle_shop, "mysql role", promise=2, change="primary")
+
+
+def test_a_clock_that_is_wrong(idle_shop):
+    with mysql_setting(idle_shop, "init_connect", "SET timestamp = UNIX_TIMESTAMP() + 3600"):
+        assert_only_problem(idle_shop, "mysql clock", promise=4, change="NTP")
+
+
+def test_a_queue_without_a_writer_parked_messages_and_an_alarm(idle_shop):
+    assert not problems(idle_shop)
+    with idle_shop.rabbitmq.alarm():
+        assert_only_problem(idle_shop, "rabbitmq alarm", promise=2, change="memory or disk")
+
+    idle_shop.publish(b"not an order")
+    eventually(lambda: idle_shop.queue_depth() == 1)
+    eventually(lambda: idle_shop.rabbitmq.evaluate("length(rabbit_alarm:get_alarms())") == "0")
+    assert_only_problem(idle_shop, "rabbitmq queue", promise=2, change="writer role")
+
+    idle_shop.serve("writer")
+    eventually(lambda: idle_shop.queue_depth("seckill.parked") == 1)
+    assert_only_problem(idle_shop, "rabbitmq parked", promise=2, change="seckill parked list")
+
+
+def test_the_text_names_the_promise_and_serve_logs_the_same(idle_shop):
+    idle_shop.redis.config_set("maxmemory-policy", "volatile-lru")
+    with mysql_setting(idle_shop, "innodb_flush_log_at_trx_commit", 0):
+        assert "Promise 2 (yes means yes) is at risk: set maxmemory-policy" in idle_shop.run("doctor").stdout
+        expected = problems(idle_shop).values()
+        server = idle_shop.serve(log={"format": "json"})
+        eventually(lambda: server.log.count("promise_at_risk") == len(expected) == 2)
+
+    logged = [line for line in map(json.loads, server.log.splitlines()) if line["event"] == "promise_at_risk"]
+    for line, finding in zip(logged, expected, strict=True):
+        assert all(
+            line[field] == finding[field] for field in ("server", "check", "found", "promise", "change")
+        )

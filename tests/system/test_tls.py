@@ -1,0 +1,239 @@
+"""Verified TLS, passwords and Redis ACL users; and that no secret is ever printed."""
+
+import contextlib
+import re
+from types import SimpleNamespace
+from urllib.parse import quote
+
+import pytest
+
+from harness import MariaDb, RabbitMq, Redis, eventually, free_port
+from harness.acl import documented_rules
+from harness.certificates import Authority
+from harness.redis_groups import ask, await_replica
+
+SERVERS = ["redis", "rabbitmq", "mysql"]
+REDIS_PASSWORD = "redis-secret p@ss:w/rd%"
+
+
+@pytest.fixture(scope="module")
+def tls(tmp_path_factory):
+    """Three servers with a certificate for 127.0.0.1."""
+    folder = tmp_path_factory.mktemp("tls")
+    authority = Authority(folder / "authority")
+    certificate, key = authority.issue("IP:127.0.0.1")
+    redis_port, rabbitmq_port = free_port(), free_port()
+    redis_options = ["--tls-port", redis_port, "--tls-auth-clients", "no"]
+    redis_options += ["--tls-cert-file", certificate, "--tls-key-file", key]
+    servers = {
+        "rabbitmq": RabbitMq(
+            folder / "rabbitmq",
+            f"listeners.ssl.1 = 127.0.0.1:{rabbitmq_port}",
+            f"ssl_options.cacertfile = {authority.certificate}",
+            f"ssl_options.certfile = {certificate}",
+            f"ssl_options.keyfile = {key}",
+        ),
+        "redis": Redis(folder / "redis", *redis_options, password=REDIS_PASSWORD),
+        "mariadb": MariaDb(
+            folder / "mariadb", f"--ssl-cert={certificate}", f"--ssl-key={key}", "--require-secure-transport"
+        ),
+    }
+    with contextlib.ExitStack() as stack:
+        for server in servers.values():
+            stack.enter_context(contextlib.closing(server)).start(wait=False)
+        for server in servers.values():
+            server.start()
+        yield SimpleNamespace(
+            authority=authority, servers=servers, redis_port=redis_port, rabbitmq_port=rabbitmq_port
+        )
+
+
+def certify(tls, name):
+    """Gives the running servers a certificate for another name."""
+    certificate, _ = tls.authority.issue(name)
+    ask(tls.servers["redis"], "CONFIG", "SET", "tls-cert-file", "", "tls-port", 0)
+    ask(tls.servers["redis"], "CONFIG", "SET", "tls-cert-file", str(certificate), "tls-port", tls.redis_port)
+    tls.servers["rabbitmq"].evaluate("ssl:clear_pem_cache()")
+    mariadb = tls.servers["mariadb"]
+    mariadb.sql("ALTER INSTANCE RELOAD TLS" if mariadb.is_mysql else "FLUSH SSL")
+
+
+def with_tls(url):
+    return url.replace("://", "s://", 1)
+
+
+@pytest.fixture
+def tls_shop(make_shop, tls):
+    shop = make_shop(servers=tls.servers, migrate=False)
+    shop.redis.flushall()
+    urls = {
+        "redis": shop.redis_server.url_at(tls.redis_port),
+        "rabbitmq": shop.rabbitmq.url(shop.vhost, tls.rabbitmq_port),
+        "mysql": shop.mariadb.url(shop.database),
+    }
+    shop.configure(
+        **{name: {"url": with_tls(url), "ca_file": tls.authority.certificate} for name, url in urls.items()}
+    )
+    return shop
+
+
+def change_urls(shop, pattern, replacement):
+    shop.configure(
+        **{name: {"url": re.sub(pattern, replacement, shop.settings[name]["url"])} for name in SERVERS}
+    )
+
+
+def assert_no_secret(text, shop):
+    for secret in [
+        "redis-secret",
+        shop.rabbitmq.password,
+        shop.mariadb.password,
+        "wrong-secret",
+        shop.admin_token,
+    ]:
+        assert secret not in text
+    assert "token-of-" not in text
+
+
+def refusals(shop):
+    """{server: why} for those that `doctor` cannot use."""
+    result = shop.run("doctor", "--json")
+    assert_no_secret(result.stdout + result.stderr, shop)
+    return {row["server"]: row["found"] for row in result.json if row["check"] == "reachable"}
+
+
+def assert_all_refused(shop, cause):
+    found = refusals(shop)
+    assert sorted(found) == sorted(SERVERS)
+    assert all(re.search(cause, why, re.IGNORECASE) for why in found.values()), found
+
+
+@pytest.mark.sanitized
+def test_a_sale_runs_over_tls_to_all_three_servers(tls_shop):
+    tls_shop.run("migrate").ok()
+    server = tls_shop.serve()
+    sale = tls_shop.sale(stock=50)
+
+    wins = sale.crowd(range(1, 101)).wait().wins
+
+    sale.wait_for_rows(50)
+    assert sale.live_orders() == wins
+    assert sale.audit().balanced
+    assert_no_secret(server.log + tls_shop.admin.get("/metrics").text, tls_shop)
+
+
+def test_a_certificate_from_another_authority_is_refused(tls_shop, tmp_path):
+    for trusted in (Authority(tmp_path / "other").certificate, None):
+        tls_shop.configure(**{name: {"ca_file": trusted} for name in SERVERS})
+        assert_all_refused(tls_shop, "certificate")
+
+
+def test_a_certificate_is_good_only_for_its_name(tls_shop, tls):
+    assert refusals(tls_shop) == {}
+    change_urls(tls_shop, "127.0.0.1", "localhost")
+    assert_all_refused(tls_shop, "certificate|mismatch")
+
+    certify(tls, "DNS:localhost")
+    try:
+        assert refusals(tls_shop) == {}
+        change_urls(tls_shop, "localhost", "127.0.0.1")
+        assert_all_refused(tls_shop, "certificate|mismatch")
+    finally:
+        certify(tls, "IP:127.0.0.1")
+
+
+def test_a_server_without_tls_is_refused(idle_shop):
+    change_urls(idle_shop, "://", "s://")
+    idle_shop.configure(redis={"timeout": "500ms"})
+    assert_all_refused(idle_shop, "TLS|SSL")
+
+
+@pytest.mark.parametrize("server", SERVERS)
+def test_an_authority_without_tls_is_a_mistake(make_shop, tls, server):
+    result = make_shop(migrate=False, **{server: {"ca_file": tls.authority.certificate}}).run("doctor")
+    assert result.status == 2
+    assert f"{server}.ca_file" in result.stderr
+
+
+def test_wrong_passwords_are_named_and_never_shown(tls_shop):
+    tls_shop.run("migrate").ok()
+    mysql = dict(tls_shop.settings["mysql"])
+    change_urls(tls_shop, ":[^:]*@", ":wrong-secret@")
+    assert_all_refused(tls_shop, "WRONGPASS|ACCESS_REFUSED|Access denied")
+
+    for command in ["serve", "migrate", "audit", "sale list", "parked list", "sessions --count 1"]:
+        result = tls_shop.run(*command.split())
+        assert result.status == 1, result
+        assert_no_secret(result.stdout + result.stderr, tls_shop)
+
+    server = tls_shop.serve(wait=False, mysql=mysql)
+    server.wait_for_log("WRONGPASS")
+    server.wait_for_log("ACCESS_REFUSED")
+    replies = [
+        server.http.get("/readyz"),
+        server.admin.post("/admin/sessions", {"id": 1}),
+        tls_shop.buyer(1).post("/voucher-order/seckill/1"),
+    ]
+    assert [reply.status for reply in replies] == [503, 503, 200]
+    assert_no_secret(server.log + "".join(reply.text for reply in replies), tls_shop)
+
+
+def test_a_malformed_url_does_not_show_its_password(make_shop):
+    shop = make_shop(migrate=False)
+    shapes = [
+        "{}://shop:wrong-secret@127.0.0.1:port/0",
+        "{}://shop:wrong-secret%@127.0.0.1:1/0",
+        "{}://shop:wrong-secret/0",
+        "{}:/shop:wrong-secret@127.0.0.1:1/0",
+        "{}://127.0.0.1:1/0?passwd=wrong-secret",
+        "wrong-secret",
+    ]
+    for server, scheme in zip(SERVERS, ["redis", "amqp", "mysql"], strict=True):
+        for shape in shapes:
+            result = shop.run("doctor", env={f"SECKILL_{server.upper()}_URL": shape.format(scheme)})
+            assert result.status == 2, (shape, result)
+            assert f"{server}.url" in result.stderr
+            assert_no_secret(result.stdout + result.stderr, shop)
+
+
+def test_the_documented_acl_rules_are_enough_and_all_needed(make_shop, own, tmp_path):
+    master = own(Redis(tmp_path / "master")).start()
+    own(Redis(tmp_path / "replica", "--replicaof", "127.0.0.1", master.port)).start()
+    await_replica(master)
+    ask(master, "ACL", "SETUSER", "seckill", "on", f">{REDIS_PASSWORD}", *documented_rules())
+    url = f"redis://seckill:{quote(REDIS_PASSWORD, safe='')}@127.0.0.1:{master.port}/6"
+    shop = make_shop(servers={"redis": master}, redis={"url": url, "replicas": 1})
+    shop.redis = master.client(db=6)
+    shop.login(range(1, 4))
+    shop.redis.expire(f"login:token:{shop.token(1)}", 100)
+    shop.redis.config_resetstat()
+
+    for shared in (False, True):
+        shop.configure(shop={"shared": shared})
+        server = shop.serve()
+        sale = shop.sale(stock=1)
+        sale.buy_when_available(buyer=1).stored().cancel().ok()
+        order = sale.buy_when_available(buyer=2).stored()
+        sale.restock(1).ok()
+        sale.pause().ok()
+        sale.repair().ok()
+        assert sale.buy(buyer=2).id == order.id
+        assert shop.buyer(2).get("/voucher-order/of/me").ok()
+        assert shop.buyer(2).get("/user/me").ok()
+        shop.admin.get(f"/admin/sales/{sale.id}/activity").ok()
+        assert sale.audit().balanced
+        if not shared:
+            shop.run("drill", "--buyers", 20, "--stock", 5).ok()
+            shop.run("drill", "--clean").ok()
+            assert "unknown" not in shop.run("doctor").stdout
+            standby = shop.serve("keeper", keeper={"lease": "300ms"})
+            eventually(
+                lambda: {"cmdstat_ping", "cmdstat_unsubscribe"} <= shop.redis.info("commandstats").keys()
+            )
+            assert standby.stop() == 0
+        assert server.stop() == 0
+        assert_no_secret(server.log, shop)
+
+    assert ask(master, "ACL", "LOG") == []
+    used = {name.removeprefix("cmdstat_") for name in shop.redis.info("commandstats")}
+    assert {rule[1:] for rule in documented_rules() if rule.startswith("+")} <= used
