@@ -21,6 +21,7 @@ def test_past_the_waiting_limit_the_answer_is_busy_while_redis_still_hangs(idle_
     server = idle_shop.serve(limit={"waiting": 50}, http={"threads": 1}, redis={"timeout": "2m"})
     sale = idle_shop.sale(stock=100)
     idle_shop.login(range(1, 52))
+    idle_shop.buyer(1).get("/user/me").ok()  # Opens the connections that will hang.
 
     with wires(server.port, 51) as (late, *early):
         with idle_shop.redis_server.frozen():

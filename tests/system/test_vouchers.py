@@ -24,7 +24,7 @@ def shop(tmp_path_factory, mariadb, rabbitmq):
 
 
 def voucher(shop, **fields):
-    return {name: value for name, value in shop.voucher(**WINDOW | fields).items() if value is not ABSENT}
+    return {name: value for name, value in (shop.voucher() | WINDOW | fields).items() if value is not ABSENT}
 
 
 def create(shop, body):
