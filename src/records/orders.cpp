@@ -39,6 +39,13 @@ std::optional<IdRange> ids_to_search(Connection& mysql, const OrderFilter& filte
     return range;
 }
 
+/// Left to itself, MariaDB reads each page of a sale from the sale's first order.
+Sql index_for(const OrderFilter& filter) {
+    if (!filter.sale || filter.buyer || filter.id || filter.payment_id) return {};
+    return {filter.state ? "FORCE INDEX (seckill_by_sale, seckill_by_deadline)"
+                         : "FORCE INDEX (seckill_by_sale)"};
+}
+
 domain::Order read_order(Row row) {
     domain::Order order;
     Status status;
@@ -58,7 +65,8 @@ std::vector<domain::Order> find_orders(Connection& mysql, const OrderFilter& fil
     const auto select = [&](std::string_view query) {
         return statement(query, range->low, range->high, filter.sale, filter.buyer,
                          Sql{filter.newest_first ? "DESC" : "ASC"}, filter.limit,
-                         filter.state ? std::optional{status.number} : std::nullopt, status.expired);
+                         filter.state ? std::optional{status.number} : std::nullopt, status.expired,
+                         index_for(filter));
     };
 
     std::vector<domain::Order> orders;

@@ -100,6 +100,7 @@ def test_a_million_holders_are_rebuilt_audited_and_exported_in_little_memory_and
     print(f"exported over HTTP in {time.monotonic() - began:.1f} s, {growth:.0f} MiB more")
     assert growth < 16
 
-    calls = sorted((entry["duration"] / 1000 for entry in shop.redis.slowlog_get(100_000)), reverse=True)
+    slow = shop.redis.slowlog_get(100_000)
+    calls = sorted(((entry["duration"] / 1000, entry["command"][:20]) for entry in slow), reverse=True)
     print(f"{len(calls)} Redis calls over 5 ms; the slowest took {calls[:5]} ms")
-    assert max(calls, default=0) < 50
+    assert [call for call in calls if call[0] >= 50] == []

@@ -238,6 +238,21 @@ def test_exports_and_pages_hold_every_order_once(shop):
     assert ByCommand(sale).export().splitlines() == lines
 
 
+def test_a_late_page_costs_no_more_than_an_early_one(shop):
+    def index_entries_checked():
+        status = shop.sql(
+            "SHOW GLOBAL STATUS WHERE variable_name IN ('Handler_icp_attempts', 'Handler_read_next')"
+        )
+        return sum(int(row["Value"]) for row in status)
+
+    sale = shop.sale(stock=20_000)
+    base = plant_orders(sale, 20_000)
+    settled(sale)
+    before = index_entries_checked()
+    assert len(shop.admin.get(f"/admin/sales/{sale.id}/orders?after={base + 15_000}").ok()) == 100
+    assert index_entries_checked() - before < 5000
+
+
 def test_an_unknown_sale_is_named(shop):
     for verb in ("pause", "resume", "repair", "restock"):
         reply = shop.admin.post(f"/admin/sales/999999/{verb}", {"delta": 1})

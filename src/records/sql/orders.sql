@@ -2,7 +2,7 @@
 SELECT o.id, o.voucher_id, o.user_id, o.status, o.expired, COALESCE(o.pay_value, v.pay_value), o.payment_id,
        IF(o.status IN (1, 4), NULL, o.pay_type), o.create_time, o.pay_by, o.pay_time, o.use_time, o.refund_time,
        o.end_time, o.paid_by, o.ended_by
-FROM tb_voucher_order o LEFT JOIN tb_voucher v ON v.id = o.voucher_id
+FROM tb_voucher_order o ?9 LEFT JOIN tb_voucher v ON v.id = o.voucher_id
 WHERE o.id BETWEEN ?1 AND ?2 AND (?3 IS NULL OR o.voucher_id = ?3) AND (?4 IS NULL OR o.user_id = ?4)
   AND (?7 IS NULL OR (o.status = ?7 AND o.expired = ?8))
 ORDER BY o.id ?5 LIMIT ?6;
