@@ -25,7 +25,8 @@ std::size_t feed(ResponseParser& parser, asio::const_buffer bytes) {
 
 Site::Site(asio::io_context& loop, Target where) : target{std::move(where)} {
     boost::system::error_code error;
-    addresses = asio::ip::tcp::resolver{loop}.resolve(target.host, target.port, {}, error);
+    addresses = asio::ip::tcp::resolver{loop}.resolve(target.host, target.port,
+                                                      asio::ip::tcp::resolver::numeric_service, error);
     if (error) throw std::runtime_error{fmt::format("cannot find {}: {}", target.host, error.message())};
     if (!target.tls) return;
 

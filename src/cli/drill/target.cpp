@@ -8,6 +8,15 @@
 #include "domain/text.hpp"
 
 namespace seckill::cli::drill {
+namespace {
+
+/// Boost.URL's own number wraps round past 65535.
+bool is_port(std::string_view digits) {
+    const auto number = domain::parse_integer(digits).value_or(0);
+    return number >= 1 && number <= UINT16_MAX;
+}
+
+}  // namespace
 
 Target parse_target(std::string_view url, std::string_view option) {
     const bool has_scheme = url.find("://") != std::string_view::npos;
@@ -15,7 +24,7 @@ Target parse_target(std::string_view url, std::string_view option) {
     const auto parsed = boost::urls::parse_uri(whole);
     const bool tls = parsed && parsed->scheme_id() == boost::urls::scheme::https;
     if (!parsed || (!tls && parsed->scheme_id() != boost::urls::scheme::http) ||
-        parsed->encoded_host().empty() || (parsed->has_port() && parsed->port_number() == 0) ||
+        parsed->encoded_host().empty() || (parsed->has_port() && !is_port(parsed->port())) ||
         parsed->has_userinfo() || parsed->has_query()) {
         throw UsageError{
             fmt::format("{} must be like http://127.0.0.1:8081 or https://shop.example/api", option)};
