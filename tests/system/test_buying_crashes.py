@@ -122,7 +122,7 @@ def test_after_unconfirmed_a_winner_learns_the_id_by_asking_again(idle_shop):
     sale = idle_shop.sale(stock=2)
     sale.buy_when_available(1).stored()
 
-    link.drop_replies(after=b"\r\n424242\r\n")  # Only the admission carries the bare id.
+    link.drop_replies(after=idle_shop.token(424242).encode())  # A lone buyer's goes with the admission.
     first = eventually(lambda: (reply := sale.buy(424242)).code != "busy" and reply)
     assert (first.code, first.headers["Retry-After"]) == ("unconfirmed", "1")
     link.restore()
@@ -150,7 +150,7 @@ def test_a_crash_between_the_commit_and_the_loading_of_a_sale_is_mended(idle_sho
     shop, link = idle_shop, idle_shop.proxy("redis")
     creator = shop.serve("gateway", redis={"timeout": "1m"})
     voucher, key = shop.voucher(stock=2), {"Idempotency-Key": "spring sale"}
-    link.drop_replies(after=b"EVALSHA")  # Loading starts with a script that only looks.
+    link.drop_replies(after=b"seckill:sales\r\n")  # A sale is listed there just before it is loaded.
 
     with (
         pytest.raises(ConnectionError),
