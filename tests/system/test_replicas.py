@@ -145,3 +145,34 @@ def test_without_replicas_units_that_a_failover_sells_twice_are_rejected(make_sh
     assert keeper.metrics()["seckill_rebuilds_total"] == 1
     assert sale.live_orders() == first
     assert sale.audit().balanced
+
+
+def test_without_replicas_the_loss_of_a_win_that_was_never_published_is_reported(make_shop, pair):
+    shop = make_shop(servers={"redis": pair})
+    server = shop.serve("gateway,writer,keeper")
+    sale = shop.sale(stock=5)
+    shop.login([1, 2])
+    await_replica(pair.master)
+    pair.link.black_hole()
+    sale.buy_when_available(buyer=1)
+
+    pair.fail_over()
+    shop.serve("relay")
+    order = sale.buy_when_available(buyer=2).stored()
+
+    await_log(server, "wins_lost")
+    await_log(server, "rebuild_finished")
+    assert server.metrics()["seckill_rebuilds_total"] >= 1
+    assert sale.live_orders() == {2: order.id}
+    eventually(lambda: sale.audit().balanced)
+
+
+def test_a_failover_that_loses_nothing_is_not_reported_as_a_loss(shop, pair):
+    sale = shop.sale(stock=5)
+    sale.buy_when_available(buyer=1).stored().cancel().ok()
+    eventually(lambda: sale.redis_stock == 5)
+
+    pair.fail_over()
+
+    assert_sound(sale, [sale.buy_when_available(buyer=2)])
+    assert "wins_lost" not in shop.server.log

@@ -35,7 +35,11 @@ def tls(tmp_path_factory):
         ),
         "redis": Redis(folder / "redis", *redis_options, password=REDIS_PASSWORD),
         "mariadb": MariaDb(
-            folder / "mariadb", f"--ssl-cert={certificate}", f"--ssl-key={key}", "--require-secure-transport"
+            folder / "mariadb",
+            f"--ssl-ca={authority.certificate}",
+            f"--ssl-cert={certificate}",
+            f"--ssl-key={key}",
+            "--require-secure-transport",
         ),
     }
     with contextlib.ExitStack() as stack:
@@ -226,12 +230,11 @@ def test_the_documented_acl_rules_are_enough_and_all_needed(make_shop, own, tmp_
             shop.run("drill", "--buyers", 20, "--stock", 5).ok()
             shop.run("drill", "--clean").ok()
             assert "unknown" not in shop.run("doctor").stdout
-            standby = shop.serve("keeper", keeper={"lease": "300ms"})
-            eventually(
-                lambda: {"cmdstat_ping", "cmdstat_unsubscribe"} <= shop.redis.info("commandstats").keys()
-            )
-            assert standby.stop() == 0
+        heir = shop.serve("keeper")
+        eventually(lambda: shop.redis.pubsub_channels("redisson_lock*"))
         assert server.stop() == 0
+        eventually(lambda: {"cmdstat_ping", "cmdstat_unsubscribe"} <= shop.redis.info("commandstats").keys())
+        assert heir.stop() == 0
         assert_no_secret(server.log, shop)
 
     assert ask(master, "ACL", "LOG") == []
