@@ -20,7 +20,7 @@ SELECT COALESCE(MAX(version), 0) FROM seckill_schema;
 INSERT INTO seckill_schema (version) VALUES (?);
 
 -- name: lock_schema
-SELECT GET_LOCK(CONCAT('seckill_schema.', MD5(DATABASE())), 600);
+SELECT GET_LOCK(CONCAT('seckill_schema.', LEFT(SHA2(DATABASE(), 256), 40)), 600);
 
 -- name: doubled_orders
 SELECT voucher_id, user_id, GROUP_CONCAT(id ORDER BY id SEPARATOR ', ') FROM tb_voucher_order
