@@ -21,6 +21,7 @@ def shop(make_shop, cluster):
     """It logs in as the user of the manual, who must be refused nothing."""
     for node in cluster.reset().nodes:
         ask(node, "ACL", "SETUSER", "seckill", "on", ">secret", *documented_rules(cluster=True))
+        ask(node, "ACL", "LOG", "RESET")  # A node that was restarted has refused the user whom it forgot.
     settings = {"url": cluster.url.replace("://", "://seckill:secret@"), "replicas": 1}
     shop = make_shop(servers={"redis": cluster}, redis=settings, keeper=NO_RESCUE)
     shop.serve()
