@@ -1,5 +1,6 @@
 #include "domain/sale.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "domain/denial.hpp"
@@ -13,7 +14,7 @@ std::string_view name(SaleState state) {
 
 Standing standing_of(const Sale& sale, const std::optional<LiveSale>& live) {
     const bool selling = live && live->loaded();
-    Standing standing{.stock = selling ? *live->stock : sale.stock,
+    Standing standing{.stock = std::max<std::int64_t>(0, selling ? *live->stock : sale.stock),
                       .window = selling ? live->window : sale.window,
                       .now = live ? live->now : now()};
     if (sale.retired || standing.now >= standing.window.end) {

@@ -22,11 +22,10 @@ ServerUrl::Host parse_host(std::string_view text, std::uint16_t default_port, co
     const auto authority = boost::urls::parse_authority(trim(text));
     if (!authority || authority->host().empty())
         throw Invalid{kind.setting, "has a missing or malformed host or port"};
-    if (authority->has_port() && authority->port_number() == 0) {
-        throw Invalid{kind.setting, "has a port that is not from 1 to 65535"};
-    }
-    return {.name = authority->host_address(),
-            .port = authority->has_port() ? authority->port_number() : default_port};
+    // Boost.URL's port_number() wraps around past 65535.
+    const auto port = authority->has_port() ? parse_integer(authority->port()).value_or(0) : default_port;
+    if (port < 1 || port > 65'535) throw Invalid{kind.setting, "has a port that is not from 1 to 65535"};
+    return {.name = authority->host_address(), .port = static_cast<std::uint16_t>(port)};
 }
 
 }  // namespace

@@ -1,7 +1,5 @@
 #include "gateway/gateway.hpp"
 
-#include <algorithm>
-
 #include <boost/asio/as_tuple.hpp>
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/use_awaitable.hpp>
@@ -13,10 +11,10 @@
 #include "gateway/jwt.hpp"
 #include "gateway/permit_queue.hpp"
 #include "gateway/sessions.hpp"
+#include "gateway/shop_window.hpp"
 #include "metrics/metrics.hpp"
 #include "operations/lost_wins.hpp"
 #include "operations/threads.hpp"
-#include "stock/sales.hpp"
 
 namespace seckill::gateway {
 namespace {
@@ -30,18 +28,6 @@ void look_for(operations::Workers& workers, std::vector<domain::Win> told) {
     std::ignore = workers.submit([told = std::move(told)](operations::Stores& stores) {
         operations::attempt("wins_not_checked", [&] { operations::report_lost_wins(stores, told); });
     });
-}
-
-Offers offers_of(const Catalog::Page& page, const redis::Replies& inspections) {
-    Offers offers;
-    for (const auto& voucher : page.vouchers) {
-        auto& offer = offers.emplace_back(Offer{voucher});
-        const auto sale = std::ranges::lower_bound(page.sales, voucher.id, {}, &domain::Sale::id);
-        if (sale == page.sales.end() || sale->id != voucher.id) continue;
-        offer.standing =
-            standing_of(*sale, stock::read_inspection(inspections.at(sale - page.sales.begin())));
-    }
-    return offers;
 }
 
 }  // namespace
@@ -112,19 +98,7 @@ public:
         }
     }
 
-    void read_offers(Catalog::Key which, std::function<void(std::optional<Offers>)> done) {
-        catalog_.find(
-            which, [this, done = std::move(done)](const std::shared_ptr<const Catalog::Page>& page) {
-                if (!page || page->sales.empty()) {
-                    done(page ? std::optional{offers_of(*page, {})} : std::nullopt);
-                    return;
-                }
-                redis::Request request;
-                for (const auto& sale : page->sales) stock::add_inspection(request, keys_, sale.id);
-                redis_.send(std::move(request),
-                            [page, done](const redis::Replies& replies) { done(offers_of(*page, replies)); });
-            });
-    }
+    void read_offers(Catalog::Key which, ShopWindow::Done done) { window_.read(which, std::move(done)); }
 
     /// Counts a request as waiting until it is answered. Past the bound it answers `refusal` and returns
     /// nothing.
@@ -132,13 +106,13 @@ public:
     std::function<void(Answer)> enter(std::function<void(Answer)> done,
                                       std::type_identity_t<Answer> refusal) {
         if (waiting_ >= options_.max_waiting) {
-            done(std::move(refusal));
+            done(std::forward<Answer>(refusal));
             return nullptr;
         }
         ++waiting_;
         return [this, done = std::move(done)](Answer answer) {
             --waiting_;
-            done(std::move(answer));
+            done(std::forward<Answer>(answer));
         };
     }
 
@@ -244,6 +218,7 @@ private:
     Admissions admissions_;
     PermitQueue permits_;
     Catalog catalog_;
+    ShopWindow window_{catalog_, redis_, keys_};
     ActivityLog activity_;
     asio::steady_timer ticker_;
     std::size_t waiting_ = 0;
@@ -277,7 +252,7 @@ void Gateway::read_profile(std::string_view token, std::function<void(tl::expect
     });
 }
 
-void Gateway::read_offers(Catalog::Key which, std::function<void(std::optional<Offers>)> done) {
+void Gateway::read_offers(Catalog::Key which, ShopWindow::Done done) {
     if (auto counted = core_->enter(std::move(done), std::nullopt))
         core_->read_offers(which, std::move(counted));
 }

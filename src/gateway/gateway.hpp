@@ -52,7 +52,7 @@ public:
 
     /// One voucher or a shop's list, with live stock.
     void read_offers(std::variant<domain::SaleId, domain::ShopId> which,
-                     std::function<void(std::optional<Offers>)> done);
+                     std::function<void(const std::optional<Offers>&)> done);
 
     [[nodiscard]] bool ready() const;
     /// For stopping: a purchase whose permit is more than 2 s away hears `busy`.

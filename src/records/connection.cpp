@@ -139,8 +139,8 @@ void Connection::connect() {
     set(MYSQL_OPT_WRITE_TIMEOUT, static_cast<unsigned>(options_.timeout.count()));
     mysql_options(handle_.get(), MYSQL_SET_CHARSET_NAME, "utf8mb4");
     const auto& url = options_.url;
-    set(MYSQL_OPT_SSL_ENFORCE, my_bool{url.tls});
-    set(MYSQL_OPT_SSL_VERIFY_SERVER_CERT, my_bool{url.tls});
+    set(MYSQL_OPT_SSL_ENFORCE, static_cast<my_bool>(url.tls));
+    set(MYSQL_OPT_SSL_VERIFY_SERVER_CERT, static_cast<my_bool>(url.tls));
     if (!options_.ca_file.empty()) mysql_options(handle_.get(), MYSQL_OPT_SSL_CA, options_.ca_file.c_str());
 
     const auto& host = url.hosts.front();

@@ -57,7 +57,7 @@ TEST(ServerUrl, ReadsSeveralHostsAndAnUnescapedPassword) {
 }
 
 TEST(ServerUrl, RefusesWithoutRepeatingThePassword) {
-    for (const auto* url : {"http://u:secret@h", "amqp://u:secret@", "amqp://u:secret@h:70000",
+    for (const auto* url : {"http://u:secret@h", "amqp://u:secret@", "amqp://u:secret@h:99999",
                             "amqp://u:secret%@h", "amqp://u:secret"}) {
         try {
             parse_server_url(url, amqp_kind);
