@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <map>
-#include <ranges>
+#include <span>
 
 #include <boost/asio/as_tuple.hpp>
+#include <boost/asio/post.hpp>
 #include <boost/asio/use_awaitable.hpp>
 
 #include "metrics/log.hpp"
@@ -49,16 +50,37 @@ void Admissions::close() {
 
 asio::awaitable<void> Admissions::run() {
     constexpr std::size_t smallest_block = 4096;
-    std::vector<Purchase> batch;
     while (!closed_) {
         if (waiting_.empty() && !tick_due_)
             co_await doorbell_.async_wait(asio::as_tuple(asio::use_awaitable));
-        batch.swap(waiting_);
-        if (tick_due_ && ids_.size() >= batch.size()) co_await update_ids(0);
-        if (ids_.size() < batch.size()) co_await update_ids(std::max(smallest_block, batch.size()));
-        if (!batch.empty()) co_await admit(batch);
-        batch.clear();
+        auto calls = take_calls();
+        std::size_t buyers = 0;
+        for (const auto& call : calls) buyers += call.purchases.size();
+        if (tick_due_ && ids_.size() >= buyers) co_await update_ids(0);
+        if (ids_.size() < buyers) co_await update_ids(std::max(smallest_block, buyers));
+        if (!calls.empty()) co_await admit(std::move(calls));
     }
+}
+
+/// Redis answers nothing before it has run a whole batch, and a call costs it far more than a buyer. So a
+/// crowd that is spread over many sales goes in parts, and one part is answered while the next is decided.
+std::vector<Admissions::Call> Admissions::take_calls() {
+    constexpr std::size_t max_calls = 64;
+    std::vector<Call> calls;
+    for (; !waiting_.empty(); waiting_.pop_front()) {
+        auto& purchase = waiting_.front();
+        auto call = std::ranges::find_if(calls, [&](const Call& open) {
+            return open.admission.sale == purchase.sale && !open.admission.session && !purchase.session &&
+                   open.purchases.size() < stock::Admission::max_buyers;
+        });
+        if (call == calls.end()) {
+            if (calls.size() == max_calls) break;
+            call = calls.insert(call, {.admission = {.sale = purchase.sale, .session = purchase.session}});
+        }
+        call->admission.buyers.push_back(purchase.buyer);
+        call->purchases.push_back(std::move(purchase));
+    }
+    return calls;
 }
 
 asio::awaitable<void> Admissions::update_ids(std::size_t count) {
@@ -79,55 +101,40 @@ asio::awaitable<void> Admissions::update_ids(std::size_t count) {
     ready_ = update == stock::IdPool::Update::ready;
 }
 
-asio::awaitable<void> Admissions::admit(std::span<Purchase> batch) {
-    auto calls = plan_calls(batch);
+asio::awaitable<void> Admissions::admit(std::vector<Call> calls) {
     redis::Request request;
-    for (const auto& call : calls) stock::add_admission(request, keys_, limits_, call.admission);
+    for (auto& call : calls) {
+        call.admission.fresh_ids = ids_.take(call.purchases.size());
+        stock::add_admission(request, keys_, limits_, call.admission);
+        metrics::all().admit_batch.observe(std::ssize(call.purchases));
+    }
     const auto replies = co_await redis_.execute(std::move(request));
 
-    for (const auto& reply : replies) notice(reply);
-
-    std::map<redis::Origin, std::vector<Call*>> awaiting_replicas;
+    std::map<redis::Origin, bool> replicated;
     for (auto at = calls.size(); at-- > 0;) {
-        auto& [admission, purchases, admitted] = calls[at];
-        admitted = stock::read_admission(admission, replies[at]);
-        ids_.give_back(std::span{admission.fresh_ids}.subspan(admitted.ids_used));
-        if (replication_.replicas > 0 && std::ranges::any_of(admitted.verdicts, names_an_order)) {
-            awaiting_replicas[replies[at].origin()].push_back(&calls[at]);
-        } else {
-            deliver(calls[at], true);
+        auto& call = calls[at];
+        notice(replies[at]);
+        call.admitted = stock::read_admission(call.admission, replies[at]);
+        ids_.give_back(std::span{call.admission.fresh_ids}.subspan(call.admitted.ids_used));
+        if (replication_.replicas == 0 || std::ranges::none_of(call.admitted.verdicts, names_an_order))
+            continue;
+        const auto origin = replies[at].origin();
+        if (!replicated.contains(origin)) {
+            const bool confirmed = co_await redis_.replicated(origin, replication_);
+            if (!confirmed) log::warn("wins_not_replicated", {{"replicas", replication_.replicas}});
+            replicated[origin] = confirmed;
         }
+        call.replicated = replicated[origin];
     }
-    for (const auto& [origin, waiting] : awaiting_replicas) {
-        const bool replicated = co_await redis_.replicated(origin, replication_);
-        if (!replicated) log::warn("wins_not_replicated", {{"replicas", replication_.replicas}});
-        for (auto* call : waiting) deliver(*call, replicated);
-    }
+
+    auto answer = [this, calls = std::move(calls)]() mutable {
+        for (auto& call : calls) deliver(call);
+    };
+    // Writing the replies takes long, so Redis gets its next batch first.
+    waiting_.empty() ? answer() : asio::post(doorbell_.get_executor(), std::move(answer));
 }
 
-std::vector<Admissions::Call> Admissions::plan_calls(std::span<Purchase> batch) {
-    if (!std::ranges::is_sorted(batch, {}, &Purchase::sale)) {
-        std::ranges::sort(batch, {},
-                          [](const Purchase& purchase) { return std::pair{purchase.sale, purchase.began}; });
-    }
-    std::vector<Call> calls;
-    while (!batch.empty()) {
-        stock::Admission admission{.sale = batch.front().sale, .session = batch.front().session};
-        for (const auto& purchase : batch | std::views::take(stock::Admission::max_buyers)) {
-            const bool alone = admission.session || purchase.session;
-            if (purchase.sale != admission.sale || (alone && !admission.buyers.empty())) break;
-            admission.buyers.push_back(purchase.buyer);
-        }
-        const auto size = admission.buyers.size();
-        admission.fresh_ids = ids_.take(size);
-        metrics::all().admit_batch.observe(std::ssize(admission.buyers));
-        calls.push_back({.admission = std::move(admission), .purchases = batch.first(size)});
-        batch = batch.subspan(size);
-    }
-    return calls;
-}
-
-void Admissions::deliver(Call& call, bool replicated) {
+void Admissions::deliver(Call& call) {
     if (call.admitted.verdicts.empty()) {
         for (auto& purchase : call.purchases) handlers_.undecided(purchase);
         return;
@@ -135,7 +142,7 @@ void Admissions::deliver(Call& call, bool replicated) {
     std::optional<domain::Holder> last_winner;
     for (std::size_t at = 0; at < call.purchases.size(); ++at) {
         auto verdict = call.admitted.verdicts[at];
-        if (!replicated && names_an_order(verdict)) verdict = {domain::Outcome::unconfirmed};
+        if (!call.replicated && names_an_order(verdict)) verdict = {domain::Outcome::unconfirmed};
         if (verdict.outcome == domain::Outcome::won) {
             last_winner = {call.admitted.buyer.value_or(call.purchases[at].buyer), *verdict.order};
         }

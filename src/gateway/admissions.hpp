@@ -1,8 +1,8 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include <boost/asio/io_context.hpp>
@@ -43,14 +43,15 @@ public:
 private:
     struct Call {
         stock::Admission admission;
-        std::span<Purchase> purchases;
+        std::vector<Purchase> purchases;
         stock::Admitted admitted;
+        bool replicated = true;
     };
 
     boost::asio::awaitable<void> update_ids(std::size_t count);
-    boost::asio::awaitable<void> admit(std::span<Purchase> batch);
-    std::vector<Call> plan_calls(std::span<Purchase> batch);
-    void deliver(Call& call, bool replicated);
+    std::vector<Call> take_calls();
+    boost::asio::awaitable<void> admit(std::vector<Call> calls);
+    void deliver(Call& call);
     void notice(const redis::Reply& reply);
 
     redis::Client redis_;
@@ -62,7 +63,7 @@ private:
     Handlers handlers_;
     /// Never expires: cancelling it wakes `run`.
     boost::asio::steady_timer doorbell_;
-    std::vector<Purchase> waiting_;
+    std::deque<Purchase> waiting_;
     bool tick_due_ = true;
     bool ready_ = false;
     bool closed_ = false;
