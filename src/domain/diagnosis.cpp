@@ -13,7 +13,8 @@ Diagnosis diagnose(const Sale& sale, const LiveSale& live, const Policy& policy)
     }
     const bool settled =
         live.outbox == 0 && !sale.target_total && live.stock.value_or(sale.stock) == sale.stock;
-    if (settled && live.now >= sale.window.end + policy.retain) return {Remedy::retire};
+    // The Java app ignores the window, and cannot sell without the keys.
+    if (settled && !policy.shared && live.now >= sale.window.end + policy.retain) return {Remedy::retire};
     if (sale.generation == 0) return {Remedy::load};
 
     if (!live.loaded()) return rebuild("Redis lost its keys");

@@ -28,12 +28,14 @@ Admissions::Admissions(asio::io_context& loop, const Options& options, Handlers 
       keys_{options.redis.redis.topology},
       limits_{options.admit},
       replication_{options.redis.replication},
+      patience_{2 * options.redis.redis.reply_timeout + std::chrono::seconds{1}},
       ids_{options.id_counter, std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now())},
       handlers_{std::move(handlers)},
       doorbell_{loop, Clock::time_point::max()} {}
 
 void Admissions::add(Purchase purchase) {
     if (waiting_.empty()) doorbell_.cancel();
+    purchase.give_up = Clock::now() + patience_;
     waiting_.push_back(std::move(purchase));
 }
 
@@ -67,8 +69,12 @@ asio::awaitable<void> Admissions::run() {
 std::vector<Admissions::Call> Admissions::take_calls() {
     constexpr std::size_t max_calls = 64;
     std::vector<Call> calls;
-    for (; !waiting_.empty(); waiting_.pop_front()) {
+    for (const auto now = Clock::now(); !waiting_.empty(); waiting_.pop_front()) {
         auto& purchase = waiting_.front();
+        if (purchase.give_up < now) {
+            handlers_.decided(purchase, {domain::Outcome::busy}, std::nullopt);
+            continue;
+        }
         auto call = std::ranges::find_if(calls, [&](const Call& open) {
             return open.admission.sale == purchase.sale && !open.admission.session && !purchase.session &&
                    open.purchases.size() < stock::Admission::max_buyers;

@@ -58,6 +58,7 @@ private:
     stock::Keys keys_;
     stock::AdmitLimits limits_;
     redis::Replication replication_;
+    std::chrono::milliseconds patience_;
     stock::IdPool ids_;
     LastWins last_wins_;
     Handlers handlers_;

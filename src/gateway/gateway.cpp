@@ -9,12 +9,11 @@
 #include "gateway/admissions.hpp"
 #include "gateway/catalog.hpp"
 #include "gateway/jwt.hpp"
+#include "gateway/loss_check.hpp"
 #include "gateway/permit_queue.hpp"
 #include "gateway/sessions.hpp"
 #include "gateway/shop_window.hpp"
 #include "metrics/metrics.hpp"
-#include "operations/lost_wins.hpp"
-#include "operations/threads.hpp"
 
 namespace seckill::gateway {
 namespace {
@@ -23,12 +22,6 @@ namespace asio = boost::asio;
 using domain::Outcome;
 
 constexpr std::size_t longest_session_token = 256;
-
-void look_for(operations::Workers& workers, std::vector<domain::Win> told) {
-    std::ignore = workers.submit([told = std::move(told)](operations::Stores& stores) {
-        operations::attempt("wins_not_checked", [&] { operations::report_lost_wins(stores, told); });
-    });
-}
 
 }  // namespace
 
@@ -40,17 +33,16 @@ public:
           keys_{options.redis.redis.topology},
           redis_{loop.get_executor(), options.redis.redis},
           sessions_{loop, options},
-          admissions_{
-              loop,
-              options,
-              {.decided = [this](Purchase& purchase, domain::Verdict verdict,
-                                 auto stock) { finish(purchase, verdict, stock); },
-               .undecided = [this](Purchase& purchase) { reconsider(std::move(purchase)); },
-               .doubtful = [&workers = shared.workers](
-                               std::vector<domain::Win> wins) { look_for(workers, std::move(wins)); }}},
+          admissions_{loop,
+                      options,
+                      {.decided = [this](Purchase& purchase, domain::Verdict verdict,
+                                         auto stock) { finish(purchase, verdict, stock); },
+                       .undecided = [this](Purchase& purchase) { reconsider(std::move(purchase)); },
+                       .doubtful = [this](const std::vector<domain::Win>& wins) { loss_check_.add(wins); }}},
           permits_{loop,
                    {.due = [this](Purchase& purchase) { admissions_.add(std::move(purchase)); },
                     .turned_away = [this](Purchase& purchase) { finish(purchase, {Outcome::busy}); }}},
+          loss_check_{loop, shared.workers},
           catalog_{loop, shared.workers, shared.edits},
           ticker_{loop} {
         const auto rethrow = [](const std::exception_ptr& bug) {
@@ -199,6 +191,7 @@ private:
             ticker_.expires_after(period - domain::now().time_since_epoch() % period);
             co_await ticker_.async_wait(asio::as_tuple(asio::use_awaitable));
             admissions_.tick();
+            loss_check_.resume();
             const auto waiting = static_cast<std::int64_t>(waiting_);
             metrics::all().waiting += waiting - std::exchange(reported_waiting, waiting);
             if (const auto now = std::chrono::floor<std::chrono::seconds>(domain::now()); now != second) {
@@ -217,6 +210,7 @@ private:
     Sessions sessions_;
     Admissions admissions_;
     PermitQueue permits_;
+    LossCheck loss_check_;
     Catalog catalog_;
     ShopWindow window_{catalog_, redis_, keys_};
     ActivityLog activity_;

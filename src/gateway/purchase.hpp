@@ -16,6 +16,8 @@ struct Purchase {
     std::function<void(domain::Verdict)> done;
     /// Set in place of the buyer, when the script is to read the session.
     std::optional<stock::UnreadSession> session;
+    /// When to stop waiting for a batch and answer `busy`.
+    Clock::time_point give_up;
 };
 
 }  // namespace seckill::gateway

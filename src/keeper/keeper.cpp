@@ -32,8 +32,13 @@ void keep_sales(const operations::StoreOptions& options, const std::stop_token& 
                 const std::stop_token& stop) {
     operations::Stores stores{options};
     SaleWatch watch{stores};
+    auto last_success = std::chrono::steady_clock::now();
     do {
-        attempt("sweep_failed", [&] { watch.sweep(stop); });
+        const bool swept = attempt("sweep_failed", [&] { watch.sweep(stop); });
+        const auto now = std::chrono::steady_clock::now();
+        if (swept) last_success = now;
+        // Another keeper may be able to reach what this one cannot.
+        if (now - last_success > std::chrono::seconds{5}) break;
     } while (rest(turn_over, std::chrono::milliseconds{500}));
     metrics::all().outbox_entries = metrics::all().unstored_orders = 0;
     metrics::all().oldest_unstored_seconds = metrics::all().owed_releases = 0;
@@ -63,6 +68,7 @@ void keep_until(const operations::StoreOptions& options, const std::stop_token& 
     const auto house =
         operations::start_thread("keeper house", [&](const auto&) { keep_house(options, over.get_token()); });
     keep_sales(options, over.get_token(), stop);
+    end();
 }
 
 bool answered(const lock::Hold& hold) {
@@ -90,13 +96,16 @@ std::jthread start(const operations::StoreOptions& options, std::chrono::millise
                             {.watchdog_lease = lease, .outage_limit = std::chrono::seconds{1}}};
         const lock::Mutex mutex{client, "seckill:keeper", {.fenced = false}};
         while (!stop.stop_requested()) {
-            const auto hold = mutex.acquire({.wait = lease, .cancel = stop});
+            auto hold = mutex.acquire({.wait = lease, .cancel = stop});
             if (hold) {
                 log::info("keeper_leading");
                 keep_until(options, stop, hold.lost());
-                if (!hold.lost().stop_requested()) continue;
-                metrics::all().locks_lost.add();
-                log::warn("keeper_lock_lost");
+                if (hold.lost().stop_requested()) {
+                    metrics::all().locks_lost.add();
+                    log::warn("keeper_lock_lost");
+                }
+                hold.release();
+                rest(stop, std::chrono::milliseconds{50});  // Lets a waiting keeper go first.
             } else if (!answered(hold) && !stop.stop_requested()) {
                 log::warn("keeper_without_lock", {{"cause", hold.reason()}});
                 keep_without_lock(options, mutex, stop);

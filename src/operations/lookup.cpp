@@ -13,7 +13,9 @@ namespace {
 using domain::Order;
 using domain::OrderState;
 
-Order queued_order(const domain::Win& win) {
+/// Showing it tells the buyer of the win, so the replicas must have it.
+Order queued_order(Stores& stores, const domain::Win& win) {
+    stock::wins_of(stores.redis, win.buyer, win.sale, stock::Replicas::await);
     return {.id = win.order, .sale = win.sale, .buyer = win.buyer, .create_time = time_of(win.order)};
 }
 
@@ -21,7 +23,7 @@ Order queued_order(const domain::Win& win) {
 std::vector<domain::Win> wins_for(Stores& stores, const records::OrderFilter& filter) {
     if (!filter.buyer || filter.payment_id || filter.state.value_or(OrderState::queued) != OrderState::queued)
         return {};
-    auto wins = stock::wins_of(stores.redis, *filter.buyer, filter.sale);
+    auto wins = stock::wins_of(stores.redis, *filter.buyer, filter.sale, stock::Replicas::ignore);
     std::erase_if(wins, [&](const domain::Win& win) {
         const bool passed =
             filter.after && (filter.newest_first ? win.order >= *filter.after : win.order <= *filter.after);
@@ -42,6 +44,8 @@ bool may_be_on_its_way(Stores& stores, domain::OrderId id, bool asked_redis) {
         for (std::size_t at = 0; at < sales.size(); ++at) {
             const auto& live = states[at];
             if (time_of(id) < std::min(sales[at].window.begin, now) - zones) continue;
+            // A win that the Java app lost stays queued for good.
+            if (live && live->shared && time_of(id) > sales[at].window.end + zones) continue;
             backlog = backlog || !live || !live->whole() ||
                       (live->stock != sales[at].stock && (live->shared || !asked_redis));
         }
@@ -63,7 +67,7 @@ domain::Answer<Order> with_outage_cover(Stores& stores, const records::OrderFilt
     } catch (const records::Error&) {
         const auto wins = wins_for(stores, filter);
         if (wins.empty() || time_of(wins.front().order) < domain::now() - stores.policy.overdue) throw;
-        return queued_order(wins.front());
+        return queued_order(stores, wins.front());
     }
 }
 
@@ -75,7 +79,7 @@ std::vector<Order> find_orders(Stores& stores, const records::OrderFilter& filte
     for (const auto& win : wins_for(stores, filter)) {
         if (find_known_order(stores, win.order, win.buyer)) continue;
         const auto voucher = records::find_vouchers(stores.mysql, {&win.sale, 1});
-        auto& order = queued.emplace_back(queued_order(win));
+        auto& order = queued.emplace_back(queued_order(stores, win));
         if (!voucher.empty()) order.pay_value = voucher.front().pay_value;
     }
     auto orders = records::find_orders(stores.mysql, filter);
@@ -91,10 +95,11 @@ domain::Answer<Order> find_order(Stores& stores, domain::OrderId id, std::option
     const records::OrderFilter filter{.id = id, .buyer = buyer, .limit = 1};
     return with_outage_cover(stores, filter, [&]() -> domain::Answer<Order> {
         if (auto order = find_known_order(stores, id, buyer)) return std::move(*order);
+        if (const auto queued = find_orders(stores, filter); !queued.empty()) return queued.front();
         // Twice, because a release between the two sides' readings can hide a queued win once.
         const bool on_its_way = may_be_on_its_way(stores, id, buyer.has_value()) ||
-                                may_be_on_its_way(stores, id, buyer.has_value());
-        if (const auto orders = find_orders(stores, filter); !orders.empty()) return orders.front();
+                                (!buyer && may_be_on_its_way(stores, id, false));
+        if (auto order = find_known_order(stores, id, buyer)) return std::move(*order);
         return deny(on_its_way ? domain::Denial::order_queued : domain::Denial::no_such_order);
     });
 }

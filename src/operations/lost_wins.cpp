@@ -7,18 +7,16 @@
 
 namespace seckill::operations {
 
-void report_lost_wins(Stores& stores, std::span<const domain::Win> told) {
-    for (const auto& win : told) {
-        if (stock::holdings(stores.redis, win.sale, {&win.buyer, 1}).front().order == win.order) continue;
-        stores.mysql.transact([&] {
-            auto sale = records::lock_sale(stores.mysql, win.sale);
-            if (!sale || !records::find_orders(stores.mysql, {.id = win.order}).empty()) return false;
-            log::warn("wins_lost", {{"sale", win.sale}, {"last_order", win.order}, {"buyer", win.buyer}});
-            sale->needs_rebuild = true;
-            records::update_sale(stores.mysql, *sale);
-            return true;
-        });
-    }
+void report_if_lost(Stores& stores, const domain::Win& win) {
+    if (stock::holdings(stores.redis, win.sale, {&win.buyer, 1}).front().order == win.order) return;
+    stores.mysql.transact([&] {
+        auto sale = records::lock_sale(stores.mysql, win.sale);
+        if (!sale || !records::find_orders(stores.mysql, {.id = win.order}).empty()) return false;
+        log::warn("wins_lost", {{"sale", win.sale}, {"last_order", win.order}, {"buyer", win.buyer}});
+        sale->needs_rebuild = true;
+        records::update_sale(stores.mysql, *sale);
+        return true;
+    });
 }
 
 }  // namespace seckill::operations

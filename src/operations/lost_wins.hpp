@@ -1,13 +1,12 @@
 #pragma once
 
-#include <span>
-
 #include "domain/ids.hpp"
 #include "operations/stores.hpp"
 
 namespace seckill::operations {
 
-/// Logs each of these told wins that neither Redis nor MySQL has, and asks for a rebuild of its sale.
-void report_lost_wins(Stores& stores, std::span<const domain::Win> told);
+/// If neither Redis nor MySQL has a win that a buyer was told of, logs that and asks for a rebuild of its
+/// sale.
+void report_if_lost(Stores& stores, const domain::Win& win);
 
 }  // namespace seckill::operations

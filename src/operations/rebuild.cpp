@@ -1,6 +1,7 @@
 #include "operations/rebuild.hpp"
 
 #include <algorithm>
+#include <exception>
 #include <vector>
 
 #include "metrics/log.hpp"
@@ -24,10 +25,13 @@ public:
     Rebuild(Stores& stores, std::stop_token stop) : stores_{stores}, stop_{std::move(stop)} {}
 
     void run(std::span<const RebuildOrder> orders) {
-        for (const auto& order : orders) close(order);
+        for (const auto& order : orders) {
+            survives(order.sale, [&] { close(order); });
+        }
         for_each_closed(&Rebuild::save_holders);
         if (wins_may_be_unknown_) await_queue();
         for_each_closed(&Rebuild::reload);
+        if (failure_) std::rethrow_exception(failure_);
     }
 
 private:
@@ -43,18 +47,25 @@ private:
         closed_.emplace_back(stores_.redis, order.sale, stores_.policy.shared);
     }
 
-    /// A sale that another rebuild took over is that one's business.
     void for_each_closed(void (Rebuild::*step)(stock::ClosedSale&)) {
         std::erase_if(closed_, [&](stock::ClosedSale& sale) {
-            try {
-                check_stop();
-                (this->*step)(sale);
-                return false;
-            } catch (const stock::Overtaken& overtaken) {
-                log::warn("rebuild_overtaken", {{"sale", sale.id()}, {"cause", overtaken.what()}});
-                return true;
-            }
+            return !survives(sale.id(), [&] { (this->*step)(sale); });
         });
+    }
+
+    /// One sale's failure must not keep the others closed. A sale that was overtaken is the other rebuild's
+    /// business.
+    bool survives(domain::SaleId sale, const std::function<void()>& step) {
+        check_stop();
+        try {
+            step();
+            return true;
+        } catch (const stock::Overtaken& overtaken) {
+            log::warn("rebuild_overtaken", {{"sale", sale}, {"cause", overtaken.what()}});
+        } catch (const std::exception&) {
+            failure_ = std::current_exception();
+        }
+        return false;
     }
 
     void save_holders(stock::ClosedSale& sale) {
@@ -166,6 +177,7 @@ private:
     std::stop_token stop_;
     std::vector<stock::ClosedSale> closed_;
     bool wins_may_be_unknown_ = false;
+    std::exception_ptr failure_;
 };
 
 /// If a keeper took the rebuild over, lets it finish for as long as it shows signs of life.

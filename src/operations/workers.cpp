@@ -21,6 +21,11 @@ bool Workers::submit(Job job) {
     return true;
 }
 
+void Workers::stop() {
+    for (auto& thread : threads_) thread.request_stop();
+    threads_.clear();
+}
+
 void Workers::work(const std::stop_token& stop, const StoreOptions& options) {
     Stores stores{options};
     while (true) {

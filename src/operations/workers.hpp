@@ -25,7 +25,7 @@ public:
     [[nodiscard]] bool submit(Job job);
 
     /// Waits for the running jobs. Waiting ones never run, and are destroyed with this object.
-    void stop() { threads_.clear(); }
+    void stop();
 
 private:
     void work(const std::stop_token& stop, const StoreOptions& options);

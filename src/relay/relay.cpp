@@ -1,6 +1,7 @@
 #include "relay/relay.hpp"
 
 #include <set>
+#include <utility>
 
 #include "broker/publisher.hpp"
 #include "domain/crypto.hpp"
@@ -17,6 +18,14 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds tick{200};
 constexpr std::chrono::seconds sweep_interval{1};
 constexpr std::size_t sales_in_a_round = 1024;
+constexpr std::size_t fewest_entries = 1024;
+
+/// An entry has up to 256 wins, so the next round reads more of them only while they are small.
+std::size_t entries_after(const stock::Collection& collection) {
+    std::size_t entries = 0;
+    for (const auto& part : collection.parts) entries += part.entry_ids.size();
+    return collection.wins.size() <= 8 * entries ? 8 * fewest_entries : fewest_entries;
+}
 
 /// A round costs all three servers an fsync and some work for each sale, however few its wins. Spacing the
 /// rounds leaves that time to buyers. The first win after a quiet moment is not delayed, and neither is a
@@ -77,7 +86,7 @@ private:
             return;
         }
         const auto began = Clock::now();
-        const auto collection = stock::collect(redis_, next_round());
+        const auto collection = stock::collect(redis_, next_round(), std::exchange(entries_, fewest_entries));
         if (collection.parts.empty()) return;
         for (const auto& part : collection.parts) due_.insert(part.sale);
 
@@ -87,6 +96,7 @@ private:
             if (stop.stop_requested()) return;
         }
         stock::discard(redis_, collection);
+        entries_ = entries_after(collection);
         metrics::all().relay_batch.observe(std::ssize(collection.wins));
         if (!collection.partial) {
             const auto next = began + round_spacing(collection.parts.size());
@@ -122,6 +132,7 @@ private:
     /// A sale stays due until its outbox is found empty; only then does a win bring a new hint.
     std::set<domain::SaleId> due_;
     domain::SaleId last_{};
+    std::size_t entries_ = fewest_entries;
     Clock::time_point next_sweep_;
 };
 

@@ -38,8 +38,8 @@ std::vector<domain::Holding> holdings(Connection& redis, domain::SaleId sale,
     return found;
 }
 
-std::vector<domain::Win> wins_of(Connection& redis, domain::BuyerId buyer,
-                                 std::optional<domain::SaleId> sale) {
+std::vector<domain::Win> wins_of(Connection& redis, domain::BuyerId buyer, std::optional<domain::SaleId> sale,
+                                 Replicas replicas) {
     const auto sales = sale ? std::vector{*sale} : listed_sales(redis);
     redis::Request request;
     for (const auto id : sales) request.add("HGET", redis.keys().of(id, Key::order_ids), buyer);
@@ -47,7 +47,7 @@ std::vector<domain::Win> wins_of(Connection& redis, domain::BuyerId buyer,
     std::vector<domain::Win> wins;
     for (std::size_t at = 0; at < sales.size(); ++at) {
         if (const auto order = id_in<domain::OrderId>(replies[at])) {
-            redis.require_replicas(replies[at]);
+            if (replicas == Replicas::await) redis.require_replicas(replies[at]);
             wins.push_back({.sale = sales[at], .buyer = buyer, .order = *order});
         }
     }

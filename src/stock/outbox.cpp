@@ -40,8 +40,8 @@ std::vector<domain::SaleId> sales_with_wins(Connection& redis) {
     return found;
 }
 
-Collection collect(Connection& redis, std::span<const domain::SaleId> sales) {
-    const auto count = std::clamp<std::size_t>(8192 / std::max<std::size_t>(sales.size(), 1), 1, 1024);
+Collection collect(Connection& redis, std::span<const domain::SaleId> sales, std::size_t entries) {
+    const auto count = std::clamp<std::size_t>(entries / std::max<std::size_t>(sales.size(), 1), 1, 1024);
     redis::Request request;
     for (const auto sale : sales) {
         request.add("XRANGE", redis.keys().of(sale, Key::outbox), "-", "+", "COUNT", count);

@@ -29,9 +29,9 @@ struct Collection {
 /// Listed sales whose outbox is not empty.
 std::vector<domain::SaleId> sales_with_wins(Connection& redis);
 
-/// Reads at most 8,192 entries, and only what the required replicas have. A sale whose master does not
-/// answer is left out, so that it holds up no other.
-Collection collect(Connection& redis, std::span<const domain::SaleId> sales);
+/// Reads at most `entries` entries or one a sale, and only what the required replicas have. A sale whose
+/// master does not answer is left out, so that it holds up no other.
+Collection collect(Connection& redis, std::span<const domain::SaleId> sales, std::size_t entries);
 
 /// Deletes the entries. If that fails they are published again, which does no harm.
 void discard(Connection& redis, const Collection& collection);

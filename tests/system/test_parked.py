@@ -49,3 +49,11 @@ def test_many_parked_messages_are_each_replayed_once(idle_shop):
             channel.basic_publish("", PARKED, message(sale, 1, {buyer: order_id(buyer)}), mandatory=True)
     assert shop.run("parked", "replay").ok().stdout == "150 replayed, 0 still unreadable\n"
     eventually(lambda: (shop.queue_depth(PARKED), shop.queue_depth()) == (0, 150))
+
+
+def test_a_flood_of_bad_messages_does_not_flood_the_log(shop):
+    with shop.channel() as channel:
+        for _ in range(300):
+            channel.basic_publish("", shop.queue, b"not json")
+    eventually(lambda: shop.queue_depth(PARKED) == 300, 60)
+    assert 10 <= shop.server.log.count("event=message_parked") <= 70
