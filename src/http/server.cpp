@@ -11,6 +11,7 @@
 #include <boost/asio/post.hpp>
 
 #include "http/dispatcher.hpp"
+#include "http/server/connection.hpp"
 #include "http/server/listener.hpp"
 #include "metrics/metrics.hpp"
 #include "operations/threads.hpp"
@@ -100,26 +101,18 @@ private:
 
     void listen(const Endpoint& endpoint, bool admin_port) {
         const auto accepted = [this, admin_port](Socket socket, const IpAddress& peer) {
-            auto& loop = *std::ranges::find(loops_, &socket.get_executor().context(),
-                                            [](Loop& each) { return &each.context; });
+            auto& loop = loops_[turn_++ % loops_.size()];
             asio::dispatch(loop.context, [&loop, socket = std::move(socket), peer, admin_port]() mutable {
                 loop.connections.add(std::move(socket), peer, admin_port);
             });
         };
-        listeners_.emplace_back(
-            loops_.front().context, endpoint.host, endpoint.port,
-            Listener::Handlers{.next_loop = [this]() -> asio::io_context& { return next_loop().context; },
-                               .accepted = accepted,
-                               .out_of_descriptors =
-                                   [this] {
-                                       for (auto& loop : loops_)
-                                           asio::dispatch(loop.context, [&loop] {
-                                               loop.connections.close_longest_waiting();
-                                           });
-                                   }});
+        const auto make_room = [this] {
+            for (auto& loop : loops_)
+                asio::dispatch(loop.context, [&loop] { loop.connections.close_longest_waiting(); });
+        };
+        listeners_.emplace_back(loops_.front().context, endpoint.host, endpoint.port,
+                                Listener::Handlers{.accepted = accepted, .out_of_descriptors = make_room});
     }
-
-    Loop& next_loop() { return loops_[turn_++ % loops_.size()]; }
 
     static void on(Loop& loop, const std::function<void(Loop&)>& step) {
         std::packaged_task<void()> task{[&] { step(loop); }};

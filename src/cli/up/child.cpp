@@ -27,7 +27,7 @@ void close_inherited_files(long limit) {
 
 }  // namespace
 
-Child::Child(const Program& program, pid_t group, const Descriptor* input) {
+Child::Child(const Program& program, pid_t group, const operations::Descriptor* input) {
     // Other threads may hold the allocator's locks, so all that the child needs is made before the fork.
     std::vector<std::string> words = program.command;
     std::vector<std::string> variables;
@@ -36,14 +36,15 @@ Child::Child(const Program& program, pid_t group, const Descriptor* input) {
         variables.push_back(fmt::format("{}={}", name, value));
     const auto arguments = to_c_strings(words);
     const auto environment = to_c_strings(variables);
-    const Descriptor nothing{open("/dev/null", O_RDONLY | O_CLOEXEC), "cannot open /dev/null"};
-    const Descriptor log{open(program.log.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600),
-                         "cannot write " + program.log.string()};
+    const operations::Descriptor nothing{open("/dev/null", O_RDONLY | O_CLOEXEC), "cannot open /dev/null"};
+    const operations::Descriptor log{
+        open(program.log.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600),
+        "cannot write " + program.log.string()};
     const pid_t parent = getpid();
     const long open_file_limit = sysconf(_SC_OPEN_MAX);
 
     pid_ = fork();
-    if (pid_ < 0) throw_errno("cannot start " + program.name);
+    if (pid_ < 0) operations::throw_errno("cannot start " + program.name);
     if (pid_ > 0) {
         setpgid(pid_, group);  // Also here, so that the group exists before the next child joins it.
         return;
@@ -88,9 +89,9 @@ std::string Child::ending() const {
 
 ProcessGroup::ProcessGroup() {
     std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_errno("cannot open a pipe");
-    const Descriptor watched{ends[0], {}};
-    lifeline_ = Descriptor{ends[1], {}};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) operations::throw_errno("cannot open a pipe");
+    const operations::Descriptor watched{ends[0], {}};
+    lifeline_ = operations::Descriptor{ends[1], {}};
 
     // Nothing is ever written, so `read` returns when the kernel closes our end. The guard must
     // survive the parent-death signal of a Child, so its work is done by a subshell.

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "cli/settings.hpp"
-#include "cli/up/descriptor.hpp"
+#include "operations/descriptor.hpp"
 
 namespace seckill::cli::up {
 
@@ -24,7 +24,7 @@ struct Program {
 class Child {
 public:
     /// A `group` of 0 starts a new one. Without `input` it reads nothing.
-    Child(const Program& program, pid_t group, const Descriptor* input = nullptr);
+    Child(const Program& program, pid_t group, const operations::Descriptor* input = nullptr);
     Child(const Child&) = delete;
     Child& operator=(const Child&) = delete;
     /// Kills it if it still runs.
@@ -55,7 +55,7 @@ public:
     [[nodiscard]] pid_t id() const { return guard_->pid(); }
 
 private:
-    Descriptor lifeline_;
+    operations::Descriptor lifeline_;
     std::optional<Child> guard_;
 };
 

@@ -7,7 +7,7 @@
 #include <random>
 #include <stdexcept>
 
-#include "cli/up/descriptor.hpp"
+#include "operations/descriptor.hpp"
 
 namespace seckill::cli::up {
 namespace {
@@ -20,8 +20,8 @@ struct Socket {
             throw std::invalid_argument{to_string(endpoint) + " is not an address"};
         }
         address.reset(found);
-        descriptor =
-            Descriptor{socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0), "cannot open a socket"};
+        descriptor = operations::Descriptor{socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0),
+                                            "cannot open a socket"};
     }
 
     template <class Value>
@@ -30,7 +30,7 @@ struct Socket {
     }
 
     std::unique_ptr<addrinfo, void (*)(addrinfo*)> address{nullptr, freeaddrinfo};
-    Descriptor descriptor;
+    operations::Descriptor descriptor;
 };
 
 }  // namespace

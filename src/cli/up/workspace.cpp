@@ -136,12 +136,12 @@ void Workspace::set_listener(const Settings::Endpoint& listener) const {
 
 void Workspace::lock() {
     const auto path = folder_ / "up.pid";
-    lock_ =
-        Descriptor{open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600), "cannot write " + path.string()};
+    lock_ = operations::Descriptor{open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600),
+                                   "cannot write " + path.string()};
     // One that was killed just now needs a moment to let go.
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds{1};
     while (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0) {
-        if (errno != EWOULDBLOCK) throw_errno("cannot lock " + path.string());
+        if (errno != EWOULDBLOCK) operations::throw_errno("cannot lock " + path.string());
         if (std::chrono::steady_clock::now() > deadline) {
             std::string holder;
             std::ifstream{path} >> holder;
@@ -178,14 +178,14 @@ void Workspace::follow_move(std::string_view section, const std::string& url, st
 void write_private_file(const std::filesystem::path& path, std::string_view content) {
     const std::string what = "cannot write " + path.string();
     const std::string fresh = path.string() + ".new";
-    const Descriptor file{open(fresh.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0600),
-                          what};
+    const operations::Descriptor file{
+        open(fresh.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0600), what};
     while (!content.empty()) {
         const ssize_t written = write(file.get(), content.data(), content.size());
-        if (written < 0) throw_errno(what);
+        if (written < 0) operations::throw_errno(what);
         content.remove_prefix(static_cast<std::size_t>(written));
     }
-    if (fsync(file.get()) != 0) throw_errno(what);
+    if (fsync(file.get()) != 0) operations::throw_errno(what);
     std::filesystem::rename(fresh, path);
 }
 

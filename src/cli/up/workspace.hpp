@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "cli/settings.hpp"
-#include "cli/up/descriptor.hpp"
+#include "operations/descriptor.hpp"
 
 namespace seckill::cli::up {
 
@@ -51,7 +51,7 @@ private:
                      std::uint16_t to) const;
 
     std::filesystem::path folder_;
-    Descriptor lock_;
+    operations::Descriptor lock_;
     Access access_;
 };
 

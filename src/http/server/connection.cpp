@@ -5,7 +5,6 @@
 
 #include <fmt/compile.h>
 #include <boost/asio/post.hpp>
-#include <boost/asio/write.hpp>
 #include <boost/beast/http/status.hpp>
 
 #include "http/json/envelope.hpp"
@@ -34,15 +33,28 @@ void Responder::operator()(Response response) const {
 }
 
 Connections::Connections(asio::io_context& loop, std::size_t capacity, Handler handler)
-    : capacity_{capacity}, handler_{std::move(handler)}, timer_{loop} {
+    : loop_{loop},
+      capacity_{capacity},
+      handler_{std::move(handler)},
+      timer_{loop},
+      poller_{loop, [this](int socket, std::uint32_t events) { wake(socket, events); }} {
     watch();
 }
 
 void Connections::add(Socket socket, const IpAddress& peer, bool admin_port) {
     if (closed_ || (waiting_.size() + working_.size() >= capacity_ && !close_longest_waiting())) return;
-    error_code error;
-    if (socket.non_blocking(true, error)) return;
-    std::make_shared<Connection>(*this, std::move(socket), peer, admin_port)->next_request();
+    if (!poller_.add(socket)) return;
+    const std::size_t number = socket.number();
+    if (number >= by_number_.size()) by_number_.resize(number + 1);
+    by_number_[number] = std::make_shared<Connection>(*this, std::move(socket), peer, admin_port);
+    by_number_[number]->next_request();
+}
+
+void Connections::wake(std::size_t socket, std::uint32_t events) {
+    const auto connection = by_number_[socket];
+    if (!connection) return;
+    connection->socket_.notice(events);
+    if (const auto step = std::exchange(connection->resume_, nullptr)) ((*connection).*step)();
 }
 
 bool Connections::close_longest_waiting() {
@@ -60,6 +72,7 @@ void Connections::end_idle() {
 void Connections::close_all() {
     closed_ = true;
     timer_.cancel();
+    poller_.close();
     for (auto* list : {&waiting_, &working_}) {
         while (!list->empty()) list->front()->close();
     }
@@ -92,8 +105,7 @@ void Connection::next_request() {
     idle_ = true;
     wait_for_client(owner_.keep_alive_ ? idle_limit : linger_limit);
     if (input_size_ > 0) {
-        // Through the loop, so that a client that pipelines gets no more than its turn.
-        asio::post(socket_.get_executor(), [self = shared_from_this()] { self->parse(); });
+        soon(&Connection::parse);
         return;
     }
     if (input_.size() > usual_request_bytes) input_ = std::vector<char>(usual_request_bytes);
@@ -102,15 +114,20 @@ void Connection::next_request() {
 
 void Connection::read() {
     if (input_size_ == input_.size()) input_.resize(2 * input_.size());
-    socket_.async_read_some(asio::buffer(input_) + input_size_,
-                            [self = shared_from_this()](error_code error, std::size_t size) {
-                                self->input_size_ += size;
-                                error ? self->close() : self->parse();
-                            });
+    when_readable(&Connection::receive);
+}
+
+void Connection::receive() {
+    const auto size = socket_.read(std::span{input_}.subspan(input_size_));
+    input_size_ += size.value_or(0);
+    if (!size) {
+        close();
+    } else {
+        size == 0 ? read() : parse();
+    }
 }
 
 void Connection::parse() {
-    if (!socket_.is_open()) return;
     const auto used = parser_->feed({input_.data(), input_size_});
     std::copy(input_.data() + used, input_.data() + input_size_, input_.data());
     input_size_ -= used;
@@ -157,18 +174,22 @@ void Connection::respond(Response response) {
 }
 
 void Connection::write(Step then) {
-    // Nearly every reply fits the socket's buffer, and then needs no turn of the loop.
-    error_code error;
-    const auto written = socket_.write_some(asio::buffer(output_), error);
-    if (written == output_.size()) {
-        (this->*then)();
-        return;
+    output_sent_ = 0;
+    after_output_ = then;
+    send();
+}
+
+void Connection::send() {
+    const auto size = socket_.write(std::string_view{output_}.substr(output_sent_));
+    output_sent_ += size.value_or(0);
+    if (!size) {
+        close();
+    } else if (output_sent_ == output_.size()) {
+        (this->*after_output_)();
+    } else {
+        if (list_ == &owner_.working_) wait_for_client(transfer_limit);
+        resume_ = &Connection::send;
     }
-    wait_for_client(transfer_limit);
-    asio::async_write(socket_, asio::buffer(output_) + written,
-                      [self = shared_from_this(), then](error_code failed, std::size_t) {
-                          failed || !self->socket_.is_open() ? self->close() : ((*self).*then)();
-                      });
 }
 
 void Connection::write_more() {
@@ -193,16 +214,28 @@ void Connection::finish() {
         close();
     } else {
         // Closing with unread input would reset the connection, and the client might never see the reply.
-        error_code error;
-        std::ignore = socket_.shutdown(Socket::shutdown_send, error);
+        socket_.end_output();
         wait_for_client(linger_limit);
         discard_input();
     }
 }
 
 void Connection::discard_input() {
-    socket_.async_read_some(asio::buffer(input_), [self = shared_from_this()](error_code error, std::size_t) {
-        error ? self->close() : self->discard_input();
+    socket_.read(input_) ? when_readable(&Connection::discard_input) : close();
+}
+
+void Connection::when_readable(Step step) {
+    if (socket_.readable()) {
+        soon(step);
+    } else {
+        resume_ = step;
+    }
+}
+
+/// Through the loop, so that a client that never pauses gets no more than its turn.
+void Connection::soon(Step step) {
+    asio::post(owner_.loop_, [self = shared_from_this(), step] {
+        if (self->socket_.is_open()) ((*self).*step)();
     });
 }
 
@@ -218,8 +251,8 @@ void Connection::move_to(Connections::List& list) {
 
 void Connection::close() {
     if (!socket_.is_open()) return;
-    error_code error;
-    std::ignore = socket_.close(error);
+    const auto self = std::exchange(owner_.by_number_[socket_.number()], nullptr);
+    socket_.close();
     list_->erase(place_);
     --metrics::all().http_connections;
 }

@@ -10,15 +10,14 @@
 #include <vector>
 
 #include <boost/asio/io_context.hpp>
-#include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/steady_timer.hpp>
 
 #include "http/server/message.hpp"
 #include "http/server/parser.hpp"
+#include "http/server/poller.hpp"
 
 namespace seckill::http {
 
-using Socket = boost::asio::basic_stream_socket<boost::asio::ip::tcp, boost::asio::io_context::executor_type>;
 using Handler = std::function<void(const Request&, const Responder&)>;
 using SteadyTime = std::chrono::steady_clock::time_point;
 
@@ -42,10 +41,15 @@ private:
     using List = std::list<Connection*>;
 
     void watch();
+    void wake(std::size_t socket, std::uint32_t events);
 
+    boost::asio::io_context& loop_;
     std::size_t capacity_;
     Handler handler_;
     boost::asio::steady_timer timer_;
+    Poller poller_;
+    /// The open ones, each at its socket's number.
+    std::vector<std::shared_ptr<Connection>> by_number_;
     /// Waiting for their client, longest first; and those whose request is being worked on.
     List waiting_;
     List working_;
@@ -53,8 +57,7 @@ private:
     bool closed_ = false;
 };
 
-/// Reads a request, hands it over, writes the reply, and starts again. It is kept alive by whatever it waits
-/// for.
+/// Reads a request, hands it over, writes the reply, and starts again.
 class Connection : public std::enable_shared_from_this<Connection> {
 public:
     Connection(Connections& owner, Socket socket, const IpAddress& peer, bool admin_port);
@@ -68,16 +71,22 @@ private:
     using Step = void (Connection::*)();
 
     void read();
+    void receive();
     void parse();
     void write(Step then);
+    void send();
     void write_more();
     void finish();
     void discard_input();
+    void when_readable(Step step);
+    void soon(Step step);
     void wait_for_client(std::chrono::seconds patience);
     void move_to(Connections::List& list);
 
     Connections& owner_;
     Socket socket_;
+    /// What to do at the socket's next event.
+    Step resume_ = nullptr;
     Connections::List* list_;
     Connections::List::iterator place_;
     SteadyTime deadline_;
@@ -86,6 +95,8 @@ private:
     std::vector<char> input_;
     std::size_t input_size_ = 0;
     std::string output_;
+    std::size_t output_sent_ = 0;
+    Step after_output_ = nullptr;
     Response::More more_;
     bool idle_ = true;
     bool last_ = false;

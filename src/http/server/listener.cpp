@@ -1,6 +1,6 @@
 #include "http/server/listener.hpp"
 
-#include <system_error>
+#include <sys/socket.h>
 
 #include <fmt/core.h>
 
@@ -26,43 +26,48 @@ Listener::Listener(boost::asio::io_context& loop, const std::string& host, std::
         throw std::system_error{error.code().value(), std::generic_category(),
                                 fmt::format("cannot listen on {}:{}", host, port)};
     }
-    accept();
+    wait();
 }
 
-void Listener::accept() {
-    acceptor_.async_accept(handlers_.next_loop(), peer_,
-                           [this](boost::system::error_code error, Socket socket) {
-                               if (!error) hand_over(std::move(socket));
-                               if (!acceptor_.is_open()) return;
-                               if (!error) {
-                                   accept();
-                                   return;
-                               }
-                               log::warn("accept_failed", {{"cause", error.message()}});
-                               handlers_.out_of_descriptors();
-                               pause_.expires_after(std::chrono::milliseconds{1});
-                               pause_.async_wait([this](boost::system::error_code) {
-                                   if (acceptor_.is_open()) accept();
-                               });
-                           });
+void Listener::wait() {
+    acceptor_.async_wait(boost::asio::socket_base::wait_read, [this](boost::system::error_code) {
+        if (acceptor_.is_open()) accept_some();
+    });
 }
 
-void Listener::hand_over(Socket socket) const {
+void Listener::accept_some() {
+    constexpr int most_in_a_turn = 64;
+    std::error_code error;
+    for (int count = 0; count < most_in_a_turn && !error; ++count) error = accept_one();
+    if (!error || error == std::errc::operation_would_block) {
+        wait();
+        return;
+    }
+    log::warn("accept_failed", {{"cause", error.message()}});
+    handlers_.out_of_descriptors();
+    pause_.expires_after(std::chrono::milliseconds{1});
+    pause_.async_wait([this](boost::system::error_code) {
+        if (acceptor_.is_open()) wait();
+    });
+}
+
+std::error_code Listener::accept_one() {
     namespace ip = boost::asio::ip;
-    const auto address = peer_.address();
+    ip::tcp::endpoint peer;
+    auto size = static_cast<socklen_t>(peer.capacity());
+    const int socket = accept4(acceptor_.native_handle(), peer.data(), &size, SOCK_NONBLOCK | SOCK_CLOEXEC);
+    if (socket < 0) return {errno == ECONNABORTED ? 0 : errno, std::generic_category()};
+    const auto address = peer.address();
     handlers_.accepted(
-        std::move(socket),
+        Socket{{socket, "cannot accept"}},
         (address.is_v6() ? address.to_v6() : make_address_v6(ip::v4_mapped, address.to_v4())).to_bytes());
+    return {};
 }
 
 void Listener::close() {
-    boost::system::error_code error;
-    while (true) {
-        Socket socket = acceptor_.accept(handlers_.next_loop(), peer_, error);
-        if (error) break;
-        hand_over(std::move(socket));
+    while (!accept_one()) {
     }
-    std::ignore = acceptor_.close(error);
+    acceptor_.close();
 }
 
 }  // namespace seckill::http

@@ -3,8 +3,14 @@
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <system_error>
 
-#include "http/server/connection.hpp"
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/steady_timer.hpp>
+
+#include "http/server/message.hpp"
+#include "http/server/socket.hpp"
 
 namespace seckill::http {
 
@@ -12,8 +18,6 @@ namespace seckill::http {
 class Listener {
 public:
     struct Handlers {
-        /// The loop that is to own the next connection.
-        std::function<boost::asio::io_context&()> next_loop;
         std::function<void(Socket, const IpAddress&)> accepted;
         std::function<void()> out_of_descriptors;
     };
@@ -27,12 +31,12 @@ public:
     void close();
 
 private:
-    void accept();
-    void hand_over(Socket socket) const;
+    void wait();
+    void accept_some();
+    std::error_code accept_one();
 
     boost::asio::ip::tcp::acceptor acceptor_;
     boost::asio::steady_timer pause_;
-    boost::asio::ip::tcp::endpoint peer_;
     Handlers handlers_;
     std::uint16_t port_ = 0;
 };

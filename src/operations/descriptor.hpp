@@ -7,7 +7,7 @@
 #include <system_error>
 #include <utility>
 
-namespace seckill::cli::up {
+namespace seckill::operations {
 
 [[noreturn]] inline void throw_errno(const std::string& what) {
     throw std::system_error{errno, std::generic_category(), what};
@@ -36,4 +36,4 @@ private:
     int number_ = -1;
 };
 
-}  // namespace seckill::cli::up
+}  // namespace seckill::operations
