@@ -150,8 +150,20 @@ class TestProtocol:
 
     def test_a_client_that_has_closed_its_half_is_answered(self, shop, wire):
         shop.login([1])
-        wire.send(purchase(shop.sale(), 1)).socket.shutdown(socket.SHUT_WR)
+        data = purchase(shop.sale(), 1)
+        with shop.server.frozen():  # The request and its end become one event.
+            wire.send(data).socket.shutdown(socket.SHUT_WR)
         assert wire.reply().success
+        wire.socket.settimeout(30)  # Less than an idle connection is given.
+        assert wire.rest() == b""
+
+    def test_replies_that_outgrow_the_socket_arrive_whole(self, shop, wire):
+        expected = shop.http.get("/openapi.json").body
+        count = 20_000 * KIB // len(expected)
+        wire.send(request("GET", "/openapi.json") * count)
+        for _ in range(2 * count):  # The server takes turns, so it gets as far as it can meanwhile.
+            assert shop.server.answers("/healthz")
+        assert {wire.reply().body for _ in range(count)} == {expected}
 
     def test_buyers_who_hang_up_lose_nothing_and_leave_nothing(self, shop):
         sale = shop.sale(stock=50)
