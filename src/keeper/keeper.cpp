@@ -39,7 +39,7 @@ void keep_sales(const operations::StoreOptions& options, const std::stop_token& 
         if (swept) last_success = now;
         // Another keeper may be able to reach what this one cannot.
         if (now - last_success > std::chrono::seconds{5}) break;
-    } while (rest(turn_over, std::chrono::milliseconds{500}));
+    } while (rest(turn_over, watch.pause()));
     metrics::all().outbox_entries = metrics::all().unstored_orders = 0;
     metrics::all().oldest_unstored_seconds = metrics::all().owed_releases = 0;
 }

@@ -19,8 +19,10 @@ void SaleWatch::sweep(const std::stop_token& stop) {
     gaps_.merge(earlier_gaps_);
     earlier_gaps_ = std::exchange(gaps_, {});
     rebuilds_.clear();
+    sales_seen_ = 0;
     std::int64_t outbox_entries = 0;
     records::for_unretired_sales(stores_.mysql, [&](std::span<const domain::Sale> sales) {
+        sales_seen_ += std::ssize(sales);
         std::vector<domain::SaleId> ids;
         for (const auto& sale : sales) ids.push_back(sale.id);
         operations::attempt("sales_not_listed", [&] { stock::enlist(stores_.redis, ids); });
@@ -35,6 +37,10 @@ void SaleWatch::sweep(const std::stop_token& stop) {
     publish_figures(outbox_entries);
     std::ranges::reverse(rebuilds_);  // The newest sale is the likeliest to have a crowd.
     operations::rebuild(stores_, rebuilds_, stop);
+}
+
+std::chrono::milliseconds SaleWatch::pause() const {
+    return std::chrono::milliseconds{std::clamp<std::int64_t>(2 * sales_seen_, 500, 3000)};
 }
 
 void SaleWatch::examine(const domain::Sale& sale, const domain::LiveSale& live, const std::stop_token& stop) {

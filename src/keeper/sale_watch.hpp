@@ -18,6 +18,8 @@ public:
     explicit SaleWatch(operations::Stores& stores) : stores_{stores} {}
 
     void sweep(const std::stop_token& stop);
+    /// How long to rest after a sweep. Each sale costs Redis a script call, which buyers have to wait for.
+    [[nodiscard]] std::chrono::milliseconds pause() const;
 
 private:
     using Clock = std::chrono::steady_clock;
@@ -43,6 +45,7 @@ private:
     std::map<domain::SaleId, Gap> gaps_;
     std::map<domain::SaleId, Gap> earlier_gaps_;
     std::vector<operations::RebuildOrder> rebuilds_;
+    std::int64_t sales_seen_ = 0;
 };
 
 }  // namespace seckill::keeper
