@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from .checks import find_faults
 from .contestants import Contestant, NginxContestant, Stall
 from .load import send_crowd
+from .stage import SESSION_MINUTES
 from .usage import cpu_seconds, peak_megabytes
 from .workloads import SECKILL, Workload
 
@@ -45,6 +46,8 @@ def play(contestant: Contestant, workload: Workload, *, seconds: float, rate: fl
     units = workload.units(buyers)
     stage.forget_sales()
     with contestant.open(workload, units) as stall:
+        if workload.aged_sessions:
+            stage.log_in(buyers, minutes=SESSION_MINUTES // 2)
         processes = {"service": stall.pid} | stage.processes
         before = cpu_seconds(processes)
         tally = send_crowd(stall.url, stall.sales, workload, buyers=buyers, rate=rate, seconds=seconds)

@@ -45,10 +45,13 @@ class Stage(contextlib.ExitStack):
         self._rabbitmq.start(wait=False)
         self._mariadb.start(wait=False)
         self._redis.start()
-        for first in range(1, sessions + 1, 50_000):
-            self.redis.eval(_LOG_IN, 0, first, min(first + 49_999, sessions), SESSION_MINUTES * 60)
+        self.log_in(sessions)
         self._mariadb.start()
         self._rabbitmq.start()
+
+    def log_in(self, buyers: int, *, minutes: int = SESSION_MINUTES) -> None:
+        for first in range(1, buyers + 1, 50_000):
+            self.redis.eval(_LOG_IN, 0, first, min(first + 49_999, buyers), minutes * 60)
 
     @property
     def processes(self) -> dict[str, int]:

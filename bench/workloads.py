@@ -22,6 +22,8 @@ class Workload:
     connections: int = 256
     keep_alive: bool = True
     replicas: int = 0
+    aged_sessions: bool = False
+    """Half of each session's time has run, so that seckill too must extend it."""
     paced_by: "Workload | None" = None
     """Buyers arrive at half the rate that nginx + Lua reached in this other workload."""
 
@@ -48,6 +50,13 @@ RUSH = Workload(
     winners=0.01,
 )
 RUSH_TENTH = replace(RUSH, name="rush-tenth", summary="A tenth of the rush", crowds={SECKILL: 100_000})
+RUSH_AGED = replace(
+    RUSH,
+    name="rush-aged",
+    summary="The rush, when every session is due to be extended",
+    crowds={SECKILL: 300_000},
+    aged_sessions=True,
+)
 ALL_WIN = Workload(
     "all-win",
     "Everyone wins; timed until the last order is in MySQL",
@@ -108,7 +117,7 @@ REPLICATED = replace(
 WORKLOADS = {
     workload.name: workload
     for workload in (
-        *(RUSH, RUSH_TENTH, ALL_WIN, ALL_WIN_TENFOLD, SPREAD),
+        *(RUSH, RUSH_TENTH, RUSH_AGED, ALL_WIN, ALL_WIN_TENFOLD, SPREAD),
         *(STEADY, STEADY_WIN, SINGLE, SINGLE_WIN, RECONNECT, REPLICATED),
     )
 }

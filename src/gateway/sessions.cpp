@@ -62,17 +62,39 @@ void Sessions::send_batch() {
 }
 
 void Sessions::finish_batch(const redis::Replies& replies) {
-    redis::Request extensions;
     for (std::size_t at = 0; at < in_flight_.size(); ++at) {
         const auto identity = identity_in(replies[2 * at]);
         if (identity && needs_extending(in_flight_[at].session, *identity, replies[2 * at + 1])) {
-            extensions.add("PEXPIRE", in_flight_[at].session.key, ttl_.count(), "GT");
+            extend(in_flight_[at].session.key, std::chrono::milliseconds{replies[2 * at + 1].integer()});
         }
         in_flight_[at].done(identity);
     }
     in_flight_.clear();
-    if (!extensions.empty()) redis_.send(std::move(extensions), [](const redis::Replies&) {});
     send_batch();
+}
+
+/// Nobody waits for an extension, but all wait for the fsync that it costs Redis. So many share one.
+void Sessions::extend(const std::string& key, std::chrono::milliseconds time_left) {
+    constexpr std::size_t most_extensions = 1024;
+    constexpr std::chrono::milliseconds longest_delay{50};
+    extensions_.add("PEXPIRE", key, ttl_.count(), "GT");
+    if (extensions_.size() == most_extensions || time_left < 10 * longest_delay) {
+        send_extensions();
+    } else if (extensions_.size() == 1) {
+        extensions_due_.expires_after(longest_delay);
+        extensions_due_.async_wait([this](boost::system::error_code restarted) {
+            if (!restarted) send_extensions();
+        });
+    }
+}
+
+void Sessions::send_extensions() {
+    if (!extensions_.empty()) redis_.send(std::exchange(extensions_, {}), [](const redis::Replies&) {});
+}
+
+void Sessions::close() {
+    send_extensions();
+    redis_.close();
 }
 
 void Sessions::read_profile(std::string_view token, domain::BuyerId buyer,

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <boost/asio/io_context.hpp>
+#include <boost/asio/steady_timer.hpp>
 #include <seckill/redis/client.hpp>
 
 #include "gateway/identity.hpp"
@@ -26,7 +27,7 @@ public:
     void read_profile(std::string_view token, domain::BuyerId buyer,
                       std::function<void(std::optional<Profile>)> done);
 
-    void close() { redis_.close(); }
+    void close();
 
 private:
     struct Lookup {
@@ -36,12 +37,16 @@ private:
 
     void send_batch();
     void finish_batch(const redis::Replies& replies);
+    void extend(const std::string& key, std::chrono::milliseconds time_left);
+    void send_extensions();
 
     boost::asio::io_context& loop_;
     redis::Client redis_;
     std::chrono::milliseconds ttl_;
     std::vector<Lookup> waiting_;
     std::vector<Lookup> in_flight_;
+    redis::Request extensions_;
+    boost::asio::steady_timer extensions_due_{loop_};
     bool busy_ = false;
 };
 

@@ -29,6 +29,16 @@ def me(shop, token):
     return Client(shop.server.port, token).get("/user/me")
 
 
+def await_renewals(shop):
+    """Each loop sends its renewals in order, and connections go to the loops in turn."""
+    for buyer in range(900, 904):
+        shop.login([buyer])
+        key = key_of(shop.token(buyer))
+        shop.redis.expire(key, 600)
+        me(shop, shop.token(buyer)).ok()
+        eventually(lambda key=key: shop.redis.ttl(key) > 600)
+
+
 @pytest.mark.sanitized
 def test_the_shop_makes_a_session_as_hmdp_would(shop):
     profile = {"id": 1010, "nickName": '小鱼 "🐟"', "icon": "/imgs/1.png"}
@@ -93,12 +103,23 @@ def test_a_request_renews_an_ageing_session_and_the_next_ones_write_nothing(shop
     assert ask(purchase(sale, 2)) == {"sold_out"}
     eventually(lambda: HALF_AN_HOUR - 120 < shop.redis.ttl(key) <= HALF_AN_HOUR)
 
-    me(shop, shop.token(2)).ok()  # The crowd's own renewals have been sent by now.
+    await_renewals(shop)
     expiry = shop.redis.pexpiretime(key)
     for _ in range(20):
         assert ask(purchase(sale, 2)) == {"sold_out"}
         assert me(shop, shop.token(2)).success
+    await_renewals(shop)
     assert shop.redis.pexpiretime(key) == expiry
+
+
+def test_a_crowd_of_ageing_sessions_is_renewed_to_the_last_one(shop):
+    buyers = range(10_000, 12_500)
+    shop.login(buyers)
+    for buyer in buyers:
+        shop.redis.expire(key_of(shop.token(buyer)), 600)
+    shop.sale(stock=0).crowd(buyers).wait()
+    for buyer in buyers:
+        eventually(lambda buyer=buyer: shop.redis.ttl(key_of(shop.token(buyer))) > 600)
 
 
 @pytest.mark.parametrize("expiry", [30 * 86400, None], ids=["a month", "for ever"])
