@@ -11,6 +11,7 @@ import sys
 import tempfile
 import tomllib
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,7 @@ from .contestants import Contestant, Floor, NginxLua, Seckill, Spring
 from .report import to_markdown
 from .results import Results
 from .stage import Stage
-from .workloads import CONTESTANTS, FLOOR, NGINX, SECKILL, SPRING, WORKLOADS
+from .workloads import ALL_WIN, CONTESTANTS, FLOOR, NGINX, RUSH, SECKILL, SPRING, WORKLOADS
 
 
 def names_from(known: Collection[str]) -> Callable[[str], list[str]]:
@@ -95,7 +96,10 @@ def measure(options: argparse.Namespace, stage: Stage) -> Results:
     results = Results(stage.describe(), shlex.join(["./dev", "bench", *sys.argv[1:]]))
     contest = Contest(stage, contestants, results, options.rounds, options.cap, options.workers)
     if SPRING in contestants:
-        contest.warm_up_spring(min(sessions, math.ceil(10_000 * options.scale)))
+        # Refusing and storing are different code to its compiler.
+        for workload in (ALL_WIN, RUSH):
+            buyers = min(sessions, workload.sized(options.scale).crowds[SPRING])
+            contest.warm_up_spring(replace(workload, crowds={SPRING: buyers}))
     for workload in workloads:
         contest.run(workload)
         (options.output / "results.json").write_text(results.to_json())

@@ -10,9 +10,9 @@ from .contestants import Contestant, NginxContestant, NginxLua
 from .results import Results
 from .rounds import Round, play
 from .stage import Stage, cores
-from .workloads import NGINX, RUSH, SPRING, Workload
+from .workloads import NGINX, SPRING, Workload
 
-_LONGEST_WARM_UP = 75
+_LONGEST_WARM_UP = 240
 
 
 def say(text: str) -> None:
@@ -31,14 +31,16 @@ class Contest:
     """Of nginx; None to try several."""
     _best_workers: dict[tuple[str, str], int] = field(default_factory=dict)
 
-    def warm_up_spring(self, buyers: int) -> None:
-        """Until five rounds in a row are not clearly faster than the best before them."""
-        workload = replace(RUSH, name="warm-up", crowds={SPRING: buyers}, winners=0.2)
+    def warm_up_spring(self, workload: Workload) -> None:
+        """Until three rounds in a row are not clearly faster than the best before them."""
         rates: list[float] = []
         deadline = time.monotonic() + _LONGEST_WARM_UP
-        while time.monotonic() < deadline and (len(rates) < 6 or max(rates[-5:]) > 1.05 * max(rates[:-5])):
-            rates.append(play(self.contestants[SPRING], workload, seconds=self.seconds).replies_per_second)
-        say(f"spring warmed up: {', '.join(f'{rate:,.0f}' for rate in rates)} replies/s")
+        while len(rates) < 4 or max(rates[-3:]) > 1.05 * max(rates[:-3]):
+            if time.monotonic() > deadline:
+                say("spring was still getting faster when its time to warm up ran out")
+                break
+            rates.append(play(self.contestants[SPRING], workload, seconds=self.seconds).orders_per_second)
+        say(f"spring warmed up for {workload.name}: {', '.join(f'{rate:,.0f}' for rate in rates)} orders/s")
 
     def run(self, workload: Workload) -> None:
         players = [player for name, player in self.contestants.items() if name in workload.crowds]

@@ -15,6 +15,7 @@ from .peer import NEW_REDISSON, OLD_REDISSON, OURS, Peer
 
 TITLES = {OURS: "seckill", OLD_REDISSON: f"Redisson {OLD_REDISSON}", NEW_REDISSON: f"Redisson {NEW_REDISSON}"}
 DEFAULT_LEASE_MS = 30_000
+JVM_WARM_UP_MS = 10_000
 HELD_LOCKS = 10_000
 HELD_LEASE_MS = 6_000
 # Long enough for a waiter to have subscribed and gone to sleep.
@@ -41,10 +42,12 @@ class Bench:
         def cycles(name: str, kind: str) -> Callable[[], int]:
             return lambda: peers[name].ask("cycle", kind, "alone", self.milliseconds)
 
+        def bare(command: str) -> Callable[[], int]:
+            return lambda: peers[OURS].ask(command, "-", str(self.server.port), self.milliseconds)
+
         runs = {
-            "Floor: two PINGs, bare socket": lambda: peers[OURS].ask(
-                "ping", "-", str(self.server.port), self.milliseconds
-            ),
+            "Floor: two PINGs, bare socket": bare("ping"),
+            "Floor: our two script calls, bare socket": bare("replay"),
             **{TITLES[name]: cycles(name, "mutex") for name in peers},
             "seckill, fenced": cycles(OURS, "fenced"),
             f"{TITLES[NEW_REDISSON]}, fenced": cycles(NEW_REDISSON, "fenced"),
@@ -69,7 +72,7 @@ class Bench:
     def hand_over(self, first: Mapping[str, Peer], second: Mapping[str, Peer]) -> None:
         times: dict[str, list[float]] = {name: [] for name in first}
         for name in first:
-            hand_over_times(first[name], second[name], self.handovers * 2)  # For the JIT compiler.
+            hand_over_times(first[name], second[name], 1200)  # For the JIT compiler.
         for _ in range(self.rounds):
             for name in first:
                 await_idle(first)
@@ -104,9 +107,8 @@ class Bench:
     def run(self) -> None:
         with self.peers(DEFAULT_LEASE_MS) as first, self.peers(DEFAULT_LEASE_MS) as second:
             for peer in [*first.values(), *second.values()]:
-                warm_up = 1 if peer.implementation == OURS else 5
-                peer.ask("cycle", "mutex", "alone", warm_up * self.milliseconds)
-            first[NEW_REDISSON].ask("cycle", "fenced", "alone", 5 * self.milliseconds)
+                peer.ask("cycle", "mutex", "alone", 100 if peer.implementation == OURS else JVM_WARM_UP_MS)
+            first[NEW_REDISSON].ask("cycle", "fenced", "alone", JVM_WARM_UP_MS)
             self.uncontended(first)
             self.hand_over(first, second)
         print_table(
@@ -154,9 +156,9 @@ def print_table(head: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench lock", description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--seconds", type=float, default=2, help="of each uncontended round")
-    parser.add_argument("--handovers", type=int, default=600, help="in each round")
+    parser.add_argument("--rounds", type=int, default=20)
+    parser.add_argument("--seconds", type=float, default=0.5, help="of each uncontended round")
+    parser.add_argument("--handovers", type=int, default=150, help="in each round")
     arguments = parser.parse_args()
     if arguments.rounds < 1 or not 0.01 <= arguments.seconds <= 20 or arguments.handovers < 2:
         parser.error("it needs at least 1 round, 0.01 to 20 seconds, and at least 2 handovers")

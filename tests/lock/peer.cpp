@@ -8,7 +8,8 @@
 //   count KIND NAME N        adds 1 to NAME:counter by GET and SET under the lock, N times
 //   cycle KIND NAME MS       how many times it locked and unlocked in that time
 //   hoard KIND NAME N        locks NAME0, NAME1, ... and keeps them
-//   ping - PORT MS           as cycle, for two PINGs on a bare socket: the floor (not in the twin)
+//   ping - PORT MS           as cycle, for two PINGs on a bare socket (not in the twin)
+//   replay - PORT MS         likewise for the bytes of a mutex's two script calls; cycle one first
 //
 // KIND is mutex (which draws no token, as RLock does not), fenced, read, write, multi or permit. Times are
 // nanoseconds of the monotonic clock, which all processes share.
@@ -25,6 +26,7 @@
 #include <seckill/lock/semaphore.hpp>
 #include <seckill/redis/blocking.hpp>
 
+#include "format.hpp"
 #include "support/port.hpp"
 
 namespace {
@@ -44,16 +46,23 @@ std::int64_t repeat_for(milliseconds duration, Action action) {
     return times;
 }
 
-std::int64_t ping_pairs(const std::string& port, milliseconds duration) {
+std::array<std::string, 2> calls_of_a_mutex() {
+    const lock::detail::Format format{"alone", {.lease = std::chrono::seconds{30}}, /*cluster=*/false};
+    const lock::detail::Claim claim{.id = "00000000-0000-0000-0000-000000000000:1"};
+    return {std::string{format.take(claim).bytes(0)}, std::string{format.give(claim).bytes(0)}};
+}
+
+std::int64_t bare_cycles(const std::string& port, const std::array<std::string, 2>& commands,
+                         milliseconds duration) {
     const auto socket = seckill::support::connect_to(static_cast<std::uint16_t>(std::stoi(port)));
-    const auto ping = [&] {
-        std::array<char, 7> pong{};
-        if (send(socket.get(), "PING\r\n", 6, 0) != 6 ||
-            recv(socket.get(), pong.data(), 7, MSG_WAITALL) != 7) {
-            throw std::runtime_error{"no PONG"};
+    return repeat_for(duration, [&] {
+        for (const auto& command : commands) {
+            std::array<char, 256> reply{};
+            send(socket.get(), command.data(), command.size(), 0);
+            recv(socket.get(), reply.data(), reply.size() - 1, 0);
+            if (reply[0] != '+' && reply[0] != ':') throw std::runtime_error{reply.data()};
         }
-    };
-    return repeat_for(duration, ping) / 2;
+    });
 }
 
 class Peer {
@@ -72,7 +81,8 @@ public:
         if (command == "fence") return find(kind, name).fence();
         if (command == "count") return count(find(kind, name), name + ":counter", number);
         if (command == "cycle") return cycle(find(kind, name), milliseconds{number});
-        if (command == "ping") return ping_pairs(name, milliseconds{number});
+        if (command == "ping") return bare_cycles(name, {"PING\r\n", "PING\r\n"}, milliseconds{number});
+        if (command == "replay") return bare_cycles(name, calls_of_a_mutex(), milliseconds{number});
         if (command != "hoard") throw std::invalid_argument{command};
         for (std::int64_t i = 0; i < number; ++i) find(kind, name + std::to_string(i)).lock();
         return number;
