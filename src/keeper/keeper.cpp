@@ -1,5 +1,7 @@
 #include "keeper/keeper.hpp"
 
+#include <optional>
+
 #include <seckill/lock/mutex.hpp>
 
 #include "keeper/sale_watch.hpp"
@@ -12,6 +14,7 @@
 namespace seckill::keeper {
 namespace {
 
+using Clock = std::chrono::steady_clock;
 using operations::attempt;
 using operations::rest;
 
@@ -32,13 +35,13 @@ void keep_sales(const operations::StoreOptions& options, const std::stop_token& 
                 const std::stop_token& stop) {
     operations::Stores stores{options};
     SaleWatch watch{stores};
-    auto last_success = std::chrono::steady_clock::now();
+    std::optional<Clock::time_point> failing_since;
     do {
+        const auto began = Clock::now();
         const bool swept = attempt("sweep_failed", [&] { watch.sweep(stop); });
-        const auto now = std::chrono::steady_clock::now();
-        if (swept) last_success = now;
+        failing_since = swept ? std::nullopt : std::optional{failing_since.value_or(began)};
         // Another keeper may be able to reach what this one cannot.
-        if (now - last_success > std::chrono::seconds{5}) break;
+        if (failing_since && Clock::now() - *failing_since > std::chrono::seconds{5}) break;
     } while (rest(turn_over, watch.pause()));
     metrics::all().outbox_entries = metrics::all().unstored_orders = 0;
     metrics::all().oldest_unstored_seconds = metrics::all().owed_releases = 0;
