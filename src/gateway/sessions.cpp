@@ -94,6 +94,7 @@ void Sessions::send_extensions() {
 
 void Sessions::close() {
     send_extensions();
+    extensions_due_.cancel();
     redis_.close();
 }
 

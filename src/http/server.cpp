@@ -100,18 +100,23 @@ private:
     };
 
     void listen(const Endpoint& endpoint, bool admin_port) {
+        const auto ready = [this] { return arriving_ < 16 * loops_.size(); };
         const auto accepted = [this, admin_port](Socket socket, const IpAddress& peer) {
             auto& loop = loops_[turn_++ % loops_.size()];
-            asio::dispatch(loop.context, [&loop, socket = std::move(socket), peer, admin_port]() mutable {
-                loop.connections.add(std::move(socket), peer, admin_port);
-            });
+            ++arriving_;
+            asio::dispatch(loop.context,
+                           [this, &loop, socket = std::move(socket), peer, admin_port]() mutable {
+                               loop.connections.add(std::move(socket), peer, admin_port);
+                               --arriving_;
+                           });
         };
         const auto make_room = [this] {
             for (auto& loop : loops_)
                 asio::dispatch(loop.context, [&loop] { loop.connections.close_longest_waiting(); });
         };
-        listeners_.emplace_back(loops_.front().context, endpoint.host, endpoint.port,
-                                Listener::Handlers{.accepted = accepted, .out_of_descriptors = make_room});
+        listeners_.emplace_back(
+            loops_.front().context, endpoint.host, endpoint.port,
+            Listener::Handlers{.ready = ready, .accepted = accepted, .out_of_descriptors = make_room});
     }
 
     static void on(Loop& loop, const std::function<void(Loop&)>& step) {
@@ -128,6 +133,8 @@ private:
     Options options_;
     std::atomic<bool> stopping_{false};
     std::size_t turn_ = 0;
+    /// Connections on their way to a loop. They take spare descriptors until its limit applies.
+    std::atomic<std::size_t> arriving_ = 0;
     std::deque<Loop> loops_;
     // After the loops, because jobs that never ran still hold connections.
     std::optional<gateway::Shared> shared_;

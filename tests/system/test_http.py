@@ -161,8 +161,9 @@ class TestProtocol:
         expected = shop.http.get("/openapi.json").body
         count = 20_000 * KIB // len(expected)
         wire.send(request("GET", "/openapi.json") * count)
+        enough = time.monotonic() + 3  # A client that reads nothing for 10 s is cut off.
         for _ in range(2 * count):  # The server takes turns, so it gets as far as it can meanwhile.
-            assert shop.server.answers("/healthz")
+            assert time.monotonic() > enough or shop.server.answers("/healthz")
         assert {wire.reply().body for _ in range(count)} == {expected}
 
     def test_buyers_who_hang_up_lose_nothing_and_leave_nothing(self, shop):

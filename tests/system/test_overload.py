@@ -78,6 +78,16 @@ def test_past_the_connection_limit_the_longest_idle_one_makes_room(idle_shop):
         assert [wire.has_news for wire in connections] == [True] * 10 + [False] * 20
 
 
+def test_a_connection_whose_request_has_arrived_does_not_pass_for_idle(idle_shop):
+    server = idle_shop.serve("gateway", http={"max_connections": 20, "threads": 1})
+    server.freeze()
+    with wires(server.port, 30) as connections:
+        for wire in connections:
+            wire.send(HEALTH)
+        server.thaw()
+        assert [wire.reply().status for wire in connections] == [200] * 30
+
+
 def test_idle_clients_cannot_use_up_the_file_descriptors(idle_shop):
     server = idle_shop.serve(prefix=["prlimit", "--nofile=256"])
     sale = idle_shop.sale(stock=100)

@@ -1,5 +1,7 @@
 #include "http/server/connection.hpp"
 
+#include <sys/epoll.h>
+
 #include <algorithm>
 #include <iterator>
 
@@ -48,6 +50,7 @@ void Connections::add(Socket socket, const IpAddress& peer, bool admin_port) {
     if (number >= by_number_.size()) by_number_.resize(number + 1);
     by_number_[number] = std::make_shared<Connection>(*this, std::move(socket), peer, admin_port);
     by_number_[number]->next_request();
+    wake(number, EPOLLIN);  // Its request may be there already, and then it must not pass for idle.
 }
 
 void Connections::wake(std::size_t socket, std::uint32_t events) {

@@ -35,20 +35,23 @@ void Listener::wait() {
     });
 }
 
-void Listener::accept_some() {
-    constexpr int most_in_a_turn = 64;
-    std::error_code error;
-    for (int count = 0; count < most_in_a_turn && !error; ++count) error = accept_one();
-    if (!error || error == std::errc::operation_would_block) {
-        wait();
-        return;
-    }
-    log::warn("accept_failed", {{"cause", error.message()}});
-    handlers_.out_of_descriptors();
+void Listener::pause() {
     pause_.expires_after(std::chrono::milliseconds{1});
     pause_.async_wait([this](boost::system::error_code) {
         if (acceptor_.is_open()) wait();
     });
+}
+
+void Listener::accept_some() {
+    constexpr int most_in_a_turn = 64;
+    std::error_code error;
+    for (int count = 0; count < most_in_a_turn && !error && handlers_.ready(); ++count) error = accept_one();
+    const bool failed = error && error != std::errc::operation_would_block;
+    if (failed) {
+        log::warn("accept_failed", {{"cause", error.message()}});
+        handlers_.out_of_descriptors();
+    }
+    failed || !handlers_.ready() ? pause() : wait();
 }
 
 std::error_code Listener::accept_one() {

@@ -18,6 +18,8 @@ namespace seckill::http {
 class Listener {
 public:
     struct Handlers {
+        /// False while earlier connections still wait to be taken on.
+        std::function<bool()> ready;
         std::function<void(Socket, const IpAddress&)> accepted;
         std::function<void()> out_of_descriptors;
     };
@@ -32,6 +34,7 @@ public:
 
 private:
     void wait();
+    void pause();
     void accept_some();
     std::error_code accept_one();
 
