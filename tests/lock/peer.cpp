@@ -58,8 +58,10 @@ std::int64_t bare_cycles(const std::string& port, const std::array<std::string, 
     return repeat_for(duration, [&] {
         for (const auto& command : commands) {
             std::array<char, 256> reply{};
-            send(socket.get(), command.data(), command.size(), 0);
-            recv(socket.get(), reply.data(), reply.size() - 1, 0);
+            if (send(socket.get(), command.data(), command.size(), 0) != std::ssize(command) ||
+                recv(socket.get(), reply.data(), reply.size() - 1, 0) <= 0) {
+                throw std::runtime_error{"no reply from Redis"};
+            }
             if (reply[0] != '+' && reply[0] != ':') throw std::runtime_error{reply.data()};
         }
     });

@@ -27,8 +27,8 @@ void Poller::wait() {
 }
 
 void Poller::report() {
-    std::array<epoll_event, 128>
-        events;  // The rest wait for the loop's next turn, so that Redis is heard too.
+    // The rest wait for the loop's next turn, so that Redis is heard too.
+    std::array<epoll_event, 128> events;
     const int count = epoll_wait(set_.native_handle(), events.data(), events.size(), 0);
     for (int at = 0; at < count; ++at) ready_(events[at].data.fd, events[at].events);
 }
