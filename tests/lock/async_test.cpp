@@ -153,10 +153,12 @@ TEST_F(Coroutines, LosingTheLockCancelsTheirWork) {
     Client client{at(server.url()), short_lease};
     const Hold hold = start(async_acquire(Mutex{client, "job"})).get();
     EXPECT_EQ(start(while_held(hold, sleep_then_return(1ms, 7))).get(), 7);
-    auto endless = start(while_held(hold, sleep_then_return(1h, 7)));
+    // A shared future outlives the reading of its exception, whose own reference count TSan cannot see.
+    const auto endless = start(while_held(hold, sleep_then_return(1h, 7))).share();
     server.command({"DEL", "job"});
     EXPECT_EQ(thrown_by([&] { endless.get(); }), Status::lost);
-    EXPECT_EQ(thrown_by([&] { start(while_held(hold, sleep_then_return(1h, 7))).get(); }), Status::lost);
+    const auto late = start(while_held(hold, sleep_then_return(1h, 7))).share();
+    EXPECT_EQ(thrown_by([&] { late.get(); }), Status::lost);
 }
 
 }  // namespace seckill::lock
