@@ -80,12 +80,12 @@ SaleWatch::Gap SaleWatch::follow_gap(const domain::Sale& sale, std::int64_t redi
 
 void SaleWatch::close_gap(const domain::Sale& sale, const domain::LiveSale& live, const Gap& gap,
                           const std::stop_token& stop) {
-    const auto stored = operations::store_holders(stores_, sale.id, [&](auto) {
-        if (stop.stop_requested()) throw std::runtime_error{"the keeper was stopped"};
-    });
-    if (stored > 0) return;
+    const bool stalled = Clock::now() - gap.mark_time >= stores_.policy.overdue;
+    // Storing the wins that a working writer is about to store would make redeliveries of all its batches.
+    const auto won_before = stalled ? domain::Instant::max() : live.now - stores_.policy.overdue / 10;
+    if (operations::store_stragglers(stores_, sale.id, won_before, stop)) return;
 
-    if (live.shared && !stores_.policy.shared && Clock::now() - gap.mark_time >= stores_.policy.overdue) {
+    if (live.shared && !stores_.policy.shared && stalled) {
         rebuilds_.push_back({sale.id, "wins through the Java app never arrived"});
     } else if (const auto audit = operations::audit(stores_, sale.id); audit && !audit->balanced()) {
         rebuilds_.push_back({sale.id, "Redis holds units that no order has"});

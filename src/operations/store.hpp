@@ -1,8 +1,8 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <span>
+#include <stop_token>
 
 #include "domain/intake.hpp"
 #include "operations/stores.hpp"
@@ -13,8 +13,13 @@ namespace seckill::operations {
 domain::Intake store(records::Connection& mysql, std::span<const domain::Win> wins);
 
 /// Stores every win that Redis knows and MySQL does not, so that even a purged queue loses nothing.
-/// Calls `after_chunk` with holders that now all have a row or a rejection. Returns how many it stored.
-std::int64_t store_holders(Stores& stores, domain::SaleId sale,
-                           const std::function<void(std::span<const domain::Holder>)>& after_chunk);
+/// Calls `after_chunk` with holders that now all have a row or a rejection.
+void store_holders(Stores& stores, domain::SaleId sale,
+                   const std::function<void(std::span<const domain::Holder>)>& after_chunk);
+
+/// As `store_holders`, but cheap enough for a big sale that is selling. Wins since `won_before` are left to
+/// the writer. Returns whether it stored a win or left one.
+bool store_stragglers(Stores& stores, domain::SaleId sale, domain::Instant won_before,
+                      const std::stop_token& stop);
 
 }  // namespace seckill::operations

@@ -1,5 +1,8 @@
 #include "records/census.hpp"
 
+#include <algorithm>
+#include <limits>
+
 #include "records/status.hpp"
 #include "records_sql.hpp"
 
@@ -57,6 +60,19 @@ void for_orders_of_sale(Connection& mysql, domain::SaleId sale,
         visit(page);
         after = page.back().id;
     }
+}
+
+std::vector<domain::OrderId> newest_order_ids(Connection& mysql, domain::SaleId sale, std::size_t most) {
+    constexpr std::size_t page_size = 10'000;
+    std::vector<domain::OrderId> ids;
+    while (ids.size() < most) {
+        const auto before = ids.empty() ? std::numeric_limits<std::int64_t>::max() : number(ids.back());
+        const auto page = mysql.column<domain::OrderId>(
+            statement(sql::order_ids_before, sale, before, std::min(page_size, most - ids.size())));
+        if (page.empty()) break;
+        ids.insert(ids.end(), page.begin(), page.end());
+    }
+    return ids;
 }
 
 std::vector<OrderBrief> orders_of_buyers(Connection& mysql, domain::SaleId sale,

@@ -29,6 +29,9 @@ std::map<domain::OrderState, std::int64_t> count_states(Connection& mysql, domai
 void for_orders_of_sale(Connection& mysql, domain::SaleId sale,
                         const std::function<void(std::span<const OrderBrief>)>& visit);
 
+/// Of its stored orders, newest first.
+std::vector<domain::OrderId> newest_order_ids(Connection& mysql, domain::SaleId sale, std::size_t most);
+
 /// Rejected ones too.
 std::vector<OrderBrief> orders_of_buyers(Connection& mysql, domain::SaleId sale,
                                          std::span<const domain::BuyerId> buyers);

@@ -130,6 +130,7 @@ domain::Intake take_in(Connection& mysql, std::span<const Win> wins) {
 
 std::vector<Win> without_row(Connection& mysql, domain::SaleId sale,
                              std::span<const domain::Holder> holders) {
+    if (holders.empty()) return {};
     const auto ids = holders | std::views::transform(&domain::Holder::order);
     auto stored = select_wins(mysql, statement(sql::stored_with_ids, ids));
     std::ranges::sort(stored, {}, &Win::order);

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from harness import eventually
-from harness.planting import WITHOUT_KEEPER, holders, message, order_id, plant_orders, settled
+from harness.planting import WITHOUT_KEEPER, holders, message, order_id, plant_orders, sell_in_redis, settled
 from harness.serving import serving_shop
 
 
@@ -15,13 +15,6 @@ def shop(tmp_path_factory, mariadb, rabbitmq):
         shop.server.stop()
         shop.serve(WITHOUT_KEEPER)
         yield shop
-
-
-def sell_in_redis(sale, buyer, order):
-    redis = sale.shop.redis
-    redis.decr(sale.key("stock"))
-    redis.sadd(sale.key("order"), buyer)
-    redis.hset(sale.key("ids"), buyer, order)
 
 
 # Each gets a sale of 5 in which buyers 1 and 2 have orders. It returns the buyer and order to be named,

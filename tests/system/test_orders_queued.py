@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from harness import eventually
-from harness.planting import WITHOUT_KEEPER, figures, holders, settled
+from harness.planting import WITHOUT_KEEPER, figures, holders, order_id, plant_orders, sell_in_redis, settled
 
 
 @pytest.mark.sanitized
@@ -59,6 +59,31 @@ def test_purging_the_queue_loses_no_order(idle_shop):
     assert settled(sale)["stock"] == 10
     assert sale.live_orders() == wins
     eventually(lambda: keeper.metrics()["seckill_orders_overdue_total"] == 50)
+    assert keeper.metrics()["seckill_rebuilds_total"] == 0
+
+
+@pytest.mark.settings(keeper={"overdue": "2s"})
+def test_wins_lost_in_a_busy_sale_are_found_without_looking_up_every_holder(idle_shop):
+    shop, stored = idle_shop, 25_000
+    shop.serve(WITHOUT_KEEPER)
+    sale = shop.sale(stock=stored + 10_000)
+    plant_orders(sale, stored)
+    assert sale.repair().ok()["stored"] == stored
+    lost = {stored + number: order_id(number, age=60) for number in range(1, 21)}
+    for buyer, order in lost.items():
+        sell_in_redis(sale, buyer, order)
+    crowd = sale.crowd(range(max(lost) + 1, stored + 10_000), rate=100)
+    crowd.wait_for("won", 2 * len(lost))
+
+    mysql = shop.proxy("mysql")
+    keeper = shop.serve("keeper")
+    query = "SELECT user_id, id FROM tb_voucher_order WHERE user_id IN %s"
+    eventually(lambda: {row["user_id"]: row["id"] for row in shop.sql(query, tuple(lost))} == lost)
+    assert mysql.request_bytes < stored * len(str(order_id(0))) / 2
+    crowd.wait_for("won", after=time.monotonic())
+
+    crowd.settle()
+    assert settled(sale)["stored"] == stored + len(lost) + len(crowd.wins)
     assert keeper.metrics()["seckill_rebuilds_total"] == 0
 
 

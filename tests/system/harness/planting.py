@@ -40,6 +40,13 @@ def plant_orders(sale, count, *, due=False):
     return base
 
 
+def sell_in_redis(sale, buyer, order):
+    """Leaves what a win leaves whose message was lost."""
+    with sale.shop.redis.pipeline() as steps:
+        steps.decr(sale.key("stock")).sadd(sale.key("order"), buyer).hset(sale.key("ids"), buyer, order)
+        steps.execute()
+
+
 def make_due(order):
     """Moves an order's deadline to now."""
     order.shop.sql("UPDATE tb_voucher_order SET pay_by = NOW(3) WHERE id = %s", order.id)

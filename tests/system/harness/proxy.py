@@ -10,12 +10,13 @@ class Proxy:
     """A TCP proxy before a loopback port, which can misbehave until `restore()`.
 
     `dropped`, `delayed` and `refused` count what each fault struck, so that a test can prove it happened.
+    `request_bytes` counts what the clients sent.
     """
 
     def __init__(self, target_port):
         self.target_port = target_port
         self.port = free_port()
-        self.accepted = self.dropped = self.delayed = self.refused = 0
+        self.accepted = self.dropped = self.delayed = self.refused = self.request_bytes = 0
         self._links = set()
         self.restore()
         self._background = Background()
@@ -92,6 +93,7 @@ class Proxy:
             while data := await source.read(65536):
                 await self._hold(direction)
                 if direction == "request":
+                    self.request_bytes += len(data)
                     link.deaf |= self._trigger is not None and self._trigger in data
                 elif link.deaf or self._dropping_replies:
                     link.deaf = True
