@@ -23,7 +23,7 @@ from .contestants import Contestant, Floor, NginxLua, Seckill, Spring
 from .report import to_markdown
 from .results import Results
 from .stage import Stage
-from .workloads import ALL_WIN, CONTESTANTS, FLOOR, NGINX, RUSH, SECKILL, SPRING, WORKLOADS
+from .workloads import ALL_WIN, CONTESTANTS, FLOOR, NGINX, RUSH, SECKILL, SPRING, WORKLOADS, Workload
 
 
 def names_from(known: Collection[str]) -> Callable[[str], list[str]]:
@@ -62,7 +62,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--rounds", type=positive(int), default=3, help="of each contestant in each workload (3)")
     add("--scale", type=positive(float), default=1, help="multiplies every crowd (1)")
     add("--equal", action="store_true", help="give the slow contestants the full crowd too")
-    add("--cap", type=positive(float), default=60, help="stop sending a crowd after so many seconds (60)")
+    add("--cap", type=positive(float), default=90, help="stop sending a crowd after so many seconds (90)")
     add("--workers", type=positive(int), help="of nginx (the best of several trials)")
     add("--set", type=settings, default={}, help="seckill's settings, as in 'http.threads=1;limit.rate=0'")
     add("--output", type=Path, default=ROOT / "build/bench", help="folder for the results (build/bench)")
@@ -100,8 +100,11 @@ def measure(options: argparse.Namespace, stage: Stage) -> Results:
         for workload in (ALL_WIN, RUSH):
             buyers = min(sessions, workload.sized(options.scale).crowds[SPRING])
             contest.warm_up_spring(replace(workload, crowds={SPRING: buyers}))
+    groups: dict[str, list[Workload]] = {}
     for workload in workloads:
-        contest.run(workload)
+        groups.setdefault(workload.compared_with or workload.name, []).append(workload)
+    for group in groups.values():
+        contest.run(group)
         (options.output / "results.json").write_text(results.to_json())
     return results
 

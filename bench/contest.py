@@ -3,7 +3,7 @@
 import contextlib
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from .contestants import Contestant, NginxContestant, NginxLua
@@ -42,18 +42,20 @@ class Contest:
             rates.append(play(self.contestants[SPRING], workload, seconds=self.seconds).orders_per_second)
         say(f"spring warmed up for {workload.name}: {', '.join(f'{rate:,.0f}' for rate in rates)} orders/s")
 
-    def run(self, workload: Workload) -> None:
-        players = [player for name, player in self.contestants.items() if name in workload.crowds]
-        if not players:
-            return
-        rate = self._top_rate_of_nginx(workload.paced_by) / 2 if workload.paced_by else 0
-        for player in players:
-            self._tune(player, workload)
-        with self.stage.replica() if workload.replicas else contextlib.nullcontext():
+    def run(self, workloads: Sequence[Workload]) -> None:
+        """The contestants of all these workloads take turns."""
+        turns = []
+        for workload in workloads:
+            players = [player for name, player in self.contestants.items() if name in workload.crowds]
+            rate = self._top_rate_of_nginx(workload.paced_by) / 2 if players and workload.paced_by else 0
+            turns += [(player, workload, rate) for player in players]
+        replicated = any(workload.replicas for _, workload, _ in turns)
+        with self.stage.replica() if replicated else contextlib.nullcontext():
             for _ in range(self.rounds):
-                for player in players:
+                for player, workload, rate in turns:
+                    self._tune(player, workload)
                     self._record(play(player, workload, seconds=self.seconds, rate=rate))
-                players.append(players.pop(0))  # Nobody always comes after the same one.
+                turns = turns[1:] + turns[:1]  # Nobody always comes first.
 
     def _record(self, round_: Round) -> None:
         self.results.rounds.append(round_)

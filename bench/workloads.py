@@ -26,6 +26,8 @@ class Workload:
     """Half of each session's time has run, so that seckill too must extend it."""
     paced_by: "Workload | None" = None
     """Buyers arrive at half the rate that nginx + Lua reached in this other workload."""
+    compared_with: str | None = None
+    """Its rounds alternate with those of this other workload, so that both meet the same drift."""
 
     def units(self, buyers: int) -> int:
         """The stock of each sale."""
@@ -49,7 +51,9 @@ RUSH = Workload(
     {SECKILL: 1_000_000, NGINX: 200_000, SPRING: 30_000, FLOOR: 500_000},
     winners=0.01,
 )
-RUSH_TENTH = replace(RUSH, name="rush-tenth", summary="A tenth of the rush", crowds={SECKILL: 100_000})
+RUSH_TENTH = replace(
+    RUSH, name="rush-tenth", summary="A tenth of the rush", crowds={SECKILL: 100_000}, compared_with=RUSH.name
+)
 RUSH_AGED = replace(
     RUSH,
     name="rush-aged",
@@ -65,9 +69,19 @@ ALL_WIN = Workload(
     judged_by="orders",
 )
 ALL_WIN_TENFOLD = replace(
-    ALL_WIN, name="all-win-tenfold", summary="Ten times as many win", crowds={SECKILL: 1_000_000}
+    ALL_WIN,
+    name="all-win-tenfold",
+    summary="Ten times as many win",
+    crowds={SECKILL: 1_000_000},
+    compared_with=ALL_WIN.name,
 )
-SPREAD = replace(ALL_WIN, name="spread", summary="Everyone wins, in many sales at once", sales=1000)
+SPREAD = replace(
+    ALL_WIN,
+    name="spread",
+    summary="Everyone wins, in many sales at once",
+    sales=1000,
+    compared_with=ALL_WIN.name,
+)
 STEADY = Workload(
     "steady",
     "Sold out, at half of nginx + Lua's rate in the rush; latency from the intended send time",
