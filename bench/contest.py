@@ -1,6 +1,7 @@
 """The order of play: warm up, tune the peers, then take turns."""
 
 import contextlib
+import math
 import sys
 import time
 from collections.abc import Mapping, Sequence
@@ -53,7 +54,7 @@ class Contest:
         with self.stage.replica() if replicated else contextlib.nullcontext():
             for _ in range(self.rounds):
                 for player, workload, rate in turns:
-                    self._tune(player, workload)
+                    self._tune(player, workload, rate)
                     self._record(play(player, workload, seconds=self.seconds, rate=rate))
                 turns = turns[1:] + turns[:1]  # Nobody always comes first.
 
@@ -74,17 +75,18 @@ class Contest:
         self._tune(nginx, workload)
         return play(nginx, workload, seconds=self.seconds).replies_per_second
 
-    def _tune(self, player: Contestant, workload: Workload) -> None:
-        """Gives nginx the number of workers that is fastest on a fifth of the crowd."""
+    def _tune(self, player: Contestant, workload: Workload, rate: float = 0) -> None:
+        """Gives nginx the number of workers that does best in a trial."""
         if not isinstance(player, NginxContestant):
             return
-        unpaced = workload.paced_by or workload
-        key = (player.name, unpaced.name)
+        key = (player.name, workload.name)
         if not self.workers and key not in self._best_workers:
-            trial = replace(unpaced, crowds={player.name: 1 + unpaced.crowds[player.name] // 5})
-            rates = {}
+            # A rate shows in a fifth of the crowd; a p99 needs all of it.
+            fifth = replace(workload, crowds={player.name: 1 + workload.crowds[player.name] // 5})
+            scores = {}
             for workers in sorted({1, max(1, cores() // 2), cores(), 2 * cores()}):
                 player.workers = workers
-                rates[workers] = play(player, trial, seconds=self.seconds).replies_per_second
-            self._best_workers[key] = max(rates, key=rates.__getitem__)
+                trial = play(player, workload if rate else fifth, seconds=self.seconds, rate=rate)
+                scores[workers] = -(trial.p99_ms or math.inf) if rate else trial.replies_per_second
+            self._best_workers[key] = max(scores, key=scores.__getitem__)
         player.workers = self.workers or self._best_workers[key]

@@ -88,6 +88,7 @@ STEADY = Workload(
     {SECKILL: 40_000, NGINX: 40_000, FLOOR: 40_000},
     winners=0,
     judged_by="latency",
+    connections=32,  # Each takes a thread of wrk, and many more would leave the servers no time.
     paced_by=RUSH,
 )
 STEADY_WIN = replace(
