@@ -143,6 +143,19 @@ class BareDebian:
         mount -t proc proc "$0/proc"
         exec chroot "$0" "$@"
     """
+    TRIAL_UNIT = """
+        [Unit]
+        Requires=multi-user.target
+        After=multi-user.target
+        SuccessAction=exit
+        FailureAction=exit
+
+        [Service]
+        Type=oneshot
+        Environment=HOME=/root
+        ExecStart=/trial
+        StandardOutput=file:/trial.log
+    """
 
     def __init__(self, tree):
         self.tree = tree
@@ -171,6 +184,27 @@ class BareDebian:
         ]
         return [*isolated, "env", "-i", *variables, "bash", "-ec", script]
 
+    def install(self, package, *others):
+        """Without starting any server."""
+        shutil.copy(package, self.tree / "seckill.deb")
+        script = f"""
+            printf '#!/bin/sh\\nexit 101\\n' >/usr/sbin/policy-rc.d && chmod +x /usr/sbin/policy-rc.d
+            apt-get update
+            DEBIAN_FRONTEND=noninteractive apt-get install --yes /seckill.deb {" ".join(others)}
+            rm /usr/sbin/policy-rc.d"""
+        run(*self.words(script))
+
+    def boot_and_run(self, script):
+        """Under its own systemd, with a network of its own. The container ends with the script's status."""
+        shutil.copy(script, self.tree / "trial")
+        (self.tree / "etc/systemd/system/trial.service").write_text(self.TRIAL_UNIT)
+        nspawn = [program("systemd-nspawn"), "--register=no", "--keep-unit", "--console=pipe"]
+        nspawn += ["--private-network", "--directory", self.tree]
+        try:
+            run(*nspawn, "--boot", "systemd.unit=trial.service", stdin=subprocess.DEVNULL)
+        finally:
+            print((self.tree / "trial.log").read_text())
+
 
 @pytest.fixture
 def debian(tmp_path):
@@ -180,11 +214,8 @@ def debian(tmp_path):
 @pytest.mark.long
 @pytest.mark.timeout(1800)
 def test_the_package_installs_and_runs_on_a_bare_debian(debian, package):
-    shutil.copy(package, debian.tree / "seckill.deb")
+    debian.install(package)
     script = f"""
-        printf '#!/bin/sh\\nexit 101\\n' >/usr/sbin/policy-rc.d && chmod +x /usr/sbin/policy-rc.d
-        apt-get update
-        DEBIAN_FRONTEND=noninteractive apt-get install --yes /seckill.deb
         useradd --create-home shopkeeper
         su - shopkeeper -c '
             seckill up --port 0 >up.log &
@@ -192,6 +223,14 @@ def test_the_package_installs_and_runs_on_a_bare_debian(debian, package):
             seckill {" ".join(DRILL)} && kill $! && wait $!'
         apt-get purge --yes seckill"""
     run(*debian.words(script))
+    assert not (debian.tree / "usr/bin/seckill").exists()
+
+
+@pytest.mark.long
+@pytest.mark.timeout(1800)
+def test_the_unit_serves_under_systemd_beside_debians_own_servers(debian, package):
+    debian.install(package, "systemd-sysv", "mariadb-server", "curl")
+    debian.boot_and_run(ROOT / "tests/install/as_a_service")
     assert not (debian.tree / "usr/bin/seckill").exists()
 
 
