@@ -76,14 +76,16 @@ std::vector<Admissions::Call> Admissions::take_calls() {
             continue;
         }
         auto call = std::ranges::find_if(calls, [&](const Call& open) {
-            return open.admission.sale == purchase.sale && !open.admission.session && !purchase.session &&
+            return open.admission.sale == purchase.sale &&
+                   open.admission.sessions.empty() == !purchase.session &&
                    open.purchases.size() < stock::Admission::max_buyers;
         });
         if (call == calls.end()) {
             if (calls.size() == max_calls) break;
-            call = calls.insert(call, {.admission = {.sale = purchase.sale, .session = purchase.session}});
+            call = calls.insert(call, {.admission = {.sale = purchase.sale}});
         }
         call->admission.buyers.push_back(purchase.buyer);
+        if (purchase.session) call->admission.sessions.push_back(*purchase.session);
         call->purchases.push_back(std::move(purchase));
     }
     return calls;
@@ -113,6 +115,8 @@ asio::awaitable<void> Admissions::admit(std::vector<Call> calls) {
         call.admission.fresh_ids = ids_.take(call.purchases.size());
         stock::add_admission(request, keys_, limits_, call.admission);
         metrics::all().admit_batch.observe(std::ssize(call.purchases));
+        if (!call.admission.sessions.empty())
+            metrics::all().session_batch.observe(std::ssize(call.purchases));
     }
     const auto replies = co_await redis_.execute(std::move(request));
 
@@ -141,20 +145,18 @@ asio::awaitable<void> Admissions::admit(std::vector<Call> calls) {
 }
 
 void Admissions::deliver(Call& call) {
-    if (call.admitted.verdicts.empty()) {
-        for (auto& purchase : call.purchases) handlers_.undecided(purchase);
-        return;
-    }
-    std::optional<domain::Holder> last_winner;
+    const auto& [verdicts, ids_used, stock, last_winner] = call.admitted;
     for (std::size_t at = 0; at < call.purchases.size(); ++at) {
-        auto verdict = call.admitted.verdicts[at];
-        if (!call.replicated && names_an_order(verdict)) verdict = {domain::Outcome::unconfirmed};
-        if (verdict.outcome == domain::Outcome::won) {
-            last_winner = {call.admitted.buyer.value_or(call.purchases[at].buyer), *verdict.order};
+        auto& purchase = call.purchases[at];
+        if (verdicts.empty() || verdicts[at].outcome == domain::Outcome::unauthorized) {
+            handlers_.undecided(purchase);
+        } else if (!call.replicated && names_an_order(verdicts[at])) {
+            handlers_.decided(purchase, {domain::Outcome::unconfirmed}, stock);
+        } else {
+            handlers_.decided(purchase, verdicts[at], stock);
         }
-        handlers_.decided(call.purchases[at], verdict, call.admitted.stock);
     }
-    if (last_winner) last_wins_.remember(call.admission.sale, *last_winner);
+    if (last_winner && call.replicated) last_wins_.remember(call.admission.sale, *last_winner);
 }
 
 void Admissions::notice(const redis::Reply& reply) {

@@ -22,6 +22,8 @@ namespace asio = boost::asio;
 using domain::Outcome;
 
 constexpr std::size_t longest_session_token = 256;
+/// Up to about here a round trip for their sessions costs more than reading them in the script does.
+constexpr std::size_t few_buyers = 32;
 
 }  // namespace
 
@@ -58,10 +60,8 @@ public:
             return;
         }
         token = domain::bearer_token(token).value_or(token);
-        // A crowd shares the round trip for its sessions. A lone buyer would pay for all of it.
-        if (waiting_ == 1 && script_may_read_sessions_ && is_session(token)) {
+        if (waiting_ <= few_buyers && script_may_read_sessions_ && is_session(token)) {
             purchase.session = sessions_.unread(token);
-            metrics::all().session_batch.observe(1);
             admissions_.add(std::move(purchase));
         } else {
             identify(token, once_identified(std::move(purchase)));

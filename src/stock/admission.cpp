@@ -25,6 +25,8 @@ Outcome outcome_of(char letter) {
             return Outcome::ended;
         case 'S':
             return Outcome::sold_out;
+        case 'U':
+            return Outcome::unauthorized;
         default:
             return Outcome::busy;
     }
@@ -50,12 +52,9 @@ void add_admission(redis::Request& request, const Keys& keys, const AdmitLimits&
     const auto call = [&](const auto& buyers) {
         request.call(script, names, admission.sale, wins_channel, limits.backlog, pace, fresh_ids, buyers);
     };
-    if (admission.session) {
-        names.push_back(admission.session->key);
-        call(admission.session->least_time_left.count());
-    } else {
-        call(admission.buyers);
-    }
+    for (const auto& session : admission.sessions) names.push_back(session.key);
+    admission.sessions.empty() ? call(admission.buyers)
+                               : call(admission.sessions.front().least_time_left.count());
 }
 
 Admitted read_admission(const Admission& admission, const redis::Reply& reply) {
@@ -64,18 +63,20 @@ Admitted read_admission(const Admission& admission, const redis::Reply& reply) {
     if (parts.empty()) return {};
 
     Admitted admitted{.stock = parts.at(1).integer()};
-    if (admission.session) admitted.buyer = domain::BuyerId{parts.back().integer()};
     admitted.verdicts.reserve(admission.buyers.size());
     std::size_t next_duplicate = 2;
     for (const char letter : parts.front().text()) {
         auto& verdict = admitted.verdicts.emplace_back(domain::Verdict{outcome_of(letter)});
         if (verdict.outcome == Outcome::won) {
             verdict.order = admission.fresh_ids.at(admitted.ids_used++);
+            admitted.last_winner = {admission.buyers.at(admitted.verdicts.size() - 1), *verdict.order};
         } else if (verdict.outcome == Outcome::duplicate) {
             const auto& id = parts.at(next_duplicate++);
             if (!id.is_nil()) verdict.order = domain::parse_id<domain::OrderId>(id.text());
         }
     }
+    if (admitted.last_winner && !admission.sessions.empty())
+        admitted.last_winner->buyer = domain::BuyerId{parts.back().integer()};
     return admitted;
 }
 

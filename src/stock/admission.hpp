@@ -36,19 +36,18 @@ struct Admission {
     std::vector<domain::BuyerId> buyers;
     /// For the winners, in order. If they run out, the rest hear `busy`.
     std::vector<domain::OrderId> fresh_ids;
-    /// For one buyer who is not identified yet. Not on a cluster, where it lives in another slot.
-    std::optional<UnreadSession> session;
+    /// One for each buyer, if they are not identified yet. Not on a cluster, where they live in other slots.
+    std::vector<UnreadSession> sessions;
 };
 
 struct Admitted {
-    /// One for each buyer. Empty if the sale is not loaded, or the unread session would not do.
+    /// One for each buyer. Empty if the sale is not loaded; `unauthorized` leaves a session to the caller.
     std::vector<domain::Verdict> verdicts;
     /// How many of the fresh ids may now be in use.
     std::size_t ids_used = 0;
     /// Missing if the script did not answer.
     std::optional<std::int64_t> stock;
-    /// Whom the unread session named.
-    std::optional<domain::BuyerId> buyer;
+    std::optional<domain::Holder> last_winner;
 };
 
 void add_admission(redis::Request& request, const Keys& keys, const AdmitLimits& limits,

@@ -99,6 +99,10 @@ class Scripts:
         keys = [SALE, STOCK, HOLDERS, IDS, OUTBOX]
         return self._call("admit", keys, 7, "wins", backlog, 0, " ".join(fresh_ids), *buyers)
 
+    def admit_sessions(self, sessions, fresh_ids, least_time_left):
+        keys = [SALE, STOCK, HOLDERS, IDS, OUTBOX, *sessions]
+        return self._call("admit", keys, 7, "wins", 100, 0, " ".join(fresh_ids), least_time_left)
+
     def release(self, orders):
         return self._call(
             "release", [SALE, STOCK, HOLDERS, IDS, RELEASED], " ".join(itertools.chain(*orders))
@@ -194,6 +198,20 @@ def test_the_scripts_follow_the_model(client, seeds):
             history.step()
         seen += history.seen + collections.Counter(reloads=history.scripts.reloads)
     assert set(seen) == {*"WDPNESB", "applied", "ignored", "reloads"}
+
+
+def test_a_session_that_needs_care_is_left_unread_and_holds_up_no_other(client):
+    scripts = Scripts(client, 2)
+    for session, buyer in {"ann": 1, "bo": 2, "cy": 3, "ageing": 4, "padded": "05"}.items():
+        client.hset(session, "id", buyer)
+    client.pexpire("ann", HOUR)
+    client.pexpire("ageing", HOUR // 4)
+    client.set("text", 6)
+    sessions = ["ageing", "ann", "unknown", "ann", "text", "padded", "bo", "cy", "unknown"]
+
+    assert scripts.admit_sessions(sessions, ["11", "12", "13"], HOUR // 2) == ["UWUDUUWSU", 0, "11", "2"]
+    assert scripts.admit_sessions(["bo", "ageing"], ["13", "14"], HOUR // 2) == ["DU", 0, "12"]
+    scripts.assert_agrees_with(Model(2, holders={"1": "11", "2": "12"}, outbox=["1 11 2 12"]))
 
 
 @pytest.mark.parametrize("key", [SALE, STOCK, HOLDERS, IDS])

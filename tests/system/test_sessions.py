@@ -15,9 +15,9 @@ def shop(tmp_path_factory, mariadb, rabbitmq):
         yield shop
 
 
-@pytest.fixture(params=[1, 8], ids=["alone", "in a crowd"])
+@pytest.fixture(params=[1, 8, 100], ids=["alone", "among a few", "in a crowd"])
 def ask(request, shop):
-    """The outcomes of a purchase. The script reads a lone buyer's session, the gateway those of a crowd."""
+    """The outcomes of a purchase. The script reads the sessions of a few, the gateway those of a crowd."""
     return lambda data: {outcome(reply) for reply in at_once(shop.server, [data] * request.param)}
 
 
@@ -76,6 +76,22 @@ def test_without_a_valid_session_the_reply_is_401_and_empty(shop, ask, token):
     path = f"/voucher-order/seckill/{sale.id}"
     assert ask(request("POST", path, f"Authorization: {token or ''}")) == {"http_401"}
     assert sale.redis_stock == 1
+
+
+@pytest.mark.sanitized
+@pytest.mark.parametrize("size", [12, 120], ids=["a few", "a crowd"])
+def test_fresh_ageing_and_missing_sessions_that_come_together_each_get_their_own_answer(shop, size):
+    sale, buyers = shop.sale(stock=size), range(size * 1000, size * 1001)
+    strangers, ageing = buyers[::3], buyers[1::3]
+    shop.login([buyer for buyer in buyers if buyer not in strangers])
+    for buyer in ageing:
+        shop.redis.expire(key_of(shop.token(buyer)), 60)
+
+    replies = dict(zip(buyers, at_once(shop.server, [purchase(sale, b) for b in buyers]), strict=True))
+    assert {outcome(replies.pop(buyer)) for buyer in strangers} == {"http_401"}
+    sale.wait_for_rows(len(replies))
+    assert sale.live_orders() == {buyer: reply.json["orderId"] for buyer, reply in replies.items()}
+    eventually(lambda: all(shop.redis.ttl(key_of(shop.token(buyer))) > 60 for buyer in ageing))
 
 
 def test_a_logout_takes_effect_at_once(shop, ask):

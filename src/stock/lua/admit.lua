@@ -4,19 +4,20 @@
 -- ARGV sale id, channel, most outbox entries, microseconds between wins (0: any), fresh order ids, buyers...
 -- Returns {one letter a buyer, stock left, the order id of each duplicate...}, or {} if the sale is not loaded.
 -- Winners take the fresh ids in order.
--- A lone purchase saves a round trip by giving its session as a sixth key and, in place of the buyers, the
--- milliseconds that it must have left. Its buyer ends the reply, which is {} if the session needs any other care.
-local sale, stock_key, holders, order_ids, outbox, session = unpack(KEYS)
-local sale_id, channel, max_backlog, pace, fresh_ids = unpack(ARGV, 1, 5)
-local buyers = {unpack(ARGV, 6)}
-local WON, DUPLICATE, PAUSED, NOT_STARTED, ENDED, SOLD_OUT, BUSY = 'W', 'D', 'P', 'N', 'E', 'S', 'B'
+-- A few purchases save a round trip by giving their sessions as further keys and, in place of the buyers, the
+-- milliseconds that those must have left. One that needs any other care is UNREAD. The last winner ends the reply.
+local sale, stock_key, holders, order_ids, outbox = unpack(KEYS, 1, 5)
+local sale_id, channel, max_backlog, pace, fresh_ids, least_time_left = unpack(ARGV, 1, 6)
+local WON, DUPLICATE, PAUSED, NOT_STARTED, ENDED, SOLD_OUT, BUSY, UNREAD = 'W', 'D', 'P', 'N', 'E', 'S', 'B', 'U'
 
-if session then
+local function buyer_in(session)
     local id, time_left = redis.pcall('HGET', session, 'id'), redis.call('PTTL', session)
-    if type(id) ~= 'string' or #id > 18 or not id:find('^[1-9]%d*$') then return {} end
-    if time_left >= 0 and time_left < tonumber(buyers[1]) then return {} end
-    buyers[1] = id
+    local plain = type(id) == 'string' and #id <= 18 and id:find('^[1-9]%d*$')
+    return plain and (time_left < 0 or time_left >= tonumber(least_time_left)) and id or UNREAD
 end
+
+local buyers, sessions = {unpack(ARGV, 6)}, #KEYS - 5
+for i = 1, sessions do buyers[i] = buyer_in(KEYS[5 + i]) end
 
 local begins, ends, paused, total, generation, shared, mark, paced_until = unpack(redis.call(
     'HMGET', sale, 'begin', 'end', 'paused', 'total', 'generation', 'shared', 'mark', 'paced_until'))
@@ -35,14 +36,16 @@ local closed = paused == '1' and PAUSED or now < begins * 1e3 and NOT_STARTED or
 local backlog = not closed and stock > 0 and redis.call('XLEN', outbox)
 local full = backlog and backlog >= tonumber(max_backlog)
 pace = tonumber(pace)
-paced_until = math.max(tonumber(paced_until) or 0, now - math.max(pace, 1e6))
+paced_until = pace > 0 and math.max(tonumber(paced_until) or 0, now - math.max(pace, 1e6)) or 0
 
 local held = redis.call('SMISMEMBER', holders, unpack(buyers))
-local next_id = string.gmatch(fresh_ids, '%d+')
+local next_id = backlog and string.gmatch(fresh_ids, '%d+')
 local letters, winners, wins, has_won, duplicates = {}, {}, {}, {}, {}
 for i = 1, #buyers do
     local buyer = buyers[i]
-    if held[i] == 1 or has_won[buyer] then
+    if buyer == UNREAD then
+        letters[i] = UNREAD
+    elseif held[i] == 1 or has_won[buyer] then
         letters[i], duplicates[#duplicates + 1] = DUPLICATE, buyer
     elseif closed then
         letters[i] = closed
@@ -69,5 +72,5 @@ if #winners > 0 then
     if backlog == 0 then redis.pcall('PUBLISH', channel, sale_id) end
 end
 if #duplicates > 0 then duplicates = redis.call('HMGET', order_ids, unpack(duplicates)) end
-if session then duplicates[#duplicates + 1] = buyers[1] end
+if sessions > 0 then duplicates[#duplicates + 1] = winners[#winners] end
 return {table.concat(letters), stock, unpack(duplicates)}
