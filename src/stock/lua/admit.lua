@@ -36,10 +36,10 @@ local closed = paused == '1' and PAUSED or now < begins * 1e3 and NOT_STARTED or
 local backlog = not closed and stock > 0 and redis.call('XLEN', outbox)
 local full = backlog and backlog >= tonumber(max_backlog)
 pace = tonumber(pace)
-paced_until = pace > 0 and math.max(tonumber(paced_until) or 0, now - math.max(pace, 1e6)) or 0
+paced_until = math.max(tonumber(paced_until) or 0, now - math.max(pace, 1e6))
 
 local held = redis.call('SMISMEMBER', holders, unpack(buyers))
-local next_id = backlog and string.gmatch(fresh_ids, '%d+')
+local next_id = string.gmatch(fresh_ids, '%d+')
 local letters, winners, wins, has_won, duplicates = {}, {}, {}, {}, {}
 for i = 1, #buyers do
     local buyer = buyers[i]
