@@ -8,6 +8,7 @@
 #include "operations/store.hpp"
 #include "operations/threads.hpp"
 #include "operations/upkeep.hpp"
+#include "records/census.hpp"
 #include "records/releases.hpp"
 #include "records/sales.hpp"
 #include "stock/sales.hpp"
@@ -83,7 +84,14 @@ void SaleWatch::close_gap(const domain::Sale& sale, const domain::LiveSale& live
     const bool stalled = Clock::now() - gap.mark_time >= stores_.policy.overdue;
     // Storing the wins that a working writer is about to store would make redeliveries of all its batches.
     const auto won_before = stalled ? domain::Instant::max() : live.now - stores_.policy.overdue / 10;
-    if (operations::store_stragglers(stores_, sale.id, won_before, stop)) return;
+    // Reading an id off the index costs MySQL a small part of looking it up. These fit in 8 MiB.
+    constexpr std::size_t most_ids = 1'000'000;
+    const auto stored = records::newest_order_ids(stores_.mysql, sale.id, most_ids);
+    const auto check_stop = [&](auto) {
+        if (stop.stop_requested()) throw std::runtime_error{"the keeper was stopped"};
+    };
+    if (operations::store_holders(stores_, sale.id, check_stop, {.stored = stored, .won_before = won_before}))
+        return;
 
     if (live.shared && !stores_.policy.shared && stalled) {
         rebuilds_.push_back({sale.id, "wins through the Java app never arrived"});

@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <span>
-#include <stop_token>
 
 #include "domain/intake.hpp"
 #include "operations/stores.hpp"
@@ -12,14 +11,19 @@ namespace seckill::operations {
 /// The writer's transaction, logged and counted.
 domain::Intake store(records::Connection& mysql, std::span<const domain::Win> wins);
 
-/// Stores every win that Redis knows and MySQL does not, so that even a purged queue loses nothing.
-/// Calls `after_chunk` with holders that now all have a row or a rejection.
-void store_holders(Stores& stores, domain::SaleId sale,
-                   const std::function<void(std::span<const domain::Holder>)>& after_chunk);
+/// What makes `store_holders` cheap enough for a big sale that is selling.
+struct Shortcuts {
+    /// Orders that need no looking up, newest first.
+    std::span<const domain::OrderId> stored;
+    /// Later wins are left to the writer.
+    domain::Instant won_before = domain::Instant::max();
+};
 
-/// As `store_holders`, but cheap enough for a big sale that is selling. Wins since `won_before` are left to
-/// the writer. Returns whether it stored a win or left one.
-bool store_stragglers(Stores& stores, domain::SaleId sale, domain::Instant won_before,
-                      const std::stop_token& stop);
+/// Stores every win that Redis knows and MySQL does not, so that even a purged queue loses nothing.
+/// Calls `after_chunk` with holders that now all have a row or a rejection, unless they were left to the
+/// writer. Returns whether it stored a win or left one.
+bool store_holders(Stores& stores, domain::SaleId sale,
+                   const std::function<void(std::span<const domain::Holder>)>& after_chunk,
+                   const Shortcuts& shortcuts = {});
 
 }  // namespace seckill::operations

@@ -1,5 +1,6 @@
 """Orders that are won and not stored yet, and units that are freed and not on sale yet."""
 
+import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -85,6 +86,8 @@ def test_wins_lost_in_a_busy_sale_are_found_without_looking_up_every_holder(idle
     crowd.settle()
     assert settled(sale)["stored"] == stored + len(lost) + len(crowd.wins)
     assert keeper.metrics()["seckill_rebuilds_total"] == 0
+    first_report = eventually(lambda: re.search(r"overdue_orders_stored.*orders\D+(\d+)", keeper.log))
+    assert int(first_report[1]) >= len(lost)
 
 
 @pytest.mark.settings(redis={"timeout": "1s"})
