@@ -10,5 +10,6 @@ else()
     find_package(seckill 0.1 REQUIRED)
 endif()
 
-add_executable(consumer consumer.cpp)
+set(CONSUMER_SOURCE consumer.cpp CACHE STRING "The program to build")
+add_executable(consumer ${CONSUMER_SOURCE})
 target_link_libraries(consumer PRIVATE seckill::limiter seckill::lock seckill::redis)

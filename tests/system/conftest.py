@@ -9,7 +9,8 @@ import pytest
 
 pytest.register_assert_rewrite("harness")
 
-from harness import MariaDb, RabbitMq, Shop  # noqa: E402
+from harness import BINARY, MariaDb, RabbitMq, Shop  # noqa: E402
+from harness.releases import RELEASES  # noqa: E402
 
 
 def pytest_addoption(parser):
@@ -60,6 +61,12 @@ def rabbitmq(_shared_servers):
     return _shared_servers[1]
 
 
+@pytest.fixture(scope="module", params=RELEASES, ids=lambda release: release.version)
+def release(request):
+    """Each earlier release in turn, built and installed."""
+    return request.param.build()
+
+
 @pytest.fixture
 def own():
     """`own(Redis(tmp_path / "replica")).start()`: closed after the test, and after its shops."""
@@ -69,12 +76,15 @@ def own():
 
 @pytest.fixture
 def make_shop(request, tmp_path, own, mariadb, rabbitmq):
-    """Makes migrated shops with nothing serving yet. `servers` replaces any of the three, by name."""
+    """Makes migrated shops with nothing serving yet. `servers` replaces any of the three, by name.
+
+    With `binary=release.binary`, that release migrates the shop and is its `binary`.
+    """
     numbers = itertools.count(1)
 
-    def make(*, migrate=True, servers=None, **sections):
+    def make(*, migrate=True, servers=None, binary=BINARY, **sections):
         chosen = {"mariadb": mariadb, "rabbitmq": rabbitmq} | (servers or {})
-        shop = own(Shop(tmp_path / f"shop-{next(numbers)}", **chosen))
+        shop = own(Shop(tmp_path / f"shop-{next(numbers)}", **chosen, binary=binary))
         for marker in reversed(list(request.node.iter_markers("settings"))):
             shop.configure(**marker.kwargs)
         shop.configure(**sections)

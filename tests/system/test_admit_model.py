@@ -2,6 +2,7 @@
 
 import collections
 import dataclasses
+import functools
 import hashlib
 import itertools
 import random
@@ -10,9 +11,8 @@ import time
 import pytest
 import redis
 
-from harness import ROOT, Redis
+from harness import Redis, source_file
 
-SCRIPTS = ROOT / "src/stock/lua"
 HOUR = 3_600_000
 NOW = int(time.time() * 1000)
 WINDOWS = {
@@ -26,6 +26,11 @@ SALE, STOCK, HOLDERS, IDS, OUTBOX, RELEASED = (
 # Neighbours that a Lua number could not tell apart.
 BUYERS = [str(2**62 + number) for number in range(8)]
 FIRST_ORDER = 444_773_412_875_796_481
+
+
+@functools.cache
+def script(name):
+    return source_file(f"{name}.lua").read_bytes()
 
 
 @dataclasses.dataclass
@@ -125,7 +130,7 @@ class Scripts:
         assert [entry for _, entry in outbox] == [{"generation": "1", "wins": wins} for wins in model.outbox]
 
     def _call(self, name, keys, *values):
-        source = (SCRIPTS / f"{name}.lua").read_bytes()
+        source = script(name)
         try:
             return self.redis.evalsha(hashlib.sha1(source).hexdigest(), len(keys), *keys, *values)
         except redis.exceptions.NoScriptError:

@@ -9,18 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from harness import BINARY, ROOT, Process, Redis, Up, free_port, program
-from harness.process import DIES_WITH_US, environment
+from harness import ROOT, Process, Redis, Up, free_port, program
+from harness.installing import BUILD, build_consumer, compiler_of_the_build, install_libraries, run
+from harness.process import DIES_WITH_US
 
-BUILD = BINARY.parents[1]
 DRILL = ["drill", "--buyers", "2000", "--stock", "100"]
-
-
-def run(*words, **options):
-    command = [*DIES_WITH_US, *map(str, words)]
-    done = subprocess.run(command, text=True, capture_output=True, env=environment(), **options)
-    assert done.returncode == 0, f"{words}\n{done.stdout[-4000:]}{done.stderr[-4000:]}"
-    return done.stdout
 
 
 class NormalUser:
@@ -69,11 +62,9 @@ def git_url(folder):
 
 
 def assert_consumer_takes_a_lock(folder, *options):
-    shutil.copytree(ROOT / "tests/install", folder / "consumer")
-    run("cmake", "-G", "Ninja", "-S", folder / "consumer", "-B", folder / "build", *options)
-    run("cmake", "--build", folder / "build")
+    consumer = build_consumer(folder, *options)
     with Redis(folder / "redis") as redis:
-        assert run(folder / "build/consumer", redis.url) == "held true, fence 1, rival false, permit true\n"
+        assert run(consumer, redis.url) == "held true, fence 1, rival false, permit true\n"
 
 
 def test_the_package_names_its_dependencies_and_holds_what_an_operator_needs(package):
@@ -110,18 +101,15 @@ def test_a_normal_user_runs_the_packaged_program(package, user):
 
 
 def test_a_project_built_with_gcc_finds_the_installed_libraries(tmp_path):
-    run("cmake", "--install", BUILD, "--prefix", tmp_path / "staged", "--component", "libraries")
-    prefix = (tmp_path / "staged").rename(tmp_path / "moved")
+    prefix = install_libraries(tmp_path / "staged").rename(tmp_path / "moved")
     assert_consumer_takes_a_lock(tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}", "-DCMAKE_CXX_COMPILER=g++")
 
 
 @pytest.mark.long
 @pytest.mark.timeout(1800)
 def test_a_project_fetches_the_libraries(tmp_path):
-    cache = (BUILD / "CMakeCache.txt").read_text().splitlines()
-    compiler = next(line.partition("=")[2] for line in cache if line.startswith("CMAKE_CXX_COMPILER:"))
     assert_consumer_takes_a_lock(
-        tmp_path, f"-DSECKILL_URL={git_url(tmp_path)}", f"-DCMAKE_CXX_COMPILER={compiler}"
+        tmp_path, f"-DSECKILL_URL={git_url(tmp_path)}", f"-DCMAKE_CXX_COMPILER={compiler_of_the_build()}"
     )
 
 

@@ -9,9 +9,9 @@ import pytest
 import schemathesis
 from schemathesis.specs.openapi import checks
 
-from harness import ROOT, Up, eventually
+from harness import ROOT, Up, eventually, source_file
 
-DESCRIPTION = ROOT / "src/http/openapi.json"
+DESCRIPTION = source_file("openapi.json")
 VOUCHER = {"shopId": 1, "title": "Tea", "subTitle": "Hot", "rules": "None", "payValue": 8, "actualValue": 9}
 TERMS = {"stock": 4, "beginTime": "2020-01-01 00:00", "endTime": "2037-01-01 00:00", "payWithin": 3600}
 CONFORMANCE = [
@@ -53,7 +53,7 @@ class Caller:
 
 def test_the_description_has_every_route_of_the_source_with_its_access():
     route = re.compile(r'Route\{\s*"(\w+)",\s*"(.+?)",\s*Access::(\w+)')
-    source = "".join(file.read_text() for file in (ROOT / "src/http").rglob("*.cpp"))
+    source = "".join(file.read_text() for file in (ROOT / "src").rglob("*.cpp"))
     served = {(method.lower(), path): access for method, path, access in route.findall(source)}
     paths = json.loads(DESCRIPTION.read_text())["paths"]
     assert {(method, path) for path in paths for method in paths[path]} == served.keys()

@@ -8,7 +8,7 @@ from .proxy import Proxy
 from .rabbitmq import RabbitMq
 from .redis_server import Redis
 from .sale import Order, Sale
-from .seckill import BINARY, ROOT, Result, Serve, run_seckill
+from .seckill import BINARY, ROOT, Result, Serve, run_seckill, source_file
 from .shop import Shop
 from .up import Up
 from .waiting import eventually
@@ -35,4 +35,5 @@ __all__ = [
     "free_port",
     "program",
     "run_seckill",
+    "source_file",
 ]

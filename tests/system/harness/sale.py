@@ -149,5 +149,5 @@ class Sale:
         eventually(stored, timeout, what=f"{count} rows")
         return self.rows()
 
-    def audit(self):
-        return Audit(self.shop.run("audit", self.id, "--json"))
+    def audit(self, binary=None):
+        return Audit(self.shop.run("audit", self.id, "--json", binary=binary))

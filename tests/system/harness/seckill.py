@@ -17,6 +17,13 @@ BINARY = Path(os.environ.get("SECKILL_BINARY", ROOT / "build/release/bin/seckill
 _SANITIZER_REPORT = re.compile(r"(ERROR|WARNING|FATAL): \w+Sanitizer|: runtime error: ")
 
 
+def source_file(name):
+    """The one file of that name under src, in whichever folder it is."""
+    found = list((ROOT / "src").rglob(name))
+    assert len(found) == 1, f"src should have one {name}, and has {found}"
+    return found[0]
+
+
 def assert_no_sanitizer_report(output):
     found = _SANITIZER_REPORT.search(output)
     assert not found, output[found.start() :][:8000]
@@ -59,10 +66,10 @@ class Result:
         return f"<exit {self.status}\n{self.stdout[-3000:]}{self.stderr[-3000:]}>"
 
 
-def run_seckill(*words, env=None, timeout=120, **options):
+def run_seckill(*words, binary=BINARY, env=None, timeout=120, **options):
     """Runs one command to its end. A crash or a sanitizer's report fails the test."""
     done = subprocess.run(
-        [*DIES_WITH_US, BINARY, *map(str, words)],
+        [*DIES_WITH_US, binary, *map(str, words)],
         env=environment(env),
         timeout=timeout,
         capture_output=True,

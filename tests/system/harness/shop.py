@@ -17,17 +17,19 @@ class Shop:
     """A database, a virtual host and a Redis of its own, and the `serve` processes that use them.
 
     The servers are `redis_server`, `rabbitmq` and `mariadb`; `redis`, `channel()` and `sql()` talk to them.
+    `run` and `serve` start `binary`, unless they are given another: `shop.serve(binary=release.binary)`.
     """
 
     admin_token = "admin-token-of-the-tests"
     queue = "seckill.orders"
 
-    def __init__(self, folder, mariadb, rabbitmq, redis=None):
+    def __init__(self, folder, mariadb, rabbitmq, redis=None, binary=BINARY):
         """`redis` replaces the shop's own Redis with anything that has `url` and `client()`."""
         self.folder = Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
         self.mariadb = mariadb
         self.rabbitmq = rabbitmq
+        self.binary = binary
         self.servers = []
         self._logged_in = set()
         self._numbers = itertools.count(1)
@@ -73,11 +75,12 @@ class Shop:
         self.configure(**{section: {"url": url}})
         return proxy
 
-    def run(self, *words, env=None, **options):
+    def run(self, *words, binary=None, env=None, **options):
         """Runs a command with the shop's settings: `run("sale", "list").ok().stdout`."""
-        return run_seckill(*words, env={"SECKILL_CONFIG": self.config} | (env or {}), **options)
+        env = {"SECKILL_CONFIG": self.config} | (env or {})
+        return run_seckill(*words, binary=binary or self.binary, env=env, **options)
 
-    def serve(self, roles=None, *, env=None, wait=True, prefix=(), **sections):
+    def serve(self, roles=None, *, binary=None, env=None, wait=True, prefix=(), **sections):
         """Starts a `serve`, with `sections` changed for it alone. The first listens where commands look.
 
         `roles` is as for --roles. `prefix` is a program that execs it, such as ["prlimit", "--nofile=64"].
@@ -87,7 +90,8 @@ class Shop:
         settings = _merged(_merged(self.settings, own_port), sections)
         config = self.folder / f"{name}.toml"
         config.write_text(to_toml(settings))
-        command = [*prefix, BINARY, "serve", "--config", config, *(["--roles", roles] if roles else [])]
+        command = [*prefix, binary or self.binary, "serve", "--config", config]
+        command += ["--roles", roles] if roles else []
         server = self.own(Serve(command, self.folder / f"{name}.log", settings, env))
         server.is_gateway = roles is None or "gateway" in roles
         self.servers.append(server)

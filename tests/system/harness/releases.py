@@ -1,0 +1,86 @@
+"""Earlier releases, built from git history and kept in build/releases.
+
+`python -m harness.releases` builds them ahead of the tests, and prints the path of each program.
+"""
+
+import fcntl
+import shutil
+import subprocess
+from dataclasses import dataclass
+
+from .process import DIES_WITH_US, environment
+from .seckill import ROOT
+
+
+class BuildError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Release:
+    version: str
+    commit: str
+
+    @property
+    def prefix(self):
+        """Where it is installed: bin, include, lib and share."""
+        return self._folder / "installed"
+
+    @property
+    def binary(self):
+        return self.prefix / "bin/seckill"
+
+    @property
+    def _folder(self):
+        return ROOT / "build/releases" / self.commit[:7]
+
+    def build(self):
+        """Builds and installs it, unless that is done. Waits if another process is doing so."""
+        if not self.prefix.exists():
+            self._require_commit()
+        self._folder.mkdir(parents=True, exist_ok=True)
+        with (self._folder / "lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not self.prefix.exists():
+                self._build_and_install()
+        return self
+
+    def _require_commit(self):
+        probe = subprocess.run(["git", "-C", ROOT, "cat-file", "-e", self.commit], capture_output=True)
+        if probe.returncode != 0:
+            raise BuildError(
+                f"seckill {self.version} is built from commit {self.commit[:7]}, which git cannot find here. "
+                f"In a shallow clone, run `git fetch --unshallow`.\n{probe.stderr.decode()}"
+            )
+
+    def _build_and_install(self):
+        source, archive, staged = (self._folder / name for name in ("source", "source.tar", "staged"))
+        shutil.rmtree(source, ignore_errors=True)
+        source.mkdir()
+        _run("git", "-C", ROOT, "archive", "--output", archive, self.commit)
+        _run("tar", "--extract", "--no-same-owner", "--file", archive, "--directory", source)
+        archive.unlink()
+        # Its own script knows its packages and flags, and shares ccache with ours.
+        _run(source / "dev", "build")
+        _run("cmake", "--install", source / "build/release", "--prefix", staged)
+        staged.rename(self.prefix)  # A build that was interrupted leaves no prefix.
+
+
+def _run(*words):
+    command = [*DIES_WITH_US, *map(str, words)]
+    done = subprocess.run(command, env=environment(), input="", capture_output=True, text=True)
+    if done.returncode != 0:
+        raise BuildError(f"{' '.join(map(str, words))} failed:\n{done.stdout[-4000:]}{done.stderr[-4000:]}")
+
+
+# Oldest first. Today's program must upgrade from each, and run beside it.
+RELEASES = [
+    Release("0.1.0", "8a02e18a064b09d24dd43b9b315ba6e131367f41"),
+]
+
+if __name__ == "__main__":
+    try:
+        for release in RELEASES:
+            print(release.build().binary)
+    except BuildError as error:
+        raise SystemExit(error) from None
