@@ -3,27 +3,8 @@ find_package(OpenSSL REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis)
 
-add_library(seckill_redis STATIC
-    src/barriers.cpp
-    src/blocking.cpp
-    src/client.cpp
-    src/cluster_scout.cpp
-    src/connection.cpp
-    src/directory.cpp
-    src/feed.cpp
-    src/informant.cpp
-    src/link.cpp
-    src/parser.cpp
-    src/refusal.cpp
-    src/reply.cpp
-    src/request.cpp
-    src/router.cpp
-    src/sentinel_scout.cpp
-    src/slot_map.cpp
-    src/stream.cpp
-    src/subscriber.cpp
-    src/tls.cpp
-    src/url.cpp)
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(seckill_redis STATIC ${sources})
 add_library(seckill::redis ALIAS seckill_redis)
 set_target_properties(seckill_redis PROPERTIES EXPORT_NAME redis POSITION_INDEPENDENT_CODE ON)
 target_compile_features(seckill_redis PUBLIC cxx_std_20)

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "backoff.hpp"
-#include "election.hpp"
+#include "master_report.hpp"
 #include "parser.hpp"
 #include "refusal.hpp"
 #include "silence.hpp"
@@ -76,9 +76,9 @@ TEST(Reply, ThrowsWhenReadAsWhatItIsNot) {
 }
 
 TEST(Refusal, IsKnownByTheWholeFirstWord) {
-    EXPECT_EQ(refusal_of("BUSY Redis is busy running a script"), Refusal::not_now);
+    EXPECT_EQ(refusal_of("BUSY Redis is busy running a script"), Refusal::busy);
     EXPECT_EQ(refusal_of("BUSYGROUP Consumer Group name already exists"), Refusal::none);
-    EXPECT_EQ(refusal_of("LOADING Redis is loading the dataset in memory"), Refusal::not_yet);
+    EXPECT_EQ(refusal_of("LOADING Redis is loading the dataset in memory"), Refusal::try_again);
     EXPECT_EQ(refusal_of("ERR MOVED"), Refusal::none);
 }
 
@@ -114,12 +114,12 @@ TEST(SlotMap, RefusesWhatIsNoMap) {
     }
 }
 
-TEST(Election, TheNewestOpinionBeatsTheMostCommon) {
-    const Opinion old{{"a", 1}, 4};
-    const Opinion newer{{"b", 1}, 5};
-    const Opinion rival{{"c", 1}, 5};
-    EXPECT_EQ(elect({old, old, newer}), newer);
-    EXPECT_EQ(elect({rival, newer, newer}), newer);
+TEST(MasterReports, TheNewestBeatsTheMostCommon) {
+    const MasterReport old{{"a", 1}, 4};
+    const MasterReport newer{{"b", 1}, 5};
+    const MasterReport rival{{"c", 1}, 5};
+    EXPECT_EQ(most_credible({old, old, newer}), newer);
+    EXPECT_EQ(most_credible({rival, newer, newer}), newer);
 }
 
 TEST(Backoff, GrowsToItsCapAndEndsWithASuccess) {
@@ -137,10 +137,10 @@ TEST(Backoff, GrowsToItsCapAndEndsWithASuccess) {
 
 TEST(Silence, CountsOnlyWholeSilentTicks) {
     const milliseconds tick{10};
-    Silence silence;
+    SilenceMeter silence;
     EXPECT_EQ(silence.tick(tick), tick);
     EXPECT_EQ(silence.tick(tick), 2 * tick);
-    silence.broken();
+    silence.heard_peer();
     EXPECT_EQ(silence.tick(tick), 0 * tick);
     EXPECT_EQ(silence.tick(tick), tick);
 }

@@ -78,7 +78,7 @@ std::string Barriers::key_for(const Connection& connection, int skip) const {
         return master < masters.size() ? map.master_of(key) == master
                                        : slot_of(key) == connection.importing();
     };
-    // So many numbers reach every slot several times.
+    // This many numbers are enough to hit every slot several times.
     for (int number = 0; number < 32 * slot_count; ++number) {
         std::string key = prefix + std::to_string(number);
         if (serves(key) && skip-- == 0) return key;

@@ -8,13 +8,13 @@
 #include <seckill/redis/client.hpp>
 #include <seckill/redis/subscriber.hpp>
 
-#include "directory.hpp"
+#include "master_directory.hpp"
 
 namespace seckill::redis {
 namespace {
 
 /// An event loop that runs only while its owner waits for something.
-class BorrowedLoop {
+class OnDemandLoop {
 public:
     asio::any_io_executor executor() { return io_.get_executor(); }
 
@@ -55,7 +55,7 @@ struct BlockingClient::Loop {
     }
 
     Options options;
-    BorrowedLoop events;
+    OnDemandLoop events;
     Client client;
 };
 
@@ -73,8 +73,8 @@ bool BlockingClient::replicated(Origin origin, Replication replication) {
 }
 
 std::vector<Address> BlockingClient::masters() {
-    Directory directory{std::make_shared<Context>(loop_->events.executor(), loop_->options), [] {}};
-    loop_->events.run_until([&] { return directory.consult() != Directory::State::searching; });
+    MasterDirectory directory{std::make_shared<Context>(loop_->events.executor(), loop_->options), [] {}};
+    loop_->events.run_until([&] { return directory.start_and_check() != MasterDirectory::State::searching; });
     if (directory.map().empty()) throw Exception{{Fault::not_sent, directory.failure()}};
     return directory.map().masters();
 }
@@ -99,7 +99,7 @@ struct BlockingSubscriber::Loop {
         };
     }
 
-    BorrowedLoop events;
+    OnDemandLoop events;
     std::vector<std::string> messages;
     bool tried = false;  ///< The first attempt to subscribe has succeeded or failed.
     Subscriber subscriber;

@@ -8,13 +8,10 @@
 
 namespace seckill::redis {
 
-class Client::Core {
-public:
-    explicit Core(const std::shared_ptr<Context>& context)
-        : router{std::make_shared<Router>(context)}, barriers{std::make_shared<Barriers>(context, router)} {}
-
-    const std::shared_ptr<Router> router;
-    const std::shared_ptr<Barriers> barriers;
+struct Client::Core {
+    std::shared_ptr<Context> context;
+    std::shared_ptr<Router> router = std::make_shared<Router>(context);
+    std::shared_ptr<Barriers> barriers = std::make_shared<Barriers>(context, router);
 };
 
 Client::Client(const asio::any_io_executor& executor, Options options)

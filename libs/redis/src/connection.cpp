@@ -8,7 +8,7 @@
 namespace seckill::redis {
 namespace {
 
-/// Unique among all clients, so that one client never vouches for another's connection.
+/// Unique among all clients, so that no client confirms replication for another's connection.
 Origin new_origin() {
     static std::atomic<std::uint64_t> count{0};
     return static_cast<Origin>(count.fetch_add(1, std::memory_order_relaxed) + 1);
@@ -32,9 +32,9 @@ void Connection::submit(Job job) {
     active_ = true;
     if (waiting_.size() + in_flight_.size() >= context_->options.max_pending) {
         const std::string limit = std::to_string(context_->options.max_pending);
-        events_.on_failed(std::move(job),
-                          {Fault::not_sent, "Redis at " + name_of(address()) + ": more than " + limit +
-                                                " commands are pending"});
+        events_.on_failed(
+            std::move(job),
+            {Fault::not_sent, fault_at(address(), "more than " + limit + " commands are pending")});
     } else if (link_.is_open()) {
         write(std::move(job));
     } else if (link_.is_closed() && !backoff_.allows(Clock::now())) {
@@ -70,7 +70,7 @@ void Connection::opened() {
 }
 
 void Connection::answered(Reply::Value value) {
-    if (in_flight_.empty()) return lost("Redis at " + name_of(address()) + ": a reply came unasked");
+    if (in_flight_.empty()) return lost(fault_at(address(), "a reply came unasked"));
     active_ = true;
     Sent sent = std::move(in_flight_.front());
     in_flight_.pop_front();
@@ -89,14 +89,14 @@ void Connection::answered(Reply::Value value) {
 
     events_.on_reply(*this, std::move(sent.job), std::move(value));
     if (stale_ && in_flight_.empty() && link_.is_open()) {
-        const std::string cause = "Redis at " + name_of(address()) + ": it is not a master";
+        const std::string cause = fault_at(address(), "it is not a master");
         context_->report(address(), false, cause);
         close(cause);
     }
 }
 
-// Of a pipeline's calls, the first to miss takes the source along, and the others follow it by digest.
-// One that misses again takes the source itself, which cannot miss.
+// When many calls of a pipeline get NOSCRIPT, the first is sent again with the script's source and the others
+// follow it by digest. One that keeps getting NOSCRIPT is sent with the source too.
 bool Connection::resend_script(Sent& sent) {
     Job& job = sent.job;
     const Script* script = job.call->request.script(job.index);
@@ -111,12 +111,12 @@ bool Connection::resend_script(Sent& sent) {
 }
 
 void Connection::lost(const std::string& cause) {
-    // The next job reconnects at once after a loss; only a failed attempt earns a pause.
+    // The next job reconnects at once after a loss; only a failed attempt to connect is followed by a pause.
     if (origin_ == Origin::none) backoff_.failed(Clock::now());
     last_failure_ = cause;
     context_->report(address(), false, cause);
     close(cause);
-    events_.on_trouble();
+    events_.on_unreachable();
 }
 
 void Connection::close(const std::string& cause) {

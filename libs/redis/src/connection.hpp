@@ -23,7 +23,7 @@ public:
         /// There will be no answer. Must not call back.
         std::function<void(Job, Error)> on_failed;
         /// The server was lost or could not be reached.
-        std::function<void()> on_trouble;
+        std::function<void()> on_unreachable;
     };
 
     Connection(std::shared_ptr<Context> context, const Address& address, Events events);
@@ -35,7 +35,7 @@ public:
     std::deque<Job> take_waiting() { return std::exchange(waiting_, {}); }
     /// Fails every job.
     void close(const std::string& cause);
-    /// Hangs up once no reply is owed, as the address may lead to another server by now.
+    /// Disconnects once no reply is awaited, as the address may lead to another server by now.
     void reconnect_when_idle() { stale_ = true; }
 
     [[nodiscard]] const Address& address() const { return link_.address(); }

@@ -16,7 +16,7 @@ bool hello_from_master(const Reply& hello) {
 }
 
 /// Whether an error for PING comes from a server that has let us in all the same.
-bool admits_despite(std::string_view error) {
+bool logged_in_despite(std::string_view error) {
     return refusal_of(error) != Refusal::none || error.starts_with("NOPERM") || error.starts_with("MISCONF");
 }
 
@@ -40,23 +40,23 @@ void Link::open() {
                                            .on_bytes = [this](std::string_view bytes) { received(bytes); },
                                            .on_closed = [this](const std::string& cause) { fail(cause); },
                                        });
-    greet();
+    send_greetings();
     stream_->open(address_);
     allow_silence(context_->options.connect_timeout);
 }
 
 void Link::close() {
     if (!stream_) return;
-    released_ = stream_->released();
+    flushed_ = stream_->flushed();
     std::exchange(stream_, nullptr)->close();
     greetings_.clear();
     ticker_.stop();
     expect_nothing();
 }
 
-// There is always a greeting: a frozen server still accepts connections, and commands sent into one
-// would be in doubt.
-void Link::greet() {
+// There is always a greeting: a frozen server still accepts connections, and nobody could tell whether
+// a command sent to it has run.
+void Link::send_greetings() {
     const auto& options = context_->options;
     const auto say = [this](Greeting greeting, const std::string& bytes) {
         greetings_.push_back(greeting);
@@ -87,7 +87,7 @@ void Link::check_greeting(const Reply& reply) {
         if (greeting == Greeting::auth && error.starts_with("ERR unknown command")) {
             return fail("the server does not know AUTH");
         }
-        if (greeting != Greeting::ping || !admits_despite(error)) return fail(error);
+        if (greeting != Greeting::ping || !logged_in_despite(error)) return fail(error);
     } else if (greeting == Greeting::role) {
         try {
             if (!hello_from_master(reply)) return fail("the sentinels name it, but it is not a master");
@@ -103,8 +103,8 @@ void Link::check_greeting(const Reply& reply) {
 }
 
 void Link::received(std::string_view bytes) {
-    silence_.broken();
-    // An event may end this conversation and start the next.
+    silence_.heard_peer();
+    // An event may end this session and start the next.
     for (const Stream* current = stream_.get(); stream_.get() == current;) {
         auto value = parser_->next(bytes);
         if (!value) {
@@ -135,12 +135,12 @@ void Link::expect_reply(std::chrono::milliseconds extra) {
 
 // The ticker is left running between replies, so a busy link does not touch it for each.
 void Link::allow_silence(std::chrono::milliseconds limit) {
-    const bool owed_already = limit_.count() > 0;
+    const bool already_waiting = limit_.count() > 0;
     limit_ = std::max(limit, std::chrono::milliseconds{1});
-    if (!owed_already) silence_.broken();
+    if (!already_waiting) silence_.heard_peer();
     if (ticker_.running()) return;
     silence_ = {};
-    tick_ = Silence::tick_for(limit_);
+    tick_ = SilenceMeter::tick_for(limit_);
     ticker_.start(tick_);
 }
 
@@ -150,10 +150,10 @@ void Link::tick() {
         const char* what = is_open() ? "no reply within " : "cannot connect: no answer within ";
         // A server without TLS takes the handshake for an unfinished command, and waits.
         const char* hint =
-            stream_ && stream_->shaking_hands() ? " to the TLS handshake; is TLS on at this port?" : "";
+            stream_ && stream_->in_tls_handshake() ? " to the TLS handshake; is TLS on at this port?" : "";
         return fail(what + std::to_string(limit_.count()) + " ms" + hint);
     }
-    tick_ = Silence::tick_for(limit_);
+    tick_ = SilenceMeter::tick_for(limit_);
     ticker_.start(tick_);
 }
 

@@ -10,10 +10,10 @@ Refusal refusal_of(std::string_view error) {
     if (code == "NOSCRIPT") return Refusal::no_script;
     if (code == "MOVED") return Refusal::moved;
     if (code == "ASK") return Refusal::ask;
-    if (code == "TRYAGAIN" || code == "LOADING") return Refusal::not_yet;
+    if (code == "TRYAGAIN" || code == "LOADING") return Refusal::try_again;
     if (code == "READONLY" || code == "MASTERDOWN") return Refusal::not_master;
     if (code == "CLUSTERDOWN") return Refusal::cluster_down;
-    if (code == "BUSY" || code == "NOREPLICAS") return Refusal::not_now;
+    if (code == "BUSY" || code == "NOREPLICAS") return Refusal::busy;
     return Refusal::none;
 }
 

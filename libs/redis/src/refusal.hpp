@@ -14,10 +14,10 @@ enum class Refusal : std::uint8_t {
     no_script,   ///< NOSCRIPT
     moved,       ///< MOVED
     ask,         ///< ASK
-    not_yet,     ///< TRYAGAIN, LOADING
+    try_again,   ///< TRYAGAIN, LOADING
     not_master,  ///< READONLY, MASTERDOWN
     cluster_down,
-    not_now,  ///< BUSY, NOREPLICAS: unlikely to pass within a retry.
+    busy,  ///< BUSY, NOREPLICAS: unlikely to pass within a retry.
 };
 
 Refusal refusal_of(std::string_view error);

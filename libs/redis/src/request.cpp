@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include <openssl/evp.h>
+#include <boost/algorithm/hex.hpp>
 #include <boost/crc.hpp>
 
 #include "slot_map.hpp"
@@ -36,9 +37,8 @@ std::string sha1_hex(std::string_view text) {
     if (EVP_Digest(text.data(), text.size(), digest.data(), nullptr, EVP_sha1(), nullptr) != 1) {
         throw std::runtime_error{"OpenSSL offers no SHA-1, by which Redis names scripts"};
     }
-    constexpr std::string_view digits = "0123456789abcdef";
     std::string hex;
-    for (const unsigned char byte : digest) hex += {digits[byte / 16], digits[byte % 16]};
+    boost::algorithm::hex_lower(digest, std::back_inserter(hex));
     return hex;
 }
 

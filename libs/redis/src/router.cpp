@@ -20,7 +20,7 @@ constexpr const char* client_closed = "the Redis client is closed";
 
 Router::Router(std::shared_ptr<Context> context)
     : context_{std::move(context)},
-      directory_{context_, [this] { heard_news(); }},
+      directory_{context_, [this] { search_ended(); }},
       resumer_{context_->executor, [this] { route_all(std::exchange(paused_, {})); }} {}
 
 void Router::send(const std::shared_ptr<Call>& call) {
@@ -47,16 +47,16 @@ Connection* Router::find(Origin origin) {
 
 void Router::route(Job job) {
     if (context_->closed) return fail(job, {Fault::not_sent, client_closed});
-    switch (directory_.consult()) {
-        case Directory::State::failed:
+    switch (directory_.start_and_check()) {
+        case MasterDirectory::State::failed:
             return fail(job, {Fault::not_sent, directory_.failure()});
-        case Directory::State::searching:
+        case MasterDirectory::State::searching:
             if (unrouted_.size() >= context_->options.max_pending) {
                 return fail(job,
                             {Fault::not_sent, "too many commands wait for the Redis masters to be found"});
             }
             return unrouted_.push_back(std::move(job));
-        case Directory::State::ready:
+        case MasterDirectory::State::ready:
             break;
     }
     job.asking = false;
@@ -84,7 +84,7 @@ Connection& Router::connection_to(const Address& address) {
             .on_reply = [this](Connection& from, Job job,
                                Reply::Value value) { answered(from, std::move(job), std::move(value)); },
             .on_failed = [this](const Job& job, Error error) { fail(job, std::move(error)); },
-            .on_trouble = [this] { directory_.doubt(); },
+            .on_unreachable = [this] { directory_.refresh_soon(); },
         });
 }
 
@@ -144,13 +144,13 @@ void Router::refused(Connection& connection, Job job, Refusal refusal, std::stri
             if (topology == Topology::single && job.pauses == 0) connection.reconnect_when_idle();
             [[fallthrough]];
         case Refusal::cluster_down:
-            directory_.doubt();
+            directory_.refresh_soon();
             [[fallthrough]];
-        case Refusal::not_yet:
+        case Refusal::try_again:
             return pause(std::move(job), std::move(error));
         case Refusal::none:
         case Refusal::no_script:
-        case Refusal::not_now:
+        case Refusal::busy:
             return fail(job, {Fault::not_sent, std::move(error)});
     }
 }
@@ -173,13 +173,13 @@ void Router::complete_later(std::shared_ptr<Call> call) {
     asio::post(context_->executor, [call = std::move(call)] { call->complete(); });
 }
 
-void Router::heard_news() {
+void Router::search_ended() {
     by_master_.clear();
     drop_former_masters();
     route_all(std::exchange(unrouted_, {}));
 }
 
-// What a deposed master still confirms is lost, so under Sentinel it is left at once. A cluster node
+// What a replaced master still confirms is lost, so under Sentinel it is left at once. A cluster node
 // without slots may be giving up its last or taking on its first, so it is left once it is quiet.
 void Router::drop_former_masters() {
     const bool cluster = context_->options.topology == Topology::cluster;
@@ -192,7 +192,7 @@ void Router::drop_former_masters() {
         std::ranges::move(connection.take_waiting(), std::back_inserter(unrouted_));
         if (cluster && !quiet) return false;
 
-        const std::string cause = "Redis at " + name_of(connection.address()) + ": it is no longer a master";
+        const std::string cause = fault_at(connection.address(), "it is no longer a master");
         if (connection.origin() != Origin::none) context_->report(connection.address(), false, cause);
         connection.close(cause);
         return true;

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "connection.hpp"
-#include "directory.hpp"
 #include "job.hpp"
+#include "master_directory.hpp"
 #include "timer.hpp"
 
 namespace seckill::redis {
@@ -42,11 +42,11 @@ private:
     void fail(const Job& job, Error error);
     void complete_later(std::shared_ptr<Call> call);
 
-    void heard_news();
+    void search_ended();
     void drop_former_masters();
 
     std::shared_ptr<Context> context_;
-    Directory directory_;
+    MasterDirectory directory_;
     std::list<Connection> connections_;
     std::vector<Connection*> by_master_;  ///< A cache, in the order of the map's masters.
     Clock::time_point swept_at_;

@@ -114,12 +114,12 @@ void Stream::received(std::string_view bytes) {
 void Stream::flush() {
     if (!connected_ || !writing_.empty()) return;
     if (!tls_) {
-        released_ += queued_.size();
+        flushed_ += queued_.size();
         writing_.swap(queued_);
     } else {
         try {
             if (tls_->established() && !queued_.empty()) {
-                released_ += queued_.size();
+                flushed_ += queued_.size();
                 tls_->encrypt(std::exchange(queued_, {}));
             }
         } catch (const std::runtime_error& error) {
@@ -133,7 +133,7 @@ void Stream::flush() {
 void Stream::write_from(std::size_t offset) {
     socket_.async_write_some(asio::buffer(writing_) + offset,
                              [self = shared_from_this(), offset](ErrorCode error, std::size_t size) {
-                                 // The read ends too, after the replies and any last words have been heard.
+                                 // The pending read reports the error, after what has arrived.
                                  if (self->closed_ || error) return;
                                  auto& buffer = self->writing_;
                                  if (offset + size < buffer.size()) return self->write_from(offset + size);

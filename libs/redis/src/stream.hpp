@@ -36,9 +36,9 @@ public:
     void flush();
 
     /// Bytes appended so far, and how many of them may have left.
-    [[nodiscard]] std::uint64_t appended() const { return released_ + queued_.size(); }
-    [[nodiscard]] std::uint64_t released() const { return released_; }
-    [[nodiscard]] bool shaking_hands() const { return connected_ && tls_ && !tls_->established(); }
+    [[nodiscard]] std::uint64_t appended() const { return flushed_ + queued_.size(); }
+    [[nodiscard]] std::uint64_t flushed() const { return flushed_; }
+    [[nodiscard]] bool in_tls_handshake() const { return connected_ && tls_ && !tls_->established(); }
 
 private:
     using Tcp = asio::ip::tcp;
@@ -62,7 +62,7 @@ private:
 
     std::string queued_;
     std::string writing_;
-    std::uint64_t released_ = 0;
+    std::uint64_t flushed_ = 0;
     std::array<char, 65536> input_;
 };
 

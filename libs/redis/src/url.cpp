@@ -27,10 +27,8 @@ std::pair<std::string_view, std::string_view> cut_at(std::string_view text, std:
 }
 
 std::string_view without_blanks(std::string_view text) {
-    constexpr std::string_view blanks = " \t\r\n";
-    const auto first = text.find_first_not_of(blanks);
-    if (first == nowhere) return {};
-    return text.substr(first, text.find_last_not_of(blanks) + 1 - first);
+    text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+    return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
 }
 
 std::string unescape(std::string_view text) {
@@ -129,7 +127,8 @@ void read_query(std::string_view query, Options& options) {
         } else if (name == "sentinel_user" || name == "sentinel_password") {
             if (options.topology != Topology::sentinel)
                 reject_url(std::string{name} + " needs redis+sentinel://");
-            (name == "sentinel_user" ? options.sentinel_user : options.sentinel_password) = unescape(value);
+            auto& setting = name == "sentinel_user" ? options.sentinel_user : options.sentinel_password;
+            setting = unescape(value);
         } else {
             reject_url("the query may hold only ca_file, sentinel_user and sentinel_password");
         }

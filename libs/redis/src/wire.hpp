@@ -23,4 +23,8 @@ inline std::string name_of(const Address& address) {
     return (ipv6 ? "[" + address.host + "]" : address.host) + ":" + std::to_string(address.port);
 }
 
+inline std::string fault_at(const Address& server, const std::string& what) {
+    return "Redis at " + name_of(server) + ": " + what;
+}
+
 }  // namespace seckill::redis

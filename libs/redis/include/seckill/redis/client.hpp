@@ -39,7 +39,7 @@ public:
     void close();
 
 private:
-    class Core;
+    struct Core;
     std::shared_ptr<Core> core_;
 };
 

@@ -1,4 +1,4 @@
-#include "feed.hpp"
+#include "subscriber_connection.hpp"
 
 #include "refusal.hpp"
 #include "wire.hpp"
@@ -10,7 +10,8 @@ constexpr std::chrono::seconds ping_period{1};
 
 }  // namespace
 
-Feed::Feed(std::shared_ptr<Context> context, const Address& address, Events events)
+SubscriberConnection::SubscriberConnection(std::shared_ptr<Context> context, const Address& address,
+                                           Events events)
     : context_{std::move(context)},
       events_{std::move(events)},
       sharded_{context_->options.topology == Topology::cluster},
@@ -19,57 +20,59 @@ Feed::Feed(std::shared_ptr<Context> context, const Address& address, Events even
             Peer::server,
             {
                 .on_open = [this] { opened(); },
-                .on_reply = [this](Reply::Value value) { heard(Reply{std::move(value)}); },
+                .on_reply = [this](Reply::Value value) { handle_reply(Reply{std::move(value)}); },
                 .on_closed = [this](const std::string& cause) { lost(cause); },
             }},
       pinger_{context_->executor, [this] { ping(); }} {}
 
-void Feed::open() {
+void SubscriberConnection::open() {
     if (link_.is_closed() && backoff_.allows(Clock::now())) link_.open();
 }
 
-void Feed::close() {
+void SubscriberConnection::close() {
     link_.close();
     pinger_.stop();
-    owed_.clear();
+    awaited_.clear();
 }
 
-void Feed::subscribe(const std::string& channel, Ticket ticket) {
+void SubscriberConnection::subscribe(const std::string& channel, AttemptNumber attempt) {
     if (sharded_) send(encode("SSUBSCRIBE", channel), {.command = Command::ssubscribe});
-    send(encode("SUBSCRIBE", channel), {.command = Command::subscribe, .channel = channel, .ticket = ticket});
+    send(encode("SUBSCRIBE", channel),
+         {.command = Command::subscribe, .channel = channel, .attempt = attempt});
     link_.flush();
 }
 
-void Feed::unsubscribe(const std::string& channel) {
-    // Its reply is not counted on: it looks just like the server's own notice that a slot has moved.
+void SubscriberConnection::unsubscribe(const std::string& channel) {
+    // The reply to SUNSUBSCRIBE is not awaited: it looks just like the server's own notice that a slot has
+    // moved.
     if (sharded_) link_.append(encode("SUNSUBSCRIBE", channel));
     send(encode("UNSUBSCRIBE", channel), {.command = Command::unsubscribe});
     link_.flush();
 }
 
-void Feed::send(const std::string& bytes, Owed owed) {
+void SubscriberConnection::send(const std::string& bytes, Awaited awaited) {
     link_.append(bytes);
     link_.expect_reply();
-    owed_.push_back(std::move(owed));
+    awaited_.push_back(std::move(awaited));
 }
 
-void Feed::ping() {
+void SubscriberConnection::ping() {
     pinger_.start(ping_period);
-    if (!owed_.empty()) return;
+    if (!awaited_.empty()) return;
     send(encode("PING"), {.command = Command::ping});
     link_.flush();
 }
 
-void Feed::opened() {
+void SubscriberConnection::opened() {
     pinger_.start(ping_period);
     context_->report(address(), true, "connected");
     events_.on_open();
 }
 
-void Feed::heard(const Reply& reply) {
+void SubscriberConnection::handle_reply(const Reply& reply) {
     if (reply.failed()) {
         const auto& error = reply.error().message;
-        const bool for_sunsubscribe = !owed_.empty() && owed_.front().command == Command::unsubscribe &&
+        const bool for_sunsubscribe = !awaited_.empty() && awaited_.front().command == Command::unsubscribe &&
                                       refusal_of(error) != Refusal::none;
         if (!for_sunsubscribe) answered(error);
         return;
@@ -85,26 +88,27 @@ void Feed::heard(const Reply& reply) {
     const std::string& kind = word(0);
     if (kind == "message" || kind == "smessage") return events_.on_message(*this, word(1), word(2));
     if (kind == "sunsubscribe") return events_.on_unsubscribed(*this, word(1));
-    // An ACL's refusal of the SUNSUBSCRIBE before it has been taken for its reply.
-    if (kind == "unsubscribe" && (owed_.empty() || owed_.front().command != Command::unsubscribe)) return;
+    // If an ACL refused the SUNSUBSCRIBE before it, that error was already counted as this command's reply.
+    if (kind == "unsubscribe" && (awaited_.empty() || awaited_.front().command != Command::unsubscribe))
+        return;
     answered({});
 }
 
-void Feed::answered(const std::string& error) {
-    if (owed_.empty()) return lost("Redis at " + name_of(address()) + ": a reply came unasked");
-    const Owed owed = std::move(owed_.front());
-    owed_.pop_front();
-    if (owed_.empty()) link_.expect_nothing();
+void SubscriberConnection::answered(const std::string& error) {
+    if (awaited_.empty()) return lost(fault_at(address(), "a reply came unasked"));
+    const Awaited awaited = std::move(awaited_.front());
+    awaited_.pop_front();
+    if (awaited_.empty()) link_.expect_nothing();
     backoff_.succeeded();
 
-    if (owed.command == Command::ssubscribe) {
-        owed_.front().error = error;
-    } else if (owed.command == Command::subscribe) {
-        events_.on_answer(owed.channel, owed.ticket, owed.error.empty() ? error : owed.error);
+    if (awaited.command == Command::ssubscribe) {
+        awaited_.front().error = error;
+    } else if (awaited.command == Command::subscribe) {
+        events_.on_answer(awaited.channel, awaited.attempt, awaited.error.empty() ? error : awaited.error);
     }
 }
 
-void Feed::lost(const std::string& cause) {
+void SubscriberConnection::lost(const std::string& cause) {
     close();
     backoff_.failed(Clock::now());
     context_->report(address(), false, cause);

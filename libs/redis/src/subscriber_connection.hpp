@@ -14,22 +14,23 @@ namespace seckill::redis {
 
 /// A subscribed connection to one master. On a cluster each channel is subscribed both ways.
 /// No event comes from inside a call or after `close`.
-class Feed {
+class SubscriberConnection {
 public:
     /// Tells one attempt to subscribe to a channel from the next.
-    using Ticket = std::uint64_t;
+    using AttemptNumber = std::uint64_t;
 
     struct Events {
         std::function<void()> on_open;
-        std::function<void(Feed&)> on_lost;
+        std::function<void(SubscriberConnection&)> on_lost;
         /// `error` is empty if the channel is heard now.
-        std::function<void(const std::string& channel, Ticket, const std::string& error)> on_answer;
+        std::function<void(const std::string& channel, AttemptNumber, const std::string& error)> on_answer;
         /// The server no longer sends the channel's sharded messages, whoever wanted that.
-        std::function<void(Feed&, const std::string& channel)> on_unsubscribed;
-        std::function<void(Feed&, const std::string& channel, const std::string& message)> on_message;
+        std::function<void(SubscriberConnection&, const std::string& channel)> on_unsubscribed;
+        std::function<void(SubscriberConnection&, const std::string& channel, const std::string& message)>
+            on_message;
     };
 
-    Feed(std::shared_ptr<Context> context, const Address& address, Events events);
+    SubscriberConnection(std::shared_ptr<Context> context, const Address& address, Events events);
 
     /// Does nothing unless it is closed and its backoff is over.
     void open();
@@ -38,23 +39,23 @@ public:
     [[nodiscard]] const Address& address() const { return link_.address(); }
 
     /// Only while it is open.
-    void subscribe(const std::string& channel, Ticket ticket);
+    void subscribe(const std::string& channel, AttemptNumber attempt);
     void unsubscribe(const std::string& channel);
 
 private:
     enum class Command : std::uint8_t { ssubscribe, subscribe, unsubscribe, ping };
 
-    struct Owed {
+    struct Awaited {
         Command command;
         std::string channel;
-        Ticket ticket = 0;
+        AttemptNumber attempt = 0;
         std::string error;  ///< Of the SSUBSCRIBE before it.
     };
 
-    void send(const std::string& bytes, Owed owed);
+    void send(const std::string& bytes, Awaited awaited);
     void ping();
     void opened();
-    void heard(const Reply& reply);
+    void handle_reply(const Reply& reply);
     void answered(const std::string& error);
     void lost(const std::string& cause);
 
@@ -64,7 +65,7 @@ private:
     Link link_;
     Timer pinger_;
     Backoff backoff_;
-    std::deque<Owed> owed_;
+    std::deque<Awaited> awaited_;
 };
 
 }  // namespace seckill::redis

@@ -8,8 +8,8 @@
 
 namespace seckill::redis {
 
-/// A server that is asked the same question again and again, over a connection that is kept.
-class Informant {
+/// A sentinel or cluster node that is sent the same commands again and again, over one connection.
+class PolledServer {
 public:
     struct Events {
         /// Returns whether the answer is complete. An `Exception` that it throws counts as a failure.
@@ -17,12 +17,12 @@ public:
         std::function<void(const std::string& cause)> on_failed;
     };
 
-    Informant(const std::shared_ptr<Context>& context, const Address& address, Peer peer,
-              std::string question, Events events);
+    PolledServer(const std::shared_ptr<Context>& context, const Address& address, Peer peer,
+                 std::string question, Events events);
 
-    /// Does nothing while it is busy.
+    /// Sends the commands, unless the last ones are still unanswered.
     void ask();
-    void hang_up();
+    void disconnect();
 
     [[nodiscard]] bool busy() const { return busy_; }
     [[nodiscard]] bool connected() const { return link_.is_open(); }
@@ -30,7 +30,7 @@ public:
 
 private:
     void send_question();
-    void heard(const Reply& reply);
+    void handle_reply(const Reply& reply);
     void fail(const std::string& cause);
 
     std::string question_;

@@ -1,11 +1,11 @@
-#include "informant.hpp"
+#include "polled_server.hpp"
 
 #include "wire.hpp"
 
 namespace seckill::redis {
 
-Informant::Informant(const std::shared_ptr<Context>& context, const Address& address, Peer peer,
-                     std::string question, Events events)
+PolledServer::PolledServer(const std::shared_ptr<Context>& context, const Address& address, Peer peer,
+                           std::string question, Events events)
     : question_{std::move(question)},
       events_{std::move(events)},
       link_{context,
@@ -13,28 +13,28 @@ Informant::Informant(const std::shared_ptr<Context>& context, const Address& add
             peer,
             {
                 .on_open = [this] { send_question(); },
-                .on_reply = [this](Reply::Value value) { heard(Reply{std::move(value)}); },
+                .on_reply = [this](Reply::Value value) { handle_reply(Reply{std::move(value)}); },
                 .on_closed = [this](const std::string& cause) { fail(cause); },
             }} {}
 
-void Informant::ask() {
+void PolledServer::ask() {
     if (std::exchange(busy_, true)) return;
     if (link_.is_open()) return send_question();
     link_.open();
 }
 
-void Informant::hang_up() {
+void PolledServer::disconnect() {
     busy_ = false;
     link_.close();
 }
 
-void Informant::send_question() {
+void PolledServer::send_question() {
     link_.append(question_);
     link_.expect_reply();
     link_.flush();
 }
 
-void Informant::heard(const Reply& reply) {
+void PolledServer::handle_reply(const Reply& reply) {
     try {
         if (!events_.on_reply(reply)) return;
     } catch (const Exception& error) {
@@ -44,8 +44,8 @@ void Informant::heard(const Reply& reply) {
     link_.expect_nothing();
 }
 
-void Informant::fail(const std::string& cause) {
-    hang_up();
+void PolledServer::fail(const std::string& cause) {
+    disconnect();
     events_.on_failed(cause);
 }
 

@@ -1,4 +1,4 @@
-#include "directory.hpp"
+#include "master_directory.hpp"
 
 namespace seckill::redis {
 namespace {
@@ -9,11 +9,11 @@ constexpr std::chrono::milliseconds polling_period{500};
 
 }  // namespace
 
-Directory::Directory(std::shared_ptr<Context> context, std::function<void()> on_news)
+MasterDirectory::MasterDirectory(std::shared_ptr<Context> context, std::function<void()> on_search_ended)
     : context_{std::move(context)},
-      on_news_{std::move(on_news)},
+      on_search_ended_{std::move(on_search_ended)},
       ticker_{context_->executor, [this] { tick(); }} {
-    Scout::Events events{
+    TopologyLookup::Events events{
         .on_found = [this](SlotMap map) { found(std::move(map)); },
         .on_failed = [this](const Address& address, const std::string& cause) { failed(address, cause); },
     };
@@ -23,16 +23,16 @@ Directory::Directory(std::shared_ptr<Context> context, std::function<void()> on_
             state_ = State::ready;
             break;
         case Topology::sentinel:
-            scout_ = make_sentinel_scout(context_, std::move(events));
+            lookup_ = make_sentinel_lookup(context_, std::move(events));
             break;
         case Topology::cluster:
-            scout_ = make_cluster_scout(context_, std::move(events));
+            lookup_ = make_cluster_lookup(context_, std::move(events));
             break;
     }
 }
 
-Directory::State Directory::consult() {
-    if (!std::exchange(started_, true) && scout_) {
+MasterDirectory::State MasterDirectory::start_and_check() {
+    if (!std::exchange(started_, true) && lookup_) {
         search();
         ticked_at_ = Clock::now();
         ticker_.start(directory_tick);
@@ -40,30 +40,30 @@ Directory::State Directory::consult() {
     return state_;
 }
 
-void Directory::doubt() {
-    if (!scout_ || !started_) return;
-    in_doubt_ = true;
+void MasterDirectory::refresh_soon() {
+    if (!lookup_ || !started_) return;
+    suspect_ = true;
     if (!searching_ && Clock::now() - searched_at_ >= directory_tick / 2) search();
 }
 
-void Directory::close() {
+void MasterDirectory::close() {
     started_ = false;
     ticker_.stop();
-    if (scout_) scout_->close();
+    if (lookup_) lookup_->close();
 }
 
-void Directory::search() {
+void MasterDirectory::search() {
     searching_ = true;
     searched_at_ = Clock::now();
     if (state_ == State::failed) state_ = State::searching;
-    scout_->search(std::exchange(in_doubt_, false));
+    lookup_->search(std::exchange(suspect_, false));
 }
 
-void Directory::tick() {
+void MasterDirectory::tick() {
     const auto now = Clock::now();
     const bool slept = now - std::exchange(ticked_at_, now) > polling_period;
     ticker_.start(directory_tick);
-    if (slept || searching_ || in_doubt_ || now - searched_at_ >= polling_period) search();
+    if (slept || searching_ || suspect_ || now - searched_at_ >= polling_period) search();
 
     // The loop of a blocking client stands still between calls. After that, commands wait for a fresh
     // map, but for one tick at most.
@@ -71,27 +71,27 @@ void Directory::tick() {
         state_ = State::searching;
     } else if (state_ == State::searching && !map_.empty()) {
         state_ = State::ready;
-        on_news_();
+        on_search_ended_();
     }
 }
 
-void Directory::found(SlotMap map) {
+void MasterDirectory::found(SlotMap map) {
     if (!std::exchange(failure_, {}).empty())
         context_->report(failed_at_, true, "the masters are known again");
     map_ = std::move(map);
     searching_ = false;
     state_ = State::ready;
-    on_news_();
+    on_search_ended_();
 }
 
-void Directory::failed(const Address& address, const std::string& cause) {
+void MasterDirectory::failed(const Address& address, const std::string& cause) {
     if (std::exchange(failure_, cause).empty()) {
         failed_at_ = address;
         context_->report(address, false, cause);
     }
     searching_ = false;
     state_ = map_.empty() ? State::failed : State::ready;
-    on_news_();
+    on_search_ended_();
 }
 
 }  // namespace seckill::redis

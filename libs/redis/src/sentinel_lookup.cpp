@@ -2,20 +2,20 @@
 #include <optional>
 #include <sstream>
 
-#include "election.hpp"
-#include "informant.hpp"
+#include "master_report.hpp"
 #include "number.hpp"
-#include "scout.hpp"
+#include "polled_server.hpp"
+#include "topology_lookup.hpp"
 #include "wire.hpp"
 
 namespace seckill::redis {
 namespace {
 
-/// Asks all sentinels at once and believes the newest answer, so that neither a frozen nor a
-/// left-behind one matters. Between questions, each connection listens for a switch of the master.
-class SentinelScout final : public Scout {
+/// Asks all sentinels at once and believes the newest answer, so that neither a frozen nor an
+/// outdated one matters. Between questions, each connection listens for a switch of the master.
+class SentinelLookup final : public TopologyLookup {
 public:
-    SentinelScout(const std::shared_ptr<Context>& context, Events events)
+    SentinelLookup(const std::shared_ptr<Context>& context, Events events)
         : name_{context->options.master_name}, events_{std::move(events)} {
         // In this order, the address is at least as new as the epoch.
         const std::string question = encode("UNSUBSCRIBE") + encode("SENTINEL", "MASTER", name_) +
@@ -23,27 +23,28 @@ public:
                                      encode("SUBSCRIBE", "+switch-master");
         for (const auto& address : context->options.addresses) {
             auto& sentinel = sentinels_.emplace_back();
-            sentinel.informant.emplace(
+            sentinel.server.emplace(
                 context, address, Peer::sentinel, question,
-                Informant::Events{
-                    .on_reply = [this, &sentinel](const Reply& reply) { return heard(sentinel, reply); },
+                PolledServer::Events{
+                    .on_reply = [this,
+                                 &sentinel](const Reply& reply) { return handle_reply(sentinel, reply); },
                     .on_failed = [this, &sentinel](const std::string& cause) { failed(sentinel, cause); },
                 });
         }
     }
 
-    void search(bool in_doubt) override {
+    void search(bool suspect) override {
         for (auto& sentinel : sentinels_) {
             if (!searching_) sentinel.failed = false;
-            // Otherwise a dead sentinel's epoch would overrule a group that was set up anew for ever.
-            if (in_doubt && !sentinel.informant->connected()) sentinel.opinion.reset();
-            sentinel.informant->ask();
+            // Forget a dead sentinel's report, or its epoch would outrank a newly set up group for ever.
+            if (suspect && !sentinel.server->connected()) sentinel.report.reset();
+            sentinel.server->ask();
         }
         searching_ = true;
     }
 
     void close() override {
-        for (auto& sentinel : sentinels_) sentinel.informant->hang_up();
+        for (auto& sentinel : sentinels_) sentinel.server->disconnect();
     }
 
 private:
@@ -51,19 +52,19 @@ private:
     enum class Part : std::uint8_t { unsubscribed, state, address, subscribed };
 
     struct Sentinel {
-        std::optional<Informant> informant;
+        std::optional<PolledServer> server;
         Part next = Part::unsubscribed;
         std::int64_t epoch = 0;
-        std::optional<Opinion> opinion;
+        std::optional<MasterReport> report;
         bool failed = false;  ///< In this search.
     };
 
     // A sentinel whose ACL refuses anything but the address is still of use.
-    bool heard(Sentinel& sentinel, const Reply& reply) {
+    bool handle_reply(Sentinel& sentinel, const Reply& reply) {
         const bool between_answers = sentinel.next == Part::unsubscribed;
         if (between_answers && !reply.failed() && reply.array().size() == 3 &&
             reply.array()[0].text() == "message") {
-            heard_switch(sentinel, reply.array()[2].text());
+            handle_switch(sentinel, reply.array()[2].text());
             return false;
         }
         switch (sentinel.next) {
@@ -76,7 +77,7 @@ private:
                 return false;
             case Part::address:
                 sentinel.next = Part::subscribed;
-                believe(sentinel, {address_in(reply), sentinel.epoch});
+                record_report(sentinel, {address_in(reply), sentinel.epoch});
                 return false;
             case Part::subscribed:
                 sentinel.next = Part::unsubscribed;
@@ -86,26 +87,26 @@ private:
     }
 
     /// The announcement carries no epoch. It counts as the newest until the sentinel has told the real one.
-    void heard_switch(Sentinel& sentinel, const std::string& announcement) {
+    void handle_switch(Sentinel& sentinel, const std::string& announcement) {
         std::istringstream words{announcement};
         std::string name;
         Address old_master;
         Address master;
         words >> name >> old_master.host >> old_master.port >> master.host >> master.port;
         if (!words || name != name_) return;
-        sentinel.informant->ask();
-        believe(sentinel, {master, master == elected_.master ? elected_.epoch : elected_.epoch + 1});
+        sentinel.server->ask();
+        record_report(sentinel, {master, master == accepted_.master ? accepted_.epoch : accepted_.epoch + 1});
     }
 
-    void believe(Sentinel& sentinel, Opinion opinion) {
-        sentinel.opinion = std::move(opinion);
-        std::vector<Opinion> opinions;
+    void record_report(Sentinel& sentinel, MasterReport report) {
+        sentinel.report = std::move(report);
+        std::vector<MasterReport> reports;
         for (const auto& each : sentinels_) {
-            if (each.opinion) opinions.push_back(*each.opinion);
+            if (each.report) reports.push_back(*each.report);
         }
-        elected_ = elect(opinions);
+        accepted_ = most_credible(reports);
         searching_ = false;
-        events_.on_found(SlotMap{elected_.master});
+        events_.on_found(SlotMap{accepted_.master});
     }
 
     void failed(Sentinel& sentinel, const std::string& cause) {
@@ -113,7 +114,7 @@ private:
         sentinel.failed = true;
         if (!searching_ || !std::ranges::all_of(sentinels_, &Sentinel::failed)) return;
         searching_ = false;
-        events_.on_failed(sentinel.informant->address(), cause);
+        events_.on_failed(sentinel.server->address(), cause);
     }
 
     static std::int64_t epoch_in(const Reply::Array& state) {
@@ -134,14 +135,15 @@ private:
     std::string name_;
     Events events_;
     std::deque<Sentinel> sentinels_;
-    Opinion elected_;
+    MasterReport accepted_;
     bool searching_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Scout> make_sentinel_scout(const std::shared_ptr<Context>& context, Scout::Events events) {
-    return std::make_unique<SentinelScout>(context, std::move(events));
+std::unique_ptr<TopologyLookup> make_sentinel_lookup(const std::shared_ptr<Context>& context,
+                                                     TopologyLookup::Events events) {
+    return std::make_unique<SentinelLookup>(context, std::move(events));
 }
 
 }  // namespace seckill::redis
