@@ -26,7 +26,8 @@
 #include <seckill/lock/semaphore.hpp>
 #include <seckill/redis/blocking.hpp>
 
-#include "format.hpp"
+#include "access.hpp"
+#include "key_lock.hpp"
 #include "support/port.hpp"
 
 namespace {
@@ -46,10 +47,11 @@ std::int64_t repeat_for(milliseconds duration, Action action) {
     return times;
 }
 
-std::array<std::string, 2> calls_of_a_mutex() {
-    const lock::detail::Format format{"alone", {.lease = std::chrono::seconds{30}}, /*cluster=*/false};
+std::array<std::string, 2> calls_of(const lock::Lock& mutex) {
+    const auto& core = dynamic_cast<const lock::detail::KeyLock&>(*lock::detail::Access::core(mutex));
     const lock::detail::Claim claim{.id = "00000000-0000-0000-0000-000000000000:1"};
-    return {std::string{format.take(claim).bytes(0)}, std::string{format.give(claim).bytes(0)}};
+    return {std::string{core.take_request(claim, {}).bytes(0)},
+            std::string{core.release_request(claim).bytes(0)}};
 }
 
 std::int64_t bare_cycles(const std::string& port, const std::array<std::string, 2>& commands,
@@ -84,7 +86,8 @@ public:
         if (command == "count") return count(find(kind, name), name + ":counter", number);
         if (command == "cycle") return cycle(find(kind, name), milliseconds{number});
         if (command == "ping") return bare_cycles(name, {"PING\r\n", "PING\r\n"}, milliseconds{number});
-        if (command == "replay") return bare_cycles(name, calls_of_a_mutex(), milliseconds{number});
+        if (command == "replay")
+            return bare_cycles(name, calls_of(find("mutex", "alone")), milliseconds{number});
         if (command != "hoard") throw std::invalid_argument{command};
         for (std::int64_t i = 0; i < number; ++i) find(kind, name + std::to_string(i)).lock();
         return number;

@@ -8,15 +8,14 @@
 
 namespace seckill::lock::detail {
 
-/// The library's way into its public handles.
+/// Opens the private members of the public classes to the rest of the library.
 struct Access {
-    static const std::shared_ptr<Server>& server(const Client& client) { return client.server_; }
-    static const std::shared_ptr<Holdings>& holdings(const Owner& owner) { return owner.holdings_; }
-    static const std::shared_ptr<const Target>& target(const Lock& lock) { return lock.target_; }
-    static Lock lock(std::shared_ptr<const Target> target) { return Lock{std::move(target)}; }
+    static const std::shared_ptr<ClientCore>& core(const Client& client) { return client.core_; }
+    static const std::shared_ptr<OwnedGrants>& grants(const Owner& owner) { return owner.grants_; }
+    static const std::shared_ptr<const LockCore>& core(const Lock& lock) { return lock.core_; }
+    static Lock lock(std::shared_ptr<const LockCore> core) { return Lock{std::move(core)}; }
     static const std::shared_ptr<Grant>& grant(const Hold& hold) { return hold.grant_; }
 
-    /// Its destructor does not block until `allow_blocking`.
     static Hold hold(std::shared_ptr<Grant> grant, Status status, std::string reason) {
         Hold hold;
         hold.grant_ = std::move(grant);
@@ -24,8 +23,8 @@ struct Access {
         hold.reason_ = std::move(reason);
         return hold;
     }
-    static void allow_blocking(Hold& hold) { hold.may_block_ = true; }
-    static void forbid_blocking(Hold& hold) { hold.may_block_ = false; }
+    /// Whether its destructor waits for the release. At first it does not.
+    static bool& may_block(Hold& hold) { return hold.may_block_; }
     /// Takes over the duty to release.
     static std::shared_ptr<Grant> detach(Hold& hold) { return std::move(hold.grant_); }
 };

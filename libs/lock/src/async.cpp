@@ -9,7 +9,7 @@
 
 #include "access.hpp"
 #include "grant.hpp"
-#include "target.hpp"
+#include "lock_core.hpp"
 
 namespace seckill::lock {
 namespace detail {
@@ -17,7 +17,7 @@ namespace {
 
 /// Runs an operation on a strand of the caller's executor, where Asio's cancellation cannot cut it short.
 template <typename T>
-asio::awaitable<T> shielded(asio::awaitable<T> operation) {
+asio::awaitable<T> uncancellable(asio::awaitable<T> operation) {
     const asio::any_io_executor strand = asio::make_strand(co_await asio::this_coro::executor);
     co_return co_await asio::co_spawn(
         strand, std::move(operation),
@@ -25,25 +25,25 @@ asio::awaitable<T> shielded(asio::awaitable<T> operation) {
 }
 
 /// Owns what the acquisition refers to, because an executor that is destroyed may end the caller first.
-asio::awaitable<Hold> acquire_owning(std::shared_ptr<const Target> target, Attempt attempt) {
-    co_return co_await target->acquire(attempt);
+asio::awaitable<Hold> acquire_owning(std::shared_ptr<const LockCore> core, Attempt attempt) {
+    co_return co_await core->acquire(attempt);
 }
 
-asio::awaitable<Hold> acquire_cancellably(std::shared_ptr<const Target> target, Terms terms) {
+asio::awaitable<Hold> acquire_cancellably(std::shared_ptr<const LockCore> core, Terms terms) {
     std::stop_source stop;
     const std::stop_callback by_token{std::exchange(terms.cancel, stop.get_token()),
                                       [&] { stop.request_stop(); }};
     if (auto slot = (co_await asio::this_coro::cancellation_state).slot(); slot.is_connected()) {
         slot.assign([stop](asio::cancellation_type) mutable { stop.request_stop(); });
     }
-    co_return co_await shielded(acquire_owning(std::move(target), begin_attempt(Mode::async, terms)));
+    co_return co_await uncancellable(acquire_owning(std::move(core), begin_attempt(Mode::async, terms)));
 }
 
 /// Also ends when it is cancelled.
 asio::awaitable<void> until_stopped(std::stop_token token) {
-    Bell bell;
-    const RingOnStop on_stop{token, bell};
-    co_await bell.wait(Mode::async, never);
+    Waker waker;
+    const WakeOnStop on_stop{token, waker};
+    co_await waker.wait(Mode::async, never);
 }
 
 }  // namespace
@@ -62,12 +62,12 @@ asio::awaitable<void> run_until_lost(std::stop_token lost, asio::awaitable<void>
 }  // namespace detail
 
 boost::asio::awaitable<Hold> async_acquire(const Lock& lock, Terms terms) {
-    return detail::acquire_cancellably(detail::Access::target(lock), std::move(terms));
+    return detail::acquire_cancellably(detail::Access::core(lock), std::move(terms));
 }
 
 boost::asio::awaitable<Status> async_release(Hold hold) {
-    detail::Access::forbid_blocking(hold);
-    return detail::shielded(detail::release(std::move(hold), detail::Mode::async));
+    detail::Access::may_block(hold) = false;
+    return detail::uncancellable(detail::release_hold(std::move(hold), detail::Mode::async));
 }
 
 }  // namespace seckill::lock

@@ -4,24 +4,24 @@
 
 namespace seckill::lock::detail {
 
-bool Grant::leave() {
-    return owner_ == nullptr || owner_->leave(*this);
+bool Grant::drop_hold() {
+    return owner_ == nullptr || owner_->drop_hold(*this);
 }
 
-asio::awaitable<Status> Grant::give_back(Mode mode) {
+asio::awaitable<Status> Grant::release(Mode mode) {
     const auto mailbox = std::make_shared<Mailbox<Status>>();
-    give_back_later([mailbox](Status status) { mailbox->put(status); });
+    release_later([mailbox](Status status) { mailbox->put(status); });
     co_return co_await mailbox->take(mode);
 }
 
-void Holdings::add(const std::string& identity, const std::shared_ptr<Grant>& grant) {
+void OwnedGrants::add(const std::string& identity, const std::shared_ptr<Grant>& grant) {
     grant->owner_ = shared_from_this();
     grant->identity_ = identity;
     const std::lock_guard guard{mutex_};
     grants_[identity] = grant;
 }
 
-Hold Holdings::enter(const std::string& identity) {
+Hold OwnedGrants::enter(const std::string& identity) {
     const std::lock_guard guard{mutex_};
     auto grant = find(identity);
     if (!grant || !grant->held()) return {};
@@ -29,18 +29,18 @@ Hold Holdings::enter(const std::string& identity) {
     return granted(std::move(grant));
 }
 
-std::string Holdings::claim_id(const std::string& identity) {
+std::string OwnedGrants::claim_id(const std::string& identity) {
     const std::lock_guard guard{mutex_};
     const auto grant = find(identity);
     return grant && grant->held() ? grant->claim_id() : std::string{};
 }
 
-std::shared_ptr<Grant> Holdings::find(const std::string& identity) const {
+std::shared_ptr<Grant> OwnedGrants::find(const std::string& identity) const {
     const auto entry = grants_.find(identity);
     return entry == grants_.end() ? nullptr : entry->second.lock();
 }
 
-bool Holdings::leave(Grant& grant) {
+bool OwnedGrants::drop_hold(Grant& grant) {
     const std::lock_guard guard{mutex_};
     if (--grant.holds_ > 0) return false;
     // A grant that was lost may have been replaced by a new one.
@@ -56,21 +56,21 @@ Hold refusal(Status status, std::string reason) {
     return Access::hold(nullptr, status, std::move(reason));
 }
 
-asio::awaitable<Status> release(Hold hold, Mode mode) {
+asio::awaitable<Status> release_hold(Hold hold, Mode mode) {
     const auto grant = Access::detach(hold);
     if (!grant) co_return Status::not_held;
     const bool held = grant->held();
-    if (grant->leave()) {
-        if (held) co_return co_await grant->give_back(mode);
-        grant->give_back_later([](Status) {});  // Redis may well be unreachable, and the result is known.
+    if (grant->drop_hold()) {
+        if (held) co_return co_await grant->release(mode);
+        grant->release_later([](Status) {});  // Redis may well be unreachable, and the result is known.
     }
     co_return held ? Status::ok : Status::lost;
 }
 
-void release_later(Hold hold, const Released& done) {
+void release_hold_later(Hold hold, const OnReleased& done) {
     const auto grant = Access::detach(hold);
     if (!grant) return done(Status::not_held);
-    if (grant->leave()) return grant->give_back_later(done);
+    if (grant->drop_hold()) return grant->release_later(done);
     done(Status::ok);
 }
 

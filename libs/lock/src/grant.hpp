@@ -10,14 +10,14 @@
 
 #include <seckill/lock/hold.hpp>
 
-#include "bell.hpp"
+#include "waker.hpp"
 
 namespace seckill::lock::detail {
 
 /// Told the result of a release, on any thread.
-using Released = std::function<void(Status)>;
+using OnReleased = std::function<void(Status)>;
 
-/// A lock that Redis has granted. Its owner's holds share it, and the last of them gives it back.
+/// A lock that Redis has granted. Its owner's holds share it, and the last of them releases it.
 class Grant {
 public:
     explicit Grant(std::int64_t fence) : fence_{fence} {}
@@ -32,28 +32,28 @@ public:
     [[nodiscard]] virtual std::string claim_id() const { return {}; }
 
     /// Counts one hold fewer, and tells whether it was the last.
-    bool leave();
+    bool drop_hold();
 
-    /// Exactly one of these two is called, once.
-    virtual void give_back_later(const Released& done) = 0;
-    virtual asio::awaitable<Status> give_back(Mode mode);
+    /// Gives the lock back to Redis. Exactly one of these two is called, once.
+    virtual void release_later(const OnReleased& done) = 0;
+    virtual asio::awaitable<Status> release(Mode mode);
 
 protected:
     [[nodiscard]] virtual bool within_lease() const = 0;
-    [[nodiscard]] std::stop_source loss() const { return lost_; }
+    [[nodiscard]] std::stop_source loss_source() const { return lost_; }
 
 private:
-    friend Holdings;
+    friend OwnedGrants;
     std::stop_source lost_;
     std::int64_t fence_;
     /// Set for a grant that can be entered again. The owner's mutex then guards `holds_`.
-    std::shared_ptr<Holdings> owner_;
+    std::shared_ptr<OwnedGrants> owner_;
     std::string identity_;
     std::size_t holds_ = 1;
 };
 
 /// What one owner holds, by the identity of each lock.
-class Holdings : public std::enable_shared_from_this<Holdings> {
+class OwnedGrants : public std::enable_shared_from_this<OwnedGrants> {
 public:
     void add(const std::string& identity, const std::shared_ptr<Grant>& grant);
     /// Another hold on the grant, unless there is none or it is lost.
@@ -64,7 +64,7 @@ public:
 private:
     friend Grant;
     std::shared_ptr<Grant> find(const std::string& identity) const;
-    bool leave(Grant& grant);
+    bool drop_hold(Grant& grant);
 
     std::mutex mutex_;
     std::unordered_map<std::string, std::weak_ptr<Grant>> grants_;
@@ -73,7 +73,7 @@ private:
 Hold granted(std::shared_ptr<Grant> grant);
 Hold refusal(Status status, std::string reason);
 
-asio::awaitable<Status> release(Hold hold, Mode mode);
-void release_later(Hold hold, const Released& done);
+asio::awaitable<Status> release_hold(Hold hold, Mode mode);
+void release_hold_later(Hold hold, const OnReleased& done = [](Status) {});
 
 }  // namespace seckill::lock::detail

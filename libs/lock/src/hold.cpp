@@ -1,11 +1,11 @@
 #include <seckill/lock/hold.hpp>
 
+#include "client_core.hpp"
 #include "grant.hpp"
-#include "server.hpp"
 
 namespace seckill::lock {
 
-Owner::Owner() : holdings_{std::make_shared<detail::Holdings>()} {}
+Owner::Owner() : grants_{std::make_shared<detail::OwnedGrants>()} {}
 
 Hold::Hold(Hold&& other) noexcept = default;
 
@@ -23,7 +23,7 @@ Hold::~Hold() {
     if (may_block_) {
         release();
     } else {
-        detail::release_later(std::move(*this), [](Status) {});
+        detail::release_hold_later(std::move(*this));
     }
 }
 
@@ -46,13 +46,13 @@ std::int64_t Hold::fence() const noexcept {
 Status Hold::release() noexcept {
     if (!grant_) return Status::not_held;
     may_block_ = false;
-    if (detail::Server::on_a_client_thread()) {
+    if (detail::ClientCore::on_a_client_thread()) {
         const Status before = status();
-        detail::release_later(std::move(*this), [](Status) {});
+        detail::release_hold_later(std::move(*this));
         return before;
     }
     try {
-        return detail::run_blocking(detail::release(std::move(*this), detail::Mode::blocking));
+        return detail::run_blocking(detail::release_hold(std::move(*this), detail::Mode::blocking));
     } catch (const std::exception&) {
         return Status::unavailable;  // Out of memory, or a reply that no Redis gives. The lease will end.
     }

@@ -7,13 +7,13 @@
 namespace seckill::lock::detail {
 
 Listener::Waiter::Waiter(Listener& listener, const std::string& channel, bool exclusive,
-                         std::shared_ptr<Bell> bell)
+                         std::shared_ptr<Waker> waker)
     : listener_{listener} {
     const std::lock_guard guard{listener.mutex_};
     const auto [entry, is_new] = listener.channels_.try_emplace(channel, Channel{.exclusive = exclusive});
     channel_ = &entry->second;
-    if (channel_->heard) bell->ring();
-    place_ = channel_->bells.insert(channel_->bells.end(), std::move(bell));
+    if (channel_->subscribed) waker->wake();
+    place_ = channel_->wakers.insert(channel_->wakers.end(), std::move(waker));
     if (is_new && !listener.closed_) {
         asio::post(listener.executor_, [&listener, channel] { listener.subscribe(channel); });
     }
@@ -21,19 +21,20 @@ Listener::Waiter::Waiter(Listener& listener, const std::string& channel, bool ex
 
 Listener::Waiter::~Waiter() {
     const std::lock_guard guard{listener_.mutex_};
-    auto& bells = channel_->bells;
-    const bool was_first = place_ == bells.begin();
-    bells.erase(place_);
+    auto& wakers = channel_->wakers;
+    const bool was_first = place_ == wakers.begin();
+    wakers.erase(place_);
     // The next one may have missed a release, and does not know when the new holder's lease ends.
-    if (channel_->exclusive && was_first && !bells.empty()) bells.front()->ring();
+    if (channel_->exclusive && was_first && !wakers.empty()) wakers.front()->wake();
 }
 
 Listener::Listener(const asio::any_io_executor& executor, const redis::Options& options)
     : executor_{executor},
-      subscriber_{executor,
-                  options,
-                  {.on_subscribed = [this](std::string_view name) { wake(name, true); },
-                   .on_message = [this](std::string_view name, std::string_view) { wake(name, false); }}},
+      subscriber_{
+          executor,
+          options,
+          {.on_subscribed = [this](std::string_view name) { wake_waiters(name, true); },
+           .on_message = [this](std::string_view name, std::string_view) { wake_waiters(name, false); }}},
       sweeper_{executor} {}
 
 void Listener::close() {
@@ -49,20 +50,20 @@ void Listener::subscribe(const std::string& name) {
     {
         const std::lock_guard guard{mutex_};
         if (closed_) return;
-        channels_.at(name).requested = true;
+        channels_.at(name).subscribe_sent = true;
     }
     subscriber_.subscribe(name);
     if (!sweeping_) sweep_later();
 }
 
-void Listener::wake(std::string_view name, bool everyone) {
+void Listener::wake_waiters(std::string_view name, bool everyone) {
     const std::lock_guard guard{mutex_};
     const auto entry = channels_.find(name);
     if (entry == channels_.end()) return;
     Channel& channel = entry->second;
-    channel.heard = true;
-    for (const auto& bell : channel.bells) {
-        bell->ring();
+    channel.subscribed = true;
+    for (const auto& waker : channel.wakers) {
+        waker->wake();
         if (channel.exclusive && !everyone) break;
     }
 }
@@ -76,7 +77,7 @@ void Listener::sweep_later() {
             const std::lock_guard guard{mutex_};
             if (closed_) return;
             for (const auto& [name, channel] : channels_) {
-                if (channel.requested && channel.bells.empty()) idle.push_back(name);
+                if (channel.subscribe_sent && channel.wakers.empty()) idle.push_back(name);
             }
             for (const auto& name : idle) channels_.erase(name);
             sweeping_ = !channels_.empty();

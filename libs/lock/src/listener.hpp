@@ -9,26 +9,26 @@
 
 #include <seckill/redis/subscriber.hpp>
 
-#include "bell.hpp"
+#include "waker.hpp"
 
 namespace seckill::lock::detail {
 
 /// Wakes the waiters of one client when their locks are released, over one subscriber.
 class Listener {
     struct Channel {
-        std::list<std::shared_ptr<Bell>> bells;
+        std::list<std::shared_ptr<Waker>> wakers;
         bool exclusive = false;
-        bool requested = false;
-        bool heard = false;
+        bool subscribe_sent = false;
+        bool subscribed = false;
     };
 
 public:
-    /// A place among those who wait on a channel, from any thread. The bell rings on a release, and whenever
+    /// A place among those who wait on a channel, from any thread. It is woken on a release, and whenever
     /// one may have been missed: on joining, and after every gap in the subscription.
     class Waiter {
     public:
         /// On an `exclusive` channel a release wakes only the first waiter, which wakes the next on leaving.
-        Waiter(Listener& listener, const std::string& channel, bool exclusive, std::shared_ptr<Bell> bell);
+        Waiter(Listener& listener, const std::string& channel, bool exclusive, std::shared_ptr<Waker> waker);
         Waiter(const Waiter&) = delete;
         Waiter& operator=(const Waiter&) = delete;
         ~Waiter();
@@ -36,7 +36,7 @@ public:
     private:
         Listener& listener_;
         Channel* channel_;
-        std::list<std::shared_ptr<Bell>>::iterator place_;
+        std::list<std::shared_ptr<Waker>>::iterator place_;
     };
 
     Listener(const asio::any_io_executor& executor, const redis::Options& options);
@@ -46,7 +46,7 @@ public:
 
 private:
     void subscribe(const std::string& name);
-    void wake(std::string_view name, bool everyone);
+    void wake_waiters(std::string_view name, bool everyone);
     /// Drops channels that nobody waits on. Until then, a lock that is contended again costs no SUBSCRIBE.
     void sweep_later();
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "access.hpp"
-#include "target.hpp"
+#include "lock_core.hpp"
 
 namespace seckill::lock {
 namespace {
@@ -14,7 +14,8 @@ namespace {
 /// The holds that `Lock::lock` made on one thread: a stack for each lock.
 class ThreadHolds {
 public:
-    /// A plain pointer, because destructors of statics may lock and unlock after the thread has been cleared.
+    /// Kept behind a plain pointer, because destructors of statics may lock after thread-locals are
+    /// destroyed.
     static ThreadHolds& mine() {
         struct ClearAtExit {
             ~ClearAtExit() { delete std::exchange(current_, nullptr); }
@@ -60,36 +61,32 @@ Owner Owner::this_thread() {
 
 Hold Lock::acquire(const Terms& terms) const {
     const detail::Attempt attempt = detail::begin_attempt(detail::Mode::blocking, terms);
-    Hold hold = detail::run_blocking(target_->acquire(attempt));
-    detail::Access::allow_blocking(hold);
+    Hold hold = detail::run_blocking(core_->acquire(attempt));
+    detail::Access::may_block(hold) = true;
     return hold;
 }
 
 bool Lock::lock_within(std::chrono::milliseconds wait) const {
     Hold hold = acquire({.wait = wait, .owner = Owner::this_thread()});
     if (!detail::granted_or_throw(hold)) return false;
-    ThreadHolds::mine().push(target_->identity(), std::move(hold));
+    ThreadHolds::mine().push(core_->identity(), std::move(hold));
     return true;
 }
 
-void Lock::lock() const {
-    static_cast<void>(lock_within(forever));
-}
-
 Status Lock::unlock() const noexcept {
-    return ThreadHolds::pop(target_->identity()).release();
+    return ThreadHolds::pop(core_->identity()).release();
 }
 
 bool Lock::held() const noexcept {
-    return ThreadHolds::latest(target_->identity()).status() == Status::ok;
+    return ThreadHolds::latest(core_->identity()).status() == Status::ok;
 }
 
 std::stop_token Lock::lost() const noexcept {
-    return ThreadHolds::latest(target_->identity()).lost();
+    return ThreadHolds::latest(core_->identity()).lost();
 }
 
 std::int64_t Lock::fence() const noexcept {
-    return ThreadHolds::latest(target_->identity()).fence();
+    return ThreadHolds::latest(core_->identity()).fence();
 }
 
 }  // namespace seckill::lock

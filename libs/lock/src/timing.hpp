@@ -4,6 +4,8 @@
 #include <chrono>
 #include <random>
 
+#include <seckill/lock/status.hpp>
+
 namespace seckill::lock::detail {
 
 using Clock = std::chrono::steady_clock;
@@ -11,8 +13,12 @@ using Time = Clock::time_point;
 using Millis = std::chrono::milliseconds;
 
 inline constexpr Time never = Time::max();
-inline constexpr Millis shortest_lease{10};
-inline constexpr Millis longest_lease = std::chrono::days{30};
+
+inline Millis checked_lease(Millis lease) {
+    if (lease >= Millis{10} && lease <= std::chrono::days{30}) return lease;
+    throw Error{Status::invalid_lease, "a lease must be positive, from 10 ms to 30 days, not " +
+                                           std::to_string(lease.count()) + " ms"};
+}
 
 /// `now + wait`, without overflow.
 inline Time after(Time now, Millis wait) {
@@ -29,13 +35,13 @@ struct Lease {
     [[nodiscard]] Time valid_until(Time sent_at) const {
         return sent_at + length - Clock::duration{length} / 10 - Millis{2};
     }
-    [[nodiscard]] Time renew_at(Time sent_at) const { return on_grid(sent_at + Clock::duration{length} / 3); }
-    [[nodiscard]] Time retry_at(Time failed_at) const { return on_grid(failed_at) + step(); }
+    [[nodiscard]] Time renew_at(Time sent_at) const { return rounded(sent_at + Clock::duration{length} / 3); }
+    [[nodiscard]] Time retry_at(Time failed_at) const { return rounded(failed_at) + step(); }
 
 private:
     [[nodiscard]] Clock::duration step() const { return Clock::duration{length} / 30; }
     /// Rounding down makes renewals that are near in time fall into one batch.
-    [[nodiscard]] Time on_grid(Time time) const { return time - time.time_since_epoch() % step(); }
+    [[nodiscard]] Time rounded(Time time) const { return time - time.time_since_epoch() % step(); }
 };
 
 /// A random time between half of `longest` and all of it.
@@ -44,7 +50,7 @@ inline Clock::duration jittered(Clock::duration longest) {
     return Clock::duration{std::uniform_int_distribution{longest.count() / 2, longest.count()}(random)};
 }
 
-/// One run of failures to reach Redis.
+/// Counts the failures in a row to reach Redis, and spaces the retries.
 class Outage {
 public:
     /// Records a failure and says when to try again. The first retry is at once: a connection that broke

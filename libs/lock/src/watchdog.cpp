@@ -5,11 +5,13 @@
 
 #include <boost/asio/post.hpp>
 
+#include "script.hpp"
+
 namespace seckill::lock::detail {
 namespace {
 
 /// Keeps one script under a millisecond of Redis's time.
-constexpr std::size_t leases_per_script = 200;
+constexpr std::ptrdiff_t leases_per_script = 200;
 
 }  // namespace
 
@@ -22,137 +24,136 @@ Watchdog::Watchdog(const boost::asio::any_io_executor& executor, const redis::Op
       redis_{executor, redis},
       timer_{executor} {}
 
-void Watchdog::watch(const std::shared_ptr<Tenure>& tenure, Time sent_at) {
+void Watchdog::watch(const std::shared_ptr<WatchedLease>& watched, Time sent_at) {
     std::unique_lock guard{mutex_};
     if (closed_) {
         guard.unlock();
-        tenure->lost_.request_stop();
+        watched->lost.request_stop();
         return;
     }
-    schedule(tenure, tenure->renewal_ ? lease_.renew_at(sent_at) : never);
-    if (agenda_.begin()->first < armed_for_) {
-        armed_for_ = agenda_.begin()->first;
-        boost::asio::post(executor_, [this] { arm(); });
+    schedule(watched, watched->renewal ? lease_.renew_at(sent_at) : never);
+    if (timetable_.begin()->first < timer_set_for_) {
+        timer_set_for_ = timetable_.begin()->first;
+        boost::asio::post(executor_, [this] { set_timer(); });
     }
 }
 
-void Watchdog::forget(Tenure& tenure) {
+void Watchdog::forget(WatchedLease& watched) {
     const std::lock_guard guard{mutex_};
-    unschedule(tenure);
+    unschedule(watched);
 }
 
 void Watchdog::close() {
-    Agenda lost;
+    Timetable lost;
     {
         const std::lock_guard guard{mutex_};
         closed_ = true;
-        lost.swap(agenda_);
-        for (const auto& [when, tenure] : lost) tenure->entry_.reset();
+        lost.swap(timetable_);
+        for (const auto& [when, watched] : lost) watched->entry.reset();
     }
     timer_.cancel();
     redis_.close();
-    for (const auto& [when, tenure] : lost) tenure->lost_.request_stop();
+    for (const auto& [when, watched] : lost) watched->lost.request_stop();
 }
 
-void Watchdog::arm() {
+void Watchdog::set_timer() {
     const std::lock_guard guard{mutex_};
     if (closed_) return;
-    // A time whose lease has gone is kept, so that the next grants need not wake this thread.
-    if (!agenda_.empty()) armed_for_ = std::min(armed_for_, agenda_.begin()->first);
-    if (armed_for_ == never) return;
-    timer_.expires_at(armed_for_);
+    // The timer stays set when its lease is released, so that the next grants need not wake this thread.
+    if (!timetable_.empty()) timer_set_for_ = std::min(timer_set_for_, timetable_.begin()->first);
+    if (timer_set_for_ == never) return;
+    timer_.expires_at(timer_set_for_);
     timer_.async_wait([this](boost::system::error_code cancelled) {
-        if (!cancelled) tick();
+        if (!cancelled) handle_due_leases();
     });
 }
 
-void Watchdog::tick() {
+void Watchdog::handle_due_leases() {
     Batch lost;
-    Batch due;
+    std::unordered_map<std::uint16_t, Batch> due_by_slot;  // On a cluster, one script can serve one slot.
     {
         const std::lock_guard guard{mutex_};
-        armed_for_ = never;
+        timer_set_for_ = never;
         const Time now = Clock::now();
-        while (!agenda_.empty() && agenda_.begin()->first <= now) {
-            auto tenure = agenda_.begin()->second;
-            if (now >= tenure->valid_until()) {
-                unschedule(*tenure);
-                lost.push_back(std::move(tenure));
+        while (!timetable_.empty() && timetable_.begin()->first <= now) {
+            auto watched = timetable_.begin()->second;
+            if (now >= watched->valid_until.load()) {
+                unschedule(*watched);
+                lost.push_back(std::move(watched));
             } else {
-                schedule(tenure, never);
-                due.push_back(std::move(tenure));
+                schedule(watched, never);
+                due_by_slot[cluster_ ? redis::slot_of(watched->renewal->key) : 0].push_back(watched);
             }
         }
     }
-    for (const auto& tenure : lost) tenure->lost_.request_stop();
-    renew_all(std::move(due));
-    arm();
-}
-
-void Watchdog::renew_all(Batch due) {
-    std::unordered_map<std::uint16_t, Batch> by_slot;
-    for (auto& tenure : due) {
-        Batch& batch = by_slot[cluster_ ? redis::slot_of(tenure->renewal_->key) : 0];
-        batch.push_back(std::move(tenure));
-        if (batch.size() == leases_per_script) renew_batch(std::exchange(batch, {}));
+    for (const auto& watched : lost) watched->lost.request_stop();
+    for (const auto& [slot, due] : due_by_slot) {
+        for (auto first = due.begin(); first != due.end();) {
+            const auto last = std::ranges::next(first, leases_per_script, due.end());
+            renew_batch({std::exchange(first, last), last});
+        }
     }
-    for (auto& [slot, batch] : by_slot) {
-        if (!batch.empty()) renew_batch(std::move(batch));
-    }
+    set_timer();
 }
 
 void Watchdog::renew_batch(Batch batch) {
-    std::vector<const Renewal*> renewals;
-    renewals.reserve(batch.size());
-    for (const auto& tenure : batch) renewals.push_back(&*tenure->renewal_);
-    auto request = renew(renewals, lease_.length);
+    std::vector<std::string_view> keys;
+    std::vector<std::string_view> fields;
+    for (const auto& watched : batch) {
+        keys.insert(keys.end(), {watched->renewal->key, watched->renewal->marker});
+        fields.emplace_back(watched->renewal->field);
+    }
+    redis::Request request;
+    request.call(script<lua::renew_lua>(), keys, lease_.length.count(), fields);
 
     const Time sent_at = Clock::now();
     redis_.send(std::move(request), [this, sent_at, batch = std::move(batch)](redis::Replies replies) {
         const auto* answers = std::get_if<redis::Reply::Array>(&replies.front().value());
-        if (answers == nullptr || answers->size() != batch.size()) return record(batch, sent_at, {}, false);
+        if (answers == nullptr || answers->size() != batch.size())
+            return record_renewals(batch, sent_at, {}, false);
         // A replica that missed the renewal would, once promoted, free the lock before the holder is told.
-        if (replication_.replicas == 0) return record(batch, sent_at, *answers, true);
+        if (replication_.replicas == 0) return record_renewals(batch, sent_at, *answers, true);
         redis_.confirm(replies.front().origin(), replication_,
                        [this, sent_at, batch, answers = *answers](bool confirmed) {
-                           record(batch, sent_at, answers, confirmed);
+                           record_renewals(batch, sent_at, answers, confirmed);
                        });
     });
 }
 
-void Watchdog::record(const Batch& batch, Time sent_at, const redis::Reply::Array& answers, bool confirmed) {
+void Watchdog::record_renewals(const Batch& batch, Time sent_at, const redis::Reply::Array& answers,
+                               bool confirmed) {
     Batch lost;
     bool sooner = false;
     {
         const std::lock_guard guard{mutex_};
         const Time now = Clock::now();
         for (std::size_t i = 0; i < batch.size(); ++i) {
-            const auto& tenure = batch[i];
-            if (!tenure->entry_) continue;
+            const auto& watched = batch[i];
+            if (!watched->entry) continue;
             const bool gone = !answers.empty() && answers[i].integer() == 0;
-            if (gone || now >= tenure->valid_until()) {
-                unschedule(*tenure);
-                lost.push_back(tenure);
+            if (gone || now >= watched->valid_until.load()) {
+                unschedule(*watched);
+                lost.push_back(watched);
             } else if (confirmed) {
-                tenure->valid_until_ = lease_.valid_until(sent_at);
-                schedule(tenure, lease_.renew_at(sent_at));
+                watched->valid_until = lease_.valid_until(sent_at);
+                schedule(watched, lease_.renew_at(sent_at));
             } else {
-                schedule(tenure, lease_.retry_at(now));
+                schedule(watched, lease_.retry_at(now));
             }
         }
-        sooner = !agenda_.empty() && agenda_.begin()->first < armed_for_;
+        sooner = !timetable_.empty() && timetable_.begin()->first < timer_set_for_;
     }
-    for (const auto& tenure : lost) tenure->lost_.request_stop();
-    if (sooner) arm();
+    for (const auto& watched : lost) watched->lost.request_stop();
+    if (sooner) set_timer();
 }
 
-void Watchdog::schedule(const std::shared_ptr<Tenure>& tenure, Time when) {
-    unschedule(*tenure);
-    tenure->entry_ = agenda_.emplace(std::min(when, tenure->valid_until()), tenure);
+void Watchdog::schedule(const std::shared_ptr<WatchedLease>& watched, Time when) {
+    unschedule(*watched);
+    watched->entry = timetable_.emplace(std::min(when, watched->valid_until.load()), watched);
 }
 
-void Watchdog::unschedule(Tenure& tenure) {
-    if (const auto entry = std::exchange(tenure.entry_, std::nullopt)) agenda_.erase(*entry);
+void Watchdog::unschedule(WatchedLease& watched) {
+    if (const auto entry = std::exchange(watched.entry, std::nullopt)) timetable_.erase(*entry);
 }
 
 }  // namespace seckill::lock::detail

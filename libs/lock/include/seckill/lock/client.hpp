@@ -11,7 +11,7 @@ namespace seckill::lock {
 
 namespace detail {
 struct Access;
-class Server;
+class ClientCore;
 }  // namespace detail
 
 struct ClientOptions {
@@ -39,7 +39,7 @@ public:
 
 private:
     friend detail::Access;
-    std::shared_ptr<detail::Server> server_;
+    std::shared_ptr<detail::ClientCore> core_;
 };
 
 }  // namespace seckill::lock

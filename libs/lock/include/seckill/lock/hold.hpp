@@ -14,7 +14,7 @@ namespace seckill::lock {
 namespace detail {
 struct Access;
 class Grant;
-class Holdings;
+class OwnedGrants;
 }  // namespace detail
 
 /// Whom a lock is granted to. An owner may take again what it holds; copies are the same owner.
@@ -27,7 +27,7 @@ public:
 
 private:
     friend detail::Access;
-    std::shared_ptr<detail::Holdings> holdings_;
+    std::shared_ptr<detail::OwnedGrants> grants_;
 };
 
 inline constexpr std::chrono::milliseconds forever = std::chrono::milliseconds::max();

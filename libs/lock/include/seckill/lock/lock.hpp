@@ -12,7 +12,7 @@
 namespace seckill::lock {
 
 namespace detail {
-class Target;
+class LockCore;
 
 /// Rounds up, and takes a wait too long to count in milliseconds as `forever`.
 template <typename Rep, typename Period>
@@ -38,7 +38,7 @@ public:
 
     /// The standard's TimedLockable, owned by the calling thread and reentrant. A timeout is `false`;
     /// every other failure throws `Error`. A thread that ends releases what it still holds.
-    void lock() const;
+    void lock() const { static_cast<void>(lock_within(forever)); }
     [[nodiscard]] bool try_lock() const { return lock_within({}); }
     template <typename Rep, typename Period>
     [[nodiscard]] bool try_lock_for(std::chrono::duration<Rep, Period> wait) const {
@@ -57,13 +57,13 @@ public:
     [[nodiscard]] std::int64_t fence() const noexcept;
 
 protected:
-    explicit Lock(std::shared_ptr<const detail::Target> target) : target_{std::move(target)} {}
+    explicit Lock(std::shared_ptr<const detail::LockCore> core) : core_{std::move(core)} {}
 
 private:
     friend detail::Access;
     [[nodiscard]] bool lock_within(std::chrono::milliseconds wait) const;
 
-    std::shared_ptr<const detail::Target> target_;
+    std::shared_ptr<const detail::LockCore> core_;
 };
 
 }  // namespace seckill::lock

@@ -24,7 +24,7 @@ public:
     /// `count` permits as a lock, for guards, cancellation and coroutines. Each acquisition takes more.
     [[nodiscard]] Lock permits(std::int32_t count = 1) const;
 
-    void acquire(std::int32_t count = 1) const;
+    void acquire(std::int32_t count = 1) const { static_cast<void>(acquire_within(forever, count)); }
     [[nodiscard]] bool try_acquire(std::int32_t count = 1) const { return acquire_within({}, count); }
     template <typename Rep, typename Period>
     [[nodiscard]] bool try_acquire_for(std::chrono::duration<Rep, Period> wait,
@@ -44,7 +44,7 @@ public:
 private:
     [[nodiscard]] bool acquire_within(std::chrono::milliseconds wait, std::int32_t count) const;
 
-    std::shared_ptr<detail::Server> server_;
+    std::shared_ptr<detail::ClientCore> client_;
     std::string name_;
 };
 

@@ -1,4 +1,4 @@
-#include "server.hpp"
+#include "client_core.hpp"
 
 #include <boost/asio/detail/signal_blocker.hpp>
 #include <boost/asio/post.hpp>
@@ -13,11 +13,22 @@ constexpr std::size_t most_retrying_tasks = 10'000;
 
 thread_local bool is_client_thread = false;
 
+const ClientOptions& checked(const ClientOptions& options) {
+    checked_lease(options.watchdog_lease);
+    if (options.replication.replicas < 0) {
+        throw Error{Status::invalid_argument, "the number of replicas must not be negative"};
+    }
+    if (options.replication.timeout.count() <= 0) {
+        throw Error{Status::invalid_argument, "the time to wait for replicas must be positive"};
+    }
+    return options;
+}
+
 }  // namespace
 
-Server::Server(redis::Options redis, const ClientOptions& options)
+ClientCore::ClientCore(redis::Options redis, const ClientOptions& options)
     : redis_{std::move(redis)},
-      options_{options},
+      options_{checked(options)},
       id_{boost::uuids::to_string(boost::uuids::random_generator{}())},
       shared_{context_.get_executor(), redis_},
       watchdog_{context_.get_executor(), redis_, options_},
@@ -29,7 +40,7 @@ Server::Server(redis::Options redis, const ClientOptions& options)
     }};
 }
 
-void Server::close() {
+void ClientCore::close() {
     closing_.request_stop();
     {
         std::unique_lock guard{mutex_};
@@ -47,26 +58,26 @@ void Server::close() {
     thread_.join();
 }
 
-template <typename Function>
-bool Server::post(Function function) {
-    const std::lock_guard guard{mutex_};
-    if (accepting_) asio::post(context_, std::move(function));
-    return accepting_;
-}
-
-asio::awaitable<Answer> Server::exchange(Mode mode, redis::Request request, Durability durability) {
+asio::awaitable<Answer> ClientCore::exchange(Mode mode, redis::Request request, Durability durability) {
     if (auto connection = mode == Mode::blocking ? borrow_connection() : nullptr) {
-        co_return exchange_directly(std::move(connection), std::move(request), durability);
+        Answer answer{std::move(connection->execute(std::move(request)).front())};
+        if (needs_replicas(answer.reply, durability)) {
+            answer.replicated = connection->replicated(answer.reply.origin(), options_.replication);
+        }
+        return_connection(std::move(connection), answer.reply);
+        co_return answer;
     }
     const auto mailbox = std::make_shared<Mailbox<Answer>>();
-    const bool posted = post([this, request = std::move(request), durability, mailbox]() mutable {
-        exchange_on_thread(std::move(request), durability, mailbox);
-    });
-    if (!posted) co_return Answer{redis::Reply{redis::Error{.message = "the client was destroyed"}}};
+    if (const std::lock_guard guard{mutex_}; accepting_) {
+        asio::post(context_,
+                   std::bind_front(&ClientCore::send_shared, this, std::move(request), durability, mailbox));
+    } else {
+        co_return Answer{redis::Reply{redis::Error{.message = "the client was destroyed"}}};
+    }
     co_return co_await mailbox->take(mode);
 }
 
-std::unique_ptr<redis::BlockingClient> Server::borrow_connection() {
+std::unique_ptr<redis::BlockingClient> ClientCore::borrow_connection() {
     std::unique_lock guard{mutex_};
     if (!accepting_ || borrowed_ == options_.direct_connections) return nullptr;
     ++borrowed_;
@@ -85,23 +96,17 @@ std::unique_ptr<redis::BlockingClient> Server::borrow_connection() {
     }
 }
 
-Answer Server::exchange_directly(std::unique_ptr<redis::BlockingClient> connection, redis::Request request,
-                                 Durability durability) {
-    Answer answer{std::move(connection->execute(std::move(request)).front())};
-    if (needs_replicas(answer.reply, durability)) {
-        answer.replicated = connection->replicated(answer.reply.origin(), options_.replication);
-    }
-
+void ClientCore::return_connection(std::unique_ptr<redis::BlockingClient> connection,
+                                   const redis::Reply& last_reply) {
     const std::lock_guard guard{mutex_};
     --borrowed_;
     // What broke this connection has most likely broken the idle ones, and each would fail a call to say so.
-    if (answer.reply.failed() && answer.reply.error().fault != redis::Fault::server) idle_.clear();
+    if (last_reply.failed() && last_reply.error().fault != redis::Fault::server) idle_.clear();
     if (accepting_) idle_.push_back(std::move(connection));
-    return answer;
 }
 
-void Server::exchange_on_thread(redis::Request request, Durability durability,
-                                const std::shared_ptr<Mailbox<Answer>>& mailbox) {
+void ClientCore::send_shared(redis::Request request, Durability durability,
+                             const std::shared_ptr<Mailbox<Answer>>& mailbox) {
     shared_.send(std::move(request), [this, durability, mailbox](redis::Replies replies) {
         redis::Reply& reply = replies.front();
         if (!needs_replicas(reply, durability)) return mailbox->put({std::move(reply)});
@@ -110,18 +115,18 @@ void Server::exchange_on_thread(redis::Request request, Durability durability,
     });
 }
 
-bool Server::needs_replicas(const redis::Reply& reply, Durability durability) const {
+bool ClientCore::needs_replicas(const redis::Reply& reply, Durability durability) const {
     return durability == Durability::replicated && options_.replication.replicas > 0 &&
            std::holds_alternative<std::int64_t>(reply.value());
 }
 
-void Server::discard(const std::string& key) {
-    spawn([](Server& server, redis::Request request) -> asio::awaitable<void> {
+void ClientCore::discard(const std::string& key) {
+    spawn([](ClientCore& server, redis::Request request) -> asio::awaitable<void> {
         co_await server.exchange(Mode::async, std::move(request), Durability::none);
     }(*this, redis::Request{}.add("DEL", key)));
 }
 
-bool Server::spawn(asio::awaitable<void> task) {
+bool ClientCore::spawn(asio::awaitable<void> task) {
     const std::lock_guard guard{mutex_};
     if (!accepting_) return false;
     ++tasks_;
@@ -136,13 +141,20 @@ bool Server::spawn(asio::awaitable<void> task) {
     return true;
 }
 
-bool Server::overloaded() const {
+bool ClientCore::overloaded() const {
     const std::lock_guard guard{mutex_};
     return tasks_ > most_retrying_tasks;
 }
 
-bool Server::on_a_client_thread() {
+bool ClientCore::on_a_client_thread() {
     return is_client_thread;
 }
 
 }  // namespace seckill::lock::detail
+
+seckill::lock::Client::Client(redis::Options redis, ClientOptions options)
+    : core_{std::make_shared<detail::ClientCore>(std::move(redis), options)} {}
+
+seckill::lock::Client::~Client() {
+    core_->close();
+}

@@ -1,4 +1,4 @@
-#include "target.hpp"
+#include "lock_core.hpp"
 
 #include "access.hpp"
 #include "grant.hpp"
@@ -9,10 +9,10 @@ Attempt begin_attempt(Mode mode, const Terms& terms) {
     return {.mode = mode,
             .deadline = after(Clock::now(), terms.wait),
             .cancel = terms.cancel,
-            .owner = terms.owner ? Access::holdings(*terms.owner) : std::make_shared<Holdings>()};
+            .owner = terms.owner ? Access::grants(*terms.owner) : std::make_shared<OwnedGrants>()};
 }
 
-asio::awaitable<Hold> Target::acquire(const Attempt& attempt) const {
+asio::awaitable<Hold> LockCore::acquire(const Attempt& attempt) const {
     if (attempt.cancel.stop_requested()) co_return cancelled();
     if (reentrant_) {
         if (Hold again = attempt.owner->enter(identity_)) co_return again;
@@ -20,7 +20,7 @@ asio::awaitable<Hold> Target::acquire(const Attempt& attempt) const {
     Hold hold = co_await obtain(attempt);
     if (!hold) co_return hold;
     if (attempt.cancel.stop_requested()) {
-        co_await release(std::move(hold), attempt.mode);
+        co_await release_hold(std::move(hold), attempt.mode);
         co_return cancelled();
     }
     if (reentrant_) attempt.owner->add(identity_, Access::grant(hold));
@@ -32,9 +32,14 @@ Hold cancelled() {
 }
 
 bool granted_or_throw(const Hold& hold) {
-    if (hold) return true;
-    if (hold.status() == Status::timed_out) return false;
-    throw Error{hold.status(), hold.reason()};
+    if (!hold && hold.status() != Status::timed_out) raise(hold);
+    return static_cast<bool>(hold);
+}
+
+std::int32_t checked_count(std::string_view what, std::int32_t count, std::int32_t least) {
+    if (count >= least) return count;
+    throw Error{Status::invalid_argument, "a count of " + std::string{what} + " must be at least " +
+                                              std::to_string(least) + ", not " + std::to_string(count)};
 }
 
 }  // namespace seckill::lock::detail

@@ -3,6 +3,7 @@
 #include <condition_variable>
 #include <cstdint>
 #include <exception>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -38,31 +39,22 @@ T run_blocking(asio::awaitable<T> operation) {
     return std::move(*result);
 }
 
-/// Wakes one operation from any thread. A ring that comes before the wait ends that wait at once.
-class Bell {
+/// Wakes one operation from any thread. If `wake` comes before `wait`, that wait ends at once.
+class Waker {
 public:
-    void ring();
+    void wake();
+    void operator()() { wake(); }
     asio::awaitable<void> wait(Mode mode, Time until);
 
 private:
     std::mutex mutex_;
-    std::condition_variable rung_changed_;
-    bool rung_ = false;
+    std::condition_variable woken_changed_;
+    bool woken_ = false;
     std::shared_ptr<asio::steady_timer> timer_;
 };
 
-/// Rings a bell when a stop is requested, for as long as it lives.
-class RingOnStop {
-public:
-    RingOnStop(const std::stop_token& token, Bell& bell) : callback_{token, Ring{&bell}} {}
-
-private:
-    struct Ring {
-        Bell* bell;
-        void operator()() const { bell->ring(); }
-    };
-    std::stop_callback<Ring> callback_;
-};
+/// Wakes a waker when a stop is requested, for as long as it lives.
+using WakeOnStop = std::stop_callback<std::reference_wrapper<Waker>>;
 
 /// Carries one value from any thread to an operation.
 template <typename T>
@@ -70,16 +62,16 @@ class Mailbox {
 public:
     void put(T value) {
         value_ = std::move(value);
-        bell_.ring();
+        waker_.wake();
     }
 
     asio::awaitable<T> take(Mode mode) {
-        co_await bell_.wait(mode, never);
+        co_await waker_.wait(mode, never);
         co_return std::move(value_);
     }
 
 private:
-    Bell bell_;
+    Waker waker_;
     T value_{};
 };
 

@@ -16,8 +16,8 @@
 #include <seckill/redis/blocking.hpp>
 #include <seckill/redis/client.hpp>
 
-#include "bell.hpp"
 #include "listener.hpp"
+#include "waker.hpp"
 #include "watchdog.hpp"
 
 namespace seckill::lock::detail {
@@ -33,10 +33,10 @@ struct Answer {
     bool replicated = true;
 };
 
-/// What stands behind a `Client`: its connections and its thread. Any thread may use it, also after `close`.
-class Server {
+/// The connections and the thread of a `Client`. Any thread may use it, also after `close`.
+class ClientCore {
 public:
-    Server(redis::Options redis, const ClientOptions& options);
+    ClientCore(redis::Options redis, const ClientOptions& options);
     void close();
 
     [[nodiscard]] const ClientOptions& options() const { return options_; }
@@ -47,7 +47,7 @@ public:
     /// An id of Redisson's shape, `UUID:number`, that was never used before.
     std::string new_claim_id() { return id_ + ':' + std::to_string(++claims_); }
 
-    /// Stopped when acquisitions must end, and when background tasks must.
+    /// `closing` is stopped when acquisitions must end, and `closed` when background tasks must.
     [[nodiscard]] std::stop_token closing() const { return closing_.get_token(); }
     [[nodiscard]] std::stop_token closed() const { return closed_.get_token(); }
 
@@ -69,13 +69,10 @@ public:
 
 private:
     std::unique_ptr<redis::BlockingClient> borrow_connection();
-    Answer exchange_directly(std::unique_ptr<redis::BlockingClient> connection, redis::Request request,
-                             Durability durability);
-    void exchange_on_thread(redis::Request request, Durability durability,
-                            const std::shared_ptr<Mailbox<Answer>>& mailbox);
+    void return_connection(std::unique_ptr<redis::BlockingClient> connection, const redis::Reply& last_reply);
+    void send_shared(redis::Request request, Durability durability,
+                     const std::shared_ptr<Mailbox<Answer>>& mailbox);
     [[nodiscard]] bool needs_replicas(const redis::Reply& reply, Durability durability) const;
-    template <typename Function>
-    bool post(Function function);
 
     const redis::Options redis_;
     const ClientOptions options_;

@@ -11,23 +11,23 @@
 namespace seckill::lock::detail {
 
 /// A grant made of others, which is held while `needed` of them are.
-class Group final : public Grant {
+class GrantGroup final : public Grant {
 public:
-    explicit Group(std::size_t needed) : Grant{0}, needed_{needed} {}
+    explicit GrantGroup(std::size_t needed) : Grant{0}, needed_{needed} {}
 
-    /// From any thread. A part that comes after the group was given back is released.
+    /// From any thread. A part that comes after the group was released is released too.
     void add(Hold hold);
 
     /// Releases all parts at once, and is done when `needed` of them are free.
-    void give_back_later(const Released& done) override;
+    void release_later(const OnReleased& done) override;
 
 private:
     struct CountLoss {
-        Group* group;
+        GrantGroup* group;
         void operator()() const;
     };
     struct Part {
-        Part(Hold part, Group& group) : hold{std::move(part)}, on_loss{hold.lost(), CountLoss{&group}} {}
+        Part(Hold part, GrantGroup& group) : hold{std::move(part)}, on_loss{hold.lost(), CountLoss{&group}} {}
         Hold hold;
         std::stop_callback<CountLoss> on_loss;
     };
@@ -37,7 +37,7 @@ private:
     const std::size_t needed_;
     std::atomic<std::size_t> alive_ = 0;
     mutable std::mutex mutex_;
-    bool given_back_ = false;
+    bool released_ = false;
     std::list<Part> parts_;
 };
 

@@ -1,0 +1,250 @@
+#include "key_lock.hpp"
+
+namespace seckill::lock::detail {
+namespace {
+
+constexpr std::size_t longest_name = 1024;
+
+std::string identity_of(const ClientCore& client, std::string_view label, std::string_view name) {
+    return (client.id() + std::string{label} + ':').append(name);
+}
+
+/// Redisson's rule: the name in braces, unless it has one already.
+std::string with_hash_tag(const std::string& name, bool cluster) {
+    std::string tagged = name.find('{') == std::string::npos ? '{' + name + '}' : name;
+    // Only a real hash tag gives one slot to the name and to every key made from it.
+    const std::size_t open = tagged.find('{');
+    const std::size_t close = tagged.find('}', open);
+    const bool one_slot =
+        close != std::string::npos && close > open + 1 && (tagged == name || close == tagged.size() - 1);
+    if (one_slot || !cluster) return tagged;
+    throw Error{Status::invalid_name,
+                "on a cluster, braces in the lock name '" + name + "' must enclose a hash tag, as in a{b}"};
+}
+
+/// `unavailable`, `wrong_type` or `refused`.
+Status status_of(const redis::Error& error) {
+    const std::string& text = error.message;
+    if (error.fault != redis::Fault::server || text.starts_with("BUSY ")) return Status::unavailable;
+    const bool wrong_type =
+        text.find("WRONGTYPE") != std::string::npos || text.find("not an integer") != std::string::npos;
+    return wrong_type ? Status::wrong_type : Status::refused;
+}
+
+bool worth_retrying(Status status) {
+    return status == Status::unavailable || status == Status::refused;
+}
+
+}  // namespace
+
+std::string checked_name(std::string_view name) {
+    if (name.empty()) throw Error{Status::invalid_name, "the name of a lock must not be empty"};
+    if (name.size() <= longest_name) return std::string{name};
+    throw Error{Status::invalid_name,
+                "the name of a lock must not be longer than " + std::to_string(longest_name) + " bytes"};
+}
+
+class KeyLock::KeyGrant final : public Grant {
+public:
+    KeyGrant(std::shared_ptr<const KeyLock> lock, Claim claim, std::int64_t fence, Time sent_at)
+        : Grant{fence}, lock_{std::move(lock)}, claim_{std::move(claim)} {
+        if (!lock_->kind_.leased) return;
+        watched_ = std::make_shared<Watchdog::WatchedLease>(
+            loss_source(), lock_->renewed_ ? std::optional{lock_->renewal(claim_)} : std::nullopt,
+            Lease{lock_->lease_}.valid_until(sent_at));
+        lock_->client_->watchdog().watch(watched_, sent_at);
+    }
+
+    [[nodiscard]] std::string claim_id() const override { return claim_.id; }
+
+    void release_later(const OnReleased& done) override {
+        stop_renewing();
+        lock_->end_later(claim_, Ending::release, done);
+    }
+
+    asio::awaitable<Status> release(Mode mode) override {
+        if (mode == Mode::async) co_return co_await Grant::release(mode);
+        stop_renewing();
+        const Status status = co_await lock_->end(mode, claim_, Ending::release);
+        if (worth_retrying(status)) lock_->end_later(claim_, Ending::release);
+        co_return status;
+    }
+
+private:
+    [[nodiscard]] bool within_lease() const override {
+        return !watched_ || Clock::now() < watched_->valid_until.load();
+    }
+
+    void stop_renewing() {
+        if (watched_) lock_->client_->watchdog().forget(*watched_);
+    }
+
+    std::shared_ptr<const KeyLock> lock_;
+    Claim claim_;
+    std::shared_ptr<Watchdog::WatchedLease> watched_;
+};
+
+void KeyLock::PendingClaim::withdraw() {
+    if (claim.take_unanswered) lock.end_later(std::exchange(claim, {}), Ending::undo);
+}
+
+KeyLock::KeyLock(std::shared_ptr<ClientCore> client, std::string_view name, const Kind& kind,
+                 std::optional<Millis> fixed_lease)
+    : LockCore{identity_of(*client, kind.label, name), kind.reentrant},
+      client_{std::move(client)},
+      kind_{kind},
+      lease_{checked_lease(fixed_lease.value_or(client_->options().watchdog_lease))},
+      renewed_{!fixed_lease},
+      name_{checked_name(name)},
+      tagged_{with_hash_tag(name_, client_->is_cluster())},
+      channel_{std::string{kind.channel_prefix} + tagged_} {}
+
+std::string KeyLock::receipt(const Claim& claim) const {
+    return "seckill_lock_receipt:" + tagged_ + ':' + claim.id;
+}
+
+std::string KeyLock::owners_claim(const Attempt& attempt, std::string_view label) const {
+    return attempt.owner->claim_id(identity_of(*client_, label, name_));
+}
+
+asio::awaitable<Hold> KeyLock::obtain(const Attempt& attempt) const {
+    PendingClaim pending{*this};
+    Outage outage;
+    std::shared_ptr<Waker> waker;
+    std::optional<Listener::Waiter> waiter;
+    while (!attempt.cancel.stop_requested()) {
+        const Time asked_at = Clock::now();
+        TryResult result = co_await ask(attempt, pending);
+        const Time now = Clock::now();
+
+        Time wake_at = result.free_at;
+        Time give_up_at = attempt.deadline;
+        if (result.is_outage()) {
+            wake_at = outage.failed(now);
+            // Even a single try deserves a second connection, if the first failed without costing it time.
+            if (outage.failures() == 1 && now - asked_at < client_->redis_options().reply_timeout / 2)
+                continue;
+            give_up_at = std::min(give_up_at, outage.ends_at(client_->options().outage_limit));
+        } else if (result.hold || result.hold.status() != Status::timed_out) {
+            co_return std::move(result.hold);
+        } else {
+            outage = {};
+        }
+        if (now >= give_up_at) co_return std::move(result.hold);
+
+        if (!waker) waker = std::make_shared<Waker>();
+        if (!waiter && !result.is_outage()) {
+            waiter.emplace(client_->listener(), channel_, kind_.exclusive, waker);
+        }
+        const WakeOnStop on_cancel{attempt.cancel, *waker};
+        const WakeOnStop on_close{client_->closing(), *waker};
+        co_await waker->wait(attempt.mode, std::min(wake_at, give_up_at));
+    }
+    co_return cancelled();
+}
+
+asio::awaitable<TryResult> KeyLock::ask(const Attempt& attempt, PendingClaim& pending) const {
+    if (client_->closing().stop_requested()) {
+        co_return TryResult{refuse(Status::closed, "its client was destroyed")};
+    }
+    Claim& claim = pending.claim;
+    if (claim.id.empty()) claim.id = client_->new_claim_id();
+    auto request = take_request(claim, attempt);
+
+    const bool earlier_unanswered = std::exchange(claim.take_unanswered, true);
+    const Time sent_at = Clock::now();
+    const Answer answer =
+        co_await client_->exchange(attempt.mode, std::move(request), Durability::replicated);
+    const redis::Reply& reply = answer.reply;
+    claim.take_unanswered =
+        earlier_unanswered || (reply.failed() && reply.error().fault == redis::Fault::unconfirmed);
+    if (reply.failed()) co_return TryResult{failure(reply.error())};
+
+    if (const auto* busy = std::get_if<redis::Reply::Array>(&reply.value())) {
+        pending.withdraw();  // An earlier send may still arrive, and win while nobody is looking.
+        const Millis left{busy->at(0).integer()};
+        co_return TryResult{refuse(Status::timed_out, "it is held by another"),
+                            left.count() < 0 ? never : after(Clock::now(), left + Millis{1})};
+    }
+    co_return TryResult{co_await accept_grant(attempt.mode, std::exchange(claim, {}), sent_at, answer)};
+}
+
+asio::awaitable<Hold> KeyLock::accept_grant(Mode mode, Claim claim, Time sent_at,
+                                            const Answer& answer) const {
+    if (!kind_.leased && !claim.take_unanswered) client_->discard(receipt(claim));
+    Hold hold = hold_for(std::move(claim), answer.reply.integer(), sent_at);
+    if (answer.replicated && hold.status() == Status::ok) co_return hold;
+
+    co_await release_hold(std::move(hold), mode);
+    if (answer.replicated) co_return refuse(Status::lost, "its lease ran out before the grant arrived");
+    co_return refuse(Status::not_replicated, "fewer than " +
+                                                 std::to_string(client_->options().replication.replicas) +
+                                                 " replicas confirmed the grant, so it was undone");
+}
+
+Hold KeyLock::hold_for(Claim claim, std::int64_t fence, Time sent_at) const {
+    return granted(std::make_shared<KeyGrant>(shared_from_this(), std::move(claim), fence, sent_at));
+}
+
+asio::awaitable<Answer> KeyLock::exchange_or_throw(Mode mode, redis::Request request) const {
+    for (int sends = 1;; ++sends) {
+        Answer answer = co_await client_->exchange(mode, request, Durability::replicated);
+        if (!answer.reply.failed()) co_return answer;
+        const Hold failed = failure(answer.reply.error());
+        if (sends == 2 || failed.status() != Status::unavailable) raise(failed);
+    }
+}
+
+Hold KeyLock::failure(const redis::Error& error) const {
+    const Status status = status_of(error);
+    if (status == Status::wrong_type) {
+        return refuse(status, "its key holds another type of value (" + error.message + ')');
+    }
+    return refuse(status,
+                  (status == Status::refused ? "Redis refused: " : "Redis is unavailable: ") + error.message);
+}
+
+Hold KeyLock::refuse(Status status, std::string_view why) const {
+    return refusal(status, ("lock '" + name_ + "': ").append(why));
+}
+
+asio::awaitable<Status> KeyLock::end(Mode mode, Claim& claim, Ending ending) const {
+    // If a failover loses a release, only a lease can make up for it.
+    const bool must_last = !kind_.leased && ending == Ending::release;
+    for (int sends = 0; sends < 2; ++sends) {
+        const Answer answer = co_await client_->exchange(
+            mode, ending == Ending::release ? release_request(claim) : undo_request(claim),
+            must_last ? Durability::replicated : Durability::none);
+        const redis::Reply& reply = answer.reply;
+        if (!reply.failed()) {
+            if (must_last && !claim.release_unanswered) client_->discard(release_receipt(claim));
+            if (!answer.replicated) co_return Status::not_replicated;
+            co_return reply.integer() == 1 || claim.release_unanswered ? Status::ok : Status::lost;
+        }
+        if (const Status status = status_of(reply.error()); status != Status::unavailable) co_return status;
+        if (reply.error().fault == redis::Fault::unconfirmed) claim.release_unanswered = true;
+    }
+    co_return client_->closed().stop_requested() ? Status::closed : Status::unavailable;
+}
+
+void KeyLock::end_later(Claim claim, Ending ending, const OnReleased& done) const {
+    if (!client_->spawn(end_with_retries(shared_from_this(), std::move(claim), ending, done)))
+        done(Status::closed);
+}
+
+asio::awaitable<void> KeyLock::end_with_retries(std::shared_ptr<const KeyLock> self, Claim claim,
+                                                Ending ending, OnReleased done) {
+    const Time until = Clock::now() + (self->kind_.leased ? self->lease_ : receipt_life / 2);
+    Status status = co_await self->end(Mode::async, claim, ending);
+    done(status);
+
+    Outage outage;
+    Waker waker;
+    const WakeOnStop on_close{self->client_->closed(), waker};
+    while (worth_retrying(status) && Clock::now() < until && !self->client_->overloaded()) {
+        co_await waker.wait(Mode::async, outage.failed(Clock::now()));
+        status = co_await self->end(Mode::async, claim, ending);
+    }
+}
+
+}  // namespace seckill::lock::detail

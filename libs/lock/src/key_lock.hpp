@@ -1,0 +1,129 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "client_core.hpp"
+#include "grant.hpp"
+#include "lock_core.hpp"
+
+namespace seckill::lock::detail {
+
+/// A receipt is a key by which Redis remembers, for this long, that a request has run or a claim is over.
+inline constexpr Millis receipt_life = std::chrono::minutes{5};
+
+/// One acquisition as Redis knows it. Each has an id of its own and re-entry is counted in the client,
+/// which is what makes every request safe to send again.
+struct Claim {
+    std::string id;
+    /// A request that went unanswered may have run, or may yet run.
+    bool take_unanswered = false;
+    bool release_unanswered = false;
+
+    /// A release leaves a receipt only if it has a late take to stop.
+    [[nodiscard]] auto receipt_millis() const { return take_unanswered ? receipt_life.count() : 0; }
+};
+
+/// The result of asking once. `Status::timed_out` means that someone else has the lock.
+struct TryResult {
+    Hold hold;
+    /// When that holder's lease ends, unless it is renewed.
+    Time free_at = never;
+
+    /// Redis did not answer, or answered so late that the lease was over.
+    [[nodiscard]] bool is_outage() const {
+        return !hold && (hold.status() == Status::unavailable || hold.status() == Status::lost);
+    }
+};
+
+/// A lock on one key of one Redis. It waits, retries and cleans up; each type in kinds/ adds its requests.
+class KeyLock : public LockCore, public std::enable_shared_from_this<KeyLock> {
+public:
+    /// The claim of an acquisition in progress. If it may have been granted unseen, it is undone at the end.
+    struct PendingClaim {
+        explicit PendingClaim(const KeyLock& of) : lock{of} {}
+        PendingClaim(const PendingClaim&) = delete;
+        ~PendingClaim() { withdraw(); }
+        /// Undoes it in the background, and leaves this ready for a new claim.
+        void withdraw();
+
+        const KeyLock& lock;
+        Claim claim;
+    };
+
+    [[nodiscard]] ClientCore& client() const { return *client_; }
+    [[nodiscard]] const std::string& name() const { return name_; }
+    [[nodiscard]] const std::string& channel() const { return channel_; }
+    [[nodiscard]] asio::awaitable<TryResult> ask(const Attempt& attempt, PendingClaim& pending) const;
+
+    /// Answered by the fencing token, or by an array that holds the time left to whoever is in the way.
+    [[nodiscard]] virtual redis::Request take_request(const Claim& claim, const Attempt& attempt) const = 0;
+    /// Answered by 1 if the claim was held.
+    [[nodiscard]] virtual redis::Request release_request(const Claim& claim) const = 0;
+
+protected:
+    struct Kind {
+        /// Tells this kind from others on the same name.
+        std::string label;
+        std::string_view channel_prefix;
+        /// Whether a release can let in only one waiter, and any one.
+        bool exclusive = true;
+        bool reentrant = true;
+        /// Without a lease a grant never expires, and only receipts keep its requests from counting twice.
+        bool leased = true;
+    };
+
+    /// Without a `fixed_lease`, the watchdog renews. Throws `Error` for a bad name or lease.
+    KeyLock(std::shared_ptr<ClientCore> client, std::string_view name, const Kind& kind,
+            std::optional<Millis> fixed_lease = {});
+
+    /// Ends a claim that may or may not have been granted.
+    [[nodiscard]] virtual redis::Request undo_request(const Claim& claim) const {
+        return release_request(claim);
+    }
+    [[nodiscard]] virtual Renewal renewal(const Claim& claim) const { return {name_, name_, claim.id}; }
+    [[nodiscard]] asio::awaitable<Hold> obtain(const Attempt& attempt) const override;
+
+    /// The name as other keys contain it, which puts them in its cluster slot.
+    [[nodiscard]] const std::string& tagged() const { return tagged_; }
+    [[nodiscard]] auto lease_millis() const { return lease_.count(); }
+    [[nodiscard]] bool sharded() const { return client_->is_cluster(); }
+    [[nodiscard]] std::string receipt(const Claim& claim) const;
+    [[nodiscard]] std::string release_receipt(const Claim& claim) const { return receipt(claim) + ":give"; }
+    /// The id of the owner's claim on this name as another kind, if it holds one; otherwise empty.
+    [[nodiscard]] std::string owners_claim(const Attempt& attempt, std::string_view label) const;
+
+    [[nodiscard]] Hold hold_for(Claim claim, std::int64_t fence = 0, Time sent_at = {}) const;
+    [[nodiscard]] Hold refuse(Status status, std::string_view why) const;
+    [[nodiscard]] Hold failure(const redis::Error& error) const;
+    /// Sends a request that does no harm if it runs twice. Throws `Error` if it fails.
+    [[nodiscard]] asio::awaitable<Answer> exchange_or_throw(Mode mode, redis::Request request) const;
+
+private:
+    class KeyGrant;
+    enum class Ending : std::uint8_t { release, undo };
+
+    [[nodiscard]] asio::awaitable<Hold> accept_grant(Mode mode, Claim claim, Time sent_at,
+                                                     const Answer& answer) const;
+    /// Sends the claim's last request, twice if need be.
+    [[nodiscard]] asio::awaitable<Status> end(Mode mode, Claim& claim, Ending ending) const;
+    /// Tells `done` how `end` fared, and goes on trying for as long as there could be something to end.
+    void end_later(Claim claim, Ending ending, const OnReleased& done = [](Status) {}) const;
+    static asio::awaitable<void> end_with_retries(std::shared_ptr<const KeyLock> self, Claim claim,
+                                                  Ending ending, OnReleased done);
+
+    const std::shared_ptr<ClientCore> client_;
+    const Kind kind_;
+    const Millis lease_;
+    const bool renewed_;
+    const std::string name_;
+    const std::string tagged_;
+    const std::string channel_;
+};
+
+/// Throws `Error` for a name that is empty or too long.
+std::string checked_name(std::string_view name);
+
+}  // namespace seckill::lock::detail

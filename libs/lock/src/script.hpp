@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <seckill/redis/request.hpp>
+
+#include "lock_scripts.hpp"
+
+namespace seckill::lock::detail {
+
+/// One of the Lua files, after prelude.lua. It is never destroyed, so that a `Client` with static storage
+/// can use it to its end.
+template <const std::string_view& Source>
+const redis::Script& script() {
+    static const auto& loaded = *new redis::Script{std::string{lua::prelude_lua}.append(Source)};
+    return loaded;
+}
+
+template <const std::string_view& Source, typename... Arguments>
+redis::Request call(std::initializer_list<std::string_view> keys, const Arguments&... arguments) {
+    return std::move(redis::Request{}.call(script<Source>(), keys, arguments...));
+}
+
+}  // namespace seckill::lock::detail
