@@ -1,4 +1,4 @@
-// The parts of src/http/openapi.json that the pages read.
+// The parts of src/api/openapi.json that the pages read.
 
 /** Loaded by a script tag, from Debian's package. */
 declare const Chart: typeof import("chart.js").Chart;

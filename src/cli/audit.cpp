@@ -1,14 +1,14 @@
-#include "operations/audit.hpp"
+#include "reconcile/audit.hpp"
 
 #include <memory>
 
 #include <fmt/core.h>
 
+#include "api/views.hpp"
 #include "cli/command.hpp"
 #include "cli/connections.hpp"
 #include "cli/output.hpp"
-#include "http/json/views.hpp"
-#include "records/sales.hpp"
+#include "store/mysql/sale_rows.hpp"
 
 namespace seckill::cli {
 namespace {
@@ -19,20 +19,24 @@ struct AuditCall {
 };
 
 int audit_sales(const Settings& settings, const AuditCall& call) {
-    std::vector<domain::SaleId> ids;
+    std::vector<SaleId> ids;
     if (call.sale) ids.push_back(parse_sale_id(*call.sale));
     ReadyStores stores{settings};
     if (!call.sale) {
-        records::for_unretired_sales(stores.mysql, [&](std::span<const domain::Sale> sales) {
+        for_unretired_sales(stores.mysql, [&](std::span<const Sale> sales) {
             for (const auto& sale : sales) ids.push_back(sale.id);
         });
     }
     bool balanced = true;
     boost::json::array reports;
     for (const auto id : ids) {
-        const auto audit = granted(operations::audit(stores, id));
+        const auto audit = granted(reconcile::audit(stores, id));
         balanced = balanced && audit.balanced();
-        call.json ? reports.push_back(http::to_json(audit)) : print_audit(audit);
+        if (call.json) {
+            reports.push_back(api::to_json(audit));
+        } else {
+            print_audit(audit);
+        }
     }
     if (call.json) print_json(call.sale ? reports.front() : reports);
     if (!call.json && ids.empty()) fmt::print("There are no sales.\n");

@@ -66,7 +66,7 @@ private:
 /// its errors. Returns the exit status.
 int run_command_line(std::vector<std::string> words, const std::function<void(Command)>& add_commands);
 
-// Each of these is in the file of its name.
+// Each of these is in the file of its name: `up` and `drill` in tools/, the others here.
 void add_up(Command root);
 void add_serve(Command root);
 void add_migrate(Command root);

@@ -4,8 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "domain/denial.hpp"
-#include "records/schema.hpp"
+#include "hmdp/queue.hpp"
+#include "model/denial.hpp"
+#include "store/mysql/schema.hpp"
 
 namespace seckill::cli {
 namespace {
@@ -15,9 +16,9 @@ std::string checked_ca_file(std::string_view section, const std::string& file, b
     if (file.empty()) return file;
     const auto key = fmt::format("{}.ca_file", section);
     if (!tls)
-        throw domain::Invalid{
+        throw Invalid{
             key, fmt::format("is set, but {}.url does not ask for TLS: add an s to its scheme", section)};
-    if (!std::ifstream{file}) throw domain::Invalid{key, "cannot be read: " + file};
+    if (!std::ifstream{file}) throw Invalid{key, "cannot be read: " + file};
     return file;
 }
 
@@ -26,7 +27,7 @@ redis::Options redis_options(const Settings::Redis& settings) {
     try {
         options = redis::parse_url(settings.url);
     } catch (const std::invalid_argument& error) {
-        throw domain::Invalid{"redis.url", fmt::format("is wrong: {}", error.what())};
+        throw Invalid{"redis.url", fmt::format("is wrong: {}", error.what())};
     }
     options.ca_file =
         checked_ca_file("redis", settings.ca_file.empty() ? options.ca_file : settings.ca_file, options.tls);
@@ -36,28 +37,28 @@ redis::Options redis_options(const Settings::Redis& settings) {
 
 }  // namespace
 
-operations::StoreOptions store_options(const Settings& settings) {
-    const auto mysql = records::parse_url(settings.mysql.url);
-    const auto rabbitmq = broker::parse_url(settings.rabbitmq.url);
+StoreOptions store_options(const Settings& settings) {
+    const auto mysql = parse_mysql_url(settings.mysql.url);
+    const auto rabbitmq = rabbitmq::parse_url(settings.rabbitmq.url);
     return {.redis = {.redis = redis_options(settings.redis),
                       .replication = {.replicas = settings.redis.replicas}},
             .mysql = {.url = mysql,
                       .ca_file = checked_ca_file("mysql", settings.mysql.ca_file, mysql.tls),
                       .timeout = std::chrono::ceil<std::chrono::seconds>(settings.mysql.timeout),
-                      .zone = domain::Zone{settings.shop.time_zone},
-                      .shared = settings.shop.shared},
+                      .wall_clock = settings.shop.shared,
+                      .zone = Zone{settings.shop.time_zone}},
             .rabbitmq = {.url = rabbitmq,
                          .ca_file = checked_ca_file("rabbitmq", settings.rabbitmq.ca_file, rabbitmq.tls),
-                         .format = settings.rabbitmq.format == "hmdp" ? domain::MessageFormat::hmdp
-                                                                      : domain::MessageFormat::batch,
+                         .format = settings.rabbitmq.format == "hmdp" ? &hmdp::queue_format
+                                                                      : &rabbitmq::batch_format,
                          .timeout = settings.rabbitmq.timeout},
-            .policy = {.shared = settings.shop.shared,
+            .policy = {.beside_hmdp = settings.shop.shared,
                        .overdue = settings.keeper.overdue,
                        .retain = settings.keeper.retain}};
 }
 
 ReadyStores::ReadyStores(const Settings& settings) : Stores{store_options(settings)} {
-    records::require_current_schema(mysql);
+    require_current_schema(mysql);
 }
 
 }  // namespace seckill::cli

@@ -1,15 +1,15 @@
 #pragma once
 
 #include "cli/settings.hpp"
-#include "operations/stores.hpp"
+#include "store/stores.hpp"
 
 namespace seckill::cli {
 
 /// How to reach the three servers. Throws std::invalid_argument for a bad URL, zone or certificate file.
-operations::StoreOptions store_options(const Settings& settings);
+StoreOptions store_options(const Settings& settings);
 
 /// For commands that use the tables: it also refuses a schema that is too old.
-struct ReadyStores : operations::Stores {
+struct ReadyStores : Stores {
     explicit ReadyStores(const Settings& settings);
 };
 

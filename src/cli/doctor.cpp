@@ -4,16 +4,16 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/connections.hpp"
 #include "cli/output.hpp"
-#include "domain/text.hpp"
-#include "operations/checkup.hpp"
+#include "reconcile/doctor.hpp"
 
 namespace seckill::cli {
 namespace {
 
-using operations::Finding;
+using reconcile::Finding;
 
 std::string_view level_of(const Finding& finding) {
     constexpr std::array<std::string_view, 3> names{"ok", "unknown", "problem"};
@@ -27,7 +27,7 @@ bool is_problem(const Finding& finding) {
 void print_findings(const std::vector<Finding>& findings) {
     for (const auto& finding : findings) {
         fmt::print("{:<8} {:<22} {:<12} {}\n", level_of(finding), finding.subject, finding.check,
-                   domain::printable(finding.detail));
+                   printable(finding.detail));
         if (is_problem(finding))
             fmt::print("{:<8} Promise {} is at risk: {}.\n", "", finding.promise, finding.advice);
     }
@@ -53,13 +53,16 @@ void add_doctor(Command root) {
     const auto json = std::make_shared<bool>();
     command.flag("--json", *json, "Print JSON");
     command.runs([command, json] {
-        operations::Stores stores{store_options(command.settings())};
+        Stores stores{store_options(command.settings())};
         std::vector<Finding> findings;
-        for (const auto check :
-             {operations::check_redis, operations::check_rabbitmq, operations::check_mysql}) {
+        for (const auto check : {reconcile::check_redis, reconcile::check_rabbitmq, reconcile::check_mysql}) {
             std::ranges::move(check(stores), std::back_inserter(findings));
         }
-        *json ? print_json(findings_as_json(findings)) : print_findings(findings);
+        if (*json) {
+            print_json(findings_as_json(findings));
+        } else {
+            print_findings(findings);
+        }
         return std::ranges::any_of(findings, is_problem) ? 1 : 0;
     });
 }

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 
+#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/words.hpp"
-#include "domain/text.hpp"
 
 namespace seckill::cli {
 namespace {
@@ -37,14 +37,14 @@ std::string_view take_front(std::string_view& text, std::size_t length) {
 
 std::optional<std::chrono::milliseconds> try_parse_duration(std::string_view text) {
     constexpr std::string_view digits = "0123456789.";
-    const std::string lower = lowercase_word(domain::trim(text));
+    const std::string lower = lowercase_word(trim(text));
     if (lower == "0") return std::chrono::milliseconds{0};
 
     std::chrono::duration<double, std::milli> total{0};
     std::string_view rest = lower;
     do {
         const auto count = parse_number(take_front(rest, rest.find_first_not_of(digits)));
-        const auto name = domain::trim(take_front(rest, rest.find_first_of(digits)));
+        const auto name = trim(take_front(rest, rest.find_first_of(digits)));
         const auto* unit = std::ranges::find(duration_units, name, &DurationUnit::name);
         if (!count || unit == duration_units.end()) return std::nullopt;
         total += *count * unit->length;

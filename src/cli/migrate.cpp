@@ -5,17 +5,17 @@
 #include "cli/command.hpp"
 #include "cli/connections.hpp"
 #include "cli/service.hpp"
-#include "records/schema.hpp"
+#include "store/mysql/schema.hpp"
 
 namespace seckill::cli {
 namespace {
 
-std::vector<records::Migration> migrations_to_run(const records::Options& options) {
+std::vector<Migration> migrations_to_run(const MySqlOptions& options) {
     auto patient = options;
     patient.timeout = std::chrono::hours{1};  // The check reads every order.
-    records::Connection mysql{patient};
-    auto pending = records::pending_migrations(mysql);
-    if (const auto broken = pending.empty() ? std::vector<std::string>{} : records::broken_rows(mysql);
+    MySql mysql{patient};
+    auto pending = pending_migrations(mysql);
+    if (const auto broken = pending.empty() ? std::vector<std::string>{} : broken_rows(mysql);
         !broken.empty()) {
         throw std::runtime_error{
             fmt::format("nothing was changed, because these rows break the promise never to oversell. Mend "
@@ -25,7 +25,7 @@ std::vector<records::Migration> migrations_to_run(const records::Options& option
     return pending;
 }
 
-int migrate_aloud(const records::Options& options, bool dry_run) {
+int migrate_aloud(const MySqlOptions& options, bool dry_run) {
     const auto pending = migrations_to_run(options);
     if (dry_run) {
         for (const auto& migration : pending)
@@ -34,7 +34,7 @@ int migrate_aloud(const records::Options& options, bool dry_run) {
         return 0;
     }
     if (!pending.empty()) {
-        records::migrate(options, [](const records::Migration& migration) {
+        apply_migrations(options, [](const Migration& migration) {
             fmt::print("Applying {}\n", migration.name);
             std::fflush(stdout);
         });
@@ -47,7 +47,7 @@ int migrate_aloud(const records::Options& options, bool dry_run) {
 
 void migrate(const Settings& settings) {
     const auto options = store_options(settings).mysql;
-    if (!migrations_to_run(options).empty()) records::migrate(options, [](const records::Migration&) {});
+    if (!migrations_to_run(options).empty()) apply_migrations(options, [](const Migration&) {});
 }
 
 void add_migrate(Command root) {

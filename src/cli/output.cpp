@@ -7,14 +7,14 @@
 #include <fmt/core.h>
 #include <boost/json/serialize.hpp>
 
+#include "base/text.hpp"
 #include "cli/command.hpp"
-#include "domain/text.hpp"
 
 namespace seckill::cli {
 
-domain::SaleId parse_sale_id(std::string_view word) {
-    const auto id = domain::parse_id<domain::SaleId>(domain::trim(word));
-    if (!id) throw UsageError{"VOUCHER_ID must be a whole number, not \"" + domain::printable(word) + "\""};
+SaleId parse_sale_id(std::string_view word) {
+    const auto id = parse_id<SaleId>(trim(word));
+    if (!id) throw UsageError{"VOUCHER_ID must be a whole number, not \"" + printable(word) + "\""};
     return *id;
 }
 
@@ -22,7 +22,7 @@ void print_json(const boost::json::value& value) {
     print_exactly(boost::json::serialize(value) + "\n");
 }
 
-void print_audit(const domain::Audit& audit) {
+void print_audit(const reconcile::Audit& audit) {
     fmt::print("sale {}: {}; total {}, stock {}, stored {}, queued {}, owed {}, rejected {}\n", audit.sale,
                audit.balanced() ? "balanced"
                                 : fmt::format("{} difference{}", audit.difference_count,

@@ -7,23 +7,23 @@
 
 #include <boost/json/value.hpp>
 
-#include "domain/audit.hpp"
-#include "domain/denial.hpp"
+#include "model/denial.hpp"
+#include "reconcile/differences.hpp"
 
 /// What several commands read and print.
 namespace seckill::cli {
 
 /// Throws a UsageError.
-domain::SaleId parse_sale_id(std::string_view word);
+SaleId parse_sale_id(std::string_view word);
 
 void print_json(const boost::json::value& value);
-void print_audit(const domain::Audit& audit);
+void print_audit(const reconcile::Audit& audit);
 /// Throws if standard output cannot take it, as on a full disk.
 void print_exactly(std::string_view text);
 
 /// The value, or else the denial as a failed job.
 template <typename T>
-T granted(domain::Answer<T> answer) {
+T granted(Answer<T> answer) {
     if (!answer) throw std::runtime_error{std::string{wording_of(answer.error().why).english}};
     if constexpr (!std::is_void_v<T>) return std::move(*answer);
 }

@@ -2,21 +2,22 @@
 
 #include <fmt/core.h>
 
-#include "broker/publisher.hpp"
+#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/connections.hpp"
 #include "cli/output.hpp"
-#include "domain/text.hpp"
+#include "hmdp/queue.hpp"
+#include "store/rabbitmq/publisher.hpp"
 
 namespace seckill::cli {
 namespace {
 
-int list_parked(const broker::Options& options, bool json) {
+int list_parked(const rabbitmq::Options& options, bool json) {
     boost::json::array list;
-    broker::Queues{options}.sift_parked([&](const std::string& body) {
-        const auto wins = domain::decode(body);
+    rabbitmq::Queues{options}.sift_parked([&](const std::string& body) {
+        const auto wins = hmdp::decode_either_format(body);
         const auto reason = wins ? "readable now" : wins.error();
-        const auto text = domain::printable(body, json ? 65'536 : 200);
+        const auto text = printable(body, json ? 65'536 : 200);
         if (!json) fmt::print("{} bytes, {}: {}\n", body.size(), reason, text);
         if (json)
             list.push_back(boost::json::object{{"bytes", body.size()}, {"reason", reason}, {"body", text}});
@@ -27,26 +28,26 @@ int list_parked(const broker::Options& options, bool json) {
 }
 
 /// What is still unreadable stays, since it would only be parked again.
-int replay_parked(const broker::Options& options) {
-    broker::Publisher publisher{options, broker::orders_route(options.format)};
+int replay_parked(const rabbitmq::Options& options) {
+    rabbitmq::Publisher publisher{options, options.format->route};
     int replayed = 0;
     int left = 0;
-    broker::Queues{options}.sift_parked([&](const std::string& body) {
-        const auto wins = domain::decode(body);
+    rabbitmq::Queues{options}.sift_parked([&](const std::string& body) {
+        const auto wins = hmdp::decode_either_format(body);
         ++(wins ? replayed : left);
-        if (wins) publisher.send(encode(*wins, options.format));
+        if (wins) publisher.send(options.format->encode(*wins));
         if (wins && !publisher.confirmed(options.timeout))
-            throw broker::Error{"it has an alarm; try again later"};
+            throw rabbitmq::Error{"it has an alarm; try again later"};
         return wins.has_value();
     });
     fmt::print("{} replayed, {} still unreadable\n", replayed, left);
     return 0;
 }
 
-int discard_parked(const broker::Options& options) {
+int discard_parked(const rabbitmq::Options& options) {
     int discarded = 0;
-    broker::Queues{options}.sift_parked([&](const std::string& body) {
-        const bool unreadable = !domain::decode(body);
+    rabbitmq::Queues{options}.sift_parked([&](const std::string& body) {
+        const bool unreadable = !hmdp::decode_either_format(body);
         if (unreadable) ++discarded;
         return unreadable;
     });

@@ -3,10 +3,10 @@
 #include <memory>
 #include <sstream>
 
+#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/service.hpp"
 #include "cli/words.hpp"
-#include "domain/text.hpp"
 
 namespace seckill::cli {
 namespace {
@@ -19,9 +19,9 @@ Service::Options parse_roles(const std::string& list) {
                                              {"keeper", &roles.keeper}};
     std::istringstream words{list + ","};
     for (std::string word; std::getline(words, word, ',');) {
-        const auto role = known.find(lowercase_word(domain::trim(word)));
+        const auto role = known.find(lowercase_word(trim(word)));
         if (role == known.end()) {
-            throw UsageError{"--roles: \"" + domain::printable(word) +
+            throw UsageError{"--roles: \"" + printable(word) +
                              "\" is not one of gateway, relay, writer, keeper"};
         }
         *role->second = true;

@@ -6,15 +6,13 @@
 #include <optional>
 #include <system_error>
 
+#include "api/front.hpp"
+#include "base/log.hpp"
+#include "base/threads.hpp"
 #include "cli/connections.hpp"
-#include "http/server.hpp"
-#include "keeper/keeper.hpp"
-#include "metrics/log.hpp"
-#include "operations/checkup.hpp"
-#include "operations/threads.hpp"
-#include "records/schema.hpp"
-#include "relay/relay.hpp"
-#include "writer/writer.hpp"
+#include "reconcile/doctor.hpp"
+#include "roles/roles.hpp"
+#include "store/mysql/schema.hpp"
 
 namespace seckill::cli {
 namespace {
@@ -27,10 +25,10 @@ std::size_t loop_count(const Settings::Http& http) {
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? std::clamp(CPU_COUNT(&cores) / 2, 1, 8) : 1;
 }
 
-http::Site site_of(const Settings& settings, bool demo) {
-    http::Site site{
-        .zone = domain::Zone{settings.shop.time_zone},
-        .language = settings.shop.language == "en" ? http::Language::english : http::Language::chinese,
+api::Site site_of(const Settings& settings, bool demo) {
+    api::Site site{
+        .zone = Zone{settings.shop.time_zone},
+        .language = settings.shop.language == "en" ? api::Language::english : api::Language::chinese,
         .tokens = {{"admin", settings.admin.token, {"orders", "sales", "sessions"}}},
         .proxies = http::TrustedProxies{settings.http.trusted_proxies},
         .session_ttl = settings.shop.session_ttl,
@@ -41,51 +39,53 @@ http::Site site_of(const Settings& settings, bool demo) {
     return site;
 }
 
-http::Server::Options server_options(const Settings& settings, const Service::Options& roles,
-                                     const operations::StoreOptions& stores) {
+api::Front::Options front_options(const Settings& settings, const Service::Options& roles,
+                                  const StoreOptions& stores) {
     const auto& limit = settings.limit;
-    http::Server::Options options{.listen = {settings.http.listen.host, settings.http.listen.port},
-                                  .threads = roles.gateway ? loop_count(settings.http) : 1,
-                                  .max_connections = static_cast<std::size_t>(settings.http.max_connections),
-                                  .drain = roles.gateway ? settings.http.drain : Settings::Duration{},
-                                  .site = site_of(settings, roles.demo),
-                                  .rates = {.process = limit.rate,
-                                            .buyer = limit.buyer_rate,
-                                            .address = limit.address_rate,
-                                            .wait = limit.wait},
-                                  .stores = stores};
+    api::Front::Options options{
+        .server = {.listen = {settings.http.listen.host, settings.http.listen.port},
+                   .threads = roles.gateway ? loop_count(settings.http) : 1,
+                   .max_connections = static_cast<std::size_t>(settings.http.max_connections),
+                   .drain = roles.gateway ? settings.http.drain : Settings::Duration{}},
+        .site = site_of(settings, roles.demo),
+        .rates = {.process = limit.rate,
+                  .buyer = limit.buyer_rate,
+                  .address = limit.address_rate,
+                  .wait = limit.wait},
+        .stores = stores};
     if (options.site.has_admin_port)
-        options.admin_listen = {settings.admin.listen.host, settings.admin.listen.port};
+        options.server.admin_listen = {settings.admin.listen.host, settings.admin.listen.port};
     if (!roles.gateway) return options;
     options.gateway = {
         .redis = stores.redis,
-        .admit = {.backlog = limit.backlog, .sale_rate = limit.sale_rate},
+        .backlog = limit.backlog,
+        .sale_rate = limit.sale_rate,
         .id_counter = {.prefix = settings.shop.id_counter,
                        .date_separator = settings.shop.id_counter_date == "yyyyMMdd" ? "" : ":"},
         .session_ttl = settings.shop.session_ttl,
         .jwt_secret = settings.shop.jwt_secret,
-        .max_waiting = std::max<std::size_t>(1, limit.waiting / options.threads)};
+        .max_waiting = std::max<std::size_t>(1, limit.waiting / options.server.threads)};
     return options;
 }
 
 /// An outage of MySQL must not keep a gateway from starting, but a refusal by MySQL will not pass by itself.
-void check_schema(const records::Options& options) {
+void check_schema(const MySqlOptions& options) {
     try {
-        records::Connection mysql{options};
-        records::require_current_schema(mysql);
-    } catch (const records::Error& error) {
+        MySql mysql{options};
+        require_current_schema(mysql);
+    } catch (const MySqlError& error) {
         if (!error.outage()) throw;
         log::warn("schema_not_checked", {{"cause", error.what()}});
     }
 }
 
-void log_findings(const operations::StoreOptions& options, const std::stop_token& stop) {
-    operations::Stores stores{options};
-    for (const auto check : {operations::check_redis, operations::check_mysql, operations::check_rabbitmq}) {
+void log_findings(const StoreOptions& options, const std::stop_token& stop) {
+    Stores stores{options};
+    for (const auto check : {reconcile::check_redis, reconcile::check_mysql, reconcile::check_rabbitmq}) {
         // The pause lets this process's own writer subscribe first.
-        if (!operations::rest(stop, std::chrono::milliseconds{300})) return;
+        if (!sleep_unless_stopped(stop, std::chrono::milliseconds{300})) return;
         for (const auto& finding : check(stores)) {
-            if (finding.level != operations::Finding::Level::problem) continue;
+            if (finding.level != reconcile::Finding::Level::problem) continue;
             log::warn("promise_at_risk", {{"promise", finding.promise},
                                           {"server", finding.subject},
                                           {"check", finding.check},
@@ -103,12 +103,12 @@ struct Service::Parts {
     std::jthread keeper;
     std::jthread writer;
     std::jthread relay;
-    std::optional<http::Server> server;
+    std::optional<api::Front> server;
 };
 
 Service::Service(const Settings& settings, const Options& options) : parts_{std::make_unique<Parts>()} {
     const auto stores = store_options(settings);
-    const auto http = server_options(settings, options, stores);
+    const auto http = front_options(settings, options, stores);
     log::start(settings.log.format == "json" ? log::Format::json : log::Format::text);
     check_schema(stores.mysql);
     try {
@@ -120,11 +120,11 @@ Service::Service(const Settings& settings, const Options& options) : parts_{std:
         if (options.gateway || error.code() != std::errc::address_in_use) throw;
         log::warn("no_health_routes", {{"cause", error.what()}});
     }
-    if (options.relay) parts_->relay = relay::start(stores);
-    if (options.writer) parts_->writer = writer::start(stores);
-    if (options.keeper) parts_->keeper = keeper::start(stores, settings.keeper.lease);
-    parts_->doctor = operations::start_thread(
-        "doctor", [stores](const std::stop_token& stop) { log_findings(stores, stop); });
+    if (options.relay) parts_->relay = roles::start_relay(stores);
+    if (options.writer) parts_->writer = roles::start_writer(stores);
+    if (options.keeper) parts_->keeper = roles::start_keeper(stores, settings.keeper.lease);
+    parts_->doctor =
+        start_thread("doctor", [stores](const std::stop_token& stop) { log_findings(stores, stop); });
 }
 
 Service::~Service() {

@@ -37,12 +37,4 @@ private:
 /// Creates or extends the tables, as `seckill migrate` does, without printing.
 void migrate(const Settings& settings);
 
-struct Demo {
-    std::int64_t voucher_id = 0;
-    std::string buyer_token;
-};
-
-/// Makes an open sale and a buyer who has not bought from it.
-Demo make_demo(const Settings& settings);
-
 }  // namespace seckill::cli

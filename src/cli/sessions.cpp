@@ -3,7 +3,7 @@
 #include "cli/command.hpp"
 #include "cli/connections.hpp"
 #include "cli/output.hpp"
-#include "operations/rehearsal.hpp"
+#include "purchase/test_logins.hpp"
 
 namespace seckill::cli {
 
@@ -12,8 +12,8 @@ void add_sessions(Command root) {
     const auto count = std::make_shared<std::int64_t>(1);
     command.option("--count", *count, "How many (default: 1)");
     command.runs([command, count] {
-        const operations::TestLogins logins{*count, operations::TestLogins::Purpose::testing};
-        operations::Stores stores{store_options(command.settings())};
+        const purchase::TestLogins logins{*count, purchase::TestLogins::Purpose::testing};
+        Stores stores{store_options(command.settings())};
         std::int64_t printed = 0;
         logins.create(stores, [&](std::int64_t done) {
             std::string lines;

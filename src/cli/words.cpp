@@ -7,14 +7,14 @@
 #include <numeric>
 #include <utility>
 
-#include "domain/text.hpp"
+#include "base/text.hpp"
 
 namespace seckill::cli {
 namespace {
 
 template <class Number>
 std::optional<Number> parse_all_of(std::string_view word) {
-    word = domain::trim(word);
+    word = trim(word);
     if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
     Number number{};
     const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
@@ -44,7 +44,7 @@ std::string lowercase_word(std::string_view word) {
 }
 
 std::optional<std::int64_t> parse_whole_number(std::string_view word) {
-    std::string digits{domain::trim(word)};
+    std::string digits{trim(word)};
     // Only marks at every third digit are dropped: "1,5" is not fifteen.
     for (std::size_t behind = 4; digits.size() > behind; behind += 3) {
         const std::size_t mark = digits.size() - behind;

@@ -7,7 +7,7 @@
 #include <optional>
 #include <stdexcept>
 
-#include "domain/text.hpp"
+#include "base/text.hpp"
 
 namespace seckill::http {
 namespace {
@@ -38,11 +38,10 @@ TrustedProxies::TrustedProxies(const std::vector<std::string>& ranges) {
         const auto slash = range.find('/');
         const auto base = parse_ip(range.substr(0, slash));
         const std::int64_t width = range.find(':') == std::string_view::npos ? 32 : 128;
-        const auto bits = slash == std::string_view::npos
-                              ? width
-                              : domain::parse_integer(range.substr(slash + 1)).value_or(-1);
+        const auto bits =
+            slash == std::string_view::npos ? width : parse_integer(range.substr(slash + 1)).value_or(-1);
         if (!base || bits < 0 || bits > width) {
-            throw std::invalid_argument{"http.trusted_proxies: \"" + domain::printable(range) +
+            throw std::invalid_argument{"http.trusted_proxies: \"" + printable(range) +
                                         "\" is not an address or a CIDR range"};
         }
         ranges_.push_back({*base, bits + 128 - width});
@@ -53,7 +52,7 @@ std::uint64_t TrustedProxies::client_of(const Request& request) const {
     auto address = request.peer;
     for (std::string_view hops = request.forwarded_for; !hops.empty() && trusts(address);) {
         const auto comma = hops.rfind(',');
-        const auto hop = parse_ip(domain::trim(hops.substr(comma + 1)));
+        const auto hop = parse_ip(trim(hops.substr(comma + 1)));
         if (!hop) break;
         address = *hop;
         hops = hops.substr(0, comma == std::string_view::npos ? 0 : comma);

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "http/server/message.hpp"
+#include "http/message.hpp"
 
 namespace seckill::http {
 

@@ -10,11 +10,9 @@
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/post.hpp>
 
-#include "http/dispatcher.hpp"
-#include "http/server/connection.hpp"
-#include "http/server/listener.hpp"
-#include "metrics/metrics.hpp"
-#include "operations/threads.hpp"
+#include "base/threads.hpp"
+#include "http/connection.hpp"
+#include "http/listener.hpp"
 
 namespace seckill::http {
 namespace {
@@ -34,39 +32,35 @@ std::size_t connections_per_loop(const Server::Options& options) {
 
 class Server::Core {
 public:
-    explicit Core(Options options) : options_{std::move(options)} {
-        const int workers = options_.gateway ? 4 : 0;
-        shared_.emplace(options_.rates, workers, options_.stores);
-        shop_workers_.emplace("shop", 2 * workers, options_.stores);
-        while (loops_.size() < options_.threads) loops_.emplace_back(*this);
+    Core(const Options& options, const MakeApplication& make_application) : options_{options} {
+        while (loops_.size() < options_.threads) loops_.emplace_back(options_, make_application);
         listen(options_.listen, /*admin_port=*/false);
         if (options_.admin_listen) listen(*options_.admin_listen, /*admin_port=*/true);
         for (auto& loop : loops_)
-            loop.thread = operations::start_thread("http", [&loop](const auto&) { loop.context.run(); });
+            loop.thread = start_thread("http", [&loop](const auto&) { loop.context.run(); });
     }
 
     Core(const Core&) = delete;
     Core& operator=(const Core&) = delete;
 
-    ~Core() {
-        stopping_ = true;
+    void drain() {
         on_each_loop([](Loop& loop) { loop.connections.end_keep_alive(); });
-        operations::rest({}, options_.drain);
+        sleep_unless_stopped({}, options_.drain);
         on(loops_.front(), [this](Loop&) {
             for (auto& listener : listeners_) listener.close();
         });
         on_each_loop([](Loop& loop) {
             loop.connections.end_idle();
-            if (loop.gateway) loop.gateway->hurry();
+            loop.application.finish();
         });
-        for (int round = 0; round < 1500 && metrics::all().http_connections > 0; ++round)
-            operations::rest({}, std::chrono::milliseconds{10});
+        for (int round = 0; round < 1500 && open_connections > 0; ++round)
+            sleep_unless_stopped({}, std::chrono::milliseconds{10});
+    }
 
-        shared_->workers.stop();
-        shop_workers_->stop();
+    ~Core() {
         on_each_loop([](Loop& loop) {
             loop.connections.close_all();
-            if (loop.gateway) loop.gateway->close();
+            loop.application.close();
             loop.work.reset();
         });
         for (auto& loop : loops_) loop.thread.join();
@@ -76,25 +70,13 @@ public:
 
 private:
     struct Loop {
-        explicit Loop(Core& core)
-            : gateway{core.options_.gateway
-                          ? std::make_unique<gateway::Gateway>(context, *core.options_.gateway, *core.shared_)
-                          : nullptr},
-              dispatcher{context,
-                         {.site = core.options_.site,
-                          .gateway = gateway.get(),
-                          .shared = *core.shared_,
-                          .shop_workers = *core.shop_workers_,
-                          .stopping = core.stopping_}},
-              connections{context, connections_per_loop(core.options_),
-                          [this](const Request& request, const Responder& respond) {
-                              dispatcher.handle(request, respond);
-                          }} {}
+        Loop(const Options& options, const MakeApplication& make_application)
+            : application{make_application(context)},
+              connections{context, connections_per_loop(options), application} {}
 
         asio::io_context context{1};
         asio::executor_work_guard<asio::io_context::executor_type> work{context.get_executor()};
-        std::unique_ptr<gateway::Gateway> gateway;
-        Dispatcher dispatcher;
+        Application application;
         Connections connections;
         std::jthread thread;
     };
@@ -131,20 +113,21 @@ private:
     }
 
     Options options_;
-    std::atomic<bool> stopping_{false};
     std::size_t turn_ = 0;
     /// Connections on their way to a loop. They take spare descriptors until its limit applies.
     std::atomic<std::size_t> arriving_ = 0;
     std::deque<Loop> loops_;
-    // After the loops, because jobs that never ran still hold connections.
-    std::optional<gateway::Shared> shared_;
-    std::optional<operations::Workers> shop_workers_;
     std::deque<Listener> listeners_;
 };
 
-Server::Server(Options options) : core_{std::make_unique<Core>(std::move(options))} {}
+Server::Server(const Options& options, const MakeApplication& make_application)
+    : core_{std::make_unique<Core>(options, make_application)} {}
 
 Server::~Server() = default;
+
+void Server::drain() {
+    core_->drain();
+}
 
 std::uint16_t Server::port() const {
     return core_->port();

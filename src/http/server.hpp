@@ -7,14 +7,15 @@
 #include <optional>
 #include <string>
 
-#include "gateway/limits.hpp"
-#include "gateway/options.hpp"
-#include "http/site.hpp"
-#include "operations/stores.hpp"
+#include "http/message.hpp"
+
+namespace boost::asio {
+class io_context;
+}
 
 namespace seckill::http {
 
-/// The ports, the event loops with a gateway each, and the worker threads behind them.
+/// The ports, and the event loops that run an application each.
 class Server {
 public:
     struct Endpoint {
@@ -27,21 +28,20 @@ public:
         std::optional<Endpoint> admin_listen;
         std::size_t threads = 1;
         std::size_t max_connections = 50'000;
-        /// How long `/readyz` fails before the ports close.
+        /// Time for a load balancer to notice that the server is stopping.
         std::chrono::milliseconds drain{1000};
-        Site site;
-        /// Without it, only health and metrics are served.
-        std::optional<gateway::Options> gateway;
-        gateway::Limits::Rates rates;
-        operations::StoreOptions stores;
     };
+    using MakeApplication = std::function<Application(boost::asio::io_context&)>;
 
     /// Throws std::system_error if a port cannot be had.
-    explicit Server(Options options);
+    Server(const Options& options, const MakeApplication& make_application);
     Server(const Server&) = delete;
     Server& operator=(const Server&) = delete;
-    /// Fails `/readyz`, closes the ports, and answers what was accepted, for up to 15 s.
+    /// Ends every connection and loop.
     ~Server();
+
+    /// Closes the ports after `Options::drain`, and answers what was accepted, for up to 15 s.
+    void drain();
 
     [[nodiscard]] std::uint16_t port() const;
 

@@ -1,4 +1,4 @@
-foreach(layer domain http cli)
+foreach(layer base model hmdp http api cli)
     target_compile_options(seckill_${layer} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 

@@ -2,12 +2,13 @@
 
 #include <boost/json/parse.hpp>
 
+#include "api/envelope.hpp"
+#include "api/routes/order_replies.hpp"
+#include "api/sale_input.hpp"
 #include "fuzz.hpp"
-#include "gateway/jwt.hpp"
-#include "http/json/envelope.hpp"
-#include "http/json/voucher_input.hpp"
-#include "http/routes/order_replies.hpp"
-#include "http/server/parser.hpp"
+#include "http/parser.hpp"
+#include "http/pattern.hpp"
+#include "purchase/jwt.hpp"
 
 namespace seckill::fuzz {
 namespace {
@@ -26,9 +27,9 @@ std::optional<http::Request> read_in_pieces(std::string_view input, std::size_t 
 void expect_result_or_refusal(const std::function<void()>& read) {
     try {
         read();
-    } catch (const domain::Invalid& invalid) {
+    } catch (const Invalid& invalid) {
         boost::json::error_code error;
-        boost::json::parse(http::reply_to_invalid(invalid).body, error);
+        boost::json::parse(api::reply_to_invalid(invalid).body, error);
         require(!error, "a refusal is JSON, whatever it quotes");
     }
 }
@@ -45,20 +46,19 @@ void check(std::string_view input) {
 
     static const http::TrustedProxies proxies{{"::/0"}};
     std::ignore = proxies.client_of(*request);
-    require(!gateway::verify_jwt(request->authorization, "a secret that no input is signed with", {}),
+    require(!purchase::verify_jwt(request->authorization, "a secret that no input is signed with", {}),
             "no JWT is forged");
-    for (const auto& route : http::order_routes()) {
+    for (const auto& route : api::order_routes()) {
         const auto parameter = http::match(route.pattern, request->path());
         require(!parameter || parameter->find('/') == std::string_view::npos, "a parameter is one segment");
     }
-    const domain::Zone zone;
-    expect_result_or_refusal([&] { http::read_order_filter(http::Fields::from_query(request->target)); });
-    expect_result_or_refusal([&] { http::read_edit(http::Fields::from_body(request->body), zone); });
+    const Zone zone;
+    expect_result_or_refusal([&] { api::read_order_filter(api::Input::from_query(request->target)); });
+    expect_result_or_refusal([&] { api::read_edit(api::Input::from_body(request->body), zone); });
     expect_result_or_refusal([&] {
-        const auto fields = http::Fields::from_body(request->body);
-        http::read_voucher(fields, /*for_sale=*/true);
-        const auto terms = http::read_terms(fields, zone);
-        require(terms.stock >= 0 && terms.window.begin < terms.window.end, "accepted terms make sense");
+        const auto [terms, stock] =
+            api::read_voucher(api::Input::from_body(request->body), /*for_sale=*/true, zone);
+        require(stock >= 0 && terms.begin < terms.end, "accepted terms make sense");
     });
 }
 

@@ -114,7 +114,8 @@ class Scripts:
         )
 
     def configure(self, revision, window, paused):
-        return self._call("configure", [SALE], revision, *WINDOWS[window], int(paused))
+        begin, end = WINDOWS[window]
+        return self._call("configure", [SALE], revision, "begin", begin, "end", end, "paused", int(paused))
 
     def restock(self, version, target):
         return self._call("restock", [SALE, STOCK], 1, version, target)

@@ -1,22 +1,19 @@
 #include <gtest/gtest.h>
 
 #include "cli/command.hpp"
-#include "cli/drill/promises.hpp"
-#include "cli/drill/target.hpp"
+#include "tools/drill/promises.hpp"
+#include "tools/drill/target.hpp"
 
 namespace seckill::cli::drill {
 namespace {
 
-using domain::BuyerId;
-using domain::OrderId;
-using domain::OrderState;
 using Names = std::vector<std::string_view>;
 
 /// Five buyers, two units, and a drill in which all went well. Each test spoils one thing.
 struct DrillPromises : testing::Test {
     [[nodiscard]] Names broken() const {
         Examiner examiner{tally, /*buyers=*/5, /*stock=*/2};
-        for (const records::OrderBrief& row : rows) examiner.examine(row);
+        for (const orders::Brief& row : rows) examiner.examine(row);
         Names names;
         for (const Promise& promise : examiner.conclude(audit)) {
             if (!promise.kept) names.push_back(promise.name);
@@ -25,8 +22,8 @@ struct DrillPromises : testing::Test {
     }
 
     Tally tally{.wins = {{OrderId{11}, {.buyer = BuyerId{1}}}, {OrderId{12}, {.buyer = BuyerId{2}}}}};
-    std::vector<records::OrderBrief> rows{{BuyerId{1}, OrderId{11}}, {BuyerId{2}, OrderId{12}}};
-    domain::Audit audit;
+    std::vector<orders::Brief> rows{{BuyerId{1}, OrderId{11}}, {BuyerId{2}, OrderId{12}}};
+    reconcile::Audit audit;
 };
 
 TEST_F(DrillPromises, AreKeptWhenRepliesAndRowsAgree) {

@@ -1,8 +1,8 @@
-#include "stock/id_pool.hpp"
+#include "purchase/id_pool.hpp"
 
 #include <gtest/gtest.h>
 
-namespace seckill::stock {
+namespace seckill::purchase {
 namespace {
 
 using Update = IdPool::Update;
@@ -40,7 +40,7 @@ TEST(IdPool, KeepsUnusedSerialsForALaterSecond) {
     EXPECT_EQ(number(ids[0]), (ten_o_clock - 1'640'995'200) << 32 | 1);
     pool.give_back(std::span{ids}.subspan(1));
     EXPECT_EQ(pool.update(reserved(ten_o_clock + 5, 10), 0), Update::ready);
-    EXPECT_EQ(pool.take(1).at(0), domain::make_order_id(at_second(ten_o_clock + 5), 2));
+    EXPECT_EQ(pool.take(1).at(0), make_order_id(at_second(ten_o_clock + 5), 2));
 }
 
 TEST(IdPool, LetsTheSecondPassAfterAWipeOrAReconnection) {
@@ -49,7 +49,7 @@ TEST(IdPool, LetsTheSecondPassAfterAWipeOrAReconnection) {
         EXPECT_EQ(pool.update(reserved(ten_o_clock, 10, born, connection), 10), Update::too_early);
         EXPECT_EQ(pool.size(), 0);
         EXPECT_EQ(pool.update(reserved(ten_o_clock + 1, 20, born, connection), 10), Update::ready);
-        EXPECT_EQ(pool.take(1).at(0), domain::make_order_id(at_second(ten_o_clock + 1), 11));
+        EXPECT_EQ(pool.take(1).at(0), make_order_id(at_second(ten_o_clock + 1), 11));
     }
 }
 
@@ -69,4 +69,4 @@ TEST(IdPool, NeverSpillsIntoTheSeconds) {
 }
 
 }  // namespace
-}  // namespace seckill::stock
+}  // namespace seckill::purchase

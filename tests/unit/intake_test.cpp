@@ -1,13 +1,13 @@
-#include "domain/intake.hpp"
+#include "model/intake.hpp"
 
 #include <gtest/gtest.h>
 
-namespace seckill::domain {
+namespace seckill {
 namespace {
 
 constexpr SaleId the_sale{10};
 
-Win win_of(std::int64_t buyer, std::int64_t order, std::int64_t generation = 2) {
+Claim win_of(std::int64_t buyer, std::int64_t order, std::int64_t generation = 2) {
     return {the_sale, BuyerId{buyer}, OrderId{order}, generation};
 }
 
@@ -54,4 +54,4 @@ TEST(Intake, RejectsAWinOfAnUnknownSale) {
 }
 
 }  // namespace
-}  // namespace seckill::domain
+}  // namespace seckill

@@ -1,25 +1,26 @@
-#include "domain/message.hpp"
+#include "hmdp/queue.hpp"
 
 #include <random>
 
 #include <gtest/gtest.h>
 
-namespace seckill::domain {
+namespace seckill {
 namespace {
 
-constexpr Win sample_win{SaleId{10}, BuyerId{1010}, OrderId{444'773'412'875'796'481}, 3};
+constexpr auto decode = hmdp::decode_either_format;
+constexpr Claim sample_win{SaleId{10}, BuyerId{1010}, OrderId{444'773'412'875'796'481}, 3};
 
 // Queued messages outlive a release, so these texts must never change.
 TEST(Message, HasItsReleasedFormats) {
     EXPECT_EQ(
-        encode({&sample_win, 1}, MessageFormat::batch).at(0),
+        to_messages({&sample_win, 1}).at(0),
         R"({"version":1,"sales":[{"voucherId":10,"generation":3,"orders":[["444773412875796481","1010"]]}]})");
-    EXPECT_EQ(encode({&sample_win, 1}, MessageFormat::hmdp).at(0),
+    EXPECT_EQ(hmdp::queue_format.encode({&sample_win, 1}).at(0),
               R"({"id":444773412875796481,"userId":1010,"voucherId":10})");
 }
 
 TEST(Message, ReadsWhatTheJavaAppSends) {
-    const std::vector<Win> expected{{sample_win.sale, sample_win.buyer, sample_win.order}};
+    const std::vector<Claim> expected{{sample_win.sale, sample_win.buyer, sample_win.order}};
     EXPECT_EQ(decode(R"({"voucherId":10,"status":1,"userId":"1010","id":444773412875796481})").value(),
               expected);
 }
@@ -27,12 +28,12 @@ TEST(Message, ReadsWhatTheJavaAppSends) {
 TEST(Message, CarriesAnyBatchWhole) {
     std::mt19937_64 random{1};  // NOLINT(bugprone-random-generator-seed): the test must repeat.
     const auto below = [&](std::uint64_t bound) { return static_cast<std::int64_t>(random() % bound); };
-    std::vector<Win> wins(2500);
+    std::vector<Claim> wins(2500);
     for (auto& win : wins)
         win = {SaleId{below(3)}, BuyerId{below(1ULL << 63U)}, OrderId{below(1ULL << 63U)}, below(2)};
 
-    const auto bodies = encode(wins, MessageFormat::batch);
-    std::vector<Win> read;
+    const auto bodies = to_messages(wins);
+    std::vector<Claim> read;
     for (const auto& body : bodies) std::ranges::copy(decode(body).value(), std::back_inserter(read));
     EXPECT_EQ(bodies.size(), 3);
     EXPECT_EQ(read, wins);
@@ -47,10 +48,10 @@ TEST(Message, SaysWhyItCannotBeRead) {
              {R"({"id":1,"userId":-1,"voucherId":1})", "userId must be a whole number"},
              {R"({"version":1,"sales":[{"voucherId":1,"generation":1,"orders":[["1"]]}]})",
               "orders must hold"},
-             {std::string(max_message_bytes + 1, ' '), "it is larger"}}) {
+             {std::string(hmdp::max_message_bytes + 1, ' '), "it is larger"}}) {
         EXPECT_TRUE(decode(body).error().starts_with(reason)) << decode(body).error();
     }
 }
 
 }  // namespace
-}  // namespace seckill::domain
+}  // namespace seckill

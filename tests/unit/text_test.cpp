@@ -1,13 +1,13 @@
-#include "domain/text.hpp"
+#include "base/text.hpp"
 
 #include <gtest/gtest.h>
 
-#include "domain/denial.hpp"
-#include "domain/server_url.hpp"
-#include "domain/time.hpp"
-#include "records/statement.hpp"
+#include "base/server_url.hpp"
+#include "base/time.hpp"
+#include "model/denial.hpp"
+#include "store/mysql/statement.hpp"
 
-namespace seckill::domain {
+namespace seckill {
 namespace {
 
 TEST(Text, CountsCharactersOfWellFormedUtf8Only) {
@@ -24,7 +24,7 @@ TEST(Text, CannotForgeALogLineOrSteerATerminal) {
 
 TEST(Text, StaysTextInSql) {
     const std::vector<std::tuple<int, std::optional<std::string>>> rows{{1, "' OR ?"}, {2, std::nullopt}};
-    EXPECT_EQ(records::statement("VALUES ? IN (?) ?1", rows, std::vector<int>{}).text,
+    EXPECT_EQ(statement("VALUES ? IN (?) ?1", rows, std::vector<int>{}).text,
               "VALUES (1,_utf8mb4 X'27204f52203f'),(2,NULL) IN (NULL) (1,_utf8mb4 X'27204f52203f'),(2,NULL)");
 }
 
@@ -70,4 +70,4 @@ TEST(ServerUrl, RefusesWithoutRepeatingThePassword) {
 }
 
 }  // namespace
-}  // namespace seckill::domain
+}  // namespace seckill

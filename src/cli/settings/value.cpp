@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/duration.hpp"
 #include "cli/settings/document.hpp"
 #include "cli/words.hpp"
-#include "domain/text.hpp"
 
 namespace seckill::cli::config {
 namespace {
@@ -35,7 +35,7 @@ bool is_address_range(const std::string& range) {
 
 std::string Value::text() const {
     if (!node_->is_string()) refuse("must be text in quotes");
-    const std::string_view text = domain::trim(node_->as_string()->get());
+    const std::string_view text = trim(node_->as_string()->get());
     if (text.find(unreadable_character) != std::string_view::npos)
         refuse("is not UTF-8; save the file as UTF-8");
     if (std::ranges::any_of(text, [](unsigned char byte) { return std::iscntrl(byte) != 0; })) {
@@ -173,7 +173,7 @@ toml::array Value::items() const {
     if (const toml::array* list = node_->as_array()) return *list;
     if (!node_->is_string()) refuse("must be a list in [brackets]");
 
-    const std::string_view whole = domain::trim(node_->as_string()->get());
+    const std::string_view whole = trim(node_->as_string()->get());
     if (whole.starts_with('[')) {
         const toml::table document =
             parse_document({.path = place(), .bytes = fmt::format("list = {}", whole)});

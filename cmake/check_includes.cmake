@@ -1,0 +1,23 @@
+# cmake -D SOURCE=src -P check_includes.cmake: fails if a file includes a header from a later folder of this list.
+set(folders base model store hmdp purchase orders sales line reconcile roles http api cli tools)
+
+file(GLOB_RECURSE files RELATIVE ${SOURCE} ${SOURCE}/*.cpp ${SOURCE}/*.hpp)
+foreach(file IN LISTS files)
+    string(REGEX MATCH "^[^/]+" folder ${file})
+    list(FIND folders ${folder} place)
+    math(EXPR count "${place} + 1")
+    list(SUBLIST folders 0 ${count} allowed)
+    if(folder STREQUAL "http")
+        set(allowed base http)  # The server knows nothing of sales.
+    endif()
+
+    list(JOIN folders "|" any_folder)
+    file(STRINGS ${SOURCE}/${file} includes REGEX "^ *# *include *(\"[^\"]*/|<(${any_folder})/|\"[a-z]+_(lua|sql)\\.hpp)")
+    foreach(include IN LISTS includes)
+        string(REGEX REPLACE "^[^\"<]*.([^/_]*).*" "\\1" included "${include}")
+        list(FIND allowed "${included}" found)
+        if(found EQUAL -1)
+            message(SEND_ERROR "${file} must not ${include}")
+        endif()
+    endforeach()
+endforeach()

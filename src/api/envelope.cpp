@@ -1,0 +1,123 @@
+#include "api/envelope.hpp"
+
+#include <cstdlib>
+
+#include <fmt/compile.h>
+#include <boost/json/serialize.hpp>
+
+#include "base/text.hpp"
+
+namespace seckill::api {
+namespace {
+
+namespace json = boost::json;
+
+constexpr std::string_view retry_header = "Retry-After: 1\r\n";
+
+Wording wording_of(Outcome outcome) {
+    const auto code = name(outcome);
+    switch (outcome) {
+        case Outcome::won:
+        case Outcome::unauthorized:
+            return {code};
+        case Outcome::no_such_sale:
+            return wording_of(Denial::no_such_sale);
+        case Outcome::duplicate:
+            return {code, "You have already ordered this voucher", "该用户重复下单"};
+        case Outcome::paused:
+            return {code, "The sale is paused", "秒杀已暂停，请稍后再试"};
+        case Outcome::not_started:
+            return {code, "The sale has not started", "秒杀尚未开始"};
+        case Outcome::ended:
+            return {code, "The sale has ended", "秒杀已经结束"};
+        case Outcome::sold_out:
+            return {code, "Sold out", "库存不足"};
+        case Outcome::busy:
+            return {code, "The service is busy; try again", "目前网络正忙，请重试"};
+        case Outcome::unconfirmed:
+            return {code, "The result is not known yet; try again to see it", "抢购结果尚未确认，请重试查看"};
+    }
+    std::abort();
+}
+
+std::string_view in_language(const Wording& wording, Language language) {
+    return language == Language::chinese ? wording.chinese : wording.english;
+}
+
+http::Response reply_to_denied(const Denied& denied, int status, Language language) {
+    const auto wording = wording_of(denied.why);
+    json::object details;
+    if (denied.state) details["state"] = name(*denied.state);
+    auto response = failure(status, wording.code, in_language(wording, language), details);
+    if (denied.why == Denial::order_queued) response.headers = retry_header;
+    return response;
+}
+
+}  // namespace
+
+http::Response success(json::value data) {
+    return {.body = json::serialize(json::object{{"success", true}, {"data", std::move(data)}}),
+            .headers = "Cache-Control: no-store\r\n"};
+}
+
+http::Response success_page(json::array items, const std::optional<std::string>& next) {
+    auto response = success(std::move(items));
+    if (next)
+        response.body.insert(response.body.size() - 1,
+                             ",\"next\":" + json::serialize(json::string_view{*next}));
+    return response;
+}
+
+http::Response failure(int status, std::string_view code, std::string_view message,
+                       const json::object& details) {
+    json::object body{{"success", false}, {"code", code}, {"errorMsg", message}};
+    body.insert(details.begin(), details.end());
+    return {.status = status, .body = json::serialize(body)};
+}
+
+http::Response reply_to_invalid(const Invalid& invalid) {
+    return failure(400, "invalid", invalid.what(), {{"field", invalid.field()}});
+}
+
+/// This is the reply that a million buyers get, so it builds no JSON tree.
+http::Response reply_to_buyer(const Verdict& verdict, Language language) {
+    if (verdict.outcome == Outcome::unauthorized) return {.status = 401};
+    if (verdict.outcome == Outcome::won) {
+        const auto id = number(*verdict.order);
+        return {.body = fmt::format(FMT_COMPILE(R"({{"success":true,"data":{},"orderId":"{}"}})"), id, id)};
+    }
+    const auto wording = wording_of(verdict.outcome);
+    http::Response response;
+    auto& body = response.body;
+    body.reserve(160);
+    body.append(R"({"success":false,"code":")")
+        .append(wording.code)
+        .append(R"(","errorMsg":")")
+        .append(in_language(wording, language));
+    if (verdict.order) body.append(R"(","orderId":")").append(std::to_string(number(*verdict.order)));
+    body.append("\"}");
+    if (verdict.outcome == Outcome::busy || verdict.outcome == Outcome::unconfirmed)
+        response.headers = retry_header;
+    return response;
+}
+
+http::Response reply_to_buyer(const Denied& denied, Language language) {
+    return reply_to_denied(denied, 200, language);
+}
+
+http::Response reply_to_shop(const Denied& denied) {
+    const bool unknown = denied.why == Denial::no_such_sale || denied.why == Denial::no_such_order;
+    return reply_to_denied(denied,
+                           unknown                              ? 404
+                           : denied.why == Denial::order_queued ? 503
+                                                                : 409,
+                           Language::english);
+}
+
+http::Response busy_for_shop(std::string_view cause) {
+    auto response = failure(503, "busy", "Try again: " + printable(cause));
+    response.headers = retry_header;
+    return response;
+}
+
+}  // namespace seckill::api

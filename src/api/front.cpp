@@ -1,0 +1,51 @@
+#include "api/front.hpp"
+
+#include "api/dispatcher.hpp"
+#include "api/envelope.hpp"
+#include "reconcile/lost_wins.hpp"
+
+namespace seckill::api {
+
+struct Front::Parts {
+    Options options;
+    std::atomic<bool> stopping{false};
+    /// Buyers and the shop have workers of their own, so that a crowd cannot lock the operators out.
+    purchase::Shared shared{.limits = purchase::Limits{options.rates},
+                            .workers = {"buyers", options.gateway ? 4 : 0, options.stores},
+                            .check_win = reconcile::report_if_lost};
+    Workers shop_workers{"shop", options.gateway ? 8 : 0, options.stores};
+    http::Server server{options.server,
+                        [this](boost::asio::io_context& loop) { return application_for(loop); }};
+
+    http::Application application_for(boost::asio::io_context& loop) {
+        const auto gateway =
+            options.gateway ? std::make_shared<purchase::Gateway>(loop, *options.gateway, shared) : nullptr;
+        const auto dispatcher = std::make_shared<Dispatcher>(
+            Context{loop, options.site, gateway, shared, shop_workers, stopping});
+        return {.handle = std::bind_front(&Dispatcher::handle, dispatcher),
+                .refuse = [](int status, auto code, auto reason) { return failure(status, code, reason); },
+                .finish =
+                    [gateway] {
+                        if (gateway) gateway->stop_waiting_for_permits();
+                    },
+                .close =
+                    [gateway] {
+                        if (gateway) gateway->close();
+                    }};
+    }
+};
+
+Front::Front(Options options) : parts_{new Parts{std::move(options)}} {}
+
+Front::~Front() {
+    parts_->stopping = true;
+    parts_->server.drain();
+    parts_->shared.workers.stop();
+    parts_->shop_workers.stop();
+}
+
+std::uint16_t Front::port() const {
+    return parts_->server.port();
+}
+
+}  // namespace seckill::api

@@ -1,0 +1,164 @@
+#include "api/input.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <map>
+
+#include <fmt/format.h>
+#include <boost/json/parser.hpp>
+#include <boost/json/serialize.hpp>
+#include <boost/url/parse_query.hpp>
+
+#include "base/text.hpp"
+
+namespace seckill::api {
+namespace {
+
+namespace json = boost::json;
+
+bool is_blank(const json::value& value) {
+    return value.is_string() && trim(value.get_string()).empty();
+}
+
+std::optional<std::int64_t> whole_number_in(const json::value& value) {
+    if (value.is_int64()) return value.get_int64();
+    if (value.is_double()) {
+        const double real = value.get_double();
+        const bool exact = std::abs(real) < 0x1p53 && std::trunc(real) == real;
+        return exact ? std::optional{static_cast<std::int64_t>(real)} : std::nullopt;
+    }
+    if (!value.is_string()) return std::nullopt;
+    auto text = trim(value.get_string());
+    if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+    // As a spreadsheet writes a whole number.
+    if (const auto dot = text.find('.'); dot != std::string_view::npos && text.substr(dot) == ".0")
+        text = text.substr(0, dot);
+    return parse_integer(text);
+}
+
+/// Jackson's [year, month, day, hour, minute, second] as text; empty if it is no such list.
+std::string time_in_list(const json::array& parts) {
+    if (parts.size() < 5 || parts.size() > 7 || !std::ranges::all_of(parts, &json::value::is_int64))
+        return {};
+    const auto part = [&](std::size_t at) { return at < parts.size() ? parts[at].get_int64() : 0; };
+    return fmt::format("{:04}-{}-{} {}:{:02}:{:02}", part(0), part(1), part(2), part(3), part(4), part(5));
+}
+
+/// Where the next character stands, as an editor counts.
+std::string place_after(std::string_view text) {
+    const auto line = text.substr(text.rfind('\n') + 1);
+    return fmt::format("line {}, column {}", std::ranges::count(text, '\n') + 1,
+                       count_characters(line).value_or(line.size()) + 1);
+}
+
+/// The same for `payWithin`, `pay_within` and `Pay Within`.
+std::string bare_name(std::string_view field) {
+    std::string bare;
+    for (const unsigned char sign : field) {
+        if (sign != '_' && sign != '-' && sign != ' ') bare += static_cast<char>(std::tolower(sign));
+    }
+    return bare;
+}
+
+}  // namespace
+
+Input Input::from_body(std::string_view body) {
+    if (body.starts_with("\xEF\xBB\xBF")) body.remove_prefix(3);
+    if (!count_characters(body)) throw Invalid{"body", "is not UTF-8; save or send it in that encoding"};
+    if (trim(body).empty()) throw Invalid{"body", "is empty; it must be a JSON object"};
+    json::error_code error;
+    json::parse_options options;
+    options.max_depth = 32;
+    json::parser parser{{}, options};
+    const auto understood = body.substr(0, parser.write(body, error));
+    if (error == json::error::too_deep) throw Invalid{"body", "is nested deeper than 32"};
+    if (error)
+        throw Invalid{"body",
+                      fmt::format("is not valid JSON: {} at {}", error.message(), place_after(understood))};
+    auto value = parser.release();
+    if (!value.is_object()) throw Invalid{"body", "must be a JSON object"};
+    return Input{std::move(value.get_object())};
+}
+
+Input Input::from_query(std::string_view target) {
+    json::object object;
+    if (const auto mark = target.find('?'); mark != std::string_view::npos) {
+        std::string query;
+        for (const char sign : target.substr(mark + 1)) query += sign == '+' ? "%20" : std::string{sign};
+        const auto parameters = boost::urls::parse_query(query);
+        if (!parameters) throw Invalid{"query", "is not properly percent-encoded"};
+        for (const auto& parameter : *parameters) {
+            if (!parameter.value.empty()) object[parameter.key.decode()] = parameter.value.decode();
+        }
+    }
+    return Input{std::move(object)};
+}
+
+void Input::allow_only(std::span<const std::string_view> fields) const {
+    for (const auto& member : object_) {
+        if (std::ranges::find(fields, std::string_view{member.key()}) != fields.end()) continue;
+        throw Invalid{printable(member.key(), 64),
+                      fmt::format("cannot be set here; these can: {}", fmt::join(fields, ", "))};
+    }
+}
+
+const json::value* Input::find(std::string_view field) const {
+    if (const auto* const value = object_.if_contains(field)) return value->is_null() ? nullptr : value;
+    // Unknown fields are ignored, as in hmdp, but ignoring `pay_within` would lose what the sender meant.
+    const auto wanted = bare_name(field);
+    for (const auto& member : object_) {
+        if (bare_name(member.key()) == wanted)
+            throw Invalid{printable(member.key(), 64), fmt::format("must be spelled {}", field)};
+    }
+    return nullptr;
+}
+
+std::optional<std::int64_t> Input::integer(std::string_view field, std::int64_t least,
+                                           std::int64_t most) const {
+    const auto* const value = find(field);
+    if (value == nullptr || is_blank(*value)) return std::nullopt;
+    const auto number = whole_number_in(*value);
+    if (!number || *number < least || *number > most)
+        throw Invalid{field, fmt::format("must be a whole number from {} to {}", least, most)};
+    return number;
+}
+
+std::optional<std::string> Input::text(std::string_view field, std::size_t most_characters) const {
+    const auto* const value = find(field);
+    if (value == nullptr) return std::nullopt;
+    if (!value->is_string() && !value->is_int64() && !value->is_uint64())
+        throw Invalid{field, "must be a string"};
+    auto content = value->is_string() ? std::string{value->get_string()} : json::serialize(*value);
+    const auto characters = count_characters(content);
+    if (!characters) throw Invalid{field, "is not UTF-8"};
+    if (*characters > most_characters)
+        throw Invalid{field, fmt::format("has {} characters; the most is {}", *characters, most_characters)};
+    return content;
+}
+
+std::string Input::filled_text(std::string_view field, std::size_t most_characters) const {
+    auto content = required(text(field, most_characters), field);
+    if (trim(content).empty()) throw Invalid{field, "must not be blank"};
+    return content;
+}
+
+std::optional<Instant> Input::time(std::string_view field, const Zone& zone) const {
+    const auto* const value = find(field);
+    if (value == nullptr || is_blank(*value)) return std::nullopt;
+    const auto instant = zone.parse(value->is_string()  ? std::string{value->get_string()}
+                                    : value->is_array() ? time_in_list(value->get_array())
+                                                        : std::string{});
+    if (!instant) throw Invalid{field, instant.error()};
+    return *instant;
+}
+
+std::string Input::canonical() const {
+    std::map<std::string_view, const json::value*> sorted;
+    for (const auto& member : object_) sorted[member.key()] = &member.value();
+    json::object ordered;
+    for (const auto& [field, value] : sorted) ordered[field] = *value;
+    return json::serialize(ordered);
+}
+
+}  // namespace seckill::api

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include <boost/json/object.hpp>
+
+#include "base/time.hpp"
+#include "model/denial.hpp"
+
+namespace seckill::api {
+
+/// Named input from a body, a query or the command line. What is absent or null reads as nothing; what is
+/// wrong throws `Invalid`, naming the field.
+class Input {
+public:
+    static constexpr std::int64_t any = std::numeric_limits<std::int64_t>::max();
+
+    explicit Input(boost::json::object object) : object_{std::move(object)} {}
+    static Input from_body(std::string_view body);
+    /// From what follows the `?` of a request's target. An empty value counts as absent.
+    static Input from_query(std::string_view target);
+
+    void set(std::string_view field, boost::json::value value) { object_[field] = std::move(value); }
+
+    /// Also when it is null.
+    [[nodiscard]] bool mentions(std::string_view field) const { return object_.contains(field); }
+    void allow_only(std::span<const std::string_view> fields) const;
+
+    [[nodiscard]] std::optional<std::int64_t> integer(std::string_view field, std::int64_t least,
+                                                      std::int64_t most = any) const;
+    [[nodiscard]] std::optional<std::string> text(std::string_view field, std::size_t most_characters) const;
+    /// A text that must be there and not blank.
+    [[nodiscard]] std::string filled_text(std::string_view field, std::size_t most_characters) const;
+    [[nodiscard]] std::optional<Instant> time(std::string_view field, const Zone& zone) const;
+
+    template <Id T>
+    [[nodiscard]] std::optional<T> id(std::string_view field) const {
+        const auto value = integer(field, 0);
+        return value ? std::optional{T{*value}} : std::nullopt;
+    }
+
+    /// The same for the same fields in any order or spacing.
+    [[nodiscard]] std::string canonical() const;
+
+private:
+    [[nodiscard]] const boost::json::value* find(std::string_view field) const;
+
+    boost::json::object object_;
+};
+
+template <typename T>
+T required(std::optional<T> value, std::string_view field) {
+    if (!value) throw Invalid{field, "is required"};
+    return std::move(*value);
+}
+
+}  // namespace seckill::api

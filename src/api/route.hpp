@@ -1,0 +1,87 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "api/input.hpp"
+#include "api/site.hpp"
+#include "base/text.hpp"
+#include "http/message.hpp"
+#include "model/denial.hpp"
+#include "purchase/gateway.hpp"
+#include "store/mysql/requests.hpp"
+
+namespace seckill::api {
+
+/// What one event loop's routes work with.
+struct Context {
+    boost::asio::io_context& loop;
+    const Site& site;
+    /// Null in a process without that role.
+    std::shared_ptr<purchase::Gateway> gateway;
+    purchase::Shared& shared;
+    Workers& shop_workers;
+    const std::atomic<bool>& stopping;
+};
+
+/// A request that has found its route and may use it.
+struct Call {
+    const http::Request& request;
+    const Context& context;
+    /// What stood at the `{name}` of the route's pattern, and that name.
+    std::string_view parameter;
+    std::string_view parameter_name;
+    /// The admin token's name, or the signed-in buyer.
+    std::string_view actor;
+    BuyerId buyer{};
+
+    [[nodiscard]] const Zone& zone() const { return context.site.zone; }
+
+    template <Id T>
+    [[nodiscard]] T id() const {
+        const auto parsed = parse_id<T>(parameter);
+        if (!parsed) throw Invalid{parameter_name, "must be a whole number from 0 to 9223372036854775807"};
+        return *parsed;
+    }
+
+    [[nodiscard]] Input body() const { return Input::from_body(request.body); }
+    [[nodiscard]] Input query() const { return Input::from_query(request.target); }
+    /// The request's `Idempotency-Key`, tied to its path and to `content`.
+    [[nodiscard]] std::optional<RequestKey> key(std::string_view content = {}) const;
+};
+
+/// A response whose body may go on: `rest` gives part after part, and an empty one at the end.
+struct Result {
+    Result(http::Response first) : response{std::move(first)} {}
+
+    http::Response response;
+    std::function<std::string(Stores&)> rest;
+};
+
+using Reply = Answer<Result>;
+
+struct Route {
+    /// Runs on the event loop, and must not block.
+    using OnLoop = Task<http::Response> (*)(const Call&);
+    /// Runs on a worker. After `order_queued` it is run again, for up to 2 s.
+    using OnWorker = Reply (*)(const Call&, Stores&);
+
+    std::string_view method;
+    std::string_view pattern;
+    Access access = Access::anyone;
+    std::variant<OnLoop, OnWorker> handler;
+};
+
+// One table for each part of the API.
+std::span<const Route> buyer_routes();
+std::span<const Route> sale_routes();
+std::span<const Route> order_routes();
+std::span<const Route> health_routes();
+std::span<const Route> console_routes();
+std::span<const Route> demo_routes();
+
+}  // namespace seckill::api

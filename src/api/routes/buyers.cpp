@@ -1,0 +1,78 @@
+#include <array>
+
+#include "api/routes/order_replies.hpp"
+
+namespace seckill::api {
+namespace {
+
+Task<http::Response> buy(const Call& call) {
+    const auto& site = call.context.site;
+    const auto verdict =
+        co_await call.context.gateway->buy({.sale = call.id<SaleId>(),
+                                            .token = call.request.authorization,
+                                            .address = site.proxies.client_of(call.request)});
+    co_return reply_to_buyer(verdict, site.language);
+}
+
+Task<http::Response> show_profile(const Call& call) {
+    const auto profile = co_await call.context.gateway->read_profile(call.request.authorization);
+    if (!profile) co_return reply_to_buyer({profile.error()}, call.context.site.language);
+    co_return success(
+        {{"id", number(profile->id)}, {"nickName", profile->nick_name}, {"icon", profile->icon}});
+}
+
+Task<http::Response> list_offers(const Call& call) {
+    const auto offers = co_await call.context.gateway->read_offers(call.id<ShopId>());
+    if (!offers) co_return reply_to_buyer({Outcome::busy}, call.context.site.language);
+    boost::json::array list;
+    for (const auto& offer : *offers) list.push_back(to_hmdp_json(offer, call.zone()));
+    co_return success(std::move(list));
+}
+
+Task<http::Response> show_offer(const Call& call) {
+    const auto offers = co_await call.context.gateway->read_offers(call.id<SaleId>());
+    if (offers && !offers->empty() && offers->front().standing)
+        co_return success(to_json(offers->front(), call.zone()));
+    co_return reply_to_buyer({offers ? Outcome::no_such_sale : Outcome::busy}, call.context.site.language);
+}
+
+Reply show_latest_order(const Call& call, Stores& stores) {
+    return order_reply(call, orders::latest_order(stores, call.id<SaleId>(), call.buyer));
+}
+
+Reply list_own_orders(const Call& call, Stores& stores) {
+    auto filter = read_order_filter(call.query());
+    filter.buyer = call.buyer;
+    filter.newest_first = true;
+    return order_page(call, stores, filter);
+}
+
+Reply show_own_order(const Call& call, Stores& stores) {
+    return order_reply(call, orders::find_order(stores, call.id<OrderId>(), call.buyer));
+}
+
+Reply cancel_own_order(const Call& call, Stores& stores) {
+    return order_reply(call, orders::change_order(stores, {.order = call.id<OrderId>(),
+                                                           .change = Change::cancel,
+                                                           .actor = std::string{by_buyer},
+                                                           .buyer = call.buyer}));
+}
+
+}  // namespace
+
+std::span<const Route> buyer_routes() {
+    // `buy` and `show_profile` check the session themselves.
+    static constexpr std::array routes{
+        Route{"POST", "/voucher-order/seckill/{voucherId}", Access::anyone, buy},
+        Route{"GET", "/voucher-order/seckill/{voucherId}", Access::buyer, show_latest_order},
+        Route{"GET", "/voucher-order/of/me", Access::buyer, list_own_orders},
+        Route{"GET", "/voucher-order/{orderId}", Access::buyer, show_own_order},
+        Route{"POST", "/voucher-order/{orderId}/cancel", Access::buyer, cancel_own_order},
+        Route{"GET", "/user/me", Access::anyone, show_profile},
+        Route{"GET", "/voucher/list/{shopId}", Access::anyone, list_offers},
+        Route{"GET", "/voucher/seckill/{voucherId}", Access::anyone, show_offer},
+    };
+    return routes;
+}
+
+}  // namespace seckill::api

@@ -1,0 +1,82 @@
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "admin_pages.hpp"
+#include "api/routes/order_replies.hpp"
+#include "demo_pages.hpp"
+#include "purchase/test_logins.hpp"
+
+namespace seckill::api {
+namespace {
+
+std::string_view type_of_page(std::string_view file) {
+    if (file.ends_with(".html")) return "text/html; charset=utf-8";
+    if (file.ends_with(".css")) return "text/css; charset=utf-8";
+    if (file.ends_with(".svg")) return "image/svg+xml; charset=utf-8";
+    return "text/javascript; charset=utf-8";
+}
+
+template <const auto& Files>
+Task<http::Response> show_page(const Call& call) {
+    const auto wanted = call.parameter.empty() ? "index.html" : call.parameter;
+    const auto file = std::ranges::find(Files, wanted, [](const auto& each) { return each.name; });
+    if (file == Files.end()) {
+        co_return failure(404, "not_found", "There is no such file");
+    }
+    co_return {
+        .body = std::string{file->text},
+        .content_type = type_of_page(wanted),
+        .headers =
+            "Content-Security-Policy: default-src 'self'; img-src 'self' data:; frame-ancestors 'none'\r\n"
+            "X-Content-Type-Options: nosniff\r\nCache-Control: no-cache\r\n"};
+}
+
+/// The pages link to each other relatively, which needs the slash. So does the redirection, for a proxy's
+/// prefix.
+Task<http::Response> add_slash(const Call& call) {
+    co_return {.status = 308, .headers = fmt::format("Location: {}/\r\n", call.request.path().substr(1))};
+}
+
+Reply create_demo_logins(const Call& call, Stores& stores) {
+    const purchase::TestLogins logins{required(call.body().integer("count", 1, 2000), "count"),
+                                      purchase::TestLogins::Purpose::testing};
+    logins.create(stores);
+    boost::json::array tokens;
+    for (std::int64_t index = 0; index < logins.count(); ++index) tokens.emplace_back(logins.token(index));
+    return success(std::move(tokens));
+}
+
+Reply pay_in_demo(const Call& call, Stores& stores) {
+    const auto id = call.id<OrderId>();
+    return order_reply(call, orders::change_order(stores, {.order = id,
+                                                           .change = Change::pay,
+                                                           .actor = std::string{by_buyer},
+                                                           .buyer = call.buyer,
+                                                           .payment = {.id = fmt::format("demo-{}", id)}}));
+}
+
+}  // namespace
+
+std::span<const Route> console_routes() {
+    static constexpr std::array routes{
+        Route{"GET", "/console", Access::anyone, add_slash},
+        Route{"GET", "/console/", Access::anyone, show_page<admin_pages::files>},
+        Route{"GET", "/console/{file}", Access::anyone, show_page<admin_pages::files>},
+    };
+    return routes;
+}
+
+std::span<const Route> demo_routes() {
+    static constexpr std::array routes{
+        Route{"POST", "/demo/sessions", Access::anyone, create_demo_logins},
+        Route{"POST", "/demo/orders/{orderId}/pay", Access::buyer, pay_in_demo},
+        Route{"GET", "/demo", Access::anyone, add_slash},
+        Route{"GET", "/demo/", Access::anyone, show_page<demo_pages::files>},
+        Route{"GET", "/demo/{file}", Access::anyone, show_page<demo_pages::files>},
+    };
+    return routes;
+}
+
+}  // namespace seckill::api

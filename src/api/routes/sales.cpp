@@ -1,0 +1,113 @@
+#include <array>
+
+#include "api/routes/order_replies.hpp"
+#include "api/sale_input.hpp"
+#include "base/threads.hpp"
+#include "purchase/activity_log.hpp"
+#include "reconcile/audit.hpp"
+#include "reconcile/rebuild.hpp"
+#include "sales/restock.hpp"
+#include "store/mysql/sale_rows.hpp"
+#include "store/redis/live_sale.hpp"
+
+namespace seckill::api {
+namespace {
+
+template <bool ForSale>
+Reply create(const Call& call, Stores& stores) {
+    const auto fields = call.body();
+    const auto id = sales::create_voucher(stores, read_voucher(fields, ForSale, call.zone()),
+                                          call.key(fields.canonical()));
+    ++call.context.shared.edits;
+    return id.map([](SaleId created) { return Result{success(number(created))}; });
+}
+
+Reply show_sales(const Call& call, Stores& stores) {
+    const auto query = call.query();
+    const auto limit = page_limit(query);
+    const auto sales = list_sales(stores.mysql, query.id<SaleId>("after"), limit);
+    const auto next =
+        sales.size() < limit ? std::nullopt : std::optional{std::to_string(number(sales.back().id))};
+    return success_page(to_json_list(sales::view_sales(stores, sales), call.zone()), next);
+}
+
+Reply show_sale(const Call& call, Stores& stores) {
+    return sales::describe_sale(stores, call.id<SaleId>()).map([&](const auto& view) {
+        return Result{success(to_json(view, call.zone()))};
+    });
+}
+
+Reply apply_edit(const Call& call, Stores& stores, const Edit& edit) {
+    const auto edited = sales::edit_sale(stores, call.id<SaleId>(), edit);
+    if (!edited) return tl::unexpected{edited.error()};
+    ++call.context.shared.edits;
+    return show_sale(call, stores);
+}
+
+Reply edit_sale(const Call& call, Stores& stores) {
+    return apply_edit(call, stores, read_edit(call.body(), call.zone()));
+}
+
+template <bool Paused>
+Reply set_paused(const Call& call, Stores& stores) {
+    return apply_edit(call, stores, pause_edit(Paused));
+}
+
+Reply restock_sale(const Call& call, Stores& stores) {
+    const auto id = call.id<SaleId>();
+    const auto delta = required(call.body().integer("delta", -max_total, max_total), "delta");
+    return sales::restock(stores, id, delta, call.actor, call.key(std::to_string(delta)))
+        .map([&](std::int64_t total) {
+            return Result{success({{"voucherId", number(id)}, {"delta", delta}, {"total", total}})};
+        });
+}
+
+template <auto Operation>
+Reply audit_reply(const Call& call, Stores& stores) {
+    return Operation(stores, call.id<SaleId>()).map([](const reconcile::Audit& audit) {
+        return Result{success(to_json(audit))};
+    });
+}
+
+Reply show_activity(const Call& call, Stores& stores) {
+    const std::chrono::seconds span{call.query().integer("seconds", 1, 3600).value_or(120)};
+    const auto id = call.id<SaleId>();
+    const auto live = inspect(stores.redis, id);
+
+    // The backlog matters most while MySQL or RabbitMQ is away, so their parts may be missing.
+    boost::json::object backlog{{"outbox", live.outbox}};
+    std::optional<Answer<sales::SaleView>> view;
+    try_and_log("sale_not_seen", [&] { view = sales::view_sale(stores, id); });
+    if (view && !*view) return tl::unexpected{view->error()};
+    if (view) backlog.insert({{"queued", (*view)->queued}, {"owed", (*view)->owed}});
+    try_and_log("queue_not_seen", [&] {
+        const auto queue = stores.queues.orders().messages;
+        const auto parked = stores.queues.parked().messages;
+        backlog.insert({{"queue", queue}, {"parked", parked}});
+    });
+    const auto points = purchase::read_activity(stores.redis, id, live.now - span);
+    return success({{"serverTime", call.zone().format(live.now)},
+                    {"backlog", backlog},
+                    {"points", to_json_list(points)}});
+}
+
+}  // namespace
+
+std::span<const Route> sale_routes() {
+    static constexpr std::array routes{
+        Route{"POST", "/voucher", Access::sales, create<false>},
+        Route{"POST", "/voucher/seckill", Access::sales, create<true>},
+        Route{"GET", "/admin/sales", Access::read, show_sales},
+        Route{"GET", "/admin/sales/{id}", Access::read, show_sale},
+        Route{"PATCH", "/admin/sales/{id}", Access::sales, edit_sale},
+        Route{"POST", "/admin/sales/{id}/pause", Access::sales, set_paused<true>},
+        Route{"POST", "/admin/sales/{id}/resume", Access::sales, set_paused<false>},
+        Route{"POST", "/admin/sales/{id}/restock", Access::sales, restock_sale},
+        Route{"POST", "/admin/sales/{id}/repair", Access::sales, audit_reply<reconcile::repair>},
+        Route{"GET", "/admin/sales/{id}/audit", Access::read, audit_reply<reconcile::audit>},
+        Route{"GET", "/admin/sales/{id}/activity", Access::read, show_activity},
+    };
+    return routes;
+}
+
+}  // namespace seckill::api

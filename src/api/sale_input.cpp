@@ -1,0 +1,55 @@
+#include "api/sale_input.hpp"
+
+namespace seckill::api {
+namespace {
+
+/// Leaves the field in `terms` as it is if the input lacks it.
+void read_field(const Input& input, const Field& field, const Zone& zone, Terms& terms) {
+    const auto take = [&](auto value, auto& target) {
+        if (!value && field.required) throw Invalid{field.name, "is required"};
+        if (value) target = std::move(*value);
+    };
+    const auto read = [&]<typename T>(T& target) {
+        if constexpr (std::same_as<T, std::string>) {
+            target = input.filled_text(field.name, field.most);
+        } else if constexpr (std::same_as<T, std::optional<std::string>>) {
+            take(input.text(field.name, field.most), target);
+        } else if constexpr (std::same_as<T, Instant>) {
+            take(input.time(field.name, zone), target);
+        } else if constexpr (std::same_as<T, std::optional<std::chrono::seconds>>) {
+            take(T{input.integer(field.name, field.least, field.most)}, target);
+        } else {
+            take(input.integer(field.name, field.least, field.most), target);
+        }
+    };
+    field.visit(read, terms);
+}
+
+}  // namespace
+
+sales::NewVoucher read_voucher(const Input& input, bool for_sale, const Zone& zone) {
+    sales::NewVoucher voucher;
+    for (const auto& field : sale_fields()) {
+        if (!field.name.empty() && (for_sale || field.table == Table::voucher))
+            read_field(input, field, zone, voucher.terms);
+    }
+    if (for_sale) {
+        voucher.stock = required(input.integer("stock", 0, max_total), "stock");
+        check_window(voucher.terms);
+    }
+    return voucher;
+}
+
+Edit read_edit(const Input& input, const Zone& zone) {
+    Edit edit;
+    std::vector<std::string_view> editable;
+    for (const auto& field : sale_fields()) {
+        if (field.editable) editable.push_back(field.name);
+        if (field.editable && input.mentions(field.name)) edit.fields.push_back(&field);
+    }
+    input.allow_only(editable);
+    for (const auto* field : edit.fields) read_field(input, *field, zone, edit.values);
+    return edit;
+}
+
+}  // namespace seckill::api

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "api/access.hpp"
+#include "base/time.hpp"
+#include "http/proxies.hpp"
+
+namespace seckill::api {
+
+enum class Language : std::uint8_t { chinese, english };
+
+/// The settings that routes need.
+struct Site {
+    Zone zone;
+    /// Of the messages to buyers.
+    Language language = Language::chinese;
+    std::vector<AdminToken> tokens;
+    http::TrustedProxies proxies;
+    std::chrono::milliseconds session_ttl{};
+    /// The shop's routes are served only through `admin.listen`.
+    bool has_admin_port = false;
+    bool demo = false;
+};
+
+}  // namespace seckill::api

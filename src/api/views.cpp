@@ -1,0 +1,149 @@
+#include "api/views.hpp"
+
+namespace seckill::api {
+namespace {
+
+namespace json = boost::json;
+
+/// Builds an object in which nothing is null and order ids are strings.
+class View {
+public:
+    explicit View(const Zone* zone = nullptr) : zone_{zone} {}
+
+    template <typename T>
+    View& put(std::string_view field, const T& value) {
+        if constexpr (requires { value.has_value(); }) {
+            if (value) put(field, *value);
+        } else if constexpr (std::same_as<T, OrderId>) {
+            object_[field] = std::to_string(number(value));
+        } else if constexpr (Id<T>) {
+            object_[field] = number(value);
+        } else if constexpr (std::same_as<T, Instant>) {
+            object_[field] = zone_->format(value);
+        } else if constexpr (std::same_as<T, std::chrono::seconds>) {
+            object_[field] = value.count();
+        } else if constexpr (std::is_enum_v<T>) {
+            object_[field] = name(value);
+        } else {
+            object_[field] = value;
+        }
+        return *this;
+    }
+
+    /// The fields that are `wanted` and have a name in JSON.
+    View& put(SaleId id, const Terms& terms, bool (*wanted)(const Field&)) {
+        put("id", id);
+        for (const auto& field : sale_fields()) {
+            if (!field.name.empty() && wanted(field))
+                field.visit([&](const auto& value) { put(field.name, value); }, terms);
+        }
+        return *this;
+    }
+
+    json::object take() { return std::move(object_); }
+
+private:
+    const Zone* zone_;
+    json::object object_;
+};
+
+}  // namespace
+
+json::object to_json(const Order& order, const Zone& zone) {
+    View view{&zone};
+    view.put("orderId", order.id)
+        .put("voucherId", order.sale)
+        .put("userId", order.buyer)
+        .put("state", order.state);
+    view.put("payValue", order.pay_value).put("paymentId", order.payment_id).put("payType", order.pay_type);
+    view.put("createTime", order.create_time).put("payBy", order.pay_by).put("payTime", order.pay_time);
+    return view.put("useTime", order.use_time).put("refundTime", order.refund_time).take();
+}
+
+json::object to_json(const HistoryEntry& entry, const Zone& zone) {
+    return View{&zone}
+        .put("state", entry.state)
+        .put("time", entry.time)
+        .put("cause", cause_of(entry.state))
+        .put("by", entry.by)
+        .take();
+}
+
+json::object to_json(const Event& event, const Zone& zone) {
+    View view{&zone};
+    view.put("sequence", event.sequence)
+        .put("orderId", event.order.order)
+        .put("voucherId", event.order.sale)
+        .put("userId", event.order.buyer);
+    return view.put("state", event.state)
+        .put("time", event.time)
+        .put("cause", cause_of(event.state))
+        .put("by", event.by)
+        .take();
+}
+
+json::object to_json(const sales::SaleView& view, const Zone& zone) {
+    const auto& sale = view.sale;
+    View out{&zone};
+    out.put(sale.id, view.standing.terms, [](const Field&) { return true; });
+    out.put("state", view.standing.state).put("stock", view.standing.stock);
+    out.put("total", sale.total)
+        .put("stored", sale.total - sale.stock)
+        .put("queued", view.queued)
+        .put("owed", view.owed);
+    out.put("loaded", view.loaded);
+    View orders;
+    for (const auto& [state, count] : view.orders) orders.put(name(state), count);
+    if (!view.orders.empty()) out.put("orders", orders.take());
+    return out.take();
+}
+
+json::object to_json(const purchase::Offer& offer, const Zone& zone) {
+    const auto& [terms, stock, state, now] = offer.standing.value();
+    View view{&zone};
+    view.put(offer.voucher.id, terms, [](const Field& field) { return field.shown_to_buyers; });
+    return view.put("state", state).put("stock", stock).put("serverTime", now).take();
+}
+
+json::object to_hmdp_json(const purchase::Offer& offer, const Zone& zone) {
+    View view;
+    view.put(offer.voucher.id, offer.voucher.terms,
+             [](const Field& field) { return field.shown_to_buyers && field.table == Table::voucher; });
+    if (const auto& standing = offer.standing) {
+        view.put("stock", standing->stock);
+        view.put("beginTime", zone.format_without_offset(standing->terms.begin));
+        view.put("endTime", zone.format_without_offset(standing->terms.end));
+    }
+    return view.take();
+}
+
+json::object to_json(const reconcile::Audit& audit) {
+    json::array differences;
+    for (const auto& [kind, detail, buyer, order] : audit.differences) {
+        differences.push_back(
+            View{}.put("kind", kind).put("detail", detail).put("userId", buyer).put("orderId", order).take());
+    }
+    View view;
+    view.put("voucherId", audit.sale)
+        .put("balanced", audit.balanced())
+        .put("total", audit.total)
+        .put("stock", audit.stock);
+    view.put("stored", audit.stored)
+        .put("queued", audit.queued)
+        .put("owed", audit.owed)
+        .put("rejected", audit.rejected);
+    return view.put("differenceCount", audit.difference_count).put("differences", differences).take();
+}
+
+json::object to_json(const Activity& activity) {
+    View replies;
+    for (std::size_t at = 0; at < activity.replies.size(); ++at)
+        replies.put(outcome_names[at], activity.replies[at]);
+    View view;
+    view.put("time", activity.second.time_since_epoch())
+        .put("stock", activity.stock)
+        .put("replies", replies.take());
+    return view.put("p50", activity.latency_at(0.5)).put("p99", activity.latency_at(0.99)).take();
+}
+
+}  // namespace seckill::api

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <boost/json/object.hpp>
+
+#include "model/activity.hpp"
+#include "model/order.hpp"
+#include "purchase/shop_window.hpp"
+#include "reconcile/differences.hpp"
+#include "sales/view.hpp"
+
+/// The JSON of docs/api.md, for routes and for `--json`.
+namespace seckill::api {
+
+boost::json::object to_json(const Order& order, const Zone& zone);
+boost::json::object to_json(const HistoryEntry& entry, const Zone& zone);
+boost::json::object to_json(const Event& event, const Zone& zone);
+boost::json::object to_json(const sales::SaleView& view, const Zone& zone);
+boost::json::object to_json(const purchase::Offer& offer, const Zone& zone);
+/// As an item of hmdp's voucher list.
+boost::json::object to_hmdp_json(const purchase::Offer& offer, const Zone& zone);
+boost::json::object to_json(const reconcile::Audit& audit);
+boost::json::object to_json(const Activity& activity);
+
+template <typename Range, typename... Context>
+boost::json::array to_json_list(const Range& items, const Context&... context) {
+    boost::json::array list;
+    for (const auto& item : items) list.push_back(to_json(item, context...));
+    return list;
+}
+
+}  // namespace seckill::api

@@ -1,0 +1,133 @@
+#include "base/time.hpp"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <stdexcept>
+
+#include <cctz/time_zone.h>
+
+#include "base/text.hpp"
+
+namespace seckill {
+namespace {
+
+/// Reads a time from left to right.
+class TimeReader {
+public:
+    explicit TimeReader(std::string_view text) : rest_{trim(text)} {}
+
+    bool skip(std::string_view any_of) {
+        if (rest_.empty() || any_of.find(rest_.front()) == std::string_view::npos) return false;
+        rest_.remove_prefix(1);
+        return true;
+    }
+
+    bool skip_word(std::string_view word) {
+        if (!rest_.starts_with(word)) return false;
+        rest_.remove_prefix(word.size());
+        return true;
+    }
+
+    void expect(std::string_view any_of) { good_ = skip(any_of) && good_; }
+
+    int digits(std::size_t least, std::size_t most) {
+        const auto count = std::min({rest_.find_first_not_of("0123456789"), rest_.size(), most});
+        good_ = good_ && count >= least;
+        const auto value = parse_integer(rest_.substr(0, count)).value_or(0);
+        rest_.remove_prefix(count);
+        return static_cast<int>(value);
+    }
+
+    std::optional<std::chrono::minutes> offset() {
+        const bool named = skip_word("UTC") || skip_word("GMT");
+        if (named ? rest_.empty() : skip("Zz")) return std::chrono::minutes{0};
+        const bool west = rest_.starts_with('-');
+        if (!skip("+-")) {
+            good_ = good_ && !named;
+            return std::nullopt;
+        }
+        const int hours = digits(named ? 1 : 2, 2);
+        const int minutes = skip(":") || !rest_.empty() ? digits(2, 2) : 0;
+        good_ = good_ && hours <= 18 && minutes < 60;
+        return std::chrono::minutes{(west ? -1 : 1) * (hours * 60 + minutes)};
+    }
+
+    [[nodiscard]] bool read_all() const { return good_ && rest_.empty(); }
+
+private:
+    std::string_view rest_;
+    bool good_ = true;
+};
+
+cctz::time_zone find_zone(const std::string& name) {
+    if (name.empty()) return cctz::local_time_zone();
+    TimeReader reader{name};
+    if (const auto offset = reader.offset(); offset && reader.read_all())
+        return cctz::fixed_time_zone(*offset);
+    cctz::time_zone zone;
+    if (!cctz::load_time_zone(name, &zone)) {
+        throw std::invalid_argument{"unknown time zone \"" + printable(name) +
+                                    "\"; write it like Asia/Shanghai"};
+    }
+    return zone;
+}
+
+}  // namespace
+
+Zone::Zone() : zone_{std::make_shared<cctz::time_zone>(cctz::utc_time_zone())} {}
+
+Zone::Zone(const std::string& name) : zone_{std::make_shared<cctz::time_zone>(find_zone(name))} {}
+
+tl::expected<Instant, std::string> Zone::parse(std::string_view text) const {
+    TimeReader reader{text};
+    const int year = reader.digits(4, 4);
+    if (!reader.skip_word("年")) reader.expect("-/.");
+    const int month = reader.digits(1, 2);
+    if (!reader.skip_word("月")) reader.expect("-/.");
+    const int day = reader.digits(1, 2);
+    if (!reader.skip_word("日")) reader.expect("Tt ");
+    reader.skip(" ");
+    const int hour = reader.digits(1, 2);
+    if (!reader.skip_word("：")) reader.expect(":");
+    const int minute = reader.digits(2, 2);
+    const int second = reader.skip(":") ? reader.digits(2, 2) : 0;
+    if (reader.skip(".,")) reader.digits(1, 9);
+    reader.skip(" ");
+    const auto offset = reader.offset();
+    if (!reader.read_all()) {
+        return tl::unexpected{
+            std::string{"must be a time like 2027-04-13 10:00 or 2027-04-13T10:00:00+08:00"}};
+    }
+
+    const cctz::civil_second civil{year, month, day, hour, minute, second};
+    if (std::array{civil.month(), civil.day(), civil.hour(), civil.minute(), civil.second()} !=
+        std::array{month, day, hour, minute, second}) {
+        return tl::unexpected{std::string{"is not a date and time of the calendar"}};
+    }
+    if (offset) return cctz::convert(civil, cctz::utc_time_zone()) - *offset;
+    const auto found = zone_->lookup(civil);
+    if (found.kind != cctz::time_zone::civil_lookup::UNIQUE) {
+        return tl::unexpected{std::string{"falls in a change of the clocks; add its offset, like +01:00"}};
+    }
+    return found.pre;
+}
+
+std::string Zone::format(Instant instant) const {
+    const bool whole = instant == std::chrono::floor<std::chrono::seconds>(instant);
+    return cctz::format(whole ? "%Y-%m-%dT%H:%M:%S%Ez" : "%Y-%m-%dT%H:%M:%E3S%Ez", instant, *zone_);
+}
+
+std::string Zone::format_without_offset(Instant instant) const {
+    return cctz::format("%Y-%m-%dT%H:%M:%S", instant, *zone_);
+}
+
+Instant Zone::to_wall_clock(Instant instant) const {
+    return instant + std::chrono::seconds{zone_->lookup(instant).offset};
+}
+
+Instant Zone::from_wall_clock(Instant wall) const {
+    return cctz::convert(cctz::convert(wall, cctz::utc_time_zone()), *zone_);
+}
+
+}  // namespace seckill

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include <tl/expected.hpp>
+
+namespace cctz {
+class time_zone;
+}
+
+namespace seckill {
+
+using Instant = std::chrono::sys_time<std::chrono::milliseconds>;
+
+using Clock = std::chrono::steady_clock;
+
+inline Instant current_time() {
+    return std::chrono::floor<std::chrono::milliseconds>(std::chrono::system_clock::now());
+}
+
+/// The shop's time zone: it reads the times that people type and writes those they see.
+class Zone {
+public:
+    /// UTC.
+    Zone();
+    /// An IANA name or an offset like `+08:00`; empty for the machine's. Throws std::invalid_argument.
+    explicit Zone(const std::string& name);
+
+    /// To the second. The error says what is wrong, to follow the name of a field.
+    [[nodiscard]] tl::expected<Instant, std::string> parse(std::string_view text) const;
+
+    /// `2027-04-13T10:00:00+08:00`, with milliseconds if there are any.
+    [[nodiscard]] std::string format(Instant instant) const;
+    /// `2027-04-13T10:00:00`, as hmdp writes it.
+    [[nodiscard]] std::string format_without_offset(Instant instant) const;
+
+    /// What a clock on the shop's wall shows, as if that were UTC, and back.
+    [[nodiscard]] Instant to_wall_clock(Instant instant) const;
+    [[nodiscard]] Instant from_wall_clock(Instant wall) const;
+
+private:
+    std::shared_ptr<const cctz::time_zone> zone_;
+};
+
+}  // namespace seckill

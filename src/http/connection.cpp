@@ -1,0 +1,266 @@
+#include "http/connection.hpp"
+
+#include <sys/epoll.h>
+
+#include <algorithm>
+#include <iterator>
+
+#include <fmt/compile.h>
+#include <boost/asio/post.hpp>
+#include <boost/beast/http/status.hpp>
+
+namespace seckill::http {
+namespace {
+
+namespace asio = boost::asio;
+using boost::system::error_code;
+
+constexpr std::chrono::seconds idle_limit{60};
+constexpr std::chrono::seconds transfer_limit{10};
+constexpr std::chrono::seconds linger_limit{2};
+constexpr std::chrono::milliseconds watch_interval{250};
+constexpr std::size_t usual_request_bytes = 2048;
+
+void append_chunk(std::string& out, std::string_view part, bool framed) {
+    out += framed ? fmt::format("{:x}\r\n{}\r\n", part.size(), part) : part;
+}
+
+}  // namespace
+
+void Responder::operator()(Response response) const {
+    connection_->respond(std::move(response));
+}
+
+Connections::Connections(asio::io_context& loop, std::size_t capacity, const Application& application)
+    : loop_{loop},
+      capacity_{capacity},
+      application_{application},
+      timer_{loop},
+      poller_{loop, [this](int socket, std::uint32_t events) { wake(socket, events); }} {
+    watch();
+}
+
+void Connections::add(Socket socket, const IpAddress& peer, bool admin_port) {
+    if (closed_ || (waiting_.size() + working_.size() >= capacity_ && !close_longest_waiting())) return;
+    if (!poller_.add(socket)) return;
+    const std::size_t number = socket.number();
+    if (number >= by_number_.size()) by_number_.resize(number + 1);
+    by_number_[number] = std::make_shared<Connection>(*this, std::move(socket), peer, admin_port);
+    by_number_[number]->next_request();
+    wake(number, EPOLLIN);  // Its request may be there already, and then it must not pass for idle.
+}
+
+void Connections::wake(std::size_t socket, std::uint32_t events) {
+    const auto connection = by_number_[socket];
+    if (!connection) return;
+    connection->socket_.notice(events);
+    if (const auto step = std::exchange(connection->resume_, nullptr)) ((*connection).*step)();
+}
+
+bool Connections::close_longest_waiting() {
+    if (waiting_.empty()) return false;
+    waiting_.front()->close();
+    return true;
+}
+
+void Connections::end_idle() {
+    for (auto* connection : waiting_) {
+        if (connection->idle_) connection->deadline_ = Clock::now() + watch_interval;
+    }
+}
+
+void Connections::close_all() {
+    closed_ = true;
+    timer_.cancel();
+    poller_.close();
+    for (auto* list : {&waiting_, &working_}) {
+        while (!list->empty()) list->front()->close();
+    }
+}
+
+void Connections::watch() {
+    const auto now = Clock::now();
+    for (auto next = waiting_.begin(); next != waiting_.end();) {
+        auto* const connection = *next++;
+        if (connection->deadline_ <= now) connection->close();
+    }
+    timer_.expires_after(watch_interval);
+    timer_.async_wait([this](error_code) {
+        if (!closed_) watch();
+    });
+}
+
+Connection::Connection(Connections& owner, Socket socket, const IpAddress& peer, bool admin_port)
+    : owner_{owner},
+      socket_{std::move(socket)},
+      list_{&owner.waiting_},
+      place_{list_->insert(list_->end(), this)},
+      request_{.peer = peer, .admin_port = admin_port},
+      input_(usual_request_bytes) {
+    ++open_connections;
+}
+
+void Connection::next_request() {
+    parser_.emplace(request_);
+    idle_ = true;
+    wait_for_client(owner_.keep_alive_ ? idle_limit : linger_limit);
+    if (input_size_ > 0) {
+        soon(&Connection::parse);
+        return;
+    }
+    if (input_.size() > usual_request_bytes) input_ = std::vector<char>(usual_request_bytes);
+    read();
+}
+
+void Connection::read() {
+    if (input_size_ == input_.size()) input_.resize(2 * input_.size());
+    when_readable(&Connection::receive);
+}
+
+void Connection::receive() {
+    const auto size = socket_.read(std::span{input_}.subspan(input_size_));
+    input_size_ += size.value_or(0);
+    if (!size) {
+        close();
+    } else if (size == 0) {
+        read();
+    } else {
+        parse();
+    }
+}
+
+void Connection::parse() {
+    const auto used = parser_->feed({input_.data(), input_size_});
+    std::copy(input_.data() + used, input_.data() + input_size_, input_.data());
+    input_size_ -= used;
+
+    if (parser_->complete()) {
+        idle_ = false;
+        move_to(owner_.working_);
+        owner_.application_.handle(request_, Responder{shared_from_this()});
+        return;
+    }
+    if (std::exchange(idle_, false)) wait_for_client(transfer_limit);
+    if (const auto& refusal = parser_->refusal()) {
+        respond(owner_.application_.refuse(refusal->status, refusal->code, refusal->reason));
+    } else if (parser_->take_expectation()) {
+        output_ = "HTTP/1.1 100 Continue\r\n\r\n";
+        write(&Connection::read);
+    } else {
+        read();
+    }
+}
+
+void Connection::respond(Response response) {
+    if (!socket_.is_open()) return;
+    const bool old_client = parser_->is_http_1_0();
+    const bool head_only = parser_->complete() && request_.method == "HEAD";
+    last_ = !parser_->complete() || !parser_->keeps_alive() || !owner_.keep_alive_ ||
+            (old_client && response.more);
+
+    output_.clear();
+    const auto out = std::back_inserter(output_);
+    const std::string_view reason = obsolete_reason(boost::beast::http::int_to_status(response.status));
+    fmt::format_to(out, FMT_COMPILE("HTTP/1.1 {} {}\r\n{}"), response.status, reason, response.headers);
+    if (!response.body.empty()) output_.append("Content-Type: ").append(response.content_type).append("\r\n");
+    if (last_ || old_client) output_ += last_ ? "Connection: close\r\n" : "Connection: keep-alive\r\n";
+    if (!response.more) {
+        fmt::format_to(out, FMT_COMPILE("Content-Length: {}\r\n\r\n"), response.body.size());
+        if (!head_only) output_ += response.body;
+    } else {
+        output_ += old_client ? "\r\n" : "Transfer-Encoding: chunked\r\n\r\n";
+        if (!head_only) append_chunk(output_, response.body, !old_client);
+        if (!head_only) more_ = std::move(response.more);
+    }
+    write(more_ ? &Connection::write_more : &Connection::finish);
+}
+
+void Connection::write(Step then) {
+    output_sent_ = 0;
+    after_output_ = then;
+    send();
+}
+
+void Connection::send() {
+    const auto size = socket_.write(std::string_view{output_}.substr(output_sent_));
+    output_sent_ += size.value_or(0);
+    if (!size) {
+        close();
+    } else if (output_sent_ == output_.size()) {
+        (this->*after_output_)();
+    } else {
+        if (list_ == &owner_.working_) wait_for_client(transfer_limit);
+        resume_ = &Connection::send;
+    }
+}
+
+void Connection::write_more() {
+    move_to(owner_.working_);
+    more_([self = shared_from_this()](const std::optional<std::string>& part) {
+        if (!part || !self->socket_.is_open()) {
+            self->close();  // Without the last chunk, so that the client knows.
+            return;
+        }
+        self->output_.clear();
+        append_chunk(self->output_, *part, !self->parser_->is_http_1_0());
+        self->write(part->empty() ? &Connection::finish : &Connection::write_more);
+    });
+}
+
+void Connection::finish() {
+    more_ = nullptr;
+    if (output_.capacity() > usual_request_bytes) std::string{}.swap(output_);
+    if (!last_) {
+        next_request();
+    } else if (parser_->complete() && input_size_ == 0) {
+        close();
+    } else {
+        // Closing with unread input would reset the connection, and the client might never see the reply.
+        socket_.end_output();
+        wait_for_client(linger_limit);
+        discard_input();
+    }
+}
+
+void Connection::discard_input() {
+    if (socket_.read(input_)) {
+        when_readable(&Connection::discard_input);
+    } else {
+        close();
+    }
+}
+
+void Connection::when_readable(Step step) {
+    if (socket_.readable()) {
+        soon(step);
+    } else {
+        resume_ = step;
+    }
+}
+
+/// Through the loop, so that a client that never pauses gets no more than its turn.
+void Connection::soon(Step step) {
+    asio::post(owner_.loop_, [self = shared_from_this(), step] {
+        if (self->socket_.is_open()) ((*self).*step)();
+    });
+}
+
+void Connection::wait_for_client(std::chrono::seconds patience) {
+    deadline_ = Clock::now() + patience;
+    move_to(owner_.waiting_);
+}
+
+void Connection::move_to(Connections::List& list) {
+    list.splice(list.end(), *list_, place_);
+    list_ = &list;
+}
+
+void Connection::close() {
+    if (!socket_.is_open()) return;
+    const auto self = std::exchange(owner_.by_number_[socket_.number()], nullptr);
+    socket_.close();
+    list_->erase(place_);
+    --open_connections;
+}
+
+}  // namespace seckill::http

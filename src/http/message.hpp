@@ -1,0 +1,72 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace seckill::http {
+
+/// An IPv6 address; IPv4 is mapped into it.
+using IpAddress = std::array<unsigned char, 16>;
+
+/// The parts of a request that some route reads.
+struct Request {
+    std::string method;
+    std::string target;
+    std::string authorization;
+    std::string idempotency_key;
+    std::string accept;
+    std::string forwarded_for;
+    std::string body;
+    IpAddress peer{};
+    /// It came in through `admin.listen`.
+    bool admin_port = false;
+
+    [[nodiscard]] std::string_view path() const {
+        return std::string_view{target}.substr(0, target.find('?'));
+    }
+};
+
+inline constexpr std::string_view json_type = "application/json;charset=UTF-8";
+
+struct Response {
+    /// Gives the next part of a long body: an empty one at its end, nothing if it cannot be finished.
+    using More = std::function<void(std::function<void(std::optional<std::string>)>)>;
+
+    int status = 200;
+    std::string body;
+    std::string_view content_type = json_type;
+    /// Whole lines, which never hold a user's text.
+    std::string headers;
+    More more;
+};
+
+class Connection;
+
+/// The duty to answer one request, which stays valid until then. Use it once, on the connection's thread.
+class Responder {
+public:
+    explicit Responder(std::shared_ptr<Connection> connection) : connection_{std::move(connection)} {}
+
+    void operator()(Response response) const;
+
+private:
+    std::shared_ptr<Connection> connection_;
+};
+
+/// What one event loop does with its requests. Each is called on that loop's thread.
+struct Application {
+    std::function<void(const Request&, const Responder&)> handle;
+    /// Words the reply to a request that cannot be read.
+    Response (*refuse)(int status, std::string_view code, std::string_view reason) = nullptr;
+    /// The ports are closed, so answer what is left soon.
+    std::function<void()> finish;
+    /// Leave the loop no work.
+    std::function<void()> close;
+};
+
+}  // namespace seckill::http

@@ -1,0 +1,43 @@
+#include "model/denial.hpp"
+
+#include <cstdlib>
+
+namespace seckill {
+
+Wording wording_of(Denial denial) {
+    switch (denial) {
+        case Denial::no_such_sale:
+            return {"no_such_sale", "There is no such sale", "秒杀活动不存在"};
+        case Denial::no_such_order:
+            return {"no_such_order", "There is no such order", "订单不存在"};
+        case Denial::order_queued:
+            return {"order_queued", "The order may still be on its way; try again",
+                    "订单正在处理中，请稍后重试"};
+        case Denial::already_paid:
+            return {"already_paid", "The order is already paid", "订单已支付"};
+        case Denial::order_ended:
+            return {"order_ended", "The order has ended", "订单已结束"};
+        case Denial::payment_reused:
+            return {"payment_reused", "That paymentId paid another order", "该支付单号已用于其他订单"};
+        case Denial::wrong_amount:
+            return {"wrong_amount", "The amount is not the order's payValue", "支付金额与订单不符"};
+        case Denial::not_paid:
+            return {"not_paid", "The order is not paid", "订单尚未支付"};
+        case Denial::already_redeemed:
+            return {"already_redeemed", "The order is already redeemed", "订单已核销"};
+        case Denial::refund_pending:
+            return {"refund_pending", "The order is being refunded", "订单正在退款"};
+        case Denial::below_sold:
+            return {"below_sold", "The total cannot go below what is sold or queued", "总量不能少于已售数量"};
+        case Denial::above_limit:
+            return {"above_limit", "The total cannot go above 2147483647", "总量不能超过 2147483647"};
+        case Denial::retired:
+            return {"retired", "The sale ended long ago and is retired", "活动已归档"};
+        case Denial::key_reused:
+            return {"key_reused", "That Idempotency-Key was used for another request",
+                    "幂等键已用于其他请求"};
+    }
+    std::abort();
+}
+
+}  // namespace seckill

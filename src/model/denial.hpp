@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include <tl/expected.hpp>
+
+#include "base/invalid.hpp"
+#include "model/order.hpp"
+
+namespace seckill {
+
+/// Why a well-formed request was not carried out. It changed nothing.
+enum class Denial : std::uint8_t {
+    no_such_sale,
+    no_such_order,
+    order_queued,
+    already_paid,
+    order_ended,
+    payment_reused,
+    wrong_amount,
+    not_paid,
+    already_redeemed,
+    refund_pending,
+    below_sold,
+    above_limit,
+    retired,
+    key_reused,
+};
+
+struct Denied {
+    Denial why = Denial::no_such_order;
+    std::optional<OrderState> state;
+};
+
+template <typename T>
+using Answer = tl::expected<T, Denied>;
+
+inline tl::unexpected<Denied> deny(Denial why, std::optional<OrderState> state = std::nullopt) {
+    return tl::unexpected{Denied{.why = why, .state = state}};
+}
+
+struct Wording {
+    std::string_view code;
+    std::string_view english;
+    std::string_view chinese;
+};
+
+Wording wording_of(Denial denial);
+
+}  // namespace seckill

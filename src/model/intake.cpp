@@ -1,0 +1,48 @@
+#include "model/intake.hpp"
+
+#include <tuple>
+#include <utility>
+
+#include <boost/unordered/unordered_flat_set.hpp>
+
+namespace seckill {
+
+Intake plan_intake(std::span<const Claim> claims, Ledger ledger) {
+    boost::unordered_flat_set<std::tuple<OrderId, SaleId, BuyerId>> known(claims.size());
+    boost::unordered_flat_set<OrderId> used_ids(claims.size());
+    boost::unordered_flat_set<std::pair<SaleId, BuyerId>> holders(claims.size());
+    for (const auto& claim : ledger.stored) {
+        known.emplace(claim.order, claim.sale, claim.buyer);
+        used_ids.insert(claim.order);
+    }
+    for (const auto& claim : ledger.rejected) known.emplace(claim.order, claim.sale, claim.buyer);
+    for (const auto& claim : ledger.live) holders.emplace(claim.sale, claim.buyer);
+
+    Intake intake;
+    for (const auto& claim : claims) {
+        if (!known.emplace(claim.order, claim.sale, claim.buyer).second) continue;
+        const auto sale = ledger.sales.find(claim.sale);
+        if (sale == ledger.sales.end()) {
+            intake.rejected.push_back({claim, "no_such_sale"});
+            continue;
+        }
+        auto& room = sale->second;
+        const std::string_view fault = used_ids.contains(claim.order)                ? "id_conflict"
+                                       : holders.contains({claim.sale, claim.buyer}) ? "duplicate"
+                                       : room.stock <= 0                             ? "sold_out"
+                                                                                     : "";
+        if (fault.empty()) {
+            --room.stock;
+            used_ids.insert(claim.order);
+            holders.emplace(claim.sale, claim.buyer);
+            intake.accepted.push_back(claim);
+        } else {
+            intake.rejected.push_back({claim, fault});
+        }
+        const bool late = claim.generation != 0 && claim.generation < room.generation;
+        if (late || !fault.empty()) intake.to_rebuild.insert(claim.sale);
+    }
+    return intake;
+}
+
+}  // namespace seckill

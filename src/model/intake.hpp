@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "model/claim.hpp"
+
+namespace seckill {
+
+/// What MySQL already holds that bears on a batch of claims.
+struct Ledger {
+    struct Room {
+        std::int64_t stock = 0;
+        std::int64_t generation = 0;
+    };
+    std::map<SaleId, Room> sales;
+    std::vector<Claim> stored;    ///< Orders with one of the batch's ids.
+    std::vector<Claim> rejected;  ///< Likewise.
+    std::vector<Claim> live;      ///< Live orders of the batch's buyers.
+};
+
+struct Rejection {
+    Claim claim;
+    std::string_view reason;
+};
+
+/// What to do with a batch. A claim in neither list is a redelivery.
+struct Intake {
+    std::vector<Claim> accepted;
+    std::vector<Rejection> rejected;
+    /// Sales about which Redis is shown to be wrong.
+    std::set<SaleId> to_rebuild;
+};
+
+/// Decides promise 1, first come first served.
+Intake plan_intake(std::span<const Claim> claims, Ledger ledger);
+
+}  // namespace seckill

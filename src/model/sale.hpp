@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string_view>
+
+#include "model/ids.hpp"
+#include "model/terms.hpp"
+
+namespace seckill {
+
+/// What hmdp's `stock` column can hold.
+inline constexpr std::int64_t max_total = std::numeric_limits<std::int32_t>::max();
+
+struct Voucher {
+    SaleId id{};
+    Terms terms;
+};
+
+/// A sale as MySQL has it.
+struct Sale {
+    SaleId id{};
+    Terms terms;
+    /// Units in no live order.
+    std::int64_t stock = 0;
+    std::int64_t total = 0;
+    /// Counts edits, so that a late one cannot undo a newer one in Redis.
+    std::int64_t edit_number = 0;
+    std::int64_t restock_number = 0;
+    /// The total that the latest restock asks for, until Redis has answered.
+    std::optional<std::int64_t> target_total;
+    /// Counts loads into Redis; 0 before the first.
+    std::int64_t generation = 0;
+    bool needs_rebuild = false;
+    bool retired = false;
+    /// False for a sale that hmdp or plain SQL made and we have not touched yet.
+    bool adopted = false;
+    /// Whether its window is kept as hmdp keeps it: see docs/hmdp.md.
+    bool wall_clock = false;
+};
+
+/// A sale as Redis has it, read in one step.
+struct LiveSale {
+    /// Redis's clock.
+    Instant now;
+    /// Whether Redis has its terms. Without them, only the counts below mean anything.
+    bool known = false;
+    std::optional<std::int64_t> stock;
+    std::int64_t holders = 0;
+    std::int64_t order_ids = 0;
+    std::int64_t outbox = 0;
+    std::int64_t total = 0;
+    /// Only the fields that scripts need.
+    Terms terms;
+    /// The Java app may have holders here, for whom Redis knows no order id.
+    bool beside_hmdp = false;
+    std::int64_t edit_number = 0;
+    std::int64_t restock_number = 0;
+    std::int64_t generation = 0;
+    /// While a rebuild has it closed: when that rebuild was last heard of.
+    std::optional<Instant> closed;
+
+    [[nodiscard]] bool loaded() const { return known && stock && !closed; }
+    /// Whether its keys agree with each other.
+    [[nodiscard]] bool consistent() const {
+        return loaded() && (beside_hmdp || (holders == order_ids && holders + *stock == total));
+    }
+};
+
+enum class SaleState : std::uint8_t { not_started, open, paused, sold_out, ended };
+
+std::string_view name(SaleState state);
+
+/// What buyers see of a sale: Redis's view while it is selling, else MySQL's.
+struct Standing {
+    Terms terms;
+    std::int64_t stock = 0;
+    SaleState state = SaleState::open;
+    Instant now;
+};
+
+Standing standing_of(const Sale& sale, const std::optional<LiveSale>& live);
+
+}  // namespace seckill

@@ -1,0 +1,87 @@
+#include "model/terms.hpp"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+
+#include "base/invalid.hpp"
+
+namespace seckill {
+
+std::span<const Field> sale_fields() {
+    using enum Table;
+    constexpr std::chrono::seconds month = std::chrono::days{30};
+    // clang-format off
+    static constexpr auto fields = std::to_array<Field>({
+        {.member = &Terms::shop, .name = "shopId", .table = voucher, .column = "shop_id",
+         .flag = "--shop", .help = "The shop that lists it (default: 1)"},
+        {.member = &Terms::title, .name = "title", .table = voucher, .column = "title",
+         .most = 255, .required = true, .editable = true, .flag = "--title", .help = "The title"},
+        {.member = &Terms::sub_title, .name = "subTitle", .table = voucher, .column = "sub_title",
+         .most = 255, .editable = true, .flag = "--sub-title", .help = "The line below it"},
+        {.member = &Terms::rules, .name = "rules", .table = voucher, .column = "rules",
+         .most = 1024, .editable = true, .flag = "--rules", .help = "The terms of use"},
+        {.member = &Terms::pay_value, .name = "payValue", .table = voucher, .column = "pay_value",
+         .required = true, .flag = "--pay-value", .help = "The price in fen (default: 0)"},
+        {.member = &Terms::actual_value, .name = "actualValue", .table = voucher, .column = "actual_value",
+         .required = true, .flag = "--actual-value", .help = "Its worth in fen (default: the price)"},
+        {.member = &Terms::type, .name = "type", .table = voucher, .column = "type", .most = 1},
+        {.member = &Terms::status, .name = "status", .table = voucher, .column = "status",
+         .least = 1, .most = 3, .shown_to_buyers = false},
+        {.member = &Terms::begin, .name = "beginTime", .table = hmdp_sale, .column = "begin_time",
+         .in_redis = "begin", .required = true, .editable = true,
+         .flag = "--begin", .help = "When it opens, like \"2027-04-13 10:00\" (new sales: now)"},
+        {.member = &Terms::end, .name = "endTime", .table = hmdp_sale, .column = "end_time",
+         .in_redis = "end", .required = true, .editable = true,
+         .flag = "--end", .help = "When it closes (new sales: a day after it opens)"},
+        {.member = &Terms::pay_within, .name = "payWithin", .column = "pay_within",
+         .least = 1, .most = month.count(), .shown_to_buyers = false,
+         .flag = "--pay-within", .help = "How long an order may stay unpaid, like 15m (default: for ever)"},
+        {.member = &Terms::paused, .column = "paused", .in_redis = "paused"},
+    });
+    // clang-format on
+    return fields;
+}
+
+bool Field::differs(const Terms& left, const Terms& right) const {
+    return visit(std::not_equal_to{}, left, right);
+}
+
+void Field::copy(const Terms& from, Terms& to) const {
+    visit([](const auto& source, auto& target) { target = source; }, from, to);
+}
+
+const std::vector<const Field*>& fields_in_redis() {
+    static const auto chosen = [] {
+        std::vector<const Field*> found;
+        for (const auto& field : sale_fields()) {
+            if (!field.in_redis.empty()) found.push_back(&field);
+        }
+        return found;
+    }();
+    return chosen;
+}
+
+bool same_in_redis(const Terms& left, const Terms& right) {
+    return std::ranges::none_of(fields_in_redis(),
+                                [&](const Field* field) { return field->differs(left, right); });
+}
+
+Edit pause_edit(bool paused) {
+    return {.fields = {&*std::ranges::find(sale_fields(), "paused", &Field::column)},
+            .values = {.paused = paused}};
+}
+
+void check_window(const Terms& terms) {
+    // A day inside TIMESTAMP's range, so that the time fits as a wall clock of any zone too.
+    constexpr std::chrono::sys_days first{std::chrono::year{1970} / 1 / 3};
+    constexpr std::chrono::sys_days last{std::chrono::year{2038} / 1 / 18};
+    for (const auto& [field, time] : {std::pair{"beginTime", terms.begin}, std::pair{"endTime", terms.end}}) {
+        if (time < first || time > last) {
+            throw Invalid{field, "must be from 1970-01-03 to 2038-01-18, which is what MySQL can hold"};
+        }
+    }
+    if (terms.end <= terms.begin) throw Invalid{"endTime", "must be after beginTime"};
+}
+
+}  // namespace seckill

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "base/time.hpp"
+
+namespace seckill {
+
+/// What the shop decides about a sale. An ordinary voucher has only the part that lives in `tb_voucher`.
+struct Terms {
+    static constexpr std::int64_t listed = 1;
+    static constexpr std::int64_t delisted = 2;
+
+    std::optional<std::int64_t> shop;
+    std::string title;
+    std::optional<std::string> sub_title;
+    std::optional<std::string> rules;
+    std::int64_t pay_value = 0;
+    std::int64_t actual_value = 0;
+    std::int64_t type = 0;
+    std::int64_t status = listed;
+    /// A sale is open from `begin` until just before `end`.
+    Instant begin;
+    Instant end;
+    std::optional<std::chrono::seconds> pay_within;
+    bool paused = false;
+};
+
+/// `tb_voucher` and `tb_seckill_voucher`, which are hmdp's, and `seckill_sale`.
+enum class Table : std::uint8_t { voucher, hmdp_sale, own_sale };
+
+/// Declares one member of `Terms`. JSON, PATCH, the flags, the rows and Redis's hash all follow this.
+struct Field {
+    template <typename... Types>
+    using MemberOf = std::variant<Types Terms::*...>;
+
+    MemberOf<bool, std::int64_t, std::optional<std::int64_t>, std::string, std::optional<std::string>,
+             Instant, std::optional<std::chrono::seconds>>
+        member;
+    /// In JSON; empty if it is neither read nor shown there.
+    std::string_view name;
+    Table table = Table::own_sale;
+    std::string_view column;
+    /// Its name in the sale's hash, if scripts need it.
+    std::string_view in_redis;
+    /// The bounds of a number, of a duration's seconds, or of a text's characters.
+    std::int64_t least = 0;
+    std::int64_t most = std::numeric_limits<std::int64_t>::max();
+    bool required = false;
+    bool editable = false;
+    bool shown_to_buyers = true;
+    /// Of `sale create` and `sale edit`.
+    std::string_view flag;
+    std::string_view help;
+
+    /// Calls `use` with this member of each of `terms`.
+    decltype(auto) visit(const auto& use, auto&... terms) const {
+        return std::visit([&](auto which) { return use(terms.*which...); }, member);
+    }
+    [[nodiscard]] bool differs(const Terms& left, const Terms& right) const;
+    void copy(const Terms& from, Terms& to) const;
+};
+
+std::span<const Field> sale_fields();
+
+/// The fields that scripts need.
+const std::vector<const Field*>& fields_in_redis();
+bool same_in_redis(const Terms& left, const Terms& right);
+
+/// An edit changes only the fields that it names.
+struct Edit {
+    std::vector<const Field*> fields;
+    Terms values;
+};
+
+Edit pause_edit(bool paused);
+
+/// Throws `Invalid` unless the sale ends after it begins, at times that MySQL can hold.
+void check_window(const Terms& terms);
+
+}  // namespace seckill

@@ -1,0 +1,65 @@
+#include "orders/expiry.hpp"
+
+#include "base/threads.hpp"
+#include "hmdp/beside.hpp"
+#include "orders/release.hpp"
+#include "orders_sql.hpp"
+#include "store/mysql/sale_rows.hpp"
+
+namespace seckill::orders {
+namespace {
+
+metrics::Counter expired_orders{{"orders_expired_total", "Orders that were not paid in time."}};
+
+std::vector<Holder> lock_due_orders(MySql& mysql, SaleId sale, std::size_t limit) {
+    // Locking by primary key, as a payment does, keeps the two from deadlocking.
+    const auto ids = mysql.column<OrderId>(statement(sql::due_orders, sale, limit));
+    std::vector<Holder> orders;
+    mysql.query(statement(sql::lock_unpaid_orders, ids), [&](Row row) {
+        auto& [buyer, order] = orders.emplace_back();
+        row.read(buyer, order);
+    });
+    return orders;
+}
+
+constexpr std::int64_t expiry_batch = 2000;
+
+/// Returns how many orders expired.
+std::int64_t expire_batch(Stores& stores, SaleId id) {
+    std::int64_t count = 0;
+    std::optional<Release> owed;
+    stores.mysql.transact([&] {
+        const auto sale = lock_sale(stores.mysql, id);
+        auto due = lock_due_orders(stores.mysql, id, expiry_batch);
+        count = sale ? std::ssize(due) : 0;
+        owed = count == 0 ? std::nullopt
+                          : free_units(stores, *sale, std::move(due), OrderState::expired, by_system);
+        return true;
+    });
+    expired_orders.add(count);
+    if (owed) apply_releases(stores, {&*owed, 1});
+    return count;
+}
+
+}  // namespace
+
+bool expire_due_orders(Stores& stores) {
+    auto sales = stores.mysql.column<SaleId>(statement(sql::sales_with_deadlines));
+    if (sales.empty()) return false;
+    hmdp::add_missing_deadlines(stores, sales);
+    sales = stores.mysql.column<SaleId>(statement(sql::sales_with_due_orders, sales));
+    bool expired = false;
+    // Finding the sales reads every due order, so it is done once for several turns.
+    for (int turn = 0; turn < 10 && !sales.empty(); ++turn) {
+        std::erase_if(sales, [&](SaleId id) {
+            std::int64_t count = 0;
+            // One sale that fails must not hold up those after it.
+            try_and_log("expiry_failed", [&] { count = expire_batch(stores, id); });
+            expired = expired || count > 0;
+            return count < expiry_batch;
+        });
+    }
+    return expired;
+}
+
+}  // namespace seckill::orders

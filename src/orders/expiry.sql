@@ -1,0 +1,13 @@
+-- name: sales_with_due_orders
+SELECT DISTINCT voucher_id FROM tb_voucher_order FORCE INDEX (seckill_by_deadline)
+WHERE voucher_id IN (?) AND status = 1 AND pay_by <= NOW(3);
+
+-- name: due_orders
+SELECT id FROM tb_voucher_order FORCE INDEX (seckill_by_deadline)
+WHERE voucher_id = ? AND status = 1 AND pay_by <= NOW(3) LIMIT ?;
+
+-- name: lock_unpaid_orders
+SELECT user_id, id FROM tb_voucher_order FORCE INDEX (PRIMARY) WHERE id IN (?) AND status = 1 FOR UPDATE;
+
+-- name: sales_with_deadlines
+SELECT voucher_id FROM seckill_sale WHERE pay_within IS NOT NULL;

@@ -1,0 +1,153 @@
+#include "orders/intake.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/log.hpp"
+#include "orders/events.hpp"
+#include "orders_sql.hpp"
+#include "store/mysql/sale_rows.hpp"
+
+namespace seckill::orders {
+namespace {
+
+metrics::Counter stored_orders{{"orders_stored_total", "Orders written to MySQL."}};
+metrics::Counter rejected_orders{{"orders_rejected_total", "Wins that MySQL could not honour."}};
+
+std::vector<Claim> select_claims(MySql& mysql, const Sql& query) {
+    std::vector<Claim> found;
+    mysql.query(query, [&](Row row) {
+        auto& claim = found.emplace_back();
+        row.read(claim.sale, claim.buyer, claim.order);
+    });
+    return found;
+}
+
+/// One try at storing a batch, inside a transaction.
+class IntakeAttempt {
+public:
+    IntakeAttempt(MySql& mysql, std::span<const Claim> claims) : mysql_{mysql}, claims_{claims} {
+        for (const auto& claim : claims) sales_.insert(claim.sale);
+        lock_sales(mysql_, sales_);
+        mysql_.query(statement(sql::intake_terms, sales_), [this](Row row) { read_terms(row); });
+    }
+
+    Intake run() {
+        auto intake = insert_unseen();
+        if (!intake) intake = insert_checked();
+        lower_stock(intake->accepted);
+        if (!intake->to_rebuild.empty()) mysql_.execute(statement(sql::request_rebuilds, intake->to_rebuild));
+        append_events(mysql_, intake->accepted, OrderState::unpaid, by_system);
+        reject(intake->rejected);
+        return std::move(*intake);
+    }
+
+private:
+    void read_terms(Row row) {
+        SaleId sale{};
+        Ledger::Room room;
+        std::optional<std::chrono::seconds> pay_within;
+        std::optional<std::int64_t> pay_value;
+        Instant now;
+        row.read(sale, room.stock, room.generation, pay_within, pay_value, now);
+        ledger_.sales[sale] = room;
+        terms_[sale] =
+            statement("?,?,?", sale, pay_value, pay_within ? std::optional{now + *pay_within} : std::nullopt);
+    }
+
+    /// Nearly every batch is new, and then the unique indexes are all the checking it needs.
+    std::optional<Intake> insert_unseen() {
+        const auto [lowest, highest] = std::ranges::minmax(claims_, {}, &Claim::order);
+        if (mysql_.value(statement(sql::any_rejected_between, lowest.order, highest.order)))
+            return std::nullopt;
+        auto intake = plan_intake(claims_, ledger_);
+        if (!intake.rejected.empty()) return std::nullopt;
+        try {
+            insert(intake.accepted);
+        } catch (const MySqlError& error) {
+            if (error.duplicate_key()) return std::nullopt;
+            throw;
+        }
+        return intake;
+    }
+
+    Intake insert_checked() {
+        const auto ids = claims_ | std::views::transform(&Claim::order);
+        ledger_.stored = select_claims(mysql_, statement(sql::stored_with_ids, ids));
+        ledger_.rejected = select_claims(mysql_, statement(sql::rejected_with_ids, ids));
+        ledger_.live = select_claims(
+            mysql_, statement(sql::live_of_buyers, claims_ | std::views::transform(&Claim::buyer), sales_));
+        auto intake = plan_intake(claims_, ledger_);
+        insert(intake.accepted);
+        return intake;
+    }
+
+    void insert(std::span<const Claim> claims) {
+        if (claims.empty()) return;
+        const auto row_of = [this](const Claim& claim) {
+            return std::tie(claim.order, claim.buyer, terms_.at(claim.sale));
+        };
+        mysql_.execute(statement(sql::insert_orders, claims | std::views::transform(row_of)));
+    }
+
+    /// One statement for all sales that sold the same number.
+    void lower_stock(std::span<const Claim> accepted) {
+        std::map<SaleId, std::int64_t> sold;
+        for (const auto& claim : accepted) ++sold[claim.sale];
+        std::map<std::int64_t, std::vector<SaleId>> alike;
+        for (const auto& [sale, units] : sold) alike[units].push_back(sale);
+        for (const auto& [units, sales] : alike) add_to_stock(mysql_, sales, -units);
+    }
+
+    void reject(std::span<const Rejection> rejections) {
+        if (rejections.empty()) return;
+        const auto row_of = [](const Rejection& one) {
+            return std::tie(one.claim.order, one.claim.buyer, one.claim.sale, one.reason);
+        };
+        mysql_.execute(statement(sql::insert_rejections, rejections | std::views::transform(row_of)));
+        std::vector<Claim> claims;
+        for (const auto& rejection : rejections) claims.push_back(rejection.claim);
+        append_events(mysql_, claims, OrderState::rejected, by_system);
+    }
+
+    MySql& mysql_;
+    std::span<const Claim> claims_;
+    std::set<SaleId> sales_;
+    Ledger ledger_;
+    /// The columns that all of a sale's new orders share.
+    std::map<SaleId, Sql> terms_;
+};
+
+}  // namespace
+
+Intake store_claims(MySql& mysql, std::span<const Claim> claims) {
+    Intake intake;
+    if (claims.empty()) return intake;
+    mysql.transact([&] {
+        intake = IntakeAttempt{mysql, claims}.run();
+        return true;
+    });
+    stored_orders.add(std::ssize(intake.accepted));
+    rejected_orders.add(std::ssize(intake.rejected));
+    for (const auto& [claim, reason] : intake.rejected)
+        log::warn("order_rejected",
+                  {{"order", claim.order}, {"sale", claim.sale}, {"buyer", claim.buyer}, {"reason", reason}});
+    return intake;
+}
+
+std::vector<Claim> without_row(MySql& mysql, SaleId sale, std::span<const Holder> holders) {
+    if (holders.empty()) return {};
+    const auto ids = holders | std::views::transform(&Holder::order);
+    auto stored = select_claims(mysql, statement(sql::stored_with_ids, ids));
+    std::ranges::sort(stored, {}, &Claim::order);
+    std::vector<Claim> missing;
+    for (const auto& [buyer, order] : holders) {
+        const Claim claim{.sale = sale, .buyer = buyer, .order = order};
+        const auto row = std::ranges::lower_bound(stored, order, {}, &Claim::order);
+        if (row == stored.end() || *row != claim) missing.push_back(claim);
+    }
+    return missing;
+}
+
+}  // namespace seckill::orders

@@ -1,0 +1,28 @@
+-- name: intake_terms
+SELECT s.voucher_id, s.stock, COALESCE(x.generation, 0), x.pay_within, v.pay_value, NOW(3)
+FROM tb_seckill_voucher s
+LEFT JOIN seckill_sale x ON x.voucher_id = s.voucher_id
+LEFT JOIN tb_voucher v ON v.id = s.voucher_id
+WHERE s.voucher_id IN (?);
+
+-- name: any_rejected_between
+SELECT id FROM seckill_rejected_order WHERE id BETWEEN ? AND ? LIMIT 1;
+
+-- name: stored_with_ids
+SELECT voucher_id, user_id, id FROM tb_voucher_order WHERE id IN (?);
+
+-- name: rejected_with_ids
+SELECT voucher_id, user_id, id FROM seckill_rejected_order WHERE id IN (?);
+
+-- name: live_of_buyers
+SELECT voucher_id, user_id, id FROM tb_voucher_order FORCE INDEX (seckill_one_live_order)
+WHERE user_id IN (?) AND voucher_id IN (?) AND live = 1;
+
+-- name: insert_orders
+INSERT INTO tb_voucher_order (id, user_id, voucher_id, pay_value, pay_by) VALUES ?;
+
+-- name: insert_rejections
+INSERT INTO seckill_rejected_order (id, user_id, voucher_id, reason) VALUES ?;
+
+-- name: request_rebuilds
+UPDATE seckill_sale SET needs_rebuild = TRUE WHERE voucher_id IN (?);

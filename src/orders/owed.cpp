@@ -1,0 +1,43 @@
+#include "orders/owed.hpp"
+
+#include "base/text.hpp"
+#include "orders_sql.hpp"
+
+namespace seckill::orders {
+
+Release owe_release(MySql& mysql, SaleId sale, std::vector<Holder> orders) {
+    mysql.execute(statement(sql::insert_release, sale, orders.size(), pack(orders)));
+    return {.id = mysql.insert_id(), .sale = sale, .orders = std::move(orders)};
+}
+
+void settle_releases(MySql& mysql, std::span<const std::int64_t> ids) {
+    if (!ids.empty()) mysql.execute(statement(sql::delete_releases, ids));
+}
+
+void for_owed_releases(MySql& mysql, std::optional<SaleId> sale,
+                       const std::function<void(std::span<const Release>)>& visit) {
+    for (std::int64_t after = 0;;) {
+        std::vector<Release> page;
+        mysql.query(statement(sql::releases_after, after, sale), [&](Row row) {
+            auto& release = page.emplace_back();
+            std::string packed;
+            row.read(release.id, release.sale, packed);
+            release.orders = unpack_holders(packed);
+        });
+        if (page.empty()) return;
+        visit(page);
+        after = page.back().id;
+    }
+}
+
+std::map<SaleId, std::int64_t> owed_units(MySql& mysql) {
+    std::map<SaleId, std::int64_t> owed;
+    mysql.query(statement(sql::count_owed), [&](Row row) {
+        SaleId sale{};
+        row.read(sale);
+        row.read(owed[sale]);
+    });
+    return owed;
+}
+
+}  // namespace seckill::orders

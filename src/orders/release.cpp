@@ -1,0 +1,61 @@
+#include "orders/release.hpp"
+
+#include <set>
+
+#include "base/threads.hpp"
+#include "hmdp/beside.hpp"
+#include "orders/events.hpp"
+#include "orders/rows.hpp"
+#include "orders_lua.hpp"
+#include "store/mysql/sale_rows.hpp"
+
+namespace seckill::orders {
+namespace {
+
+/// False if the release is still owed, because the sale is not loaded.
+bool release_in_redis(Redis& redis, const Release& release) {
+    static const redis::Script script{lua::release_lua};
+    const auto keys = redis.keys().of(release.sale, {Key::sale, Key::stock, Key::holders, Key::order_ids});
+    const auto reply = redis.call(script, keys, pack(release.orders));
+    if (reply.text() == "beside_hmdp") return hmdp::release(redis, release.sale, release.orders);
+    if (reply.text() != "released") return false;
+    redis.require_replicas(reply);
+    return true;
+}
+
+}  // namespace
+
+std::optional<Release> free_units(Stores& stores, const Sale& sale, std::vector<Holder> orders,
+                                  OrderState state, std::string_view actor) {
+    std::vector<Claim> changed;
+    changed.reserve(orders.size());
+    for (const auto& [buyer, order] : orders) changed.push_back({sale.id, buyer, order});
+    mark_ended(stores.mysql, orders, state, actor);
+    add_to_stock(stores.mysql, {&sale.id, 1}, std::ssize(orders));
+    std::optional<Release> owed;
+    if (!sale.retired) owed = owe_release(stores.mysql, sale.id, std::move(orders));
+    append_events(stores.mysql, changed, state, actor);
+    return owed;
+}
+
+void apply_releases(Stores& stores, std::span<const Release> releases) {
+    std::vector<std::int64_t> applied;
+    std::set<SaleId> stuck;
+    for (const auto& release : releases) {
+        if (stuck.contains(release.sale)) continue;
+        bool released = false;
+        try_and_log("release_still_owed", [&] { released = release_in_redis(stores.redis, release); });
+        if (released) {
+            applied.push_back(release.id);
+        } else {
+            stuck.insert(release.sale);
+        }
+    }
+    settle_releases(stores.mysql, applied);
+}
+
+void apply_owed_releases(Stores& stores, std::optional<SaleId> sale) {
+    for_owed_releases(stores.mysql, sale, [&](auto page) { apply_releases(stores, page); });
+}
+
+}  // namespace seckill::orders

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "model/order.hpp"
+#include "model/sale.hpp"
+#include "orders/owed.hpp"
+#include "store/stores.hpp"
+
+namespace seckill::orders {
+
+/// Ends locked orders of a locked sale, returns their units to MySQL's stock and records that Redis is owed
+/// them. Belongs in a transaction, last.
+std::optional<Release> free_units(Stores& stores, const Sale& sale, std::vector<Holder> orders,
+                                  OrderState state, std::string_view actor);
+
+/// Puts the units back on sale. What cannot be done now stays owed.
+void apply_releases(Stores& stores, std::span<const Release> releases);
+void apply_owed_releases(Stores& stores, std::optional<SaleId> sale = {});
+
+}  // namespace seckill::orders

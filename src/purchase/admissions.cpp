@@ -1,0 +1,236 @@
+#include "purchase/admissions.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <span>
+
+#include <boost/asio/as_tuple.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/use_awaitable.hpp>
+
+#include "base/log.hpp"
+#include "purchase/sessions.hpp"
+#include "purchase_lua.hpp"
+
+namespace seckill::purchase {
+namespace {
+
+namespace asio = boost::asio;
+
+metrics::Histogram admit_batch = metrics::batch_size("admit");
+
+/// admit.lua answers with one letter for each buyer. These are in the order of `Outcome`.
+Outcome outcome_of(char letter) {
+    constexpr std::string_view letters = "WU-DPNESB";
+    return static_cast<Outcome>(std::min(letters.find(letter), index(Outcome::busy)));
+}
+
+/// Both tell a buyer that an order exists, which a failover must not take back.
+bool names_an_order(const Verdict& verdict) {
+    return verdict.outcome == Outcome::won || verdict.outcome == Outcome::duplicate;
+}
+
+}  // namespace
+
+/// One call of admit.lua, for purchases of one sale.
+struct Admissions::Call {
+    static constexpr std::size_t max_buyers = 256;
+
+    SaleId sale{};
+    bool reads_sessions = false;
+    std::vector<Waiter*> waiters;
+    /// For the winners, in order. If they run out, the rest hear `busy`.
+    std::vector<OrderId> fresh_ids;
+
+    // What `read` found.
+
+    /// One for each waiter, or none if the sale is not loaded. `unauthorized` stands for an unread session.
+    std::vector<Verdict> verdicts;
+    /// How many of the fresh ids may now be in use.
+    std::size_t ids_used = 0;
+    std::optional<std::int64_t> stock;
+    std::optional<Claim> last_win;
+    bool replicated = true;
+
+    void read(const redis::Reply& reply) {
+        if (reply.failed()) {
+            // The script checks everything before it writes, so an error from Redis means that nothing was
+            // taken.
+            log::warn("admit_failed", {{"sale", sale}, {"cause", reply.error().message}});
+            const bool may_have_run = reply.error().fault == redis::Fault::unconfirmed;
+            verdicts.assign(waiters.size(), {may_have_run ? Outcome::unconfirmed : Outcome::busy});
+            ids_used = may_have_run ? fresh_ids.size() : 0;
+            return;
+        }
+        const auto& parts = reply.array();
+        if (parts.empty()) return;
+        stock = parts.at(1).integer();
+        verdicts.reserve(waiters.size());
+        std::size_t next_duplicate = 2;
+        for (const char letter : parts.front().text()) {
+            const auto buyer = waiters.at(verdicts.size())->applicant.buyer;
+            auto& verdict = verdicts.emplace_back(Verdict{outcome_of(letter)});
+            if (verdict.outcome == Outcome::won) {
+                verdict.order = fresh_ids.at(ids_used++);
+                last_win = {sale, buyer, *verdict.order};
+            } else if (verdict.outcome == Outcome::duplicate) {
+                const auto& id = parts.at(next_duplicate++);
+                if (!id.is_nil()) verdict.order = parse_id<OrderId>(id.text());
+            }
+        }
+        if (last_win && reads_sessions) last_win->buyer = BuyerId{parts.back().integer()};
+    }
+};
+
+Admissions::Admissions(asio::io_context& loop, const Options& options, LossCheck& loss_check)
+    : options_{options},
+      redis_{loop.get_executor(), options.redis.redis},
+      ids_{options.id_counter, std::chrono::floor<std::chrono::seconds>(current_time())},
+      loss_check_{loss_check},
+      wake_up_{loop, Clock::time_point::max()} {}
+
+Task<std::optional<Decision>> Admissions::admit(Applicant applicant) {
+    const auto patience = 2 * options_.redis.redis.reply_timeout + std::chrono::seconds{1};
+    Waiter waiter{.applicant = std::move(applicant), .give_up = Clock::now() + patience};
+    if (waiting_.empty()) wake_up_.cancel();
+    waiting_.push_back(&waiter);
+    co_return co_await waiter.decision;
+}
+
+void Admissions::tick() {
+    tick_due_ = true;
+    wake_up_.cancel();
+}
+
+void Admissions::close() {
+    closed_ = true;
+    wake_up_.cancel();
+    redis_.close();
+}
+
+asio::awaitable<void> Admissions::run() {
+    constexpr std::size_t smallest_block = 4096;
+    while (!closed_) {
+        if (waiting_.empty() && !tick_due_) co_await wake_up_.async_wait(asio::as_tuple(asio::use_awaitable));
+        auto calls = take_calls();
+        std::size_t buyers = 0;
+        for (const auto& call : calls) buyers += call.waiters.size();
+        if (tick_due_ && ids_.size() >= buyers) co_await update_ids(0);
+        if (ids_.size() < buyers) co_await update_ids(std::max(smallest_block, buyers));
+        if (!calls.empty()) co_await send(std::move(calls));
+    }
+}
+
+/// Redis answers nothing before it has run a whole batch, and a call costs it far more than a buyer. So a
+/// crowd that is spread over many sales goes in parts, and one part is answered while the next is decided.
+std::vector<Admissions::Call> Admissions::take_calls() {
+    constexpr std::size_t max_calls = 64;
+    std::vector<Call> calls;
+    for (const auto now = Clock::now(); !waiting_.empty(); waiting_.pop_front()) {
+        auto* const waiter = waiting_.front();
+        if (waiter->give_up < now) {
+            waiter->decision.deliver(Decision{{Outcome::busy}});
+            continue;
+        }
+        const Call alike{.sale = waiter->applicant.sale,
+                         .reads_sessions = waiter->applicant.session.has_value()};
+        auto call = std::ranges::find_if(calls, [&](const Call& open) {
+            return open.sale == alike.sale && open.reads_sessions == alike.reads_sessions &&
+                   open.waiters.size() < Call::max_buyers;
+        });
+        if (call == calls.end() && calls.size() == max_calls) break;
+        if (call == calls.end()) call = calls.insert(call, alike);
+        call->waiters.push_back(waiter);
+    }
+    return calls;
+}
+
+asio::awaitable<void> Admissions::update_ids(std::size_t count) {
+    tick_due_ = false;
+    auto update = IdPool::Update::too_early;
+    for (int tries = 0; update == IdPool::Update::too_early && tries < 50; ++tries) {
+        if (tries > 0) {
+            asio::steady_timer pause{wake_up_.get_executor(), std::chrono::milliseconds{25}};
+            co_await pause.async_wait(asio::use_awaitable);
+        }
+        const auto replies = co_await redis_.execute(ids_.request(count));
+        if (!closed_) note_health(replies.front());
+        loss_check_.notice(replies.front());
+        const bool kept =
+            count == 0 || co_await redis_.replicated(replies.front().origin(), options_.redis.replication);
+        update = closed_ ? IdPool::Update::unavailable : ids_.update(replies.front(), kept ? count : 0);
+    }
+    ready_ = update == IdPool::Update::ready;
+}
+
+asio::awaitable<void> Admissions::send(std::vector<Call> calls) {
+    redis::Request request;
+    for (auto& call : calls) {
+        call.fresh_ids = ids_.take(call.waiters.size());
+        add_to(request, call);
+        admit_batch.observe(std::ssize(call.waiters));
+        if (call.reads_sessions) session_batch.observe(std::ssize(call.waiters));
+    }
+    const auto replies = co_await redis_.execute(std::move(request));
+
+    const auto& replication = options_.redis.replication;
+    std::map<redis::Origin, bool> replicated;
+    for (auto at = calls.size(); at-- > 0;) {
+        auto& call = calls[at];
+        loss_check_.notice(replies[at]);
+        call.read(replies[at]);
+        ids_.give_back(std::span{call.fresh_ids}.subspan(call.ids_used));
+        if (replication.replicas == 0 || std::ranges::none_of(call.verdicts, names_an_order)) continue;
+        const auto origin = replies[at].origin();
+        if (!replicated.contains(origin)) {
+            const bool confirmed = co_await redis_.replicated(origin, replication);
+            if (!confirmed) log::warn("wins_not_replicated", {{"replicas", replication.replicas}});
+            replicated[origin] = confirmed;
+        }
+        call.replicated = replicated[origin];
+    }
+
+    auto answer = [this, calls = std::move(calls)] {
+        for (const auto& call : calls) deliver(call);
+    };
+    if (waiting_.empty()) {
+        answer();
+    } else {
+        asio::post(wake_up_.get_executor(),
+                   std::move(answer));  // Replies take long, so Redis gets its next batch first.
+    }
+}
+
+void Admissions::add_to(redis::Request& request, const Call& call) const {
+    static const redis::Script script{lua::admit_lua};
+    auto keys = keys_.of(call.sale, {Key::sale, Key::stock, Key::holders, Key::order_ids, Key::outbox});
+    std::string fresh_ids;
+    for (const auto id : call.fresh_ids) append_packed(fresh_ids, number(id));
+    std::vector<std::int64_t> buyers;
+    buyers.reserve(call.waiters.size());
+    for (const auto* waiter : call.waiters) {
+        if (const auto& session = waiter->applicant.session) {
+            keys.push_back(session->key);
+            buyers = {session->least_time_left.count()};
+        } else {
+            buyers.push_back(number(waiter->applicant.buyer));
+        }
+    }
+    const auto pace = options_.sale_rate > 0 ? std::llround(1e6 / options_.sale_rate) : 0;
+    request.call(script, keys, call.sale, wins_channel, options_.backlog, pace, fresh_ids, buyers);
+}
+
+void Admissions::deliver(const Call& call) {
+    for (std::size_t at = 0; at < call.waiters.size(); ++at) {
+        std::optional<Decision> decision;
+        if (!call.verdicts.empty() && call.verdicts[at].outcome != Outcome::unauthorized) {
+            const bool unsafe = !call.replicated && names_an_order(call.verdicts[at]);
+            decision = {unsafe ? Verdict{Outcome::unconfirmed} : call.verdicts[at], call.stock};
+        }
+        call.waiters[at]->decision.deliver(decision);
+    }
+    if (call.last_win && call.replicated) loss_check_.remember(*call.last_win);
+}
+
+}  // namespace seckill::purchase

@@ -1,0 +1,52 @@
+#include "purchase/catalog.hpp"
+
+#include "base/threads.hpp"
+#include "store/mysql/sale_rows.hpp"
+
+namespace seckill::purchase {
+namespace {
+
+Catalog::Page read_page(MySql& mysql, Catalog::Key key) {
+    const auto* const sale = std::get_if<SaleId>(&key);
+    Catalog::Page page{.vouchers = sale != nullptr ? find_vouchers(mysql, {sale, 1})
+                                                   : vouchers_of_shop(mysql, std::get<ShopId>(key))};
+    std::vector<SaleId> ids;
+    if (sale != nullptr) ids.push_back(*sale);
+    for (const auto& voucher : page.vouchers) ids.push_back(voucher.id);
+    if (!ids.empty()) page.sales = find_sales(mysql, ids);
+    return page;
+}
+
+}  // namespace
+
+Task<std::shared_ptr<const Catalog::Page>> Catalog::find(Key key) {
+    constexpr std::size_t capacity = 10'000;
+    if (entries_.size() >= capacity && !entries_.contains(key))
+        std::erase_if(entries_, [](const auto& each) { return !each.second.loading; });
+    auto& entry = entries_[key];
+    const std::int64_t edits = edits_;
+    if (entry.edits == edits && (Clock::now() < entry.fresh_until || (entry.loading && entry.page)))
+        co_return entry.page;
+    if (std::exchange(entry.loading, true)) {
+        Awaited<std::shared_ptr<const Page>> loaded_by_another;
+        entry.waiting.push_back(&loaded_by_another);
+        co_return co_await loaded_by_another;
+    }
+
+    const auto read = [key](Stores& stores) {
+        std::shared_ptr<const Page> page;
+        try_and_log("catalog_failed",
+                    [&] { page = std::make_shared<const Page>(read_page(stores.mysql, key)); });
+        return page;
+    };
+    const auto fresh = (co_await workers_.run(loop_, read)).value_or(nullptr);
+    const auto page = fresh ? fresh : entry.page;
+    const auto waiting = std::move(entry.waiting);
+    entry = {.page = page,
+             .fresh_until = Clock::now() + std::chrono::milliseconds{fresh ? 1000 : 250},
+             .edits = edits};
+    for (auto* other : waiting) other->deliver(page);
+    co_return page;
+}
+
+}  // namespace seckill::purchase

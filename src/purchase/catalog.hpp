@@ -1,0 +1,48 @@
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <variant>
+#include <vector>
+
+#include <boost/asio/io_context.hpp>
+
+#include "model/sale.hpp"
+#include "store/workers.hpp"
+
+namespace seckill::purchase {
+
+/// What MySQL says of a voucher or of a shop's list, asked at most once a second however large the crowd.
+/// While MySQL is away, the last answer stays in use.
+class Catalog {
+public:
+    using Key = std::variant<SaleId, ShopId>;
+    struct Page {
+        std::vector<Voucher> vouchers;
+        std::vector<Sale> sales;
+    };
+
+    /// A change of `edits` voids what is cached, so that the shop sees its own edits at once.
+    Catalog(boost::asio::io_context& loop, Workers& workers, const std::atomic<std::int64_t>& edits)
+        : loop_{loop}, workers_{workers}, edits_{edits} {}
+
+    /// Null if MySQL has never answered.
+    Task<std::shared_ptr<const Page>> find(Key key);
+
+private:
+    struct Entry {
+        std::shared_ptr<const Page> page;
+        Clock::time_point fresh_until;
+        std::int64_t edits = 0;
+        bool loading = false;
+        std::vector<Awaited<std::shared_ptr<const Page>>*> waiting;
+    };
+
+    boost::asio::io_context& loop_;
+    Workers& workers_;
+    const std::atomic<std::int64_t>& edits_;
+    std::map<Key, Entry> entries_;
+};
+
+}  // namespace seckill::purchase

@@ -1,0 +1,153 @@
+#include "purchase/gateway.hpp"
+
+#include <deque>
+
+#include <fmt/core.h>
+#include <boost/asio/as_tuple.hpp>
+#include <boost/asio/co_spawn.hpp>
+#include <boost/asio/use_awaitable.hpp>
+
+namespace seckill::purchase {
+namespace {
+
+namespace asio = boost::asio;
+
+/// Up to about here a round trip for their sessions costs more than reading them in the script does.
+constexpr std::size_t few_buyers = 32;
+
+metrics::Gauge waiting_requests = metrics::backlog("waiting");
+metrics::Histogram purchase_microseconds{
+    {"purchase_duration_seconds", "From reading a purchase to its verdict."}, latency_bounds, 1e-6};
+std::deque<metrics::Counter> replies_by_outcome = [] {
+    std::deque<metrics::Counter> counters;
+    for (const auto code : outcome_names)
+        counters.emplace_back(metrics::Description{"replies_total", "Replies to purchases.",
+                                                   fmt::format(R"(code="{}")", code)});
+    return counters;
+}();
+
+}  // namespace
+
+/// Counts a request as waiting for as long as it lives.
+class Gateway::Waiting {
+public:
+    explicit Waiting(Gateway& gateway) : gateway_{gateway} { ++gateway_.waiting_; }
+    Waiting(const Waiting&) = delete;
+    ~Waiting() { --gateway_.waiting_; }
+
+    [[nodiscard]] bool too_many() const { return gateway_.waiting_ > gateway_.options_.max_waiting; }
+
+private:
+    Gateway& gateway_;
+};
+
+Gateway::Gateway(asio::io_context& loop, const Options& options, Shared& shared)
+    : options_{options},
+      limits_{shared.limits},
+      redis_{loop.get_executor(), options.redis.redis},
+      sessions_{loop, options},
+      loss_check_{loop, shared.workers, shared.check_win},
+      admissions_{loop, options, loss_check_},
+      permits_{loop},
+      catalog_{loop, shared.workers, shared.edits},
+      ticker_{loop} {
+    const auto rethrow = [](const std::exception_ptr& bug) {
+        if (bug) std::rethrow_exception(bug);
+    };
+    asio::co_spawn(loop, admissions_.run(), rethrow);
+    asio::co_spawn(loop, keep_time(), rethrow);
+}
+
+/// The whole of a purchase: identify, each gate in order, admit. Strangers use up no permits.
+Task<Decision> Gateway::decide(Purchase purchase) {
+    const Waiting waiting{*this};
+    if (waiting.too_many() || !limits_.admits_address(purchase.address, Clock::now()))
+        co_return {{Outcome::busy}};
+
+    // For a few buyers, whom no gate needs to know, the script reads the session itself and saves a round
+    // trip.
+    if (waiting_ <= few_buyers && !limits_.counts_buyers() && sessions_.script_can_read(purchase.token)) {
+        const auto decision =
+            co_await admissions_.admit({.sale = purchase.sale, .session = sessions_.unread(purchase.token)});
+        if (decision) co_return *decision;
+    }
+
+    const auto buyer = co_await sessions_.identify(purchase.token);
+    if (!buyer) co_return {{buyer.error()}};
+
+    const auto now = Clock::now();
+    const auto turn = limits_.turn_of(*buyer, now);
+    if (!turn || (*turn > now && !co_await permits_.wait_until(*turn))) co_return {{Outcome::busy}};
+
+    if (const auto decision = co_await admissions_.admit({.sale = purchase.sale, .buyer = *buyer}))
+        co_return *decision;
+    co_return {{co_await explain_missing_sale(purchase.sale)}};
+}
+
+/// A sale that exists and has no keys is about to be loaded by the keeper.
+Task<Outcome> Gateway::explain_missing_sale(SaleId sale) {
+    const auto page = co_await catalog_.find(sale);
+    if (!page) co_return Outcome::busy;
+    if (page->sales.empty()) co_return Outcome::no_such_sale;
+    co_return page->sales.front().retired ? Outcome::ended : Outcome::busy;
+}
+
+Task<Verdict> Gateway::buy(Purchase purchase) {
+    const auto began = Clock::now();
+    const auto [verdict, stock] = co_await decide(purchase);
+    const auto latency = std::chrono::ceil<std::chrono::microseconds>(Clock::now() - began);
+    replies_by_outcome[index(verdict.outcome)].add();
+    purchase_microseconds.observe(latency.count());
+    activity_.count(purchase.sale, verdict.outcome, latency, stock);
+    co_return verdict;
+}
+
+Task<Identity> Gateway::identify(std::string_view token) {
+    const Waiting waiting{*this};
+    if (waiting.too_many()) co_return tl::unexpected{Outcome::busy};
+    co_return co_await sessions_.identify(token);
+}
+
+Task<tl::expected<Profile, Outcome>> Gateway::read_profile(std::string_view token) {
+    const auto buyer = co_await identify(token);
+    if (!buyer) co_return tl::unexpected{buyer.error()};
+    auto profile = co_await sessions_.read_profile(token, *buyer);
+    if (!profile) co_return tl::unexpected{Outcome::busy};
+    co_return std::move(*profile);
+}
+
+Task<ShopWindow::Reading> Gateway::read_offers(Catalog::Key which) {
+    const Waiting waiting{*this};
+    if (waiting.too_many()) co_return nullptr;
+    co_return co_await window_.read(which);
+}
+
+void Gateway::close() {
+    closed_ = true;
+    permits_.close_after({});
+    ticker_.cancel();
+    admissions_.close();
+    sessions_.close();
+    redis_.close();
+}
+
+/// Wakes on each half second of the wall clock, so that all gateways cut their seconds alike.
+asio::awaitable<void> Gateway::keep_time() {
+    constexpr std::chrono::milliseconds period{500};
+    auto second = std::chrono::floor<std::chrono::seconds>(current_time());
+    std::int64_t reported_waiting = 0;
+    while (!closed_) {
+        ticker_.expires_after(period - current_time().time_since_epoch() % period);
+        co_await ticker_.async_wait(asio::as_tuple(asio::use_awaitable));
+        admissions_.tick();
+        loss_check_.resume();
+        const auto waiting = static_cast<std::int64_t>(waiting_);
+        waiting_requests += waiting - std::exchange(reported_waiting, waiting);
+        if (const auto now = std::chrono::floor<std::chrono::seconds>(current_time()); now != second) {
+            auto request = activity_.flush(keys_, std::exchange(second, now));
+            if (!request.empty()) redis_.send(std::move(request), [](const redis::Replies&) {});
+        }
+    }
+}
+
+}  // namespace seckill::purchase

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "purchase/activity_log.hpp"
+#include "purchase/admissions.hpp"
+#include "purchase/limits.hpp"
+#include "purchase/permit_queue.hpp"
+#include "purchase/sessions.hpp"
+#include "purchase/shop_window.hpp"
+
+namespace seckill::purchase {
+
+/// What the event loops of one process have in common.
+struct Shared {
+    Limits limits;
+    Workers workers;
+    LossCheck::Check check_win;
+    /// Counts this process's edits of vouchers.
+    std::atomic<std::int64_t> edits{0};
+};
+
+/// The buyers' side of one event loop; use it from that loop's thread only. Each call answers `busy`, or
+/// nothing, when too many are waiting. After `close`, the loop must run dry before this is destroyed.
+class Gateway {
+public:
+    struct Purchase {
+        SaleId sale{};
+        std::string_view token;
+        /// Stands for the client's address.
+        std::uint64_t address = 0;
+    };
+
+    Gateway(boost::asio::io_context& loop, const Options& options, Shared& shared);
+
+    Task<Verdict> buy(Purchase purchase);
+    Task<Identity> identify(std::string_view token);
+    Task<tl::expected<Profile, Outcome>> read_profile(std::string_view token);
+    /// One voucher or a shop's list, with live stock.
+    Task<ShopWindow::Reading> read_offers(Catalog::Key which);
+
+    [[nodiscard]] bool ready() const { return admissions_.ready(); }
+    /// From now on a purchase whose permit is more than 2 s away hears `busy`.
+    void stop_waiting_for_permits() { permits_.close_after(Clock::now() + std::chrono::seconds{2}); }
+    void close();
+
+private:
+    class Waiting;
+
+    Task<Decision> decide(Purchase purchase);
+    Task<Outcome> explain_missing_sale(SaleId sale);
+    boost::asio::awaitable<void> keep_time();
+
+    Options options_;
+    Limits& limits_;
+    Keys keys_{options_.redis.redis.topology};
+    redis::Client redis_;
+    Sessions sessions_;
+    LossCheck loss_check_;
+    Admissions admissions_;
+    PermitQueue permits_;
+    Catalog catalog_;
+    ShopWindow window_{catalog_, redis_, keys_};
+    ActivityLog activity_;
+    boost::asio::steady_timer ticker_;
+    std::size_t waiting_ = 0;
+    bool closed_ = false;
+};
+
+}  // namespace seckill::purchase

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+
+#include <tl/expected.hpp>
+
+#include "model/ids.hpp"
+#include "model/verdict.hpp"
+
+namespace seckill::purchase {
+
+/// Who sent a request, or else `unauthorized` or `busy`.
+using Identity = tl::expected<BuyerId, Outcome>;
+
+/// A session that has not been read yet.
+struct UnreadSession {
+    std::string key;
+    /// With less time left it must be extended, which the admit script leaves to its caller.
+    std::chrono::milliseconds least_time_left{};
+};
+
+struct Profile {
+    BuyerId id{};
+    std::string nick_name;
+    std::string icon;
+};
+
+}  // namespace seckill::purchase

@@ -1,0 +1,138 @@
+#include "purchase/sessions.hpp"
+
+#include <boost/asio/post.hpp>
+
+#include "base/log.hpp"
+#include "base/text.hpp"
+#include "purchase/jwt.hpp"
+#include "purchase/logins.hpp"
+#include "store/redis/ask.hpp"
+
+namespace seckill::purchase {
+namespace {
+
+std::string_view without_scheme(std::string_view token) {
+    return bearer_token(token).value_or(token);
+}
+
+std::string session_key(std::string_view token) {
+    std::string key;
+    key.reserve(session_prefix.size() + token.size());
+    key.append(session_prefix).append(token);
+    return key;
+}
+
+Identity identity_in(const redis::Reply& id) {
+    if (id.failed() && !id.error().message.starts_with("WRONGTYPE")) {
+        log::warn("session_lookup_failed", {{"cause", id.error().message}});
+        return tl::unexpected{Outcome::busy};
+    }
+    const auto buyer = id.failed() || id.is_nil() ? std::nullopt : parse_id<BuyerId>(id.text());
+    if (!buyer) return tl::unexpected{Outcome::unauthorized};
+    return *buyer;
+}
+
+bool needs_extending(const UnreadSession& session, BuyerId buyer, const redis::Reply& time_left) {
+    if (time_left.failed() || is_test_buyer(buyer)) return false;
+    return time_left.integer() >= 0 && time_left.integer() < session.least_time_left.count();
+}
+
+}  // namespace
+
+Sessions::Sessions(boost::asio::io_context& loop, const Options& options)
+    : loop_{loop}, redis_{loop.get_executor(), options.redis.redis}, options_{options} {}
+
+bool Sessions::is_jwt(std::string_view token) const {
+    return !options_.jwt_secret.empty() && looks_like_jwt(token);
+}
+
+bool Sessions::is_session(std::string_view token) const {
+    constexpr std::size_t longest = 256;
+    return !token.empty() && token.size() <= longest && !is_jwt(token);
+}
+
+bool Sessions::script_can_read(std::string_view token) const {
+    return options_.redis.redis.topology != redis::Topology::cluster && is_session(without_scheme(token));
+}
+
+UnreadSession Sessions::unread(std::string_view token) const {
+    return {.key = session_key(without_scheme(token)),
+            .least_time_left = options_.session_ttl - options_.session_ttl / 10};
+}
+
+Task<Identity> Sessions::identify(std::string_view token) {
+    if (const auto bare = without_scheme(token); !is_session(bare)) {
+        const auto profile =
+            is_jwt(bare) ? verify_jwt(bare, options_.jwt_secret, current_time()) : std::nullopt;
+        co_return profile ? Identity{profile->id} : tl::unexpected{Outcome::unauthorized};
+    }
+    Awaited<Identity> identity;
+    waiting_.push_back({unread(token), &identity});
+    // Posting lets the other requests of this turn of the loop join the batch.
+    if (!std::exchange(busy_, true)) boost::asio::post(loop_, [this] { send_batch(); });
+    co_return co_await identity;
+}
+
+void Sessions::send_batch() {
+    busy_ = !waiting_.empty();
+    if (!busy_) return;
+    in_flight_.swap(waiting_);
+    session_batch.observe(std::ssize(in_flight_));
+    redis::Request request;
+    for (const auto& lookup : in_flight_) {
+        request.add("HGET", lookup.session.key, "id").add("PTTL", lookup.session.key);
+    }
+    redis_.send(std::move(request), [this](const redis::Replies& replies) { finish_batch(replies); });
+}
+
+void Sessions::finish_batch(const redis::Replies& replies) {
+    for (std::size_t at = 0; at < in_flight_.size(); ++at) {
+        const auto identity = identity_in(replies[2 * at]);
+        if (identity && needs_extending(in_flight_[at].session, *identity, replies[2 * at + 1])) {
+            extend(in_flight_[at].session.key, std::chrono::milliseconds{replies[2 * at + 1].integer()});
+        }
+        in_flight_[at].identity->deliver(identity);
+    }
+    in_flight_.clear();
+    send_batch();
+}
+
+/// Nobody waits for an extension, but all wait for the fsync that it costs Redis. So many share one.
+void Sessions::extend(const std::string& key, std::chrono::milliseconds time_left) {
+    constexpr std::size_t most_extensions = 1024;
+    constexpr std::chrono::milliseconds longest_delay{50};
+    extensions_.add("PEXPIRE", key, options_.session_ttl.count(), "GT");
+    if (extensions_.size() == most_extensions || time_left < 10 * longest_delay) {
+        send_extensions();
+    } else if (extensions_.size() == 1) {
+        extensions_due_.expires_after(longest_delay);
+        extensions_due_.async_wait([this](boost::system::error_code restarted) {
+            if (!restarted) send_extensions();
+        });
+    }
+}
+
+void Sessions::send_extensions() {
+    if (!extensions_.empty()) redis_.send(std::exchange(extensions_, {}), [](const redis::Replies&) {});
+}
+
+void Sessions::close() {
+    send_extensions();
+    extensions_due_.cancel();
+    redis_.close();
+}
+
+Task<std::optional<Profile>> Sessions::read_profile(std::string_view token, BuyerId buyer) {
+    token = without_scheme(token);
+    if (is_jwt(token)) co_return verify_jwt(token, options_.jwt_secret, current_time());
+    redis::Request request;
+    request.add("HMGET", session_key(token), "nickName", "icon");
+    const auto reply = (co_await ask(redis_, std::move(request))).front();
+    if (reply.failed()) co_return std::nullopt;
+    const auto text = [&](std::size_t at) {
+        return reply.array().at(at).is_nil() ? "" : reply.array()[at].text();
+    };
+    co_return Profile{buyer, text(0), text(1)};
+}
+
+}  // namespace seckill::purchase

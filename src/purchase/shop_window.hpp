@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include <seckill/redis/client.hpp>
+
+#include "purchase/catalog.hpp"
+#include "store/redis/keys.hpp"
+
+namespace seckill::purchase {
+
+/// A voucher as buyers see it.
+struct Offer {
+    Voucher voucher;
+    /// Missing for an ordinary voucher.
+    std::optional<Standing> standing;
+};
+
+using Offers = std::vector<Offer>;
+
+/// The catalog's vouchers with their live stock. Those who ask for one page while it is being read share the
+/// next reading, so each sees a stock that is newer than their request, and a crowd costs Redis no more than
+/// one buyer.
+class ShopWindow {
+public:
+    /// Null if MySQL has never answered.
+    using Reading = std::shared_ptr<const Offers>;
+
+    ShopWindow(Catalog& catalog, redis::Client& redis, Keys keys)
+        : catalog_{catalog}, redis_{redis}, keys_{keys} {}
+
+    Task<Reading> read(Catalog::Key key);
+
+private:
+    void read_for_waiting(const std::shared_ptr<const Catalog::Page>& page);
+
+    Catalog& catalog_;
+    redis::Client& redis_;
+    Keys keys_;
+    /// A page has an entry while it is being read.
+    std::map<std::shared_ptr<const Catalog::Page>, std::vector<Awaited<Reading>*>> waiting_;
+};
+
+}  // namespace seckill::purchase

@@ -1,0 +1,219 @@
+#include "reconcile/audit.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "hmdp/beside.hpp"
+#include "orders/census.hpp"
+#include "orders/owed.hpp"
+#include "store/mysql/sale_rows.hpp"
+#include "store/redis/holders.hpp"
+#include "store/redis/live_sale.hpp"
+
+namespace seckill::reconcile {
+namespace {
+
+class Auditor {
+public:
+    Auditor(Stores& stores, const Sale& sale) : stores_{stores}, sale_{sale}, audit_{.sale = sale.id} {}
+
+    Audit run() {
+        check_mysql();
+        if (sale_.retired) return audit_;
+        live_ = inspect(stores_.redis, sale_.id);
+        if (live_.closed) {
+            add("rebuilding", "the sale is closed for a rebuild");
+        } else if (!live_.loaded()) {
+            add("not_loaded", "Redis lacks the sale's settings or its stock");
+        } else {
+            check_holders();
+            check_live_orders();
+            check_order_ids();
+            locked([this](const Sale& sale, const LiveSale& live) { check_figures(sale, live); });
+            if (interrupted_) add("rebuilding", "the sale was rebuilt or lost during the audit");
+        }
+        return audit_;
+    }
+
+private:
+    using Buyers = std::vector<BuyerId>;
+
+    void add(std::string_view kind, std::string detail) {
+        audit_.add({.kind = kind, .detail = std::move(detail)});
+    }
+
+    void check_mysql() {
+        stores_.mysql.snapshot([&] {
+            sale_ = find_sale(stores_.mysql, sale_.id).value_or(sale_);
+            audit_.stored = count_live(stores_.mysql, sale_.id);
+            audit_.rejected = orders::count_rejected(stores_.mysql, sale_.id);
+            audit_.owed = orders::owed_units(stores_.mysql)[sale_.id];
+        });
+        audit_.total = sale_.adopted ? sale_.total : sale_.stock + audit_.stored;
+        audit_.stock = sale_.stock;
+        if (audit_.stored > audit_.total) {
+            add("oversold", fmt::format("MySQL has {} live orders for a total of {}; cancel some, or restock",
+                                        audit_.stored, audit_.total));
+        } else if (sale_.stock + audit_.stored != audit_.total) {
+            add("mysql_stock", fmt::format("MySQL's stock is {}, but {} of {} are in live orders",
+                                           sale_.stock, audit_.stored, audit_.total));
+        }
+    }
+
+    void check_holders() {
+        scan_holders(stores_.redis, sale_.id, [&](std::span<const BuyerId> buyers) {
+            Buyers suspects;
+            for (const auto& facts : facts_of(buyers, {})) {
+                if (difference_in(facts)) {
+                    suspects.push_back(facts.buyer);
+                } else if (is_queued(facts)) {
+                    ++audit_.queued;
+                }
+            }
+            confirm(suspects);
+        });
+    }
+
+    /// Holders are checked already, so these two look only for buyers who are none.
+    void check_live_orders() {
+        orders::for_orders_of_sale(stores_.mysql, sale_.id, [&](std::span<const orders::Brief> page) {
+            Buyers buyers;
+            for (const auto& order : page) {
+                if (is_live(order.state)) buyers.push_back(order.buyer);
+            }
+            confirm(not_holders(buyers));
+        });
+    }
+
+    void check_order_ids() {
+        scan_order_ids(stores_.redis, sale_.id, Replicas::ignore, [&](std::span<const Holder> holders) {
+            Buyers buyers;
+            for (const auto& holder : holders) buyers.push_back(holder.buyer);
+            // Those with a live order were reported from there.
+            auto suspects = not_holders(buyers);
+            for (const auto& order : orders::orders_of_buyers(stores_.mysql, sale_.id, suspects)) {
+                if (is_live(order.state)) std::erase(suspects, order.buyer);
+            }
+            confirm(suspects);
+        });
+    }
+
+    Buyers not_holders(const Buyers& buyers) {
+        const auto in_redis = holdings(stores_.redis, sale_.id, buyers);
+        Buyers found;
+        for (std::size_t at = 0; at < buyers.size(); ++at) {
+            if (!in_redis[at].holder) found.push_back(buyers[at]);
+        }
+        return found;
+    }
+
+    void confirm(const Buyers& suspects) {
+        if (suspects.empty() || interrupted_) return;
+        std::vector<BuyerFacts> facts;
+        locked([&](const Sale&, const LiveSale&) { facts = facts_of(suspects, owed_orders()); });
+        for (const auto& each : interrupted_ ? decltype(facts){} : facts) {
+            if (auto difference = difference_in(each)) audit_.add(std::move(*difference));
+        }
+    }
+
+    /// A release reaches Redis before it stops being owed, so this must be read first.
+    std::set<OrderId> owed_orders() {
+        std::set<OrderId> owed;
+        orders::for_owed_releases(stores_.mysql, sale_.id, [&](std::span<const orders::Release> page) {
+            for (const auto& release : page) {
+                for (const auto& holder : release.orders) owed.insert(holder.order);
+            }
+        });
+        return owed;
+    }
+
+    std::vector<BuyerFacts> facts_of(std::span<const BuyerId> buyers, const std::set<OrderId>& owed) {
+        std::map<BuyerId, std::vector<BuyerFacts::Row>> rows;
+        for (const auto& order : orders::orders_of_buyers(stores_.mysql, sale_.id, buyers)) {
+            rows[order.buyer].push_back(
+                {.id = order.id, .state = order.state, .owed = owed.contains(order.id)});
+        }
+        const auto in_redis = holdings(stores_.redis, sale_.id, buyers);
+        std::vector<BuyerFacts> facts;
+        facts.reserve(buyers.size());
+        for (std::size_t at = 0; at < buyers.size(); ++at)
+            facts.push_back({buyers[at], in_redis[at], rows[buyers[at]]});
+        return facts;
+    }
+
+    std::optional<Difference> difference_in(const BuyerFacts& facts) const {
+        // An id tells only the second of its win.
+        auto difference = compare(facts, live_.now - stores_.policy.overdue - std::chrono::seconds{1});
+        if (difference && live_.beside_hmdp && hmdp::explains(difference->kind)) difference.reset();
+        return difference;
+    }
+
+    static bool is_queued(const BuyerFacts& facts) {
+        if (!facts.redis.order) return facts.redis.holder && facts.rows.empty();
+        return std::ranges::find(facts.rows, *facts.redis.order, &BuyerFacts::Row::id) == facts.rows.end();
+    }
+
+    /// Runs `look` while MySQL's side cannot change, and notes if a rebuild came in between.
+    void locked(const std::function<void(const Sale&, const LiveSale&)>& look) {
+        const auto undisturbed = [&](const LiveSale& live) {
+            interrupted_ = interrupted_ || !live.loaded() || live.generation != live_.generation;
+            return !interrupted_;
+        };
+        stores_.mysql.transact([&] {
+            const auto sale = lock_sale(stores_.mysql, sale_.id);
+            const auto live = inspect(stores_.redis, sale_.id);
+            if (sale && undisturbed(live)) look(*sale, live);
+            undisturbed(inspect(stores_.redis, sale_.id));
+            return false;
+        });
+    }
+
+    void check_figures(const Sale& sale, const LiveSale& live) {
+        audit_.stock = *live.stock;
+        if (sale.needs_rebuild || std::max<std::int64_t>(sale.generation, 1) != live.generation) {
+            add("needs_rebuild",
+                "an order was rejected or came late, or Redis went back to an earlier state");
+        }
+        if (!same_in_redis(live.terms, sale.terms))
+            add("settings", "Redis has another window or pause than MySQL");
+        if (live.total != sale.total && !sale.target_total) {
+            add("total", fmt::format("the total is {} in Redis and {} in MySQL", live.total, sale.total));
+        }
+        if (const auto expected = expected_stock(sale, live); expected != *live.stock) {
+            add("stock", fmt::format("Redis's stock is {} and should be {}", *live.stock, expected));
+        }
+        if (audit_.balanced() && !live.consistent())
+            add("holder_without_order", "Redis has a holder or an order id that belongs to no user id");
+    }
+
+    std::int64_t expected_stock(const Sale& sale, const LiveSale& live) const {
+        if (!live.beside_hmdp) return live.total - live.holders;
+        // Here holders do not tell what is taken, and the count of queued wins is exact only if nothing
+        // moved.
+        const bool still = sale.stock == sale_.stock && live.stock == live_.stock &&
+                           live.holders == live_.holders && audit_.owed == 0 && !sale.target_total &&
+                           orders::owed_units(stores_.mysql)[sale.id] == 0;
+        return still ? sale.stock - audit_.queued - audit_.overdue : std::min(*live.stock, sale.stock);
+    }
+
+    Stores& stores_;
+    /// Both sides as they were at the start.
+    Sale sale_;
+    LiveSale live_;
+    Audit audit_;
+    bool interrupted_ = false;
+};
+
+}  // namespace
+
+Answer<Audit> audit(Stores& stores, SaleId id) {
+    const auto sale = find_sale(stores.mysql, id);
+    if (!sale) return deny(Denial::no_such_sale);
+    return Auditor{stores, *sale}.run();
+}
+
+}  // namespace seckill::reconcile

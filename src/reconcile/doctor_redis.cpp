@@ -1,0 +1,124 @@
+#include <map>
+#include <sstream>
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "reconcile/doctor.hpp"
+
+namespace seckill::reconcile {
+namespace {
+
+struct MasterFacts {
+    std::string address;
+    /// Redis's clock minus this machine's.
+    std::chrono::milliseconds clock_offset{};
+    /// The fields of INFO, and `appendfsync`; whatever this user may read.
+    std::map<std::string, std::string, std::less<>> info;
+};
+
+std::vector<MasterFacts> master_facts(Redis& redis) {
+    std::vector<MasterFacts> masters;
+    redis.for_each_master([&](const redis::Address& address, redis::BlockingClient& master) {
+        redis::Request request;
+        request.add_keyless("TIME").add_keyless("INFO").add_keyless("CONFIG", "GET", "appendfsync");
+        const auto replies = master.execute(std::move(request));
+        auto& facts =
+            masters.emplace_back(MasterFacts{.address = fmt::format("{}:{}", address.host, address.port)});
+
+        const auto& time = replies[0].array();
+        const Instant clock{
+            std::chrono::milliseconds{time.at(0).integer() * 1000 + time.at(1).integer() / 1000}};
+        facts.clock_offset = clock - current_time();
+        std::istringstream lines{replies[1].failed() ? "" : replies[1].text()};
+        for (std::string line; std::getline(lines, line);) {
+            const auto colon = line.find(':');
+            if (colon != std::string::npos) facts.info[line.substr(0, colon)] = trim(line.substr(colon + 1));
+        }
+        if (!replies[2].failed() && replies[2].array().size() == 2)
+            facts.info["appendfsync"] = replies[2].array()[1].text();
+    });
+    return masters;
+}
+
+using Info = decltype(MasterFacts::info);
+
+void examine_memory(Report& report, Info& info) {
+    const auto used = parse_integer(info["used_memory"]).value_or(0);
+    const auto most = parse_integer(info["maxmemory"]).value_or(0);
+    report.expect(
+        most == 0 || used < most - most / 10, "memory",
+        fmt::format("{} of {}", info["used_memory_human"], most == 0 ? "no limit" : info["maxmemory_human"]),
+        never_undersold, "raise maxmemory: a full Redis sells nothing");
+}
+
+/// A replica acknowledges every second, so one that lags by more cannot answer a WAIT in time.
+bool keeps_up(std::string_view replica) {
+    constexpr std::string_view field = ",lag=";
+    const auto at = replica.find(field);
+    if (at == std::string_view::npos || replica.find("state=online") == std::string_view::npos) return false;
+    const auto lag = replica.substr(at + field.size());
+    return parse_integer(lag.substr(0, lag.find(','))).value_or(0) <= 2;
+}
+
+void examine_replicas(Report& report, Info& info, int required) {
+    const auto connected = parse_integer(info["connected_slaves"]).value_or(0);
+    std::int64_t current = 0;
+    for (std::int64_t at = 0; at < connected; ++at)
+        current += keeps_up(info[fmt::format("slave{}", at)]) ? 1 : 0;
+    const auto detail =
+        fmt::format("{} connected, {} keeping up, redis.replicas = {}", connected, current, required);
+    if (current < required) {
+        report.expect(false, "replicas", detail, never_undersold,
+                      "bring the replicas back, or lower redis.replicas: no win can be confirmed");
+    } else {
+        report.expect(
+            connected == required, "replicas", detail, yes_means_yes,
+            fmt::format("set redis.replicas = {}, or a failover can lose confirmed wins", connected));
+    }
+}
+
+void examine_master(Report& report, MasterFacts master, const RedisOptions& options) {
+    auto& info = master.info;
+    report.subject = "redis " + master.address;
+    report.expect_clock(master.clock_offset);
+    if (!info.contains("redis_version")) {
+        report.unknown("settings", "this user may not run INFO");
+        return;
+    }
+    report.expect(major_and_minor(info["redis_version"]).first >= 7, "version", info["redis_version"],
+                  yes_means_yes, "upgrade to Redis 7 or newer");
+    report.expect(info["role"] == "master", "role", info["role"], never_undersold,
+                  "point redis.url at the master");
+    if (info["cluster_enabled"] == "1") {
+        report.expect(options.redis.topology == redis::Topology::cluster, "topology", "a node of a cluster",
+                      never_undersold, "write redis.url as redis+cluster://");
+    }
+    report.expect(info["maxmemory_policy"] == "noeviction", "eviction",
+                  "maxmemory-policy " + info["maxmemory_policy"], yes_means_yes,
+                  "set maxmemory-policy noeviction, or a full Redis drops wins, logins or locks");
+
+    const bool logs = info["aof_enabled"] == "1";
+    if (logs && !info.contains("appendfsync")) {
+        report.unknown("persistence",
+                       "appendonly yes; this user may not read appendfsync, which should be always");
+    } else {
+        report.expect(logs && info["appendfsync"] == "always", "persistence",
+                      logs ? "appendfsync " + info["appendfsync"] : "appendonly no", yes_means_yes,
+                      "set appendonly yes and appendfsync always, or a crash loses the latest wins");
+    }
+
+    examine_memory(report, info);
+    examine_replicas(report, info, options.replication.replicas);
+}
+
+}  // namespace
+
+std::vector<Finding> check_redis(Stores& stores) {
+    return report_on("redis", never_undersold, [&](Report& report) {
+        for (auto& master : master_facts(stores.redis))
+            examine_master(report, std::move(master), stores.redis.options());
+    });
+}
+
+}  // namespace seckill::reconcile

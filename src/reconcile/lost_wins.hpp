@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "model/ids.hpp"
+#include "store/stores.hpp"
+
+namespace seckill::reconcile {
+
+/// If neither Redis nor MySQL has a win that a buyer was told of, logs that and asks for a rebuild of its
+/// sale.
+void report_if_lost(Stores& stores, const Claim& win);
+
+/// What makes `store_holders` cheap enough for a big sale that is selling.
+struct Shortcuts {
+    /// Orders that need no looking up, newest first.
+    std::span<const OrderId> stored;
+    /// Later wins are left to the writer.
+    Instant won_before = Instant::max();
+};
+
+/// Stores every win that Redis knows and MySQL does not, so that even a purged queue loses nothing.
+/// Calls `after_chunk` with holders that now all have a row or a rejection, unless they were left to the
+/// writer. Returns whether it stored a win or left one.
+bool store_holders(Stores& stores, SaleId sale,
+                   const std::function<void(std::span<const Holder>)>& after_chunk,
+                   const Shortcuts& shortcuts = {});
+
+}  // namespace seckill::reconcile

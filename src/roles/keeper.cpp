@@ -1,0 +1,114 @@
+#include <optional>
+
+#include <seckill/lock/mutex.hpp>
+
+#include "base/log.hpp"
+#include "base/threads.hpp"
+#include "orders/expiry.hpp"
+#include "orders/release.hpp"
+#include "roles/roles.hpp"
+#include "roles/sale_watch.hpp"
+#include "sales/upkeep.hpp"
+
+namespace seckill::roles {
+namespace {
+
+metrics::Counter locks_lost{{"locks_lost_total", "Times that the keeper lost its lock."}};
+metrics::Gauge queue_messages = metrics::backlog("queue");
+metrics::Gauge parked_messages{{"parked_messages", "Messages that lie parked."}};
+
+void keep_orders(const StoreOptions& options, const std::stop_token& stop) {
+    Stores stores{options};
+    do {
+        bool more = true;
+        while (more && !stop.stop_requested()) {
+            more = false;
+            try_and_log("releases_not_paid", [&] { orders::apply_owed_releases(stores); });
+            try_and_log("expiry_failed", [&] { more = orders::expire_due_orders(stores); });
+        }
+    } while (sleep_unless_stopped(stop, std::chrono::milliseconds{250}));
+}
+
+/// A sweep outlasts the turn: a wiped Redis loses the lock just when a rebuild is needed.
+void keep_sales(const StoreOptions& options, const std::stop_token& turn_over, const std::stop_token& stop) {
+    Stores stores{options};
+    SaleWatch watch{stores};
+    std::optional<Clock::time_point> failing_since;
+    do {
+        const auto began = Clock::now();
+        const bool swept = try_and_log("sweep_failed", [&] { watch.sweep(stop); });
+        failing_since = swept ? std::nullopt : std::optional{failing_since.value_or(began)};
+        // Another keeper may be able to reach what this one cannot.
+        if (failing_since && Clock::now() - *failing_since > std::chrono::seconds{5}) break;
+    } while (sleep_unless_stopped(turn_over, watch.pause()));
+}
+
+void watch_queues_and_prune(const StoreOptions& options, const std::stop_token& stop) {
+    Stores stores{options};
+    do {
+        try_and_log("queue_not_seen", [&] {
+            queue_messages = stores.queues.orders().messages;
+            parked_messages = stores.queues.parked().messages;
+        });
+        try_and_log("pruning_failed", [&] { sales::prune(stores); });
+    } while (sleep_unless_stopped(stop, std::chrono::seconds{2}));
+    queue_messages = parked_messages = 0;
+}
+
+/// A thread for each duty, so that a long rebuild or an absent broker delays no expiry.
+void keep_until(const StoreOptions& options, const std::stop_token& stop, const std::stop_token& lost) {
+    std::stop_source over;
+    const auto end = [&] { over.request_stop(); };
+    const std::stop_callback on_stop{stop, end};
+    const std::stop_callback on_loss{lost, end};
+    const auto orders =
+        start_thread("keeper orders", [&](const auto&) { keep_orders(options, over.get_token()); });
+    const auto chores = start_thread("keeper chores",
+                                     [&](const auto&) { watch_queues_and_prune(options, over.get_token()); });
+    keep_sales(options, over.get_token(), stop);
+    end();
+}
+
+bool answered(const lock::Hold& hold) {
+    return hold || hold.status() == lock::Status::timed_out;
+}
+
+/// With Redis full, or the lock's own master down, the sales still need a keeper.
+void keep_without_lock(const StoreOptions& options, const lock::Mutex& mutex, const std::stop_token& stop) {
+    std::stop_source lock_is_back;
+    const auto lock_watch = start_thread("keeper lock", [&](const std::stop_token& own) {
+        while (sleep_unless_stopped(own, std::chrono::milliseconds{500}) &&
+               !answered(mutex.acquire({.wait = {}, .cancel = own}))) {
+        }
+        lock_is_back.request_stop();
+    });
+    keep_until(options, stop, lock_is_back.get_token());
+}
+
+}  // namespace
+
+std::jthread start_keeper(const StoreOptions& options, std::chrono::milliseconds lease) {
+    return start_thread("keeper", [options, lease](const std::stop_token& stop) {
+        lock::Client client{options.redis.redis,
+                            {.watchdog_lease = lease, .outage_limit = std::chrono::seconds{1}}};
+        const lock::Mutex mutex{client, "seckill:keeper", {.fenced = false}};
+        while (!stop.stop_requested()) {
+            auto hold = mutex.acquire({.wait = lease, .cancel = stop});
+            if (hold) {
+                log::info("keeper_leading");
+                keep_until(options, stop, hold.lost());
+                if (hold.lost().stop_requested()) {
+                    locks_lost.add();
+                    log::warn("keeper_lock_lost");
+                }
+                hold.release();
+                sleep_unless_stopped(stop, std::chrono::milliseconds{50});  // Lets a waiting keeper go first.
+            } else if (!answered(hold) && !stop.stop_requested()) {
+                log::warn("keeper_without_lock", {{"cause", hold.reason()}});
+                keep_without_lock(options, mutex, stop);
+            }
+        }
+    });
+}
+
+}  // namespace seckill::roles

@@ -1,0 +1,87 @@
+#include "roles/outbox.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "base/log.hpp"
+#include "base/text.hpp"
+#include "roles_lua.hpp"
+#include "store/redis/live_sale.hpp"
+
+namespace seckill::roles {
+namespace {
+
+void read_entry(Collection& collection, SaleId sale, const redis::Reply::Array& entry) {
+    std::vector<std::string_view> fields;
+    for (const auto& field : entry) fields.emplace_back(field.text());
+    try {
+        std::ranges::copy(claims_in_outbox_entry(sale, fields), std::back_inserter(collection.wins));
+    } catch (const std::exception&) {
+        collection.unreadable.push_back(fmt::format("outbox of sale {}: {}", sale, fmt::join(fields, " ")));
+    }
+}
+
+}  // namespace
+
+std::vector<SaleId> sales_with_wins(Redis& redis) {
+    const auto listed = listed_sales(redis);
+    redis::Request request;
+    for (const auto sale : listed) request.add("XLEN", redis.keys().of(sale, Key::outbox));
+    const auto lengths = redis.try_execute(std::move(request));
+    std::vector<SaleId> found;
+    for (std::size_t at = 0; at < listed.size(); ++at) {
+        if (!lengths[at].failed() && lengths[at].integer() > 0) found.push_back(listed[at]);
+    }
+    return found;
+}
+
+Collection collect(Redis& redis, std::span<const SaleId> sales, std::size_t entries) {
+    const auto count = std::clamp<std::size_t>(entries / std::max<std::size_t>(sales.size(), 1), 1, 1024);
+    redis::Request request;
+    for (const auto sale : sales) {
+        request.add("XRANGE", redis.keys().of(sale, Key::outbox), "-", "+", "COUNT", count);
+    }
+    const auto replies = redis.try_execute(std::move(request));
+
+    Collection collection;
+    std::map<redis::Origin, bool> replicated;
+    for (std::size_t at = 0; at < sales.size(); ++at) {
+        const auto& reply = replies[at];
+        if (reply.failed())
+            log::warn("outbox_unreadable", {{"sale", sales[at]}, {"cause", reply.error().message}});
+        if (reply.failed() || reply.array().empty()) continue;
+        if (!replicated.contains(reply.origin()))
+            replicated[reply.origin()] = redis.replicated(reply.origin());
+        if (!replicated[reply.origin()]) {
+            log::warn("outbox_not_replicated", {{"sale", sales[at]}});
+            continue;
+        }
+        collection.partial = collection.partial || reply.array().size() == count;
+        auto& part = collection.parts.emplace_back(Collection::Part{.sale = sales[at]});
+        for (const auto& entry : reply.array()) {
+            part.entry_ids.push_back(entry.array().at(0).text());
+            read_entry(collection, part.sale, entry.array().at(1).array());
+        }
+    }
+    return collection;
+}
+
+void discard(Redis& redis, const Collection& collection) {
+    redis::Request request;
+    for (const auto& part : collection.parts)
+        request.add("XDEL", redis.keys().of(part.sale, Key::outbox), part.entry_ids);
+    redis.execute(std::move(request));
+}
+
+bool take_relay_turn(Redis& redis, std::string_view relay, std::chrono::milliseconds length) {
+    static const redis::Script script{lua::relay_turn_lua};
+    redis::Request request;
+    request.call(script, {relay_turn_key}, relay, length.count());
+    const auto reply = redis.try_execute(std::move(request)).front();
+    // Turns only save work, so without an answer every relay goes ahead.
+    return reply.failed() || reply.integer() == 1;
+}
+
+}  // namespace seckill::roles

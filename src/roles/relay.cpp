@@ -1,0 +1,143 @@
+#include <set>
+#include <utility>
+
+#include "base/crypto.hpp"
+#include "base/text.hpp"
+#include "base/threads.hpp"
+#include "roles/outbox.hpp"
+#include "roles/roles.hpp"
+#include "store/rabbitmq/publisher.hpp"
+
+namespace seckill::roles {
+namespace {
+
+metrics::Histogram relay_batch = metrics::batch_size("relay");
+
+constexpr std::chrono::milliseconds relay_tick{200};
+constexpr std::chrono::seconds sweep_interval{1};
+constexpr std::size_t sales_in_a_round = 1024;
+constexpr std::size_t fewest_entries = 1024;
+
+/// An entry has up to 256 wins, so the next round reads more of them only while they are small.
+std::size_t entries_after(const Collection& collection) {
+    std::size_t entries = 0;
+    for (const auto& part : collection.parts) entries += part.entry_ids.size();
+    return collection.wins.size() <= 8 * entries ? 8 * fewest_entries : fewest_entries;
+}
+
+/// A round costs all three servers an fsync and some work for each sale, however few its wins. Spacing the
+/// rounds leaves that time to buyers. The first win after a quiet moment is not delayed, and neither is a
+/// backlog.
+Clock::duration round_spacing(std::size_t sales) {
+    return std::chrono::milliseconds{25} + static_cast<int>(sales) * std::chrono::microseconds{250};
+}
+
+/// Relays take turns, so that a win is usually published once. Nothing else depends on that, and a turn that
+/// is not used runs out, so a relay that is dead or cut off from RabbitMQ is replaced.
+class Turn {
+public:
+    explicit Turn(Redis& redis) : redis_{redis} {}
+
+    bool take() {
+        if (const auto now = Clock::now(); now - asked_ > (mine_ ? length / 3 : relay_tick)) {
+            asked_ = now;
+            mine_ = take_relay_turn(redis_, name_, length);
+        }
+        return mine_;
+    }
+
+    void give_up() {
+        if (mine_) take_relay_turn(redis_, name_, {});
+    }
+
+private:
+    static constexpr std::chrono::milliseconds length{1500};
+
+    Redis& redis_;
+    std::string name_ = random_hex();
+    Clock::time_point asked_;
+    bool mine_ = false;
+};
+
+class Relay {
+public:
+    explicit Relay(const StoreOptions& options)
+        : format_{*options.rabbitmq.format},
+          redis_{options.redis},
+          hints_{options.redis.redis, std::string{wins_channel}},
+          publisher_{options.rabbitmq, format_.route} {}
+
+    void run(const std::stop_token& stop) {
+        while (!stop.stop_requested()) {
+            if (!try_and_log("relay_failed", [&] { step(stop); })) sleep_unless_stopped(stop, relay_tick);
+        }
+        turn_.give_up();
+    }
+
+private:
+    void step(const std::stop_token& stop) {
+        find_work(due_.empty() ? relay_tick : std::chrono::milliseconds{});
+        publisher_.keep_alive();
+        if (due_.empty()) return;
+        if (!turn_.take()) {
+            due_.clear();
+            return;
+        }
+        const auto began = Clock::now();
+        const auto collection = collect(redis_, next_round(), std::exchange(entries_, fewest_entries));
+        if (collection.parts.empty()) return;
+        for (const auto& part : collection.parts) due_.insert(part.sale);
+
+        publisher_.send(format_.encode(collection.wins));
+        publisher_.send(collection.unreadable);  // For the writer to park.
+        while (!publisher_.confirmed(relay_tick)) {
+            if (stop.stop_requested()) return;
+        }
+        discard(redis_, collection);
+        entries_ = entries_after(collection);
+        relay_batch.observe(std::ssize(collection.wins));
+        if (!collection.partial) {
+            const auto next = began + round_spacing(collection.parts.size());
+            sleep_unless_stopped(stop, std::chrono::ceil<std::chrono::milliseconds>(next - Clock::now()));
+        }
+    }
+
+    void find_work(std::chrono::milliseconds wait) {
+        for (const auto& hint : hints_.receive(wait)) {
+            if (const auto sale = parse_id<SaleId>(hint)) due_.insert(*sale);
+        }
+        if (Clock::now() < next_sweep_) return;
+        next_sweep_ = Clock::now() + sweep_interval;
+        for (const auto sale : sales_with_wins(redis_)) due_.insert(sale);
+    }
+
+    /// Goes round the due sales, so that busy ones starve no other.
+    std::vector<SaleId> next_round() {
+        std::vector<SaleId> sales;
+        for (auto next = due_.upper_bound(last_); !due_.empty() && sales.size() < sales_in_a_round;) {
+            if (next == due_.end()) next = due_.begin();
+            sales.push_back(last_ = *next);
+            next = due_.erase(next);
+        }
+        return sales;
+    }
+
+    const rabbitmq::Format& format_;
+    Redis redis_;
+    redis::BlockingSubscriber hints_;
+    rabbitmq::Publisher publisher_;
+    Turn turn_{redis_};
+    /// A sale stays due until its outbox is found empty; only then does a win bring a new hint.
+    std::set<SaleId> due_;
+    SaleId last_{};
+    std::size_t entries_ = fewest_entries;
+    Clock::time_point next_sweep_;
+};
+
+}  // namespace
+
+std::jthread start_relay(const StoreOptions& options) {
+    return start_thread("relay", [options](const std::stop_token& stop) { Relay{options}.run(stop); });
+}
+
+}  // namespace seckill::roles

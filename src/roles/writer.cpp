@@ -1,0 +1,104 @@
+#include <vector>
+
+#include "base/log.hpp"
+#include "base/text.hpp"
+#include "base/threads.hpp"
+#include "hmdp/queue.hpp"
+#include "orders/intake.hpp"
+#include "roles/parking.hpp"
+#include "roles/roles.hpp"
+
+namespace seckill::roles {
+namespace {
+
+metrics::Histogram write_batch = metrics::batch_size("write");
+
+constexpr std::chrono::milliseconds writer_tick{200};
+constexpr std::size_t orders_in_a_batch = 4000;
+
+class Writer {
+public:
+    explicit Writer(const StoreOptions& options)
+        : mysql_{options.mysql}, consumer_{options.rabbitmq}, parking_{options.rabbitmq} {}
+
+    void run(const std::stop_token& stop) {
+        while (!stop.stop_requested()) {
+            try {
+                const auto batch = take_batch();
+                if (store(batch, stop)) acknowledge(batch);
+                parking_.advance(consumer_);
+            } catch (const rabbitmq::Error& error) {
+                log::warn("writer_failed", {{"cause", error.what()}});
+                parking_.forget();
+                sleep_unless_stopped(stop, writer_tick);
+            }
+        }
+    }
+
+private:
+    struct Batch {
+        std::vector<Claim> claims;
+        std::vector<std::uint64_t> tags;
+    };
+
+    /// Waits briefly for one message, and adds whatever else has arrived.
+    Batch take_batch() {
+        Batch batch;
+        for (auto wait = writer_tick; batch.claims.size() < orders_in_a_batch; wait = {}) {
+            auto delivery = consumer_.next(wait);
+            if (!delivery) break;
+            if (const auto claims = hmdp::decode_either_format(delivery->body)) {
+                batch.claims.insert(batch.claims.end(), claims->begin(), claims->end());
+                batch.tags.push_back(delivery->tag);
+            } else {
+                log::warn("message_parked",
+                          {{"reason", claims.error()}, {"body", printable(delivery->body)}});
+                parking_.add(std::move(*delivery));
+            }
+        }
+        return batch;
+    }
+
+    /// Holds the deliveries for as long as MySQL is away. False if it was stopped first.
+    bool store(const Batch& batch, const std::stop_token& stop) {
+        if (batch.claims.empty()) {
+            watch_mysql();
+            return true;
+        }
+        while (!try_and_log("store_failed", [&] { orders::store_claims(mysql_, batch.claims); })) {
+            if (!sleep_unless_stopped(stop, writer_tick)) return false;
+            consumer_.keep_alive();
+        }
+        write_batch.observe(std::ssize(batch.claims));
+        return true;
+    }
+
+    void acknowledge(const Batch& batch) {
+        if (!parking_.idle()) {
+            for (const auto tag : batch.tags) consumer_.acknowledge(tag, /*and_all_before=*/false);
+        } else if (!batch.tags.empty()) {
+            consumer_.acknowledge(batch.tags.back(), /*and_all_before=*/true);
+        }
+    }
+
+    /// An idle writer is ready only while MySQL answers.
+    void watch_mysql() {
+        const auto now = std::chrono::steady_clock::now();
+        if (now < next_ping_) return;
+        next_ping_ = now + std::chrono::seconds{1};
+        try_and_log("store_failed", [&] { mysql_.execute({"DO 1"}); });
+    }
+
+    MySql mysql_;
+    rabbitmq::Consumer consumer_;
+    Parking parking_;
+    std::chrono::steady_clock::time_point next_ping_;
+};
+
+}  // namespace
+
+std::jthread start_writer(const StoreOptions& options) {
+    return start_thread("writer", [options](const std::stop_token& stop) { Writer{options}.run(stop); });
+}
+
+}  // namespace seckill::roles

@@ -1,0 +1,38 @@
+#include "sales/diagnosis.hpp"
+
+#include "hmdp/beside.hpp"
+
+namespace seckill::sales {
+
+Diagnosis diagnose(const Sale& sale, const LiveSale& live, const Policy& policy) {
+    constexpr std::chrono::seconds abandoned_after{3};
+    const auto rebuild = [](std::string_view reason) { return Diagnosis{Remedy::rebuild, reason}; };
+
+    if (sale.retired) return {};
+    if (live.closed) {
+        return live.now - *live.closed < abandoned_after ? Diagnosis{}
+                                                         : rebuild("a rebuild was left unfinished");
+    }
+    const bool settled =
+        live.outbox == 0 && !sale.target_total && live.stock.value_or(sale.stock) == sale.stock;
+    // The Java app ignores the window, and cannot sell without the keys.
+    if (settled && !policy.beside_hmdp && live.now >= sale.terms.end + policy.retain) return {Remedy::retire};
+    if (sale.generation == 0) return {Remedy::load};
+
+    if (!live.loaded()) return rebuild("Redis lost its keys");
+    if (!live.consistent()) return rebuild("its keys in Redis disagree with each other");
+    if (sale.needs_rebuild) return rebuild("an order was rejected or came late");
+    if (live.generation != sale.generation) return rebuild("Redis has another generation");
+    if (sale.target_total) return {Remedy::finish_restock};
+    if (live.total != sale.total || live.restock_number != sale.restock_number)
+        return rebuild("Redis has another total");
+    if (*live.stock > sale.stock) return rebuild("Redis offers more than MySQL can store");
+    if (live.edit_number > sale.edit_number) return rebuild("Redis has edits that MySQL lacks");
+    if (hmdp::mode_changed(live, policy, settled)) return rebuild("shop.shared changed");
+    if (live.edit_number != sale.edit_number || !same_in_redis(live.terms, sale.terms)) {
+        return {Remedy::configure};
+    }
+    return {};
+}
+
+}  // namespace seckill::sales

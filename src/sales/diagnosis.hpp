@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "model/sale.hpp"
+#include "store/stores.hpp"
+
+namespace seckill::sales {
+
+/// The next thing that the keeper should do for a sale.
+enum class Remedy : std::uint8_t { none, load, rebuild, finish_restock, configure, retire };
+
+struct Diagnosis {
+    Remedy remedy = Remedy::none;
+    /// Why it needs a rebuild.
+    std::string_view reason;
+};
+
+/// Compares the two sides' figures. It is exact only if the sale's row was locked while both were read.
+Diagnosis diagnose(const Sale& sale, const LiveSale& live, const Policy& policy);
+
+}  // namespace seckill::sales

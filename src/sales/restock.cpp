@@ -1,0 +1,86 @@
+#include "sales/restock.hpp"
+
+#include <stdexcept>
+
+#include "sales/edit.hpp"
+#include "sales/upkeep.hpp"
+#include "sales_lua.hpp"
+#include "sales_sql.hpp"
+#include "store/mysql/sale_rows.hpp"
+#include "store/redis/live_sale.hpp"
+
+namespace seckill::sales {
+namespace {
+
+void set_total(Stores& stores, Sale& sale, std::int64_t total) {
+    add_to_stock(stores.mysql, {&sale.id, 1}, total - sale.total);
+    sale.stock += total - sale.total;
+    sale.total = total;
+}
+
+void require_restock_finished(Stores& stores, Sale& sale) {
+    if (sale.target_total && !finish_restock(stores, sale))
+        throw std::runtime_error{"the sale is being rebuilt"};
+}
+
+/// Returns the restock's number.
+Answer<std::int64_t> record_restock(Stores& stores, SaleId id, std::int64_t delta, std::string_view actor) {
+    auto sale = lock_unretired_sale(stores, id);
+    if (!sale) return tl::unexpected{sale.error()};
+    // Refusing now, with nothing recorded, is better than a failure that the keeper turns into a restock
+    // later.
+    if (!inspect(stores.redis, id).loaded()) throw std::runtime_error{"the sale is being rebuilt"};
+    require_restock_finished(stores, *sale);
+    if (sale->total + delta > max_total) return deny(Denial::above_limit);
+    if (sale->total + delta < 0) return deny(Denial::below_sold);
+
+    ++sale->restock_number;
+    sale->target_total = sale->total + delta;
+    // Redis never offers more than MySQL can store: new units go to MySQL first, withdrawn ones leave it
+    // last.
+    if (delta > 0) set_total(stores, *sale, *sale->target_total);
+    update_sale(stores.mysql, *sale);
+    stores.mysql.execute(
+        statement(sql::insert_restock, id, sale->restock_number, delta, sale->target_total, actor));
+    return sale->restock_number;
+}
+
+}  // namespace
+
+Answer<std::int64_t> restock(Stores& stores, SaleId id, std::int64_t delta, std::string_view actor,
+                             const std::optional<RequestKey>& key) {
+    if (delta == 0 || delta < -max_total || delta > max_total) {
+        throw Invalid{"delta", "must be from -2147483647 to 2147483647, and not 0"};
+    }
+    bring_in_step(stores, id);
+    const auto recorded = once(stores.mysql, key, [&] { return record_restock(stores, id, delta, actor); });
+    if (!recorded) return recorded;
+
+    stores.mysql.transact([&] {
+        auto sale = lock_sale(stores.mysql, id);
+        if (sale && sale->restock_number == *recorded) require_restock_finished(stores, *sale);
+        return true;
+    });
+    const auto total = stores.mysql.value(statement(sql::total_if_applied, id, *recorded));
+    if (!total) return deny(Denial::below_sold);
+    return *total;
+}
+
+bool finish_restock(Stores& stores, Sale& sale) {
+    // After Redis lost data, it may know of fewer sold units than MySQL has rows.
+    const bool possible = *sale.target_total >= sale.total - sale.stock;
+    static const redis::Script script{lua::restock_lua};
+    const auto reply =
+        stores.redis.call(script, stores.redis.keys().of(sale.id, {Key::sale, Key::stock}), sale.generation,
+                          sale.restock_number, possible ? *sale.target_total : sale.total);
+    if (reply.is_nil()) return false;
+    stores.redis.require_replicas(reply);
+    if (possible && reply.integer() == sale.target_total) set_total(stores, sale, *sale.target_total);
+    stores.mysql.execute(
+        statement(sql::settle_restock, sale.total == *sale.target_total, sale.id, sale.restock_number));
+    sale.target_total.reset();
+    update_sale(stores.mysql, sale);
+    return true;
+}
+
+}  // namespace seckill::sales

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include "model/denial.hpp"
+#include "model/sale.hpp"
+#include "store/stores.hpp"
+
+namespace seckill::sales {
+
+/// A sale as operators see it. The two sides are read one after the other, so `queued` is approximate.
+struct SaleView {
+    Sale sale;
+    Standing standing;
+    bool loaded = false;
+    std::int64_t outbox = 0;
+    std::int64_t queued = 0;
+    std::int64_t owed = 0;
+    /// Only from `describe_sale`.
+    std::map<OrderState, std::int64_t> orders;
+};
+
+std::vector<SaleView> view_sales(Stores& stores, std::span<const Sale> sales);
+Answer<SaleView> view_sale(Stores& stores, SaleId id);
+/// With its orders counted by state.
+Answer<SaleView> describe_sale(Stores& stores, SaleId id);
+
+}  // namespace seckill::sales

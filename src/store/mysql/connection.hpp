@@ -1,0 +1,116 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/backoff.hpp"
+#include "base/metrics.hpp"
+#include "base/server_url.hpp"
+#include "base/time.hpp"
+#include "store/mysql/row.hpp"
+#include "store/mysql/statement.hpp"
+
+struct st_mysql;
+
+namespace seckill {
+
+inline metrics::Link mysql_link{"mysql"};
+
+struct MySqlOptions {
+    ServerUrl url;
+    std::string ca_file;
+    std::chrono::seconds timeout{10};
+    /// Whether new sales keep their windows as the wall clock of `zone` shows them, as hmdp does.
+    bool wall_clock = false;
+    Zone zone;
+};
+
+/// `mysql://user:password@host:port/database`, or `mysqls://` for verified TLS.
+ServerUrl parse_mysql_url(std::string_view url);
+
+class MySqlError : public std::runtime_error {
+public:
+    MySqlError(unsigned code, const std::string& message)
+        : std::runtime_error{"MySQL: " + message}, code_{code} {}
+
+    [[nodiscard]] unsigned code() const { return code_; }
+    [[nodiscard]] bool duplicate_key() const;
+    /// The server could not be reached, as opposed to refusing.
+    [[nodiscard]] bool outage() const;
+
+private:
+    unsigned code_;
+};
+
+/// MySQL for one thread. It connects on demand, in UTC and READ COMMITTED. Failures are thrown as
+/// `MySqlError`.
+class MySql {
+public:
+    explicit MySql(MySqlOptions options);
+    MySql(const MySql&) = delete;
+    MySql& operator=(const MySql&) = delete;
+    ~MySql();
+
+    [[nodiscard]] const MySqlOptions& options() const { return options_; }
+
+    /// Returns the number of rows changed.
+    std::int64_t execute(const Sql& sql);
+    void query(const Sql& sql, const std::function<void(Row)>& visit);
+    [[nodiscard]] std::int64_t insert_id() const;
+
+    template <typename T>
+    std::vector<T> column(const Sql& sql) {
+        std::vector<T> values;
+        query(sql, [&](Row row) { row.read(values.emplace_back()); });
+        return values;
+    }
+
+    /// The first cell; nothing if it is NULL or there is no row.
+    template <typename T = std::int64_t>
+    std::optional<T> value(const Sql& sql) {
+        std::optional<T> found;
+        query(sql, [&](Row row) { row.read(found); });
+        return found;
+    }
+
+    /// Commits what `work` did, unless it throws or returns false. After a deadlock, a lock wait or a lost
+    /// race for a unique key, it rolls back and runs `work` again, a few times.
+    void transact(const std::function<bool()>& work);
+
+    /// As `transact`, for work that returns an `Answer`: a denial is rolled back.
+    template <typename Work>
+    auto decide(const Work& work) {
+        std::optional<decltype(work())> answer;
+        transact([&] { return answer.emplace(work()).has_value(); });
+        return std::move(*answer);
+    }
+
+    /// Runs `work` on one unchanging view of the data.
+    void snapshot(const std::function<void()>& work);
+
+private:
+    struct Close {
+        void operator()(st_mysql* handle) const;
+    };
+
+    void run_transaction(std::string_view begin, const std::function<bool()>& work);
+    void connect_if_needed();
+    void connect();
+    void send(std::string_view sql);
+    [[noreturn]] void fail();
+
+    MySqlOptions options_;
+    std::unique_ptr<st_mysql, Close> handle_;
+    bool in_transaction_ = false;
+    std::chrono::steady_clock::time_point last_used_;
+    Backoff backoff_;
+    std::optional<MySqlError> connect_failure_;
+};
+
+}  // namespace seckill

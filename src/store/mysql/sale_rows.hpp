@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <set>
+#include <span>
+#include <vector>
+
+#include "model/sale.hpp"
+#include "store/mysql/connection.hpp"
+
+namespace seckill {
+
+std::optional<Sale> find_sale(MySql& mysql, SaleId id);
+/// By id.
+std::vector<Sale> find_sales(MySql& mysql, std::span<const SaleId> ids);
+/// Newest first.
+std::vector<Sale> list_sales(MySql& mysql, std::optional<SaleId> before, std::size_t limit);
+/// In pages, by id.
+void for_unretired_sales(MySql& mysql, const std::function<void(std::span<const Sale>)>& visit);
+
+/// By id. A shop's are the newest 1,000 that are listed.
+std::vector<Voucher> find_vouchers(MySql& mysql, std::span<const SaleId> ids);
+std::vector<Voucher> vouchers_of_shop(MySql& mysql, ShopId shop);
+
+std::int64_t count_live(MySql& mysql, SaleId sale);
+
+// What follows belongs in a transaction.
+
+SaleId insert_voucher(MySql& mysql, const Terms& terms);
+/// Makes a voucher a sale.
+void insert_sale(MySql& mysql, SaleId id, const Terms& terms, std::int64_t stock);
+
+/// Locks a sale until the transaction ends, and adopts it if someone else made it.
+std::optional<Sale> lock_sale(MySql& mysql, SaleId id);
+void lock_sales(MySql& mysql, const std::set<SaleId>& ids);
+
+/// These write a locked sale back: its counters and flags, and some of its terms.
+void update_sale(MySql& mysql, const Sale& sale);
+void update_terms(MySql& mysql, const Sale& sale, std::span<const Field* const> fields);
+void add_to_stock(MySql& mysql, std::span<const SaleId> ids, std::int64_t units);
+
+}  // namespace seckill

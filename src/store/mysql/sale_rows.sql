@@ -1,0 +1,58 @@
+-- name: select_sales
+-- The arguments are the columns of the terms, and one of the conditions below.
+SELECT s.voucher_id, s.stock, COALESCE(x.total, s.stock), x.revision, x.version, x.target_total, x.generation,
+       x.needs_rebuild, x.retired, x.voucher_id IS NOT NULL, x.wall_clock ?
+FROM tb_seckill_voucher s
+LEFT JOIN seckill_sale x ON x.voucher_id = s.voucher_id
+LEFT JOIN tb_voucher v ON v.id = s.voucher_id ?;
+
+-- name: sales_with_ids
+WHERE s.voucher_id IN (?) ORDER BY s.voucher_id;
+
+-- name: unretired_sales_after
+WHERE s.voucher_id > ? AND x.retired IS NOT TRUE ORDER BY s.voucher_id LIMIT ?;
+
+-- name: sales_before
+WHERE s.voucher_id < ? ORDER BY s.voucher_id DESC LIMIT ?;
+
+-- name: lock_sales
+-- Whoever changes a sale's stock, orders or row in seckill_sale takes this lock first, as hmdp does.
+SELECT voucher_id FROM tb_seckill_voucher WHERE voucher_id IN (?) ORDER BY voucher_id FOR UPDATE;
+
+-- name: select_vouchers
+SELECT v.id ? FROM tb_voucher v ?;
+
+-- name: vouchers_with_ids
+WHERE id IN (?) ORDER BY id;
+
+-- name: vouchers_of_shop
+WHERE shop_id = ? AND status = 1 ORDER BY id DESC LIMIT 1000;
+
+-- name: read_window
+CONVERT_TZ(?, '+00:00', IF(COALESCE(x.wall_clock, ?), @@global.time_zone, '+00:00'));
+
+-- name: write_window
+CONVERT_TZ(?, @@global.time_zone, '+00:00');
+
+-- name: insert_voucher
+INSERT INTO tb_voucher SET id = NULL ?;
+
+-- name: insert_sale
+INSERT INTO tb_seckill_voucher SET voucher_id = ?, stock = ? ?;
+
+-- name: adopt_sale
+INSERT INTO seckill_sale SET voucher_id = ?, total = ?, wall_clock = ? ?;
+
+-- name: update_terms
+UPDATE ?1 SET ?2 = ?2 ?3 WHERE ?2 = ?4;
+
+-- name: update_sale
+UPDATE seckill_sale
+SET total = ?, target_total = ?, version = ?, revision = ?, generation = ?, needs_rebuild = ?, retired = ?
+WHERE voucher_id = ?;
+
+-- name: count_live
+SELECT COUNT(*) FROM tb_voucher_order FORCE INDEX (seckill_by_deadline) WHERE voucher_id = ? AND status NOT IN (4, 6);
+
+-- name: add_to_stock
+UPDATE tb_seckill_voucher SET stock = stock + ? WHERE voucher_id IN (?);

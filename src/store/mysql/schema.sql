@@ -1,0 +1,30 @@
+-- name: prepare_session
+-- A frozen process must not keep its row locks, so the server ends a transaction that falls silent.
+SET time_zone = '+00:00', innodb_lock_wait_timeout = 5, lock_wait_timeout = 10, autocommit = 1,
+    sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION'
+    /*M! , idle_transaction_timeout = 10 */ /*!50700 , wait_timeout = 30 */;
+
+-- name: table_exists
+SELECT COUNT(*) FROM information_schema.tables WHERE table_schema = DATABASE() AND table_name = ?;
+
+-- name: create_schema_table
+CREATE TABLE IF NOT EXISTS seckill_schema (
+    version INT NOT NULL PRIMARY KEY,
+    create_time TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP
+) ENGINE = InnoDB;
+
+-- name: schema_version
+SELECT COALESCE(MAX(version), 0) FROM seckill_schema;
+
+-- name: record_migration
+INSERT INTO seckill_schema (version) VALUES (?);
+
+-- name: lock_schema
+SELECT GET_LOCK(CONCAT('seckill_schema.', LEFT(SHA2(DATABASE(), 256), 40)), 600);
+
+-- name: doubled_orders
+SELECT voucher_id, user_id, GROUP_CONCAT(id ORDER BY id SEPARATOR ', ') FROM tb_voucher_order
+WHERE status NOT IN (4, 6) GROUP BY voucher_id, user_id HAVING COUNT(*) > 1 ORDER BY 1, 2 LIMIT 1000;
+
+-- name: oversold_sales
+SELECT voucher_id, stock FROM tb_seckill_voucher WHERE stock < 0 ORDER BY 1 LIMIT 1000;

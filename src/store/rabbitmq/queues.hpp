@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "store/rabbitmq/channel.hpp"
+
+namespace seckill::rabbitmq {
+
+/// Occasional questions about the queues. Asking declares them.
+class Queues {
+public:
+    explicit Queues(Options options) : channel_{std::move(options), Channel::Heartbeats::off} {}
+
+    [[nodiscard]] const Options& options() const { return channel_.options(); }
+
+    QueueFacts orders() { return facts(options().format->route); }
+    QueueFacts parked() { return facts(parked_route); }
+    std::string server_version();
+
+    /// The reason of a memory or disk alarm. The broker tells only publishers, so this sends a message to
+    /// nowhere.
+    std::optional<std::string> alarm();
+
+    /// Shows each parked message to `take`, and removes those for which it returns true.
+    void sift_parked(const std::function<bool(const std::string& body)>& take);
+
+private:
+    QueueFacts facts(const Route& route);
+
+    Channel channel_;
+};
+
+}  // namespace seckill::rabbitmq

@@ -1,0 +1,78 @@
+#include "store/redis/holders.hpp"
+
+#include "base/text.hpp"
+#include "store/redis/live_sale.hpp"
+#include "store_lua.hpp"
+
+namespace seckill {
+namespace {
+
+void scan(Redis& redis, std::string_view command, const std::string& key, Replicas replicas,
+          const std::function<void(const redis::Reply::Array&)>& visit) {
+    std::string cursor = "0";
+    do {
+        const auto page = redis.run(command, key, cursor, "COUNT", 1000);
+        if (replicas == Replicas::await) redis.require_replicas(page);
+        visit(page.array().at(1).array());
+        cursor = page.array().at(0).text();
+    } while (cursor != "0");
+}
+
+template <Id T>
+std::optional<T> id_in(const redis::Reply& reply) {
+    return reply.is_nil() ? std::nullopt : parse_id<T>(reply.text());
+}
+
+}  // namespace
+
+std::vector<Holding> holdings(Redis& redis, SaleId sale, std::span<const BuyerId> buyers) {
+    static const redis::Script script{lua::holdings_lua};
+    if (buyers.empty()) return {};
+    const auto reply = redis.call(script, redis.keys().of(sale, {Key::holders, Key::order_ids}), buyers);
+    std::vector<Holding> found(buyers.size());
+    for (std::size_t at = 0; at < found.size(); ++at) {
+        found[at] = {.holder = reply.array().at(0).array().at(at).integer() == 1,
+                     .order = id_in<OrderId>(reply.array().at(1).array().at(at))};
+    }
+    return found;
+}
+
+std::vector<Claim> wins_of(Redis& redis, BuyerId buyer, std::optional<SaleId> sale, Replicas replicas) {
+    const auto sales = sale ? std::vector{*sale} : listed_sales(redis);
+    redis::Request request;
+    for (const auto id : sales) request.add("HGET", redis.keys().of(id, Key::order_ids), buyer);
+    const auto replies = redis.execute(std::move(request));
+    std::vector<Claim> wins;
+    for (std::size_t at = 0; at < sales.size(); ++at) {
+        if (const auto order = id_in<OrderId>(replies[at])) {
+            if (replicas == Replicas::await) redis.require_replicas(replies[at]);
+            wins.push_back({.sale = sales[at], .buyer = buyer, .order = *order});
+        }
+    }
+    return wins;
+}
+
+void scan_holders(Redis& redis, SaleId sale, const std::function<void(std::span<const BuyerId>)>& visit) {
+    scan(redis, "SSCAN", redis.keys().of(sale, Key::holders), Replicas::ignore, [&](const auto& members) {
+        std::vector<BuyerId> buyers;
+        for (const auto& member : members) {
+            if (const auto buyer = id_in<BuyerId>(member)) buyers.push_back(*buyer);
+        }
+        if (!buyers.empty()) visit(buyers);
+    });
+}
+
+void scan_order_ids(Redis& redis, SaleId sale, Replicas replicas,
+                    const std::function<void(std::span<const Holder>)>& visit) {
+    scan(redis, "HSCAN", redis.keys().of(sale, Key::order_ids), replicas, [&](const auto& pairs) {
+        std::vector<Holder> holders;
+        for (std::size_t at = 0; at + 1 < pairs.size(); at += 2) {
+            const auto buyer = id_in<BuyerId>(pairs[at]);
+            const auto order = id_in<OrderId>(pairs[at + 1]);
+            if (buyer && order) holders.push_back({*buyer, *order});
+        }
+        if (!holders.empty()) visit(holders);
+    });
+}
+
+}  // namespace seckill

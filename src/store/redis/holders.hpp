@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "model/claim.hpp"
+#include "store/redis/connection.hpp"
+
+namespace seckill {
+
+/// What Redis knows of one buyer in one sale.
+struct Holding {
+    bool holder = false;
+    std::optional<OrderId> order;
+};
+
+/// For at most some thousand buyers.
+std::vector<Holding> holdings(Redis& redis, SaleId sale, std::span<const BuyerId> buyers);
+
+/// Whether to return only what the required replicas have, or throw.
+enum class Replicas : std::uint8_t { ignore, await };
+
+/// The orders that a buyer holds in one sale or in all.
+std::vector<Claim> wins_of(Redis& redis, BuyerId buyer, std::optional<SaleId> sale, Replicas replicas);
+
+/// These visit a sale in chunks, with SCAN's guarantee: all who stay are seen, some perhaps twice.
+void scan_holders(Redis& redis, SaleId sale, const std::function<void(std::span<const BuyerId>)>& visit);
+
+void scan_order_ids(Redis& redis, SaleId sale, Replicas replicas,
+                    const std::function<void(std::span<const Holder>)>& visit);
+
+}  // namespace seckill

@@ -1,0 +1,134 @@
+#include "store/redis/live_sale.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "store_lua.hpp"
+
+namespace seckill {
+namespace {
+
+// How each type of field is kept in the hash. Nothing is an empty text.
+
+template <typename T>
+std::string to_hash_value(const T& value) {
+    if constexpr (std::same_as<T, std::string>) {
+        return value;
+    } else if constexpr (std::same_as<T, Instant>) {
+        return std::to_string(value.time_since_epoch().count());
+    } else if constexpr (std::same_as<T, std::chrono::seconds>) {
+        return std::to_string(value.count());
+    } else if constexpr (requires { value.has_value(); }) {
+        return value ? to_hash_value(*value) : "";
+    } else {
+        return std::to_string(value);
+    }
+}
+
+template <typename T>
+void read_hash_value(const redis::Reply& reply, T& target) {
+    if constexpr (std::same_as<T, std::string>) {
+        target = reply.text();
+    } else if constexpr (std::same_as<T, Instant>) {
+        target = Instant{std::chrono::milliseconds{reply.integer()}};
+    } else if constexpr (requires { target.emplace(); }) {
+        if (!reply.is_nil() && !reply.text().empty()) read_hash_value(reply, target.emplace());
+    } else {
+        target = static_cast<T>(reply.integer());
+    }
+}
+
+/// The fields of the hash that `live_sale_in` reads, in its order.
+std::vector<std::string_view> inspected_fields() {
+    std::vector<std::string_view> names{"marked_at", "shared", "total", "revision", "version", "generation"};
+    for (const auto* field : fields_in_redis()) names.push_back(field->in_redis);
+    return names;
+}
+
+LiveSale live_sale_in(const redis::Reply& reply) {
+    LiveSale live;
+    auto next = reply.array().begin();
+    const auto read = [&](auto&... targets) { (read_hash_value(*next++, targets), ...); };
+    read(live.now, live.stock, live.holders, live.order_ids, live.outbox, live.closed);
+    live.known = std::none_of(next, reply.array().end(), std::mem_fn(&redis::Reply::is_nil));
+    if (!live.known) return live;
+    read(live.beside_hmdp, live.total, live.edit_number, live.restock_number, live.generation);
+    for (const auto* field : fields_in_redis()) field->visit(read, live.terms);
+    return live;
+}
+
+}  // namespace
+
+void add_inspection(redis::Request& request, const Keys& keys, SaleId sale) {
+    static const redis::Script script{lua::inspect_lua};
+    static const auto fields = inspected_fields();
+    request.call(script, keys.of(sale, {Key::sale, Key::stock, Key::holders, Key::order_ids, Key::outbox}),
+                 fields);
+}
+
+std::optional<LiveSale> read_inspection(const redis::Reply& reply) {
+    try {
+        return live_sale_in(reply);
+    } catch (const redis::Exception&) {
+        return std::nullopt;
+    }
+}
+
+LiveSale inspect(Redis& redis, SaleId sale) {
+    redis::Request request;
+    add_inspection(request, redis.keys(), sale);
+    return live_sale_in(redis.execute(std::move(request)).front());
+}
+
+std::vector<std::optional<LiveSale>> try_inspect(Redis& redis, std::span<const Sale> sales) {
+    redis::Request request;
+    for (const auto& sale : sales) add_inspection(request, redis.keys(), sale.id);
+    std::vector<std::optional<LiveSale>> found;
+    for (const auto& reply : redis.try_execute(std::move(request))) found.push_back(read_inspection(reply));
+    return found;
+}
+
+void enlist(Redis& redis, std::span<const SaleId> sales) {
+    static const redis::Script script{lua::enlist_lua};
+    if (!sales.empty()) redis.call(script, {std::string{sales_key}}, sales);
+}
+
+std::vector<SaleId> listed_sales(Redis& redis) {
+    const auto members = redis.run("SMEMBERS", sales_key);
+    std::vector<SaleId> sales;
+    for (const auto& member : members.array()) {
+        if (const auto sale = parse_id<SaleId>(member.text())) sales.push_back(*sale);
+    }
+    return sales;
+}
+
+std::vector<std::string> hash_of(const Terms& terms) {
+    std::vector<std::string> hash;
+    for (const auto* field : fields_in_redis()) {
+        hash.emplace_back(field->in_redis);
+        hash.push_back(field->visit([](const auto& value) { return to_hash_value(value); }, terms));
+    }
+    return hash;
+}
+
+std::vector<std::string> hash_of(const Sale& sale, bool beside_hmdp) {
+    auto hash = hash_of(sale.terms);
+    const auto add = [&](const char* name, std::int64_t value) {
+        hash.insert(hash.end(), {name, std::to_string(value)});
+    };
+    add("shared", beside_hmdp ? 1 : 0);
+    add("total", sale.total);
+    add("revision", sale.edit_number);
+    add("version", sale.restock_number - (sale.target_total ? 1 : 0));  // An unfinished one is still to come.
+    add("generation", std::max<std::int64_t>(sale.generation, 1));
+    return hash;
+}
+
+void remove_from_redis(Redis& redis, SaleId sale) {
+    const auto others = redis.keys().of(
+        sale, {Key::stock, Key::holders, Key::order_ids, Key::outbox, Key::released, Key::activity});
+    redis.run("UNLINK", redis.keys().of(sale, Key::sale), others);
+    redis.run("SREM", sales_key, sale);
+}
+
+}  // namespace seckill

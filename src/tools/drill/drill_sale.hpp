@@ -1,0 +1,13 @@
+#pragma once
+
+#include "store/stores.hpp"
+
+namespace seckill::cli::drill {
+
+/// An unlisted sale that is open for a day. A unit costs 100 fen.
+SaleId create_drill_sale(Stores& stores, std::int64_t stock, std::optional<std::chrono::seconds> pay_within);
+
+/// With their orders. Returns how many sales.
+std::int64_t remove_drill_sales(Stores& stores);
+
+}  // namespace seckill::cli::drill

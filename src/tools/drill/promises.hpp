@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <unordered_set>
+#include <vector>
+
+#include "orders/census.hpp"
+#include "reconcile/differences.hpp"
+#include "tools/drill/tally.hpp"
+
+namespace seckill::cli::drill {
+
+struct Promise {
+    std::string_view name;
+    bool kept = false;
+    std::string evidence;
+};
+
+/// Holds what the crowd was told against the orders in MySQL.
+class Examiner {
+public:
+    Examiner(const Tally& tally, std::int64_t buyers, std::int64_t stock)
+        : tally_{&tally}, buyers_{buyers}, stock_{stock} {}
+
+    void examine(const orders::Brief& order);
+
+    /// The five promises, once every order of the sale has been examined.
+    [[nodiscard]] std::vector<Promise> conclude(const reconcile::Audit& audit) const;
+
+private:
+    const Tally* tally_;
+    std::int64_t buyers_;
+    std::int64_t stock_;
+
+    std::unordered_set<BuyerId> holders_;
+    std::int64_t live_ = 0;
+    std::int64_t honoured_ = 0;
+    std::int64_t forgotten_payments_ = 0;
+    std::int64_t untold_ = 0;
+};
+
+}  // namespace seckill::cli::drill
