@@ -3,7 +3,7 @@
 import contextlib
 import itertools
 import logging
-import resource
+import tempfile
 
 import pytest
 
@@ -11,16 +11,18 @@ pytest.register_assert_rewrite("harness")
 
 from harness import BINARY, MariaDb, RabbitMq, Shop  # noqa: E402
 from harness.releases import RELEASES  # noqa: E402
+from harness.surroundings import standardize  # noqa: E402
 
 
 def pytest_addoption(parser):
     parser.addoption("--long", action="store_true", help="also run the tests marked `long`")
 
 
-def pytest_configure():
+def pytest_configure(config):
     logging.getLogger("pika").setLevel(logging.CRITICAL)
-    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, 65536), hard))
+    state = tempfile.TemporaryDirectory(prefix="seckill-state-")
+    config.add_cleanup(state.cleanup)
+    standardize(state.name)
 
 
 def pytest_collection_modifyitems(config, items):
