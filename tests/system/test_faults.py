@@ -3,7 +3,7 @@
 import pytest
 
 from harness import RabbitMq, eventually
-from harness.trial import NO_RESCUE, Trial, await_log, by_seed
+from harness.trial import NO_RESCUE, Trial, await_log, by_seed, by_session_path, next_session_paths
 
 pytestmark = [by_seed, pytest.mark.settings(keeper=NO_RESCUE)]
 
@@ -12,6 +12,7 @@ def outbox_length(trial):
     return trial.shop.redis.xlen(trial.sale.key("outbox"))
 
 
+@by_session_path
 def test_a_gateway_is_killed_between_a_win_and_its_reply(idle_shop, seed):
     idle_shop.serve("relay,writer,keeper")
     redis = idle_shop.proxy("redis")
@@ -107,6 +108,7 @@ def test_a_keeper_frozen_past_its_lease_wakes_and_does_no_harm(idle_shop, seed):
 
 
 @pytest.mark.sanitized
+@by_session_path
 def test_redis_is_killed(shop, seed):
     trial = Trial(shop, seed)
 
@@ -120,6 +122,7 @@ def test_redis_is_killed(shop, seed):
     trial.keeps_the_promises()
 
 
+@by_session_path
 def test_redis_is_full(shop, seed):
     trial = Trial(shop, seed)
 
@@ -137,6 +140,7 @@ def test_redis_is_full(shop, seed):
 
 
 @pytest.mark.settings(redis={"timeout": "1s"})
+@by_session_path
 def test_replies_from_redis_are_dropped(idle_shop, seed):
     redis = idle_shop.proxy("redis")
     idle_shop.serve()
@@ -149,6 +153,44 @@ def test_replies_from_redis_are_dropped(idle_shop, seed):
 
     trial.keeps_the_promises()
     assert trial.crowd.codes["duplicate"]
+
+
+def crowd_at_a_slow_redis(shop, seed):
+    """Redis slows down until purchases pile up, and the gateway changes its session path."""
+    shop.serve("relay,writer,keeper")
+    redis = shop.proxy("redis")
+    shop.serve("gateway", http={"threads": 1}, redis={"timeout": "2s"})
+    trial = Trial(shop, seed, rate=100, connections=96)
+    eventually(lambda: next_session_paths(shop, 3) == {"script"})
+    redis.delay(replies=0.4)
+    eventually(lambda: "lookup" in next_session_paths(shop, 20))
+    return trial, redis
+
+
+def test_redis_is_killed_under_a_crowd(idle_shop, seed):
+    trial, redis = crowd_at_a_slow_redis(idle_shop, seed)
+
+    with trial.wins_in_flight():
+        idle_shop.redis_server.kill()
+    redis.restore()
+    trial.sees("busy")
+    idle_shop.redis_server.start()
+
+    trial.keeps_the_promises()
+
+
+def test_replies_to_a_crowds_session_lookups_are_dropped(idle_shop, seed):
+    trial, redis = crowd_at_a_slow_redis(idle_shop, seed)
+
+    with trial.wins_in_flight():
+        redis.drop_replies(after=b"\r\nPTTL\r\n")  # Only a lookup sends this as a command.
+    idle_shop.server.wait_for_log("session_lookup_failed")
+    redis.restore()
+
+    # Whoever was not identified is told `busy`: neither logged out, nor left in doubt.
+    trial.keeps_the_promises()
+    assert redis.dropped
+    assert trial.crowd.codes.keys() == {"won", "busy"}
 
 
 @pytest.mark.settings(rabbitmq={"timeout": "1s"})
@@ -195,6 +237,7 @@ def test_mariadb_is_killed(shop, seed):
 
 
 @pytest.mark.settings(redis={"timeout": "500ms"}, mysql={"timeout": "1s"}, rabbitmq={"timeout": "1s"})
+@by_session_path
 def test_all_three_servers_freeze_and_wake(shop, seed):
     trial = Trial(shop, seed)
 

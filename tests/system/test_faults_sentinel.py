@@ -4,7 +4,7 @@ import pytest
 
 from harness import eventually
 from harness.redis_groups import SentinelGroup, await_replica, replication
-from harness.trial import NO_RESCUE, Trial, by_seed
+from harness.trial import NO_RESCUE, Trial, by_seed, by_session_path
 
 pytestmark = [by_seed, pytest.mark.settings(keeper=NO_RESCUE, redis={"replicas": 1})]
 
@@ -22,6 +22,7 @@ def shop(make_shop, group):
 
 
 @pytest.mark.sanitized
+@by_session_path
 def test_the_master_and_a_sentinel_are_killed(shop, group, seed):
     trial = Trial(shop, seed)
 
@@ -56,6 +57,7 @@ def test_a_master_is_cut_off_with_a_gateway_and_a_relay_and_comes_back(shop, gro
     trial.keeps_the_promises()
 
 
+@by_session_path
 def test_the_replica_is_frozen(shop, group, seed):
     trial = Trial(shop, seed)
 

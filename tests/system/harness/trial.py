@@ -5,6 +5,7 @@ import contextlib
 import os
 import random
 import time
+from itertools import islice
 
 import pymysql
 import pytest
@@ -20,6 +21,23 @@ by_seed = pytest.mark.parametrize(
 # The keeper would store what the queue lost and rebuild what a release missed, and so hide the fault.
 NO_RESCUE = {"overdue": "1h"}
 
+# While few purchases wait in an event loop, the admit script reads their sessions. A crowd's are looked up
+# in a step of their own. So are everyone's under a limit for each buyer, even one that nobody reaches.
+by_session_path = pytest.mark.parametrize(
+    (),
+    [
+        pytest.param(id="sessions_in_script"),
+        pytest.param(id="sessions_looked_up", marks=pytest.mark.settings(limit={"buyer_rate": 1_000_000})),
+    ],
+)
+
+
+def next_session_paths(shop, count):
+    """Who reads the next `count` sessions, as Redis's MONITOR tells: a set of "script" and "lookup"."""
+    with shop.redis.monitor() as monitor:
+        reads = (seen for seen in monitor.listen() if seen["command"].startswith("HGET login:token:"))
+        return {"script" if read["client_type"] == "lua" else "lookup" for read in islice(reads, count)}
+
 
 class Trial:
     """A sale under a paced crowd. The seed sets the pace, the moment of the fault and how long it lasts."""
@@ -27,7 +45,7 @@ class Trial:
     stock = 3000
     last_units = 20
 
-    def __init__(self, shop, seed, *, rate=60, via=None):
+    def __init__(self, shop, seed, *, rate=60, via=None, connections=None):
         self.shop = shop
         self._random = random.Random(seed)
         # The promise is 5 s. Seed 0 also runs beside compilers and under sanitizers.
@@ -38,11 +56,21 @@ class Trial:
         self.crowd = self.sale.crowd(
             range(1, self.stock + 1),
             via,
-            connections=self._random.randint(8, 24),
+            connections=connections or self._random.randint(8, 24),
             rate=rate * self._random.uniform(0.8, 1.2),
             duration=280,
         )
         self.sale.wait_for_rows(self._random.randint(5, 30))
+        if not connections:
+            self._assert_the_session_path()
+
+    def _assert_the_session_path(self):
+        """The fault is about to meet the path that the settings choose for so few connections."""
+        settings = self.shop.settings
+        if "+cluster" in settings["redis"]["url"]:
+            return  # There is one path: no script can reach both a sale's slot and a session's.
+        expected = "lookup" if "buyer_rate" in settings.get("limit", {}) else "script"
+        assert next_session_paths(self.shop, 3) == {expected}
 
     def sees(self, code, count=None):
         """Waits for more such replies to requests that are sent from now on."""
