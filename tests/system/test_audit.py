@@ -105,7 +105,7 @@ def test_a_planted_difference_is_named_and_mended(shop, plant):
 
     audit = sale.audit()
     assert audit.result.status == 1
-    found = [(each["kind"], each.get("userId"), each.get("orderId")) for each in audit.json["differences"]]
+    found = audit.differences
     assert found[0] == (plant.__name__, buyer, order)
     assert {kind for kind, _, _ in found[1:]} <= {"stock"}
 

@@ -101,6 +101,7 @@ def test_audit_names_a_difference_and_repair_mends_it(shop):
     shop.redis.hset(sale.key("ids"), 1, int(order.id) + 1)
     audit = sale.audit()
     assert not audit.balanced
+    assert audit.differences == [("wrong_order_id", 1, order.id)]
     assert order.id in audit.result.stdout
 
     sale.repair().ok()

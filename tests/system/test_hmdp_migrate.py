@@ -105,7 +105,7 @@ def test_an_interrupted_migration_is_finished_by_the_next(make_old_shop):
         eventually(lambda: not shop.scalar(blocked, shop.database) or shop.sql(f"KILL {session}"))
     assert schema(shop) != schema(undisturbed)
     refusal = shop.run("serve")
-    assert refusal.status != 0
+    assert refusal.status == 1
     assert "seckill migrate" in refusal.stderr
 
     shop.run("migrate").ok()
@@ -139,7 +139,7 @@ def test_an_oversold_sale_is_listed_and_left_alone(old_shop):
     result = old_shop.run("migrate")
 
     assert result.status == 1
-    assert "10" in result.stdout + result.stderr
+    assert "voucher 10: oversold, its stock is -2" in result.stdout + result.stderr
     assert "stock" in result.stdout + result.stderr
     assert_still_has(old_shop, old_rows)
 

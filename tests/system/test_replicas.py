@@ -139,7 +139,12 @@ def test_without_replicas_units_that_a_failover_sells_twice_are_rejected(make_sh
     assert len(first) == len(second) == 10
     eventually(lambda: server.metrics()["seckill_orders_rejected_total"] == 10)
     assert {shop.admin.get(f"/admin/orders/{order}").state for order in second.values()} == {"rejected"}
-    assert not sale.audit().balanced
+    assert not (audit := sale.audit()).balanced
+    assert {difference for difference in audit.differences if difference[0] != "stock"} == {
+        *(("missing_holder", *win) for win in first.items()),
+        *(("rejected_holder", *win) for win in second.items()),
+        ("needs_rebuild", None, None),
+    }
     keeper = shop.serve("keeper")
     await_log(keeper, "rebuild_finished")
     assert keeper.metrics()["seckill_rebuilds_total"] == 1

@@ -23,22 +23,27 @@ def from_now(**delta):
 
 
 class ByRoute:
-    """Each call returns whether it was granted."""
+    """Each call returns whether it was granted. `refusal` then has the words of a no."""
 
     def __init__(self, sale):
         self.sale = sale
 
     def switch(self, verb):
-        return getattr(self.sale, verb)().success
+        return self._granted(getattr(self.sale, verb)())
 
     def restock(self, delta):
-        return self.sale.restock(delta).success
+        return self._granted(self.sale.restock(delta))
 
     def edit(self, **fields):
-        return self.sale.shop.admin.patch(f"/admin/sales/{self.sale.id}", fields).success
+        return self._granted(self.sale.shop.admin.patch(f"/admin/sales/{self.sale.id}", fields))
 
     def export(self):
         return self.sale.shop.admin.get(f"/admin/sales/{self.sale.id}/orders?format=csv").text
+
+    def _granted(self, reply):
+        assert reply.status in (200, 400, 409), reply
+        self.refusal = reply.message
+        return reply.success
 
 
 class ByCommand:
@@ -46,17 +51,23 @@ class ByCommand:
         self.run = lambda verb, *words: sale.shop.run("sale", verb, sale.id, *words)
 
     def switch(self, verb):
-        return self.run(verb).status == 0
+        return self._granted(self.run(verb))
 
     def restock(self, delta):
-        return self.run("restock", delta).status == 0
+        return self._granted(self.run("restock", delta))
 
     def edit(self, **fields):
         flags = {"title": "--title", "beginTime": "--begin", "endTime": "--end"}
-        return self.run("edit", *(f"{flags[field]}={value}" for field, value in fields.items())).status == 0
+        return self._granted(
+            self.run("edit", *(f"{flags[field]}={value}" for field, value in fields.items()))
+        )
 
     def export(self):
         return self.run("export").ok().stdout
+
+    def _granted(self, result):
+        self.refusal = result.stderr
+        return result.status == 0
 
 
 both_ways = pytest.mark.parametrize("way", [ByRoute, ByCommand])
@@ -91,7 +102,8 @@ def test_an_edit_changes_only_what_it_names(shop, way):
         assert way(sale).edit(**fields)
         expected |= fields
         assert figures(sale) == expected
-    assert not way(sale).edit(title="Half of an edit", endTime=from_now(days=-3))
+    assert not (editor := way(sale)).edit(title="Half of an edit", endTime=from_now(days=-3))
+    assert "must be after" in editor.refusal
     assert figures(sale) == expected
 
 
@@ -115,8 +127,9 @@ def test_a_restock_adds_and_withdraws_but_never_what_is_sold(shop, way):
     assert sale.buy(2).code == "sold_out"
     assert way(sale).restock(5)
     assert sale.buy(2).success
-    for refused in (-5, -7, 0, 2**31 - 1):
-        assert not way(sale).restock(refused)
+    for refused, reason in [(-5, "sold"), (-7, "sold"), (0, "not 0"), (2**31 - 1, "2147483647")]:
+        assert not (stockist := way(sale)).restock(refused)
+        assert reason in stockist.refusal
     assert settled(sale)["stock"] == 4
     assert way(sale).restock(-4)
     assert sale.buy(3).code == "sold_out"

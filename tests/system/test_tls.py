@@ -168,6 +168,7 @@ def test_wrong_passwords_are_named_and_never_shown(tls_shop):
     for command in ["serve", "migrate", "audit", "sale list", "parked list", "sessions --count 1"]:
         result = tls_shop.run(*command.split())
         assert result.status == 1, result
+        assert re.search("WRONGPASS|ACCESS_REFUSED|Access denied", result.stderr), result
         assert_no_secret(result.stdout + result.stderr, tls_shop)
 
     server = tls_shop.serve(wait=False, mysql=mysql)

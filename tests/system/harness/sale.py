@@ -56,15 +56,20 @@ class Order(Reply):
 
 
 class Audit:
-    """What `seckill audit --json` found."""
+    """What `seckill audit --json` found. An audit that could not be made fails the test."""
 
     def __init__(self, result):
+        assert result.stdout, f"the audit gave no report: {result!r}"
         self.result = result
-        self.balanced = result.status == 0
+        self.json = result.json
+        self.balanced = self.json["balanced"]
+        assert self.balanced == (self.json["differenceCount"] == 0) == (not self.json["differences"]), result
+        assert result.status == (0 if self.balanced else 1), result
 
     @property
-    def json(self):
-        return self.result.json
+    def differences(self):
+        """Each as (kind, buyer, order id), with None for what it does not concern."""
+        return [(each["kind"], each.get("userId"), each.get("orderId")) for each in self.json["differences"]]
 
     def __repr__(self):
         return repr(self.result)
