@@ -13,6 +13,25 @@ from harness import BINARY, MariaDb, RabbitMq, Shop  # noqa: E402
 from harness.releases import RELEASES  # noqa: E402
 from harness.surroundings import standardize  # noqa: E402
 
+# Workers take whole files. These go first, so that no worker starts a slow one when the others are nearly
+# done. The upgrade tests are left out: they are best late, when the releases have been built.
+SLOW_FILES = [
+    "test_faults",
+    "test_console",
+    "test_hmdp",
+    "test_faults_sentinel",
+    "test_up",
+    "test_cluster",
+    "test_lock_redisson",
+    "test_openapi",
+    "test_install",
+    "test_model",
+    "test_orders_scale",
+    "test_overload",
+    "test_replicas",
+    "test_tls",
+]
+
 
 def pytest_addoption(parser):
     parser.addoption("--long", action="store_true", help="also run the tests marked `long`")
@@ -29,6 +48,8 @@ def pytest_collection_modifyitems(config, items):
     if not config.getoption("--long"):
         config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("long")])
         items[:] = [item for item in items if not item.get_closest_marker("long")]
+    places = {name: place for place, name in enumerate(SLOW_FILES)}
+    items.sort(key=lambda item: places.get(item.path.stem, len(places)))
 
 
 @pytest.hookimpl(wrapper=True)
