@@ -7,6 +7,7 @@ import argparse
 import math
 import resource
 import shlex
+import shutil
 import sys
 import tempfile
 import tomllib
@@ -16,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from harness import BINARY, ROOT
+from harness.releases import RELEASES, BuildError
 
 from .chart import to_svg
 from .contest import Contest, say
@@ -23,7 +25,18 @@ from .contestants import Contestant, Floor, NginxLua, Seckill, Spring
 from .report import to_markdown
 from .results import Results
 from .stage import Stage
-from .workloads import ALL_WIN, CONTESTANTS, FLOOR, NGINX, RUSH, SECKILL, SPRING, WORKLOADS, Workload
+from .workloads import (
+    ALL_WIN,
+    BASELINE,
+    CONTESTANTS,
+    FLOOR,
+    NGINX,
+    RUSH,
+    SECKILL,
+    SPRING,
+    WORKLOADS,
+    Workload,
+)
 
 
 def names_from(known: Collection[str]) -> Callable[[str], list[str]]:
@@ -49,6 +62,21 @@ def settings(text: str) -> dict[str, Any]:
     return tomllib.loads("\n".join(text.split(";")))
 
 
+def build_of_seckill(text: str) -> Path:
+    """The program of a released version, built if need be, or the one at a path."""
+    for release in RELEASES:
+        if text == release.version:
+            say(f"Building seckill {text}, unless that is done")
+            try:
+                return Path(release.build().binary)
+            except BuildError as error:
+                raise argparse.ArgumentTypeError(str(error)) from None
+    if not (found := shutil.which(Path(text).absolute())):
+        versions = ", ".join(release.version for release in RELEASES)
+        raise argparse.ArgumentTypeError(f"{text} is neither a program nor a release ({versions})")
+    return Path(found)
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="./dev bench",
@@ -58,7 +86,13 @@ def parse_arguments() -> argparse.Namespace:
     )
     add = parser.add_argument
     add("--only", type=names_from(WORKLOADS), default=list(WORKLOADS), help="workloads, with commas")
-    add("--contestants", type=names_from(CONTESTANTS), default=CONTESTANTS, help=",".join(CONTESTANTS))
+    add("--contestants", type=names_from(CONTESTANTS), help=",".join(CONTESTANTS))
+    add(
+        "--baseline",
+        type=build_of_seckill,
+        metavar="VERSION|PATH",
+        help="another build of seckill to alternate with; peers then take part only if --contestants says so",
+    )
     add("--rounds", type=positive(int), default=3, help="of each contestant in each workload (3)")
     add("--scale", type=positive(float), default=1, help="multiplies every crowd (1)")
     add("--equal", action="store_true", help="give the slow contestants the full crowd too")
@@ -68,10 +102,20 @@ def parse_arguments() -> argparse.Namespace:
     add("--output", type=Path, default=ROOT / "build/bench", help="folder for the results (build/bench)")
     add("--redraw", action="store_true", help="measure nothing; make the table and chart from results.json")
     options = parser.parse_args()
+    if options.baseline:
+        chosen = {*(options.contestants or [SECKILL]), BASELINE}
+        options.contestants = [name for name in CONTESTANTS if name in chosen]
+    elif not options.contestants:
+        options.contestants = [name for name in CONTESTANTS if name != BASELINE]
+    elif BASELINE in options.contestants:
+        parser.error("say with --baseline which build it is")
+    options.workloads = [WORKLOADS[name].sized(options.scale, equal=options.equal) for name in options.only]
+    if options.baseline:
+        options.workloads = [workload.with_baseline() for workload in options.workloads]
     if options.redraw:
         if not (options.output / "results.json").exists():
             parser.error(f"{options.output} has no results.json")
-    elif not any(name in WORKLOADS[only].crowds for only in options.only for name in options.contestants):
+    elif not any(name in workload.crowds for workload in options.workloads for name in options.contestants):
         parser.error("none of these contestants takes part in these workloads")
     elif SECKILL in options.contestants and not BINARY.exists():
         parser.error(f"{BINARY} is missing; run ./dev build")
@@ -79,14 +123,15 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def measure(options: argparse.Namespace, stage: Stage) -> Results:
-    workloads = [WORKLOADS[name].sized(options.scale, equal=options.equal) for name in options.only]
+    workloads: list[Workload] = options.workloads
     crowds = [w.crowds for w in workloads] + [w.paced_by.crowds for w in workloads if w.paced_by]
     sessions = max(max(crowd.values()) for crowd in crowds)
     say(f"Starting the servers and logging in {sessions:,} buyers")
     stage.start(sessions)
 
     makers: dict[str, Callable[[Stage], Contestant]] = {
-        SECKILL: lambda stage: Seckill(stage, options.set),
+        SECKILL: lambda stage: Seckill(stage, SECKILL, BINARY, options.set),
+        BASELINE: lambda stage: Seckill(stage, BASELINE, options.baseline, options.set),
         NGINX: NginxLua,
         SPRING: Spring,
         FLOOR: Floor,

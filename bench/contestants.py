@@ -14,7 +14,7 @@ from harness.nginx import Nginx
 
 from .load import send_crowd
 from .stage import SESSION_MINUTES, Stage
-from .workloads import FLOOR, NGINX, RUSH, SECKILL, SPRING, Workload
+from .workloads import FLOOR, NGINX, RUSH, SPRING, Workload
 
 _PURCHASE = "/voucher-order/seckill/"
 _NGINX_PEER = Path(__file__).with_name("peers") / "nginx-lua"
@@ -47,15 +47,18 @@ class Contestant(ABC):
 class Seckill(Contestant):
     """A new process for each round, in all four roles. It does not run during the rounds of others."""
 
-    name = SECKILL
-
-    def __init__(self, stage: Stage, settings: Mapping[str, Mapping[str, Any]]) -> None:
+    def __init__(
+        self, stage: Stage, name: str, binary: Path, settings: Mapping[str, Mapping[str, Any]]
+    ) -> None:
         super().__init__(stage)
+        self.name = name
+        self._binary = binary
         self._settings = settings
 
     @contextlib.contextmanager
     def open(self, workload: Workload, units: int) -> Iterator[Stall]:
         with contextlib.closing(self.stage.new_shop(self.name)) as shop:
+            shop.binary = self._binary
             shop.configure(
                 http={"threads": None},
                 redis={"replicas": workload.replicas},

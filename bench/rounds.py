@@ -4,11 +4,11 @@ import time
 from dataclasses import dataclass
 
 from .checks import find_faults
-from .contestants import Contestant, NginxContestant, Stall
+from .contestants import Contestant, NginxContestant, Seckill, Stall
 from .load import send_crowd
 from .stage import SESSION_MINUTES
 from .usage import cpu_seconds, peak_megabytes
-from .workloads import SECKILL, Workload
+from .workloads import Workload
 
 _STALLED = 30  # Seconds without a new row, after which the checks say what is missing.
 
@@ -67,7 +67,7 @@ def play(contestant: Contestant, workload: Workload, *, seconds: float, rate: fl
             p50_ms=tally.percentile(0.5),
             p99_ms=tally.percentile(0.99),
             cpu_us={name: used * 1e6 / max(1, tally.sent) for name, used in cpu.items()},
-            peak_megabytes=peak_megabytes(stall.pid) if contestant.name == SECKILL else None,
+            peak_megabytes=peak_megabytes(stall.pid) if isinstance(contestant, Seckill) else None,
             faults=find_faults(stage, stall, tally, units),
         )
 

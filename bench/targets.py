@@ -7,6 +7,7 @@ from .results import Results
 from .workloads import (
     ALL_WIN,
     ALL_WIN_TENFOLD,
+    BASELINE,
     FLOOR,
     NGINX,
     RUSH,
@@ -63,6 +64,8 @@ TARGETS = (
     Target("Ten times the buyers, CPU a request", RUSH, "cost_us", (RUSH_TENTH, SECKILL), "≤", 1.25),
     Target("Ten times the orders, CPU a request", ALL_WIN_TENFOLD, "cost_us", (ALL_WIN, SECKILL), "≤", 1.25),
     Target("Memory in the rush", RUSH, _MEMORY, None, "≤", 64),
+    Target("Rush, replies/s, to the baseline", RUSH, _REPLIES, (RUSH, BASELINE), "≥", 0.9),
+    Target("All win, stored/s, to the baseline", ALL_WIN, _ORDERS, (ALL_WIN, BASELINE), "≥", 0.9),
     Target("Minimum: rush, replies/s, to nginx + Lua", RUSH, _REPLIES, (RUSH, NGINX), "≥", 2),
     Target("Minimum: stored/s, to what nginx + Lua accepts", ALL_WIN, _ORDERS, (ALL_WIN, NGINX), "≥", 1),
     Target("Minimum: memory when all win", ALL_WIN, _MEMORY, None, "≤", 100),

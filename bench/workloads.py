@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 SECKILL, NGINX, SPRING, FLOOR = "seckill", "nginx-lua", "spring", "floor"
-CONTESTANTS = (SECKILL, NGINX, SPRING, FLOOR)
+BASELINE = "baseline"  # Another build of seckill.
+CONTESTANTS = (SECKILL, BASELINE, NGINX, SPRING, FLOOR)
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,10 @@ class Workload:
     def units(self, buyers: int) -> int:
         """The stock of each sale."""
         return max(1, math.ceil(buyers * self.winners / self.sales))
+
+    def with_baseline(self) -> "Workload":
+        """The baseline faces the same crowd as seckill."""
+        return replace(self, crowds={**self.crowds, BASELINE: self.crowds[SECKILL]})
 
     def sized(self, scale: float, *, equal: bool = False) -> "Workload":
         """With `scale` times the buyers and sales. With `equal`, all face the largest crowd."""
