@@ -20,6 +20,7 @@ Dispatcher::Dispatcher(Context context) : context_{std::move(context)} {
         add(buyer_routes());
         add(sale_routes());
         add(order_routes());
+        add(login_routes());
         add(console_routes(), /*for_operators=*/true);
         if (context_.site.demo) add(demo_routes());
     }

@@ -13,7 +13,7 @@ struct Front::Parts {
     purchase::Shared shared{.limits = purchase::Limits{options.rates},
                             .workers = {"buyers", options.gateway ? 4 : 0, options.stores},
                             .check_win = reconcile::report_if_lost};
-    Workers shop_workers{"shop", options.gateway ? 8 : 0, options.stores};
+    ShopWorkers shop_workers{options.gateway.has_value(), options.stores};
     http::Server server{options.server,
                         [this](boost::asio::io_context& loop) { return application_for(loop); }};
 

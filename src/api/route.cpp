@@ -5,6 +5,22 @@
 #include "base/crypto.hpp"
 
 namespace seckill::api {
+namespace {
+
+StoreOptions impatient(StoreOptions options) {
+    options.mysql.timeout = std::chrono::seconds{1};
+    return options;
+}
+
+}  // namespace
+
+ShopWorkers::ShopWorkers(bool wanted, const StoreOptions& options)
+    : lanes_{Workers{"shop", wanted ? 8 : 0, options}, Workers{"audits", wanted ? 2 : 0, options},
+             Workers{"pauses", wanted ? 2 : 0, impatient(options)}} {}
+
+void ShopWorkers::stop() {
+    for (auto& lane : lanes_) lane.stop();
+}
 
 std::optional<RequestKey> Call::key(std::string_view content) const {
     const auto& text = request.idempotency_key;

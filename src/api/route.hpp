@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <optional>
 #include <span>
@@ -17,6 +18,25 @@
 
 namespace seckill::api {
 
+/// The shop's requests wait in separate lanes, so that no kind can hold up another.
+enum class Lane : std::uint8_t {
+    usual,
+    slow,    ///< Audits and repairs.
+    urgent,  ///< Pauses, which must get through while MySQL hangs.
+};
+
+class ShopWorkers {
+public:
+    /// Without threads in a process that is no gateway.
+    ShopWorkers(bool wanted, const StoreOptions& options);
+
+    Workers& of(Lane lane) { return lanes_[static_cast<std::size_t>(lane)]; }
+    void stop();
+
+private:
+    std::array<Workers, 3> lanes_;
+};
+
 /// What one event loop's routes work with.
 struct Context {
     boost::asio::io_context& loop;
@@ -24,7 +44,7 @@ struct Context {
     /// Null in a process without that role.
     std::shared_ptr<purchase::Gateway> gateway;
     purchase::Shared& shared;
-    Workers& shop_workers;
+    ShopWorkers& shop_workers;
     const std::atomic<bool>& stopping;
 };
 
@@ -37,7 +57,7 @@ struct Call {
     std::string_view parameter_name;
     /// The admin token's name, or the signed-in buyer.
     std::string_view actor;
-    BuyerId buyer{};
+    Buyer buyer;
 
     [[nodiscard]] const Zone& zone() const { return context.site.zone; }
 
@@ -74,12 +94,14 @@ struct Route {
     std::string_view pattern;
     Access access = Access::anyone;
     std::variant<OnLoop, OnWorker> handler;
+    Lane lane = Lane::usual;
 };
 
 // One table for each part of the API.
 std::span<const Route> buyer_routes();
 std::span<const Route> sale_routes();
 std::span<const Route> order_routes();
+std::span<const Route> login_routes();
 std::span<const Route> health_routes();
 std::span<const Route> console_routes();
 std::span<const Route> demo_routes();

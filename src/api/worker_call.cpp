@@ -35,7 +35,7 @@ Task<bool> pause_for(boost::asio::io_context& loop, std::chrono::milliseconds du
 Task<http::Response> run_on_worker(const Route& route, const Call& call) {
     const auto& context = call.context;
     const bool for_shop = route.access >= Access::read;
-    auto& workers = for_shop ? context.shop_workers : context.shared.workers;
+    auto& workers = for_shop ? context.shop_workers.of(route.lane) : context.shared.workers;
     const auto busy = [&](std::string_view cause) {
         return for_shop ? busy_for_shop(cause) : reply_to_buyer({Outcome::busy}, context.site.language);
     };

@@ -68,6 +68,7 @@ constexpr std::array keys{
     SECKILL_KEY(redis.ca_file, value.path()),
     SECKILL_KEY(redis.replicas, value.whole_number(0, 16)),
     SECKILL_KEY(redis.timeout, value.duration(10ms, 5min)),
+    SECKILL_KEY(redis.journal_megabytes, value.whole_number(1, 65'536)),
     SECKILL_KEY(rabbitmq.url, value.text()),
     SECKILL_KEY(rabbitmq.ca_file, value.path()),
     SECKILL_KEY(rabbitmq.format, value.one_of({"batch", "hmdp"})),
@@ -92,6 +93,8 @@ constexpr std::array keys{
     SECKILL_KEY(keeper.retain, value.duration(1s, ten_years)),
     SECKILL_KEY(keeper.overdue, value.duration(100ms, 24h)),
     SECKILL_KEY(keeper.lease, value.duration(300ms, 10min)),
+    SECKILL_KEY(draw.beacon, value.text()),
+    SECKILL_KEY(draw.notice, value.duration(1s, 24h)),
     SECKILL_KEY(log.format, value.one_of({"text", "json"})),
 };
 

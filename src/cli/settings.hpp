@@ -45,6 +45,7 @@ struct Settings {
         std::string ca_file;
         int replicas = 0;
         Duration timeout = std::chrono::seconds{2};
+        int journal_megabytes = 128;
     } redis;
 
     struct RabbitMq {
@@ -85,6 +86,11 @@ struct Settings {
         Duration overdue = std::chrono::seconds{30};
         Duration lease = std::chrono::seconds{3};
     } keeper;
+
+    struct Draw {
+        std::string beacon;  ///< A drand relay. Empty: none.
+        Duration notice = std::chrono::seconds{60};
+    } draw;
 
     struct Log {
         std::string format = "text";  ///< Or "json".

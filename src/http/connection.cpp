@@ -54,6 +54,7 @@ void Connections::wake(std::size_t socket, std::uint32_t events) {
     const auto connection = by_number_[socket];
     if (!connection) return;
     connection->socket_.notice(events);
+    if (connection->socket_.hung_up()) connection->abandoned_ = true;
     if (const auto step = std::exchange(connection->resume_, nullptr)) ((*connection).*step)();
 }
 
@@ -95,7 +96,7 @@ Connection::Connection(Connections& owner, Socket socket, const IpAddress& peer,
       socket_{std::move(socket)},
       list_{&owner.waiting_},
       place_{list_->insert(list_->end(), this)},
-      request_{.peer = peer, .admin_port = admin_port},
+      request_{.peer = peer, .admin_port = admin_port, .abandoned = &abandoned_},
       input_(usual_request_bytes) {
     ++open_connections;
 }

@@ -91,6 +91,7 @@ private:
     Connections::List* list_;
     Connections::List::iterator place_;
     Clock::time_point deadline_;
+    std::atomic<bool> abandoned_{false};
     Request request_;
     std::optional<RequestParser> parser_;
     std::vector<char> input_;

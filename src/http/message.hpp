@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -25,6 +26,8 @@ struct Request {
     IpAddress peer{};
     /// It came in through `admin.listen`.
     bool admin_port = false;
+    /// Set, for any thread to see, once the client has hung up.
+    const std::atomic<bool>* abandoned = nullptr;
 
     [[nodiscard]] std::string_view path() const {
         return std::string_view{target}.substr(0, target.find('?'));

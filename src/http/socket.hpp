@@ -18,6 +18,7 @@ public:
     [[nodiscard]] int number() const { return descriptor_.get(); }
     [[nodiscard]] bool is_open() const { return number() >= 0; }
     [[nodiscard]] bool readable() const { return readable_; }
+    [[nodiscard]] bool hung_up() const { return hung_up_; }
 
     /// Takes the events that a `Poller` reported.
     void notice(std::uint32_t events);

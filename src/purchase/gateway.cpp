@@ -76,10 +76,10 @@ Task<Decision> Gateway::decide(Purchase purchase) {
     if (!buyer) co_return {{buyer.error()}};
 
     const auto now = Clock::now();
-    const auto turn = limits_.turn_of(*buyer, now);
+    const auto turn = limits_.turn_of(buyer->id, now);
     if (!turn || (*turn > now && !co_await permits_.wait_until(*turn))) co_return {{Outcome::busy}};
 
-    if (const auto decision = co_await admissions_.admit({.sale = purchase.sale, .buyer = *buyer}))
+    if (const auto decision = co_await admissions_.admit({.sale = purchase.sale, .buyer = buyer->id}))
         co_return *decision;
     co_return {{co_await explain_missing_sale(purchase.sale)}};
 }

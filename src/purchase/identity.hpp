@@ -5,13 +5,16 @@
 
 #include <tl/expected.hpp>
 
-#include "model/ids.hpp"
+#include "model/buyer.hpp"
 #include "model/verdict.hpp"
 
 namespace seckill::purchase {
 
 /// Who sent a request, or else `unauthorized` or `busy`.
-using Identity = tl::expected<BuyerId, Outcome>;
+using Identity = tl::expected<Buyer, Outcome>;
+
+/// Whether a session's groups are read too, which only a sale with a `requiredGroup` pays for.
+enum class Groups : std::uint8_t { skip, read };
 
 /// A session that has not been read yet.
 struct UnreadSession {

@@ -29,7 +29,7 @@ Identity identity_in(const redis::Reply& id) {
     }
     const auto buyer = id.failed() || id.is_nil() ? std::nullopt : parse_id<BuyerId>(id.text());
     if (!buyer) return tl::unexpected{Outcome::unauthorized};
-    return *buyer;
+    return Buyer{*buyer};
 }
 
 bool needs_extending(const UnreadSession& session, BuyerId buyer, const redis::Reply& time_left) {
@@ -60,11 +60,11 @@ UnreadSession Sessions::unread(std::string_view token) const {
             .least_time_left = options_.session_ttl - options_.session_ttl / 10};
 }
 
-Task<Identity> Sessions::identify(std::string_view token) {
+Task<Identity> Sessions::identify(std::string_view token, Groups) {
     if (const auto bare = without_scheme(token); !is_session(bare)) {
         const auto profile =
             is_jwt(bare) ? verify_jwt(bare, options_.jwt_secret, current_time()) : std::nullopt;
-        co_return profile ? Identity{profile->id} : tl::unexpected{Outcome::unauthorized};
+        co_return profile ? Identity{Buyer{profile->id}} : tl::unexpected{Outcome::unauthorized};
     }
     Awaited<Identity> identity;
     waiting_.push_back({unread(token), &identity});
@@ -88,7 +88,7 @@ void Sessions::send_batch() {
 void Sessions::finish_batch(const redis::Replies& replies) {
     for (std::size_t at = 0; at < in_flight_.size(); ++at) {
         const auto identity = identity_in(replies[2 * at]);
-        if (identity && needs_extending(in_flight_[at].session, *identity, replies[2 * at + 1])) {
+        if (identity && needs_extending(in_flight_[at].session, identity->id, replies[2 * at + 1])) {
             extend(in_flight_[at].session.key, std::chrono::milliseconds{replies[2 * at + 1].integer()});
         }
         in_flight_[at].identity->deliver(identity);
@@ -122,7 +122,7 @@ void Sessions::close() {
     redis_.close();
 }
 
-Task<std::optional<Profile>> Sessions::read_profile(std::string_view token, BuyerId buyer) {
+Task<std::optional<Profile>> Sessions::read_profile(std::string_view token, const Buyer& buyer) {
     token = without_scheme(token);
     if (is_jwt(token)) co_return verify_jwt(token, options_.jwt_secret, current_time());
     redis::Request request;
@@ -132,7 +132,7 @@ Task<std::optional<Profile>> Sessions::read_profile(std::string_view token, Buye
     const auto text = [&](std::size_t at) {
         return reply.array().at(at).is_nil() ? "" : reply.array()[at].text();
     };
-    co_return Profile{buyer, text(0), text(1)};
+    co_return Profile{buyer.id, text(0), text(1)};
 }
 
 }  // namespace seckill::purchase

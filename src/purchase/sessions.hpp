@@ -25,9 +25,9 @@ public:
     Sessions(boost::asio::io_context& loop, const Options& options);
 
     /// Each takes the text of the Authorization header.
-    Task<Identity> identify(std::string_view token);
+    Task<Identity> identify(std::string_view token, Groups groups = Groups::skip);
     /// For a token that was just identified. Nothing if Redis fails.
-    Task<std::optional<Profile>> read_profile(std::string_view token, BuyerId buyer);
+    Task<std::optional<Profile>> read_profile(std::string_view token, const Buyer& buyer);
     /// Never on a cluster, where a session lives in another slot than the sale.
     [[nodiscard]] bool script_can_read(std::string_view token) const;
     [[nodiscard]] UnreadSession unread(std::string_view token) const;

@@ -37,25 +37,25 @@ Task<http::Response> show_offer(const Call& call) {
 }
 
 Reply show_latest_order(const Call& call, Stores& stores) {
-    return order_reply(call, orders::latest_order(stores, call.id<SaleId>(), call.buyer));
+    return order_reply(call, orders::latest_order(stores, call.id<SaleId>(), call.buyer.id));
 }
 
 Reply list_own_orders(const Call& call, Stores& stores) {
     auto filter = read_order_filter(call.query());
-    filter.buyer = call.buyer;
+    filter.buyer = call.buyer.id;
     filter.newest_first = true;
     return order_page(call, stores, filter);
 }
 
 Reply show_own_order(const Call& call, Stores& stores) {
-    return order_reply(call, orders::find_order(stores, call.id<OrderId>(), call.buyer));
+    return order_reply(call, orders::find_order(stores, call.id<OrderId>(), call.buyer.id));
 }
 
 Reply cancel_own_order(const Call& call, Stores& stores) {
     return order_reply(call, orders::change_order(stores, {.order = call.id<OrderId>(),
                                                            .change = Change::cancel,
                                                            .actor = std::string{by_buyer},
-                                                           .buyer = call.buyer}));
+                                                           .buyer = call.buyer.id}));
 }
 
 }  // namespace

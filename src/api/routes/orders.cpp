@@ -4,9 +4,7 @@
 
 #include "api/csv.hpp"
 #include "api/routes/order_replies.hpp"
-#include "base/crypto.hpp"
 #include "orders/events.hpp"
-#include "purchase/logins.hpp"
 #include "store/mysql/sale_rows.hpp"
 
 namespace seckill::api {
@@ -77,21 +75,10 @@ Reply list_events(const Call& call, Stores& stores) {
                         std::to_string(events.empty() ? after : events.back().sequence));
 }
 
-Reply create_session(const Call& call, Stores& stores) {
-    const auto fields = call.body();
-    const purchase::Session session{.token = random_hex(),
-                                    .buyer = required(fields.id<BuyerId>("id"), "id"),
-                                    .nick_name = fields.text("nickName", 32).value_or(""),
-                                    .icon = fields.text("icon", 255).value_or("")};
-    purchase::create_sessions(stores.redis, {&session, 1}, call.context.site.session_ttl);
-    return success(boost::json::string{session.token});
-}
-
 }  // namespace
 
 std::span<const Route> order_routes() {
     static constexpr std::array routes{
-        Route{"POST", "/admin/sessions", Access::sessions, create_session},
         Route{"GET", "/admin/sales/{id}/orders", Access::read, list_orders_of_sale},
         Route{"GET", "/admin/orders", Access::read, search_orders},
         Route{"GET", "/admin/orders/{orderId}", Access::read, show_order},

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/ids.hpp"
+
+namespace seckill {
+
+inline constexpr std::size_t max_subject_bytes = 255;
+
+/// A logged-in user.
+struct Buyer {
+    BuyerId id{};
+    /// The shop's own name for the buyer; empty if that is just the id's digits.
+    std::string subject;
+    std::vector<std::string> groups;
+};
+
+/// A subject that is a number's plain digits is that number. Any other gets an id from its hash, which is the
+/// same on every server without a look-up. Two subjects could share a hash, so orders and entries keep the
+/// subject too, and belong to a buyer only if both agree. Nothing for a subject that is empty, too long or
+/// not UTF-8.
+std::optional<Buyer> buyer_named(std::string_view subject);
+
+/// As it is shown: the subject, or else the id's digits.
+std::string subject_of(BuyerId id, std::string_view subject);
+
+}  // namespace seckill
