@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <string>
+#include <vector>
 
 #include <tl/expected.hpp>
 
@@ -27,6 +28,9 @@ struct Profile {
     BuyerId id{};
     std::string nick_name;
     std::string icon;
+    /// As in `Buyer`.
+    std::string subject;
+    std::vector<std::string> groups;
 };
 
 }  // namespace seckill::purchase

@@ -42,6 +42,20 @@ std::string text_in(const json::value& claim) {
     return claim.is_string() ? std::string{claim.get_string()} : std::string{};
 }
 
+std::optional<Buyer> buyer_in(const json::value& claim) {
+    const auto text = text_in(claim);
+    if (const auto id = parse_id<BuyerId>(text)) return Buyer{.id = *id};
+    return claim.is_string() ? buyer_named(text) : std::nullopt;
+}
+
+std::vector<std::string> groups_in(const json::value& claim) {
+    if (claim.is_string()) return {text_in(claim)};
+    std::vector<std::string> groups;
+    if (const auto* const list = claim.if_array())
+        std::ranges::transform(*list, std::back_inserter(groups), text_in);
+    return groups;
+}
+
 }  // namespace
 
 bool looks_like_jwt(std::string_view token) {
@@ -63,9 +77,13 @@ std::optional<Profile> verify_jwt(std::string_view token, std::string_view secre
     if (seconds >= seconds_in(claims["exp"]).value_or(0)) return std::nullopt;
     if (claims.contains("nbf") && seconds < seconds_in(claims["nbf"]).value_or(seconds + 1))
         return std::nullopt;
-    const auto buyer = parse_id<BuyerId>(text_in(claims["sub"]));
+    const auto buyer = buyer_in(claims["sub"]);
     if (!buyer) return std::nullopt;
-    return Profile{.id = *buyer, .nick_name = text_in(claims["nickName"]), .icon = text_in(claims["icon"])};
+    return Profile{.id = buyer->id,
+                   .nick_name = text_in(claims["nickName"]),
+                   .icon = text_in(claims["icon"]),
+                   .subject = buyer->subject,
+                   .groups = groups_in(claims["groups"])};
 }
 
 }  // namespace seckill::purchase

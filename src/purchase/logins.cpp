@@ -1,17 +1,46 @@
 #include "purchase/logins.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace seckill::purchase {
+namespace {
+
+constexpr std::string_view subject_mark = "subject:";
+
+}  // namespace
+
+std::optional<Buyer> buyer_in_session(std::string_view id) {
+    if (const auto buyer = parse_id<BuyerId>(id)) return Buyer{.id = *buyer};
+    return id.starts_with(subject_mark) ? buyer_named(id.substr(subject_mark.size())) : std::nullopt;
+}
+
+std::vector<std::string> groups_in_session(std::string_view groups) {
+    std::vector<std::string> names;
+    while (!groups.empty()) {
+        const auto name = groups.substr(0, groups.find(','));
+        if (!trim(name).empty()) names.emplace_back(trim(name));
+        groups.remove_prefix(std::min(groups.size(), name.size() + 1));
+    }
+    return names;
+}
 
 void create_sessions(Redis& redis, std::span<const Session> sessions, std::chrono::milliseconds lifetime) {
     redis::Request request;
-    for (const auto& [token, buyer, nick_name, icon] : sessions) {
+    for (const auto& [token, buyer, nick_name, icon, subject, groups] : sessions) {
         const auto key = fmt::format("{}{}", session_prefix, token);
-        request.add("HSET", key, "id", buyer, "nickName", nick_name, "icon", icon)
-            .add("PEXPIRE", key, lifetime.count());
+        const auto id =
+            subject.empty() ? std::to_string(number(buyer)) : fmt::format("{}{}", subject_mark, subject);
+        request.add("HSET", key, "id", id, "nickName", nick_name, "icon", icon);
+        if (!groups.empty()) request.add("HSET", key, "groups", fmt::to_string(fmt::join(groups, ",")));
+        request.add("PEXPIRE", key, lifetime.count());
     }
     redis.execute(std::move(request));
+}
+
+bool remove_session(Redis& redis, std::string_view token) {
+    redis::Request request;
+    request.add("UNLINK", fmt::format("{}{}", session_prefix, token));
+    return redis.execute(std::move(request)).front().integer() > 0;
 }
 
 std::int64_t remove_sessions(Redis& redis, std::string_view prefix) {

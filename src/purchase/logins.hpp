@@ -1,11 +1,13 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "model/ids.hpp"
+#include "model/buyer.hpp"
 #include "store/redis/connection.hpp"
 
 namespace seckill::purchase {
@@ -18,9 +20,21 @@ struct Session {
     BuyerId buyer{};
     std::string nick_name;
     std::string icon;
+    /// As in `Buyer`. No group has a comma in it.
+    std::string subject;
+    std::vector<std::string> groups;
 };
 
+/// The buyer in a session's field `id`: digits, as hmdp writes them, or `subject:` and the shop's own name.
+/// One field serves both, so that a purchase reads no other.
+std::optional<Buyer> buyer_in_session(std::string_view id);
+/// A session's field `groups`, which has commas between them.
+std::vector<std::string> groups_in_session(std::string_view groups);
+
 void create_sessions(Redis& redis, std::span<const Session> sessions, std::chrono::milliseconds lifetime);
+
+/// Returns whether there was one.
+bool remove_session(Redis& redis, std::string_view token);
 
 /// Ends every session whose token starts with `prefix`, which has no wildcards. Returns how many.
 std::int64_t remove_sessions(Redis& redis, std::string_view prefix);

@@ -27,9 +27,15 @@ Identity identity_in(const redis::Reply& id) {
         log::warn("session_lookup_failed", {{"cause", id.error().message}});
         return tl::unexpected{Outcome::busy};
     }
-    const auto buyer = id.failed() || id.is_nil() ? std::nullopt : parse_id<BuyerId>(id.text());
+    auto buyer = id.failed() || id.is_nil() ? std::nullopt : buyer_in_session(id.text());
     if (!buyer) return tl::unexpected{Outcome::unauthorized};
-    return Buyer{*buyer};
+    return std::move(*buyer);
+}
+
+Identity with_groups(Identity identity, const redis::Reply& groups) {
+    if (identity && groups.failed()) return tl::unexpected{Outcome::busy};
+    if (identity && !groups.is_nil()) identity->groups = groups_in_session(groups.text());
+    return identity;
 }
 
 bool needs_extending(const UnreadSession& session, BuyerId buyer, const redis::Reply& time_left) {
@@ -60,14 +66,15 @@ UnreadSession Sessions::unread(std::string_view token) const {
             .least_time_left = options_.session_ttl - options_.session_ttl / 10};
 }
 
-Task<Identity> Sessions::identify(std::string_view token, Groups) {
+Task<Identity> Sessions::identify(std::string_view token, Groups groups) {
     if (const auto bare = without_scheme(token); !is_session(bare)) {
         const auto profile =
             is_jwt(bare) ? verify_jwt(bare, options_.jwt_secret, current_time()) : std::nullopt;
-        co_return profile ? Identity{Buyer{profile->id}} : tl::unexpected{Outcome::unauthorized};
+        co_return profile ? Identity{Buyer{profile->id, profile->subject, profile->groups}}
+                          : tl::unexpected{Outcome::unauthorized};
     }
     Awaited<Identity> identity;
-    waiting_.push_back({unread(token), &identity});
+    waiting_.push_back({unread(token), groups, &identity});
     // Posting lets the other requests of this turn of the loop join the batch.
     if (!std::exchange(busy_, true)) boost::asio::post(loop_, [this] { send_batch(); });
     co_return co_await identity;
@@ -81,17 +88,20 @@ void Sessions::send_batch() {
     redis::Request request;
     for (const auto& lookup : in_flight_) {
         request.add("HGET", lookup.session.key, "id").add("PTTL", lookup.session.key);
+        if (lookup.groups == Groups::read) request.add("HGET", lookup.session.key, "groups");
     }
     redis_.send(std::move(request), [this](const redis::Replies& replies) { finish_batch(replies); });
 }
 
 void Sessions::finish_batch(const redis::Replies& replies) {
-    for (std::size_t at = 0; at < in_flight_.size(); ++at) {
-        const auto identity = identity_in(replies[2 * at]);
-        if (identity && needs_extending(in_flight_[at].session, identity->id, replies[2 * at + 1])) {
-            extend(in_flight_[at].session.key, std::chrono::milliseconds{replies[2 * at + 1].integer()});
-        }
-        in_flight_[at].identity->deliver(identity);
+    auto reply = replies.begin();
+    for (const auto& lookup : in_flight_) {
+        auto identity = identity_in(*reply++);
+        const auto& time_left = *reply++;
+        if (identity && needs_extending(lookup.session, identity->id, time_left))
+            extend(lookup.session.key, std::chrono::milliseconds{time_left.integer()});
+        if (lookup.groups == Groups::read) identity = with_groups(std::move(identity), *reply++);
+        lookup.identity->deliver(std::move(identity));
     }
     in_flight_.clear();
     send_batch();
@@ -126,13 +136,13 @@ Task<std::optional<Profile>> Sessions::read_profile(std::string_view token, cons
     token = without_scheme(token);
     if (is_jwt(token)) co_return verify_jwt(token, options_.jwt_secret, current_time());
     redis::Request request;
-    request.add("HMGET", session_key(token), "nickName", "icon");
+    request.add("HMGET", session_key(token), "nickName", "icon", "groups");
     const auto reply = (co_await ask(redis_, std::move(request))).front();
     if (reply.failed()) co_return std::nullopt;
     const auto text = [&](std::size_t at) {
         return reply.array().at(at).is_nil() ? "" : reply.array()[at].text();
     };
-    co_return Profile{buyer.id, text(0), text(1)};
+    co_return Profile{buyer.id, text(0), text(1), buyer.subject, groups_in_session(text(2))};
 }
 
 }  // namespace seckill::purchase

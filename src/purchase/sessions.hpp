@@ -37,6 +37,7 @@ public:
 private:
     struct Lookup {
         UnreadSession session;
+        Groups groups;
         Awaited<Identity>* identity;
     };
 

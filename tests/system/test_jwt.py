@@ -49,11 +49,29 @@ def test_a_jwt_buys_looks_up_and_cancels(shop):
 
 @pytest.mark.parametrize(
     "claims",
-    [{"sub": 7}, {"sub": str(2**63 - 1)}, {"exp": LATER + 0.5}, {"nbf": 0, "aud": "x"}, {"icon": "??>>~~"}],
+    [
+        {"sub": 7},
+        {"sub": "007"},
+        {"sub": str(2**63 - 1)},
+        {"exp": LATER + 0.5},
+        {"nbf": 0, "aud": "x"},
+        {"icon": "??>>~~"},
+    ],
 )
 def test_ordinary_variations_are_accepted(shop, claims):
     claims = {"sub": "7", "exp": LATER} | claims
     assert me(shop.server, signed(claims)).ok()["id"] == int(claims["sub"])
+
+
+def test_a_name_as_sub_is_one_buyer_and_another_name_another(shop):
+    names = ["alice", "alice", "Alice", "alice ", "auth0|7", "x" * 255]
+    ids = [me(shop.server, signed({"sub": name, "exp": LATER})).ok()["id"] for name in names]
+    assert (
+        ids[0]
+        == ids[1]
+        == me(shop.server, shop.admin.post("/admin/sessions", {"subject": "alice"}).ok()).ok()["id"]
+    )
+    assert len(set(ids)) == 5
 
 
 GOOD = {"sub": "7", "exp": LATER}
@@ -71,7 +89,8 @@ REFUSED = {
     "exp as text": signed(GOOD | {"exp": str(LATER)}),
     "not valid yet": signed(GOOD | {"nbf": LATER - 1}),
     "no sub": signed({"exp": LATER}),
-    "a name as sub": signed(GOOD | {"sub": "alice"}),
+    "an empty sub": signed(GOOD | {"sub": ""}),
+    "a sub of 256 bytes": signed(GOOD | {"sub": "é" * 128}),
     "a negative sub": signed(GOOD | {"sub": -7}),
     "a sub past 63 bits": signed(GOOD | {"sub": 2**63}),
     "claims that are a list": signed([GOOD]),

@@ -50,8 +50,34 @@ def test_the_shop_makes_a_session_as_hmdp_would(shop):
     assert shop.admin.post("/admin/sessions", {"id": "1010"}).ok() != token
 
 
+@pytest.mark.sanitized
+def test_a_session_with_a_subject_and_groups_buys_until_it_is_ended(shop, ask):
+    sale = shop.sale()
+    token = shop.admin.post("/admin/sessions", {"subject": "auth0|ann", "groups": ["vip", "会员"]}).ok()
+    assert shop.redis.hget(key_of(token), "groups") == "vip,会员"
+    buy = request("POST", f"/voucher-order/seckill/{sale.id}", f"Authorization: {token}")
+    assert "won" in ask(buy)
+    assert [row["user_id"] for row in sale.wait_for_rows(1)] == [me(shop, token).ok()["id"]]
+
+    ends = [shop.admin.request("DELETE", "/admin/sessions", {"token": token}).ok() for _ in range(2)]
+    assert ends == [{"ended": True}, {"ended": False}]
+    assert ask(buy) == {"http_401"}
+
+
 @pytest.mark.parametrize(
-    ("body", "field"), [({}, "id"), ({"id": -1}, "id"), ({"id": 1, "nickName": "x" * 33}, "nickName")]
+    ("body", "field"),
+    [
+        ({}, "id"),
+        ({"id": -1}, "id"),
+        ({"id": 1, "nickName": "x" * 33}, "nickName"),
+        ({"id": 1, "subject": "ann"}, "subject"),
+        ({"subject": ""}, "subject"),
+        ({"subject": "é" * 128}, "subject"),
+        ({"id": 1, "groups": "vip"}, "groups"),
+        ({"id": 1, "groups": ["a,b"]}, "groups"),
+        ({"id": 1, "groups": [""]}, "groups"),
+        ({"id": 1, "groups": ["a"] * 101}, "groups"),
+    ],
 )
 def test_a_bad_profile_is_named(shop, body, field):
     reply = shop.admin.post("/admin/sessions", body)

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include <boost/json/parse.hpp>
+
 #include "api/envelope.hpp"
 #include "api/route.hpp"
 #include "base/crypto.hpp"
@@ -9,14 +11,50 @@
 namespace seckill::api {
 namespace {
 
+Buyer read_buyer(const Input& fields) {
+    const auto id = fields.id<BuyerId>("id");
+    const auto subject = fields.text("subject", max_subject_bytes);
+    if (!subject) {
+        if (!id) throw Invalid{"id", "is required, or else subject"};
+        return {.id = *id};
+    }
+    if (id) throw Invalid{"subject", "takes the place of id; give only one of them"};
+    const auto buyer = buyer_named(*subject);
+    if (!buyer) throw Invalid{"subject", "must have 1 to 255 bytes"};
+    return *buyer;
+}
+
+std::vector<std::string> read_groups(const Input& fields) {
+    const auto list = boost::json::parse(fields.canonical()).as_object()["groups"];
+    if (list.is_null()) return {};
+    if (!list.is_array() || list.get_array().size() > 100)
+        throw Invalid{"groups", "must be a list of at most 100 names"};
+    std::vector<std::string> groups;
+    for (const auto& item : list.get_array()) {
+        const auto name = item.is_string() ? trim(item.get_string()) : "";
+        if (name.empty() || name.size() > 255 || name.find(',') != std::string_view::npos)
+            throw Invalid{"groups", "must hold names of 1 to 255 bytes, without commas"};
+        groups.emplace_back(name);
+    }
+    return groups;
+}
+
 Reply create_session(const Call& call, Stores& stores) {
     const auto fields = call.body();
+    const auto buyer = read_buyer(fields);
     const purchase::Session session{.token = random_hex(),
-                                    .buyer = required(fields.id<BuyerId>("id"), "id"),
+                                    .buyer = buyer.id,
                                     .nick_name = fields.text("nickName", 32).value_or(""),
-                                    .icon = fields.text("icon", 255).value_or("")};
+                                    .icon = fields.text("icon", 255).value_or(""),
+                                    .subject = buyer.subject,
+                                    .groups = read_groups(fields)};
     purchase::create_sessions(stores.redis, {&session, 1}, call.context.site.session_ttl);
     return success(boost::json::string{session.token});
+}
+
+Reply end_session(const Call& call, Stores& stores) {
+    const auto token = call.body().filled_text("token", 256);
+    return success(boost::json::object{{"ended", purchase::remove_session(stores.redis, token)}});
 }
 
 }  // namespace
@@ -24,6 +62,7 @@ Reply create_session(const Call& call, Stores& stores) {
 std::span<const Route> login_routes() {
     static constexpr std::array routes{
         Route{"POST", "/admin/sessions", Access::sessions, create_session},
+        Route{"DELETE", "/admin/sessions", Access::sessions, end_session},
     };
     return routes;
 }
