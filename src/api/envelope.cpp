@@ -114,10 +114,18 @@ http::Response reply_to_shop(const Denied& denied) {
                            Language::english);
 }
 
-http::Response busy_for_shop(std::string_view cause) {
-    auto response = failure(503, "busy", "Try again: " + printable(cause));
+http::Response try_again_for_shop(Outcome outcome, std::string_view cause) {
+    const std::string lead =
+        outcome == Outcome::busy ? "Try again: " : "The change may have been made; ask again to see: ";
+    auto response = failure(503, name(outcome), lead + printable(cause));
     response.headers = retry_header;
     return response;
+}
+
+void add_warnings(http::Response& response, const std::vector<std::string>& warnings) {
+    if (warnings.empty() || response.content_type != http::json_type || !response.body.ends_with('}')) return;
+    response.body.insert(response.body.size() - 1,
+                         ",\"warnings\":" + json::serialize(json::array(warnings.begin(), warnings.end())));
 }
 
 }  // namespace seckill::api

@@ -23,6 +23,9 @@ http::Response reply_to_invalid(const Invalid& invalid);
 http::Response reply_to_buyer(const Verdict& verdict, Language language);
 http::Response reply_to_buyer(const Denied& denied, Language language);
 http::Response reply_to_shop(const Denied& denied);
-http::Response busy_for_shop(std::string_view cause);
+/// For `busy` and `unconfirmed`.
+http::Response try_again_for_shop(Outcome outcome, std::string_view cause);
+/// Adds sentences to the envelope's `warnings`.
+void add_warnings(http::Response& response, const std::vector<std::string>& warnings);
 
 }  // namespace seckill::api

@@ -135,6 +135,42 @@ json::object to_json(const reconcile::Audit& audit) {
     return view.put("differenceCount", audit.difference_count).put("differences", differences).take();
 }
 
+json::object to_json(const reconcile::Repair& repair) {
+    auto view = to_json(repair.audit);
+    auto& buyers = view["userIds"].emplace_array();
+    for (const auto buyer : repair.given_up) buyers.emplace_back(number(buyer));
+    return view;
+}
+
+json::object to_json(const reconcile::Recovery& recovery, const Zone& zone) {
+    json::array losses;
+    for (const auto& loss : recovery.losses) {
+        View view{&zone};
+        view.put("state", reconcile::name(loss.state))
+            .put("keptUntil", loss.kept_until)
+            .put("noticed", loss.noticed);
+        losses.push_back(view.put("restored", loss.restored)
+                             .put("missing", loss.missing)
+                             .put("acceptedBy", loss.accepted_by)
+                             .take());
+    }
+    json::array sales;
+    for (const auto sale : recovery.lost_sales) sales.emplace_back(number(sale));
+    return {{"settled", recovery.settled()},
+            {"losses", losses},
+            {"orderCount", recovery.doubtful_count},
+            {"orders", to_json_list(recovery.doubtful_orders, zone)},
+            {"voucherIds", sales}};
+}
+
+json::object to_json(const orders::SetAside& order, const Zone& zone) {
+    View view{&zone};
+    view.put("orderId", order.claim.order)
+        .put("voucherId", order.claim.sale)
+        .put("userId", order.claim.buyer);
+    return view.put("cause", order.cause).put("since", order.since).take();
+}
+
 json::object to_json(const Activity& activity) {
     View replies;
     for (std::size_t at = 0; at < activity.replies.size(); ++at)

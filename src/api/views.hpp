@@ -4,8 +4,11 @@
 
 #include "model/activity.hpp"
 #include "model/order.hpp"
+#include "orders/set_aside.hpp"
 #include "purchase/shop_window.hpp"
 #include "reconcile/differences.hpp"
+#include "reconcile/rebuild.hpp"
+#include "reconcile/recovery.hpp"
 #include "sales/view.hpp"
 
 /// The JSON of docs/api.md, for routes and for `--json`.
@@ -19,6 +22,9 @@ boost::json::object to_json(const purchase::Offer& offer, const Zone& zone);
 /// As an item of hmdp's voucher list.
 boost::json::object to_hmdp_json(const purchase::Offer& offer, const Zone& zone);
 boost::json::object to_json(const reconcile::Audit& audit);
+boost::json::object to_json(const reconcile::Repair& repair);
+boost::json::object to_json(const reconcile::Recovery& recovery, const Zone& zone);
+boost::json::object to_json(const orders::SetAside& order, const Zone& zone);
 boost::json::object to_json(const Activity& activity);
 
 template <typename Range, typename... Context>

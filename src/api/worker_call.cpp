@@ -36,21 +36,28 @@ Task<http::Response> run_on_worker(const Route& route, const Call& call) {
     const auto& context = call.context;
     const bool for_shop = route.access >= Access::read;
     auto& workers = for_shop ? context.shop_workers.of(route.lane) : context.shared.workers;
-    const auto busy = [&](std::string_view cause) {
-        return for_shop ? busy_for_shop(cause) : reply_to_buyer({Outcome::busy}, context.site.language);
+    const auto busy = [&](std::string_view cause, Outcome outcome = Outcome::busy) {
+        return for_shop ? try_again_for_shop(outcome, cause)
+                        : reply_to_buyer({outcome}, context.site.language);
     };
     const auto began = Clock::now();
     const auto work = [&](Stores& stores) -> Reply {
         // Its client has given up, and a queue of such requests would never catch up.
         if (Clock::now() - began > std::chrono::seconds{for_shop ? 30 : 5})
             return busy("the request waited too long for MySQL");
+        stores.may_have_changed = false;
+        // A repair goes on without its client, so as not to leave the sale closed.
+        stores.unwanted = [&] {
+            return context.stopping || (route.method == "GET" && *call.request.abandoned);
+        };
         try {
             return std::get<Route::OnWorker>(route.handler)(call, stores);
         } catch (const Invalid& invalid) {
             return reply_to_invalid(invalid);
         } catch (const std::exception& error) {
             log::warn("request_failed", {{"path", call.request.path()}, {"cause", error.what()}});
-            return busy(error.what());
+            return busy(error.what(), stores.may_have_changed && route.method != "GET" ? Outcome::unconfirmed
+                                                                                       : Outcome::busy);
         }
     };
 

@@ -59,11 +59,10 @@ void append(std::string& line, Format format, const Field& field) {
     line += '"';
 }
 
-void write_line(std::string_view level, std::string_view event, std::initializer_list<Field> fields) {
+void write_line(std::string_view level, std::string_view event, std::initializer_list<Field> fields,
+                std::optional<std::int64_t> suppressed) {
     const Format format = chosen_format;
-    if (format == Format::none) return;
-    const auto suppressed = pass_flood_gate(event);
-    if (!suppressed) return;
+    if (format == Format::none || !suppressed) return;
 
     std::string line;
     append(line, format, {"time", Zone{}.format(current_time())});
@@ -82,11 +81,15 @@ void start(Format format) {
 }
 
 void info(std::string_view event, std::initializer_list<Field> fields) {
-    write_line("info", event, fields);
+    write_line("info", event, fields, pass_flood_gate(event));
 }
 
 void warn(std::string_view event, std::initializer_list<Field> fields) {
-    write_line("warn", event, fields);
+    write_line("warn", event, fields, pass_flood_gate(event));
+}
+
+void warn_always(std::string_view event, std::initializer_list<Field> fields) {
+    write_line("warn", event, fields, 0);
 }
 
 }  // namespace seckill::log

@@ -28,5 +28,7 @@ struct Field {
 /// `event` is a literal.
 void info(std::string_view event, std::initializer_list<Field> fields = {});
 void warn(std::string_view event, std::initializer_list<Field> fields = {});
+/// A warning that is never left out, because the line is the only record of a buyer's loss.
+void warn_always(std::string_view event, std::initializer_list<Field> fields);
 
 }  // namespace seckill::log

@@ -54,7 +54,8 @@ StoreOptions store_options(const Settings& settings) {
                          .timeout = settings.rabbitmq.timeout},
             .policy = {.beside_hmdp = settings.shop.shared,
                        .overdue = settings.keeper.overdue,
-                       .retain = settings.keeper.retain}};
+                       .retain = settings.keeper.retain,
+                       .journal_bytes = std::int64_t{settings.redis.journal_megabytes} << 20U}};
 }
 
 ReadyStores::ReadyStores(const Settings& settings) : Stores{store_options(settings)} {

@@ -34,7 +34,7 @@ void print_audit(const reconcile::Audit& audit) {
     }
     if (const auto unlisted = audit.difference_count - std::ssize(audit.differences); unlisted > 0)
         fmt::print("  and {} more\n", unlisted);
-    if (!audit.balanced()) fmt::print("  To mend it: seckill sale repair {}\n", audit.sale);
+    if (audit.mendable > 0) fmt::print("  To mend it: seckill sale repair {}\n", audit.sale);
 }
 
 void print_exactly(std::string_view text) {

@@ -14,6 +14,7 @@
 #include "reconcile/rebuild.hpp"
 #include "sales/restock.hpp"
 #include "store/mysql/sale_rows.hpp"
+#include "store/mysql/schema.hpp"
 
 namespace seckill::cli {
 namespace {
@@ -26,7 +27,7 @@ struct SaleCall {
     bool json = false;
 };
 
-enum class Target : std::uint8_t { none, one_sale };
+enum class Target : std::uint8_t { none, one_sale, one_sale_without_mysql };
 
 void runs_on_sales(Command command, Target target, std::function<int(const SaleCall&)> action) {
     struct Words {
@@ -34,12 +35,15 @@ void runs_on_sales(Command command, Target target, std::function<int(const SaleC
         bool json = false;
     };
     const auto words = std::make_shared<Words>();
-    if (target == Target::one_sale)
+    if (target != Target::none)
         command.option("VOUCHER_ID", words->sale, "The sale", Command::Need::required);
     command.flag("--json", words->json, "Print JSON");
     command.runs([command, target, words, action = std::move(action)] {
-        const auto sale = target == Target::one_sale ? parse_sale_id(words->sale) : SaleId{};
-        ReadyStores stores{command.settings()};
+        const auto sale = target != Target::none ? parse_sale_id(words->sale) : SaleId{};
+        auto options = store_options(command.settings());
+        if (target == Target::one_sale_without_mysql) options.mysql.timeout = std::chrono::seconds{1};
+        Stores stores{options};
+        if (target != Target::one_sale_without_mysql) require_current_schema(stores.mysql);
         return action({stores, stores.mysql.options().zone, sale, words->json});
     });
 }
@@ -97,20 +101,41 @@ int edit_sale(const SaleCall& call, const Edit& edit) {
     return show_sale(call);
 }
 
-int repair_sale(const SaleCall& call) {
-    const auto audit = granted(reconcile::repair(call.stores, call.sale));
+int repair_sale(const SaleCall& call, reconcile::RebuildOrder order) {
+    order.sale = call.sale;
+    const auto repair = granted(reconcile::repair(call.stores, order));
     if (call.json) {
-        print_json(api::to_json(audit));
+        print_json(api::to_json(repair));
     } else {
-        print_audit(audit);
+        for (const auto buyer : repair.given_up) fmt::print("user {} won, and has no order\n", buyer);
+        print_audit(repair.audit);
     }
-    return audit.balanced() ? 0 : 1;
+    return repair.audit.balanced() ? 0 : 1;
+}
+
+void add_repair(Command command) {
+    const auto stock = std::make_shared<std::optional<std::string>>();
+    command.option("--stock", *stock, "Also change the total, so that this many units are in no order");
+    runs_on_sales(command, Target::one_sale, [stock](const SaleCall& call) {
+        const auto units = *stock ? parse_whole_number(**stock) : std::nullopt;
+        if (*stock && (units.value_or(-1) < 0 || units > max_total))
+            throw UsageError{fmt::format("--stock must be a whole number from 0 to {}", max_total)};
+        return repair_sale(call, {.stock = units});
+    });
+}
+
+int pause_sale(const SaleCall& call) {
+    if (granted(sales::pause(call.stores, call.sale))) return show_sale(call);
+    fmt::print(stderr, "seckill: MySQL did not answer, and will learn of the pause later\n");
+    if (call.json) print_json({{"id", number(call.sale)}, {"state", "paused"}});
+    if (!call.json) fmt::print("sale     {}\nstate    paused\n", call.sale);
+    return 0;
 }
 
 void add_restock(Command command) {
     const auto delta = std::make_shared<std::int64_t>();
     runs_on_sales(command, Target::one_sale, [delta](const SaleCall& call) {
-        granted(sales::restock(call.stores, call.sale, *delta, "command line"));
+        granted(sales::restock(call.stores, call.sale, *delta, by_command_line));
         return show_sale(call);
     });
     command.option("DELTA,--delta", *delta, "Units to add, or with a minus to withdraw",
@@ -148,13 +173,14 @@ void add_sale(Command root) {
         [input = std::make_shared<SaleFlags>(edit, SaleFlags::Purpose::edit)](const SaleCall& call) {
             return edit_sale(call, api::read_edit(input->fields(call.zone), call.zone));
         });
-    runs_on_sales(sale.add("pause", "Stop selling"), Target::one_sale,
-                  [](const SaleCall& call) { return edit_sale(call, pause_edit(true)); });
+    runs_on_sales(sale.add("pause", "Stop selling"), Target::one_sale_without_mysql, pause_sale);
     runs_on_sales(sale.add("resume", "Sell again"), Target::one_sale,
                   [](const SaleCall& call) { return edit_sale(call, pause_edit(false)); });
     add_restock(sale.add("restock", "Add or withdraw units"));
-    runs_on_sales(sale.add("repair", "Rebuild the sale in Redis from MySQL, then audit it"), Target::one_sale,
-                  repair_sale);
+    add_repair(sale.add("repair", "Rebuild the sale in Redis from MySQL, then audit it"));
+    runs_on_sales(
+        sale.add("settle", "Give up the wins that hmdp took and never stored, and sell their units"),
+        Target::one_sale, [](const SaleCall& call) { return repair_sale(call, {.settle = true}); });
     add_export(sale.add("export", "Print the orders as CSV"));
 }
 

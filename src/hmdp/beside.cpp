@@ -1,8 +1,10 @@
 #include "hmdp/beside.hpp"
 
+#include "hmdp/hand_edits.hpp"
 #include "hmdp/queue.hpp"
 #include "hmdp_lua.hpp"
 #include "hmdp_sql.hpp"
+#include "store/redis/live_sale.hpp"
 
 namespace seckill::hmdp {
 namespace {
@@ -36,7 +38,9 @@ void add_missing_deadlines(Stores& stores, std::span<const SaleId> sales) {
     if (!undated.empty()) stores.mysql.execute(statement(sql::set_deadlines, undated));
 }
 
-bool release(Redis& redis, SaleId sale, std::span<const Holder> orders) {
+bool release(Stores& stores, SaleId sale, std::span<const Holder> orders) {
+    auto& redis = stores.redis;
+    if (inspect(redis, sale).stock <= 0 && review_hand_edits(stores, sale)) return false;
     const auto reply = change_holders(redis, sale, "release", "", orders);
     if (reply.text() != "done") return false;
     redis.require_replicas(reply);

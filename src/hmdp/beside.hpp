@@ -28,8 +28,9 @@ bool mode_changed(const LiveSale& live, const Policy& policy, bool settled);
 /// Its consumer writes no deadline, so this adds one to the orders that it may have stored in these sales.
 void add_missing_deadlines(Stores& stores, std::span<const SaleId> sales);
 
-/// Puts units back on sale while their buyers stay holders. False if the sale is not loaded.
-[[nodiscard]] bool release(Redis& redis, SaleId sale, std::span<const Holder> orders);
+/// Puts units back on sale while their buyers stay holders. False if the sale is not loaded, or a person
+/// closed it.
+[[nodiscard]] bool release(Stores& stores, SaleId sale, std::span<const Holder> orders);
 
 // For a rebuild, which closed the sale with `mark`. Holders without a row are wins in the app's queue, and
 // stay.

@@ -18,7 +18,7 @@ for buyer, order_id in string.gmatch(orders, '(%S+) (%S+)') do
         redis.call('HSETNX', order_ids, buyer, order_id)
         redis.call('SADD', released, order_id)
     elseif redis.call('SADD', released, order_id) == 1 then
-        redis.call('INCRBY', stock, 1)
+        redis.call('SET', stock, string.format('%d', redis.call('GET', stock) + 1))
     end
 end
 return 'done'

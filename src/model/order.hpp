@@ -45,6 +45,7 @@ std::string_view cause_of(OrderState state);
 
 /// Who made a change, when it was not the holder of a named token.
 inline constexpr std::string_view by_buyer = "buyer";
+inline constexpr std::string_view by_command_line = "command line";
 inline constexpr std::string_view by_system = "system";
 
 struct Order {

@@ -34,6 +34,8 @@ struct Sale {
     std::int64_t generation = 0;
     bool needs_rebuild = false;
     bool retired = false;
+    /// Beside hmdp, a person set its stock in Redis to 0.
+    bool closed_by_hand = false;
     /// False for a sale that hmdp or plain SQL made and we have not touched yet.
     bool adopted = false;
     /// Whether its window is kept as hmdp keeps it: see docs/hmdp.md.
@@ -58,6 +60,8 @@ struct LiveSale {
     std::int64_t edit_number = 0;
     std::int64_t restock_number = 0;
     std::int64_t generation = 0;
+    /// It was paused in Redis first, and MySQL may not know yet.
+    bool unsaved_pause = false;
     /// While a rebuild has it closed: when that rebuild was last heard of.
     std::optional<Instant> closed;
 

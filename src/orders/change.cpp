@@ -4,6 +4,7 @@
 #include "orders/events.hpp"
 #include "orders/lookup.hpp"
 #include "orders/release.hpp"
+#include "store/journal.hpp"
 #include "store/mysql/sale_rows.hpp"
 
 namespace seckill::orders {
@@ -28,39 +29,44 @@ Order reread(Stores& stores, const Order& order) {
 
 Answer<Order> change_order(Stores& stores, const ChangeRequest& request) {
     auto found = find_order(stores, request.order, request.buyer);
-    if (!found) return found;
+    if (!found) {
+        require_whole(stores);  // Or else it may be one of the orders that MySQL lost.
+        return found;
+    }
     if (found->state == OrderState::queued) return deny(Denial::order_queued);
 
     std::optional<Release> owed;
-    const auto changed = once(stores.mysql, request.key, [&]() -> Answer<std::int64_t> {
+    std::optional<Order> result;
+    const auto changed = once(stores, request.key, [&]() -> Answer<std::int64_t> {
         owed.reset();
         const bool frees_unit = request.change != Change::pay && request.change != Change::redeem;
         const auto sale = frees_unit ? lock_sale(stores.mysql, found->sale) : std::nullopt;
         lock_order(stores.mysql, found->id);
-        const auto order = reread(stores, *found);
+        const auto order = *(result = reread(stores, *found));
 
         const auto next = judge(stores, order, request);
         if (const auto* const denial = std::get_if<Denial>(&next)) return deny(*denial, order.state);
         const auto state = std::get<OrderState>(next);
         if (state == order.state) return number(order.id);
+        if (state == OrderState::cancelled && stores.on_hold)
+            throw WentBack{"MySQL went back, so the order may have been paid; see `seckill recover`"};
 
         const Holder holder{order.buyer, order.id};
         if (sale) {
             owed = free_units(stores, *sale, {holder}, state, request.actor);
-            return number(order.id);
-        }
-        if (request.change == Change::pay) {
-            mark_paid(stores.mysql, order, request.payment, request.actor);
         } else {
-            mark_ended(stores.mysql, {&holder, 1}, state, request.actor);
+            if (request.change == Change::pay) mark_paid(stores.mysql, order, request.payment, request.actor);
+            if (request.change != Change::pay) mark_ended(stores.mysql, {&holder, 1}, state, request.actor);
+            const Claim claim{order.sale, order.buyer, order.id};
+            append_events(stores.mysql, {&claim, 1}, state, request.actor);
         }
-        const Claim win{order.sale, order.buyer, order.id};
-        append_events(stores.mysql, {&win, 1}, state, request.actor);
+        // Before the commit, so that the answer needs nothing of MySQL after it.
+        result = reread(stores, order);
         return number(order.id);
     });
     if (!changed) return tl::unexpected{changed.error()};
     if (owed) try_and_log("release_still_owed", [&] { apply_releases(stores, {&*owed, 1}); });
-    return reread(stores, *found);
+    return result ? *result : reread(stores, *found);
 }
 
 }  // namespace seckill::orders

@@ -13,21 +13,19 @@ constexpr std::size_t events_in_a_row = 1000;
 }  // namespace
 
 void append_events(MySql& mysql, std::span<const Claim> orders, OrderState state, std::string_view actor) {
-    if (orders.empty()) return;
-    mysql.execute(statement(sql::advance_feed, orders.size()));
-    auto sequence = mysql.insert_id() - std::ssize(orders);
-
-    std::vector<std::tuple<std::int64_t, std::string_view, std::string_view, std::string>> rows;
     for (std::size_t at = 0; at < orders.size(); at += events_in_a_row) {
-        std::string packed;
+        Changes::Events row{.state = std::string{name(state)}, .actor = std::string{actor}};
         for (const auto& order : orders.subspan(at, std::min(events_in_a_row, orders.size() - at))) {
             for (const auto id : {number(order.sale), number(order.buyer), number(order.order)})
-                append_packed(packed, id);
-            ++sequence;
+                append_packed(row.packed, id);
+            ++row.count;
         }
-        rows.emplace_back(sequence, name(state), actor, std::move(packed));
+        mysql.changes().events.push_back(std::move(row));
     }
-    mysql.execute(statement(sql::insert_events, rows));
+}
+
+std::int64_t last_sequence(MySql& mysql) {
+    return mysql.value(statement(sql::last_sequence)).value_or(0);
 }
 
 std::vector<Event> read_events(MySql& mysql, std::int64_t after, std::size_t limit) {

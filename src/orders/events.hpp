@@ -11,9 +11,10 @@
 
 namespace seckill::orders {
 
-/// Every transaction with events waits for the one before it from here to its commit, so do this last.
+/// They get their numbers when `Stores::transact` commits.
 void append_events(MySql& mysql, std::span<const Claim> orders, OrderState state, std::string_view actor);
 
+std::int64_t last_sequence(MySql& mysql);
 std::vector<Event> read_events(MySql& mysql, std::int64_t after, std::size_t limit);
 
 /// Deletes some of the oldest.

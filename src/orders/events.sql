@@ -1,8 +1,5 @@
--- name: advance_feed
-UPDATE seckill_feed SET last_sequence = LAST_INSERT_ID(last_sequence + ?) WHERE id = 1;
-
--- name: insert_events
-INSERT INTO seckill_event (last_sequence, state, actor, orders) VALUES ?;
+-- name: last_sequence
+SELECT last_sequence FROM seckill_feed;
 
 -- name: events_after
 -- ?2 is the most events wanted, plus the most that one row holds.

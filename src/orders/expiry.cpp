@@ -28,7 +28,8 @@ constexpr std::int64_t expiry_batch = 2000;
 std::int64_t expire_batch(Stores& stores, SaleId id) {
     std::int64_t count = 0;
     std::optional<Release> owed;
-    stores.mysql.transact([&] {
+    stores.transact([&] {
+        if (stores.on_hold) return false;
         const auto sale = lock_sale(stores.mysql, id);
         auto due = lock_due_orders(stores.mysql, id, expiry_batch);
         count = sale ? std::ssize(due) : 0;

@@ -6,6 +6,7 @@
 
 #include "base/log.hpp"
 #include "orders/events.hpp"
+#include "orders/set_aside.hpp"
 #include "orders_sql.hpp"
 #include "store/mysql/sale_rows.hpp"
 
@@ -66,7 +67,7 @@ private:
         try {
             insert(intake.accepted);
         } catch (const MySqlError& error) {
-            if (error.duplicate_key()) return std::nullopt;
+            if (error.refuses_row()) return std::nullopt;
             throw;
         }
         return intake;
@@ -79,8 +80,29 @@ private:
         ledger_.live = select_claims(
             mysql_, statement(sql::live_of_buyers, claims_ | std::views::transform(&Claim::buyer), sales_));
         auto intake = plan_intake(claims_, ledger_);
-        insert(intake.accepted);
+        std::vector<SetAside> refused;
+        insert_what_fits(intake.accepted, refused);
+        set_aside(mysql_, refused);
+        std::set<OrderId> aside;
+        for (const auto& order : refused) aside.insert(order.claim.order);
+        std::erase_if(intake.accepted, [&](const Claim& claim) { return aside.contains(claim.order); });
         return intake;
+    }
+
+    /// A statement that is refused leaves the transaction open, so the batch is halved until the cause is
+    /// found.
+    void insert_what_fits(std::span<const Claim> claims, std::vector<SetAside>& refused) {
+        try {
+            insert(claims);
+        } catch (const MySqlError& error) {
+            if (!error.refuses_row()) throw;
+            if (claims.size() == 1) {
+                refused.push_back({claims.front(), error.what()});
+                return;
+            }
+            insert_what_fits(claims.first(claims.size() / 2), refused);
+            insert_what_fits(claims.subspan(claims.size() / 2), refused);
+        }
     }
 
     void insert(std::span<const Claim> claims) {
@@ -108,6 +130,9 @@ private:
         mysql_.execute(statement(sql::insert_rejections, rejections | std::views::transform(row_of)));
         std::vector<Claim> claims;
         for (const auto& rejection : rejections) claims.push_back(rejection.claim);
+        mysql_.changes().rows.push_back(
+            {"seckill_rejected_order",
+             statement("id IN (?)", claims | std::views::transform(&Claim::order))});
         append_events(mysql_, claims, OrderState::rejected, by_system);
     }
 
@@ -121,18 +146,19 @@ private:
 
 }  // namespace
 
-Intake store_claims(MySql& mysql, std::span<const Claim> claims) {
+Intake store_claims(Stores& stores, std::span<const Claim> claims) {
     Intake intake;
     if (claims.empty()) return intake;
-    mysql.transact([&] {
-        intake = IntakeAttempt{mysql, claims}.run();
+    stores.transact([&] {
+        intake = IntakeAttempt{stores.mysql, claims}.run();
         return true;
     });
     stored_orders.add(std::ssize(intake.accepted));
     rejected_orders.add(std::ssize(intake.rejected));
     for (const auto& [claim, reason] : intake.rejected)
-        log::warn("order_rejected",
-                  {{"order", claim.order}, {"sale", claim.sale}, {"buyer", claim.buyer}, {"reason", reason}});
+        log::warn_always(
+            "order_rejected",
+            {{"order", claim.order}, {"sale", claim.sale}, {"buyer", claim.buyer}, {"reason", reason}});
     return intake;
 }
 

@@ -4,12 +4,12 @@
 #include <vector>
 
 #include "model/intake.hpp"
-#include "store/mysql/connection.hpp"
+#include "store/stores.hpp"
 
 namespace seckill::orders {
 
-/// Stores or rejects each claim exactly once, in one transaction, however often it is offered.
-Intake store_claims(MySql& mysql, std::span<const Claim> claims);
+/// Stores, rejects or sets aside each claim exactly once, in one transaction, however often it is offered.
+Intake store_claims(Stores& stores, std::span<const Claim> claims);
 
 /// The holders whose order is not stored. It takes no lock, so it may name some that are being stored.
 std::vector<Claim> without_row(MySql& mysql, SaleId sale, std::span<const Holder> holders);

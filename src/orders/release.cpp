@@ -7,17 +7,19 @@
 #include "orders/events.hpp"
 #include "orders/rows.hpp"
 #include "orders_lua.hpp"
+#include "store/journal.hpp"
 #include "store/mysql/sale_rows.hpp"
 
 namespace seckill::orders {
 namespace {
 
 /// False if the release is still owed, because the sale is not loaded.
-bool release_in_redis(Redis& redis, const Release& release) {
+bool release_in_redis(Stores& stores, const Release& release) {
+    auto& redis = stores.redis;
     static const redis::Script script{lua::release_lua};
     const auto keys = redis.keys().of(release.sale, {Key::sale, Key::stock, Key::holders, Key::order_ids});
     const auto reply = redis.call(script, keys, pack(release.orders));
-    if (reply.text() == "beside_hmdp") return hmdp::release(redis, release.sale, release.orders);
+    if (reply.text() == "beside_hmdp") return hmdp::release(stores, release.sale, release.orders);
     if (reply.text() != "released") return false;
     redis.require_replicas(reply);
     return true;
@@ -39,12 +41,13 @@ std::optional<Release> free_units(Stores& stores, const Sale& sale, std::vector<
 }
 
 void apply_releases(Stores& stores, std::span<const Release> releases) {
+    if (stores.on_hold) return;
     std::vector<std::int64_t> applied;
     std::set<SaleId> stuck;
     for (const auto& release : releases) {
         if (stuck.contains(release.sale)) continue;
         bool released = false;
-        try_and_log("release_still_owed", [&] { released = release_in_redis(stores.redis, release); });
+        try_and_log("release_still_owed", [&] { released = release_in_redis(stores, release); });
         if (released) {
             applied.push_back(release.id);
         } else {
@@ -55,7 +58,10 @@ void apply_releases(Stores& stores, std::span<const Release> releases) {
 }
 
 void apply_owed_releases(Stores& stores, std::optional<SaleId> sale) {
-    for_owed_releases(stores.mysql, sale, [&](auto page) { apply_releases(stores, page); });
+    for_owed_releases(stores.mysql, sale, [&](auto page) {
+        require_whole(stores);
+        apply_releases(stores, page);
+    });
 }
 
 }  // namespace seckill::orders

@@ -13,7 +13,7 @@
 namespace seckill::orders {
 
 /// Ends locked orders of a locked sale, returns their units to MySQL's stock and records that Redis is owed
-/// them. Belongs in a transaction, last.
+/// them. Belongs in a transaction.
 std::optional<Release> free_units(Stores& stores, const Sale& sale, std::vector<Holder> orders,
                                   OrderState state, std::string_view actor);
 

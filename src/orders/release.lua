@@ -6,7 +6,8 @@ local sale, stock, holders, order_ids = unpack(KEYS)
 local orders = unpack(ARGV)
 
 local shared, mark = unpack(redis.call('HMGET', sale, 'shared', 'mark'))
-if not shared or mark or not tonumber(redis.call('GET', stock)) then return 'not_loaded' end
+local units = tonumber(redis.call('GET', stock))
+if not shared or mark or not units then return 'not_loaded' end
 if shared == '1' then return 'beside_hmdp' end
 
 local freed = 0
@@ -16,5 +17,5 @@ for buyer, order_id in string.gmatch(orders, '(%S+) (%S+)') do
         freed = freed + redis.call('HDEL', order_ids, buyer)
     end
 end
-if freed > 0 then redis.call('INCRBY', stock, freed) end
+if freed > 0 then redis.call('SET', stock, string.format('%d', units + freed)) end
 return 'released'

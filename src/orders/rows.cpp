@@ -101,6 +101,9 @@ void lock_order(MySql& mysql, OrderId id) {
 void mark_paid(MySql& mysql, const Order& order, const Payment& payment, std::string_view actor) {
     mysql.execute(statement(sql::insert_payment, payment.id, order.id, order.sale));
     mysql.execute(statement(sql::mark_paid, payment.id, payment.type, actor, order.id));
+    mysql.changes().rows.push_back({"tb_voucher_order", statement("id = ?", order.id)});
+    mysql.changes().rows.push_back(
+        {"seckill_payment", statement("payment_id = CAST(? AS BINARY)", payment.id)});
 }
 
 void mark_ended(MySql& mysql, std::span<const Holder> orders, OrderState state, std::string_view actor) {
@@ -108,8 +111,9 @@ void mark_ended(MySql& mysql, std::span<const Holder> orders, OrderState state, 
                           : state == OrderState::refunded ? "refund_time"
                                                           : "end_time"};
     const auto status = status_of(state);
-    mysql.execute(statement(sql::mark_ended, status.number, status.expired, time_column, actor,
-                            orders | std::views::transform(&Holder::order)));
+    const auto ids = orders | std::views::transform(&Holder::order);
+    mysql.execute(statement(sql::mark_ended, status.number, status.expired, time_column, actor, ids));
+    mysql.changes().rows.push_back({"tb_voucher_order", statement("id IN (?)", ids)});
 }
 
 }  // namespace seckill::orders

@@ -55,10 +55,10 @@ struct Admissions::Call {
 
     void read(const redis::Reply& reply) {
         if (reply.failed()) {
-            // The script checks everything before it writes, so an error from Redis means that nothing was
-            // taken.
             log::warn("admit_failed", {{"sale", sale}, {"cause", reply.error().message}});
-            const bool may_have_run = reply.error().fault == redis::Fault::unconfirmed;
+            // A full Redis refuses only a script's first write. Any other error may have come after one.
+            const bool may_have_run =
+                reply.error().fault != redis::Fault::not_sent && !reply.error().message.starts_with("OOM ");
             verdicts.assign(waiters.size(), {may_have_run ? Outcome::unconfirmed : Outcome::busy});
             ids_used = may_have_run ? fresh_ids.size() : 0;
             return;
@@ -218,7 +218,8 @@ void Admissions::add_to(redis::Request& request, const Call& call) const {
         }
     }
     const auto pace = options_.sale_rate > 0 ? std::llround(1e6 / options_.sale_rate) : 0;
-    request.call(script, keys, call.sale, wins_channel, options_.backlog, pace, fresh_ids, buyers);
+    request.call(script, keys, call.sale, wins_channel, std::int64_t{options_.backlog}, pace, fresh_ids,
+                 buyers);
 }
 
 void Admissions::deliver(const Call& call) {

@@ -20,21 +20,24 @@ end
 local buyers, sessions = {unpack(ARGV, 6)}, #KEYS - 5
 for i = 1, sessions do buyers[i] = buyer_in(KEYS[5 + i]) end
 
-local begins, ends, paused, total, generation, shared, mark, paced_until = unpack(redis.call(
+local begins, ends, paused, total, generation, shared, mark, paced_until = unpack(redis.pcall(
     'HMGET', sale, 'begin', 'end', 'paused', 'total', 'generation', 'shared', 'mark', 'paced_until'))
-local stock = tonumber(redis.call('GET', stock_key))
-if not begins or not stock or mark then return {} end
+local stock = redis.pcall('GET', stock_key)
+local plain = type(stock) == 'string' and #stock <= 11 and (stock == '0' or stock:find('^-?[1-9]%d*$'))
+begins, ends, total = tonumber(begins), tonumber(ends), tonumber(total)
+if mark or not (plain and begins and ends and total and generation) then return {} end
+stock = tonumber(stock)
 
--- With one key lost, the others would give wrong answers.
-if shared == '0' then
-    local sold = total - stock
-    if redis.call('SCARD', holders) ~= sold or redis.call('HLEN', order_ids) ~= sold then return {} end
-end
+-- With one key lost or of the wrong type, the others would give wrong answers, or a write would fail half way.
+local holder_count, id_count = redis.pcall('SCARD', holders), redis.pcall('HLEN', order_ids)
+if type(holder_count) ~= 'number' or type(id_count) ~= 'number' then return {} end
+if shared == '0' and (holder_count ~= total - stock or id_count ~= holder_count) then return {} end
 
 local time = redis.call('TIME')
 local now = time[1] * 1e6 + time[2]
 local closed = paused == '1' and PAUSED or now < begins * 1e3 and NOT_STARTED or now >= ends * 1e3 and ENDED
-local backlog = not closed and stock > 0 and redis.call('XLEN', outbox)
+local backlog = not closed and stock > 0 and redis.pcall('XLEN', outbox)
+if type(backlog) == 'table' then return {} end
 local full = backlog and backlog >= tonumber(max_backlog)
 pace = tonumber(pace)
 paced_until = math.max(tonumber(paced_until) or 0, now - math.max(pace, 1e6))

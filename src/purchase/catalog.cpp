@@ -21,8 +21,15 @@ Catalog::Page read_page(MySql& mysql, Catalog::Key key) {
 
 Task<std::shared_ptr<const Catalog::Page>> Catalog::find(Key key) {
     constexpr std::size_t capacity = 10'000;
-    if (entries_.size() >= capacity && !entries_.contains(key))
-        std::erase_if(entries_, [](const auto& each) { return !each.second.loading; });
+    if (entries_.size() >= 2 * capacity && !entries_.contains(key)) {
+        // Ids that name nothing go first, so that made-up ones cannot push out real sales.
+        std::erase_if(entries_, [](const auto& each) {
+            const auto& page = each.second.page;
+            return !each.second.loading && (!page || (page->vouchers.empty() && page->sales.empty()));
+        });
+        if (entries_.size() > capacity)
+            std::erase_if(entries_, [](const auto& each) { return !each.second.loading; });
+    }
     auto& entry = entries_[key];
     const std::int64_t edits = edits_;
     if (entry.edits == edits && (Clock::now() < entry.fresh_until || (entry.loading && entry.page)))

@@ -12,12 +12,13 @@ if math.floor(second / 86400) ~= day then return {second} end
 local born, highest = unpack(redis.call('HMGET', guard, 'born', 'highest'))
 local last = math.max(tonumber(redis.call('GET', counter)) or 0, tonumber(highest) or 0) + count
 if not born then
-    born = second
+    born = string.format('%d', second)
     redis.call('HSET', guard, 'born', born)
     redis.call('EXPIRE', guard, 2 * 86400)
 end
 if count > 0 then
-    redis.call('SET', counter, last)
-    redis.call('HSET', guard, 'highest', last)
+    -- Some releases of Redis would write a round number as 1e+8, which hmdp's INCR refuses.
+    redis.call('SET', counter, string.format('%d', last))
+    redis.call('HSET', guard, 'highest', string.format('%d', last))
 end
 return {second, born, last}

@@ -8,8 +8,11 @@
 #include <fmt/core.h>
 
 #include "hmdp/beside.hpp"
+#include "hmdp/hand_edits.hpp"
 #include "orders/census.hpp"
 #include "orders/owed.hpp"
+#include "orders/set_aside.hpp"
+#include "store/journal.hpp"
 #include "store/mysql/sale_rows.hpp"
 #include "store/redis/holders.hpp"
 #include "store/redis/live_sale.hpp"
@@ -22,8 +25,23 @@ public:
     Auditor(Stores& stores, const Sale& sale) : stores_{stores}, sale_{sale}, audit_{.sale = sale.id} {}
 
     Audit run() {
+        try {
+            check_everything();
+        } catch (const WentBack& went_back) {
+            add("records_went_back", went_back.what());
+        }
+        return audit_;
+    }
+
+private:
+    using Buyers = std::vector<BuyerId>;
+
+    void check_everything() {
+        check_hand_edits();
+        if (const auto loss = unsettled_loss(stores_.mysql))
+            add("records_went_back", *loss + "; run `seckill recover`");
         check_mysql();
-        if (sale_.retired) return audit_;
+        if (sale_.retired) return;
         live_ = inspect(stores_.redis, sale_.id);
         if (live_.closed) {
             add("rebuilding", "the sale is closed for a rebuild");
@@ -36,28 +54,55 @@ public:
             locked([this](const Sale& sale, const LiveSale& live) { check_figures(sale, live); });
             if (interrupted_) add("rebuilding", "the sale was rebuilt or lost during the audit");
         }
-        return audit_;
     }
 
-private:
-    using Buyers = std::vector<BuyerId>;
+    void check_hand_edits() {
+        stores_.transact([&] {
+            auto sale = stores_.policy.beside_hmdp ? lock_sale(stores_.mysql, sale_.id) : std::nullopt;
+            if (!sale) return false;
+            const auto edit = hmdp::review_hand_edits(stores_, *sale);
+            edited_by_hand_ = edit.in_mysql != 0 || edit.in_redis != 0 || sale->closed_by_hand;
+            const auto advice = fmt::format(
+                "to put N units on sale on both sides: seckill sale repair {} --stock N", sale_.id);
+            if (sale->closed_by_hand && sale->stock > 0) {
+                add("closed_by_hand",
+                    fmt::format("Redis's stock was set to 0 and stays so, while MySQL's is {}; {}",
+                                sale->stock, advice));
+            } else if (edited_by_hand_ && !sale->closed_by_hand) {
+                add("hand_edit", fmt::format("the stock is {} in MySQL and {} in Redis, which is {:+} and "
+                                             "{:+} off what the orders leave; {}",
+                                             sale->stock, inspect(stores_.redis, sale_.id).stock.value_or(0),
+                                             edit.in_mysql, edit.in_redis, advice));
+            }
+            return true;
+        });
+    }
 
     void add(std::string_view kind, std::string detail) {
         audit_.add({.kind = kind, .detail = std::move(detail)});
     }
 
     void check_mysql() {
+        std::vector<Claim> aside;
         stores_.mysql.snapshot([&] {
             sale_ = find_sale(stores_.mysql, sale_.id).value_or(sale_);
             audit_.stored = count_live(stores_.mysql, sale_.id);
             audit_.rejected = orders::count_rejected(stores_.mysql, sale_.id);
+            aside = orders::all_set_aside(stores_.mysql, sale_.id);
             audit_.owed = orders::owed_units(stores_.mysql)[sale_.id];
         });
         audit_.total = sale_.adopted ? sale_.total : sale_.stock + audit_.stored;
         audit_.stock = sale_.stock;
+        for (const auto& claim : aside) {
+            set_aside_.insert(claim.order);
+            audit_.add({"set_aside", "MySQL refuses the order's row; `seckill set-aside list` says why",
+                        claim.buyer, claim.order});
+        }
+        if (edited_by_hand_) return;
         if (audit_.stored > audit_.total) {
-            add("oversold", fmt::format("MySQL has {} live orders for a total of {}; cancel some, or restock",
-                                        audit_.stored, audit_.total));
+            add("oversold",
+                fmt::format("MySQL has {} live orders for a total of {}; a repair raises the total",
+                            audit_.stored, audit_.total));
         } else if (sale_.stock + audit_.stored != audit_.total) {
             add("mysql_stock", fmt::format("MySQL's stock is {}, but {} of {} are in live orders",
                                            sale_.stock, audit_.stored, audit_.total));
@@ -103,6 +148,7 @@ private:
     }
 
     Buyers not_holders(const Buyers& buyers) {
+        stores_.check_wanted();
         const auto in_redis = holdings(stores_.redis, sale_.id, buyers);
         Buyers found;
         for (std::size_t at = 0; at < buyers.size(); ++at) {
@@ -132,6 +178,7 @@ private:
     }
 
     std::vector<BuyerFacts> facts_of(std::span<const BuyerId> buyers, const std::set<OrderId>& owed) {
+        stores_.check_wanted();
         std::map<BuyerId, std::vector<BuyerFacts::Row>> rows;
         for (const auto& order : orders::orders_of_buyers(stores_.mysql, sale_.id, buyers)) {
             rows[order.buyer].push_back(
@@ -146,6 +193,7 @@ private:
     }
 
     std::optional<Difference> difference_in(const BuyerFacts& facts) const {
+        if (facts.redis.order && set_aside_.contains(*facts.redis.order)) return std::nullopt;
         // An id tells only the second of its win.
         auto difference = compare(facts, live_.now - stores_.policy.overdue - std::chrono::seconds{1});
         if (difference && live_.beside_hmdp && hmdp::explains(difference->kind)) difference.reset();
@@ -163,7 +211,7 @@ private:
             interrupted_ = interrupted_ || !live.loaded() || live.generation != live_.generation;
             return !interrupted_;
         };
-        stores_.mysql.transact([&] {
+        stores_.transact([&] {
             const auto sale = lock_sale(stores_.mysql, sale_.id);
             const auto live = inspect(stores_.redis, sale_.id);
             if (sale && undisturbed(live)) look(*sale, live);
@@ -183,7 +231,7 @@ private:
         if (live.total != sale.total && !sale.target_total) {
             add("total", fmt::format("the total is {} in Redis and {} in MySQL", live.total, sale.total));
         }
-        if (const auto expected = expected_stock(sale, live); expected != *live.stock) {
+        if (const auto expected = expected_stock(sale, live); expected != *live.stock && !edited_by_hand_) {
             add("stock", fmt::format("Redis's stock is {} and should be {}", *live.stock, expected));
         }
         if (audit_.balanced() && !live.consistent())
@@ -205,6 +253,8 @@ private:
     Sale sale_;
     LiveSale live_;
     Audit audit_;
+    std::set<OrderId> set_aside_;
+    bool edited_by_hand_ = false;
     bool interrupted_ = false;
 };
 

@@ -12,8 +12,8 @@ namespace seckill::reconcile {
 template <typename... Arguments>
 redis::Reply ClosedSale::step(std::string_view name, const Arguments&... arguments) {
     static const redis::Script script{lua::rebuild_lua};
-    const auto keys =
-        redis_->keys().of(sale_, {Key::sale, Key::stock, Key::holders, Key::order_ids, Key::released});
+    const auto keys = redis_->keys().of(
+        sale_, {Key::sale, Key::stock, Key::holders, Key::order_ids, Key::released, Key::outbox});
     auto reply = redis_->call(script, keys, name, mark_, arguments...);
     if (reply.text() != "done") throw Overtaken{fmt::format("another rebuild of sale {} took over", sale_)};
     return reply;
@@ -29,8 +29,8 @@ void ClosedSale::touch() {
     step("touch");
 }
 
-void ClosedSale::clear() {
-    step("clear", /*keep_holders=*/beside_hmdp_);
+void ClosedSale::clear(bool keep_holders) {
+    step("clear", keep_holders);
 }
 
 void ClosedSale::fill(std::span<const Holder> holders) {

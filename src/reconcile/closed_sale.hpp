@@ -28,7 +28,7 @@ public:
 
     /// Shows that the rebuild is alive, as every step does.
     void touch();
-    void clear();
+    void clear(bool keep_holders);
     void fill(std::span<const Holder> holders);
     void reopen(const Sale& sale, std::int64_t buyers_filled);
 

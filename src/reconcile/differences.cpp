@@ -1,6 +1,7 @@
 #include "reconcile/differences.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include <fmt/core.h>
@@ -12,6 +13,8 @@ void Audit::add(Difference difference) {
     if (std::ranges::any_of(differences, same)) return;
     ++difference_count;
     if (difference.kind == "overdue") ++overdue;
+    constexpr std::array for_a_person{"records_went_back", "set_aside", "hand_edit", "closed_by_hand"};
+    if (std::ranges::find(for_a_person, difference.kind) == for_a_person.end()) ++mendable;
     if (differences.size() < max_listed) differences.push_back(std::move(difference));
 }
 

@@ -32,6 +32,8 @@ struct Audit {
     std::int64_t difference_count = 0;
     /// How many of the differences are wins that only lack their row.
     std::int64_t overdue = 0;
+    /// How many of the differences a rebuild would mend. The others say themselves what to do.
+    std::int64_t mendable = 0;
     std::vector<Difference> differences;
 
     [[nodiscard]] bool balanced() const { return difference_count == 0; }

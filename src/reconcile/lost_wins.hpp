@@ -20,11 +20,17 @@ struct Shortcuts {
     Instant won_before = Instant::max();
 };
 
+struct Search {
+    bool stored = false;
+    /// When the oldest of the wins that were left to the writer was won.
+    std::optional<Instant> oldest_left;
+};
+
 /// Stores every win that Redis knows and MySQL does not, so that even a purged queue loses nothing.
 /// Calls `after_chunk` with holders that now all have a row or a rejection, unless they were left to the
-/// writer. Returns whether it stored a win or left one.
-bool store_holders(Stores& stores, SaleId sale,
-                   const std::function<void(std::span<const Holder>)>& after_chunk,
-                   const Shortcuts& shortcuts = {});
+/// writer.
+Search store_holders(Stores& stores, SaleId sale,
+                     const std::function<void(std::span<const Holder>)>& after_chunk,
+                     const Shortcuts& shortcuts = {});
 
 }  // namespace seckill::reconcile

@@ -2,19 +2,24 @@
 
 #include <algorithm>
 #include <exception>
+#include <map>
 #include <vector>
 
 #include "base/log.hpp"
 #include "base/threads.hpp"
 #include "hmdp/beside.hpp"
+#include "hmdp/hand_edits.hpp"
 #include "orders/census.hpp"
 #include "orders/release.hpp"
+#include "orders/set_aside.hpp"
 #include "reconcile/audit.hpp"
 #include "reconcile/closed_sale.hpp"
 #include "reconcile/lost_wins.hpp"
 #include "sales/edit.hpp"
 #include "sales/upkeep.hpp"
+#include "store/journal.hpp"
 #include "store/mysql/sale_rows.hpp"
+#include "store/redis/holders.hpp"
 #include "store/redis/live_sale.hpp"
 
 namespace seckill::reconcile {
@@ -24,9 +29,9 @@ metrics::Counter rebuilds{{"rebuilds_total", "Sales that were rebuilt in Redis f
 
 class Rebuild {
 public:
-    Rebuild(Stores& stores, std::stop_token stop) : stores_{stores}, stop_{std::move(stop)} {}
+    explicit Rebuild(Stores& stores) : stores_{stores} {}
 
-    void run(std::span<const RebuildOrder> orders) {
+    std::vector<BuyerId> run(std::span<const RebuildOrder> orders) {
         for (const auto& order : orders) {
             survives(order.sale, [&] { close(order); });
         }
@@ -34,16 +39,22 @@ public:
         if (wins_may_be_unknown_) await_queue();
         for_each_closed(&Rebuild::reload);
         if (failure_) std::rethrow_exception(failure_);
+        return given_up_;
     }
 
 private:
     void close(const RebuildOrder& order) {
+        require_whole(stores_);
+        if (stores_.on_hold)
+            throw WentBack{"no sale is rebuilt while MySQL may lack orders; see `seckill recover`"};
+        hmdp::review_hand_edits(stores_, order.sale);
         const auto live = inspect(stores_.redis, order.sale);
         const auto sale = find_sale(stores_.mysql, order.sale);
         if (!sale || sale->retired) return;
         const bool intact = live.consistent() && live.generation == sale->generation &&
                             !sale->needs_rebuild && *live.stock <= sale->stock;
-        wins_may_be_unknown_ = wins_may_be_unknown_ || !intact;
+        wins_may_be_unknown_ = wins_may_be_unknown_ || !intact || order.settle;
+        plans_[order.sale] = {order, live.generation};
         log::warn("rebuild_started", {{"sale", order.sale}, {"reason", order.reason}});
         rebuilds.add();
         closed_.emplace_back(stores_.redis, order.sale, stores_.policy.beside_hmdp);
@@ -57,7 +68,7 @@ private:
     /// One sale's failure must not keep the others closed. A sale that was overtaken is the other rebuild's
     /// business.
     bool survives(SaleId sale, const std::function<void()>& step) {
-        check_stop();
+        stores_.check_wanted();
         try {
             step();
             return true;
@@ -70,20 +81,32 @@ private:
     }
 
     void save_holders(ClosedSale& sale) {
-        // A stock that is too low in MySQL would reject true winners.
-        stores_.mysql.transact([&] {
-            const auto locked = lock_sale(stores_.mysql, sale.id());
-            if (!locked) return false;
-            const auto unsold = locked->total - count_live(stores_.mysql, sale.id());
-            // If rows were added by hand it may be negative, so that ending one of them sells nothing.
-            add_to_stock(stores_.mysql, {&locked->id, 1}, unsold - locked->stock);
-            return true;
-        });
+        correct_stock(sale.id(), std::nullopt);  // One that is too low in MySQL would reject true winners.
         store_holders(stores_, sale.id(), [&](std::span<const Holder> holders) {
-            check_stop();
+            stores_.check_wanted();
             if (stores_.policy.beside_hmdp)
                 hmdp::forget_holders(stores_.redis, sale.id(), sale.mark(), holders);
             sale.touch();
+        });
+        if (const auto stock = plans_.at(sale.id()).order.stock) correct_stock(sale.id(), stock);
+    }
+
+    /// Makes MySQL's stock what the total and the live orders leave. The total gives way to `wanted`, and to
+    /// rows that were added by hand: a stock is never negative.
+    void correct_stock(SaleId id, std::optional<std::int64_t> wanted) {
+        stores_.transact([&] {
+            auto sale = lock_sale(stores_.mysql, id);
+            if (!sale) return false;
+            const auto live = count_live(stores_.mysql, id);
+            const auto stock = wanted.value_or(std::max<std::int64_t>(sale->total - live, 0));
+            add_to_stock(stores_.mysql, {&id, 1}, stock - sale->stock);
+            if (wanted || live + stock != sale->total) {
+                log::warn("total_changed", {{"sale", id}, {"from", sale->total}, {"to", live + stock}});
+                sale->total = live + stock;
+                sale->closed_by_hand = sale->closed_by_hand && !wanted;
+                update_sale(stores_.mysql, *sale);
+            }
+            return true;
         });
     }
 
@@ -92,7 +115,7 @@ private:
     void await_queue() {
         constexpr std::chrono::milliseconds glance{500};
         auto before = unsold_when_quiet();
-        for (int round = 0; round < 10 && sleep_unless_stopped(stop_, glance); ++round) {
+        for (int round = 0; round < 10 && sleep_unless_stopped({}, glance); ++round) {
             const auto after = unsold_when_quiet();
             if (after && after == before) return;
             before = after;
@@ -117,7 +140,9 @@ private:
     void touch(ClosedSale& sale) { sale.touch(); }
 
     void reload(ClosedSale& closed) {
-        closed.clear();
+        const bool settle = plans_.at(closed.id()).order.settle;
+        if (settle) list_holders_without_row(closed.id());
+        closed.clear(/*keep_holders=*/stores_.policy.beside_hmdp && !settle);
         const auto generation = next_generation(closed.id());
         std::optional<Sale> sale;
         std::int64_t buyers = 0;
@@ -126,9 +151,15 @@ private:
             orders::for_orders_of_sale(stores_.mysql, closed.id(),
                                        [&](auto page) { buyers += fill(closed, page); });
             if (stores_.policy.beside_hmdp) buyers = hmdp::count_holders(stores_.mysql, closed.id());
+            for (const auto& claim : orders::all_set_aside(stores_.mysql, closed.id())) {
+                const Holder holder{claim.buyer, claim.order};
+                closed.fill({&holder, 1});
+                ++buyers;
+                if (sale) --sale->stock;
+            }
         });
         // Under the lock, so that a pause or an edit that came after the snapshot is not undone.
-        stores_.mysql.transact([&] {
+        stores_.transact([&] {
             auto latest = lock_sale(stores_.mysql, closed.id());
             if (!sale || !latest || latest->retired) {
                 remove_from_redis(stores_.redis, closed.id());
@@ -137,6 +168,7 @@ private:
             sale->terms = latest->terms;
             sale->edit_number = latest->edit_number;
             sale->generation = generation;
+            if (latest->closed_by_hand) sale->stock = 0;
             closed.reopen(*sale, buyers);
             return false;
         });
@@ -147,11 +179,18 @@ private:
     /// From here on, storing one of the old generation's wins asks for another rebuild.
     std::int64_t next_generation(SaleId id) {
         std::int64_t generation = 0;
-        stores_.mysql.transact([&] {
+        stores_.transact([&] {
             auto sale = lock_sale(stores_.mysql, id);
             if (!sale) return false;
-            generation = sale->generation = std::max<std::int64_t>(sale->generation, 1) + 1;
+            generation = sale->generation =
+                std::max({sale->generation, plans_.at(id).generation_in_redis, std::int64_t{1}}) + 1;
             sale->needs_rebuild = false;
+            if (sale->closed_by_hand && !stores_.policy.beside_hmdp) {
+                // Without the Java app, a pause is what keeps a sale closed.
+                sale->closed_by_hand = false;
+                sale->terms.paused = true;
+                update_terms(stores_.mysql, *sale, pause_edit(true).fields);
+            }
             update_sale(stores_.mysql, *sale);
             return true;
         });
@@ -159,7 +198,7 @@ private:
     }
 
     std::int64_t fill(ClosedSale& closed, std::span<const orders::Brief> page) {
-        check_stop();
+        stores_.check_wanted();
         std::vector<Holder> live;
         std::vector<Holder> ended;
         for (const auto& order : page)
@@ -170,12 +209,26 @@ private:
         return std::ssize(live);
     }
 
-    void check_stop() const {
-        if (stop_.stop_requested()) throw std::runtime_error{"the rebuild was stopped"};
+    void list_holders_without_row(SaleId sale) {
+        scan_holders(stores_.redis, sale, [&](std::span<const BuyerId> buyers) {
+            std::set<BuyerId> lost(buyers.begin(), buyers.end());
+            for (const auto& order : orders::orders_of_buyers(stores_.mysql, sale, buyers))
+                lost.erase(order.buyer);
+            for (const auto buyer : lost)
+                log::warn_always("win_given_up", {{"sale", sale}, {"buyer", buyer}});
+            given_up_.insert(given_up_.end(), lost.begin(), lost.end());
+        });
     }
 
+    struct Plan {
+        RebuildOrder order;
+        /// It is ahead of MySQL's after MySQL went back.
+        std::int64_t generation_in_redis = 0;
+    };
+
     Stores& stores_;
-    std::stop_token stop_;
+    std::map<SaleId, Plan> plans_;
+    std::vector<BuyerId> given_up_;
     std::vector<ClosedSale> closed_;
     bool wins_may_be_unknown_ = false;
     std::exception_ptr failure_;
@@ -188,24 +241,25 @@ void await_other_rebuild(Stores& stores, SaleId id) {
         const auto live = inspect(stores.redis, id);
         if (!live.closed || live.now - *live.closed > std::chrono::seconds{10}) return;
         sleep_unless_stopped({}, glance);
+        stores.check_wanted();
     }
 }
 
 }  // namespace
 
-void rebuild(Stores& stores, std::span<const RebuildOrder> orders, const std::stop_token& stop) {
-    Rebuild{stores, stop}.run(orders);
+std::vector<BuyerId> rebuild(Stores& stores, std::span<const RebuildOrder> orders) {
+    return Rebuild{stores}.run(orders);
 }
 
-Answer<Audit> repair(Stores& stores, SaleId id) {
-    const auto sale = stores.mysql.decide([&] { return sales::lock_unretired_sale(stores, id); });
+Answer<Repair> repair(Stores& stores, RebuildOrder order) {
+    const auto sale = stores.decide([&] { return sales::lock_unretired_sale(stores, order.sale); });
     if (!sale) return tl::unexpected{sale.error()};
-    const RebuildOrder order{.sale = id, .reason = "a repair was asked for"};
-    rebuild(stores, {&order, 1});
-    await_other_rebuild(stores, id);
-    sales::bring_in_step(stores, id);
-    orders::apply_owed_releases(stores, id);
-    return audit(stores, id);
+    order.reason = "a repair was asked for";
+    const auto given_up = rebuild(stores, {&order, 1});
+    await_other_rebuild(stores, order.sale);
+    sales::bring_in_step(stores, order.sale);
+    orders::apply_owed_releases(stores, order.sale);
+    return audit(stores, order.sale).map([&](const Audit& found) { return Repair{found, given_up}; });
 }
 
 }  // namespace seckill::reconcile

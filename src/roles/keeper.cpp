@@ -6,6 +6,8 @@
 #include "base/threads.hpp"
 #include "orders/expiry.hpp"
 #include "orders/release.hpp"
+#include "orders/set_aside.hpp"
+#include "reconcile/recovery.hpp"
 #include "roles/roles.hpp"
 #include "roles/sale_watch.hpp"
 #include "sales/upkeep.hpp"
@@ -14,6 +16,7 @@ namespace seckill::roles {
 namespace {
 
 metrics::Counter locks_lost{{"locks_lost_total", "Times that the keeper lost its lock."}};
+metrics::Gauge set_aside_orders{{"set_aside_orders", "Wins whose row MySQL refuses."}};
 metrics::Gauge queue_messages = metrics::backlog("queue");
 metrics::Gauge parked_messages{{"parked_messages", "Messages that lie parked."}};
 
@@ -32,15 +35,33 @@ void keep_orders(const StoreOptions& options, const std::stop_token& stop) {
 /// A sweep outlasts the turn: a wiped Redis loses the lock just when a rebuild is needed.
 void keep_sales(const StoreOptions& options, const std::stop_token& turn_over, const std::stop_token& stop) {
     Stores stores{options};
+    stores.unwanted = [&stop] { return stop.stop_requested(); };
     SaleWatch watch{stores};
     std::optional<Clock::time_point> failing_since;
     do {
         const auto began = Clock::now();
-        const bool swept = try_and_log("sweep_failed", [&] { watch.sweep(stop); });
+        const bool swept = try_and_log("sweep_failed", [&] { watch.sweep(); });
         failing_since = swept ? std::nullopt : std::optional{failing_since.value_or(began)};
         // Another keeper may be able to reach what this one cannot.
         if (failing_since && Clock::now() - *failing_since > std::chrono::seconds{5}) break;
     } while (sleep_unless_stopped(turn_over, watch.pause()));
+}
+
+void keep_journal(const StoreOptions& options, const std::stop_token& stop) {
+    Stores stores{options};
+    auto next_retry = Clock::now();
+    OrderId retried_through{};
+    do {
+        try_and_log("recovery_failed", [&] {
+            if (!reconcile::recover(stores)) return;
+            complete_journal(stores);
+            if (Clock::now() < next_retry) return;
+            next_retry = Clock::now() + std::chrono::seconds{2};
+            retried_through = orders::retry_set_aside(stores, retried_through);
+            set_aside_orders = orders::count_set_aside(stores.mysql);
+        });
+    } while (sleep_unless_stopped(stop, std::chrono::milliseconds{250}));
+    set_aside_orders = 0;
 }
 
 void watch_queues_and_prune(const StoreOptions& options, const std::stop_token& stop) {
@@ -65,6 +86,8 @@ void keep_until(const StoreOptions& options, const std::stop_token& stop, const 
         start_thread("keeper orders", [&](const auto&) { keep_orders(options, over.get_token()); });
     const auto chores = start_thread("keeper chores",
                                      [&](const auto&) { watch_queues_and_prune(options, over.get_token()); });
+    const auto journal =
+        start_thread("keeper journal", [&](const auto&) { keep_journal(options, over.get_token()); });
     keep_sales(options, over.get_token(), stop);
     end();
 }

@@ -4,8 +4,10 @@
 #include <utility>
 
 #include "base/threads.hpp"
+#include "hmdp/hand_edits.hpp"
 #include "orders/census.hpp"
 #include "orders/owed.hpp"
+#include "orders/set_aside.hpp"
 #include "reconcile/audit.hpp"
 #include "reconcile/lost_wins.hpp"
 #include "sales/diagnosis.hpp"
@@ -28,36 +30,35 @@ SaleWatch::~SaleWatch() {
     outbox_backlog = unstored_orders = oldest_unstored_seconds = owed_releases = 0;
 }
 
-void SaleWatch::sweep(const std::stop_token& stop) {
-    // A sweep that fails halfway must not restart the gaps' clocks.
-    gaps_.merge(earlier_gaps_);
-    earlier_gaps_ = std::exchange(gaps_, {});
+void SaleWatch::sweep() {
+    ++sweep_;
     rebuilds_.clear();
-    sales_seen_ = 0;
     std::int64_t outbox_entries = 0;
+    auto set_aside = orders::set_aside_units(stores_.mysql);
     for_unretired_sales(stores_.mysql, [&](std::span<const Sale> sales) {
-        sales_seen_ += std::ssize(sales);
         std::vector<SaleId> ids;
         for (const auto& sale : sales) ids.push_back(sale.id);
         try_and_log("sales_not_listed", [&] { enlist(stores_.redis, ids); });
         const auto live = try_inspect(stores_.redis, sales);
-        for (std::size_t at = 0; at < sales.size() && !stop.stop_requested(); ++at) {
+        for (std::size_t at = 0; at < sales.size(); ++at) {
+            stores_.check_wanted();
+            if (const auto seen = seen_.find(ids[at]); seen != seen_.end()) seen->second.sweep = sweep_;
             if (!live[at]) continue;
             outbox_entries += live[at]->outbox;
-            try_and_log("sale_not_kept", [&] { examine(sales[at], *live[at], stop); });
+            try_and_log("sale_not_kept", [&] { examine(sales[at], *live[at], set_aside[ids[at]]); });
         }
     });
-    earlier_gaps_.clear();
+    std::erase_if(seen_, [this](const auto& each) { return each.second.sweep != sweep_; });
     publish_figures(outbox_entries);
     std::ranges::reverse(rebuilds_);  // The newest sale is the likeliest to have a crowd.
-    reconcile::rebuild(stores_, rebuilds_, stop);
+    reconcile::rebuild(stores_, rebuilds_);
 }
 
 std::chrono::milliseconds SaleWatch::pause() const {
-    return std::chrono::milliseconds{std::clamp<std::int64_t>(2 * sales_seen_, 500, 3000)};
+    return std::chrono::milliseconds{std::clamp<std::int64_t>(2 * std::ssize(seen_), 500, 3000)};
 }
 
-void SaleWatch::examine(const Sale& sale, const LiveSale& live, const std::stop_token& stop) {
+void SaleWatch::examine(const Sale& sale, const LiveSale& live, std::int64_t units_set_aside) {
     // The two readings are of different moments, so this only says whether to look properly.
     if (sales::diagnose(sale, live, stores_.policy).remedy != sales::Remedy::none) {
         if (const auto reason = sales::bring_in_step(stores_, sale.id)) {
@@ -65,50 +66,70 @@ void SaleWatch::examine(const Sale& sale, const LiveSale& live, const std::stop_
             return;
         }
     }
-    if (!live.loaded() || *live.stock >= sale.stock) return;
-    auto& gap = gaps_[sale.id] = follow_gap(sale, *live.stock);
-    if (Clock::now() - gap.searched < stores_.policy.overdue) return;
-    close_gap(sale, live, gap, stop);
-    gap.searched = Clock::now();
+    if (!live.loaded()) return;
+    const auto [entry, first_sight] = seen_.try_emplace(sale.id, Seen{.sweep = sweep_});
+    auto& seen = entry->second;
+    if (const std::pair figures{*live.stock + live.holders, live.stock == sale.stock};
+        live.beside_hmdp && seen.figures != figures) {
+        hmdp::review_hand_edits(stores_, sale.id);
+        seen.figures = figures;
+    }
+
+    const auto to_be_stored = sale.stock - units_set_aside;
+    if (*live.stock >= to_be_stored) {
+        seen.gap.reset();
+        return;
+    }
+    seen.gap = follow_gap(seen.gap, to_be_stored, *live.stock);
+    // A keeper that has just started does not know how old the gap is, so it asks the wins themselves.
+    if (first_sight || Clock::now() - seen.gap->searched >= stores_.policy.overdue) {
+        search(sale, live, *seen.gap, first_sight);
+    }
+    if (sale.closed_by_hand) seen.gap->units = 0;  // Its gap is no backlog.
 }
 
-SaleWatch::Gap SaleWatch::follow_gap(const Sale& sale, std::int64_t redis_stock) const {
+SaleWatch::Gap SaleWatch::follow_gap(const std::optional<Gap>& before, std::int64_t mysql_stock,
+                                     std::int64_t redis_stock) {
     const auto now = Clock::now();
     Gap gap{.searched = now,
             .mark_time = now,
             .mark_stock = redis_stock,
-            .last_stock = sale.stock,
-            .units = sale.stock - redis_stock};
-    const auto earlier = earlier_gaps_.find(sale.id);
-    if (earlier == earlier_gaps_.end()) return gap;
-
-    const auto& before = earlier->second;
-    gap.searched = before.searched;
-    const auto freed = std::max<std::int64_t>(0, sale.stock - before.last_stock);
-    if (sale.stock > before.mark_stock + freed) {
-        gap.mark_time = before.mark_time;
-        gap.mark_stock = before.mark_stock + freed;
+            .last_stock = mysql_stock,
+            .units = mysql_stock - redis_stock};
+    if (!before) return gap;
+    gap.searched = before->searched;
+    const auto freed = std::max<std::int64_t>(0, mysql_stock - before->last_stock);
+    if (mysql_stock > before->mark_stock + freed) {
+        gap.mark_time = before->mark_time;
+        gap.mark_stock = before->mark_stock + freed;
     }
     return gap;
 }
 
-void SaleWatch::close_gap(const Sale& sale, const LiveSale& live, const Gap& gap,
-                          const std::stop_token& stop) {
-    const bool stalled = Clock::now() - gap.mark_time >= stores_.policy.overdue;
+void SaleWatch::search(const Sale& sale, const LiveSale& live, Gap& gap, bool first_sight) {
+    const auto overdue = stores_.policy.overdue;
+    const bool stalled = Clock::now() - gap.mark_time >= overdue;
     // Storing the wins that a working writer is about to store would make redeliveries of all its batches.
-    const auto won_before = stalled ? Instant::max() : live.now - stores_.policy.overdue / 10;
+    // An id tells only the second of its win.
+    const auto won_before = first_sight ? live.now - overdue - std::chrono::seconds{1}
+                            : stalled   ? Instant::max()
+                                        : live.now - overdue / 10;
     // Reading an id off the index costs MySQL a small part of looking it up. These fit in 8 MiB.
     constexpr std::size_t most_ids = 1'000'000;
     const auto stored = orders::newest_order_ids(stores_.mysql, sale.id, most_ids);
-    const auto check_stop = [&](auto) {
-        if (stop.stop_requested()) throw std::runtime_error{"the keeper was stopped"};
-    };
-    if (reconcile::store_holders(stores_, sale.id, check_stop, {.stored = stored, .won_before = won_before}))
-        return;
+    const auto found =
+        reconcile::store_holders(stores_, sale.id, nullptr, {.stored = stored, .won_before = won_before});
+    gap.searched = Clock::now();
+    if (first_sight && found.oldest_left) {
+        const auto age =
+            std::max<Clock::duration>(live.now - *found.oldest_left - std::chrono::seconds{1}, {});
+        gap.mark_time = gap.searched = Clock::now() - age;
+    }
+    if (first_sight || found.stored || found.oldest_left || stores_.on_hold) return;
 
     if (live.beside_hmdp && !stores_.policy.beside_hmdp && stalled) {
         rebuilds_.push_back({sale.id, "wins through the Java app never arrived"});
-    } else if (const auto audit = reconcile::audit(stores_, sale.id); audit && !audit->balanced()) {
+    } else if (const auto audit = reconcile::audit(stores_, sale.id); audit && audit->mendable > 0) {
         rebuilds_.push_back({sale.id, "Redis holds units that no order has"});
     }
 }
@@ -117,10 +138,10 @@ void SaleWatch::publish_figures(std::int64_t outbox_entries) {
     auto owed = orders::owed_units(stores_.mysql);
     std::int64_t unstored = 0;
     Clock::duration oldest{};
-    for (const auto& [sale, gap] : gaps_) {
-        if (gap.units <= owed[sale]) continue;
-        unstored += gap.units - owed[sale];
-        oldest = std::max(oldest, Clock::now() - gap.mark_time);
+    for (const auto& [sale, seen] : seen_) {
+        if (!seen.gap || seen.gap->units <= owed[sale]) continue;
+        unstored += seen.gap->units - owed[sale];
+        oldest = std::max(oldest, Clock::now() - seen.gap->mark_time);
     }
     std::int64_t owed_in_all = 0;
     for (const auto& [sale, units] : owed) owed_in_all += units;

@@ -3,7 +3,6 @@
 #include <chrono>
 #include <cstdint>
 #include <map>
-#include <stop_token>
 #include <vector>
 
 #include "model/sale.hpp"
@@ -20,7 +19,7 @@ public:
     /// Zeroes the metrics, which the next keeper reports.
     ~SaleWatch();
 
-    void sweep(const std::stop_token& stop);
+    void sweep();
     /// How long to rest after a sweep. Each sale costs Redis a script call, which buyers have to wait for.
     [[nodiscard]] std::chrono::milliseconds pause() const;
 
@@ -36,16 +35,25 @@ private:
         std::int64_t units = 0;
     };
 
-    void examine(const Sale& sale, const LiveSale& live, const std::stop_token& stop);
-    Gap follow_gap(const Sale& sale, std::int64_t redis_stock) const;
-    void close_gap(const Sale& sale, const LiveSale& live, const Gap& gap, const std::stop_token& stop);
+    /// What the last sweep that saw a sale knows of it.
+    struct Seen {
+        std::optional<Gap> gap;
+        /// Beside hmdp: the stock plus the holders, which no purchase changes, and whether MySQL had the same
+        /// stock.
+        std::optional<std::pair<std::int64_t, bool>> figures;
+        std::int64_t sweep = 0;
+    };
+
+    void examine(const Sale& sale, const LiveSale& live, std::int64_t units_set_aside);
+    static Gap follow_gap(const std::optional<Gap>& before, std::int64_t mysql_stock,
+                          std::int64_t redis_stock);
+    void search(const Sale& sale, const LiveSale& live, Gap& gap, bool first_sight);
     void publish_figures(std::int64_t outbox_entries);
 
     Stores& stores_;
-    std::map<SaleId, Gap> gaps_;
-    std::map<SaleId, Gap> earlier_gaps_;
+    std::map<SaleId, Seen> seen_;
+    std::int64_t sweep_ = 0;
     std::vector<reconcile::RebuildOrder> rebuilds_;
-    std::int64_t sales_seen_ = 0;
 };
 
 }  // namespace seckill::roles

@@ -7,6 +7,7 @@
 #include "orders/intake.hpp"
 #include "roles/parking.hpp"
 #include "roles/roles.hpp"
+#include "store/journal.hpp"
 
 namespace seckill::roles {
 namespace {
@@ -19,7 +20,7 @@ constexpr std::size_t orders_in_a_batch = 4000;
 class Writer {
 public:
     explicit Writer(const StoreOptions& options)
-        : mysql_{options.mysql}, consumer_{options.rabbitmq}, parking_{options.rabbitmq} {}
+        : stores_{options}, consumer_{options.rabbitmq}, parking_{options.rabbitmq} {}
 
     void run(const std::stop_token& stop) {
         while (!stop.stop_requested()) {
@@ -65,7 +66,7 @@ private:
             watch_mysql();
             return true;
         }
-        while (!try_and_log("store_failed", [&] { orders::store_claims(mysql_, batch.claims); })) {
+        while (!try_and_log("store_failed", [&] { orders::store_claims(stores_, batch.claims); })) {
             if (!sleep_unless_stopped(stop, writer_tick)) return false;
             consumer_.keep_alive();
         }
@@ -86,10 +87,10 @@ private:
         const auto now = std::chrono::steady_clock::now();
         if (now < next_ping_) return;
         next_ping_ = now + std::chrono::seconds{1};
-        try_and_log("store_failed", [&] { mysql_.execute({"DO 1"}); });
+        try_and_log("store_failed", [&] { require_whole(stores_); });
     }
 
-    MySql mysql_;
+    Stores stores_;
     rabbitmq::Consumer consumer_;
     Parking parking_;
     std::chrono::steady_clock::time_point next_ping_;

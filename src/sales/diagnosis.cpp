@@ -9,6 +9,7 @@ Diagnosis diagnose(const Sale& sale, const LiveSale& live, const Policy& policy)
     const auto rebuild = [](std::string_view reason) { return Diagnosis{Remedy::rebuild, reason}; };
 
     if (sale.retired) return {};
+    if (live.unsaved_pause) return {Remedy::save_pause};
     if (live.closed) {
         return live.now - *live.closed < abandoned_after ? Diagnosis{}
                                                          : rebuild("a rebuild was left unfinished");

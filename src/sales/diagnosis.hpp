@@ -9,7 +9,7 @@
 namespace seckill::sales {
 
 /// The next thing that the keeper should do for a sale.
-enum class Remedy : std::uint8_t { none, load, rebuild, finish_restock, configure, retire };
+enum class Remedy : std::uint8_t { none, load, rebuild, finish_restock, configure, save_pause, retire };
 
 struct Diagnosis {
     Remedy remedy = Remedy::none;

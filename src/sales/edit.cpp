@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "base/log.hpp"
 #include "base/threads.hpp"
 #include "sales/upkeep.hpp"
+#include "sales_lua.hpp"
 #include "store/mysql/sale_rows.hpp"
 #include "store/redis/live_sale.hpp"
 
@@ -26,7 +28,7 @@ Answer<SaleId> create_voucher(Stores& stores, NewVoucher voucher, const std::opt
         check_window(voucher.terms);
         voucher.terms.type = 1;  // hmdp's page shows the flash-sale button only for this type.
     }
-    const auto created = once(stores.mysql, key, [&]() -> Answer<std::int64_t> {
+    const auto created = once(stores, key, [&]() -> Answer<std::int64_t> {
         const auto id = insert_voucher(stores.mysql, voucher.terms);
         if (voucher.stock) {
             insert_sale(stores.mysql, id, voucher.terms, *voucher.stock);
@@ -48,7 +50,7 @@ Answer<Sale> lock_unretired_sale(Stores& stores, SaleId id) {
 }
 
 Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit) {
-    return stores.mysql.decide([&]() -> Answer<void> {
+    return stores.decide([&]() -> Answer<void> {
         auto sale = lock_unretired_sale(stores, id);
         if (!sale) return tl::unexpected{sale.error()};
         const auto before = sale->terms;
@@ -61,9 +63,28 @@ Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit) {
         ++sale->edit_number;
         update_sale(stores.mysql, *sale);
         // Before the commit, so that a pause that was answered with yes has taken effect.
-        configure(stores.redis, *sale);
+        stores.may_have_changed = true;
+        const bool resumes = !sale->terms.paused && edit.fields == pause_edit(false).fields;
+        configure(stores.redis, *sale, /*forget_unsaved_pause=*/resumes);
         return {};
     });
+}
+
+Answer<bool> pause(Stores& stores, SaleId id) {
+    static const redis::Script script{lua::pause_lua};
+    stores.may_have_changed = true;
+    const auto reply = stores.redis.call(script, {stores.redis.keys().of(id, Key::sale)});
+    try {
+        if (const auto saved = edit_sale(stores, id, pause_edit(true)); !saved)
+            return tl::unexpected{saved.error()};
+        bring_in_step(stores, id);
+        return true;
+    } catch (const std::exception& error) {
+        if (reply.text() != "paused") throw;
+        log::warn("pause_not_saved", {{"sale", id}, {"cause", error.what()}});
+        stores.redis.require_replicas(reply);
+        return false;
+    }
 }
 
 }  // namespace seckill::sales

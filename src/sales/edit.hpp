@@ -21,6 +21,10 @@ Answer<SaleId> create_voucher(Stores& stores, NewVoucher voucher, const std::opt
 
 Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit);
 
+/// Pauses in Redis first, so that it works while MySQL is away. Returns false if the keeper has yet to tell
+/// MySQL.
+Answer<bool> pause(Stores& stores, SaleId id);
+
 /// Locks a sale that may still be changed, in the caller's transaction.
 Answer<Sale> lock_unretired_sale(Stores& stores, SaleId id);
 

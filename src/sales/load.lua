@@ -2,12 +2,13 @@
 -- KEYS sale, stock, holders   ARGV total, MySQL's stock, the sale's fields and values...
 -- Returns loaded | needs_rebuild
 local sale, stock_key, holders = unpack(KEYS)
-local total, stock = tonumber(ARGV[1]), tonumber(ARGV[2])
+local total, stock = tonumber(ARGV[1]), ARGV[2]
 local fields = {unpack(ARGV, 3)}
 
 if redis.call('EXISTS', sale) == 1 then return 'loaded' end
-local found = tonumber(redis.call('GET', stock_key))
-local untouched = (found or stock) == total and redis.call('SCARD', holders) == 0
+local found, holder_count = redis.pcall('GET', stock_key), redis.pcall('SCARD', holders)
+if type(found) == 'table' or type(holder_count) == 'table' then return 'needs_rebuild' end
+local untouched = tonumber(found or stock) == total and holder_count == 0
 if not found and not untouched then return 'needs_rebuild' end
 
 redis.call('HSET', sale, unpack(fields))

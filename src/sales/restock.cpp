@@ -23,7 +23,16 @@ void require_restock_finished(Stores& stores, Sale& sale) {
         throw std::runtime_error{"the sale is being rebuilt"};
 }
 
-/// Returns the restock's number.
+/// These refusals are results, not denials, so that an `Idempotency-Key` remembers them.
+constexpr std::int64_t refused_above_limit = -1;
+constexpr std::int64_t refused_below_sold = -2;
+
+void journal_restock(MySql& mysql, const Sale& sale) {
+    mysql.changes().rows.push_back(
+        {"seckill_restock", statement("voucher_id = ? AND version = ?", sale.id, sale.restock_number)});
+}
+
+/// Returns the restock's number, or one of those refusals.
 Answer<std::int64_t> record_restock(Stores& stores, SaleId id, std::int64_t delta, std::string_view actor) {
     auto sale = lock_unretired_sale(stores, id);
     if (!sale) return tl::unexpected{sale.error()};
@@ -31,8 +40,8 @@ Answer<std::int64_t> record_restock(Stores& stores, SaleId id, std::int64_t delt
     // later.
     if (!inspect(stores.redis, id).loaded()) throw std::runtime_error{"the sale is being rebuilt"};
     require_restock_finished(stores, *sale);
-    if (sale->total + delta > max_total) return deny(Denial::above_limit);
-    if (sale->total + delta < 0) return deny(Denial::below_sold);
+    if (sale->total + delta > max_total) return refused_above_limit;
+    if (sale->total + delta < 0) return refused_below_sold;
 
     ++sale->restock_number;
     sale->target_total = sale->total + delta;
@@ -42,6 +51,7 @@ Answer<std::int64_t> record_restock(Stores& stores, SaleId id, std::int64_t delt
     update_sale(stores.mysql, *sale);
     stores.mysql.execute(
         statement(sql::insert_restock, id, sale->restock_number, delta, sale->target_total, actor));
+    journal_restock(stores.mysql, *sale);
     return sale->restock_number;
 }
 
@@ -53,10 +63,13 @@ Answer<std::int64_t> restock(Stores& stores, SaleId id, std::int64_t delta, std:
         throw Invalid{"delta", "must be from -2147483647 to 2147483647, and not 0"};
     }
     bring_in_step(stores, id);
-    const auto recorded = once(stores.mysql, key, [&] { return record_restock(stores, id, delta, actor); });
+    stores.may_have_changed = false;  // That was only upkeep.
+    const auto recorded = once(stores, key, [&] { return record_restock(stores, id, delta, actor); });
     if (!recorded) return recorded;
+    if (*recorded < 0)
+        return deny(*recorded == refused_above_limit ? Denial::above_limit : Denial::below_sold);
 
-    stores.mysql.transact([&] {
+    stores.transact([&] {
         auto sale = lock_sale(stores.mysql, id);
         if (sale && sale->restock_number == *recorded) require_restock_finished(stores, *sale);
         return true;
@@ -78,6 +91,7 @@ bool finish_restock(Stores& stores, Sale& sale) {
     if (possible && reply.integer() == sale.target_total) set_total(stores, sale, *sale.target_total);
     stores.mysql.execute(
         statement(sql::settle_restock, sale.total == *sale.target_total, sale.id, sale.restock_number));
+    journal_restock(stores.mysql, sale);
     sale.target_total.reset();
     update_sale(stores.mysql, sale);
     return true;

@@ -11,7 +11,7 @@ if generation ~= expected_generation or not stock or mark then return nil end
 if tonumber(applied) >= tonumber(number) then return total end
 
 if stock + target - total >= 0 then
-    redis.call('INCRBY', stock_key, target - total)
+    redis.call('SET', stock_key, string.format('%d', stock + target - total))
     total = target
 end
 redis.call('HSET', sale, 'version', number, 'total', total)

@@ -6,12 +6,17 @@
 #include "sales/diagnosis.hpp"
 #include "sales/restock.hpp"
 #include "sales_lua.hpp"
+#include "sales_sql.hpp"
 #include "store/mysql/requests.hpp"
 #include "store/mysql/sale_rows.hpp"
 #include "store/redis/live_sale.hpp"
 
 namespace seckill::sales {
 namespace {
+
+bool made_after_loss(MySql& mysql, SaleId id) {
+    return !mysql.value(statement(sql::loss_that_knew_sale, id));
+}
 
 /// Opens a sale that never was open. False if it already has orders, which takes a rebuild.
 bool load(Redis& redis, const Sale& sale, bool beside_hmdp) {
@@ -21,6 +26,16 @@ bool load(Redis& redis, const Sale& sale, bool beside_hmdp) {
                                   sale.total, sale.stock, hash_of(sale, beside_hmdp));
     redis.require_replicas(reply);
     return reply.text() == "loaded";
+}
+
+/// Redis forgets the pause only at the next look, when the commit is certain.
+void save_pause(Stores& stores, Sale sale) {
+    if (sale.terms.paused) {
+        stores.redis.run("HDEL", stores.redis.keys().of(sale.id, Key::sale), "unsaved_pause");
+        return;
+    }
+    sale.terms.paused = true;
+    update_terms(stores.mysql, sale, pause_edit(true).fields);
 }
 
 /// Redis goes first: if the commit is lost, the next sweep finds a sale without keys that is due to retire.
@@ -38,10 +53,15 @@ void retire(Stores& stores, Sale sale) {
 
 std::optional<std::string_view> bring_in_step(Stores& stores, SaleId id) {
     std::optional<std::string_view> rebuild;
-    stores.mysql.transact([&] {
+    stores.transact([&] {
         auto sale = lock_sale(stores.mysql, id);
         if (!sale) return false;
         const auto diagnosis = diagnose(*sale, inspect(stores.redis, id), stores.policy);
+        // During a hold MySQL may lack orders, so nothing that was on sale before is opened from it.
+        const bool opens =
+            diagnosis.remedy == Remedy::rebuild ||
+            (diagnosis.remedy == Remedy::load && stores.on_hold && !made_after_loss(stores.mysql, id));
+        if (stores.on_hold && (opens || diagnosis.remedy == Remedy::retire)) return false;
         switch (diagnosis.remedy) {
             case Remedy::none:
                 break;
@@ -60,6 +80,9 @@ std::optional<std::string_view> bring_in_step(Stores& stores, SaleId id) {
             case Remedy::configure:
                 configure(stores.redis, *sale);
                 break;
+            case Remedy::save_pause:
+                save_pause(stores, *sale);
+                break;
             case Remedy::retire:
                 retire(stores, *sale);
                 break;
@@ -69,9 +92,11 @@ std::optional<std::string_view> bring_in_step(Stores& stores, SaleId id) {
     return rebuild;
 }
 
-void configure(Redis& redis, const Sale& sale) {
+void configure(Redis& redis, const Sale& sale, bool forget_unsaved_pause) {
     static const redis::Script script{lua::configure_lua};
-    redis.call(script, {redis.keys().of(sale.id, Key::sale)}, sale.edit_number, hash_of(sale.terms));
+    auto fields = hash_of(sale.terms);
+    if (forget_unsaved_pause) fields.insert(fields.end(), {"unsaved_pause", "0"});
+    redis.call(script, {redis.keys().of(sale.id, Key::sale)}, sale.edit_number, fields);
 }
 
 void prune(Stores& stores) {

@@ -13,7 +13,7 @@ namespace seckill::sales {
 std::optional<std::string_view> bring_in_step(Stores& stores, SaleId id);
 
 /// Gives Redis the terms of a locked sale, unless it has those of a later edit.
-void configure(Redis& redis, const Sale& sale);
+void configure(Redis& redis, const Sale& sale, bool forget_unsaved_pause = false);
 
 /// Deletes some events and idempotency keys that are past `keeper.retain`.
 void prune(Stores& stores);

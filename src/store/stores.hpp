@@ -13,6 +13,8 @@ struct Policy {
     std::chrono::milliseconds overdue = std::chrono::seconds{30};
     /// How long after its end a sale is retired.
     std::chrono::milliseconds retain = std::chrono::days{30};
+    /// Past this size the journal in Redis forgets its oldest entries.
+    std::int64_t journal_bytes = std::int64_t{128} << 20U;
 };
 
 struct StoreOptions {
@@ -30,10 +32,38 @@ struct Stores {
     explicit Stores(const StoreOptions& options)
         : redis{options.redis}, mysql{options.mysql}, queues{options.rabbitmq}, policy{options.policy} {}
 
+    /// As `MySql::transact`, but it first makes sure that MySQL has not gone back, or throws `WentBack`. What
+    /// `work` noted in `mysql.changes()` is committed with it, and is in Redis's journal on return if Redis
+    /// answers.
+    void transact(const std::function<bool()>& work);
+
+    /// As `transact`, for work that returns an `Answer`: a denial is rolled back.
+    template <typename Work>
+    auto decide(const Work& work) {
+        std::optional<decltype(work())> answer;
+        transact([&] { return answer.emplace(work()).has_value(); });
+        // Saying yes to a repeat confirms the first request too, whose process may have died before the
+        // journal.
+        if (*answer && !mysql.changes().need_journal()) journal_earlier_changes();
+        return std::move(*answer);
+    }
+
+    /// Long work calls this now and then. It throws if nobody waits for the result any more.
+    void check_wanted() const;
+
     Redis redis;
     MySql mysql;
     rabbitmq::Queues queues;
     Policy policy;
+    std::function<bool()> unwanted;
+    /// As of the last transaction: MySQL lost changes that could not be brought back, and nobody has accepted
+    /// that.
+    bool on_hold = false;
+    /// Set once a change may have taken effect. A failure after that is `unconfirmed`, not `busy`.
+    bool may_have_changed = false;
+
+private:
+    void journal_earlier_changes();
 };
 
 }  // namespace seckill

@@ -36,6 +36,7 @@ void Workers::work(const std::stop_token& stop, const StoreOptions& options) {
         jobs_.pop_front();
         lock.unlock();
         job(stores);
+        stores.unwanted = nullptr;
     }
 }
 

@@ -28,6 +28,10 @@ TEST(Text, StaysTextInSql) {
               "VALUES (1,_utf8mb4 X'27204f52203f'),(2,NULL) IN (NULL) (1,_utf8mb4 X'27204f52203f'),(2,NULL)");
 }
 
+TEST(Statement, ReadsEveryDigitOfAnArgumentsNumber) {
+    EXPECT_EQ(statement("?10 ?1 ?11", 1, 2, 3, 4, 5, 6, 7, 8, 9, 77, 88).text, "77 1 88");
+}
+
 TEST(Zone, ReadsTheWaysThatPeopleWriteATime) {
     const Zone shanghai{"Asia/Shanghai"};
     for (const auto* text :

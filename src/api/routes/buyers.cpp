@@ -17,8 +17,12 @@ Task<http::Response> buy(const Call& call) {
 Task<http::Response> show_profile(const Call& call) {
     const auto profile = co_await call.context.gateway->read_profile(call.request.authorization);
     if (!profile) co_return reply_to_buyer({profile.error()}, call.context.site.language);
-    co_return success(
-        {{"id", number(profile->id)}, {"nickName", profile->nick_name}, {"icon", profile->icon}});
+    boost::json::object view{
+        {"id", number(profile->id)}, {"nickName", profile->nick_name}, {"icon", profile->icon}};
+    if (!profile->subject.empty()) view["subject"] = profile->subject;
+    if (!profile->groups.empty())
+        view["groups"] = boost::json::array(profile->groups.begin(), profile->groups.end());
+    co_return success(std::move(view));
 }
 
 Task<http::Response> list_offers(const Call& call) {

@@ -71,8 +71,34 @@ Reply list_events(const Call& call, Stores& stores) {
     const auto query = call.query();
     const auto after = query.integer("after", 0).value_or(0);
     const auto events = orders::read_events(stores.mysql, after, page_limit(query));
+    require_whole(stores);  // After the reading, so that this process knows of every number that it shows.
+    if (const auto last = events.empty() ? orders::last_sequence(stores.mysql) : after; after > last) {
+        return failure(
+            409, "cursor_ahead",
+            "The feed ends before that cursor: MySQL went back, or the cursor is of another database",
+            {{"lastSequence", last}});
+    }
     return success_page(to_json_list(events, call.zone()),
                         std::to_string(events.empty() ? after : events.back().sequence));
+}
+
+Reply list_set_aside(const Call& call, Stores& stores) {
+    const auto query = call.query();
+    const auto limit = page_limit(query);
+    const auto found = orders::find_set_aside(stores.mysql, query.id<SaleId>("voucherId"),
+                                              query.id<OrderId>("after").value_or(OrderId{}), limit);
+    const auto next =
+        found.size() < limit ? std::nullopt : std::optional{std::to_string(number(found.back().claim.order))};
+    return success_page(to_json_list(found, call.zone()), next);
+}
+
+Reply show_recovery(const Call& call, Stores& stores) {
+    return success(to_json(reconcile::describe_recovery(stores.mysql), call.zone()));
+}
+
+Reply accept_loss(const Call& call, Stores& stores) {
+    reconcile::accept_loss(stores, call.actor);
+    return show_recovery(call, stores);
 }
 
 }  // namespace
@@ -87,6 +113,9 @@ std::span<const Route> order_routes() {
         Route{"POST", "/admin/orders/{orderId}/redeem", Access::orders, change<Change::redeem>},
         Route{"POST", "/admin/orders/{orderId}/refund", Access::orders, change<Change::refund>},
         Route{"GET", "/admin/events", Access::read, list_events},
+        Route{"GET", "/admin/set-aside", Access::read, list_set_aside},
+        Route{"GET", "/admin/recovery", Access::read, show_recovery},
+        Route{"POST", "/admin/recovery/accept", Access::sales, accept_loss},
     };
     return routes;
 }

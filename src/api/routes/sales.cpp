@@ -48,9 +48,22 @@ Reply edit_sale(const Call& call, Stores& stores) {
     return apply_edit(call, stores, read_edit(call.body(), call.zone()));
 }
 
-template <bool Paused>
-Reply set_paused(const Call& call, Stores& stores) {
-    return apply_edit(call, stores, pause_edit(Paused));
+Reply pause_sale(const Call& call, Stores& stores) {
+    const auto id = call.id<SaleId>();
+    const auto saved = sales::pause(stores, id);
+    if (!saved) return tl::unexpected{saved.error()};
+    ++call.context.shared.edits;
+    std::optional<Reply> shown;
+    if (*saved) try_and_log("sale_not_seen", [&] { shown = show_sale(call, stores); });
+    if (shown) return std::move(*shown);
+    auto response = success({{"id", number(id)}, {"state", "paused"}});
+    add_warnings(response,
+                 {"The sale is paused. MySQL did not answer, so the rest of the sale cannot be shown."});
+    return response;
+}
+
+Reply resume_sale(const Call& call, Stores& stores) {
+    return apply_edit(call, stores, pause_edit(false));
 }
 
 Reply restock_sale(const Call& call, Stores& stores) {
@@ -62,10 +75,18 @@ Reply restock_sale(const Call& call, Stores& stores) {
         });
 }
 
-template <auto Operation>
-Reply audit_reply(const Call& call, Stores& stores) {
-    return Operation(stores, call.id<SaleId>()).map([](const reconcile::Audit& audit) {
+Reply audit_sale(const Call& call, Stores& stores) {
+    return reconcile::audit(stores, call.id<SaleId>()).map([](const auto& audit) {
         return Result{success(to_json(audit))};
+    });
+}
+
+template <bool Settle>
+Reply repair_sale(const Call& call, Stores& stores) {
+    reconcile::RebuildOrder order{.sale = call.id<SaleId>(), .settle = Settle};
+    if (!Settle && !trim(call.request.body).empty()) order.stock = call.body().integer("stock", 0, max_total);
+    return reconcile::repair(stores, order).map([](const auto& repair) {
+        return Result{success(to_json(repair))};
     });
 }
 
@@ -100,11 +121,12 @@ std::span<const Route> sale_routes() {
         Route{"GET", "/admin/sales", Access::read, show_sales},
         Route{"GET", "/admin/sales/{id}", Access::read, show_sale},
         Route{"PATCH", "/admin/sales/{id}", Access::sales, edit_sale},
-        Route{"POST", "/admin/sales/{id}/pause", Access::sales, set_paused<true>},
-        Route{"POST", "/admin/sales/{id}/resume", Access::sales, set_paused<false>},
+        Route{"POST", "/admin/sales/{id}/pause", Access::sales, pause_sale, Lane::urgent},
+        Route{"POST", "/admin/sales/{id}/resume", Access::sales, resume_sale},
         Route{"POST", "/admin/sales/{id}/restock", Access::sales, restock_sale},
-        Route{"POST", "/admin/sales/{id}/repair", Access::sales, audit_reply<reconcile::repair>},
-        Route{"GET", "/admin/sales/{id}/audit", Access::read, audit_reply<reconcile::audit>},
+        Route{"POST", "/admin/sales/{id}/repair", Access::sales, repair_sale<false>, Lane::slow},
+        Route{"POST", "/admin/sales/{id}/settle", Access::sales, repair_sale<true>, Lane::slow},
+        Route{"GET", "/admin/sales/{id}/audit", Access::read, audit_sale, Lane::slow},
         Route{"GET", "/admin/sales/{id}/activity", Access::read, show_activity},
     };
     return routes;

@@ -11,11 +11,20 @@
 namespace seckill {
 namespace {
 
-/// After these the connection is of no more use. A read-only server may be a master that was replaced.
+/// Each is how some server says that it is read-only, as a master that was replaced is.
+bool says_read_only(unsigned code) {
+    constexpr unsigned mysql_read_only_mode = 1836;
+    return code == ER_OPTION_PREVENTS_STATEMENT || code == mysql_read_only_mode ||
+           code == ER_OPEN_AS_READONLY || code == ER_CANT_EXECUTE_IN_READ_ONLY_TRANSACTION ||
+           code == ER_INNODB_READ_ONLY;
+}
+
+/// After these the connection is of no more use. The server's own numbers go on above the client's.
 bool ends_connection(unsigned code) {
-    const bool from_client = code >= CR_MIN_ERROR && code <= CR_MAX_ERROR;
-    return from_client || code >= CER_MIN_ERROR || code == ER_SERVER_SHUTDOWN ||
-           code == ER_CONNECTION_KILLED || code == ER_OPTION_PREVENTS_STATEMENT;
+    constexpr unsigned mysql_idle_timeout = 4031;
+    const bool from_client = (code >= CR_MIN_ERROR && code <= CR_MAX_ERROR) || code >= CER_MIN_ERROR;
+    return from_client || code == ER_SERVER_SHUTDOWN || code == ER_CONNECTION_KILLED ||
+           code == mysql_idle_timeout || says_read_only(code);
 }
 
 /// Between statements, a server has nothing to say but goodbye.
@@ -38,6 +47,14 @@ bool MySqlError::duplicate_key() const {
     return code_ == ER_DUP_ENTRY;
 }
 
+bool MySqlError::refuses_row() const {
+    constexpr unsigned mysql_check_failed = 3819;
+    const std::string_view kind{class_.data(), class_.size()};
+    return kind == "01" || kind == "22" || kind == "23" || kind == "45" || code_ == ER_NO_DEFAULT_FOR_FIELD ||
+           code_ == ER_TRUNCATED_WRONG_VALUE_FOR_FIELD || code_ == ER_NO_PARTITION_FOR_GIVEN_VALUE ||
+           code_ == ER_SIGNAL_EXCEPTION || code_ == mysql_check_failed;
+}
+
 bool MySqlError::outage() const {
     return code_ != CR_SSL_CONNECTION_ERROR && (ends_connection(code_) || code_ == ER_CON_COUNT_ERROR);
 }
@@ -54,19 +71,33 @@ MySql::MySql(MySqlOptions options) : options_{std::move(options)} {
 MySql::~MySql() = default;
 
 std::int64_t MySql::execute(const Sql& sql) {
-    connect_if_needed();
-    send(sql.text);
+    query(sql, [](Row) {});
     return static_cast<std::int64_t>(mysql_affected_rows(handle_.get()));
 }
 
 void MySql::query(const Sql& sql, const std::function<void(Row)>& visit) {
     connect_if_needed();
     send(sql.text);
-    const std::unique_ptr<MYSQL_RES, decltype(&mysql_free_result)> result{mysql_store_result(handle_.get()),
-                                                                          mysql_free_result};
-    if (!result) fail();
-    while (auto* const cells = mysql_fetch_row(result.get()))
-        visit(Row{cells, mysql_fetch_lengths(result.get())});
+    // Every result is taken off the connection first, so that `visit` may throw or ask something else.
+    std::vector<std::unique_ptr<MYSQL_RES, decltype(&mysql_free_result)>> results;
+    for (int more = 0; more == 0;) {
+        if (mysql_field_count(handle_.get()) > 0 &&
+            !results.emplace_back(mysql_store_result(handle_.get()), mysql_free_result))
+            fail();
+        more = mysql_more_results(handle_.get()) != 0 ? mysql_next_result(handle_.get()) : -1;
+        if (more > 0) fail();
+    }
+    for (const auto& result : results) {
+        std::vector<std::string_view> columns;
+        while (const auto* const column = mysql_fetch_field(result.get())) columns.emplace_back(column->name);
+        while (auto* const cells = mysql_fetch_row(result.get()))
+            visit(Row{cells, mysql_fetch_lengths(result.get()), columns});
+    }
+}
+
+void MySql::commit_after(Sql last, const std::function<void(Row)>& visit) {
+    query(last.then({"COMMIT"}), visit);
+    in_transaction_ = false;
 }
 
 std::int64_t MySql::insert_id() const {
@@ -87,8 +118,9 @@ void MySql::transact(const std::function<bool()>& work) {
 }
 
 void MySql::snapshot(const std::function<void()>& work) {
+    // Not READ ONLY, which a proxy may send to a replica that lags.
     execute({"SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"});
-    run_transaction("START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY", [&] {
+    run_transaction("START TRANSACTION WITH CONSISTENT SNAPSHOT", [&] {
         work();
         return true;
     });
@@ -96,16 +128,23 @@ void MySql::snapshot(const std::function<void()>& work) {
 
 void MySql::run_transaction(std::string_view begin, const std::function<bool()>& work) {
     connect_if_needed();
+    // MySQL has no limit for an idle transaction but that for an idle connection.
+    const auto limit_idleness = [this](int seconds) {
+        if (!is_mariadb_ && handle_) send(statement(sql::limit_idleness, seconds).text);
+    };
+    limit_idleness(3);
     send(begin);
     in_transaction_ = true;
+    changes_ = {};
     try {
-        send(work() ? "COMMIT" : "ROLLBACK");
-        in_transaction_ = false;
+        const bool wanted = work();
+        if (std::exchange(in_transaction_, false)) send(wanted ? "COMMIT" : "ROLLBACK");
     } catch (...) {
         in_transaction_ = false;
-        if (handle_ && mysql_rollback(handle_.get()) != 0) handle_.reset();
+        if (!is_mariadb_ || (handle_ && mysql_rollback(handle_.get()) != 0)) handle_.reset();
         throw;
     }
+    limit_idleness(30);
 }
 
 void MySql::connect_if_needed() {
@@ -144,12 +183,13 @@ void MySql::connect() {
 
     const auto& host = url.hosts.front();
     if (mysql_real_connect(handle_.get(), host.name.c_str(), url.user.c_str(), url.password.c_str(),
-                           url.path.c_str(), host.port, nullptr, 0) == nullptr) {
+                           url.path.c_str(), host.port, nullptr, CLIENT_MULTI_STATEMENTS) == nullptr) {
         throw MySqlError{mysql_errno(handle_.get()), mysql_error(handle_.get())};
     }
     if (url.tls && mysql_get_ssl_cipher(handle_.get()) == nullptr) {
         throw MySqlError{CR_SSL_CONNECTION_ERROR, "the server does not offer TLS"};
     }
+    is_mariadb_ = mariadb_connection(handle_.get()) != 0;
     send(sql::prepare_session);
     send("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
 }
@@ -164,11 +204,12 @@ void MySql::send(std::string_view sql) {
 void MySql::fail() {
     const auto code = mysql_errno(handle_.get());
     const std::string message = mysql_error(handle_.get());
+    const std::string sql_state = mysql_sqlstate(handle_.get());
     if (ends_connection(code)) {
         handle_.reset();
         mysql_link.down(message);
     }
-    throw MySqlError{code, message};
+    throw MySqlError{code, message, sql_state};
 }
 
 }  // namespace seckill

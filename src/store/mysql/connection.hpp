@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstdint>
 #include <functional>
@@ -13,6 +14,7 @@
 #include "base/metrics.hpp"
 #include "base/server_url.hpp"
 #include "base/time.hpp"
+#include "store/mysql/changes.hpp"
 #include "store/mysql/row.hpp"
 #include "store/mysql/statement.hpp"
 
@@ -36,16 +38,20 @@ ServerUrl parse_mysql_url(std::string_view url);
 
 class MySqlError : public std::runtime_error {
 public:
-    MySqlError(unsigned code, const std::string& message)
-        : std::runtime_error{"MySQL: " + message}, code_{code} {}
+    MySqlError(unsigned code, const std::string& message, std::string_view sql_state = "HY000")
+        : std::runtime_error{"MySQL: " + message}, code_{code}, class_{sql_state[0], sql_state[1]} {}
 
     [[nodiscard]] unsigned code() const { return code_; }
     [[nodiscard]] bool duplicate_key() const;
+    /// The values do not fit a column, a constraint or a trigger, so the same row would be refused again.
+    [[nodiscard]] bool refuses_row() const;
     /// The server could not be reached, as opposed to refusing.
     [[nodiscard]] bool outage() const;
 
 private:
     unsigned code_;
+    /// The first two signs of its SQLSTATE.
+    std::array<char, 2> class_;
 };
 
 /// MySQL for one thread. It connects on demand, in UTC and READ COMMITTED. Failures are thrown as
@@ -79,17 +85,17 @@ public:
         return found;
     }
 
+    /// For tables that no promise rests on; otherwise use `Stores::transact`.
     /// Commits what `work` did, unless it throws or returns false. After a deadlock, a lock wait or a lost
     /// race for a unique key, it rolls back and runs `work` again, a few times.
     void transact(const std::function<bool()>& work);
 
-    /// As `transact`, for work that returns an `Answer`: a denial is rolled back.
-    template <typename Work>
-    auto decide(const Work& work) {
-        std::optional<decltype(work())> answer;
-        transact([&] { return answer.emplace(work()).has_value(); });
-        return std::move(*answer);
-    }
+    /// Ends the work of `transact`. The server runs `last` and commits without waiting for this process, so
+    /// the locks that `last` takes are safe from a process that freezes.
+    void commit_after(Sql last, const std::function<void(Row)>& visit);
+
+    /// Emptied at the start of each transaction.
+    [[nodiscard]] Changes& changes() { return changes_; }
 
     /// Runs `work` on one unchanging view of the data.
     void snapshot(const std::function<void()>& work);
@@ -108,6 +114,8 @@ private:
     MySqlOptions options_;
     std::unique_ptr<st_mysql, Close> handle_;
     bool in_transaction_ = false;
+    bool is_mariadb_ = false;
+    Changes changes_;
     std::chrono::steady_clock::time_point last_used_;
     Backoff backoff_;
     std::optional<MySqlError> connect_failure_;

@@ -4,10 +4,11 @@
 
 namespace seckill {
 
-Answer<std::int64_t> once(MySql& mysql, const std::optional<RequestKey>& key,
+Answer<std::int64_t> once(Stores& stores, const std::optional<RequestKey>& key,
                           const std::function<Answer<std::int64_t>()>& work) {
-    if (!key) return mysql.decide(work);
-    return mysql.decide([&]() -> Answer<std::int64_t> {
+    if (!key) return stores.decide(work);
+    auto& mysql = stores.mysql;
+    return stores.decide([&]() -> Answer<std::int64_t> {
         mysql.execute(statement(sql::claim_request, key->key, key->fingerprint));
         std::string fingerprint;
         std::optional<std::int64_t> earlier;
@@ -17,7 +18,10 @@ Answer<std::int64_t> once(MySql& mysql, const std::optional<RequestKey>& key,
         if (earlier) return *earlier;
 
         auto result = work();
-        if (result) mysql.execute(statement(sql::record_result, *result, key->key));
+        if (!result) return result;
+        mysql.execute(statement(sql::record_result, *result, key->key));
+        mysql.changes().rows.push_back(
+            {"seckill_request", statement("request_key = CAST(? AS BINARY)", key->key)});
         return result;
     });
 }

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "model/denial.hpp"
-#include "store/mysql/connection.hpp"
+#include "store/stores.hpp"
 
 namespace seckill {
 
@@ -18,7 +18,7 @@ struct RequestKey {
 };
 
 /// Runs `work` in a transaction, unless it succeeded under this key before: then it returns that result.
-Answer<std::int64_t> once(MySql& mysql, const std::optional<RequestKey>& key,
+Answer<std::int64_t> once(Stores& stores, const std::optional<RequestKey>& key,
                           const std::function<Answer<std::int64_t>()>& work);
 
 /// Deletes some of the oldest keys.

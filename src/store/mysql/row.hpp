@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -14,7 +15,10 @@ namespace seckill {
 /// One row of a result, read from left to right.
 class Row {
 public:
-    Row(char** cells, const unsigned long* lengths) : cells_{cells}, lengths_{lengths} {}
+    Row(char** cells, const unsigned long* lengths, std::span<const std::string_view> columns)
+        : cells_{cells}, lengths_{lengths}, columns_{columns} {}
+
+    [[nodiscard]] std::span<const std::string_view> columns() const { return columns_; }
 
     /// NULL leaves a target as it is.
     template <typename... Targets>
@@ -48,6 +52,7 @@ private:
 
     char** cells_;
     const unsigned long* lengths_;
+    std::span<const std::string_view> columns_;
 };
 
 }  // namespace seckill

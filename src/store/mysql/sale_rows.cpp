@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "base/log.hpp"
 #include "store_sql.hpp"
 
 namespace seckill {
@@ -79,17 +80,27 @@ std::vector<Sale> select_sales(MySql& mysql, const Sql& which) {
     const auto& options = mysql.options();
     std::vector<Sale> sales;
     mysql.query(statement(sql::select_sales, columns_of_terms(mysql, false), which), [&](Row row) {
-        auto& sale = sales.emplace_back(Sale{.wall_clock = options.wall_clock});
-        row.read(sale.id, sale.stock, sale.total, sale.edit_number, sale.restock_number, sale.target_total,
-                 sale.generation, sale.needs_rebuild, sale.retired, sale.adopted, sale.wall_clock);
-        read_terms(row, sale.terms, false);
-        if (!sale.wall_clock) return;
-        for (auto* time : {&sale.terms.begin, &sale.terms.end}) *time = options.zone.from_wall_clock(*time);
+        Sale sale{.wall_clock = options.wall_clock};
+        try {
+            row.read(sale.id, sale.stock, sale.total, sale.edit_number, sale.restock_number,
+                     sale.target_total, sale.generation, sale.needs_rebuild, sale.retired,
+                     sale.closed_by_hand, sale.adopted, sale.wall_clock);
+            read_terms(row, sale.terms, false);
+        } catch (const std::range_error& error) {
+            log::warn("sale_unreadable",
+                      {{"sale", sale.id}, {"cause", error.what()}});  // It must not hide the others.
+            return;
+        }
+        for (auto* time : {&sale.terms.begin, &sale.terms.end}) {
+            if (sale.wall_clock) *time = options.zone.from_wall_clock(*time);
+        }
+        sales.push_back(std::move(sale));
     });
     return sales;
 }
 
 void adopt(MySql& mysql, const Sale& sale) {
+    mysql.changes().sales.insert(sale.id);
     mysql.execute(statement(sql::adopt_sale, sale.id, sale.total, sale.wall_clock,
                             all_assignments(mysql, sale, Table::own_sale)));
 }
@@ -114,8 +125,8 @@ void for_unretired_sales(MySql& mysql, const std::function<void(std::span<const 
     constexpr std::size_t page_size = 1000;
     for (SaleId after{-1};;) {
         const auto page = select_sales(mysql, statement(sql::unretired_sales_after, after, page_size));
-        if (!page.empty()) visit(page);
-        if (page.size() < page_size) return;
+        if (page.empty()) return;
+        visit(page);
         after = page.back().id;
     }
 }
@@ -136,7 +147,7 @@ std::int64_t count_live(MySql& mysql, SaleId sale) {
 
 SaleId insert_voucher(MySql& mysql, const Terms& terms) {
     mysql.execute(statement(sql::insert_voucher, all_assignments(mysql, {.terms = terms}, Table::voucher)));
-    return SaleId{mysql.insert_id()};
+    return *mysql.changes().sales.insert(SaleId{mysql.insert_id()}).first;
 }
 
 void insert_sale(MySql& mysql, SaleId id, const Terms& terms, std::int64_t stock) {
@@ -160,12 +171,22 @@ void lock_sales(MySql& mysql, const std::set<SaleId>& ids) {
     mysql.value(statement(sql::lock_sales, ids));
 }
 
+void delete_sale_rows(MySql& mysql, SaleId id) {
+    for (const auto table : {Table::own_sale, Table::hmdp_sale, Table::voucher})
+        mysql.execute(statement(sql::delete_row, Sql{std::string{names_of(table).name}},
+                                Sql{std::string{names_of(table).key}}, id));
+    mysql.changes().deleted_sales.insert(id);
+}
+
 void update_sale(MySql& mysql, const Sale& sale) {
+    mysql.changes().sales.insert(sale.id);
     mysql.execute(statement(sql::update_sale, sale.total, sale.target_total, sale.restock_number,
-                            sale.edit_number, sale.generation, sale.needs_rebuild, sale.retired, sale.id));
+                            sale.edit_number, sale.generation, sale.needs_rebuild, sale.retired,
+                            sale.closed_by_hand, sale.id));
 }
 
 void update_terms(MySql& mysql, const Sale& sale, std::span<const Field* const> fields) {
+    mysql.changes().sales.insert(sale.id);
     for (const auto table : {Table::voucher, Table::hmdp_sale, Table::own_sale}) {
         const auto changes = assignments(mysql, sale, table, fields);
         const auto& [name, alias, key] = names_of(table);

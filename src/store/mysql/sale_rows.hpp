@@ -27,7 +27,7 @@ std::vector<Voucher> vouchers_of_shop(MySql& mysql, ShopId shop);
 
 std::int64_t count_live(MySql& mysql, SaleId sale);
 
-// What follows belongs in a transaction.
+// What follows belongs in a transaction, and notes what it changes for the journal.
 
 SaleId insert_voucher(MySql& mysql, const Terms& terms);
 /// Makes a voucher a sale.
@@ -36,6 +36,9 @@ void insert_sale(MySql& mysql, SaleId id, const Terms& terms, std::int64_t stock
 /// Locks a sale until the transaction ends, and adopts it if someone else made it.
 std::optional<Sale> lock_sale(MySql& mysql, SaleId id);
 void lock_sales(MySql& mysql, const std::set<SaleId>& ids);
+
+/// With its voucher. Orders and what follows from them are left to the caller.
+void delete_sale_rows(MySql& mysql, SaleId id);
 
 /// These write a locked sale back: its counters and flags, and some of its terms.
 void update_sale(MySql& mysql, const Sale& sale);

@@ -1,7 +1,7 @@
 -- name: select_sales
 -- The arguments are the columns of the terms, and one of the conditions below.
 SELECT s.voucher_id, s.stock, COALESCE(x.total, s.stock), x.revision, x.version, x.target_total, x.generation,
-       x.needs_rebuild, x.retired, x.voucher_id IS NOT NULL, x.wall_clock ?
+       x.needs_rebuild, x.retired, x.closed_by_hand, x.voucher_id IS NOT NULL, x.wall_clock ?
 FROM tb_seckill_voucher s
 LEFT JOIN seckill_sale x ON x.voucher_id = s.voucher_id
 LEFT JOIN tb_voucher v ON v.id = s.voucher_id ?;
@@ -43,12 +43,16 @@ INSERT INTO tb_seckill_voucher SET voucher_id = ?, stock = ? ?;
 -- name: adopt_sale
 INSERT INTO seckill_sale SET voucher_id = ?, total = ?, wall_clock = ? ?;
 
+-- name: delete_row
+DELETE FROM ? WHERE ? = ?;
+
 -- name: update_terms
 UPDATE ?1 SET ?2 = ?2 ?3 WHERE ?2 = ?4;
 
 -- name: update_sale
 UPDATE seckill_sale
-SET total = ?, target_total = ?, version = ?, revision = ?, generation = ?, needs_rebuild = ?, retired = ?
+SET total = ?, target_total = ?, version = ?, revision = ?, generation = ?, needs_rebuild = ?, retired = ?,
+    closed_by_hand = ?
 WHERE voucher_id = ?;
 
 -- name: count_live

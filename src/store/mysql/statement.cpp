@@ -39,11 +39,13 @@ Sql splice(std::string_view statement, std::span<const std::string> arguments) {
     std::size_t next = 0;
     for (auto mark = statement.find('?'); mark != std::string_view::npos; mark = statement.find('?')) {
         sql.text += statement.substr(0, mark);
-        const auto numbered = parse_integer(statement.substr(mark + 1, 1));
+        const auto rest = statement.substr(mark + 1);
+        const auto digits = rest.substr(0, rest.find_first_not_of("0123456789"));
+        const auto numbered = parse_integer(digits);
         const auto index = numbered ? static_cast<std::size_t>(*numbered - 1) : next++;
         if (index >= arguments.size()) throw std::logic_error{"a statement lacks an argument"};
         sql.text += arguments[index];
-        statement.remove_prefix(mark + (numbered ? 2 : 1));
+        statement.remove_prefix(mark + 1 + digits.size());
     }
     sql.text += statement;
     return sql;

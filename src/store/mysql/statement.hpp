@@ -17,6 +17,12 @@ namespace seckill {
 /// SQL that is ours, not a user's text. As an argument it is spliced in as it is.
 struct Sql {
     std::string text;
+
+    /// Adds a statement that travels in the same round trip, and runs only if those before it succeeded.
+    Sql& then(const Sql& next) {
+        text.append(text.empty() ? "" : ";").append(next.text);
+        return *this;
+    }
 };
 
 namespace detail {

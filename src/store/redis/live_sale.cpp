@@ -25,22 +25,30 @@ std::string to_hash_value(const T& value) {
     }
 }
 
+/// What a hand edit left unreadable counts as -1, which disagrees with MySQL and so is mended.
+std::int64_t whole_number_in(const redis::Reply& reply) {
+    const auto* const text = std::get_if<std::string>(&reply.value());
+    return text != nullptr ? parse_integer(*text).value_or(-1) : reply.integer();
+}
+
 template <typename T>
 void read_hash_value(const redis::Reply& reply, T& target) {
+    if (reply.is_nil()) return;
     if constexpr (std::same_as<T, std::string>) {
         target = reply.text();
     } else if constexpr (std::same_as<T, Instant>) {
-        target = Instant{std::chrono::milliseconds{reply.integer()}};
+        target = Instant{std::chrono::milliseconds{whole_number_in(reply)}};
     } else if constexpr (requires { target.emplace(); }) {
-        if (!reply.is_nil() && !reply.text().empty()) read_hash_value(reply, target.emplace());
+        if (!reply.text().empty()) read_hash_value(reply, target.emplace());
     } else {
-        target = static_cast<T>(reply.integer());
+        target = static_cast<T>(whole_number_in(reply));
     }
 }
 
 /// The fields of the hash that `live_sale_in` reads, in its order.
 std::vector<std::string_view> inspected_fields() {
-    std::vector<std::string_view> names{"marked_at", "shared", "total", "revision", "version", "generation"};
+    std::vector<std::string_view> names{"marked_at", "unsaved_pause", "shared",    "total",
+                                        "revision",  "version",       "generation"};
     for (const auto* field : fields_in_redis()) names.push_back(field->in_redis);
     return names;
 }
@@ -49,8 +57,8 @@ LiveSale live_sale_in(const redis::Reply& reply) {
     LiveSale live;
     auto next = reply.array().begin();
     const auto read = [&](auto&... targets) { (read_hash_value(*next++, targets), ...); };
-    read(live.now, live.stock, live.holders, live.order_ids, live.outbox, live.closed);
-    live.known = std::none_of(next, reply.array().end(), std::mem_fn(&redis::Reply::is_nil));
+    read(live.now, live.stock, live.holders, live.order_ids, live.outbox, live.closed, live.unsaved_pause);
+    live.known = std::none_of(next, next + 5, std::mem_fn(&redis::Reply::is_nil));
     if (!live.known) return live;
     read(live.beside_hmdp, live.total, live.edit_number, live.restock_number, live.generation);
     for (const auto* field : fields_in_redis()) field->visit(read, live.terms);

@@ -1,0 +1,97 @@
+#include "cli/recover.hpp"
+
+#include <memory>
+
+#include <fmt/format.h>
+
+#include "api/views.hpp"
+#include "base/threads.hpp"
+#include "cli/connections.hpp"
+#include "cli/output.hpp"
+
+namespace seckill::cli {
+namespace {
+
+struct RecoverCall {
+    bool accept_loss = false;
+    bool json = false;
+};
+
+void print_recovery(const reconcile::Recovery& recovery, const Zone& zone) {
+    if (recovery.losses.empty()) fmt::print("MySQL has every confirmed change.\n");
+    for (const auto& loss : recovery.losses) {
+        fmt::print("{}: MySQL went back to {}. Changes restored: {}; missing: {}. State: {}{}.\n",
+                   zone.format(loss.noticed), zone.format(loss.kept_until), loss.restored, loss.missing,
+                   reconcile::name(loss.state),
+                   loss.accepted_by ? " by " + printable(*loss.accepted_by) : "");
+    }
+    if (recovery.settled()) return;
+    fmt::print(
+        "\nNothing expires, and no freed unit is sold again. Check the shop's own records since that time:\n"
+        "- Send each payment, redemption and refund again. These {} orders may lack one:\n",
+        recovery.doubtful_count);
+    for (const auto& order : recovery.doubtful_orders)
+        fmt::print("    order {}, sale {}, user {}: {}\n", order.id, order.sale, order.buyer,
+                   name(order.state));
+    if (const auto more = recovery.doubtful_count - std::ssize(recovery.doubtful_orders); more > 0)
+        fmt::print("    and {} more; `seckill sale export` lists all\n", more);
+    fmt::print("- Refund payments for orders that no longer exist, and repeat restocks and edits.\n");
+    if (!recovery.lost_sales.empty())
+        fmt::print("- Create again the sales that had these ids: {}\n", fmt::join(recovery.lost_sales, ", "));
+    fmt::print("Then run `seckill recover --accept-loss`.\n");
+}
+
+int recover(const Settings& settings, const RecoverCall& call) {
+    ReadyStores stores{settings};
+    end_partial_restore(stores.mysql);
+    for (int tries = 0; !reconcile::recover(stores); ++tries) {
+        if (tries == 50)
+            throw std::runtime_error{"MySQL is still being restored; run this again when that has ended"};
+        sleep_unless_stopped({}, std::chrono::milliseconds{200});
+    }
+    if (call.accept_loss) reconcile::accept_loss(stores, by_command_line);
+    const auto recovery = reconcile::describe_recovery(stores.mysql);
+    if (call.json) {
+        print_json(api::to_json(recovery, stores.mysql.options().zone));
+    } else {
+        print_recovery(recovery, stores.mysql.options().zone);
+    }
+    return recovery.settled() ? 0 : 1;
+}
+
+int list_set_aside(const Settings& settings, bool json) {
+    ReadyStores stores{settings};
+    boost::json::array list;
+    for (auto page = orders::find_set_aside(stores.mysql, {}, {}, 1000); !page.empty();
+         page = orders::find_set_aside(stores.mysql, {}, page.back().claim.order, 1000)) {
+        for (const auto& order : page) {
+            if (json) list.push_back(api::to_json(order, stores.mysql.options().zone));
+            if (!json)
+                fmt::print("order {}, sale {}, user {}: {}\n", order.claim.order, order.claim.sale,
+                           order.claim.buyer, order.cause);
+        }
+    }
+    if (json) print_json(list);
+    return 0;
+}
+
+}  // namespace
+
+void add_recover(Command root) {
+    auto command =
+        root.add("recover", "Say what MySQL lost and what was restored; exit 1 while a loss is open");
+    const auto call = std::make_shared<RecoverCall>();
+    command.flag("--accept-loss", call->accept_loss, "Go on without the changes that could not be restored");
+    command.flag("--json", call->json, "Print JSON");
+    command.runs([command, call] { return recover(command.settings(), *call); });
+}
+
+void add_set_aside(Command root) {
+    auto list =
+        root.add("set-aside", "Orders whose row MySQL refuses").add("list", "Show them, with the cause");
+    const auto json = std::make_shared<bool>();
+    list.flag("--json", *json, "Print JSON");
+    list.runs([list, json] { return list_set_aside(list.settings(), *json); });
+}
+
+}  // namespace seckill::cli

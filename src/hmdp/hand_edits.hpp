@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+
+#include "model/sale.hpp"
+#include "store/stores.hpp"
+
+// The Java app cannot restock or stop a sale, so its operators set the stock by hand, in MySQL and in Redis.
+namespace seckill::hmdp {
+
+/// By how many units each side's stock is above what the total and the orders account for.
+struct HandEdit {
+    std::int64_t in_mysql = 0;
+    std::int64_t in_redis = 0;
+};
+
+/// Looks at a locked sale. An edit on which both sides agree becomes a restock, and a stock that was set to 0
+/// marks the sale as closed by hand until it has a stock again. Returns what is left unexplained.
+HandEdit review_hand_edits(Stores& stores, Sale& sale);
+
+/// The same in a transaction of its own. Returns whether the sale is closed by hand.
+bool review_hand_edits(Stores& stores, SaleId id);
+
+}  // namespace seckill::hmdp

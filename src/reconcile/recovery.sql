@@ -1,0 +1,34 @@
+-- name: lock_new_loss
+-- The second lets changes that were committed just before the loss reach the journal, and other processes report.
+SELECT l.id, kept_number, kept_step, kept_sequence, kept_sale, lost_number, lost_step, lost_sale,
+       (SELECT last_sequence FROM seckill_feed), (SELECT identity FROM zz_seckill_change ORDER BY number DESC LIMIT 1),
+       (SELECT MAX(lost_number) FROM seckill_loss e WHERE e.id < l.id)
+FROM seckill_loss l
+WHERE state = 0 AND create_time < NOW(3) - INTERVAL 1 SECOND
+  AND (SELECT change_number FROM seckill_feed) = (SELECT MAX(number) FROM zz_seckill_change)
+LIMIT 1 FOR UPDATE;
+
+-- name: other_token
+SELECT token FROM zz_seckill_change WHERE number = ? AND token NOT IN (0, ?);
+
+-- name: insert_placeholder
+INSERT INTO tb_voucher (id, title, pay_value, actual_value) VALUES (?, '', 0, 0);
+
+-- name: delete_placeholder
+DELETE FROM tb_voucher WHERE id = ?;
+
+-- name: rebuild_every_sale
+UPDATE seckill_sale SET needs_rebuild = TRUE WHERE generation > 0;
+
+-- name: finish_loss
+UPDATE seckill_loss SET state = ?, restored = ?, missing = ? WHERE id = ?;
+
+-- name: select_losses
+SELECT state, kept_time, create_time, restored, missing, accepted_by, kept_sale, lost_sale FROM seckill_loss
+ORDER BY id DESC LIMIT 100;
+
+-- name: count_doubtful
+SELECT COUNT(*) FROM tb_voucher_order WHERE status IN (1, 2);
+
+-- name: accept_losses
+UPDATE seckill_loss SET state = 3, accepted_by = ? WHERE state = 1;

@@ -1,0 +1,273 @@
+#include "store/journal.hpp"
+
+#include <algorithm>
+#include <array>
+#include <mutex>
+#include <random>
+
+#include <fmt/core.h>
+
+#include "base/log.hpp"
+#include "base/threads.hpp"
+#include "store/journal_entry.hpp"
+#include "store_lua.hpp"
+#include "store_sql.hpp"
+
+namespace seckill {
+namespace {
+
+constexpr std::string_view journal_head = "seckill:{journal}:head";
+constexpr std::string_view journal_entries = "seckill:{journal}:entries";
+
+metrics::Counter losses{{"records_went_back_total", "Times that MySQL was found to lack confirmed changes."}};
+metrics::Gauge recovery_hold{
+    {"recovery_hold", "1 while a loss of MySQL's is neither restored nor accepted."}};
+
+std::string pack(const Mark& mark) {
+    return fmt::format("{} {} {} {} {} {} {}", mark.database, mark.number, mark.token, mark.step,
+                       mark.sequence, mark.line_sequence, mark.last_sale);
+}
+
+Mark unpack_mark(std::string_view packed) {
+    const auto parts = unpack_numbers(packed);
+    return parts.size() == 7 ? Mark{parts[0], parts[1], parts[2], parts[3], parts[4], parts[5], parts[6]}
+                             : Mark{};
+}
+
+Mark read_mark(Row& row) {
+    Mark mark;
+    row.read(mark.database, mark.number, mark.token, mark.step, mark.sequence, mark.line_sequence,
+             mark.last_sale);
+    return mark;
+}
+
+/// The latest mark that this process has seen. With `seen`, it remembers that one if it is later.
+Mark own_mark(const std::optional<Mark>& seen = {}) {
+    static std::mutex mutex;
+    static Mark latest;
+    const std::scoped_lock lock{mutex};
+    if (seen && (seen->database != latest.database ||
+                 std::tie(seen->number, seen->sequence) > std::tie(latest.number, latest.sequence)))
+        latest = *seen;
+    return latest;
+}
+
+struct Head {
+    Mark mark;
+    /// The journal has every entry up to this number.
+    std::int64_t complete_through = 0;
+};
+
+/// Nothing while Redis is away: a payment must not depend on it.
+std::optional<Head> read_head(Redis& redis) {
+    redis::Request request;
+    request.add("HMGET", journal_head, "mark", "complete_through");
+    const auto reply = redis.try_execute(std::move(request)).front();
+    if (reply.failed()) return std::nullopt;
+    const auto& fields = reply.array();
+    return Head{.mark = fields.at(0).is_nil() ? Mark{} : unpack_mark(fields[0].text()),
+                .complete_through = fields.at(1).is_nil() ? 0 : fields[1].integer()};
+}
+
+void write_journal(Stores& stores, const Mark& latest, std::span<const JournalEntry> entries,
+                   std::int64_t complete_through = 0) {
+    static const redis::Script script{lua::journal_lua};
+    std::vector<std::string> members;
+    for (const auto& [mark, body] : entries)
+        members.insert(members.end(), {std::to_string(mark.number), pack(mark) + '\n' + body});
+    redis::Request request;
+    request.call(script, {journal_head, journal_entries}, stores.policy.journal_bytes, latest.database,
+                 latest.number, pack(latest), complete_through, members);
+    const auto reply = stores.redis.try_execute(std::move(request)).front();
+    if (reply.failed()) {
+        log::warn("journal_not_written", {{"cause", reply.error().message}});
+    } else if (!entries.empty() && !stores.redis.replicated(reply.origin())) {
+        log::warn("journal_not_replicated");
+    }
+}
+
+/// MySQL's side of the check.
+struct Position {
+    Mark latest;
+    bool being_restored = false;
+    std::optional<LossState> unsettled;
+    /// Those of the remembered marks that MySQL lacks, and that no recorded loss covers.
+    std::vector<Mark> lost;
+};
+
+Position compare_marks(MySql& mysql, const std::array<Mark, 2>& marks) {
+    Position position{.being_restored = true};
+    const auto lacks = [](const Mark& mark) {
+        return statement(sql::lacks_change, mark.database, mark.number, mark.token, mark.sequence);
+    };
+    mysql.query(statement(sql::compare_marks, lacks(marks[0]), lacks(marks[1])), [&](Row row) {
+        position.latest = read_mark(row);
+        row.read(position.being_restored, position.unsettled);
+        for (const auto& mark : marks) {
+            bool lost = false;
+            row.read(lost);
+            if (lost) position.lost.push_back(mark);
+        }
+    });
+    return position;
+}
+
+/// The counters jump past everything that was lost, so that no number gets a second meaning.
+void record_loss(MySql& mysql, const std::array<Mark, 2>& marks) {
+    mysql.transact([&] {
+        mysql.value(statement(sql::lock_feed));
+        const auto position = compare_marks(mysql, marks);
+        if (position.being_restored || position.lost.empty()) return false;
+        if (position.unsettled != LossState::recovering) {
+            mysql.execute(statement(sql::insert_loss));
+            losses.add();
+            log::warn("records_went_back", {{"kept_change", position.latest.number},
+                                            {"lost_change", position.lost.back().number}});
+        }
+        for (const auto& mark : position.lost) {
+            mysql.execute(statement(sql::widen_loss, mark.number, mark.step, mark.last_sale)
+                              .then(statement(sql::skip_lost_numbers, mark.number, mark.step, mark.sequence,
+                                              mark.line_sequence, mark.last_sale))
+                              .then(statement(sql::insert_change, position.latest.database, 0, Sql{"NULL"})));
+        }
+        return true;
+    });
+}
+
+/// Runs `work` in a transaction that has found MySQL whole.
+void transact_if_whole(Stores& stores, const std::optional<Head>& head,
+                       const std::function<bool(const Mark&)>& work) {
+    const std::array marks{own_mark(), head.value_or(Head{}).mark};
+    Position position;
+    const auto whole = [&] {
+        return !position.being_restored && position.lost.empty() &&
+               position.unsettled != LossState::recovering;
+    };
+    stores.mysql.transact([&] {
+        position = compare_marks(stores.mysql, marks);
+        stores.on_hold = position.unsettled.has_value();
+        recovery_hold = stores.on_hold || !whole() ? 1 : 0;
+        if (!whole()) return false;
+        own_mark(position.latest);
+        return work(position.latest);
+    });
+    if (whole()) return;
+    if (position.being_restored)
+        throw WentBack{"MySQL is being restored; if the restore has ended, run `seckill recover`"};
+    if (!position.lost.empty()) record_loss(stores.mysql, marks);
+    throw WentBack{"MySQL went back, and is being brought up to date"};
+}
+
+/// Numbers the transaction's events, counts it as a change, and commits.
+JournalEntry commit_changes(Stores& stores, std::int64_t database) {
+    thread_local std::mt19937_64 random{std::random_device{}()};
+    const auto& changes = stores.mysql.changes();
+    JournalEntry entry{.body = changes.need_journal() ? describe_changes(stores.mysql) : ""};
+    const auto last_sale = changes.sales.empty() ? SaleId{} : *changes.sales.rbegin();
+    auto last = statement(sql::count_change, !entry.body.empty(), count_events(changes.events, Feed::orders),
+                          count_events(changes.events, Feed::line), last_sale);
+    for (const auto& insertion :
+         insert_events(changes.events, {"last_sequence"}, {"line_sequence"}, std::nullopt))
+        last.then(insertion);
+    last.then(statement(sql::insert_change, database, random() >> 1U,
+                        entry.body.empty() ? std::nullopt : std::optional{entry.body}));
+
+    const bool before = std::exchange(stores.may_have_changed, true);
+    try {
+        stores.mysql.commit_after(last.then(statement(sql::latest_change)),
+                                  [&](Row row) { entry.mark = read_mark(row); });
+    } catch (const MySqlError& error) {
+        if (!error.outage()) stores.may_have_changed = before;
+        throw;
+    }
+    return entry;
+}
+
+}  // namespace
+
+void Stores::transact(const std::function<bool()>& work) {
+    const auto head = read_head(redis);
+    std::optional<JournalEntry> committed;
+    transact_if_whole(*this, head, [&](const Mark& latest) {
+        if (!work()) return false;
+        if (mysql.changes().need_journal() || !mysql.changes().events.empty())
+            committed = commit_changes(*this, latest.database);
+        return true;
+    });
+    if (!committed) return;
+    own_mark(committed->mark);
+    // A change that was not compared with Redis's mark must not replace it. The keeper does both later.
+    if (head) write_journal(*this, committed->mark, {&*committed, committed->body.empty() ? 0U : 1U});
+}
+
+void Stores::journal_earlier_changes() {
+    try_and_log("journal_not_written", [this] { complete_journal(*this); });
+}
+
+void Stores::check_wanted() const {
+    if (unwanted && unwanted()) throw std::runtime_error{"the work was called off"};
+}
+
+void require_whole(Stores& stores) {
+    stores.transact([] { return false; });
+}
+
+std::optional<std::string> unsettled_loss(MySql& mysql) {
+    const auto position = compare_marks(mysql, {});
+    if (position.being_restored) return "MySQL is being restored, or only some of its tables were";
+    if (!position.unsettled) return std::nullopt;
+    return position.unsettled == LossState::held ? "MySQL lost changes that could not all be brought back"
+                                                 : "MySQL lost changes, which are being brought back";
+}
+
+void end_partial_restore(MySql& mysql) {
+    mysql.transact([&] {
+        mysql.value(statement(sql::lock_feed));
+        const auto position = compare_marks(mysql, {});
+        if (!position.being_restored || position.latest.database == 0) return false;
+        mysql.execute(statement(sql::delete_changes_from_feed)
+                          .then(statement(sql::insert_change, position.latest.database, 0, Sql{"NULL"})));
+        return true;
+    });
+}
+
+void complete_journal(Stores& stores) {
+    const auto head = read_head(stores.redis);
+    transact_if_whole(stores, head, [&](const Mark& latest) {
+        if (!head) return false;
+        const auto done = head->mark.database == latest.database ? head->complete_through : 0;
+        if (done < latest.number) {
+            // A process that is about to write its own entry is not disturbed: the same entry is kept once.
+            const auto numbers =
+                stores.mysql.column<std::int64_t>(statement(sql::journalled_changes, done, latest.number));
+            const auto through = numbers.size() < 1000 ? latest.number : numbers.back();
+            std::vector<JournalEntry> entries;
+            if (stores.redis.run("ZCOUNT", journal_entries, done + 1, through).integer() !=
+                    std::ssize(numbers) ||
+                done == 0) {
+                stores.mysql.query(statement(sql::select_changes, numbers), [&](Row row) {
+                    entries.push_back({read_mark(row)});
+                    row.read(entries.back().body);
+                });
+            }
+            write_journal(stores, latest, entries, through);
+        }
+        if (const auto old = stores.mysql.value(statement(sql::last_old_change, done)))
+            stores.mysql.execute(statement(sql::delete_changes, old));
+        return true;
+    });
+}
+
+std::vector<JournalEntry> read_journal(Redis& redis, std::int64_t first, std::int64_t last,
+                                       std::int64_t skip) {
+    const auto members = redis.run("ZRANGEBYSCORE", journal_entries, first, last, "LIMIT", skip, 200);
+    std::vector<JournalEntry> entries;
+    for (const auto& member : members.array()) {
+        const std::string_view text = member.text();
+        entries.push_back(
+            {unpack_mark(text.substr(0, text.find('\n'))), std::string{text.substr(text.find('\n') + 1)}});
+    }
+    return entries;
+}
+
+}  // namespace seckill
