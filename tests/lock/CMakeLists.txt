@@ -2,9 +2,12 @@ seckill_test(lock_test
     SOURCES
         async_test.cpp
         failover_test.cpp
+        fair_test.cpp
         fault_test.cpp
         kinds_test.cpp
+        latch_test.cpp
         lease_test.cpp
+        leased_semaphore_test.cpp
         mutex_test.cpp
         quorum_test.cpp
     LIBRARIES seckill::lock seckill_test_support)

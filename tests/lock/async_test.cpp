@@ -161,4 +161,42 @@ TEST_F(Coroutines, LosingTheLockCancelsTheirWork) {
     EXPECT_EQ(thrown_by([&] { late.get(); }), Status::lost);
 }
 
+TEST_F(Coroutines, TakeTurnsAtAFairMutexAndAtLeasedPermits) {
+    for (const Lock& lock : std::vector<Lock>{FairMutex{ours, "job"}, LeasedSemaphore{ours, "job", 1}}) {
+        std::atomic<int> counter = 0;
+        std::array tasks{start(add_twenty(lock, counter)), start(add_twenty(lock, counter)),
+                         start(add_twenty(lock, counter))};
+        for (auto& task : tasks) task.get();
+        EXPECT_EQ(counter, 60);
+        EXPECT_EQ(server.command({"KEYS", "*"}), "");
+    }
+}
+
+TEST_F(Coroutines, CancellationTakesAFairWaiterOutOfTheQueue) {
+    const Hold taken = FairMutex{theirs, "job"}.acquire();
+    auto waiter = start_cancellable(FairMutex{ours, "job"});
+    ASSERT_TRUE(eventually([&] { return exists("redisson_lock_queue:{job}"); }));
+    asio::post(loop, [this] { signal.emit(asio::cancellation_type::terminal); });
+    EXPECT_EQ(waiter.get().status(), Status::cancelled);
+    EXPECT_EQ(server.command({"KEYS", "*"}), "job");
+}
+
+// redisson/redisson#5349 woke only one.
+TEST_F(Coroutines, AllWaitersPassALatch) {
+    const Latch gate{ours, "gate"};
+    EXPECT_TRUE(start(async_try_set_count(gate, 1)).get());
+    EXPECT_EQ(start(async_wait(gate, {.wait = 10ms})).get(), Status::timed_out);
+    auto cancelled =
+        asio::co_spawn(loop, async_wait(gate), asio::bind_cancellation_slot(signal.slot(), asio::use_future));
+    std::vector<std::future<Status>> waiters(5);
+    for (auto& waiter : waiters) waiter = start(async_wait(gate, {.wait = patience}));
+    ASSERT_TRUE(asleep_on(server, "redisson_countdownlatch__channel__{gate}"));
+    asio::post(loop, [this] { signal.emit(asio::cancellation_type::terminal); });
+    EXPECT_EQ(cancelled.get(), Status::cancelled);
+
+    EXPECT_EQ(start(async_count_down(gate)).get(), Status::ok);
+    for (auto& waiter : waiters) EXPECT_EQ(waiter.get(), Status::ok);
+    EXPECT_EQ(start(async_count_down(gate)).get(), Status::not_held);
+}
+
 }  // namespace seckill::lock

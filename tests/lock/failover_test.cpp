@@ -11,6 +11,51 @@ ClientOptions requiring(int replicas, std::chrono::milliseconds timeout,
             .outage_limit = patience};
 }
 
+/// Fair waiters, leased permits and a latch, all in the slot of `tag`, through the death of their master.
+/// `fail_over` kills it and returns its successor. One replica confirms each write, before and after.
+template <typename FailOver>
+void expect_the_new_master_to_carry_on(const std::string& url, support::RedisServer& master,
+                                       const std::string& tag, FailOver fail_over) {
+    Client client{at(url, 5s), requiring(1, 10s)};
+    const FairMutex mutex{client, "job{" + tag + '}', {.waiter_lease = 10min}};
+    const LeasedSemaphore seats{client, "seats{" + tag + '}', 1};
+    const Latch gate{client, "gate{" + tag + '}'};
+    const auto queued = [&](support::RedisServer& server, const char* count) {
+        return eventually(
+            [&] { return server.command({"LLEN", "redisson_lock_queue:job{" + tag + '}'}) == count; });
+    };
+
+    Hold turn = mutex.acquire();
+    Hold seat = seats.acquire();
+    Contender first{mutex};
+    ASSERT_TRUE(queued(master, "1"));
+    Contender second{mutex};
+    ASSERT_TRUE(queued(master, "2"));
+    Contender seat_waiter{seats};
+    ASSERT_TRUE(gate.try_set_count(2));
+    ASSERT_EQ(gate.count_down(), Status::ok);
+    auto passed = std::async(std::launch::async, [&] { return gate.wait({.wait = 2 * patience}); });
+
+    support::RedisServer& promoted = fail_over();
+    ASSERT_TRUE(asleep_on(promoted, "redisson_sc:seats{" + tag + '}'));
+    ASSERT_TRUE(eventually([&] { return thrown_by([&] { return gate.count(); }) == Status::ok; }));
+    EXPECT_TRUE(queued(promoted, "2"));
+    EXPECT_EQ(gate.count(), 1);
+    EXPECT_FALSE(first.finished() || seat_waiter.finished());
+
+    EXPECT_NE(turn.release(), Status::lost);
+    turn = first.result();
+    EXPECT_TRUE(turn) << turn.reason();
+    EXPECT_FALSE(second.finished());
+    turn.release();
+    EXPECT_EQ(second.result().status(), Status::ok);
+    EXPECT_NE(seat.release(), Status::lost);
+    EXPECT_EQ(seat_waiter.result().status(), Status::ok);
+    EXPECT_EQ(passed.wait_for(0s), std::future_status::timeout);
+    EXPECT_EQ(gate.count_down(), Status::ok);
+    EXPECT_EQ(passed.get(), Status::ok);
+}
+
 }  // namespace
 
 using Replicas = TwoClients;
@@ -35,7 +80,13 @@ TEST_F(Replicas, AGrantThatTooFewConfirmIsUndone) {
         Client client{at(server.url()), options};
         EXPECT_EQ(Mutex(client, "job").acquire().status(), Status::not_replicated);
         EXPECT_EQ(SharedMutex(client, "job").reader().acquire().status(), Status::not_replicated);
+        EXPECT_EQ(FairMutex(client, "job").acquire().status(), Status::not_replicated);
+        EXPECT_EQ(LeasedSemaphore(client, "job", 2).acquire().status(), Status::not_replicated);
         EXPECT_FALSE(exists("job"));
+        const Latch gate{client, "gate"};
+        EXPECT_EQ(thrown_by([&] { gate.try_set_count(1); }), Status::not_replicated);
+        EXPECT_EQ(gate.count_down(), Status::not_replicated);
+        EXPECT_EQ(thrown_by([&] { return gate.wait(); }), Status::not_replicated);
         EXPECT_EQ(thrown_by([&] { Semaphore(client, "seats").acquire(); }), Status::not_replicated);
         EXPECT_EQ(server.command({"GET", "seats"}), "3");
     }
@@ -68,6 +119,18 @@ TEST(Sentinel, AHoldAndAWaiterSurviveTheMastersDeath) {
     EXPECT_EQ(Mutex(theirs, "job").acquire(one_try).status(), Status::timed_out);
     EXPECT_NE(hold.release(), Status::lost);
     EXPECT_EQ(waiter.result().fence(), fence + 1);
+}
+
+TEST(Sentinel, AQueueLeasedPermitsAndALatchSurviveTheMastersDeath) {
+    support::SentinelGroup group{{.replicas = 2}};
+    expect_the_new_master_to_carry_on(group.url(), group.master(), "tag", [&]() -> support::RedisServer& {
+        for (const std::size_t replica : {1, 2}) {  // Either may be promoted, so both must be up to date.
+            EXPECT_TRUE(
+                eventually([&] { return group.server(replica).command({"GET", "gate{tag}"}) == "1"; }));
+        }
+        group.master().kill();
+        return group.fail_over();
+    });
 }
 
 TEST(Sentinel, RenewalsFollowTheMasterAndRevealALockThatTheFailoverLost) {
@@ -105,7 +168,8 @@ TEST(Cluster, ServesEveryKindOnEveryMasterAndThroughAResharding) {
         holds.push_back(book.reader().acquire());
         holds.push_back(
             MultiLock{{Mutex{ours, name("mutex")}, SharedMutex{ours, name("write")}.writer(),
-                       SimpleLock{ours, name("simple"), 10min, ""}, book.reader(), seats.permits()}}
+                       SimpleLock{ours, name("simple"), 10min, ""}, book.reader(), seats.permits(),
+                       FairMutex{ours, name("fair")}, LeasedSemaphore{ours, name("leased"), 2}}}
                 .acquire());
     }
 
@@ -159,6 +223,19 @@ TEST(Cluster, AConfirmedHoldAndAWaiterSurviveAFailover) {
     EXPECT_FALSE(waiter.finished());
     EXPECT_NE(hold.release(), Status::lost);
     EXPECT_EQ(waiter.result().fence(), 2);
+}
+
+TEST(Cluster, AQueueLeasedPermitsAndALatchSurviveAFailover) {
+    support::RedisCluster cluster{{.replicas = 1}};
+    support::RedisServer& master = cluster.node(0);
+    support::RedisServer& replica = cluster.node(3);
+    expect_the_new_master_to_carry_on(cluster.url(), master, cluster.key_on(master),
+                                      [&]() -> support::RedisServer& {
+                                          master.kill();
+                                          cluster.promote(replica);
+                                          master.restart();  // It becomes the replica that confirms.
+                                          return replica;
+                                      });
 }
 
 }  // namespace seckill::lock

@@ -15,7 +15,8 @@ protected:
 
     static std::vector<Lock> exclusive_kinds(Client& client) {
         return {Mutex{client, "job"}, SimpleLock{client, "job", 10min, ""},
-                SharedMutex{client, "job"}.writer()};
+                SharedMutex{client, "job"}.writer(), FairMutex{client, "job"},
+                LeasedSemaphore{client, "job", 1}};
     }
 
     static std::vector<Lock> kinds(Client& client) {

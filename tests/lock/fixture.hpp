@@ -8,6 +8,7 @@
 
 #include <gtest/gtest.h>
 
+#include <seckill/lock/latch.hpp>
 #include <seckill/lock/mutex.hpp>
 #include <seckill/lock/semaphore.hpp>
 
@@ -56,7 +57,10 @@ public:
               promise_.set_value(lock.acquire({.wait = wait, .cancel = cancel}));
           }} {}
 
-    [[nodiscard]] bool finished() const { return future_.wait_for(0s) == std::future_status::ready; }
+    /// Whether a result is ready and not yet taken.
+    [[nodiscard]] bool finished() const {
+        return future_.valid() && future_.wait_for(0s) == std::future_status::ready;
+    }
     void cancel() { thread_.request_stop(); }
 
     Hold result() {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include <seckill/lock/client.hpp>
+#include <seckill/lock/latch.hpp>
 #include <seckill/lock/lock.hpp>
 
 namespace seckill::lock::detail {
@@ -13,6 +14,7 @@ struct Access {
     static const std::shared_ptr<ClientCore>& core(const Client& client) { return client.core_; }
     static const std::shared_ptr<OwnedGrants>& grants(const Owner& owner) { return owner.grants_; }
     static const std::shared_ptr<const LockCore>& core(const Lock& lock) { return lock.core_; }
+    static const std::shared_ptr<const LatchKind>& core(const Latch& latch) { return latch.core_; }
     static Lock lock(std::shared_ptr<const LockCore> core) { return Lock{std::move(core)}; }
     static const std::shared_ptr<Grant>& grant(const Hold& hold) { return hold.grant_; }
 

@@ -1,9 +1,7 @@
 #include <seckill/lock/async.hpp>
 
-#include <boost/asio/bind_cancellation_slot.hpp>
 #include <boost/asio/deferred.hpp>
 #include <boost/asio/experimental/parallel_group.hpp>
-#include <boost/asio/strand.hpp>
 #include <boost/asio/this_coro.hpp>
 #include <boost/asio/use_awaitable.hpp>
 
@@ -14,15 +12,6 @@
 namespace seckill::lock {
 namespace detail {
 namespace {
-
-/// Runs an operation on a strand of the caller's executor, where Asio's cancellation cannot cut it short.
-template <typename T>
-asio::awaitable<T> uncancellable(asio::awaitable<T> operation) {
-    const asio::any_io_executor strand = asio::make_strand(co_await asio::this_coro::executor);
-    co_return co_await asio::co_spawn(
-        strand, std::move(operation),
-        asio::bind_cancellation_slot(asio::cancellation_slot{}, asio::use_awaitable));
-}
 
 /// Owns what the acquisition refers to, because an executor that is destroyed may end the caller first.
 asio::awaitable<Hold> acquire_owning(std::shared_ptr<const LockCore> core, Attempt attempt) {

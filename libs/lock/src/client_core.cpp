@@ -10,10 +10,11 @@ namespace {
 
 constexpr Millis time_to_finish{250};
 constexpr std::size_t most_retrying_tasks = 10'000;
+constexpr std::size_t most_spare_ids = 1024;
 
 thread_local bool is_client_thread = false;
 
-const ClientOptions& checked(const ClientOptions& options) {
+ClientOptions checked(const ClientOptions& options) {
     checked_lease(options.watchdog_lease);
     if (options.replication.replicas < 0) {
         throw Error{Status::invalid_argument, "the number of replicas must not be negative"};
@@ -44,7 +45,7 @@ void ClientCore::close() {
     closing_.request_stop();
     {
         std::unique_lock guard{mutex_};
-        tasks_changed_.wait_for(guard, time_to_finish, [this] { return tasks_ == 0; });
+        tasks_changed_.wait_for(guard, time_to_finish, [this] { return tasks_ == 0 && unfinished_ == 0; });
         accepting_ = false;
         idle_.clear();
     }
@@ -124,6 +125,29 @@ void ClientCore::discard(const std::string& key) {
     spawn([](ClientCore& server, redis::Request request) -> asio::awaitable<void> {
         co_await server.exchange(Mode::async, std::move(request), Durability::none);
     }(*this, redis::Request{}.add("DEL", key)));
+}
+
+std::string ClientCore::recycled_claim_id() {
+    const std::lock_guard guard{mutex_};
+    if (spare_ids_.empty()) return new_claim_id();
+    std::string id = std::move(spare_ids_.back());
+    spare_ids_.pop_back();
+    return id;
+}
+
+void ClientCore::recycle(std::string claim_id) {
+    const std::lock_guard guard{mutex_};
+    if (spare_ids_.size() < most_spare_ids) spare_ids_.push_back(std::move(claim_id));
+}
+
+ClientCore::UnfinishedWork::UnfinishedWork(ClientCore& client) : client_{client} {
+    const std::lock_guard guard{client_.mutex_};
+    ++client_.unfinished_;
+}
+
+ClientCore::UnfinishedWork::~UnfinishedWork() {
+    const std::lock_guard guard{client_.mutex_};
+    if (--client_.unfinished_ == 0) client_.tasks_changed_.notify_all();
 }
 
 bool ClientCore::spawn(asio::awaitable<void> task) {

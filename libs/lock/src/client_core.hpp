@@ -59,6 +59,23 @@ public:
     /// Deletes a key in the background, if that works at the first try.
     void discard(const std::string& key);
 
+    /// As `new_claim_id`, or one that `recycle` was given. A fair lock's channel is named after the claim, so
+    /// a recent id is likely to be subscribed to still.
+    std::string recycled_claim_id();
+    /// Only for an id whose every request was answered, and of which nothing is left in Redis.
+    void recycle(std::string claim_id);
+
+    /// While it lives, `close` waits for it as for a task.
+    class UnfinishedWork {
+    public:
+        explicit UnfinishedWork(ClientCore& client);
+        UnfinishedWork(const UnfinishedWork&) = delete;
+        ~UnfinishedWork();
+
+    private:
+        ClientCore& client_;
+    };
+
     /// Runs a task on the client's thread; `close` sees it to its end. False if it is too late.
     bool spawn(asio::awaitable<void> task);
     /// So many tasks are running that they should not retry.
@@ -84,6 +101,8 @@ private:
     mutable std::mutex mutex_;
     bool accepting_ = true;
     std::size_t tasks_ = 0;
+    std::size_t unfinished_ = 0;
+    std::vector<std::string> spare_ids_;
     std::condition_variable tasks_changed_;
     std::vector<std::unique_ptr<redis::BlockingClient>> idle_;
     std::size_t borrowed_ = 0;

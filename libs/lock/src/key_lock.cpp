@@ -1,5 +1,7 @@
 #include "key_lock.hpp"
 
+#include "script.hpp"
+
 namespace seckill::lock::detail {
 namespace {
 
@@ -22,10 +24,14 @@ std::string with_hash_tag(const std::string& name, bool cluster) {
                 "on a cluster, braces in the lock name '" + name + "' must enclose a hash tag, as in a{b}"};
 }
 
-/// `unavailable`, `wrong_type` or `refused`.
+/// How a script says that the caller's arguments do not fit what is in Redis.
+constexpr std::string_view bad_argument = "BADARGUMENT ";
+
+/// `unavailable`, `invalid_argument`, `wrong_type` or `refused`.
 Status status_of(const redis::Error& error) {
     const std::string& text = error.message;
     if (error.fault != redis::Fault::server || text.starts_with("BUSY ")) return Status::unavailable;
+    if (text.starts_with(bad_argument)) return Status::invalid_argument;
     const bool wrong_type =
         text.find("WRONGTYPE") != std::string::npos || text.find("not an integer") != std::string::npos;
     return wrong_type ? Status::wrong_type : Status::refused;
@@ -85,7 +91,8 @@ private:
 };
 
 void KeyLock::PendingClaim::withdraw() {
-    if (claim.take_unanswered) lock.end_later(std::exchange(claim, {}), Ending::undo);
+    if (lock.kind_.asking == Asking::only_reads) return;
+    if (claim.take_unanswered || claim.queued) lock.end_later(std::exchange(claim, {}), Ending::undo);
 }
 
 KeyLock::KeyLock(std::shared_ptr<ClientCore> client, std::string_view name, const Kind& kind,
@@ -107,19 +114,30 @@ std::string KeyLock::owners_claim(const Attempt& attempt, std::string_view label
     return attempt.owner->claim_id(identity_of(*client_, label, name_));
 }
 
+Renewal KeyLock::renewal(const Claim& claim) const {
+    return {&script<lua::renew_lua>(), {name_, name_}, claim.id};
+}
+
 asio::awaitable<Hold> KeyLock::obtain(const Attempt& attempt) const {
     PendingClaim pending{*this};
+    co_return co_await ask_until_decided(attempt, pending);
+}
+
+asio::awaitable<Hold> KeyLock::ask_until_decided(const Attempt& attempt, PendingClaim& pending) const {
     Outage outage;
     std::shared_ptr<Waker> waker;
     std::optional<Listener::Waiter> waiter;
     while (!attempt.cancel.stop_requested()) {
+        if (waiter) waiter->accept_offer();
+        const Listener::EventNumber last_event = client_->listener().last_event();
         const Time asked_at = Clock::now();
         TryResult result = co_await ask(attempt, pending);
         const Time now = Clock::now();
 
-        Time wake_at = result.free_at;
+        Time wake_at = result.retry_at;
         Time give_up_at = attempt.deadline;
         if (result.is_outage()) {
+            if (kind_.asking == Asking::queues) waiter.reset();  // The next claim may have another channel.
             wake_at = outage.failed(now);
             // Even a single try deserves a second connection, if the first failed without costing it time.
             if (outage.failures() == 1 && now - asked_at < client_->redis_options().reply_timeout / 2)
@@ -134,7 +152,9 @@ asio::awaitable<Hold> KeyLock::obtain(const Attempt& attempt) const {
 
         if (!waker) waker = std::make_shared<Waker>();
         if (!waiter && !result.is_outage()) {
-            waiter.emplace(client_->listener(), channel_, kind_.exclusive, waker);
+            // An exclusive waiter may sleep a whole lease unless it is first, so it always tries once more.
+            waiter.emplace(client_->listener(), channel_of(pending.claim), kind_.interest, waker,
+                           kind_.interest.exclusive ? 0 : last_event);
         }
         const WakeOnStop on_cancel{attempt.cancel, *waker};
         const WakeOnStop on_close{client_->closing(), *waker};
@@ -148,7 +168,9 @@ asio::awaitable<TryResult> KeyLock::ask(const Attempt& attempt, PendingClaim& pe
         co_return TryResult{refuse(Status::closed, "its client was destroyed")};
     }
     Claim& claim = pending.claim;
-    if (claim.id.empty()) claim.id = client_->new_claim_id();
+    const bool queues = kind_.asking == Asking::queues;
+    if (claim.id.empty()) claim.id = queues ? client_->recycled_claim_id() : client_->new_claim_id();
+    const bool will_wait = Clock::now() < attempt.deadline;
     auto request = take_request(claim, attempt);
 
     const bool earlier_unanswered = std::exchange(claim.take_unanswered, true);
@@ -161,9 +183,13 @@ asio::awaitable<TryResult> KeyLock::ask(const Attempt& attempt, PendingClaim& pe
     if (reply.failed()) co_return TryResult{failure(reply.error())};
 
     if (const auto* busy = std::get_if<redis::Reply::Array>(&reply.value())) {
-        pending.withdraw();  // An earlier send may still arrive, and win while nobody is looking.
+        // An earlier send may still arrive, and win while nobody is looking. A queued waiter does keep
+        // looking.
+        if (!queues) pending.withdraw();
+        if (queues && will_wait) claim.queued = true;
+        if (busy->size() > 1) claim.seen = busy->at(1).text();
         const Millis left{busy->at(0).integer()};
-        co_return TryResult{refuse(Status::timed_out, "it is held by another"),
+        co_return TryResult{refuse(Status::timed_out, kind_.when_busy),
                             left.count() < 0 ? never : after(Clock::now(), left + Millis{1})};
     }
     co_return TryResult{co_await accept_grant(attempt.mode, std::exchange(claim, {}), sent_at, answer)};
@@ -182,6 +208,10 @@ asio::awaitable<Hold> KeyLock::accept_grant(Mode mode, Claim claim, Time sent_at
                                                  " replicas confirmed the grant, so it was undone");
 }
 
+asio::awaitable<void> KeyLock::withdraw_now(Mode mode, PendingClaim& pending) const {
+    if (!worth_retrying(co_await end(mode, pending.claim, Ending::undo))) pending.claim = {};
+}
+
 Hold KeyLock::hold_for(Claim claim, std::int64_t fence, Time sent_at) const {
     return granted(std::make_shared<KeyGrant>(shared_from_this(), std::move(claim), fence, sent_at));
 }
@@ -197,6 +227,7 @@ asio::awaitable<Answer> KeyLock::exchange_or_throw(Mode mode, redis::Request req
 
 Hold KeyLock::failure(const redis::Error& error) const {
     const Status status = status_of(error);
+    if (status == Status::invalid_argument) return refuse(status, error.message.substr(bad_argument.size()));
     if (status == Status::wrong_type) {
         return refuse(status, "its key holds another type of value (" + error.message + ')');
     }
@@ -218,6 +249,9 @@ asio::awaitable<Status> KeyLock::end(Mode mode, Claim& claim, Ending ending) con
         const redis::Reply& reply = answer.reply;
         if (!reply.failed()) {
             if (must_last && !claim.release_unanswered) client_->discard(release_receipt(claim));
+            if (kind_.asking == Asking::queues && !claim.take_unanswered && !claim.release_unanswered) {
+                client_->recycle(claim.id);
+            }
             if (!answer.replicated) co_return Status::not_replicated;
             co_return reply.integer() == 1 || claim.release_unanswered ? Status::ok : Status::lost;
         }

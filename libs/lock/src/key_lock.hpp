@@ -14,6 +14,9 @@ namespace seckill::lock::detail {
 /// A receipt is a key by which Redis remembers, for this long, that a request has run or a claim is over.
 inline constexpr Millis receipt_life = std::chrono::minutes{5};
 
+/// How often the kinds that could miss a message for good look again.
+inline constexpr Millis longest_sleep{1000};
+
 /// One acquisition as Redis knows it. Each has an id of its own and re-entry is counted in the client,
 /// which is what makes every request safe to send again.
 struct Claim {
@@ -21,6 +24,10 @@ struct Claim {
     /// A request that went unanswered may have run, or may yet run.
     bool take_unanswered = false;
     bool release_unanswered = false;
+    /// It has a place in a fair lock's queue.
+    bool queued = false;
+    /// What the last refusal asked to be told at the next try.
+    std::string seen{};
 
     /// A release leaves a receipt only if it has a late take to stop.
     [[nodiscard]] auto receipt_millis() const { return take_unanswered ? receipt_life.count() : 0; }
@@ -29,8 +36,8 @@ struct Claim {
 /// The result of asking once. `Status::timed_out` means that someone else has the lock.
 struct TryResult {
     Hold hold;
-    /// When that holder's lease ends, unless it is renewed.
-    Time free_at = never;
+    /// When to try again even if no release is heard, such as at the end of that holder's lease.
+    Time retry_at = never;
 
     /// Redis did not answer, or answered so late that the lease was over.
     [[nodiscard]] bool is_outage() const {
@@ -41,7 +48,7 @@ struct TryResult {
 /// A lock on one key of one Redis. It waits, retries and cleans up; each type in kinds/ adds its requests.
 class KeyLock : public LockCore, public std::enable_shared_from_this<KeyLock> {
 public:
-    /// The claim of an acquisition in progress. If it may have been granted unseen, it is undone at the end.
+    /// The claim of an acquisition in progress. What it may have left in Redis is undone at the end.
     struct PendingClaim {
         explicit PendingClaim(const KeyLock& of) : lock{of} {}
         PendingClaim(const PendingClaim&) = delete;
@@ -58,21 +65,30 @@ public:
     [[nodiscard]] const std::string& channel() const { return channel_; }
     [[nodiscard]] asio::awaitable<TryResult> ask(const Attempt& attempt, PendingClaim& pending) const;
 
-    /// Answered by the fencing token, or by an array that holds the time left to whoever is in the way.
+    /// Answered by the fencing token, or by an array: the time until the next try, and perhaps `seen`.
     [[nodiscard]] virtual redis::Request take_request(const Claim& claim, const Attempt& attempt) const = 0;
     /// Answered by 1 if the claim was held.
     [[nodiscard]] virtual redis::Request release_request(const Claim& claim) const = 0;
 
 protected:
+    /// What a take does when it is not granted.
+    enum class Asking : std::uint8_t {
+        leaves_nothing,
+        queues,
+        /// Not even a grant changes anything, so there is never anything to undo.
+        only_reads,
+    };
+
     struct Kind {
         /// Tells this kind from others on the same name.
         std::string label;
         std::string_view channel_prefix;
-        /// Whether a release can let in only one waiter, and any one.
-        bool exclusive = true;
+        Listener::Interest interest{};
         bool reentrant = true;
         /// Without a lease a grant never expires, and only receipts keep its requests from counting twice.
         bool leased = true;
+        Asking asking = Asking::leaves_nothing;
+        std::string_view when_busy = "it is held by another";
     };
 
     /// Without a `fixed_lease`, the watchdog renews. Throws `Error` for a bad name or lease.
@@ -83,8 +99,19 @@ protected:
     [[nodiscard]] virtual redis::Request undo_request(const Claim& claim) const {
         return release_request(claim);
     }
-    [[nodiscard]] virtual Renewal renewal(const Claim& claim) const { return {name_, name_, claim.id}; }
+    [[nodiscard]] virtual Renewal renewal(const Claim& claim) const;
+    [[nodiscard]] virtual std::string channel_of(const Claim& /*claim*/) const { return channel_; }
     [[nodiscard]] asio::awaitable<Hold> obtain(const Attempt& attempt) const override;
+    /// Turns Redis's grant into a hold, or undoes it if it came too late or is not replicated.
+    [[nodiscard]] virtual asio::awaitable<Hold> accept_grant(Mode mode, Claim claim, Time sent_at,
+                                                             const Answer& answer) const;
+
+    /// Asks, sleeps and asks again, until it is granted, refused, cancelled or out of time.
+    [[nodiscard]] asio::awaitable<Hold> ask_until_decided(const Attempt& attempt,
+                                                          PendingClaim& pending) const;
+    /// If this fails, the claim stays pending.
+    [[nodiscard]] asio::awaitable<void> withdraw_now(Mode mode, PendingClaim& pending) const;
+    [[nodiscard]] const std::shared_ptr<ClientCore>& shared_client() const { return client_; }
 
     /// The name as other keys contain it, which puts them in its cluster slot.
     [[nodiscard]] const std::string& tagged() const { return tagged_; }
@@ -92,6 +119,9 @@ protected:
     [[nodiscard]] bool sharded() const { return client_->is_cluster(); }
     [[nodiscard]] std::string receipt(const Claim& claim) const;
     [[nodiscard]] std::string release_receipt(const Claim& claim) const { return receipt(claim) + ":give"; }
+    /// A latch and a leased semaphore both read these two, to tell each other apart.
+    [[nodiscard]] std::string label_key() const { return "seckill_lock_label:" + tagged_; }
+    [[nodiscard]] std::string leases_key() const { return tagged_ + ":timeout"; }
     /// The id of the owner's claim on this name as another kind, if it holds one; otherwise empty.
     [[nodiscard]] std::string owners_claim(const Attempt& attempt, std::string_view label) const;
 
@@ -105,8 +135,6 @@ private:
     class KeyGrant;
     enum class Ending : std::uint8_t { release, undo };
 
-    [[nodiscard]] asio::awaitable<Hold> accept_grant(Mode mode, Claim claim, Time sent_at,
-                                                     const Answer& answer) const;
     /// Sends the claim's last request, twice if need be.
     [[nodiscard]] asio::awaitable<Status> end(Mode mode, Claim& claim, Ending ending) const;
     /// Tells `done` how `end` fared, and goes on trying for as long as there could be something to end.

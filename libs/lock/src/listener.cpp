@@ -1,19 +1,20 @@
 #include "listener.hpp"
 
+#include <charconv>
 #include <vector>
 
 #include <boost/asio/post.hpp>
 
 namespace seckill::lock::detail {
 
-Listener::Waiter::Waiter(Listener& listener, const std::string& channel, bool exclusive,
-                         std::shared_ptr<Waker> waker)
+Listener::Waiter::Waiter(Listener& listener, const std::string& channel, Interest interest,
+                         std::shared_ptr<Waker> waker, EventNumber tried_at)
     : listener_{listener} {
     const std::lock_guard guard{listener.mutex_};
-    const auto [entry, is_new] = listener.channels_.try_emplace(channel, Channel{.exclusive = exclusive});
+    const auto [entry, is_new] = listener.channels_.try_emplace(channel);
     channel_ = &entry->second;
-    if (channel_->subscribed) waker->wake();
-    place_ = channel_->wakers.insert(channel_->wakers.end(), std::move(waker));
+    if (channel_->last_event > tried_at) waker->wake();
+    place_ = channel_->waiters.insert(channel_->waiters.end(), {std::move(waker), interest});
     if (is_new && !listener.closed_) {
         asio::post(listener.executor_, [&listener, channel] { listener.subscribe(channel); });
     }
@@ -21,20 +22,26 @@ Listener::Waiter::Waiter(Listener& listener, const std::string& channel, bool ex
 
 Listener::Waiter::~Waiter() {
     const std::lock_guard guard{listener_.mutex_};
-    auto& wakers = channel_->wakers;
-    const bool was_first = place_ == wakers.begin();
-    wakers.erase(place_);
+    auto& waiters = channel_->waiters;
+    const bool was_first = place_ == waiters.begin();
+    const Entry left = std::move(*place_);
+    waiters.erase(place_);
     // The next one may have missed a release, and does not know when the new holder's lease ends.
-    if (channel_->exclusive && was_first && !wakers.empty()) wakers.front()->wake();
+    if (left.interest.exclusive && was_first && !waiters.empty()) waiters.front().waker->wake();
+    if (left.offered) listener_.offer(*channel_, left.interest.permits);
+}
+
+void Listener::Waiter::accept_offer() {
+    const std::lock_guard guard{listener_.mutex_};
+    place_->offered = false;
 }
 
 Listener::Listener(const asio::any_io_executor& executor, const redis::Options& options)
     : executor_{executor},
-      subscriber_{
-          executor,
-          options,
-          {.on_subscribed = [this](std::string_view name) { wake_waiters(name, true); },
-           .on_message = [this](std::string_view name, std::string_view) { wake_waiters(name, false); }}},
+      subscriber_{executor,
+                  options,
+                  {.on_subscribed = std::bind_front(&Listener::subscribed, this),
+                   .on_message = std::bind_front(&Listener::received, this)}},
       sweeper_{executor} {}
 
 void Listener::close() {
@@ -56,16 +63,37 @@ void Listener::subscribe(const std::string& name) {
     if (!sweeping_) sweep_later();
 }
 
-void Listener::wake_waiters(std::string_view name, bool everyone) {
+void Listener::subscribed(std::string_view name) {
     const std::lock_guard guard{mutex_};
     const auto entry = channels_.find(name);
     if (entry == channels_.end()) return;
-    Channel& channel = entry->second;
-    channel.subscribed = true;
-    for (const auto& waker : channel.wakers) {
-        waker->wake();
-        if (channel.exclusive && !everyone) break;
+    entry->second.last_event = ++events_;
+    for (const Entry& waiter : entry->second.waiters) waiter.waker->wake();
+}
+
+void Listener::received(std::string_view name, std::string_view message) {
+    const std::lock_guard guard{mutex_};
+    const auto entry = channels_.find(name);
+    if (entry == channels_.end()) return;
+    std::int64_t free_permits = 0;
+    std::from_chars(message.data(), message.data() + message.size(), free_permits);
+    offer(entry->second, free_permits);
+}
+
+void Listener::offer(Channel& channel, std::int64_t free_permits) {
+    bool served_counted_waiter = false;
+    for (Entry& waiter : channel.waiters) {
+        const auto [exclusive, permits] = waiter.interest;
+        if (permits > 0) {
+            if (permits > free_permits) continue;
+            free_permits -= permits;
+            waiter.offered = true;
+            served_counted_waiter = true;
+        }
+        waiter.waker->wake();
+        if (exclusive) break;
     }
+    if (!served_counted_waiter || free_permits > 0) channel.last_event = ++events_;
 }
 
 void Listener::sweep_later() {
@@ -77,7 +105,7 @@ void Listener::sweep_later() {
             const std::lock_guard guard{mutex_};
             if (closed_) return;
             for (const auto& [name, channel] : channels_) {
-                if (channel.subscribe_sent && channel.wakers.empty()) idle.push_back(name);
+                if (channel.subscribe_sent && channel.waiters.empty()) idle.push_back(name);
             }
             for (const auto& name : idle) channels_.erase(name);
             sweeping_ = !channels_.empty();

@@ -9,17 +9,17 @@
 
 namespace seckill::lock::detail {
 
-/// One of the Lua files, after prelude.lua. It is never destroyed, so that a `Client` with static storage
-/// can use it to its end.
-template <const std::string_view& Source>
+/// The given Lua files joined into one script. It is never destroyed, so that a `Client`
+/// with static storage can use it to its end.
+template <const std::string_view&... Sources>
 const redis::Script& script() {
-    static const auto& loaded = *new redis::Script{std::string{lua::prelude_lua}.append(Source)};
+    static const auto& loaded = *new redis::Script{(std::string{} + ... + std::string{Sources})};
     return loaded;
 }
 
-template <const std::string_view& Source, typename... Arguments>
+template <const std::string_view&... Sources, typename... Arguments>
 redis::Request call(std::initializer_list<std::string_view> keys, const Arguments&... arguments) {
-    return std::move(redis::Request{}.call(script<Source>(), keys, arguments...));
+    return std::move(redis::Request{}.call(script<Sources...>(), keys, arguments...));
 }
 
 }  // namespace seckill::lock::detail

@@ -14,9 +14,9 @@ using Millis = std::chrono::milliseconds;
 
 inline constexpr Time never = Time::max();
 
-inline Millis checked_lease(Millis lease) {
+inline Millis checked_lease(Millis lease, const std::string& what = "a lease") {
     if (lease >= Millis{10} && lease <= std::chrono::days{30}) return lease;
-    throw Error{Status::invalid_lease, "a lease must be positive, from 10 ms to 30 days, not " +
+    throw Error{Status::invalid_lease, what + " must be positive, from 10 ms to 30 days, not " +
                                            std::to_string(lease.count()) + " ms"};
 }
 

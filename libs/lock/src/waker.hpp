@@ -11,9 +11,12 @@
 #include <utility>
 
 #include <boost/asio/awaitable.hpp>
+#include <boost/asio/bind_cancellation_slot.hpp>
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/steady_timer.hpp>
+#include <boost/asio/strand.hpp>
+#include <boost/asio/use_awaitable.hpp>
 
 #include "timing.hpp"
 
@@ -37,6 +40,15 @@ T run_blocking(asio::awaitable<T> operation) {
     });
     context.run();
     return std::move(*result);
+}
+
+/// Runs an operation on a strand of the caller's executor, where Asio's cancellation cannot cut it short.
+template <typename T>
+asio::awaitable<T> uncancellable(asio::awaitable<T> operation) {
+    const asio::any_io_executor strand = asio::make_strand(co_await asio::this_coro::executor);
+    co_return co_await asio::co_spawn(
+        strand, std::move(operation),
+        asio::bind_cancellation_slot(asio::cancellation_slot{}, asio::use_awaitable));
 }
 
 /// Wakes one operation from any thread. If `wake` comes before `wait`, that wait ends at once.

@@ -1,11 +1,8 @@
 #include "watchdog.hpp"
 
 #include <algorithm>
-#include <unordered_map>
 
 #include <boost/asio/post.hpp>
-
-#include "script.hpp"
 
 namespace seckill::lock::detail {
 namespace {
@@ -70,7 +67,8 @@ void Watchdog::set_timer() {
 
 void Watchdog::handle_due_leases() {
     Batch lost;
-    std::unordered_map<std::uint16_t, Batch> due_by_slot;  // On a cluster, one script can serve one slot.
+    // A batch shares its script and, on a cluster, its slot.
+    std::map<std::pair<const redis::Script*, std::uint16_t>, Batch> due_by_group;
     {
         const std::lock_guard guard{mutex_};
         timer_set_for_ = never;
@@ -82,12 +80,14 @@ void Watchdog::handle_due_leases() {
                 lost.push_back(std::move(watched));
             } else {
                 schedule(watched, never);
-                due_by_slot[cluster_ ? redis::slot_of(watched->renewal->key) : 0].push_back(watched);
+                const Renewal& renewal = *watched->renewal;
+                due_by_group[{renewal.script, cluster_ ? redis::slot_of(renewal.keys.front()) : 0}].push_back(
+                    watched);
             }
         }
     }
     for (const auto& watched : lost) watched->lost.request_stop();
-    for (const auto& [slot, due] : due_by_slot) {
+    for (const auto& [group, due] : due_by_group) {
         for (auto first = due.begin(); first != due.end();) {
             const auto last = std::ranges::next(first, leases_per_script, due.end());
             renew_batch({std::exchange(first, last), last});
@@ -98,13 +98,13 @@ void Watchdog::handle_due_leases() {
 
 void Watchdog::renew_batch(Batch batch) {
     std::vector<std::string_view> keys;
-    std::vector<std::string_view> fields;
+    std::vector<std::string_view> holders;
     for (const auto& watched : batch) {
-        keys.insert(keys.end(), {watched->renewal->key, watched->renewal->marker});
-        fields.emplace_back(watched->renewal->field);
+        keys.insert(keys.end(), watched->renewal->keys.begin(), watched->renewal->keys.end());
+        holders.emplace_back(watched->renewal->holder);
     }
     redis::Request request;
-    request.call(script<lua::renew_lua>(), keys, lease_.length.count(), fields);
+    request.call(*batch.front()->renewal->script, keys, lease_.length.count(), holders);
 
     const Time sent_at = Clock::now();
     redis_.send(std::move(request), [this, sent_at, batch = std::move(batch)](redis::Replies replies) {

@@ -19,12 +19,12 @@
 
 namespace seckill::lock::detail {
 
-/// What keeps one grant alive: the `field` of the hash `key`, and a reader's `marker` key or else `key`
-/// again.
+/// What keeps one grant alive. The script renews many grants in a call: it gets the keys of all, then the
+/// lease and each one's `holder`, and answers 1 or 0 for each.
 struct Renewal {
-    std::string key;
-    std::string marker;
-    std::string field;
+    const redis::Script* script;
+    std::vector<std::string> keys;
+    std::string holder;
 };
 
 /// Renews the leases of one client in batches, and tells holders whose leases it can no longer prove.

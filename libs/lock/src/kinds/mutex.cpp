@@ -11,7 +11,10 @@ namespace {
 class MutexKind final : public KeyLock {
 public:
     MutexKind(const Client& client, std::string_view name, const MutexOptions& options)
-        : KeyLock{Access::core(client), name, {"mutex", "redisson_lock__channel:"}, options.lease},
+        : KeyLock{Access::core(client),
+                  name,
+                  {"mutex", "redisson_lock__channel:", {.exclusive = true}},
+                  options.lease},
           fenced_{options.fenced} {}
 
     redis::Request take_request(const Claim& claim, const Attempt& /*attempt*/) const override {
@@ -21,8 +24,8 @@ public:
     }
 
     redis::Request release_request(const Claim& claim) const override {
-        return call<lua::mutex_release_lua>({name(), receipt(claim)}, claim.id, claim.receipt_millis(),
-                                            channel(), sharded());
+        return call<lua::announce_lua, lua::mutex_release_lua>({name(), receipt(claim)}, claim.id,
+                                                               claim.receipt_millis(), channel(), sharded());
     }
 
 private:

@@ -45,7 +45,7 @@ public:
         KeyLock::PendingClaim pending{*server};
         TryResult result = co_await server->ask(once, pending);
         if (result.is_outage()) result = co_await server->ask(once, pending);
-        Vote vote{result.hold ? Status::ok : result.hold.status(), result.hold.reason(), result.free_at};
+        Vote vote{result.hold ? Status::ok : result.hold.status(), result.hold.reason(), result.retry_at};
         if (result.hold) ballot->group->add(std::move(result.hold));
         ballot->cast(index, std::move(vote));
     }
@@ -193,7 +193,8 @@ private:
             }
             free_at = std::min(free_at, vote->free_at);
             if (!waiters[i]) {
-                waiters[i].emplace(servers_[i]->client().listener(), servers_[i]->channel(), true, waker);
+                waiters[i].emplace(servers_[i]->client().listener(), servers_[i]->channel(),
+                                   Listener::Interest{.exclusive = true}, waker);
             }
         }
         return free_at;

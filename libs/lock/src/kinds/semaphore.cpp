@@ -26,7 +26,8 @@ public:
     Hold adopt() const { return hold_for({client().new_claim_id()}); }
 
     bool try_set() const {
-        const Answer answer = send(call<lua::semaphore_set_lua>({name()}, count_, channel(), sharded()));
+        const Answer answer =
+            send(call<lua::announce_lua, lua::semaphore_set_lua>({name()}, count_, channel(), sharded()));
         if (!answer.replicated) {
             raise(refuse(Status::not_replicated, "too few replicas confirmed the new count"));
         }
@@ -44,15 +45,17 @@ public:
 
 private:
     static Kind kind_for(std::int32_t count) {
-        return {"permits" + std::to_string(count), "redisson_sc:", /*exclusive=*/false, /*reentrant=*/false,
-                /*leased=*/false};
+        return {.label = "permits" + std::to_string(count),
+                .channel_prefix = "redisson_sc:",
+                .reentrant = false,
+                .leased = false};
     }
 
     redis::Request undo_request(const Claim& claim) const override { return add(receipt(claim), "taken"); }
 
     redis::Request add(const std::string& receipt_key, std::string_view if_receipt_is) const {
-        return call<lua::semaphore_release_lua>({name(), receipt_key}, count_, receipt_life.count(),
-                                                channel(), sharded(), if_receipt_is);
+        return call<lua::announce_lua, lua::semaphore_release_lua>(
+            {name(), receipt_key}, count_, receipt_life.count(), channel(), sharded(), if_receipt_is);
     }
 
     Answer send(redis::Request request) const {

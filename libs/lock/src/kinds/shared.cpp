@@ -12,7 +12,7 @@ namespace {
 class ReaderKind final : public KeyLock {
 public:
     ReaderKind(const Client& client, std::string_view name, std::optional<Millis> lease)
-        : KeyLock{Access::core(client), name, {"reader", "redisson_rwlock:", /*exclusive=*/false}, lease} {}
+        : KeyLock{Access::core(client), name, {"reader", "redisson_rwlock:"}, lease} {}
 
     redis::Request take_request(const Claim& claim, const Attempt& attempt) const override {
         return call<lua::shared_take_lua>({name(), receipt(claim), marker(claim)}, claim.id, lease_millis(),
@@ -20,31 +20,37 @@ public:
     }
 
     redis::Request release_request(const Claim& claim) const override {
-        return call<lua::shared_release_lua>({name(), receipt(claim), marker(claim)}, claim.id,
-                                             claim.receipt_millis(), channel(), sharded(), tagged() + ':');
+        return call<lua::announce_lua, lua::shared_release_lua>({name(), receipt(claim), marker(claim)},
+                                                                claim.id, claim.receipt_millis(), channel(),
+                                                                sharded(), tagged() + ':');
     }
 
 private:
-    Renewal renewal(const Claim& claim) const override { return {name(), marker(claim), claim.id}; }
+    Renewal renewal(const Claim& claim) const override {
+        return {&script<lua::renew_lua>(), {name(), marker(claim)}, claim.id};
+    }
     std::string marker(const Claim& claim) const { return tagged() + ':' + claim.id + ":rwlock_timeout:1"; }
 };
 
 class WriterKind final : public KeyLock {
 public:
     WriterKind(const Client& client, std::string_view name, std::optional<Millis> lease)
-        : KeyLock{Access::core(client), name, {"writer", "redisson_rwlock:", /*exclusive=*/false}, lease} {}
+        : KeyLock{Access::core(client), name, {"writer", "redisson_rwlock:"}, lease} {}
 
     redis::Request take_request(const Claim& claim, const Attempt& /*attempt*/) const override {
         return call<lua::shared_take_lua>({name(), receipt(claim)}, claim.id + ":write", lease_millis());
     }
 
     redis::Request release_request(const Claim& claim) const override {
-        return call<lua::shared_release_lua>({name(), receipt(claim)}, claim.id + ":write",
-                                             claim.receipt_millis(), channel(), sharded(), tagged() + ':');
+        return call<lua::announce_lua, lua::shared_release_lua>({name(), receipt(claim)}, claim.id + ":write",
+                                                                claim.receipt_millis(), channel(), sharded(),
+                                                                tagged() + ':');
     }
 
 private:
-    Renewal renewal(const Claim& claim) const override { return {name(), name(), claim.id + ":write"}; }
+    Renewal renewal(const Claim& claim) const override {
+        return {&script<lua::renew_lua>(), {name(), name()}, claim.id + ":write"};
+    }
 
     asio::awaitable<Hold> obtain(const Attempt& attempt) const override {
         if (owners_claim(attempt, "reader").empty()) co_return co_await KeyLock::obtain(attempt);

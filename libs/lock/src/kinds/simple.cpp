@@ -11,15 +11,16 @@ namespace {
 class SimpleKind final : public KeyLock {
 public:
     SimpleKind(const Client& client, std::string_view key, Millis lease)
-        : KeyLock{Access::core(client), key, {"simple", "seckill_lock_channel:"}, lease} {}
+        : KeyLock{
+              Access::core(client), key, {"simple", "seckill_lock_channel:", {.exclusive = true}}, lease} {}
 
     redis::Request take_request(const Claim& claim, const Attempt& /*attempt*/) const override {
         return call<lua::simple_take_lua>({name(), receipt(claim)}, claim.id, lease_millis());
     }
 
     redis::Request release_request(const Claim& claim) const override {
-        return call<lua::simple_release_lua>({name(), receipt(claim)}, claim.id, claim.receipt_millis(),
-                                             channel(), sharded());
+        return call<lua::announce_lua, lua::simple_release_lua>({name(), receipt(claim)}, claim.id,
+                                                                claim.receipt_millis(), channel(), sharded());
     }
 };
 

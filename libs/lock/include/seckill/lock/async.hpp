@@ -8,6 +8,7 @@
 #include <boost/asio/awaitable.hpp>
 
 #include <seckill/lock/hold.hpp>
+#include <seckill/lock/latch.hpp>
 #include <seckill/lock/lock.hpp>
 
 // The coroutine API. It works from any executor and never blocks its thread.
@@ -18,6 +19,11 @@ boost::asio::awaitable<Hold> async_acquire(const Lock& lock, Terms terms = {});
 
 /// As `Hold::release`. Cancellation does not stop the release.
 boost::asio::awaitable<Status> async_release(Hold hold);
+
+/// As the members of `Latch`. Asio's terminal cancellation ends only the wait.
+boost::asio::awaitable<bool> async_try_set_count(const Latch& latch, std::int32_t count);
+boost::asio::awaitable<Status> async_count_down(Latch latch);
+boost::asio::awaitable<Status> async_wait(Latch latch, Terms terms = {});
 
 namespace detail {
 boost::asio::awaitable<void> run_until_lost(std::stop_token lost, boost::asio::awaitable<void> work);

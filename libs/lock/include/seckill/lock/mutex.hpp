@@ -25,6 +25,21 @@ public:
     Mutex(Client& client, std::string_view name, const MutexOptions& options = {});
 };
 
+struct FairMutexOptions {
+    /// A fixed lease, which is never renewed. None: the client's watchdog keeps the lock.
+    std::optional<std::chrono::milliseconds> lease{};
+    /// How long a waiter that has died keeps its place. A living one renews it after every third of this.
+    std::chrono::milliseconds waiter_lease{5'000};
+    /// As for `Mutex`. It is off so that an unused lock leaves nothing in Redis.
+    bool fenced = false;
+};
+
+/// Redisson's fair lock: a mutex that is granted in order of arrival. A single try never passes a waiter.
+class FairMutex : public Lock {
+public:
+    FairMutex(Client& client, std::string_view name, const FairMutexOptions& options = {});
+};
+
 /// `SET NX` with a fixed lease on the key `prefix` + `name`: hmdp's `SimpleRedisLock`.
 class SimpleLock : public Lock {
 public:

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -46,6 +47,24 @@ private:
 
     std::shared_ptr<detail::ClientCore> client_;
     std::string name_;
+};
+
+/// Redisson's `RPermitExpirableSemaphore`: a pool of `size` permits, each held under a lease, so that a
+/// process that dies gives its permits back. As a `Lock` it is one permit, and each acquisition takes
+/// another. The first acquisition creates the pool, and it is deleted with its last lease. If a pool of
+/// another size has the name, calls end as `Status::invalid_argument`.
+class LeasedSemaphore : public Lock {
+public:
+    /// Without a fixed `lease`, the client's watchdog keeps the permits.
+    LeasedSemaphore(Client& client, std::string_view name, std::int32_t size,
+                    std::optional<std::chrono::milliseconds> lease = {});
+
+    /// Up to 1,000 permits that are granted, renewed and lost together.
+    [[nodiscard]] Lock permits(std::int32_t count) const;
+    /// These two throw `Error` for a fault.
+    [[nodiscard]] std::int64_t available() const;
+    /// Keeps the pool in Redis while nobody uses it, which Java needs: Redisson never creates it on demand.
+    void make_permanent() const;
 };
 
 }  // namespace seckill::lock
