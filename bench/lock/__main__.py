@@ -20,6 +20,15 @@ HELD_LOCKS = 10_000
 HELD_LEASE_MS = 6_000
 # Long enough for a waiter to have subscribed and gone to sleep.
 SETTLE_SECONDS = 0.004
+# Title, kind and threads. One thread holds the fair lock, and three the pool's permits.
+CROWDS = [
+    ("Fair lock, 1 waiter", "fair", 2),
+    ("Fair lock, 10 waiters", "fair", 11),
+    ("Fair lock, 100 waiters", "fair", 101),
+    ("Permits, no waiter", "leased", 1),
+    ("Permits, 10 waiters", "leased", 13),
+]
+PARTS = ["mutex", "crowds", "held"]
 
 
 class Bench:
@@ -87,6 +96,44 @@ class Bench:
             ],
         )
 
+    def crowd_round(self, peer: Peer, kind: str, threads: int, milliseconds: int) -> tuple[float, float]:
+        """Grants a second, and how often a thread asked again for each."""
+        with self.server.client() as redis:
+            peer.ask("threads", "-", "-", threads)
+            redis.config_resetstat()
+            start = time.monotonic()
+            grants = peer.ask("cycle", kind, kind, milliseconds)
+            seconds = time.monotonic() - start
+            # The first try and the release are one script call each.
+            return grants / seconds, script_calls(redis.info("commandstats")) / grants - 2
+
+    def crowds(self, peers: Mapping[str, Peer]) -> None:
+        peers[OURS].ask("set", "leased", "leased")
+        for name, peer in peers.items():
+            for kind in ("fair", "leased"):
+                self.crowd_round(peer, kind, 11, 100 if name == OURS else JVM_WARM_UP_MS)
+        rows = []
+        for title, kind, threads in CROWDS:
+            rounds: dict[str, list[tuple[float, float]]] = {name: [] for name in peers}
+            for _ in range(self.rounds):
+                for name, peer in peers.items():
+                    await_idle(peers)
+                    rounds[name].append(self.crowd_round(peer, kind, threads, self.milliseconds))
+            rates = {name: statistics.median(rate for rate, _ in each) for name, each in rounds.items()}
+            retries = [statistics.median(tries for _, tries in each) for each in rounds.values()]
+            ratio = rates[OURS] / max(rates[OLD_REDISSON], rates[NEW_REDISSON])
+            wake_ups = " / ".join(f"{each:.2f}" for each in retries)
+            rows.append([title, *(f"{rate:,.0f}" for rate in rates.values()), f"{ratio:.2f}", wake_ups])
+        print_table(
+            [
+                "Grants a second (median)",
+                *TITLES.values(),
+                "Ratio to the fastest Redisson",
+                "Wake-ups a grant",
+            ],
+            rows,
+        )
+
     def hold_many(self, name: str) -> list[str]:
         with self.peers(HELD_LEASE_MS, [name]) as peers, self.server.client() as redis:
             peer = peers[name]
@@ -97,20 +144,30 @@ class Bench:
             before = cpu_seconds(processes)
             time.sleep(2 * HELD_LEASE_MS / 1000)
             after = cpu_seconds(processes)
-            calls = redis.info("commandstats")
-            scripts = sum(calls.get(f"cmdstat_{word}", {"calls": 0})["calls"] for word in ("eval", "evalsha"))
+            scripts = script_calls(redis.info("commandstats"))
             held = len(redis.keys("held:*"))
             threads = len(list(Path(f"/proc/{peer.pid}/task").iterdir()))
             spent = [f"{after[process] - before[process]:.2f}" for process in processes]
             return [TITLES[name], f"{held:,}", f"{scripts:,}", str(threads), *spent]
 
-    def run(self) -> None:
+    def mutex(self) -> None:
         with self.peers(DEFAULT_LEASE_MS) as first, self.peers(DEFAULT_LEASE_MS) as second:
             for peer in [*first.values(), *second.values()]:
                 peer.ask("cycle", "mutex", "alone", 100 if peer.implementation == OURS else JVM_WARM_UP_MS)
             first[NEW_REDISSON].ask("cycle", "fenced", "alone", JVM_WARM_UP_MS)
             self.uncontended(first)
             self.hand_over(first, second)
+
+    def run(self, parts: Sequence[str]) -> None:
+        if "mutex" in parts:
+            self.mutex()
+        if "crowds" in parts:
+            with self.peers(DEFAULT_LEASE_MS) as peers:
+                self.crowds(peers)
+        if "held" in parts:
+            self.held()
+
+    def held(self) -> None:
         print_table(
             [
                 f"{HELD_LOCKS:,} locks held for two leases of {HELD_LEASE_MS // 1000} s",
@@ -118,6 +175,12 @@ class Bench:
             ],
             [self.hold_many(name) for name in TITLES],
         )
+
+
+def script_calls(statistics_by_command: Mapping[str, Mapping[str, int]]) -> int:
+    return sum(
+        statistics_by_command.get(f"cmdstat_{word}", {"calls": 0})["calls"] for word in ("eval", "evalsha")
+    )
 
 
 def await_idle(peers: Mapping[str, Peer]) -> None:
@@ -157,13 +220,16 @@ def print_table(head: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench lock", description=__doc__)
     parser.add_argument("--rounds", type=int, default=20)
-    parser.add_argument("--seconds", type=float, default=0.5, help="of each uncontended round")
+    parser.add_argument("--seconds", type=float, default=0.5, help="of each round that measures a rate")
     parser.add_argument("--handovers", type=int, default=150, help="in each round")
+    parser.add_argument("--only", choices=PARTS, help="the mutex, the fair lock and permits, or held locks")
     arguments = parser.parse_args()
     if arguments.rounds < 1 or not 0.01 <= arguments.seconds <= 20 or arguments.handovers < 2:
         parser.error("it needs at least 1 round, 0.01 to 20 seconds, and at least 2 handovers")
     with tempfile.TemporaryDirectory() as folder, Redis(folder, "--appendonly", "no") as server:
-        Bench(server, arguments.rounds, arguments.seconds, arguments.handovers).run()
+        Bench(server, arguments.rounds, arguments.seconds, arguments.handovers).run(
+            [arguments.only] if arguments.only else PARTS
+        )
 
 
 if __name__ == "__main__":

@@ -56,8 +56,9 @@ class Peer:
         return self.answer()
 
     def close(self) -> None:
-        self._process.kill()
-        self._process.communicate()
+        if self._process.returncode is None:
+            self._process.kill()
+            self._process.communicate()
 
     def _read_line(self) -> str:
         assert self._process.stdout

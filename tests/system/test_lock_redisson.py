@@ -35,7 +35,7 @@ class Stage:
     def both_directions(self):
         """(first, second, a new lock name), once with each side first."""
         for first, second in itertools.permutations([self.cpp, self.java]):
-            name = f"订单:{next(numbers)}"
+            name = f"订单:{next(numbers):04}"
             yield first, second, name
 
     def await_sleeping(self, waiter, channel):
@@ -67,6 +67,56 @@ class Stage:
             assert not holder.ask("take", held, name)
             waiter.ask("give", wanted, name)
             assert self.redis.get(name) == ("1" if held == "permit" else None)
+
+    def enlist(self, peer, name, number):
+        """Returns once the waiter is in the fair lock's queue, and listens."""
+        queue = f"redisson_lock_queue:{{{name}}}"
+        place = self.redis.llen(queue)
+        peer.ask("enlist", "fair", name, number)
+        channel = f"redisson_lock__channel:{{{name}}}:{eventually(lambda: self.redis.lindex(queue, place))}"
+        eventually(lambda: self.redis.pubsub_channels(channel) or self.redis.pubsub_shardchannels(channel))
+
+    def lasting_keys(self, name):
+        """Redisson's and our receipts are deleted a moment after the call."""
+        return [
+            key for key in self.redis.keys(f"*{name}*") if "receipt" not in key and "unlock_latch" not in key
+        ]
+
+    def assert_fair(self):
+        for holder, other, name in self.both_directions():
+            assert holder.ask("take", "fair", name)
+            assert not other.ask("take", "fair", name)
+            arrivals = [other, holder, holder, other, other, holder, other, holder]
+            for number, peer in enumerate(arrivals):
+                self.enlist(peer, name, number)
+            holder.ask("give", "fair", name)
+            eventually(lambda name=name: self.redis.llen(f"{name}:order") == 8)
+            assert self.redis.lrange(f"{name}:order", 0, -1) == list("01234567")
+            eventually(lambda name=name: self.lasting_keys(name) == [f"{name}:order"])
+
+    def assert_one_pool(self):
+        for first, second, name in self.both_directions():
+            assert first.ask("set", "leased", name)
+            assert all(peer.ask("take", "leased", name) for peer in (first, second, first))
+            assert not any(peer.ask("take", "leased", name) for peer in (first, second))
+            second.send("take", "leased", name, LONG)
+            self.await_sleeping(second, f"redisson_sc:{{{name}}}")
+            released = first.ask("give", "leased", name)
+            assert second.answer() > released
+            for peer in (first, second, second):
+                peer.ask("give", "leased", name)
+            assert (self.lasting_keys(name), self.redis.get(name)) == ([name], "3")
+
+    def assert_one_latch(self):
+        for setter, waiter, name in self.both_directions():
+            assert setter.ask("set", "latch", name, 2)
+            assert not waiter.ask("set", "latch", name, 5)
+            waiter.ask("give", "latch", name)
+            waiter.send("take", "latch", name, LONG)
+            self.await_sleeping(waiter, f"redisson_countdownlatch__channel__{{{name}}}")
+            opened = setter.ask("give", "latch", name)
+            assert waiter.answer() > opened
+            assert not self.lasting_keys(name)
 
 
 @pytest.fixture(scope="module", params=[OLD_REDISSON, NEW_REDISSON])
@@ -106,12 +156,62 @@ def test_they_do_so_on_a_cluster_where_new_redisson_uses_sharded_messages(make_s
     stage = make_stage(version, cluster=True)
     for held, wanted in PAIRS[:5]:
         stage.assert_excludes_and_wakes(held, wanted)
+    stage.assert_fair()
+    stage.assert_one_pool()
+    stage.assert_one_latch()
 
     assert stage.cpp.ask("take", "mutex", "job")
     stage.java.send("take", "mutex", "job", LONG)
     channel = "redisson_lock__channel:{job}"
     stage.await_sleeping(stage.java, channel)
     assert bool(stage.redis.pubsub_shardchannels(channel)) == (version == NEW_REDISSON)
+
+
+def test_the_fair_lock_is_granted_in_order_of_arrival(stage):
+    stage.assert_fair()
+
+
+def test_they_draw_on_one_pool_of_leased_permits(stage):
+    stage.assert_one_pool()
+
+
+def test_they_wait_on_one_latch(stage):
+    stage.assert_one_latch()
+
+
+def test_a_java_waiter_that_gives_up_costs_nobody_a_place(stage):
+    assert stage.cpp.ask("take", "fair", "impatient")
+    stage.java.send("take", "fair", "impatient", 1000)
+    eventually(lambda: stage.redis.exists("redisson_lock_queue:{impatient}"))
+    stage.enlist(stage.cpp, "impatient", 0)
+    assert not stage.java.answer()
+    eventually(lambda: stage.redis.llen("redisson_lock_queue:{impatient}") == 1)
+    stage.enlist(stage.java, "impatient", 1)
+    stage.cpp.ask("give", "fair", "impatient")
+    eventually(lambda: stage.redis.lrange("impatient:order", 0, -1) == ["0", "1"])
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("killed", ["cpp", "java"])
+def test_a_killed_waiter_holds_up_the_other_language_for_seconds(make_stage, version, killed):
+    stage = make_stage(version, lease=9000)
+    dying, living = (stage.cpp, stage.java) if killed == "cpp" else (stage.java, stage.cpp)
+    assert living.ask("take", "fair", "job")
+    stage.enlist(dying, "job", 0)
+    stage.enlist(living, "job", 1)
+    dying.close()
+    living.ask("give", "fair", "job")
+    eventually(lambda: stage.redis.lrange("job:order", 0, -1) == ["1"])
+
+
+def test_each_side_takes_back_the_others_expired_permits(stage):
+    for holder, other, name in stage.both_directions():
+        assert holder.ask("set", "leased", name)
+        assert all(holder.ask("take", "leased", name) for _ in range(3))
+        expire_one = "redis.call('ZADD', KEYS[1], 1, redis.call('ZRANGE', KEYS[1], 0, 0)[1])"
+        stage.redis.eval(expire_one, 1, f"{{{name}}}:timeout")
+        assert other.ask("take", "leased", name)
+        assert not other.ask("take", "leased", name)
 
 
 def test_a_hold_that_was_entered_twice_needs_two_releases(stage):
