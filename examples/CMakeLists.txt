@@ -1,4 +1,4 @@
-foreach(example lock_blocking lock_coroutine)
+foreach(example lock_blocking lock_coroutine lock_kinds)
     add_executable(${example} ${example}.cpp)
     target_link_libraries(${example} PRIVATE seckill::lock)
     target_compile_options(${example} PRIVATE -O0)

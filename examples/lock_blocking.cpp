@@ -2,7 +2,6 @@
 
 #include <iostream>
 #include <mutex>
-#include <shared_mutex>
 
 #include <seckill/lock/mutex.hpp>
 #include <seckill/lock/semaphore.hpp>
@@ -30,10 +29,7 @@ void without_exceptions(lock::Client& client) {
     }
 }
 
-void other_kinds(lock::Client& client) {
-    lock::SharedMutex prices{client, "prices"};
-    const std::shared_lock reading{prices};
-
+void with_several_locks(lock::Client& client) {
     const lock::Semaphore printers{client, "printers"};
     printers.try_set_permits(2);
     lock::MultiLock desk{{printers.permits(1), lock::Mutex{client, "stapler"}}};
@@ -48,5 +44,5 @@ int main(int count, char** arguments) {
     lock::Client client{seckill::redis::parse_url(arguments[1])};
     with_a_guard(client);
     without_exceptions(client);
-    other_kinds(client);
+    with_several_locks(client);
 }

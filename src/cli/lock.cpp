@@ -1,11 +1,13 @@
 #include <sysexits.h>
 
 #include <algorithm>
+#include <charconv>
 #include <iostream>
 #include <limits>
 #include <memory>
 
 #include <seckill/lock/mutex.hpp>
+#include <seckill/lock/semaphore.hpp>
 
 #include "cli/command.hpp"
 #include "cli/duration.hpp"
@@ -21,6 +23,8 @@ struct LockCall {
     std::optional<std::string> lease;
     std::optional<std::string> redis;
     std::int64_t replicas = 0;
+    bool fair = false;
+    std::optional<std::string> permits;
 };
 
 redis::Options lock_server(const Settings::Redis& settings) {
@@ -33,6 +37,23 @@ redis::Options lock_server(const Settings::Redis& settings) {
     } catch (const std::invalid_argument& error) {
         throw UsageError{error.what()};
     }
+}
+
+std::int32_t parse_permits(const std::string& text) {
+    std::int32_t permits = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), permits);
+    if (error == std::errc{} && end == text.data() + text.size() && permits > 0) return permits;
+    throw UsageError{"--permits must be a whole number from 1 to 2147483647, not '" + text + "'"};
+}
+
+lock::Lock chosen_lock(const LockCall& call, lock::Client& client, std::chrono::milliseconds lease) {
+    if (call.fair && call.permits)
+        throw UsageError{"give --fair or --permits, not both: permits have no queue"};
+    if (call.permits) return lock::LeasedSemaphore{client, call.name, parse_permits(*call.permits)};
+    if (!call.fair) return lock::Mutex{client, call.name};
+    lock::FairMutexOptions options{.fenced = true};
+    options.waiter_lease = std::min(options.waiter_lease, lease);
+    return lock::FairMutex{client, call.name, options};
 }
 
 int lock_failed(const std::string& reason) {
@@ -52,7 +73,8 @@ int run_under_lock(const LockCall& call, const Settings::Redis& settings) {
 
     LockJob job{call.words};
     lock::Client client{server, options};
-    lock::Hold hold = lock::Mutex{client, call.name}.acquire({.wait = wait});
+    lock::Hold hold = chosen_lock(call, client, options.watchdog_lease).acquire({.wait = wait});
+    if (hold.status() == lock::Status::invalid_argument) throw UsageError{hold.reason()};
     if (!hold) return lock_failed(hold.reason());
 
     // The loss is known with a tenth of the lease to go. The command may have half of that to end in.
@@ -74,9 +96,11 @@ int run_under_lock(const LockCall& call, const Settings::Redis& settings) {
 void add_lock(Command root) {
     const auto call = std::make_shared<LockCall>();
     Command command = root.add("lock", "Run a command while holding a lock, like flock(1) across machines");
-    command.option("NAME", call->name, "The lock, shared with Redisson's RLock of that name",
+    command.option("NAME", call->name, "The lock, shared with Redisson's of that name and kind",
                    Command::Need::required);
     command.option("CMD", call->words, "The command and its arguments, after --", Command::Need::required);
+    command.flag("--fair", call->fair, "Serve waiting commands in order of arrival");
+    command.option("--permits", call->permits, "Let this many commands hold the lock at once");
     command.option("--wait", call->wait, "Exit with 75 if the lock is not free this soon; default: wait");
     command.option("--lease", call->lease, "How long the lock outlives a crash; it is renewed; default: 30s");
     command.option("--redis", call->redis, "The Redis URL; default: that of the settings");

@@ -33,7 +33,9 @@ sigset_t job_signals(std::initializer_list<int> numbers) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     std::int64_t fence = 0;
     if (recv(starter, &fence, sizeof fence, MSG_WAITALL) != sizeof fence) _exit(EXIT_FAILURE);
-    setenv("SECKILL_FENCE", std::to_string(fence).c_str(), 1);
+    // Permits have no token, and that of an enclosing `seckill lock` must not pass for one.
+    unsetenv("SECKILL_FENCE");
+    if (fence != 0) setenv("SECKILL_FENCE", std::to_string(fence).c_str(), 1);
 
     std::vector<char*> arguments;
     arguments.reserve(words.size() + 1);

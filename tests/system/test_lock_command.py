@@ -174,6 +174,8 @@ def test_faults_are_named_and_the_command_does_not_run(server):
         (["job", "--wait", "soon", "--", "true"], "soon"),
         (["job", "--replicas", "-1", "--", "true"], "replicas"),
         (["job"], "CMD"),
+        *((["job", f"--permits={n}", "--", "true"], "--permits must") for n in (0, -1, "2x", 2**31)),
+        (["job", "--fair", "--permits", "2", "--", "true"], "not both"),
     ],
 )
 def test_a_wrong_call_is_a_usage_error(words, cause):
@@ -184,7 +186,11 @@ def test_a_wrong_call_is_a_usage_error(words, cause):
 
 @pytest.mark.parametrize(
     ("example", "output"),
-    [("lock_blocking", "page 3\n1 printer left\n"), ("lock_coroutine", "report written with fence 1\n")],
+    [
+        ("lock_blocking", "page 3\n1 printer left\n"),
+        ("lock_coroutine", "report written with fence 1\n"),
+        ("lock_kinds", "2 encoders left\nboth shards are loaded\n"),
+    ],
 )
 def test_the_examples_run(server, example, output):
     done = subprocess.run([BINARY.with_name(example), server.url], capture_output=True, text=True, check=True)
