@@ -9,8 +9,8 @@ declare -A package_groups=(
         librabbitmq-dev libssl-dev libtomlplusplus-dev"
     [servers]="redis-server rabbitmq-server mariadb-server-core mariadb-client-core curl:curl"
     [tests]="libgtest-dev libgmock-dev libclang-rtLLVM-dev llvmLLVM g++ python3-venv ca-certificates git:git
-        openssl:openssl chromium:chromium prometheus:promtool nginx:nginx default-jdk-headless:javac maven:mvn
-        nodejs:node"
+        mariadb-client openssl:openssl chromium:chromium prometheus:promtool nginx:nginx
+        default-jdk-headless:javac maven:mvn nodejs:node"
     [lint]="libgtest-dev libgmock-dev libclang-rtLLVM-dev clang-formatLLVM clang-tidyLLVM python3-venv
         ca-certificates git:git shellcheck:shellcheck nodejs:node npm:npm"
     [packaging]="dpkg-dev file"

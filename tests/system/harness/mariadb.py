@@ -19,7 +19,7 @@ class MariaDb(Process):
         self.port = free_port()
         self._server = program("mariadbd", "SECKILL_TEST_MYSQL")
         self.is_mysql = "MariaDB" not in subprocess.check_output([self._server, "--version"], text=True)
-        self._socket = self.folder / "db.sock"
+        self.socket = self.folder / "db.sock"
         self._storage = [
             "--no-defaults",
             f"--datadir={self.folder / 'data'}",
@@ -28,7 +28,7 @@ class MariaDb(Process):
             *(["--user=root"] if os.geteuid() == 0 else []),
         ]
         command = [self._server, *self._storage, "--bind-address=127.0.0.1", f"--port={self.port}"]
-        command += [f"--socket={self._socket}", "--skip-name-resolve", "--innodb-buffer-pool-size=256M"]
+        command += [f"--socket={self.socket}", "--skip-name-resolve", "--innodb-buffer-pool-size=256M"]
         command += ["--max-connections=500", *(["--mysqlx=OFF"] if self.is_mysql else [])]
         super().__init__([*command, *options], self.folder / "mariadb.log")
 
@@ -57,7 +57,7 @@ class MariaDb(Process):
             "ssl_disabled": True,
         }
         return pymysql.connect(
-            unix_socket=str(self._socket), user="root", database=database, **defaults | options
+            unix_socket=str(self.socket), user="root", database=database, **defaults | options
         )
 
     def sql(self, statement, *values, database=None):

@@ -1,0 +1,76 @@
+"""The two ways in which MySQL goes back: a dump is restored, or a replica that lags is promoted."""
+
+import subprocess
+
+from .mariadb import MariaDb
+from .process import DIES_WITH_US, program
+from .proxy import Proxy
+from .waiting import eventually
+
+
+class Dump:
+    """The shop's database at this moment, as `mariadb-dump` writes it."""
+
+    def __init__(self, shop):
+        self._shop = shop
+        self.text = self._run("mariadb-dump", "--single-transaction", "--hex-blob", "--no-tablespaces")
+
+    def restore(self):
+        """Loads it over the shop's database, table by table, whoever is connected."""
+        self._run("mariadb", given=self.text)
+
+    def restore_up_to(self, statement):
+        """Stops before the statement that begins so, and returns a function that loads the rest."""
+        cut = self.text.index(statement.encode())
+        preamble = self.text[: self.text.index(b"DROP TABLE")]
+        self._run("mariadb", given=self.text[:cut])
+        return lambda: self._run("mariadb", given=preamble + self.text[cut:])
+
+    def _run(self, name, *options, given=b""):
+        login = ["--no-defaults", f"--socket={self._shop.mariadb.socket}", "--user=root"]
+        command = [*DIES_WITH_US, program(name), *login, *options, self._shop.database]
+        done = subprocess.run(command, input=given, capture_output=True, timeout=120)
+        assert done.returncode == 0, done.stderr.decode()
+        return done.stdout
+
+
+class ReplicatedMariaDb:
+    """A primary and its asynchronous replica. Clients reach whichever is in charge at `entrance`."""
+
+    def __init__(self, folder, own):
+        self.primary = own(MariaDb(folder / "primary", "--server-id=1", "--log-bin=log")).start(wait=False)
+        self.replica = own(MariaDb(folder / "replica", "--server-id=2", "--read-only")).start()
+        self.primary.start()
+        self.entrance = own(Proxy(self.primary.port))
+        self._link = own(Proxy(self.primary.port))
+        self.primary.sql("CREATE USER copier@'127.0.0.1' IDENTIFIED BY 'copier-secret'")
+        self.primary.sql("GRANT REPLICATION SLAVE ON *.* TO copier@'127.0.0.1'")
+        self.replica.sql(
+            f"CHANGE MASTER TO MASTER_HOST = '127.0.0.1', MASTER_PORT = {self._link.port},"
+            " MASTER_USER = 'copier', MASTER_PASSWORD = 'copier-secret'"
+        )
+        self.replica.sql("START REPLICA")
+
+    def start_lagging(self):
+        """The replica gets all that was committed so far, and nothing that is committed after the call."""
+        (log,) = self.primary.sql("SHOW MASTER STATUS")
+        (wait,) = self.replica.sql(
+            "SELECT MASTER_POS_WAIT(%s, %s, 60) AS events", log["File"], log["Position"]
+        )
+        assert wait["events"] not in (None, -1), self.replica.sql("SHOW REPLICA STATUS")
+        self._link.black_hole()
+
+    def fail_over(self):
+        """Kills the primary and puts the replica in its place."""
+        assert self._link.delayed, "the replica has missed nothing"
+        self.primary.kill()
+
+        def applied_all_it_got():
+            (status,) = self.replica.sql("SHOW REPLICA STATUS")
+            return "has read all relay log" in status["Slave_SQL_Running_State"]
+
+        eventually(applied_all_it_got)
+        self.replica.sql("STOP REPLICA")
+        self.replica.sql("SET GLOBAL read_only = OFF")
+        self.entrance.target_port = self.replica.port
+        self.entrance.cut()

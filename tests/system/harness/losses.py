@@ -1,0 +1,58 @@
+"""What the service says of the times that MySQL went back, and the journal from which it recovers."""
+
+from .waiting import eventually
+
+JOURNAL = "seckill:{journal}:entries"
+_HEAD = "seckill:{journal}:head"
+
+
+def recovery(shop):
+    return shop.admin.get("/admin/recovery").ok()
+
+
+def losses(shop):
+    """Newest first."""
+    return recovery(shop)["losses"]
+
+
+def is_held(shop):
+    states = {loss["state"] for loss in losses(shop)}
+    return "held" in states and "recovering" not in states
+
+
+def orders_to_check(shop):
+    return {order["orderId"] for order in recovery(shop)["orders"]}
+
+
+def await_restored(shop):
+    """Waits until a loss has been mended unaided, and returns all losses."""
+
+    def restored():
+        found = losses(shop)
+        assert {loss["state"] for loss in found} == {"restored"}, found
+        return found
+
+    found = eventually(restored)
+    assert shop.run("recover", "--json").ok().json["losses"] == found
+    return found
+
+
+def await_hold(shop):
+    """Returns the loss that is held."""
+    eventually(lambda: is_held(shop), what="a hold")
+    report = shop.run("recover", "--json")
+    assert (report.status, report.json["settled"]) == (1, False), report
+    return report.json["losses"][0]
+
+
+def await_journal(shop):
+    """Waits until Redis has every change that MySQL has now."""
+    latest = shop.scalar("SELECT change_number FROM seckill_feed")
+    eventually(lambda: int(shop.redis.hget(_HEAD, "complete_through") or 0) >= latest, what="a whole journal")
+
+
+def overflow_the_journal(shop):
+    """Makes changes of one and a half megabytes."""
+    wordy = {"title": "🎉" * 255, "rules": "🎉" * 1024, "payValue": 1, "actualValue": 2}
+    for _ in range(300):
+        shop.admin.post("/voucher", wordy).ok()

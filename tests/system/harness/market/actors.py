@@ -1,0 +1,229 @@
+"""Those who trade. Each makes one call at a time on things of its own, so it knows what the answer may be."""
+
+import itertools
+import time
+
+from .books import Buyer, Order, Request
+from .floor import Closed
+
+MOVES = {
+    ("unpaid", "pay"): "paid",
+    ("unpaid", "cancel"): "cancelled",
+    ("cancelled", "cancel"): "cancelled",
+    ("paid", "redeem"): "redeemed",
+    ("paid", "refund"): "refunded",
+    ("refunded", "refund"): "refunded",
+}
+LIKELY = {"unpaid": ["pay", "pay", "pay", "cancel", "leave"], "paid": ["refund"] * 6 + ["redeem", "pay"]}
+
+
+class Actor:
+    pause = 0.05
+
+    def __init__(self, floor, dice):
+        self.floor = floor
+        self.dice = dice
+
+    def run(self):
+        """A failed assertion is an objection, which the verdict weighs."""
+        while not self.floor.closing.wait(self.dice.uniform(0, 2 * self.pause)):
+            try:
+                self.step()
+            except AssertionError as objection:
+                self.floor.note("OBJECTION", objection)
+                self.floor.objections.append((time.monotonic(), objection))
+            except Closed:
+                return
+            except BaseException:
+                self.floor.closing.set()
+                raise
+
+    def change(self, method, path, json=None):
+        """One of the shop's calls, safe to repeat by its key."""
+        key = {"Idempotency-Key": str(self.dice.getrandbits(64))}
+        return self.floor.admin(self.dice, method, path, json, headers=key, may_give_up=True)
+
+
+class Trader(Actor):
+    """Buys for a few buyers at a time, and pays, cancels, redeems and refunds their orders."""
+
+    pause = 0.04
+
+    def __init__(self, floor, dice, numbers):
+        super().__init__(floor, dice)
+        floor.shop.login(numbers)
+        for number in numbers:
+            scope = dice.choice(floor.offers).scope
+            floor.buyers[number] = Buyer(number, [offer for offer in floor.offers if offer.scope == scope])
+        self._waiting = itertools.cycle(floor.buyers[number] for number in numbers)
+        self._present = list(itertools.islice(self._waiting, 3))
+
+    def step(self):
+        buyer = self.dice.choice(self._present)
+        last = buyer.orders[-1] if buyer.orders else None
+        if last and self.dice.random() < 0.15:
+            self.change_order(
+                self.dice.choice(buyer.orders), self.dice.choice([*{verb: 0 for _, verb in MOVES}])
+            )
+        elif not last or last.state not in LIKELY or self.dice.random() < 0.15:
+            if not self.buy(buyer, self.dice.choice(buyer.offers)) and self.dice.random() < 0.5:
+                self.send_home(buyer)
+        elif (verb := self.dice.choice(LIKELY[last.state])) == "leave":
+            self.send_home(buyer)
+        else:
+            self.change_order(last, verb)
+
+    def send_home(self, buyer):
+        """An unpaid order is left to expire."""
+        if not buyer.orders or buyer.orders[-1].state != "paid":
+            self._present[self._present.index(buyer)] = next(self._waiting)
+
+    def buy(self, buyer, offer):
+        """Whether the buyer won."""
+        token, path = self.floor.shop.token(buyer.id), f"/voucher-order/seckill/{offer.id}"
+        body = {"quantity": offer.quantity_for(buyer.id)}
+        with self.floor.at_the_till():
+            outcome = self.floor.ask(self.dice, token, "POST", path, body, may_give_up=True)
+        reply, request = outcome.reply, Request(offer, outcome.sent, time.monotonic())
+        buyer.doubts += [Request(offer, outcome.sent) for _ in range(outcome.doubts)]
+        if reply.success:
+            self.record_order(buyer, reply.json["orderId"], request)
+        elif reply.code in ("duplicate", "campaign_limit"):
+            self.check_the_held_order(buyer, offer, reply)
+        elif not outcome.gave_up:
+            self.check_the_refusal(buyer, request, reply)
+        return reply.success
+
+    def record_order(self, buyer, order_id, request):
+        assert order_id not in self.floor.orders, f"the id {order_id} was given twice"
+        for earlier in buyer.orders:
+            earlier.must_have_ended()
+        assert not buyer.has_forfeited, buyer.orders
+        buyer.orders.append(Order(order_id, buyer.id, request))
+        self.floor.orders[order_id] = buyer.orders[-1]
+
+    def check_the_held_order(self, buyer, offer, reply):
+        """It may have ended, as long as its release is owed."""
+        voucher_id = reply.json["voucherId"] if reply.code == "campaign_limit" else offer.id
+        if reply.json["orderId"] not in self.floor.orders:
+            self.record_order(buyer, reply.json["orderId"], buyer.settle_doubt(voucher_id))
+        held = buyer.orders[-1]
+        assert (reply.json["orderId"], voucher_id) == (held.id, held.offer.id), (reply, buyer.orders)
+        assert (reply.code == "duplicate") == (held.offer is offer), reply
+
+    def check_the_refusal(self, buyer, request, reply):
+        for order in buyer.orders:
+            order.must_have_ended()
+        if reply.code == "forfeited":
+            assert buyer.has_forfeited or buyer.doubts, buyer.orders
+        elif reply.code == "not_enough":
+            assert 0 < reply.json["stock"] < request.offer.quantity_for(buyer.id), reply
+        else:
+            assert reply.code in ("sold_out", "paused"), reply
+
+    def change_order(self, order, verb):
+        payment = {"paymentId": f"payment-{order.id}"} if verb == "pay" else None
+        outcome = self.change("POST", f"/admin/orders/{order.id}/{verb}", payment)
+        if outcome.gave_up:
+            return
+        reply = outcome.reply
+        if reply.state == "expired" and order.may_have_expired:
+            order.move("expired")
+        repeated_payment = verb == "pay" and "paid" in order.states
+        after = order.state if repeated_payment else MOVES.get((order.state, verb))
+        assert (reply.status, reply.state) == (200 if after else 409, after or order.state), (
+            verb,
+            order,
+            reply,
+        )
+        order.move(reply.state)
+
+
+class Merchant(Actor):
+    """Restocks, changes prices, pauses, and creates sales."""
+
+    pause = 0.1
+
+    def step(self):
+        paused = [offer for offer in self.floor.offers if offer.paused.latest]
+        if paused:
+            self.edit(paused[0].paused, False, "POST", f"/admin/sales/{paused[0].id}/resume")
+            return
+        offer = self.dice.choice(self.floor.offers)
+        path = f"/admin/sales/{offer.id}"
+        match self.dice.choice(["restock"] * 5 + ["price"] * 0 + ["pause", "create"]):
+            case "restock":
+                self.restock(offer)
+            case "price":
+                price = self.dice.randint(1, 99_999)
+                self.edit(offer.price, price, "PATCH", path, {"payValue": price})
+            case "pause":
+                self.edit(offer.paused, True, "POST", f"{path}/pause")
+            case "create":
+                self.create()
+
+    def edit(self, timeline, value, *call):
+        timeline.begin_edit(value)
+        outcome = self.change(*call)
+        timeline.end_edit(confirmed=not outcome.gave_up)
+        assert outcome.gave_up or outcome.reply.success, outcome
+        self.floor.seen["edited"] += outcome.reply.success
+
+    def restock(self, offer):
+        """Keeps the sale close to selling out, however many units have gone for good."""
+        orders = list(self.floor.orders.values())
+        gone = sum(order.quantity for order in orders if order.offer is offer and order.state == "redeemed")
+        is_short = offer.total - gone < self.dice.randint(1, 2 * offer.first_total)
+        delta = self.dice.randint(1, 3) * (1 if is_short else -1)
+        outcome = self.change("POST", f"/admin/sales/{offer.id}/restock", {"delta": delta})
+        if outcome.reply.success:
+            offer.total += delta
+            self.floor.seen["restocked"] += 1
+            assert outcome.reply.data["total"] == offer.total, (offer.total, outcome)
+        elif not outcome.gave_up:
+            assert (outcome.reply.code, delta < 0) == ("below_sold", True), outcome
+
+    def create(self):
+        voucher = self.floor.shop.voucher(stock=1)
+        outcome = self.change("POST", "/voucher/seckill", voucher)
+        if not outcome.gave_up:
+            voucher_id = outcome.reply.ok()
+            if voucher_id in self.floor.created:
+                raise RuntimeError(f"two sales were given the id {voucher_id}")  # No hold excuses this.
+            self.floor.created[voucher_id] = voucher["title"]
+
+
+class Follower(Actor):
+    """Follows the event feed."""
+
+    def step(self):
+        self.floor.reader.read_through(lambda path: self.floor.admin(self.dice, "GET", path).reply)
+
+
+class Inspector(Actor):
+    """Promise 1 holds at every moment. With `audits`, so does promise 5."""
+
+    pause = 0.1
+    BY_SALE = (
+        "SELECT voucher_id, total, COUNT(*) AS units FROM tb_voucher_order"
+        " JOIN seckill_sale USING (voucher_id) WHERE status NOT IN (4, 6) GROUP BY voucher_id, total"
+    )
+
+    def __init__(self, floor, dice, storm, *, audits):
+        super().__init__(floor, dice)
+        self._storm = storm
+        self._audits = audits
+
+    def step(self):
+        shop = self.floor.shop
+        with self._storm.no_restore_under_way:
+            sales = shop.sql(self.BY_SALE)
+            live = shop.sql("SELECT user_id FROM tb_voucher_order WHERE status NOT IN (4, 6)")
+        # Each buyer keeps to one scope. No hold excuses either of these.
+        if any(sale["units"] > sale["total"] for sale in sales):
+            raise RuntimeError(f"oversold: {sales}")
+        if len({order["user_id"] for order in live}) != len(live):
+            raise RuntimeError(f"a buyer has two live orders: {live}")
+        if self._audits:
+            path = f"/admin/sales/{self.dice.choice(self.floor.offers).id}/audit"
+            assert (audit := self.floor.admin(self.dice, "GET", path).reply.ok())["balanced"], audit

@@ -1,0 +1,121 @@
+"""The books against the stores, once trade has stopped."""
+
+import time
+
+from ..losses import losses, orders_to_check
+from ..planting import pages
+from ..waiting import eventually
+from .books import LIVE, PAY_WITHIN, Order
+from .floor import PATIENCE
+
+
+def stored_orders(shop):
+    return {view["orderId"]: view for view in pages(shop.admin, "/admin/orders", 1000)}
+
+
+def await_rest(floor):
+    """Waits until every unpaid order has expired and every unit is at rest, and returns the audits."""
+
+    def at_rest():
+        audits = [floor.shop.admin.get(f"/admin/sales/{offer.id}/audit").ok() for offer in floor.offers]
+        for audit in audits:
+            assert audit["balanced"], audit
+            assert audit["queued"] == audit["owed"] == 0, audit
+        assert floor.shop.admin.get("/admin/orders?state=unpaid").ok() == []
+        return audits
+
+    eventually(at_rest, PATIENCE, what="the sales to come to rest")
+    return eventually(at_rest)  # The last order may have expired just after its sale's audit.
+
+
+def assert_no_objection(floor, *, before=float("inf")):
+    for when, objection in floor.objections:
+        if when < before:
+            raise objection
+
+
+def assert_every_promise(floor):
+    assert_no_objection(floor)
+    audits = await_rest(floor)
+    stored = stored_orders(floor.shop)
+    _assert_yes_means_yes_and_no_means_no(floor, stored)
+    _assert_the_sales_are_as_confirmed(floor)
+    _assert_every_unit_is_in_an_order_or_on_sale(floor, stored, audits)
+    _assert_the_reader_has_every_story(floor)
+    assert [audit for audit in floor.shop.run("audit", "--json").json if not audit["balanced"]] == []
+
+
+def _assert_yes_means_yes_and_no_means_no(floor, stored):
+    """With the states, this is also "paid stays paid"."""
+    for order_id in sorted(stored.keys() - floor.orders.keys()):
+        buyer = floor.buyers[stored[order_id]["userId"]]
+        floor.orders[order_id] = Order(order_id, buyer.id, buyer.settle_doubt(stored[order_id]["voucherId"]))
+    for order in floor.orders.values():
+        assert order.id in stored, f"{order} has no row"
+        if order.state == "unpaid":
+            order.move("expired")
+        assert stored[order.id]["state"] == order.state, (order, stored[order.id])
+        assert stored[order.id].get("paymentId") == (
+            f"payment-{order.id}" if "paid" in order.states else None
+        )
+        order.assert_its_terms(stored[order.id])
+        asked = order.request
+        assert False in order.offer.paused.between(asked.sent, asked.answered), f"{order} was won in a pause"
+        floor.seen[order.state] += 1
+
+
+def _assert_the_sales_are_as_confirmed(floor):
+    sales = {sale["id"]: sale for sale in pages(floor.shop.admin, "/admin/sales", 1000)}
+    for offer in floor.offers:
+        sale = sales.pop(offer.id)
+        expected = (offer.total, offer.price.latest, offer.paused.latest)
+        assert (sale["total"], sale["payValue"], sale["state"] == "paused") == expected, sale
+    assert {voucher_id: sale["title"] for voucher_id, sale in sales.items()} == floor.created
+
+
+def _assert_every_unit_is_in_an_order_or_on_sale(floor, stored, audits):
+    for offer, audit in zip(floor.offers, audits, strict=True):
+        live = [view for view in stored.values() if view["voucherId"] == offer.id and view["state"] in LIVE]
+        rest = audit["total"] - sum(view.get("quantity", 1) for view in live)
+        assert offer.sale.redis_stock == offer.sale.mysql_stock == rest >= 0, audit
+
+
+def _assert_the_reader_has_every_story(floor):
+    """An order whose row was lost and that had moved on by then is not announced as stored again."""
+    floor.reader.assert_it_missed_nothing()
+    stories = floor.reader.stories()
+    assert stories.keys() == floor.orders.keys()
+    went_back = any("event=records_went_back" in server.log for server in floor.shop.servers)
+    for order in floor.orders.values():
+        assert stories[order.id] == order.states or (went_back and stories[order.id] == order.states[1:]), (
+            order
+        )
+
+
+def assert_the_hold(floor, storm):
+    """The journal has a gap. The service says what to check, gives nothing away, and waits."""
+    shop = floor.shop
+    assert storm.may_hold, "nothing had happened to the journal"
+    assert_no_objection(floor, before=storm.round_began)
+    in_hold = stored_orders(shop)
+    to_check = orders_to_check(shop)
+    for order in floor.orders.values():
+        if "paid" in order.states and order.id in in_hold:
+            state = in_hold[order.id]["state"]
+            assert state not in ("expired", "cancelled"), f"{order} is {state}"
+            is_behind = state in order.states[:-1]
+            assert not is_behind or order.id in to_check, f"{order} is {state}, and is not listed"
+
+    unpaid = [order_id for order_id, view in in_hold.items() if view["state"] == "unpaid"]
+    for order_id in unpaid[:1]:
+        assert shop.admin.post(f"/admin/orders/{order_id}/cancel").code == "busy"
+    time.sleep(PAY_WITHIN + 0.5)  # Every deadline passes, and the keeper has two turns.
+    still = stored_orders(shop)
+    assert {still[order_id]["state"] for order_id in unpaid} <= {"unpaid"}
+
+    shop.run("recover", "--accept-loss").ok()
+    assert "accepted" in {loss["state"] for loss in losses(shop)}
+    audits = await_rest(floor)
+    _assert_every_unit_is_in_an_order_or_on_sale(floor, stored_orders(shop), audits)
+    floor.reader.assert_it_missed_nothing()
+    assert shop.sale().id > max([*floor.created, floor.offers[-1].id])
