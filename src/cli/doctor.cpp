@@ -54,10 +54,7 @@ void add_doctor(Command root) {
     command.flag("--json", *json, "Print JSON");
     command.runs([command, json] {
         Stores stores{store_options(command.settings())};
-        std::vector<Finding> findings;
-        for (const auto check : {reconcile::check_redis, reconcile::check_rabbitmq, reconcile::check_mysql}) {
-            std::ranges::move(check(stores), std::back_inserter(findings));
-        }
+        const auto findings = reconcile::check_and_try_servers(stores);
         if (*json) {
             print_json(findings_as_json(findings));
         } else {

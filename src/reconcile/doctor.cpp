@@ -1,16 +1,44 @@
 #include "reconcile/doctor.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include <fmt/core.h>
 
 #include "base/text.hpp"
 
 namespace seckill::reconcile {
+namespace {
+
+/// After such a problem a trial would only report the same cause again, in worse words.
+bool would_fail_a_trial(const Finding& finding) {
+    constexpr std::array<std::string_view, 6> checks{"reachable", "version", "role",
+                                                     "topology",  "schema",  "binlog"};
+    const bool lacks_replicas = finding.check == "replicas" && finding.promise == never_undersold;
+    return finding.level == Finding::Level::problem &&
+           (lacks_replicas || std::ranges::find(checks, finding.check) != checks.end());
+}
+
+}  // namespace
 
 void Report::expect(bool fine, std::string_view check, std::string detail, std::string_view promise,
                     std::string advice) {
     findings.push_back(fine ? Finding{Finding::Level::ok, subject, check, std::move(detail)}
                             : Finding{Finding::Level::problem, subject, check, std::move(detail), promise,
                                       std::move(advice)});
+}
+
+bool Report::expect_success(std::string_view check, std::string detail, std::string_view promise,
+                            std::string advice, const std::function<void()>& step) {
+    bool succeeded = true;
+    try {
+        step();
+    } catch (const std::exception& error) {
+        succeeded = false;
+        detail = error.what();
+    }
+    expect(succeeded, check, std::move(detail), promise, std::move(advice));
+    return succeeded;
 }
 
 void Report::unknown(std::string_view check, std::string detail) {
@@ -46,22 +74,18 @@ std::pair<std::int64_t, std::int64_t> major_and_minor(std::string_view version) 
     return {major, take()};
 }
 
-std::vector<Finding> check_rabbitmq(Stores& stores) {
-    return report_on("rabbitmq", yes_means_yes, [&](Report& report) {
-        const auto version = stores.queues.server_version();
-        report.expect(major_and_minor(version) >= std::pair{3L, 10L}, "version", version, yes_means_yes,
-                      "upgrade to RabbitMQ 3.10 or newer");
-        const auto [messages, consumers] = stores.queues.orders();
-        report.expect(messages == 0 || consumers > 0, "queue",
-                      fmt::format("{} messages, {} consumers", messages, consumers), yes_means_yes,
-                      "run a process with the writer role");
-        const auto parked = stores.queues.parked().messages;
-        report.expect(parked == 0, "parked", fmt::format("{} messages", parked), yes_means_yes,
-                      "look at them with `seckill parked list`");
-        const auto alarm = stores.queues.alarm();
-        report.expect(!alarm, "alarm", alarm.value_or("none"), yes_means_yes,
-                      "free memory or disk on the broker: wins wait in Redis until then");
-    });
+std::vector<Finding> check_and_try_servers(Stores& stores) {
+    std::vector<Finding> findings;
+    // Returns whether the server is worth a trial.
+    const auto add = [&](std::vector<Finding> more) {
+        const bool usable = std::ranges::none_of(more, would_fail_a_trial);
+        std::ranges::move(more, std::back_inserter(findings));
+        return usable;
+    };
+    if (add(check_redis(stores))) add(try_redis(stores));
+    add(check_rabbitmq(stores));
+    if (add(check_mysql(stores))) add(try_mysql(stores));
+    return findings;
 }
 
 }  // namespace seckill::reconcile

@@ -1,5 +1,8 @@
+#include <map>
+
 #include <fmt/core.h>
 
+#include "base/crypto.hpp"
 #include "reconcile/doctor.hpp"
 #include "reconcile_sql.hpp"
 #include "store/mysql/schema.hpp"
@@ -7,54 +10,93 @@
 namespace seckill::reconcile {
 namespace {
 
-/// The server's settings that bear on the promises.
-struct ServerFacts {
-    std::string version;
-    Instant clock;
-    int flush_log_at_commit = 0;
-    bool binary_log = false;
-    std::int64_t sync_binary_log = 0;
-    bool read_only = false;
-    int tables_without_transactions = 0;
-};
+/// The server's settings that bear on the promises. One that it does not have reads as empty.
+using Variables = std::map<std::string, std::string>;
 
-ServerFacts server_facts(MySql& mysql) {
-    ServerFacts facts;
-    mysql.query(statement(sql::server_facts), [&](Row row) {
-        row.read(facts.version, facts.clock, facts.flush_log_at_commit, facts.binary_log,
-                 facts.sync_binary_log, facts.read_only, facts.tables_without_transactions);
+Variables server_variables(MySql& mysql) {
+    Variables variables;
+    mysql.query(statement(sql::server_variables), [&](Row row) {
+        std::string name;
+        row.read(name);
+        row.read(variables[name]);
     });
-    return facts;
+    return variables;
+}
+
+void examine_role(Report& report, Variables& variables) {
+    for (const auto* const name :
+         {"innodb_read_only", "super_read_only", "read_only", "transaction_read_only", "tx_read_only"}) {
+        if (const auto& value = variables[name]; !value.empty() && value != "OFF") {
+            report.expect(false, "role", fmt::format("read-only: {} is {}", name, value), yes_means_yes,
+                          "point mysql.url at the primary");
+            return;
+        }
+    }
+    report.expect(true, "role", "writable", {}, {});
+}
+
+void examine_logs(Report& report, Variables& variables) {
+    const bool binary_log = variables["log_bin"] == "ON";
+    const auto& flush = variables["innodb_flush_log_at_trx_commit"];
+    report.expect(flush == "1" && (!binary_log || variables["sync_binlog"] == "1"), "persistence",
+                  fmt::format("innodb_flush_log_at_trx_commit {}{}", flush,
+                              binary_log ? ", sync_binlog " + variables["sync_binlog"] : ""),
+                  yes_means_yes,
+                  "set innodb_flush_log_at_trx_commit and sync_binlog to 1, or a crash loses commits");
+    report.expect(!binary_log || variables["binlog_format"] != "STATEMENT", "binlog",
+                  binary_log ? "binlog_format " + variables["binlog_format"] : "off", yes_means_yes,
+                  "set binlog_format to ROW: with STATEMENT, InnoDB refuses every write in READ COMMITTED");
+}
+
+/// The shop's tables may have foreign keys and triggers, so the only real row goes into a table of ours.
+void write_and_commit(MySql& mysql) {
+    const auto key = "doctor:" + random_hex();
+    mysql.transact([&] {
+        for (const auto& [table, id] : {std::pair{Sql{"tb_voucher"}, Sql{"id"}},
+                                        std::pair{Sql{"tb_seckill_voucher"}, Sql{"voucher_id"}},
+                                        std::pair{Sql{"tb_voucher_order"}, Sql{"id"}}}) {
+            mysql.execute(statement(sql::update_nothing, table, id));
+        }
+        mysql.execute(statement(sql::insert_trial_row, key));
+        mysql.execute(statement(sql::delete_trial_row, key));
+        return true;
+    });
 }
 
 }  // namespace
 
 std::vector<Finding> check_mysql(Stores& stores) {
     return report_on("mysql", yes_means_yes, [&](Report& report) {
-        const auto facts = server_facts(stores.mysql);
-        report.expect_clock(facts.clock - current_time());
-        const bool mariadb = facts.version.find("MariaDB") != std::string::npos;
-        report.expect(major_and_minor(facts.version) >= (mariadb ? std::pair{10L, 5L} : std::pair{5L, 7L}),
-                      "version", facts.version, never_oversold,
-                      "upgrade to MySQL 5.7, MariaDB 10.5 or newer");
+        std::string version;
+        Instant clock;
+        int tables_without_transactions = 0;
+        stores.mysql.query(statement(sql::server_facts),
+                           [&](Row row) { row.read(version, clock, tables_without_transactions); });
+        report.expect_clock(clock - current_time());
+        const bool mariadb = version.find("MariaDB") != std::string::npos;
+        report.expect(major_and_minor(version) >= (mariadb ? std::pair{10L, 5L} : std::pair{5L, 7L}),
+                      "version", version, never_oversold, "upgrade to MySQL 5.7, MariaDB 10.5 or newer");
         const auto pending = pending_migrations(stores.mysql).size();
         report.expect(pending == 0, "schema",
                       pending == 0 ? "current" : fmt::format("{} migrations pending", pending),
                       never_oversold, "run `seckill migrate`");
-        report.expect(
-            facts.tables_without_transactions == 0, "engine",
-            facts.tables_without_transactions == 0 ? "InnoDB" : "some of hmdp's tables are not InnoDB",
-            never_oversold, "ALTER TABLE ... ENGINE = InnoDB");
-        report.expect(!facts.read_only, "role", facts.read_only ? "read-only" : "writable", yes_means_yes,
-                      "point mysql.url at the primary");
-        report.expect(
-            facts.flush_log_at_commit == 1 && (!facts.binary_log || facts.sync_binary_log == 1),
-            "persistence",
-            fmt::format("innodb_flush_log_at_trx_commit {}{}", facts.flush_log_at_commit,
-                        facts.binary_log ? fmt::format(", sync_binlog {}", facts.sync_binary_log) : ""),
-            yes_means_yes,
-            "set innodb_flush_log_at_trx_commit and sync_binlog to 1, or a crash loses commits");
+        report.expect(tables_without_transactions == 0, "engine",
+                      tables_without_transactions == 0 ? "InnoDB" : "some of hmdp's tables are not InnoDB",
+                      never_oversold, "ALTER TABLE ... ENGINE = InnoDB");
+        auto variables = server_variables(stores.mysql);
+        examine_role(report, variables);
+        examine_logs(report, variables);
     });
+}
+
+std::vector<Finding> try_mysql(Stores& stores) {
+    Report report{.subject = "mysql"};
+    report.expect_success(
+        "write", "a transaction was committed", yes_means_yes,
+        "grant this user SELECT, INSERT, UPDATE and DELETE on the database, and mend what keeps "
+        "MySQL from writing",
+        [&] { write_and_commit(stores.mysql); });
+    return report.findings;
 }
 
 }  // namespace seckill::reconcile

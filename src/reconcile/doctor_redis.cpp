@@ -1,4 +1,5 @@
 #include <map>
+#include <span>
 #include <sstream>
 
 #include <fmt/core.h>
@@ -9,39 +10,64 @@
 namespace seckill::reconcile {
 namespace {
 
-struct MasterFacts {
-    std::string address;
-    /// Redis's clock minus this machine's.
-    std::chrono::milliseconds clock_offset{};
-    /// The fields of INFO, and `appendfsync`; whatever this user may read.
-    std::map<std::string, std::string, std::less<>> info;
-};
+/// The fields of INFO and a few settings; whatever this user may read.
+using Info = std::map<std::string, std::string, std::less<>>;
 
-std::vector<MasterFacts> master_facts(Redis& redis) {
-    std::vector<MasterFacts> masters;
-    redis.for_each_master([&](const redis::Address& address, redis::BlockingClient& master) {
-        redis::Request request;
-        request.add_keyless("TIME").add_keyless("INFO").add_keyless("CONFIG", "GET", "appendfsync");
-        const auto replies = master.execute(std::move(request));
-        auto& facts =
-            masters.emplace_back(MasterFacts{.address = fmt::format("{}:{}", address.host, address.port)});
+Info read_info(redis::BlockingClient& master) {
+    redis::Request request;
+    request.add_keyless("INFO");
+    for (const auto* const setting : {"appendfsync", "no-appendfsync-on-rewrite"})
+        request.add_keyless("CONFIG", "GET", setting);
+    const auto replies = master.execute(std::move(request));
 
-        const auto& time = replies[0].array();
-        const Instant clock{
-            std::chrono::milliseconds{time.at(0).integer() * 1000 + time.at(1).integer() / 1000}};
-        facts.clock_offset = clock - current_time();
-        std::istringstream lines{replies[1].failed() ? "" : replies[1].text()};
-        for (std::string line; std::getline(lines, line);) {
-            const auto colon = line.find(':');
-            if (colon != std::string::npos) facts.info[line.substr(0, colon)] = trim(line.substr(colon + 1));
-        }
-        if (!replies[2].failed() && replies[2].array().size() == 2)
-            facts.info["appendfsync"] = replies[2].array()[1].text();
-    });
-    return masters;
+    Info info;
+    std::istringstream lines{replies[0].failed() ? "" : replies[0].text()};
+    for (std::string line; std::getline(lines, line);) {
+        const auto colon = line.find(':');
+        if (colon != std::string::npos) info[line.substr(0, colon)] = trim(line.substr(colon + 1));
+    }
+    for (const auto& setting : std::span{replies}.subspan(1)) {
+        if (!setting.failed() && setting.array().size() == 2)
+            info[setting.array()[0].text()] = setting.array()[1].text();
+    }
+    return info;
 }
 
-using Info = decltype(MasterFacts::info);
+redis::Reply run_keyless(redis::BlockingClient& master, std::string_view command) {
+    redis::Request request;
+    request.add_keyless(command);
+    return std::move(master.execute(std::move(request)).front());
+}
+
+/// False if the server answers, but not with its time. Proxies refuse commands without a key, or hang up.
+bool examine_clock(Report& report, redis::BlockingClient& master) {
+    run_keyless(master, "PING").check();
+    const auto time = run_keyless(master, "TIME");
+    if (time.failed()) {
+        report.unknown("settings", "it answers PING, but not TIME, as a proxy does: " + time.error().message);
+        return false;
+    }
+    const auto milliseconds = time.array().at(0).integer() * 1000 + time.array().at(1).integer() / 1000;
+    report.expect_clock(Instant{std::chrono::milliseconds{milliseconds}} - current_time());
+    return true;
+}
+
+void examine_persistence(Report& report, Info& info) {
+    const bool logs = info["aof_enabled"] == "1";
+    if (logs && !info.contains("appendfsync")) {
+        report.unknown("persistence",
+                       "appendonly yes; this user may not read appendfsync, which should be always, nor "
+                       "no-appendfsync-on-rewrite, which should be no");
+    } else if (logs && info["appendfsync"] == "always" && info["no-appendfsync-on-rewrite"] == "yes") {
+        report.expect(false, "persistence", "appendfsync always, but no-appendfsync-on-rewrite yes",
+                      yes_means_yes,
+                      "set no-appendfsync-on-rewrite no, or a power cut during a save or rewrite loses wins");
+    } else {
+        report.expect(logs && info["appendfsync"] == "always", "persistence",
+                      logs ? "appendfsync " + info["appendfsync"] : "appendonly no", yes_means_yes,
+                      "set appendonly yes and appendfsync always, or a crash loses the latest wins");
+    }
+}
 
 void examine_memory(Report& report, Info& info) {
     const auto used = parse_integer(info["used_memory"]).value_or(0);
@@ -78,10 +104,9 @@ void examine_replicas(Report& report, Info& info, int required) {
     }
 }
 
-void examine_master(Report& report, MasterFacts master, const RedisOptions& options) {
-    auto& info = master.info;
-    report.subject = "redis " + master.address;
-    report.expect_clock(master.clock_offset);
+void examine_master(Report& report, redis::BlockingClient& master, const RedisOptions& options) {
+    if (!examine_clock(report, master)) return;
+    auto info = read_info(master);
     if (!info.contains("redis_version")) {
         report.unknown("settings", "this user may not run INFO");
         return;
@@ -97,17 +122,7 @@ void examine_master(Report& report, MasterFacts master, const RedisOptions& opti
     report.expect(info["maxmemory_policy"] == "noeviction", "eviction",
                   "maxmemory-policy " + info["maxmemory_policy"], yes_means_yes,
                   "set maxmemory-policy noeviction, or a full Redis drops wins, logins or locks");
-
-    const bool logs = info["aof_enabled"] == "1";
-    if (logs && !info.contains("appendfsync")) {
-        report.unknown("persistence",
-                       "appendonly yes; this user may not read appendfsync, which should be always");
-    } else {
-        report.expect(logs && info["appendfsync"] == "always", "persistence",
-                      logs ? "appendfsync " + info["appendfsync"] : "appendonly no", yes_means_yes,
-                      "set appendonly yes and appendfsync always, or a crash loses the latest wins");
-    }
-
+    examine_persistence(report, info);
     examine_memory(report, info);
     examine_replicas(report, info, options.replication.replicas);
 }
@@ -116,8 +131,10 @@ void examine_master(Report& report, MasterFacts master, const RedisOptions& opti
 
 std::vector<Finding> check_redis(Stores& stores) {
     return report_on("redis", never_undersold, [&](Report& report) {
-        for (auto& master : master_facts(stores.redis))
-            examine_master(report, std::move(master), stores.redis.options());
+        stores.redis.for_each_master([&](const redis::Address& address, redis::BlockingClient& master) {
+            report.subject = fmt::format("redis {}:{}", address.host, address.port);
+            examine_master(report, master, stores.redis.options());
+        });
     });
 }
 

@@ -3,11 +3,13 @@
 import contextlib
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
-from harness import Redis, eventually, free_port
+from harness import MariaDb, Redis, eventually, free_port
 from harness.redis_groups import ask, await_replica
+from harness.sharding import ShardingProxy
 
 
 def problems(shop):
@@ -24,6 +26,7 @@ def assert_only_problem(shop, name, *, promise, change):
     assert list(found) == [name], found
     assert found[name]["promise"].startswith(f"{promise} ")
     assert change in found[name]["change"]
+    return found[name]["found"]
 
 
 @contextlib.contextmanager
@@ -50,8 +53,14 @@ def test_sound_servers_pass_every_check(idle_shop):
         "schema",
         "queue",
         "alarm",
+        "script",
+        "proxy",
+        "binlog",
+        "write",
     }
     assert expected <= {row["check"] for row in rows}
+    assert idle_shop.redis.keys() == []
+    assert idle_shop.scalar("SELECT COUNT(*) FROM seckill_request") == 0
 
 
 def test_one_server_that_is_away_hides_nothing_of_the_others(idle_shop):
@@ -59,7 +68,7 @@ def test_one_server_that_is_away_hides_nothing_of_the_others(idle_shop):
         url = idle_shop.settings[server]["url"]
         idle_shop.configure(**{server: {"url": re.sub(r":\d+/", f":{free_port()}/", url)}})
         assert list(problems(idle_shop)) == [f"{server} reachable"]
-        assert len({row["server"] for row in idle_shop.run("doctor", "--json").json}) == 3
+        assert len({row["server"].split()[0] for row in idle_shop.run("doctor", "--json").json}) == 3
         idle_shop.configure(**{server: {"url": url}})
 
 
@@ -68,6 +77,8 @@ def test_redis_settings_that_lose_wins_or_stop_the_sale(idle_shop):
         ("maxmemory-policy", "allkeys-lru", "eviction", 2, "noeviction"),
         ("maxmemory", "1", "memory", 4, "raise maxmemory"),
         ("appendfsync", "everysec", "persistence", 2, "appendfsync always"),
+        ("no-appendfsync-on-rewrite", "yes", "persistence", 2, "no-appendfsync-on-rewrite no"),
+        ("min-replicas-to-write", "1", "script", 4, "keeps Redis from writing"),
         ("appendonly", "no", "persistence", 2, "appendonly yes"),
     ]:
         before = idle_shop.redis.config_get(setting)[setting]
@@ -109,6 +120,38 @@ def test_what_a_redis_user_may_not_read_is_unknown_and_no_failure(idle_shop):
         assert [row["check"] for row in rows if row["level"] == "unknown"] == [check]
 
 
+def test_a_redis_user_who_may_not_run_a_script_or_one_of_its_commands_or_wait(idle_shop, own, tmp_path):
+    master = idle_shop.redis_server
+    own(Redis(tmp_path / "replica", "--replicaof", "127.0.0.1", master.port)).start()
+    await_replica(master)
+    idle_shop.configure(redis={"url": master.url.replace("://", "://shop:secret@"), "replicas": 1})
+    for denied, check, change in [
+        ("evalsha", "script", "run scripts"),
+        ("sadd", "script", "their commands"),
+        ("wait", "wait", "allow WAIT"),
+    ]:
+        ask(master, "ACL", "SETUSER", "shop", "on", ">secret", "~*", "+@all", f"-{denied}")
+        assert denied in assert_only_problem(idle_shop, f"redis {check}", promise=4, change=change).lower()
+        assert idle_shop.redis.keys() == []
+
+
+def test_a_replica_that_confirms_nothing_is_found_without_info(idle_shop):
+    ask(idle_shop.redis_server, "ACL", "SETUSER", "shop", "on", ">secret", "~*", "+@all", "-info")
+    url = idle_shop.redis_server.url.replace("://", "://shop:secret@")
+    idle_shop.configure(redis={"url": url, "replicas": 1})
+    assert "too few replicas" in assert_only_problem(idle_shop, "redis wait", promise=4, change="replicas")
+
+
+@pytest.mark.sanitized
+def test_a_proxy_that_shards_is_found_even_if_it_passes_for_one_server(idle_shop, own, tmp_path):
+    shards = [idle_shop.redis_server, own(Redis(tmp_path / "shard")).start()]
+    for forwards_keyless in (True, False):
+        idle_shop.configure(redis={"url": own(ShardingProxy(shards, forwards_keyless=forwards_keyless)).url})
+        found = assert_only_problem(idle_shop, "redis proxy", promise=4, change="redis+cluster://")
+        assert re.match(r"a script sees \d+ of 24 keys", found)
+        assert [ask(shard, "DBSIZE") for shard in shards] == [0, 0]
+
+
 def test_a_schema_that_is_missing_or_without_transactions(make_shop):
     shop = make_shop(migrate=False)
     assert_only_problem(shop, "mysql schema", promise=1, change="seckill migrate")
@@ -123,8 +166,41 @@ def test_mysql_settings_that_lose_or_refuse_orders(idle_shop):
         assert_only_problem(
             idle_shop, "mysql persistence", promise=2, change="innodb_flush_log_at_trx_commit"
         )
-    with mysql_setting(idle_shop, "read_only", 1):
-        assert_only_problem(idle_shop, "mysql role", promise=2, change="primary")
+    mysql_only = ["super_read_only", "transaction_read_only"]
+    for name in ["read_only", *(mysql_only if idle_shop.mariadb.is_mysql else ["tx_read_only"])]:
+        with mysql_setting(idle_shop, "read_only", 0), mysql_setting(idle_shop, name, 1):
+            found = assert_only_problem(idle_shop, "mysql role", promise=2, change="primary")
+        assert found == f"read-only: {name} is ON"
+
+
+def test_a_statement_log_and_a_read_only_engine(make_shop, own, tmp_path):
+    server = own(MariaDb(tmp_path / "mariadb", "--log-bin=log", "--sync-binlog=1")).start()
+    shop = make_shop(servers={"mariadb": server})
+    assert not problems(shop)
+    with mysql_setting(shop, "binlog_format", "STATEMENT"):
+        assert_only_problem(shop, "mysql binlog", promise=2, change="binlog_format to ROW")
+        now = ["--begin", "2030-01-01 10:00", "--end", "2030-01-01 11:00", "--stock", 1]
+        refused = shop.run("sale", "create", "--title", "x", "--pay-value", 1, "--actual-value", 1, *now)
+        assert "BINLOG_FORMAT = STATEMENT" in refused.stderr
+
+    server.stop()
+    server.command.append("--innodb-read-only")
+    try:
+        server.start()
+        found = assert_only_problem(shop, "mysql role", promise=2, change="primary")
+        assert found == "read-only: innodb_read_only is ON"
+    finally:
+        server.command.pop()
+        server.stop()
+
+
+def test_a_mysql_user_who_may_not_write(idle_shop):
+    grant = f"ON {idle_shop.database}.* {{}} '{idle_shop.mariadb.user}'@'127.0.0.1'"
+    for privilege in ("INSERT", "UPDATE", "DELETE"):
+        idle_shop.sql(f"REVOKE {privilege} {grant.format('FROM')}")
+        found = assert_only_problem(idle_shop, "mysql write", promise=2, change="grant this user")
+        assert f"{privilege} command denied" in found
+        idle_shop.sql(f"GRANT {privilege} {grant.format('TO')}")
 
 
 def test_a_clock_that_is_wrong(idle_shop):
@@ -145,6 +221,46 @@ def test_a_queue_without_a_writer_parked_messages_and_an_alarm(idle_shop):
     idle_shop.serve("writer")
     eventually(lambda: idle_shop.queue_depth("seckill.parked") == 1)
     assert_only_problem(idle_shop, "rabbitmq parked", promise=2, change="seckill parked list")
+
+
+@pytest.mark.sanitized
+@pytest.mark.settings(shop={"shared": True})
+def test_hmdps_own_queue_is_watched_but_never_made(idle_shop):
+    for _ in range(2):
+        rows = idle_shop.run("doctor", "--json").ok().json
+        assert [row["check"] for row in rows if row["level"] != "ok"] == ["hmdp_queue"]
+
+    with idle_shop.channel() as channel:
+        channel.queue_declare("seckillQueue", durable=True)
+        assert {row["level"] for row in idle_shop.run("doctor", "--json").ok().json} == {"ok"}
+        for _ in range(3):
+            idle_shop.publish(b"{}", routing_key="seckillQueue")
+        found = assert_only_problem(idle_shop, "rabbitmq hmdp_queue", promise=2, change="start hmdp")
+        assert "3 messages, 0 consumers" in found
+
+        # A consumer that takes one message and gets no further.
+        channel.basic_qos(prefetch_count=1)
+        channel.basic_consume("seckillQueue", lambda *_: None)
+        eventually(lambda: idle_shop.queue_depth("seckillQueue") == 2)
+        for message_format in ("batch", "hmdp"):
+            idle_shop.configure(rabbitmq={"format": message_format})
+            found = assert_only_problem(idle_shop, "rabbitmq hmdp_queue", promise=2, change="read its log")
+            assert "2 messages, 1 consumers, not getting shorter" in found
+
+
+@pytest.mark.settings(shop={"shared": True})
+def test_hmdps_queue_may_be_long_while_it_gets_shorter(idle_shop):
+    with idle_shop.channel() as channel, ThreadPoolExecutor() as pool:
+        channel.queue_declare("seckillQueue", durable=True)
+        for _ in range(1000):
+            channel.basic_publish("", "seckillQueue", b"{}")
+        channel.basic_qos(prefetch_count=1)
+        deliveries = channel.consume("seckillQueue")
+        channel.basic_ack(next(deliveries)[0].delivery_tag)
+        doctor = pool.submit(idle_shop.run, "doctor")
+        while not wait([doctor], timeout=0.05).done:
+            channel.basic_ack(next(deliveries)[0].delivery_tag)
+    assert re.search(r"ok +rabbitmq +hmdp_queue +seckillQueue: \d{3} messages", doctor.result().ok().stdout)
 
 
 def test_the_text_names_the_promise_and_serve_logs_the_same(idle_shop):

@@ -192,6 +192,21 @@ QueueFacts Channel::declare(const Route& route) {
     return facts;
 }
 
+std::optional<QueueFacts> Channel::find(std::string_view queue) {
+    amqp_maybe_release_buffers(handle());
+    const auto* const found =
+        amqp_queue_declare(state_, number, to_bytes(queue), /*passive=*/1, /*durable=*/0,
+                           /*exclusive=*/0, /*auto_delete=*/0, amqp_empty_table);
+    const auto reply = amqp_get_rpc_reply(state_);
+    if (reply.reply_type == AMQP_RESPONSE_SERVER_EXCEPTION && reply.reply.id == AMQP_CHANNEL_CLOSE_METHOD &&
+        static_cast<amqp_channel_close_t*>(reply.reply.decoded)->reply_code == AMQP_NOT_FOUND) {
+        close();
+        return std::nullopt;
+    }
+    check(reply);
+    return QueueFacts{.messages = found->message_count, .consumers = found->consumer_count};
+}
+
 std::optional<amqp_method_t> Channel::next_method(std::chrono::milliseconds wait) {
     amqp_maybe_release_buffers(handle());
     const auto timeout = to_timeval(wait);

@@ -44,6 +44,8 @@ public:
     [[nodiscard]] std::string server_version();
 
     QueueFacts declare(const Route& route);
+    /// Looks at a queue without making it. If there is none, the broker ends the channel and this closes.
+    std::optional<QueueFacts> find(std::string_view queue);
     /// Valid until the next call of this function.
     std::optional<amqp_method_t> next_method(std::chrono::milliseconds wait);
     /// The body that follows a delivery or a return.

@@ -7,6 +7,11 @@ QueueFacts Queues::facts(const Route& route) {
     return channel_.declare(route);
 }
 
+std::optional<QueueFacts> Queues::find(std::string_view queue) {
+    if (!channel_.is_open()) channel_.open();
+    return channel_.find(queue);
+}
+
 std::string Queues::server_version() {
     if (!channel_.is_open()) channel_.open();
     return channel_.server_version();

@@ -17,6 +17,8 @@ public:
 
     QueueFacts orders() { return facts(options().format->route); }
     QueueFacts parked() { return facts(parked_route); }
+    /// Another program's queue, which is not declared. Nothing if it does not exist.
+    std::optional<QueueFacts> find(std::string_view queue);
     std::string server_version();
 
     /// The reason of a memory or disk alarm. The broker tells only publishers, so this sends a message to
