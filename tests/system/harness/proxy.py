@@ -1,5 +1,6 @@
 import asyncio
 import contextlib
+import re
 import time
 
 from .background import Background
@@ -36,9 +37,10 @@ class Proxy:
     def drop_replies(self, *, after=None):
         """Requests arrive, replies do not. With `after`, only on connections that then send those bytes.
 
+        `after` may also be a compiled pattern.
         A connection that lost data stays deaf for good, as TCP never delivers a stream with a gap.
         """
-        self._trigger = after
+        self._trigger = re.compile(re.escape(after)) if isinstance(after, bytes) else after
         self._dropping_replies = after is None
 
     def black_hole(self):
@@ -94,7 +96,7 @@ class Proxy:
                 await self._hold(direction)
                 if direction == "request":
                     self.request_bytes += len(data)
-                    link.deaf |= self._trigger is not None and self._trigger in data
+                    link.deaf |= bool(self._trigger and self._trigger.search(data))
                 elif link.deaf or self._dropping_replies:
                     link.deaf = True
                     self.dropped += 1
