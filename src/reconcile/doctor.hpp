@@ -39,6 +39,7 @@ std::vector<Finding> try_mysql(Stores& stores);
 inline constexpr std::string_view never_oversold = "1 (never oversold)";
 inline constexpr std::string_view yes_means_yes = "2 (yes means yes)";
 inline constexpr std::string_view never_undersold = "4 (never undersold)";
+inline constexpr std::string_view paid_stays_paid = "6 (paid stays paid)";
 
 struct Report {
     std::string subject;

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include "base/crypto.hpp"
+#include "orders/set_aside.hpp"
 #include "reconcile/doctor.hpp"
 #include "reconcile_sql.hpp"
+#include "store/journal.hpp"
 #include "store/mysql/schema.hpp"
 
 namespace seckill::reconcile {
@@ -48,6 +50,15 @@ void examine_logs(Report& report, Variables& variables) {
                   "set binlog_format to ROW: with STATEMENT, InnoDB refuses every write in READ COMMITTED");
 }
 
+void examine_records(Report& report, MySql& mysql) {
+    const auto loss = unsettled_loss(mysql);
+    report.expect(!loss, "recovery", loss.value_or("no loss is open"), paid_stays_paid,
+                  "run `seckill recover`");
+    const auto refused = orders::count_set_aside(mysql);
+    report.expect(refused == 0, "set_aside", fmt::format("{} orders", refused), yes_means_yes,
+                  "mend the cause that `seckill set-aside list` shows, and the keeper stores them");
+}
+
 /// The shop's tables may have foreign keys and triggers, so the only real row goes into a table of ours.
 void write_and_commit(MySql& mysql) {
     const auto key = "doctor:" + random_hex();
@@ -86,6 +97,14 @@ std::vector<Finding> check_mysql(Stores& stores) {
         auto variables = server_variables(stores.mysql);
         examine_role(report, variables);
         examine_logs(report, variables);
+        if (pending > 0) return;
+        try {
+            examine_records(report, stores.mysql);
+        } catch (const MySqlError& error) {
+            if (error.outage()) throw;
+            report.expect(false, "schema", error.what(), never_oversold,
+                          "restore every seckill_* table and zz_seckill_change, and let this user read them");
+        }
     });
 }
 

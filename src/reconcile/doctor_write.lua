@@ -1,5 +1,5 @@
 #!lua flags=allow-oom
--- Runs the commands of a purchase on one key that belongs to no sale, and leaves that key to expire.
+-- Runs the commands of a purchase and of the journal on one key of no sale, and leaves that key to expire.
 -- KEYS key   Returns done, or an error that names the command
 local key = KEYS[1]
 local commands = {
@@ -7,6 +7,7 @@ local commands = {
     {'XADD', key, '*', 'wins', ''}, {'XLEN', key}, {'DEL', key},
     {'SADD', key, '1'}, {'SMISMEMBER', key, '1'}, {'SCARD', key}, {'DEL', key},
     {'HSET', key, '1', '1'}, {'HGET', key, '1'}, {'HMGET', key, '1'}, {'HLEN', key}, {'DEL', key},
+    {'ZADD', key, '1', '1'}, {'ZCOUNT', key, '1', '1'}, {'ZRANGEBYSCORE', key, '1', '1'}, {'ZPOPMIN', key},
     {'DECRBY', key, '1'}, {'GET', key}, {'PEXPIRE', key, '600000'}, {'PTTL', key},
 }
 

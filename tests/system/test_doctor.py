@@ -128,6 +128,7 @@ def test_a_redis_user_who_may_not_run_a_script_or_one_of_its_commands_or_wait(id
     for denied, check, change in [
         ("evalsha", "script", "run scripts"),
         ("sadd", "script", "their commands"),
+        ("zadd", "script", "their commands"),
         ("wait", "wait", "allow WAIT"),
     ]:
         ask(master, "ACL", "SETUSER", "shop", "on", ">secret", "~*", "+@all", f"-{denied}")
@@ -159,6 +160,23 @@ def test_a_schema_that_is_missing_or_without_transactions(make_shop):
     shop.run("migrate").ok()
     shop.sql("ALTER TABLE tb_seckill_voucher ENGINE = MyISAM")
     assert_only_problem(shop, "mysql engine", promise=1, change="InnoDB")
+
+
+def test_a_restore_that_left_a_table_out_or_lost_changes_for_good(idle_shop):
+    shop = idle_shop
+    shop.sql("RENAME TABLE zz_seckill_change TO left_out")
+    assert "zz_seckill_change" in assert_only_problem(shop, "mysql schema", promise=1, change="restore every")
+    shop.sql("RENAME TABLE left_out TO zz_seckill_change")
+
+    held = 1
+    shop.sql(
+        "INSERT INTO seckill_loss (state, kept_number, kept_step, kept_sequence, kept_sale)"
+        " VALUES (%s, 0, 0, 0, 0)",
+        held,
+    )
+    assert_only_problem(shop, "mysql recovery", promise=6, change="seckill recover")
+    shop.run("recover", "--accept-loss").ok()
+    assert not problems(shop)
 
 
 def test_mysql_settings_that_lose_or_refuse_orders(idle_shop):
