@@ -61,7 +61,8 @@ local function first_living(now)
     local dropped = false
     while true do
         local head = redis.call('LINDEX', queue, 0)
-        if not head or head == owner or (read_waiter(head) or score_of(head) or 0) > now then return head, dropped end
+        if not head or head == owner then return head, dropped end
+        if (read_waiter(head) or score_of(head) or 0) > now then return head, dropped end
         remove_waiter(head, now)
         dropped = true
     end

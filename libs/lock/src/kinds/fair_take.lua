@@ -47,7 +47,8 @@ local function join_or_renew()
 
     -- If every waiter dies, the keys expire, but not before a Java waiter who joins now would be dropped.
     if math.min(redis.call('PEXPIRETIME', queue), redis.call('PEXPIRETIME', waiters)) < score + JAVA_WAIT then
-        for _, key in ipairs({queue, scores, waiters}) do redis.call('PEXPIREAT', key, score + JAVA_WAIT + 10000) end
+        local expiry = score + JAVA_WAIT + 10000 -- The extra time spares most calls these three writes.
+        for _, key in ipairs({queue, scores, waiters}) do redis.call('PEXPIREAT', key, expiry) end
     end
 end
 
