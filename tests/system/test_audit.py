@@ -137,15 +137,17 @@ def test_a_holder_who_is_no_user_is_found(shop):
     assert sale.repair().ok()["stock"] == 3
 
 
-def test_a_sale_oversold_by_hand_is_sold_out_until_an_operator_settles_it(shop):
+def test_a_sale_oversold_by_hand_is_sold_out_after_a_repair_that_raises_its_total(shop):
     sale = shop.sale(stock=2)
     base = plant_orders(sale, 4)
-    for audit in (sale.audit().json, sale.repair().ok()):
-        assert audit["differences"][0]["kind"] == "oversold"
+    assert sale.audit().differences[0] == ("oversold", None, None)
+
+    repaired = sale.repair().ok()
+
+    assert (repaired["balanced"], repaired["total"], repaired["stock"]) == (True, 4, 0)
     assert sale.buy(9).code == "sold_out"
     shop.admin.post(f"/admin/orders/{base + 1}/cancel").ok()
-    assert sale.buy(9).code == "sold_out"
-    sale.restock(1).ok()
+    sale.buy(9).stored()
     assert settled(sale)["stock"] == 0
 
 

@@ -122,8 +122,8 @@ def test_orders_in_javas_queue_count_as_queued_however_long_they_stay(java, serv
         ours.stop()
         java.shop.redis.incr(sale.key("stock"))
         assert not (audit := sale.audit()).balanced
-        assert audit.differences == [("stock", None, None)]
-        assert "stock is 3 and should be 2" in audit.json["differences"][0]["detail"]
+        assert audit.differences == [("hand_edit", None, None)]
+        assert "4 in MySQL and 3 in Redis, which is +0 and +1 off" in audit.json["differences"][0]["detail"]
         java.shop.redis.decr(sale.key("stock"))
 
     assert_settles_at(sale, stock=2, stored=3)
