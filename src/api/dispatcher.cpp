@@ -3,17 +3,27 @@
 #include <fmt/core.h>
 
 #include "api/envelope.hpp"
+#include "api/routes/webhooks.hpp"
 #include "api/worker_call.hpp"
 #include "http/pattern.hpp"
 
 namespace seckill::api {
+namespace {
+
+void list_method(std::string& methods, std::string_view method) {
+    methods.append(methods.empty() ? "" : ", ").append(method == "GET" ? "GET, HEAD" : method);
+}
+
+}  // namespace
 
 Dispatcher::Dispatcher(Context context) : context_{std::move(context)} {
-    const auto add = [this](std::span<const Route> routes, bool for_operators = false) {
+    enum class Part : std::uint8_t { api, console, demo };
+    const auto add = [this](std::span<const Route> routes, Part part = Part::api) {
         for (const auto& route : routes) {
-            admin_port_routes_.push_back(route);
-            const bool restricted = for_operators || route.access >= Access::read;
-            if (!restricted || !context_.site.has_admin_port) public_routes_.push_back(route);
+            const bool restricted = part == Part::console || route.access >= Access::read;
+            const Listed listed{.route = route, .cross_origin = part == Part::api && !restricted};
+            admin_port_routes_.push_back(listed);
+            if (!restricted || !context_.site.has_admin_port) public_routes_.push_back(listed);
         }
     };
     if (context_.gateway != nullptr) {
@@ -21,39 +31,63 @@ Dispatcher::Dispatcher(Context context) : context_{std::move(context)} {
         add(sale_routes());
         add(order_routes());
         add(login_routes());
-        add(console_routes(), /*for_operators=*/true);
-        if (context_.site.demo) add(demo_routes());
+        add(webhook_routes());
+        add(console_routes(), Part::console);
+        if (context_.site.demo) add(demo_routes(), Part::demo);
     }
     add(health_routes());
 }
 
 void Dispatcher::handle(const http::Request& request, const http::Responder& respond) {
     const auto path = request.path();
+    if (dispatch(path, request, respond)) return;
+    // The Java app overlooks a trailing slash.
+    if (path.ends_with('/') && dispatch(path.substr(0, path.size() - 1), request, respond)) return;
+    respond(failure(404, "not_found", "There is no such route"));
+}
+
+bool Dispatcher::dispatch(std::string_view path, const http::Request& request,
+                          const http::Responder& respond) {
     const std::string_view method = request.method == "HEAD" ? "GET" : std::string_view{request.method};
     std::string allowed;
+    std::string allowed_across_origins;
     std::string_view chosen;  // The first pattern that fits has the path to itself.
-    for (const auto& route : request.admin_port ? admin_port_routes_ : public_routes_) {
+    for (const auto& listed : request.admin_port ? admin_port_routes_ : public_routes_) {
+        const auto& route = listed.route;
         const auto parameter = http::match(route.pattern, path);
         if (!parameter || (!chosen.empty() && route.pattern != chosen)) continue;
         chosen = route.pattern;
         if (route.method == method) {
-            calls_.start(answer(route, {request, context_, *parameter, http::parameter_name(route.pattern)}),
-                         respond);
-            return;
+            start(listed, *parameter, request, respond);
+            return true;
         }
-        allowed.append(allowed.empty() ? "" : ", ")
-            .append(route.method == "GET" ? "GET, HEAD" : route.method);
+        list_method(allowed, route.method);
+        if (listed.cross_origin) list_method(allowed_across_origins, route.method);
     }
-    if (allowed.empty()) {
-        respond(failure(404, "not_found", "There is no such route"));
-        return;
+    if (allowed.empty()) return false;
+    if (method == "OPTIONS" && !request.origin.empty() && !allowed_across_origins.empty()) {
+        respond(context_.site.origins.preflight(request.origin, allowed_across_origins));
+        return true;
     }
     auto response = failure(405, "method_not_allowed", "This route takes " + allowed);
     response.headers = fmt::format("Allow: {}\r\n", allowed);
     respond(std::move(response));
+    return true;
+}
+
+void Dispatcher::start(const Listed& listed, std::string_view parameter, const http::Request& request,
+                       const http::Responder& respond) {
+    const auto finish = [this, &listed, &request, respond](http::Response response) {
+        if (listed.cross_origin && !request.origin.empty())
+            response.headers += context_.site.origins.headers_for(request.origin);
+        respond(std::move(response));
+    };
+    const auto& route = listed.route;
+    calls_.start(answer(route, {request, context_, parameter, http::parameter_name(route.pattern)}), finish);
 }
 
 Task<http::Response> Dispatcher::answer(const Route& route, Call call) {
+    std::string actor;  // A copy, because a reload may take its token away meanwhile.
     if (route.access == Access::buyer) {
         const auto identity = co_await context_.gateway->identify(call.request.authorization);
         if (!identity) co_return reply_to_buyer({identity.error()}, context_.site.language);
@@ -69,7 +103,8 @@ Task<http::Response> Dispatcher::answer(const Route& route, Call call) {
         if (!token->allows(route.access))
             co_return failure(403, "forbidden",
                               fmt::format("This token lacks the scope {}", name(route.access)));
-        call.actor = token->name();
+        actor = token->name();
+        call.actor = actor;
     }
     try {
         const auto* const on_loop = std::get_if<Route::OnLoop>(&route.handler);

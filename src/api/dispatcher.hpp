@@ -14,11 +14,21 @@ public:
     void handle(const http::Request& request, const http::Responder& respond);
 
 private:
+    struct Listed {
+        Route route;
+        /// Pages of the allowed origins may call it.
+        bool cross_origin = false;
+    };
+
+    /// False if no pattern fits `path`.
+    bool dispatch(std::string_view path, const http::Request& request, const http::Responder& respond);
+    void start(const Listed& listed, std::string_view parameter, const http::Request& request,
+               const http::Responder& respond);
     Task<http::Response> answer(const Route& route, Call call);
 
     Context context_;
-    std::vector<Route> public_routes_;
-    std::vector<Route> admin_port_routes_;
+    std::vector<Listed> public_routes_;
+    std::vector<Listed> admin_port_routes_;
     Tasks calls_;
 };
 

@@ -44,6 +44,20 @@ Front::~Front() {
     parts_->shop_workers.stop();
 }
 
+void Front::reload(const Options& options) {
+    auto& current = parts_->options;
+    current.site.webhook_names.set(*options.site.webhook_names.get());
+    parts_->server.while_paused([&] {
+        current.site.tokens = options.site.tokens;
+        current.site.origins = options.site.origins;
+        parts_->shared.limits.change(options.rates);
+        if (!current.gateway || !options.gateway) return;
+        current.gateway->backlog.set(options.gateway->backlog);
+        current.gateway->sale_rate.set(options.gateway->sale_rate);
+        current.gateway->max_waiting.set(options.gateway->max_waiting);
+    });
+}
+
 std::uint16_t Front::port() const {
     return parts_->server.port();
 }

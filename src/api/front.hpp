@@ -29,6 +29,9 @@ public:
     /// Fails `/readyz`, closes the ports, and answers what was accepted.
     ~Front();
 
+    /// Takes over the limits, admin tokens, origins and webhooks' names of `options`. No connection notices.
+    void reload(const Options& options);
+
     [[nodiscard]] std::uint16_t port() const;
 
 private:

@@ -4,6 +4,8 @@
 #include <vector>
 
 #include "api/access.hpp"
+#include "api/origins.hpp"
+#include "base/reloadable.hpp"
 #include "base/time.hpp"
 #include "http/proxies.hpp"
 
@@ -16,7 +18,10 @@ struct Site {
     Zone zone;
     /// Of the messages to buyers.
     Language language = Language::chinese;
+    /// A reload replaces these two, so only the event loops may read them.
     std::vector<AdminToken> tokens;
+    AllowedOrigins origins;
+    Published<std::vector<std::string>> webhook_names;
     http::TrustedProxies proxies;
     std::chrono::milliseconds session_ttl{};
     /// The shop's routes are served only through `admin.listen`.

@@ -1,5 +1,6 @@
 #include "base/crypto.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
 #include <openssl/crypto.h>
@@ -31,8 +32,9 @@ std::string random_hex(std::size_t bytes) {
 
 std::string sha256(std::string_view bytes) {
     std::string digest(SHA256_DIGEST_LENGTH, '\0');
-    require_openssl(
-        EVP_Digest(bytes.data(), bytes.size(), bytes_of(digest), nullptr, EVP_sha256(), nullptr) == 1);
+    // OpenSSL would search for it at each call, which takes longer than hashing a token.
+    static const EVP_MD* const method = EVP_MD_fetch(nullptr, "SHA256", nullptr);
+    require_openssl(EVP_Digest(bytes.data(), bytes.size(), bytes_of(digest), nullptr, method, nullptr) == 1);
     return digest;
 }
 
@@ -42,6 +44,28 @@ std::string hmac_sha256(std::string_view key, std::string_view bytes) {
                          reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), bytes_of(digest),
                          nullptr) != nullptr);
     return digest;
+}
+
+std::string to_base64(std::string_view bytes) {
+    std::string text((bytes.size() + 2) / 3 * 4 + 1, '\0');
+    text.resize(EVP_EncodeBlock(bytes_of(text), reinterpret_cast<const unsigned char*>(bytes.data()),
+                                static_cast<int>(bytes.size())));
+    return text;
+}
+
+std::optional<std::string> from_base64(std::string_view text) {
+    text = text.substr(0, text.find_last_not_of('=') + 1);
+    if (text.size() % 4 == 1 || text.find('=') != std::string_view::npos) return std::nullopt;
+    std::string standard{text};
+    std::ranges::replace(standard, '-', '+');
+    std::ranges::replace(standard, '_', '/');
+    standard.append((4 - text.size() % 4) % 4, '=');
+    std::string bytes(standard.size() / 4 * 3, '\0');
+    if (EVP_DecodeBlock(bytes_of(bytes), bytes_of(standard), static_cast<int>(standard.size())) !=
+        std::ssize(bytes))
+        return std::nullopt;
+    bytes.resize(text.size() * 3 / 4);
+    return bytes;
 }
 
 bool same_secret(std::string_view left, std::string_view right) {

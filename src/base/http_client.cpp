@@ -8,6 +8,8 @@
 #include <curl/curl.h>
 #include <fmt/core.h>
 
+#include "base/text.hpp"
+
 namespace seckill {
 namespace {
 
@@ -44,6 +46,13 @@ std::optional<CURLcode> transfer(CURLM* multi, CURL* easy, const std::stop_token
 }
 
 }  // namespace
+
+bool is_http_url(std::string_view text) {
+    const auto scheme = text.substr(0, text.find("://"));
+    if (!equal_ignoring_case(scheme, "http") && !equal_ignoring_case(scheme, "https")) return false;
+    const CurlPointer<CURLU, curl_url_cleanup> url{curl_url()};
+    return curl_url_set(url.get(), CURLUPART_URL, std::string{text}.c_str(), 0) == CURLUE_OK;
+}
 
 struct HttpClient::Handles {
     /// Holds the open connections.

@@ -6,11 +6,15 @@
 #include <optional>
 #include <stop_token>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <tl/expected.hpp>
 
 namespace seckill {
+
+/// Whether `HttpClient` can call it.
+bool is_http_url(std::string_view text);
 
 /// Blocking calls to other servers, for one thread at a time. It speaks http and https only, follows no
 /// redirect, and keeps its connections for the next call. `https_proxy` and its like are obeyed.

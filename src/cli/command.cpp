@@ -173,9 +173,7 @@ void Command::runs(std::function<int()> action) {
 }
 
 Settings Command::settings(Completeness completeness) const {
-    std::vector<SettingsFile> files;
-    if (const auto path = find_settings_file(shared_->config)) files.push_back(read_settings_file(*path));
-    return parse_settings(files, process_environment(), completeness);
+    return read_settings(find_settings_file(shared_->config), completeness);
 }
 
 const std::optional<std::string>& Command::config() const {

@@ -76,6 +76,7 @@ void add_sessions(Command root);
 void add_drill(Command root);
 void add_audit(Command root);
 void add_parked(Command root);
+void add_webhook(Command root);
 void add_lock(Command root);
 
 }  // namespace seckill::cli

@@ -3,19 +3,28 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <fstream>
 #include <optional>
 #include <system_error>
 
+#include <fmt/format.h>
+
 #include "api/front.hpp"
+#include "api/views.hpp"
+#include "base/invalid.hpp"
 #include "base/log.hpp"
 #include "base/threads.hpp"
 #include "cli/connections.hpp"
+#include "purchase/verifier.hpp"
 #include "reconcile/doctor.hpp"
+#include "roles/notifier.hpp"
 #include "roles/roles.hpp"
 #include "store/mysql/schema.hpp"
 
 namespace seckill::cli {
 namespace {
+
+metrics::Gauge reload_failed{{"reload_failed", "1 if the last reload found wrong settings."}};
 
 /// One loop answers about as many buyers as a core's share of Redis can decide; the rest is for the other
 /// roles.
@@ -30,13 +39,39 @@ api::Site site_of(const Settings& settings, bool demo) {
         .zone = Zone{settings.shop.time_zone},
         .language = settings.shop.language == "en" ? api::Language::english : api::Language::chinese,
         .tokens = {{"admin", settings.admin.token, {"orders", "sales", "sessions"}}},
+        .origins = api::AllowedOrigins{settings.http.allowed_origins},
         .proxies = http::TrustedProxies{settings.http.trusted_proxies},
         .session_ttl = settings.shop.session_ttl,
         .has_admin_port = !settings.admin.listen.host.empty(),
         .demo = demo};
     for (const auto& [name, token, scopes] : settings.admin.tokens)
         site.tokens.emplace_back(name, token, scopes);
+    site.webhook_names.set(webhook_names(settings));
     return site;
+}
+
+purchase::LoginOptions login_options(const Settings& settings) {
+    const auto& login = settings.login;
+    return {.rules = {.secret = settings.shop.jwt_secret,
+                      .has_provider = !login.jwks.empty(),
+                      .issuers = login.issuer,
+                      .audiences = login.audience,
+                      .subject_claim = login.subject_claim,
+                      .groups_claim = login.groups_claim,
+                      .leeway = login.leeway},
+            .jwks = login.jwks,
+            .ca_file = login.ca_file,
+            .refresh = login.refresh};
+}
+
+/// libcurl would open them only at its first call.
+void check_ca_files(const Settings& settings, const Service::Options& roles) {
+    const auto check = [](std::string_view key, const std::string& file) {
+        if (!file.empty() && !std::ifstream{file}) throw Invalid{key, "cannot be read: " + file};
+    };
+    if (roles.gateway) check("login.ca_file", settings.login.ca_file);
+    if (!roles.notifier) return;
+    for (const auto& webhook : settings.webhooks) check("webhooks.ca_file", webhook.ca_file);
 }
 
 api::Front::Options front_options(const Settings& settings, const Service::Options& roles,
@@ -63,7 +98,6 @@ api::Front::Options front_options(const Settings& settings, const Service::Optio
         .id_counter = {.prefix = settings.shop.id_counter,
                        .date_separator = settings.shop.id_counter_date == "yyyyMMdd" ? "" : ":"},
         .session_ttl = settings.shop.session_ttl,
-        .jwt_secret = settings.shop.jwt_secret,
         .max_waiting = std::max<std::size_t>(1, limit.waiting / options.server.threads)};
     return options;
 }
@@ -99,17 +133,30 @@ void log_findings(const StoreOptions& options, const std::stop_token& stop) {
 
 /// They stop in the opposite order, which is the order of a win's way.
 struct Service::Parts {
+    Options roles;
+    Settings at_start;
+    Settings last_read = at_start;
+    /// Null without the gateway.
+    std::shared_ptr<purchase::Verifier> verifier;
+    Published<std::vector<Webhook>> webhooks;
+
     std::jthread doctor;
+    std::jthread notifier;
     std::jthread keeper;
     std::jthread writer;
     std::jthread relay;
     std::optional<api::Front> server;
 };
 
-Service::Service(const Settings& settings, const Options& options) : parts_{std::make_unique<Parts>()} {
+Service::Service(const Settings& settings, const Options& options) : parts_{new Parts{options, settings}} {
     const auto stores = store_options(settings);
-    const auto http = front_options(settings, options, stores);
+    auto http = front_options(settings, options, stores);
+    check_ca_files(settings, options);
     log::start(settings.log.format == "json" ? log::Format::json : log::Format::text);
+    if (http.gateway) {
+        http.gateway->verifier = parts_->verifier = std::make_shared<purchase::Verifier>(http.server.threads);
+        parts_->verifier->configure(login_options(settings));
+    }
     check_schema(stores.mysql);
     try {
         parts_->server.emplace(http);
@@ -123,6 +170,12 @@ Service::Service(const Settings& settings, const Options& options) : parts_{std:
     if (options.relay) parts_->relay = roles::start_relay(stores);
     if (options.writer) parts_->writer = roles::start_writer(stores);
     if (options.keeper) parts_->keeper = roles::start_keeper(stores, settings.keeper.lease);
+    parts_->webhooks.set(settings.webhooks);
+    if (options.notifier) {
+        const auto render = [zone = http.site.zone](const Event& event) { return api::to_json(event, zone); };
+        parts_->notifier =
+            roles::start_notifier({stores.mysql, parts_->webhooks, render, settings.keeper.lease});
+    }
     parts_->doctor =
         start_thread("doctor", [stores](const std::stop_token& stop) { log_findings(stores, stop); });
 }
@@ -131,6 +184,29 @@ Service::~Service() {
     log::info("stopping");
     parts_.reset();
     log::info("stopped");
+}
+
+void Service::reload(const std::function<Settings()>& read) {
+    const bool reloaded = try_and_log("reload_failed", [&] {
+        const auto settings = read();
+        auto on_these_loops = settings;  // `limit.waiting` is shared out among those that run.
+        on_these_loops.http.threads = parts_->at_start.http.threads;
+        const auto http = front_options(on_these_loops, parts_->roles, store_options(settings));
+        check_ca_files(settings, parts_->roles);
+        // This is the last step that can find a fault, and the first that changes anything.
+        if (parts_->verifier) parts_->verifier->configure(login_options(settings));
+        if (parts_->server) parts_->server->reload(http);
+        parts_->webhooks.set(settings.webhooks);
+
+        auto waiting = changed_keys(parts_->at_start, settings);
+        std::erase_if(waiting, is_reloadable);
+        if (!waiting.empty())
+            log::warn("restart_needed", {{"keys", fmt::to_string(fmt::join(waiting, ","))}});
+        auto changed = changed_keys(std::exchange(parts_->last_read, settings), settings);
+        std::erase_if(changed, std::not_fn(is_reloadable));
+        log::info("reloaded", {{"changed", fmt::to_string(fmt::join(changed, ","))}});
+    });
+    reload_failed = reloaded ? 0 : 1;
 }
 
 std::uint16_t Service::port() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 
 #include "cli/settings.hpp"
@@ -15,6 +16,7 @@ public:
         bool relay = true;
         bool writer = true;
         bool keeper = true;
+        bool notifier = true;
         /// Also serves the buyer's demonstration page and its routes.
         bool demo = false;
     };
@@ -26,6 +28,10 @@ public:
     Service& operator=(const Service&) = delete;
     /// Fails /readyz, answers what was accepted, then stops the roles in order.
     ~Service();
+
+    /// Takes over what `read` gives, as far as that needs no restart, and logs the rest. If the settings are
+    /// wrong, it logs why and changes nothing.
+    void reload(const std::function<Settings()>& read);
 
     [[nodiscard]] std::uint16_t port() const;
 

@@ -27,6 +27,7 @@ constexpr std::string_view variable_prefix = "SECKILL_";
 struct Key {
     std::string_view name;
     void (*read)(Settings&, const Value&);
+    bool (*differs)(const Settings&, const Settings&);
 };
 
 std::string jwt_secret(const Value& value) {
@@ -37,12 +38,18 @@ std::string jwt_secret(const Value& value) {
     return secret;
 }
 
-std::string key_prefix(const Value& value) {
+std::string short_text(const Value& value) {
     constexpr std::size_t longest = 200;
-    std::string prefix = value.text();
-    if (prefix.empty() || prefix.size() > longest)
+    std::string text = value.text();
+    if (text.empty() || text.size() > longest)
         value.refuse(fmt::format("must have from 1 to {} bytes", longest));
-    return prefix;
+    return text;
+}
+
+std::vector<std::string> accepted_names(const Value& value) {
+    auto names = value.texts();
+    std::erase(names, "");
+    return names;
 }
 
 Settings::Endpoint optional_endpoint(const Value& value) {
@@ -50,9 +57,10 @@ Settings::Endpoint optional_endpoint(const Value& value) {
 }
 
 // A key is named by its member, so that the two cannot drift apart.
-#define SECKILL_KEY(member, reader)                                                         \
-    Key {                                                                                   \
-        #member, [](Settings& settings, const Value& value) { settings.member = (reader); } \
+#define SECKILL_KEY(member, reader)                                                               \
+    Key {                                                                                         \
+        #member, [](Settings& settings, const Value& value) { settings.member = (reader); },      \
+            [](const Settings& one, const Settings& other) { return one.member != other.member; } \
     }
 
 constexpr std::array keys{
@@ -60,6 +68,7 @@ constexpr std::array keys{
     SECKILL_KEY(http.threads, value.whole_number(0, 256)),
     SECKILL_KEY(http.max_connections, value.whole_number(1, 1'000'000)),
     SECKILL_KEY(http.trusted_proxies, value.address_ranges()),
+    SECKILL_KEY(http.allowed_origins, value.origins()),
     SECKILL_KEY(http.drain, value.duration(0s, 5min)),
     SECKILL_KEY(admin.token, value.token()),
     SECKILL_KEY(admin.listen, optional_endpoint(value)),
@@ -86,14 +95,23 @@ constexpr std::array keys{
     SECKILL_KEY(shop.time_zone, value.text()),
     SECKILL_KEY(shop.language, value.one_of({"zh", "en"})),
     SECKILL_KEY(shop.shared, value.boolean()),
-    SECKILL_KEY(shop.id_counter, key_prefix(value)),
+    SECKILL_KEY(shop.id_counter, short_text(value)),
     SECKILL_KEY(shop.id_counter_date, value.one_of({"yyyy:MM:dd", "yyyyMMdd"})),
     SECKILL_KEY(shop.session_ttl, value.duration(1s, ten_years)),
     SECKILL_KEY(shop.jwt_secret, jwt_secret(value)),
+    SECKILL_KEY(login.jwks, value.url_or_path()),
+    SECKILL_KEY(login.ca_file, value.path()),
+    SECKILL_KEY(login.refresh, value.duration(1s, 24h)),
+    SECKILL_KEY(login.issuer, accepted_names(value)),
+    SECKILL_KEY(login.audience, accepted_names(value)),
+    SECKILL_KEY(login.subject_claim, short_text(value)),
+    SECKILL_KEY(login.groups_claim, short_text(value)),
+    SECKILL_KEY(login.leeway, value.duration(0s, 10min)),
+    SECKILL_KEY(webhooks, value.webhooks()),
     SECKILL_KEY(keeper.retain, value.duration(1s, ten_years)),
     SECKILL_KEY(keeper.overdue, value.duration(100ms, 24h)),
     SECKILL_KEY(keeper.lease, value.duration(300ms, 10min)),
-    SECKILL_KEY(draw.beacon, value.text()),
+    SECKILL_KEY(draw.beacon, value.is_blank() ? "" : value.url()),
     SECKILL_KEY(draw.notice, value.duration(1s, 24h)),
     SECKILL_KEY(log.format, value.one_of({"text", "json"})),
 };
@@ -143,7 +161,7 @@ void apply_file(Settings& settings, const SettingsFile& file) {
     const Value::Origin origin{.file = file.path};
     for (const auto& [section, content] : parse_document(file)) {
         const toml::table* table = content.as_table();
-        if (table == nullptr || (table->empty() && !is_section(section.str()))) {
+        if (table == nullptr || section == "webhooks" || (table->empty() && !is_section(section.str()))) {
             apply_key(settings, content, origin, std::string{section.str()});
             continue;
         }
@@ -162,6 +180,7 @@ bool describes_a_kubernetes_service(std::string_view key, std::string_view value
 void apply_variable(Settings& settings, const std::string& variable, const std::string& text) {
     if (!variable.starts_with(variable_prefix)) return;
     const std::string name = lowercase_word(std::string_view{variable}.substr(variable_prefix.size()));
+    if (name == "webhooks") apply_key(settings, toml::value<std::string>{text}, {.variable = variable}, name);
     const std::size_t split = name.find('_');
     if (split == std::string::npos) return;
     const std::string section = name.substr(0, split);
@@ -202,6 +221,13 @@ void check_consistent(const Settings& settings) {
             throw UsageError{"admin.tokens: each token must differ from the others and from admin.token"};
         }
     }
+    const auto& login = settings.login;
+    if (!login.jwks.empty() && (login.issuer.empty() || login.audience.empty())) {
+        throw UsageError{
+            "login.jwks needs login.issuer and login.audience, or else tokens that the provider made for "
+            "others "
+            "would buy here"};
+    }
     if (settings.admin.listen.port != 0 &&
         to_string(settings.admin.listen) == to_string(settings.http.listen)) {
         throw UsageError{"admin.listen must differ from http.listen; leave it out to serve both on one port"};
@@ -223,6 +249,26 @@ Settings parse_settings(const std::vector<SettingsFile>& files, const Environmen
 
 Settings parse_settings(std::string_view bytes, const Environment& environment) {
     return parse_settings({SettingsFile{.path = "seckill.toml", .bytes = std::string{bytes}}}, environment);
+}
+
+std::vector<std::string_view> changed_keys(const Settings& before, const Settings& after) {
+    std::vector<std::string_view> names;
+    for (const config::Key& key : config::keys) {
+        if (key.differs(before, after)) names.push_back(key.name);
+    }
+    return names;
+}
+
+bool is_reloadable(std::string_view key) {
+    return key.starts_with("limit.") || key.starts_with("login.") || key == "admin.token" ||
+           key == "admin.tokens" || key == "shop.jwt_secret" || key == "http.allowed_origins" ||
+           key == "webhooks";
+}
+
+std::vector<std::string> webhook_names(const Settings& settings) {
+    std::vector<std::string> names;
+    std::ranges::transform(settings.webhooks, std::back_inserter(names), &Webhook::name);
+    return names;
 }
 
 std::string to_string(const Settings::Endpoint& endpoint) {

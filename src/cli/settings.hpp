@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "model/webhook.hpp"
+
 namespace seckill::cli {
 
 /// The settings file, checked. docs/settings.md says what each key means.
@@ -18,12 +20,16 @@ struct Settings {
     struct Endpoint {
         std::string host;  ///< An IP address. Empty: not set.
         std::uint16_t port = 0;
+
+        bool operator==(const Endpoint&) const = default;
     };
 
     struct Token {
         std::string name;
         std::string token;
         std::vector<std::string> scopes;
+
+        bool operator==(const Token&) const = default;
     };
 
     struct Http {
@@ -31,6 +37,7 @@ struct Settings {
         int threads = 0;
         int max_connections = 50'000;
         std::vector<std::string> trusted_proxies;  ///< Addresses or CIDR ranges.
+        std::vector<std::string> allowed_origins;  ///< As browsers write them, or "*".
         Duration drain = std::chrono::seconds{1};  ///< How long /readyz fails before the port closes.
     } http;
 
@@ -78,8 +85,21 @@ struct Settings {
         std::string id_counter = "inc:order";
         std::string id_counter_date = "yyyy:MM:dd";  ///< Or "yyyyMMdd".
         Duration session_ttl = std::chrono::minutes{30};
-        std::string jwt_secret;  ///< Empty: no JWT is accepted. Otherwise at least 32 bytes.
+        std::string jwt_secret;  ///< Empty: no HS256 token is accepted. Otherwise at least 32 bytes.
     } shop;
+
+    struct Login {
+        std::string jwks;  ///< A URL or a file. Empty: none.
+        std::string ca_file;
+        Duration refresh = std::chrono::minutes{5};
+        std::vector<std::string> issuer;  ///< Any of these; so too the next.
+        std::vector<std::string> audience;
+        std::string subject_claim = "sub";
+        std::string groups_claim = "groups";
+        std::optional<Duration> leeway;
+    } login;
+
+    std::vector<Webhook> webhooks;
 
     struct Keeper {
         Duration retain = std::chrono::days{30};
@@ -116,7 +136,19 @@ Settings parse_settings(const std::vector<SettingsFile>& files, const Environmen
 /// The same for the bytes of a single file.
 Settings parse_settings(std::string_view bytes, const Environment& environment = {});
 
+/// The names of the keys whose values differ.
+std::vector<std::string_view> changed_keys(const Settings& before, const Settings& after);
+
+/// Whether a running process takes a new value of this key at a reload.
+bool is_reloadable(std::string_view key);
+
+std::vector<std::string> webhook_names(const Settings& settings);
+
 SettingsFile read_settings_file(const std::filesystem::path& path);
+
+/// The settings of `file`, if there is one, and of this process's environment.
+Settings read_settings(const std::optional<std::filesystem::path>& file,
+                       Completeness completeness = Completeness::whole);
 
 /// `named`, or else the first there is of SECKILL_CONFIG, the last `up`'s file and the system's.
 std::optional<std::filesystem::path> find_settings_file(const std::optional<std::string>& named);

@@ -3,8 +3,10 @@
 #include <sys/epoll.h>
 
 #include <algorithm>
+#include <ctime>
 #include <iterator>
 
+#include <fmt/chrono.h>
 #include <fmt/compile.h>
 #include <boost/asio/post.hpp>
 #include <boost/beast/http/status.hpp>
@@ -20,6 +22,18 @@ constexpr std::chrono::seconds transfer_limit{10};
 constexpr std::chrono::seconds linger_limit{2};
 constexpr std::chrono::milliseconds watch_interval{250};
 constexpr std::size_t usual_request_bytes = 2048;
+
+/// Each thread spells it once a second.
+const std::string& date_header() {
+    thread_local std::time_t second = 0;
+    thread_local std::string line;
+    if (const auto now = std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
+        now != second) {
+        second = now;
+        line = fmt::format("Date: {:%a, %d %b %Y %H:%M:%S} GMT\r\n", fmt::gmtime(now));
+    }
+    return line;
+}
 
 void append_chunk(std::string& out, std::string_view part, bool framed) {
     out += framed ? fmt::format("{:x}\r\n{}\r\n", part.size(), part) : part;
@@ -163,9 +177,14 @@ void Connection::respond(Response response) {
     const auto out = std::back_inserter(output_);
     const std::string_view reason = obsolete_reason(boost::beast::http::int_to_status(response.status));
     fmt::format_to(out, FMT_COMPILE("HTTP/1.1 {} {}\r\n{}"), response.status, reason, response.headers);
+    output_ += date_header();
+    if (response.headers.find("Cache-Control:") == std::string::npos)
+        output_ += "Cache-Control: no-store\r\n";
     if (!response.body.empty()) output_.append("Content-Type: ").append(response.content_type).append("\r\n");
     if (last_ || old_client) output_ += last_ ? "Connection: close\r\n" : "Connection: keep-alive\r\n";
-    if (!response.more) {
+    if (response.status == 204) {
+        output_ += "\r\n";
+    } else if (!response.more) {
         fmt::format_to(out, FMT_COMPILE("Content-Length: {}\r\n\r\n"), response.body.size());
         if (!head_only) output_ += response.body;
     } else {

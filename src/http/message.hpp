@@ -22,6 +22,7 @@ struct Request {
     std::string idempotency_key;
     std::string accept;
     std::string forwarded_for;
+    std::string origin;
     std::string body;
     IpAddress peer{};
     /// It came in through `admin.listen`.
@@ -43,7 +44,7 @@ struct Response {
     int status = 200;
     std::string body;
     std::string_view content_type = json_type;
-    /// Whole lines, which never hold a user's text.
+    /// Whole lines, which never hold a user's text. Without a `Cache-Control`, the reply gets `no-store`.
     std::string headers;
     More more;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 #include <future>
+#include <vector>
 
 #include <boost/asio/dispatch.hpp>
 #include <boost/asio/executor_work_guard.hpp>
@@ -55,6 +56,22 @@ public:
         });
         for (int round = 0; round < 1500 && open_connections > 0; ++round)
             sleep_unless_stopped({}, std::chrono::milliseconds{10});
+    }
+
+    void while_paused(const std::function<void()>& change) {
+        std::promise<void> go_on;  // Its end lets the loops go, also if `change` throws.
+        const auto pause_over = go_on.get_future().share();
+        std::vector<std::future<void>> paused;
+        for (auto& loop : loops_) {
+            std::promise<void> arrived;
+            paused.push_back(arrived.get_future());
+            asio::post(loop.context, [arrived = std::move(arrived), pause_over]() mutable {
+                arrived.set_value();
+                pause_over.wait();
+            });
+        }
+        for (const auto& loop : paused) loop.wait();
+        change();
     }
 
     ~Core() {
@@ -127,6 +144,10 @@ Server::~Server() = default;
 
 void Server::drain() {
     core_->drain();
+}
+
+void Server::while_paused(const std::function<void()>& change) {
+    core_->while_paused(change);
 }
 
 std::uint16_t Server::port() const {

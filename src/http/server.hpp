@@ -43,6 +43,9 @@ public:
     /// Closes the ports after `Options::drain`, and answers what was accepted, for up to 15 s.
     void drain();
 
+    /// Runs `change` while every loop rests between two of its steps, so that what they read needs no lock.
+    void while_paused(const std::function<void()>& change);
+
     [[nodiscard]] std::uint16_t port() const;
 
 private:

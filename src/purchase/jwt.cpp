@@ -2,39 +2,63 @@
 
 #include <algorithm>
 
-#include <openssl/evp.h>
+#include <fmt/core.h>
+#include <boost/json/monotonic_resource.hpp>
 #include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
 
 #include "base/crypto.hpp"
 #include "base/text.hpp"
+#include "purchase/logins.hpp"
 
 namespace seckill::purchase {
 namespace {
 
 namespace json = boost::json;
 
-/// Empty if the text is not base64url.
-std::string from_base64url(std::string_view text) {
-    std::string standard{text};
-    std::ranges::replace(standard, '-', '+');
-    std::ranges::replace(standard, '_', '/');
-    standard.append((4 - text.size() % 4) % 4, '=');
-    std::string bytes(standard.size() / 4 * 3, '\0');
-    const int size = EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
-                                     reinterpret_cast<const unsigned char*>(standard.data()),
-                                     static_cast<int>(standard.size()));
-    bytes.resize(size < 0 ? 0 : text.size() * 3 / 4);
-    return bytes;
+/// A token's header or claims.
+class JwtPart {
+public:
+    explicit JwtPart(std::string_view encoded) {
+        json::error_code error;
+        value_ = json::parse(from_base64(encoded).value_or(""), error, &memory_);
+    }
+
+    [[nodiscard]] bool is_object() const { return value_.is_object(); }
+
+    /// Null if it is not there.
+    const json::value& operator[](std::string_view path) const { return member_at(value_, path); }
+
+    /// For the log.
+    [[nodiscard]] std::string describe(std::string_view path) const {
+        const auto& member = (*this)[path];
+        return fmt::format("{} is {}", path,
+                           member.is_null() ? "missing" : printable(json::serialize(member)));
+    }
+
+private:
+    /// A dot parts the steps of a path, but may also be part of a name, as in `https://shop.example/roles`.
+    static const json::value& member_at(const json::value& parent, std::string_view path) {
+        static const json::value none;
+        if (!parent.is_object()) return none;
+        if (const auto* const member = parent.get_object().if_contains(path)) return *member;
+        for (auto dot = path.find('.'); dot != std::string_view::npos; dot = path.find('.', dot + 1)) {
+            if (const auto* const step = parent.get_object().if_contains(path.substr(0, dot)))
+                return member_at(*step, path.substr(dot + 1));
+        }
+        return none;
+    }
+
+    json::monotonic_resource memory_;
+    json::value value_ = json::value(json::storage_ptr{&memory_});
+};
+
+tl::unexpected<LoginRefusal> bad_token(LoginFault fault, std::string detail) {
+    return tl::unexpected{LoginRefusal{fault, std::move(detail)}};
 }
 
-json::object object_in(std::string_view part) {
-    json::error_code error;
-    auto value = json::parse(from_base64url(part), error);
-    return value.is_object() ? std::move(value.get_object()) : json::object{};
-}
-
-std::optional<double> seconds_in(const json::value& claim) {
-    return claim.is_number() ? std::optional{claim.to_number<double>()} : std::nullopt;
+std::string_view claims_part(std::string_view signed_part) {
+    return signed_part.substr(signed_part.find('.') + 1);
 }
 
 std::string text_in(const json::value& claim) {
@@ -42,48 +66,149 @@ std::string text_in(const json::value& claim) {
     return claim.is_string() ? std::string{claim.get_string()} : std::string{};
 }
 
-std::optional<Buyer> buyer_in(const json::value& claim) {
-    const auto text = text_in(claim);
-    if (const auto id = parse_id<BuyerId>(text)) return Buyer{.id = *id};
-    return claim.is_string() ? buyer_named(text) : std::nullopt;
+std::vector<std::string> groups_in(const json::value& claim) {
+    if (!claim.is_array()) return groups_in_session(text_in(claim));
+    std::vector<std::string> groups;
+    for (const auto& item : claim.get_array()) {
+        if (auto name = text_in(item); !name.empty()) groups.push_back(std::move(name));
+    }
+    return groups;
 }
 
-std::vector<std::string> groups_in(const json::value& claim) {
-    if (claim.is_string()) return {text_in(claim)};
-    std::vector<std::string> groups;
-    if (const auto* const list = claim.if_array())
-        std::ranges::transform(*list, std::back_inserter(groups), text_in);
-    return groups;
+tl::expected<void, LoginRefusal> check_signature(const Jwt& jwt, const TokenRules& rules,
+                                                 const KeySet& keys) {
+    const auto signature = from_base64(jwt.signature).value_or("");
+    if (jwt.algorithm == Algorithm::hs256) {
+        if (rules.secret.empty()) return bad_token(LoginFault::algorithm, "HS256 needs shop.jwt_secret");
+        if (same_secret(signature, hmac_sha256(rules.secret, jwt.signed_part))) return {};
+        return bad_token(LoginFault::signature, "it was not signed with shop.jwt_secret");
+    }
+    if (!rules.has_provider) return bad_token(LoginFault::algorithm, "its algorithm needs login.jwks");
+
+    constexpr int most_tries = 4;  // A token without a kid fits many keys.
+    int tries = 0;
+    for (const auto& key : keys) {
+        if (!jwt.may_be_signed_by(key) || ++tries > most_tries) continue;
+        if (key.signed_this(jwt.signed_part, signature)) return {};
+    }
+    const auto kid = printable(jwt.key_id, 100);
+    if (tries > 0) return bad_token(LoginFault::signature, "it was not signed with the key '" + kid + "'");
+    return bad_token(LoginFault::unknown_key, "login.jwks has no key '" + kid + "' for its algorithm");
+}
+
+/// When the token stops being valid, if it is valid now.
+tl::expected<Instant, LoginRefusal> check_times(const JwtPart& claims, const TokenRules& rules, Instant now) {
+    using Seconds = std::chrono::duration<double>;
+    constexpr std::chrono::milliseconds usual_leeway = std::chrono::seconds{30};
+    constexpr double year_2001_in_milliseconds = 1e12;
+
+    const auto& exp = claims["exp"];
+    if (!exp.is_number() || exp.to_number<double>() >= year_2001_in_milliseconds)
+        return bad_token(LoginFault::bad_expiry, claims.describe("exp") + "; it must be seconds since 1970");
+    const Instant expires{
+        std::chrono::ceil<std::chrono::milliseconds>(Seconds{std::max(exp.to_number<double>(), 0.0)}) +
+        rules.leeway.value_or(rules.has_provider ? usual_leeway : std::chrono::milliseconds{})};
+    if (now >= expires) return bad_token(LoginFault::expired, claims.describe("exp"));
+
+    const auto& nbf = claims["nbf"];
+    const Seconds latest_start = now.time_since_epoch() + rules.leeway.value_or(usual_leeway);
+    if (!nbf.is_null() && (!nbf.is_number() || nbf.to_number<double>() > latest_start.count()))
+        return bad_token(LoginFault::not_yet_valid, claims.describe("nbf"));
+    return expires;
+}
+
+bool names_one_of(const json::value& claim, const std::vector<std::string>& wanted) {
+    const auto is_wanted = [&](const json::value& name) {
+        return name.is_string() && std::ranges::count(wanted, std::string_view{name.get_string()}) > 0;
+    };
+    return claim.is_array() ? std::ranges::any_of(claim.get_array(), is_wanted) : is_wanted(claim);
+}
+
+tl::expected<void, LoginRefusal> check_parties(const JwtPart& claims, const TokenRules& rules,
+                                               Algorithm algorithm) {
+    // The shop's own tokens keep working when it adds a provider, unless they name other parties.
+    const bool may_be_silent = algorithm == Algorithm::hs256 && rules.has_provider;
+    const auto fits = [&](const json::value& claim, const std::vector<std::string>& wanted) {
+        return wanted.empty() || (claim.is_null() && may_be_silent) || names_one_of(claim, wanted);
+    };
+    if (!fits(claims["iss"], rules.issuers)) return bad_token(LoginFault::issuer, claims.describe("iss"));
+    // Cognito's access tokens have no `aud`.
+    const bool by_client = claims["aud"].is_null() && !claims["client_id"].is_null();
+    const std::string_view audience = by_client ? "client_id" : "aud";
+    if (!fits(claims[audience], rules.audiences))
+        return bad_token(LoginFault::audience, claims.describe(audience));
+    return {};
+}
+
+std::optional<Buyer> buyer_in(const json::value& claim, Algorithm algorithm) {
+    const auto text = text_in(claim);
+    // In the shop's own tokens "007" is buyer 7, as in its sessions. For a provider it is another name.
+    if (algorithm == Algorithm::hs256 || !claim.is_string()) {
+        if (const auto id = parse_id<BuyerId>(text)) return Buyer{.id = *id};
+    }
+    return claim.is_string() ? buyer_named(text) : std::nullopt;
 }
 
 }  // namespace
 
 bool looks_like_jwt(std::string_view token) {
-    return std::ranges::count(token, '.') == 2;
+    const auto first_dot = token.find('.');
+    if (first_dot == std::string_view::npos) return false;
+    const auto second_dot = token.find('.', first_dot + 1);
+    return second_dot != std::string_view::npos && token.find('.', second_dot + 1) == std::string_view::npos;
 }
 
-std::optional<Profile> verify_jwt(std::string_view token, std::string_view secret, Instant now) {
-    if (!looks_like_jwt(token)) return std::nullopt;
-    const auto first_dot = token.find('.');
-    const auto signed_part = token.substr(0, token.rfind('.'));
-    const auto signature = from_base64url(token.substr(signed_part.size() + 1));
-    if (!same_secret(signature, hmac_sha256(secret, signed_part))) return std::nullopt;
+tl::expected<Jwt, LoginRefusal> read_jwt_header(std::string_view token) {
+    if (!looks_like_jwt(token))
+        return bad_token(LoginFault::malformed, "it is too long for a session, and is no signed JWT");
+    const JwtPart header{token.substr(0, token.find('.'))};
+    if (!header.is_object()) return bad_token(LoginFault::malformed, "its header is no JSON object");
+    if (!header["crit"].is_null()) return bad_token(LoginFault::malformed, header.describe("crit"));
+    const auto algorithm = algorithm_named(text_in(header["alg"]));
+    if (!algorithm) return bad_token(LoginFault::algorithm, header.describe("alg"));
 
-    auto header = object_in(token.substr(0, first_dot));
-    if (header["alg"] != "HS256" || header.contains("crit")) return std::nullopt;
+    // Providers sign other things with the same keys, such as a `logout+jwt`.
+    const auto type = text_in(header["typ"]);
+    if (algorithm != Algorithm::hs256 && type.find('+') != std::string::npos &&
+        !equal_ignoring_case(type, "at+jwt") && !equal_ignoring_case(type, "application/at+jwt"))
+        return bad_token(LoginFault::malformed, header.describe("typ"));
 
-    auto claims = object_in(signed_part.substr(first_dot + 1));
-    const double seconds = std::chrono::duration<double>{now.time_since_epoch()}.count();
-    if (seconds >= seconds_in(claims["exp"]).value_or(0)) return std::nullopt;
-    if (claims.contains("nbf") && seconds < seconds_in(claims["nbf"]).value_or(seconds + 1))
-        return std::nullopt;
-    const auto buyer = buyer_in(claims["sub"]);
-    if (!buyer) return std::nullopt;
-    return Profile{.id = buyer->id,
-                   .nick_name = text_in(claims["nickName"]),
-                   .icon = text_in(claims["icon"]),
-                   .subject = buyer->subject,
-                   .groups = groups_in(claims["groups"])};
+    const auto last_dot = token.rfind('.');
+    return Jwt{*algorithm, text_in(header["kid"]), token.substr(0, last_dot), token.substr(last_dot + 1)};
+}
+
+CheckedLogin verify_jwt(const Jwt& jwt, const TokenRules& rules, const KeySet& keys, Instant now) {
+    if (const auto signature = check_signature(jwt, rules, keys); !signature)
+        return tl::unexpected{signature.error()};
+    const JwtPart claims{claims_part(jwt.signed_part)};
+    if (!claims.is_object()) return bad_token(LoginFault::malformed, "its claims are no JSON object");
+    const auto expires = check_times(claims, rules, now);
+    if (!expires) return tl::unexpected{expires.error()};
+    if (const auto parties = check_parties(claims, rules, jwt.algorithm); !parties)
+        return tl::unexpected{parties.error()};
+    auto buyer = buyer_in(claims[rules.subject_claim], jwt.algorithm);
+    if (!buyer) {
+        return bad_token(LoginFault::subject,
+                         rules.subject_claim + " must be a user's number, or text of 1 to 255 bytes");
+    }
+    // Such a number could be chosen to be the id of a buyer who has a name.
+    if (jwt.algorithm != Algorithm::hs256 && buyer->subject.empty() &&
+        number(buyer->id) >= std::int64_t{1} << 62U)
+        return bad_token(LoginFault::subject, rules.subject_claim + " is a number from 2^62 to 2^63");
+    buyer->groups = groups_in(claims[rules.groups_claim]);
+    return Login{std::move(*buyer), *expires};
+}
+
+Profile profile_in_jwt(std::string_view token, const TokenRules& rules, const Buyer& buyer) {
+    const JwtPart claims{claims_part(token.substr(0, token.rfind('.')))};
+    const auto either = [&](std::string_view hmdp_name, std::string_view openid_name) {
+        return text_in(claims[claims[hmdp_name].is_null() ? openid_name : hmdp_name]);
+    };
+    return {.id = buyer.id,
+            .nick_name = either("nickName", "name"),
+            .icon = either("icon", "picture"),
+            .subject = buyer.subject,
+            .groups = groups_in(claims[rules.groups_claim])};
 }
 
 }  // namespace seckill::purchase

@@ -23,10 +23,14 @@ public:
         std::chrono::milliseconds wait{1000};
     };
 
-    explicit Limits(const Rates& rates) : wait_{rates.wait} {
-        if (rates.process > 0) process_.emplace(rates.process, Clock::now());
-        if (rates.buyer > 0) buyers_.emplace(rates.buyer);
-        if (rates.address > 0) addresses_.emplace(rates.address);
+    explicit Limits(const Rates& rates) { change(rates); }
+
+    /// Only while no loop uses them. A limiter whose rate stays remembers what was spent.
+    void change(const Rates& rates) {
+        if (rates.process != rates_.process) restart(process_, rates.process, Clock::now());
+        if (rates.buyer != rates_.buyer) restart(buyers_, rates.buyer);
+        if (rates.address != rates_.address) restart(addresses_, rates.address);
+        rates_ = rates;
     }
 
     [[nodiscard]] bool admits_address(std::uint64_t address, Clock::time_point now) {
@@ -38,11 +42,16 @@ public:
     /// When the buyer's purchase may go on; nothing if it is refused.
     [[nodiscard]] std::optional<Clock::time_point> turn_of(BuyerId buyer, Clock::time_point now) {
         if (buyers_ && !buyers_->try_acquire(static_cast<std::uint64_t>(buyer), now)) return std::nullopt;
-        return process_ ? process_->reserve(now, wait_) : now;
+        return process_ ? process_->reserve(now, rates_.wait) : now;
     }
 
 private:
-    std::chrono::milliseconds wait_;
+    static void restart(auto& limiter, double rate, const auto&... more) {
+        limiter.reset();
+        if (rate > 0) limiter.emplace(rate, more...);
+    }
+
+    Rates rates_;
     std::optional<limiter::TokenBucket> process_;
     std::optional<limiter::KeyedLimiter> buyers_;
     std::optional<limiter::KeyedLimiter> addresses_;

@@ -15,7 +15,7 @@ class PermitQueue {
 public:
     explicit PermitQueue(boost::asio::io_context& loop) : timer_{loop} {}
 
-    /// False if the purchase is turned away. The limiter gives out turns in order.
+    /// False if the purchase is turned away. Purchases go on in the order in which they came.
     Task<bool> wait_until(Clock::time_point turn);
     /// Turns away every purchase, waiting or still to come, whose turn is after `last_turn`.
     void close_after(Clock::time_point last_turn);

@@ -28,7 +28,7 @@ Identity identity_in(const redis::Reply& id) {
         return tl::unexpected{Outcome::busy};
     }
     auto buyer = id.failed() || id.is_nil() ? std::nullopt : buyer_in_session(id.text());
-    if (!buyer) return tl::unexpected{Outcome::unauthorized};
+    if (!buyer) return refuse_login({LoginFault::no_session});
     return std::move(*buyer);
 }
 
@@ -49,7 +49,7 @@ Sessions::Sessions(boost::asio::io_context& loop, const Options& options)
     : loop_{loop}, redis_{loop.get_executor(), options.redis.redis}, options_{options} {}
 
 bool Sessions::is_jwt(std::string_view token) const {
-    return !options_.jwt_secret.empty() && looks_like_jwt(token);
+    return looks_like_jwt(token) && jwts_.accepts_any();
 }
 
 bool Sessions::is_session(std::string_view token) const {
@@ -68,10 +68,8 @@ UnreadSession Sessions::unread(std::string_view token) const {
 
 Task<Identity> Sessions::identify(std::string_view token, Groups groups) {
     if (const auto bare = without_scheme(token); !is_session(bare)) {
-        const auto profile =
-            is_jwt(bare) ? verify_jwt(bare, options_.jwt_secret, current_time()) : std::nullopt;
-        co_return profile ? Identity{Buyer{profile->id, profile->subject, profile->groups}}
-                          : tl::unexpected{Outcome::unauthorized};
+        if (bare.empty()) co_return refuse_login({LoginFault::missing});
+        co_return co_await jwts_.identify(bare, groups);
     }
     Awaited<Identity> identity;
     waiting_.push_back({unread(token), groups, &identity});
@@ -134,7 +132,7 @@ void Sessions::close() {
 
 Task<std::optional<Profile>> Sessions::read_profile(std::string_view token, const Buyer& buyer) {
     token = without_scheme(token);
-    if (is_jwt(token)) co_return verify_jwt(token, options_.jwt_secret, current_time());
+    if (is_jwt(token)) co_return jwts_.read_profile(token, buyer);
     redis::Request request;
     request.add("HMGET", session_key(token), "nickName", "icon", "groups");
     const auto reply = (co_await ask(redis_, std::move(request))).front();

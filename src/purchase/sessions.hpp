@@ -12,6 +12,7 @@
 #include "base/task.hpp"
 #include "purchase/identity.hpp"
 #include "purchase/options.hpp"
+#include "purchase/token_checks.hpp"
 
 namespace seckill::purchase {
 
@@ -51,6 +52,7 @@ private:
     boost::asio::io_context& loop_;
     redis::Client redis_;
     const Options options_;
+    TokenChecks jwts_{loop_, options_};
     std::vector<Lookup> waiting_;
     std::vector<Lookup> in_flight_;
     redis::Request extensions_;

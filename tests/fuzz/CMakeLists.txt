@@ -1,8 +1,8 @@
-foreach(layer base model hmdp http api cli)
+foreach(layer base model hmdp purchase http api cli)
     target_compile_options(seckill_${layer} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 
-foreach(name http message settings)
+foreach(name http jwks jwt message settings)
     add_executable(fuzz_${name} ${name}.cpp)
     target_link_libraries(fuzz_${name} PRIVATE seckill_cli)
     target_compile_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)

@@ -8,7 +8,6 @@
 #include "fuzz.hpp"
 #include "http/parser.hpp"
 #include "http/pattern.hpp"
-#include "purchase/jwt.hpp"
 
 namespace seckill::fuzz {
 namespace {
@@ -46,8 +45,6 @@ void check(std::string_view input) {
 
     static const http::TrustedProxies proxies{{"::/0"}};
     std::ignore = proxies.client_of(*request);
-    require(!purchase::verify_jwt(request->authorization, "a secret that no input is signed with", {}),
-            "no JWT is forged");
     for (const auto& route : api::order_routes()) {
         const auto parameter = http::match(route.pattern, request->path());
         require(!parameter || parameter->find('/') == std::string_view::npos, "a parameter is one segment");

@@ -6,6 +6,10 @@ void seckill::fuzz::check(std::string_view input) {
     try {
         auto settings = cli::parse_settings(input);
         require(settings.admin.token.size() >= 16, "a short token is refused");
+        require(cli::changed_keys(settings, cli::parse_settings(input)).empty(),
+                "a reload of it changes nothing");
+        for (const auto& origin : settings.http.allowed_origins)
+            require(origin.find_first_of("\r\n ") == std::string::npos, "an origin fits in a header");
         // These would open whatever file the input names.
         settings.shop.time_zone = "UTC";
         settings.redis.ca_file = settings.rabbitmq.ca_file = settings.mysql.ca_file = "";

@@ -85,6 +85,7 @@ REFUSED = {
     "another algorithm's name": signed(GOOD, alg="RS256"),
     "an unknown critical header": signed(GOOD, crit=["b64"]),
     "expired": signed(GOOD | {"exp": LATER - 86_460}),
+    "exp in milliseconds": signed(GOOD | {"exp": LATER * 1000}),
     "no exp": signed({"sub": "7"}),
     "exp as text": signed(GOOD | {"exp": str(LATER)}),
     "not valid yet": signed(GOOD | {"nbf": LATER - 1}),
@@ -128,3 +129,14 @@ def test_a_jwt_is_checked_without_redis(shop):
     with shop.redis_server.frozen():
         assert me(shop.server, signed({"sub": "99", "exp": LATER})).ok()["id"] == 99
         assert me(shop.server, REFUSED["expired"]).status == 401
+
+
+def test_with_an_issuer_and_an_audience_set_a_token_must_name_them(shop):
+    strict = shop.serve("gateway", login={"issuer": "shop", "audience": "seckill"})
+    claims = [
+        {"iss": "shop", "aud": "seckill"},
+        {"iss": "shop", "aud": "mail"},
+        {"iss": "shop"},
+        {"aud": "seckill"},
+    ]
+    assert [me(strict, signed(GOOD | each)).status for each in claims] == [200, 401, 401, 401]

@@ -55,6 +55,7 @@ def test_a_session_with_a_subject_and_groups_buys_until_it_is_ended(shop, ask):
     sale = shop.sale()
     token = shop.admin.post("/admin/sessions", {"subject": "auth0|ann", "groups": ["vip", "会员"]}).ok()
     assert shop.redis.hget(key_of(token), "groups") == "vip,会员"
+    assert me(shop, token).ok().items() >= {"subject": "auth0|ann", "groups": ["vip", "会员"]}.items()
     buy = request("POST", f"/voucher-order/seckill/{sale.id}", f"Authorization: {token}")
     assert "won" in ask(buy)
     assert [row["user_id"] for row in sale.wait_for_rows(1)] == [me(shop, token).ok()["id"]]

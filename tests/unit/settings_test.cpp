@@ -26,6 +26,12 @@ url = "amqp://shop:hunter2@127.0.0.1:5672/%2F"
 url = "mysql://shop:hunter2@127.0.0.1:3306/hmdp"
 )";
 
+const std::string webhook = R"([[webhooks]]
+name = 'shop'
+url = 'https://shop.example/hooks?key=hunter2'
+secret = 'whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw'
+)";
+
 std::string error_of(const std::string& text, const Environment& environment = {}) {
     try {
         parse_settings(text, environment);
@@ -88,6 +94,27 @@ scopes = ["orders", "read"]
     EXPECT_EQ(settings.admin.tokens[0].scopes, (std::vector<std::string>{"orders", "read"}));
 }
 
+TEST(Settings, ReadOriginsLoginsAndWebhooks) {
+    const Settings settings =
+        parse_settings({{.path = "/etc/shop/seckill.toml", .bytes = least + webhook + R"(
+[http]
+allowed_origins = ["HTTP://Shop.example:80/", "http://[::1]:3000", "capacitor://localhost"]
+[login]
+jwks = "keys.json"
+issuer = "https://id.example/"
+audience = ["web", "app"]
+)"}});
+    EXPECT_EQ(
+        settings.http.allowed_origins,
+        (std::vector<std::string>{"http://shop.example", "http://[::1]:3000", "capacitor://localhost"}));
+    EXPECT_EQ(settings.login.jwks, "/etc/shop/keys.json");
+    EXPECT_EQ(settings.login.audience, (std::vector<std::string>{"web", "app"}));
+    EXPECT_EQ(settings.webhooks.at(0).keys.at(0).size(), 24U);
+    EXPECT_EQ(changed_keys(parse_settings(least), settings),
+              (std::vector<std::string_view>{"http.allowed_origins", "login.jwks", "login.issuer",
+                                             "login.audience", "webhooks"}));
+}
+
 TEST(Settings, MayComeWhollyFromTheEnvironment) {
     const Settings settings = parse_settings(
         std::vector<SettingsFile>{},
@@ -138,6 +165,22 @@ TEST(Settings, AWrongValueNamesItsKeyAndWhatWouldDo) {
         {"[shop]\nlanguage = 'fr'", R"(shop.language must be "zh" or "en")"},
         {"[shop]\nlanguage = “en”", "straight quotes"},
         {"[shop]\njwt_secret = 'short'", "at least 32 bytes"},
+        {"[http]\nallowed_origins = ['shop.example']", "http.allowed_origins must list origins"},
+        {"[http]\nallowed_origins = ['https://shop.example/cart']", "without a path"},
+        {"[http]\nallowed_origins = ['https://*.shop.example']", "must list origins"},
+        {"[login]\njwks = 'ftp://id.example/keys'",
+         "login.jwks must be an address that starts with https://"},
+        {"[login]\njwks = 'https://id.example/keys'\nissuer = 'i'\naudience = ''", "needs login.issuer and"},
+        {"[draw]\nbeacon = 'relay.example'", "draw.beacon must be an address"},
+        {"[webhooks]\nname = 'shop'", "in double brackets"},
+        {"[[webhooks]]\nname = 'shop'", "seckill.toml:10: webhooks[0] lacks its url"},
+        {webhook + "secrets = 1", "webhooks[0] has an unknown key; did you mean secret?"},
+        {webhook + "batch = 0", "webhooks[0].batch must be a whole number from 1"},
+        {webhook + webhook, "a name of its own"},
+        {replaced(webhook, "'shop'", "'a b'"), "webhooks[0].name must have 1 to 64 letters"},
+        {replaced(webhook, "https", "file"), "webhooks[0].url must be an address"},
+        {replaced(webhook, "whsec_", ""), "webhooks[0].secret must be whsec_ and the base64"},
+        {replaced(webhook, "MfKQ", ""), "24 to 64 bytes"},
         {"[redis]", "there twice"},
         {"[[admin.tokens]]\nname = 'a'\ntoken = '0123456789abcdef'", "admin.tokens[0] lacks its scopes"},
         {"[[admin.tokens]]\nname = 'a'\ntoken = '0123456789abcdef'\nscopes = ['all']",
@@ -157,13 +200,13 @@ TEST(Settings, NoDamageToTheFilePutsASecretInAnError) {
     std::mt19937 random{1};  // NOLINT(bugprone-random-generator-seed): the same slips in every run.
     int errors = 0;
     for (int round = 0; round < 2000; ++round) {
-        std::string text = least;
+        std::string text = least + webhook;
         for (auto edits = 1 + random() % 2; edits > 0; --edits) {
             text.replace(random() % text.size(), random() % 2, random() % 2, slips[random() % slips.size()]);
         }
         const std::string error = error_of(text);
         errors += error == "no error" ? 0 : 1;
-        ASSERT_FALSE(mentions(error, "hunter2")) << text;
+        ASSERT_FALSE(mentions(error, "hunter2") || mentions(error, "qrTwjUPD")) << text;
     }
     EXPECT_GT(errors, 500);
 }

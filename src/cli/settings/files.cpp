@@ -50,6 +50,12 @@ SettingsFile read_settings_file(const std::filesystem::path& path) {
     return {.path = path, .bytes = std::move(bytes)};
 }
 
+Settings read_settings(const std::optional<std::filesystem::path>& file, Completeness completeness) {
+    std::vector<SettingsFile> files;
+    if (file) files.push_back(read_settings_file(*file));
+    return parse_settings(files, process_environment(), completeness);
+}
+
 std::optional<std::filesystem::path> find_settings_file(const std::optional<std::string>& named) {
     if (named) return *named;
     if (auto path = config::path_in("SECKILL_CONFIG")) return path;

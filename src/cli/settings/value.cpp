@@ -145,19 +145,7 @@ std::vector<Settings::Token> Value::named_tokens() const {
 
 Settings::Token Value::named_token() const {
     constexpr std::size_t longest_name = 64;
-    const std::vector<std::string> fields{"name", "token", "scopes"};
-    const toml::table* entry = node_->as_table();
-    if (entry == nullptr) refuse(R"(must be like {name = "till", token = "...", scopes = ["orders"]})");
-    for (const auto& [key, ignored] : *entry) {
-        if (std::ranges::find(fields, key.str()) == fields.end()) {
-            refuse(fmt::format("has an unknown key; did you mean {}?", nearest_word(key.str(), fields)));
-        }
-    }
-    const auto field = [&](const std::string& key) {
-        if (!entry->contains(key)) refuse("lacks its " + key);
-        return part(*entry->get(key), "." + key);
-    };
-
+    require_table({"name", "token", "scopes"}, R"({name = "till", token = "...", scopes = ["orders"]})");
     Settings::Token token{.name = field("name").text(), .token = field("token").token()};
     if (token.name.empty() || token.name.size() > longest_name) {
         field("name").refuse(fmt::format("must have from 1 to {} bytes", longest_name));
@@ -167,6 +155,20 @@ Settings::Token Value::named_token() const {
     }
     if (token.scopes.empty()) field("scopes").refuse("must name at least one scope");
     return token;
+}
+
+void Value::require_table(const std::vector<std::string>& fields, std::string_view example) const {
+    if (!node_->is_table()) refuse(fmt::format("must be like {}", example));
+    for (const auto& [key, ignored] : *node_->as_table()) {
+        if (std::ranges::find(fields, key.str()) == fields.end()) {
+            refuse(fmt::format("has an unknown key; did you mean {}?", nearest_word(key.str(), fields)));
+        }
+    }
+}
+
+Value Value::field(const std::string& key) const {
+    if (!has_field(key)) refuse("lacks its " + key);
+    return part(*node_->as_table()->get(key), "." + key);
 }
 
 toml::array Value::items() const {

@@ -38,6 +38,13 @@ public:
     [[nodiscard]] Settings::Endpoint endpoint() const;
     [[nodiscard]] std::vector<std::string> address_ranges() const;
     [[nodiscard]] std::vector<Settings::Token> named_tokens() const;
+    /// A list, or text with commas.
+    [[nodiscard]] std::vector<std::string> texts() const;
+    /// For http or https.
+    [[nodiscard]] std::string url() const;
+    [[nodiscard]] std::string url_or_path() const;
+    [[nodiscard]] std::vector<std::string> origins() const;
+    [[nodiscard]] std::vector<Webhook> webhooks() const;
 
     /// "FILE:LINE" or the variable.
     [[nodiscard]] std::string place() const;
@@ -46,8 +53,13 @@ public:
 private:
     /// The items of a list, or of text with commas.
     [[nodiscard]] toml::array items() const;
-    [[nodiscard]] std::vector<std::string> texts() const;
     [[nodiscard]] Settings::Token named_token() const;
+    [[nodiscard]] Webhook webhook() const;
+    [[nodiscard]] std::vector<std::string> webhook_keys() const;
+    /// Refuses all but a table with no other keys than `fields`. The next two are for such a table.
+    void require_table(const std::vector<std::string>& fields, std::string_view example) const;
+    [[nodiscard]] bool has_field(const std::string& key) const { return node_->as_table()->contains(key); }
+    [[nodiscard]] Value field(const std::string& key) const;
     /// A part of this value, which is reported at this value's place.
     [[nodiscard]] Value part(const toml::node& node, std::string_view suffix) const;
 

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+
+#include <boost/json/object.hpp>
+
+#include "api/route.hpp"
+#include "orders/webhook_cursors.hpp"
+
+namespace seckill::api {
+
+std::span<const Route> webhook_routes();
+
+/// It leaves out the URL, which may hold a secret.
+boost::json::object webhook_json(const orders::WebhookStatus& status, const Zone& zone);
+
+}  // namespace seckill::api

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <utility>
+
+// Values that one thread replaces while others read them. Copies of either class share one value.
+namespace seckill {
+
+/// A number, read without a lock.
+template <typename T>
+class Tunable {
+public:
+    Tunable(T value) : value_{std::make_shared<std::atomic<T>>(value)} {}
+
+    operator T() const { return value_->load(std::memory_order_relaxed); }
+    void set(T value) { value_->store(value, std::memory_order_relaxed); }
+
+private:
+    std::shared_ptr<std::atomic<T>> value_;
+};
+
+/// Anything else. A reader keeps the edition that it got for as long as it likes.
+template <typename T>
+class Published {
+public:
+    [[nodiscard]] std::shared_ptr<const T> get() const {
+        const std::scoped_lock lock{slot_->mutex};
+        return slot_->edition;
+    }
+
+    void set(T value) {
+        auto edition = std::make_shared<const T>(std::move(value));
+        const std::scoped_lock lock{slot_->mutex};
+        slot_->edition.swap(edition);
+    }
+
+private:
+    struct Slot {
+        std::mutex mutex;
+        std::shared_ptr<const T> edition = std::make_shared<const T>();
+    };
+
+    std::shared_ptr<Slot> slot_ = std::make_shared<Slot>();
+};
+
+}  // namespace seckill
