@@ -223,6 +223,13 @@ def test_the_unit_serves_under_systemd_beside_debians_own_servers(debian, packag
 
 
 @pytest.mark.long
+@pytest.mark.timeout(1800)
+def test_the_unit_reloads_changed_settings_and_waits_for_a_long_drain(debian, package):
+    debian.install(package, "--no-install-recommends", "systemd-sysv", "curl")
+    debian.boot_and_run(ROOT / "tests/install/reload_and_stop")
+
+
+@pytest.mark.long
 @pytest.mark.timeout(7200)
 def test_the_two_commands_of_the_readme_pass_on_a_bare_debian(debian, tmp_path):
     run("git", "clone", "--quiet", "--no-local", ROOT, debian.tree / "seckill")
