@@ -2,9 +2,15 @@
 # for TARGET's own sources.
 
 # seckill_embed(TARGET HEADER NAMESPACE FILE...): lua/admit.lua becomes NAMESPACE::admit_lua.
+# A line "-- include PATH.lua" stands for that file, from the current source folder.
 function(seckill_embed target header namespace)
     foreach(file IN LISTS ARGN)
         _seckill_read("${file}" name content)
+        while(content MATCHES "-- include ([a-z_/]+\\.lua)")
+            set(line "${CMAKE_MATCH_0}")
+            _seckill_read("${CMAKE_MATCH_1}" ignored part)
+            string(REPLACE "${line}" "${part}" content "${content}")
+        endwhile()
         string(MAKE_C_IDENTIFIER "${name}" name)
         _seckill_literal("${content}" literal)
         string(APPEND text "inline constexpr std::string_view ${name}${literal};\n")

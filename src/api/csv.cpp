@@ -44,7 +44,7 @@ std::string csv_text(std::string_view text) {
 
 std::string CsvExport::header() {
     return "\xEF\xBB\xBForderId,voucherId,userId,state,payValue,paymentId,payType,createTime,payBy,payTime,"
-           "useTime,refundTime\r\n";
+           "useTime,refundTime,quantity,subject,sku\r\n";
 }
 
 std::string CsvExport::next_rows(MySql& mysql) {
@@ -55,11 +55,13 @@ std::string CsvExport::next_rows(MySql& mysql) {
     std::string rows;
     for (const auto& order : orders::find_stored(mysql, filter_)) {
         rows +=
-            fmt::format("{},{},{},{},{},{},{},{},{},{},{},{}\r\n", csv_number(number(order.id)),
+            fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\r\n", csv_number(number(order.id)),
                         csv_number(number(order.sale)), csv_number(number(order.buyer)), name(order.state),
                         csv_number(order.pay_value), order.payment_id ? csv_text(*order.payment_id) : "",
                         csv_number(order.pay_type), time(order.create_time), time(order.pay_by),
-                        time(order.pay_time), time(order.use_time), time(order.refund_time));
+                        time(order.pay_time), time(order.use_time), time(order.refund_time), order.quantity,
+                        order.subject.empty() ? csv_number(number(order.buyer)) : csv_text(order.subject),
+                        order.sku ? csv_text(*order.sku) : "");
         filter_.after = order.id;
     }
     return rows;

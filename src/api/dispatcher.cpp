@@ -28,6 +28,7 @@ Dispatcher::Dispatcher(Context context) : context_{std::move(context)} {
     };
     if (context_.gateway != nullptr) {
         add(buyer_routes());
+        add(line_routes());
         add(sale_routes());
         add(order_routes());
         add(login_routes());
@@ -108,7 +109,10 @@ Task<http::Response> Dispatcher::answer(const Route& route, Call call) {
     }
     try {
         const auto* const on_loop = std::get_if<Route::OnLoop>(&route.handler);
-        co_return co_await (on_loop != nullptr ? (*on_loop)(call) : run_on_worker(route, call));
+        auto response = co_await (on_loop != nullptr ? (*on_loop)(call) : run_on_worker(route, call));
+        // A call that failed may not have come to read all of its fields.
+        if (response.status == 200) add_warnings(response, call.warnings());
+        co_return response;
     } catch (const Invalid& invalid) {
         co_return reply_to_invalid(invalid);
     }

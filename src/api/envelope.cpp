@@ -5,6 +5,7 @@
 #include <fmt/compile.h>
 #include <boost/json/serialize.hpp>
 
+#include "api/views.hpp"
 #include "base/text.hpp"
 
 namespace seckill::api {
@@ -18,6 +19,7 @@ Wording wording_of(Outcome outcome) {
     const auto code = name(outcome);
     switch (outcome) {
         case Outcome::won:
+        case Outcome::entered:
         case Outcome::unauthorized:
             return {code};
         case Outcome::no_such_sale:
@@ -36,6 +38,25 @@ Wording wording_of(Outcome outcome) {
             return {code, "The service is busy; try again", "目前网络正忙，请重试"};
         case Outcome::unconfirmed:
             return {code, "The result is not known yet; try again to see it", "抢购结果尚未确认，请重试查看"};
+        case Outcome::over_limit:
+            return {code, "That is more than one order may have", "超过了单笔限购数量"};
+        case Outcome::not_enough:
+            return {code, "Fewer units are left than you asked for", "剩余库存不足所选数量"};
+        case Outcome::campaign_limit:
+            return {code, "You already hold another sale of this campaign", "同一活动每人只能参加一场"};
+        case Outcome::not_eligible:
+            return {code, "This sale is for a group that you are not in", "本场仅限指定用户参加"};
+        case Outcome::forfeited:
+            return {code, "You let an order of this sale go, and cannot buy again",
+                    "订单已取消或超时，不能再次购买"};
+        case Outcome::draw_pending:
+            return {code, "This sale is drawn among its entries; enter instead", "本场为抽签发售，请先登记"};
+        case Outcome::no_line:
+            return {code, "This sale has no wait list", "本场不支持排队"};
+        case Outcome::no_entry:
+            return {code, "You have no entry in this sale", "尚未登记"};
+        case Outcome::line_full:
+            return {code, "The line is full", "排队人数已满"};
     }
     std::abort();
 }
@@ -86,6 +107,7 @@ http::Response reply_to_buyer(const Verdict& verdict, Language language) {
         const auto id = number(*verdict.order);
         return {.body = fmt::format(FMT_COMPILE(R"({{"success":true,"data":{},"orderId":"{}"}})"), id, id)};
     }
+    if (verdict.outcome == Outcome::entered) return success(to_json(*verdict.entry));
     const auto wording = wording_of(verdict.outcome);
     http::Response response;
     auto& body = response.body;
@@ -95,7 +117,13 @@ http::Response reply_to_buyer(const Verdict& verdict, Language language) {
         .append(R"(","errorMsg":")")
         .append(in_language(wording, language));
     if (verdict.order) body.append(R"(","orderId":")").append(std::to_string(number(*verdict.order)));
-    body.append("\"}");
+    body += '"';
+    const std::string_view figure = verdict.outcome == Outcome::over_limit       ? "maxQuantity"
+                                    : verdict.outcome == Outcome::not_enough     ? "stock"
+                                    : verdict.outcome == Outcome::campaign_limit ? "voucherId"
+                                                                                 : "";
+    if (!figure.empty()) body += fmt::format(R"(,"{}":{})", figure, verdict.figure);
+    body += '}';
     if (verdict.outcome == Outcome::busy || verdict.outcome == Outcome::unconfirmed)
         response.headers = retry_header;
     return response;
@@ -106,7 +134,8 @@ http::Response reply_to_buyer(const Denied& denied, Language language) {
 }
 
 http::Response reply_to_shop(const Denied& denied) {
-    const bool unknown = denied.why == Denial::no_such_sale || denied.why == Denial::no_such_order;
+    const bool unknown = denied.why == Denial::no_such_sale || denied.why == Denial::no_such_order ||
+                         denied.why == Denial::no_draw;
     return reply_to_denied(denied,
                            unknown                              ? 404
                            : denied.why == Denial::order_queued ? 503
@@ -123,7 +152,7 @@ http::Response try_again_for_shop(Outcome outcome, std::string_view cause) {
 }
 
 void add_warnings(http::Response& response, const std::vector<std::string>& warnings) {
-    if (warnings.empty() || response.content_type != http::json_type || !response.body.ends_with('}')) return;
+    if (warnings.empty() || !response.body.starts_with(R"({"success":)")) return;
     response.body.insert(response.body.size() - 1,
                          ",\"warnings\":" + json::serialize(json::array(warnings.begin(), warnings.end())));
 }

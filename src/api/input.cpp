@@ -1,6 +1,7 @@
 #include "api/input.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <cmath>
 #include <map>
@@ -104,6 +105,7 @@ void Input::allow_only(std::span<const std::string_view> fields) const {
 }
 
 const json::value* Input::find(std::string_view field) const {
+    known_.emplace(field);
     if (const auto* const value = object_.if_contains(field)) return value->is_null() ? nullptr : value;
     // Unknown fields are ignored, as in hmdp, but ignoring `pay_within` would lose what the sender meant.
     const auto wanted = bare_name(field);
@@ -143,7 +145,7 @@ std::string Input::filled_text(std::string_view field, std::size_t most_characte
     return content;
 }
 
-std::optional<Instant> Input::time(std::string_view field, const Zone& zone) const {
+std::optional<Instant> Input::time(std::string_view field, const Zone& zone, DayEdge) const {
     const auto* const value = find(field);
     if (value == nullptr || is_blank(*value)) return std::nullopt;
     const auto instant = zone.parse(value->is_string()  ? std::string{value->get_string()}
@@ -151,6 +153,30 @@ std::optional<Instant> Input::time(std::string_view field, const Zone& zone) con
                                                         : std::string{});
     if (!instant) throw Invalid{field, instant.error()};
     return *instant;
+}
+
+std::optional<bool> Input::boolean(std::string_view field) const {
+    const auto* const value = find(field);
+    if (value == nullptr || is_blank(*value)) return std::nullopt;
+    const auto word = value->is_string() ? std::string{trim(value->get_string())} : json::serialize(*value);
+    const auto is = [&](std::string_view choice) { return equal_ignoring_case(word, choice); };
+    if (std::ranges::any_of(std::array{"true", "yes", "1", "是"}, is)) return true;
+    if (std::ranges::any_of(std::array{"false", "no", "0", "否"}, is)) return false;
+    throw Invalid{field, "must be true or false"};
+}
+
+std::vector<std::string> Input::warnings() const {
+    constexpr std::size_t most = 20;
+    std::vector<std::string> sentences;
+    for (const auto& member : object_) {
+        if (known_.contains(std::string_view{member.key()}) || member.value().is_null() ||
+            sentences.size() == most)
+            continue;
+        sentences.push_back(fmt::format(
+            "{} was ignored{}.", printable(member.key(), 64),
+            known_.empty() ? "" : fmt::format("; these are read here: {}", fmt::join(known_, ", "))));
+    }
+    return sentences;
 }
 
 std::string Input::canonical() const {

@@ -4,9 +4,11 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <boost/json/object.hpp>
 
@@ -37,7 +39,8 @@ public:
     [[nodiscard]] std::optional<std::string> text(std::string_view field, std::size_t most_characters) const;
     /// A text that must be there and not blank.
     [[nodiscard]] std::string filled_text(std::string_view field, std::size_t most_characters) const;
-    [[nodiscard]] std::optional<Instant> time(std::string_view field, const Zone& zone) const;
+    [[nodiscard]] std::optional<Instant> time(std::string_view field, const Zone& zone,
+                                              DayEdge edge = DayEdge::start) const;
 
     template <Id T>
     [[nodiscard]] std::optional<T> id(std::string_view field) const {
@@ -45,13 +48,20 @@ public:
         return value ? std::optional{T{*value}} : std::nullopt;
     }
 
+    [[nodiscard]] std::optional<bool> boolean(std::string_view field) const;
+    /// Null if it is absent or null.
+    [[nodiscard]] const boost::json::value* find(std::string_view field) const;
+
+    /// A sentence for each field that nobody asked for.
+    [[nodiscard]] std::vector<std::string> warnings() const;
+
     /// The same for the same fields in any order or spacing.
     [[nodiscard]] std::string canonical() const;
 
 private:
-    [[nodiscard]] const boost::json::value* find(std::string_view field) const;
-
     boost::json::object object_;
+    /// The fields that were asked for.
+    mutable std::set<std::string, std::less<>> known_;
 };
 
 template <typename T>

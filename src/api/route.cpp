@@ -22,6 +22,29 @@ void ShopWorkers::stop() {
     for (auto& lane : lanes_) lane.stop();
 }
 
+const Input& Call::body() const {
+    if (!parsed_body) parsed_body = std::make_unique<Input>(Input::from_body(request.body));
+    return *parsed_body;
+}
+
+const Input& Call::query() const {
+    if (!parsed_query) parsed_query = std::make_unique<Input>(Input::from_query(request.target));
+    return *parsed_query;
+}
+
+std::vector<std::string> Call::warnings() const {
+    std::vector<std::string> sentences;
+    const auto add = [&](const Input& (Call::*input)() const) {
+        try {
+            std::ranges::move((this->*input)().warnings(), std::back_inserter(sentences));
+        } catch (const Invalid&) {  // NOLINT(bugprone-empty-catch): it has no fields to name.
+        }
+    };
+    if (request.body.find('{') != std::string::npos) add(&Call::body);
+    if (request.target.find('?') != std::string::npos) add(&Call::query);
+    return sentences;
+}
+
 std::optional<RequestKey> Call::key(std::string_view content) const {
     const auto& text = request.idempotency_key;
     if (text.empty()) return std::nullopt;

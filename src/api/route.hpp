@@ -58,6 +58,8 @@ struct Call {
     /// The admin token's name, or the signed-in buyer.
     std::string_view actor;
     Buyer buyer;
+    mutable std::unique_ptr<Input> parsed_body;
+    mutable std::unique_ptr<Input> parsed_query;
 
     [[nodiscard]] const Zone& zone() const { return context.site.zone; }
 
@@ -68,8 +70,10 @@ struct Call {
         return *parsed;
     }
 
-    [[nodiscard]] Input body() const { return Input::from_body(request.body); }
-    [[nodiscard]] Input query() const { return Input::from_query(request.target); }
+    [[nodiscard]] const Input& body() const;
+    [[nodiscard]] const Input& query() const;
+    /// Names what the route did not read of those two.
+    [[nodiscard]] std::vector<std::string> warnings() const;
     /// The request's `Idempotency-Key`, tied to its path and to `content`.
     [[nodiscard]] std::optional<RequestKey> key(std::string_view content = {}) const;
 };
@@ -99,6 +103,7 @@ struct Route {
 
 // One table for each part of the API.
 std::span<const Route> buyer_routes();
+std::span<const Route> line_routes();
 std::span<const Route> sale_routes();
 std::span<const Route> order_routes();
 std::span<const Route> login_routes();

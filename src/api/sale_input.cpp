@@ -1,5 +1,9 @@
 #include "api/sale_input.hpp"
 
+#include <algorithm>
+
+#include <fmt/format.h>
+
 namespace seckill::api {
 namespace {
 
@@ -13,9 +17,14 @@ void read_field(const Input& input, const Field& field, const Zone& zone, Terms&
         if constexpr (std::same_as<T, std::string>) {
             target = input.filled_text(field.name, field.most);
         } else if constexpr (std::same_as<T, std::optional<std::string>>) {
-            take(input.text(field.name, field.most), target);
-        } else if constexpr (std::same_as<T, Instant>) {
-            take(input.time(field.name, zone), target);
+            auto text = input.text(field.name, field.most);
+            if (text && field.is_name)
+                text = trim(*text).empty() ? std::nullopt : std::optional{std::string{trim(*text)}};
+            take(text, target);
+        } else if constexpr (std::same_as<T, bool>) {
+            take(input.boolean(field.name), target);
+        } else if constexpr (std::is_assignable_v<T&, Instant>) {
+            take(input.time(field.name, zone, field.ends_day ? DayEdge::end : DayEdge::start), target);
         } else if constexpr (std::same_as<T, std::optional<std::chrono::seconds>>) {
             take(T{input.integer(field.name, field.least, field.most)}, target);
         } else {
@@ -50,6 +59,23 @@ Edit read_edit(const Input& input, const Zone& zone) {
     input.allow_only(editable);
     for (const auto* field : edit.fields) read_field(input, *field, zone, edit.values);
     return edit;
+}
+
+SaleFilter read_sale_filter(const Input& query) {
+    const auto trimmed = [&](std::string_view field) {
+        const auto text = query.text(field, 255);
+        return text ? std::optional{std::string{trim(*text)}} : std::nullopt;
+    };
+    return {.text = trimmed("q"), .campaign = trimmed("campaign"), .sku = trimmed("sku")};
+}
+
+std::optional<SaleState> read_sale_state(const Input& query) {
+    const auto state = query.text("state", 1000);
+    if (!state) return std::nullopt;
+    const auto* const found = std::ranges::find(sale_state_names, *state);
+    if (found == sale_state_names.end())
+        throw Invalid{"state", fmt::format("must be one of {}", fmt::join(sale_state_names, ", "))};
+    return static_cast<SaleState>(found - sale_state_names.begin());
 }
 
 }  // namespace seckill::api

@@ -1,5 +1,8 @@
 #include "api/views.hpp"
 
+#include "model/buyer.hpp"
+#include "model/draw.hpp"
+
 namespace seckill::api {
 namespace {
 
@@ -57,7 +60,12 @@ json::object to_json(const Order& order, const Zone& zone) {
         .put("state", order.state);
     view.put("payValue", order.pay_value).put("paymentId", order.payment_id).put("payType", order.pay_type);
     view.put("createTime", order.create_time).put("payBy", order.pay_by).put("payTime", order.pay_time);
-    return view.put("useTime", order.use_time).put("refundTime", order.refund_time).take();
+    return view.put("useTime", order.use_time)
+        .put("refundTime", order.refund_time)
+        .put("quantity", order.quantity)
+        .put("subject", subject_of(order.buyer, order.subject))
+        .put("sku", order.sku)
+        .take();
 }
 
 json::object to_json(const HistoryEntry& entry, const Zone& zone) {
@@ -79,6 +87,10 @@ json::object to_json(const Event& event, const Zone& zone) {
         .put("time", event.time)
         .put("cause", cause_of(event.state))
         .put("by", event.by)
+        .put("quantity", event.order.quantity)
+        .put("payValue", event.pay_value)
+        .put("subject", subject_of(event.order.buyer, event.order.subject))
+        .put("sku", event.sku)
         .take();
 }
 
@@ -86,7 +98,9 @@ json::object to_json(const sales::SaleView& view, const Zone& zone) {
     const auto& sale = view.sale;
     View out{&zone};
     out.put(sale.id, view.standing.terms, [](const Field&) { return true; });
-    out.put("state", view.standing.state).put("stock", view.standing.stock);
+    out.put("state", view.standing.state)
+        .put("stock", view.standing.stock)
+        .put("waiting", view.standing.waiting);
     out.put("total", sale.total)
         .put("stored", sale.total - sale.stock)
         .put("queued", view.queued)
@@ -99,10 +113,10 @@ json::object to_json(const sales::SaleView& view, const Zone& zone) {
 }
 
 json::object to_json(const purchase::Offer& offer, const Zone& zone) {
-    const auto& [terms, stock, state, now] = offer.standing.value();
+    const auto& [terms, stock, state, now, waiting] = offer.standing.value();
     View view{&zone};
     view.put(offer.voucher.id, terms, [](const Field& field) { return field.shown_to_buyers; });
-    return view.put("state", state).put("stock", stock).put("serverTime", now).take();
+    return view.put("state", state).put("stock", stock).put("waiting", waiting).put("serverTime", now).take();
 }
 
 json::object to_hmdp_json(const purchase::Offer& offer, const Zone& zone) {
@@ -171,10 +185,60 @@ json::object to_json(const orders::SetAside& order, const Zone& zone) {
     return view.put("cause", order.cause).put("since", order.since).take();
 }
 
+json::object to_json(const sales::Action& action, const Zone& zone) {
+    View view{&zone};
+    view.put("id", action.id)
+        .put("voucherId", action.sale)
+        .put("action", action.verb)
+        .put("by", action.actor);
+    return view.put("time", action.time).put("changes", action.changes).take();
+}
+
+json::object to_json(const PlacedEntry& placed) {
+    const auto& entry = placed.entry;
+    json::object view{
+        {"ticket", to_string(entry.ticket)}, {"quantity", entry.quantity}, {"state", placed.state()}};
+    if (placed.place > 0) view["place"] = placed.place;
+    if (entry.rank > 0) view["rank"] = entry.rank;
+    if (entry.order != OrderId{}) view["orderId"] = std::to_string(number(entry.order));
+    return view;
+}
+
+json::object to_json_with_buyer(const PlacedEntry& placed) {
+    auto view = to_json(placed);
+    view["userId"] = number(placed.entry.buyer);
+    view["subject"] = subject_of(placed.entry.buyer, placed.entry.subject);
+    return view;
+}
+
+json::object to_json(const LineEvent& event, const Zone& zone) {
+    auto view = to_json_with_buyer({event.entry});
+    view.insert(
+        {{"sequence", event.sequence}, {"voucherId", number(event.sale)}, {"time", zone.format(event.time)}});
+    return view;
+}
+
+json::object to_json(const Sale& sale, const line::Draw& draw, const Zone& zone) {
+    View view{&zone};
+    view.put("voucherId", sale.id)
+        .put("drawTime", sale.terms.draw_time)
+        .put("commitment", commitment_of(draw.secret));
+    view.put("entries", draw.entries).put("manifestHash", draw.manifest_hash).put("closedTime", draw.closed);
+    if (draw.beacon_round) view.put("beaconChain", beacon_chain).put("beaconRound", draw.beacon_round);
+    if (draw.seed)
+        view.put("secret", draw.secret)
+            .put("beaconSignature", draw.beacon_signature)
+            .put("seed", draw.seed)
+            .put("units", draw.units);
+    return view.take();
+}
+
 json::object to_json(const Activity& activity) {
     View replies;
-    for (std::size_t at = 0; at < activity.replies.size(); ++at)
-        replies.put(outcome_names[at], activity.replies[at]);
+    for (std::size_t at = 0; at < activity.replies.size(); ++at) {
+        if (at < plain_outcomes || activity.replies[at] > 0)
+            replies.put(outcome_names[at], activity.replies[at]);
+    }
     View view;
     view.put("time", activity.second.time_since_epoch())
         .put("stock", activity.stock)

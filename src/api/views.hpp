@@ -2,6 +2,7 @@
 
 #include <boost/json/object.hpp>
 
+#include "line/draw.hpp"
 #include "model/activity.hpp"
 #include "model/order.hpp"
 #include "orders/set_aside.hpp"
@@ -9,6 +10,7 @@
 #include "reconcile/differences.hpp"
 #include "reconcile/rebuild.hpp"
 #include "reconcile/recovery.hpp"
+#include "sales/actions.hpp"
 #include "sales/view.hpp"
 
 /// The JSON of docs/api.md, for routes and for `--json`.
@@ -25,6 +27,12 @@ boost::json::object to_json(const reconcile::Audit& audit);
 boost::json::object to_json(const reconcile::Repair& repair);
 boost::json::object to_json(const reconcile::Recovery& recovery, const Zone& zone);
 boost::json::object to_json(const orders::SetAside& order, const Zone& zone);
+boost::json::object to_json(const sales::Action& action, const Zone& zone);
+/// As its buyer sees it, and as the shop does.
+boost::json::object to_json(const PlacedEntry& placed);
+boost::json::object to_json_with_buyer(const PlacedEntry& placed);
+boost::json::object to_json(const LineEvent& event, const Zone& zone);
+boost::json::object to_json(const Sale& sale, const line::Draw& draw, const Zone& zone);
 boost::json::object to_json(const Activity& activity);
 
 template <typename Range, typename... Context>

@@ -8,6 +8,7 @@
 #include <unicode/uchar.h>
 #include <unicode/ucnv.h>
 #include <unicode/unistr.h>
+#include <boost/algorithm/hex.hpp>
 
 namespace seckill {
 namespace {
@@ -99,15 +100,28 @@ void append_packed(std::string& packed, std::int64_t value) {
     packed.append(digits.begin(), std::to_chars(digits.begin(), digits.end(), value).ptr);
 }
 
+std::string from_hex(std::string_view digits) {
+    std::string bytes;
+    boost::algorithm::unhex(digits, std::back_inserter(bytes));
+    return bytes;
+}
+
+std::string_view take_word(std::string_view& words) {
+    const auto word = words.substr(0, words.find(' '));
+    words.remove_prefix(std::min(words.size(), word.size() + 1));
+    return word;
+}
+
+std::int64_t take_number(std::string_view& words) {
+    const auto word = take_word(words);
+    const auto value = parse_integer(word);
+    if (!value) throw std::runtime_error{"not a number in a list of ids: " + printable(word)};
+    return *value;
+}
+
 std::vector<std::int64_t> unpack_numbers(std::string_view packed) {
     std::vector<std::int64_t> numbers;
-    while (!packed.empty()) {
-        const auto word = packed.substr(0, packed.find(' '));
-        const auto value = parse_integer(word);
-        if (!value) throw std::runtime_error{"not a number in a list of ids: " + printable(word)};
-        numbers.push_back(*value);
-        packed.remove_prefix(std::min(packed.size(), word.size() + 1));
-    }
+    while (!packed.empty()) numbers.push_back(take_number(packed));
     return numbers;
 }
 

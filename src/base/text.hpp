@@ -28,6 +28,13 @@ std::string to_utf8(std::string_view bytes, const char* encoding = "UTF-8");
 std::string printable(std::string_view text, std::size_t limit = 200);
 
 std::string to_hex(std::string_view bytes);
+/// Throws std::exception on any other text.
+std::string from_hex(std::string_view digits);
+
+/// Takes the text before the next space off `words`. The second throws std::runtime_error unless it is a
+/// number.
+std::string_view take_word(std::string_view& words);
+std::int64_t take_number(std::string_view& words);
 
 /// Lists of ids are kept in Redis and MySQL as decimal numbers with a space between them.
 void append_packed(std::string& packed, std::int64_t value);

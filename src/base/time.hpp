@@ -21,6 +21,9 @@ inline Instant current_time() {
     return std::chrono::floor<std::chrono::milliseconds>(std::chrono::system_clock::now());
 }
 
+/// Which end of its day a date without a time means.
+enum class DayEdge : std::uint8_t { start, end };
+
 /// The shop's time zone: it reads the times that people type and writes those they see.
 class Zone {
 public:

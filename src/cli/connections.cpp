@@ -38,6 +38,9 @@ redis::Options redis_options(const Settings::Redis& settings) {
 }  // namespace
 
 StoreOptions store_options(const Settings& settings) {
+    if (const auto& beacon = settings.draw.beacon;
+        !beacon.empty() && !beacon.starts_with("https://") && !beacon.starts_with("http://"))
+        throw Invalid{"draw.beacon", "must start with https:// or http://"};
     const auto mysql = parse_mysql_url(settings.mysql.url);
     const auto rabbitmq = rabbitmq::parse_url(settings.rabbitmq.url);
     return {.redis = {.redis = redis_options(settings.redis),
@@ -55,7 +58,11 @@ StoreOptions store_options(const Settings& settings) {
             .policy = {.beside_hmdp = settings.shop.shared,
                        .overdue = settings.keeper.overdue,
                        .retain = settings.keeper.retain,
-                       .journal_bytes = std::int64_t{settings.redis.journal_megabytes} << 20U}};
+                       .journal_bytes = std::int64_t{settings.redis.journal_megabytes} << 20U,
+                       .id_prefix = settings.shop.id_counter,
+                       .id_date_separator = settings.shop.id_counter_date == "yyyyMMdd" ? "" : ":",
+                       .beacon = settings.draw.beacon,
+                       .notice = settings.draw.notice}};
 }
 
 ReadyStores::ReadyStores(const Settings& settings) : Stores{store_options(settings)} {

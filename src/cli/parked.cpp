@@ -35,7 +35,8 @@ int replay_parked(const rabbitmq::Options& options) {
     rabbitmq::Queues{options}.sift_parked([&](const std::string& body) {
         const auto wins = hmdp::decode_either_format(body);
         ++(wins ? replayed : left);
-        if (wins) publisher.send(options.format->encode(*wins));
+        if (wins) publisher.send(line_messages(wins->line));
+        if (wins) publisher.send(options.format->encode(wins->claims));
         if (wins && !publisher.confirmed(options.timeout))
             throw rabbitmq::Error{"it has an alarm; try again later"};
         return wins.has_value();

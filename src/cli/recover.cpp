@@ -43,10 +43,12 @@ void print_recovery(const reconcile::Recovery& recovery, const Zone& zone) {
 
 int recover(const Settings& settings, const RecoverCall& call) {
     ReadyStores stores{settings};
-    end_partial_restore(stores.mysql);
+    if (call.accept_loss) end_partial_restore(stores.mysql);
     for (int tries = 0; !reconcile::recover(stores); ++tries) {
-        if (tries == 50)
-            throw std::runtime_error{"MySQL is still being restored; run this again when that has ended"};
+        if (tries == 15)
+            throw std::runtime_error{
+                "MySQL is being restored. If that has ended with only some of its tables, run `seckill "
+                "recover --accept-loss`"};
         sleep_unless_stopped({}, std::chrono::milliseconds{200});
     }
     if (call.accept_loss) reconcile::accept_loss(stores, by_command_line);

@@ -1,6 +1,8 @@
+#include <map>
 #include <memory>
 
 #include <fmt/core.h>
+#include <boost/json/serialize.hpp>
 
 #include "api/csv.hpp"
 #include "api/sale_input.hpp"
@@ -54,7 +56,7 @@ int show_sale(const SaleCall& call) {
         print_json(api::to_json(view, call.zone));
         return 0;
     }
-    const auto& [terms, stock, state, now] = view.standing;
+    const auto& [terms, stock, state, now, waiting] = view.standing;
     fmt::print("sale     {}\ntitle    {}\n", call.sale, printable(view.sale.terms.title, 1024));
     fmt::print("state    {}{}\n", name(state),
                view.loaded || view.sale.retired ? "" : " (not loaded in Redis)");
@@ -62,6 +64,14 @@ int show_sale(const SaleCall& call) {
     fmt::print("price    {} fen{}\n", view.sale.terms.pay_value,
                terms.pay_within ? fmt::format(", to be paid within {} s", terms.pay_within->count()) : "");
     fmt::print("stock    {} of {}\n", stock, view.sale.total);
+    static const Terms plain;
+    const auto shown = api::to_json(view, call.zone);
+    for (const auto& field : sale_fields()) {
+        if ((field.is_rule || field.is_name) && field.differs(terms, plain))
+            fmt::print("rule     {} = {}\n", field.name,
+                       printable(boost::json::serialize(shown.at(field.name)), 1024));
+    }
+    if (waiting) fmt::print("waiting  {}\n", *waiting);
     std::string orders;
     for (const auto& [order_state, count] : view.orders) {
         if (count > 0) orders += fmt::format("{}{} {}", orders.empty() ? "" : ", ", count, name(order_state));
@@ -70,13 +80,15 @@ int show_sale(const SaleCall& call) {
     return 0;
 }
 
-int print_sales(const SaleCall& call) {
-    constexpr std::string_view line = "{:>8}  {:<11}  {:>10}  {:>10}  {:<25}  {}\n";
+int print_sales(const SaleCall& call, const api::Input& query) {
+    const auto filter = api::read_sale_filter(query);
+    const auto wanted_state = api::read_sale_state(query);
+    constexpr std::string_view line = "{:>8}  {:<14}  {:>10}  {:>10}  {:<25}  {}\n";
     if (!call.json) fmt::print(line, "SALE", "STATE", "STOCK", "TOTAL", "BEGINS", "TITLE");
     boost::json::array list;
-    for (auto page = list_sales(call.stores.mysql, {}, 1000); !page.empty();
-         page = list_sales(call.stores.mysql, page.back().id, 1000)) {
-        for (const auto& view : sales::view_sales(call.stores, page)) {
+    for (auto page = sales::search_sales(call.stores, filter, wanted_state, {}, 1000); !page.empty();
+         page = sales::search_sales(call.stores, filter, wanted_state, page.back().sale.id, 1000)) {
+        for (const auto& view : page) {
             if (call.json) list.push_back(api::to_json(view, call.zone));
             if (!call.json)
                 fmt::print(line, view.sale.id, name(view.standing.state), view.standing.stock,
@@ -89,21 +101,22 @@ int print_sales(const SaleCall& call) {
 }
 
 int create_sale(SaleCall call, const api::Input& fields) {
-    call.sale =
-        granted(sales::create_voucher(call.stores, api::read_voucher(fields, /*for_sale=*/true, call.zone)));
+    const auto voucher = api::read_voucher(fields, /*for_sale=*/true, call.zone);
+    for (const auto& warning : fields.warnings()) fmt::print(stderr, "seckill: {}\n", warning);
+    call.sale = granted(sales::create_voucher(call.stores, voucher));
     if (call.json) return show_sale(call);
     fmt::print("{}\n", call.sale);
     return 0;
 }
 
 int edit_sale(const SaleCall& call, const Edit& edit) {
-    granted(sales::edit_sale(call.stores, call.sale, edit));
+    granted(sales::edit_sale(call.stores, call.sale, edit, by_command_line));
     return show_sale(call);
 }
 
 int repair_sale(const SaleCall& call, reconcile::RebuildOrder order) {
     order.sale = call.sale;
-    const auto repair = granted(reconcile::repair(call.stores, order));
+    const auto repair = granted(reconcile::repair(call.stores, order, by_command_line));
     if (call.json) {
         print_json(api::to_json(repair));
     } else {
@@ -125,11 +138,42 @@ void add_repair(Command command) {
 }
 
 int pause_sale(const SaleCall& call) {
-    if (granted(sales::pause(call.stores, call.sale))) return show_sale(call);
+    if (granted(sales::pause(call.stores, call.sale, by_command_line))) return show_sale(call);
     fmt::print(stderr, "seckill: MySQL did not answer, and will learn of the pause later\n");
     if (call.json) print_json({{"id", number(call.sale)}, {"state", "paused"}});
     if (!call.json) fmt::print("sale     {}\nstate    paused\n", call.sale);
     return 0;
+}
+
+int delete_sale(const SaleCall& call) {
+    granted(sales::delete_sale(call.stores, call.sale, by_command_line));
+    if (call.json) print_json(number(call.sale));
+    return 0;
+}
+
+int print_actions(const SaleCall& call) {
+    const auto actions = sales::list_actions(call.stores.mysql, call.sale, {}, 10'000);
+    if (call.json) print_json(api::to_json_list(actions, call.zone));
+    for (const auto& action : call.json ? decltype(actions){} : actions) {
+        fmt::print("{}  {:<8} by {}: {}\n", call.zone.format(action.time), action.verb,
+                   printable(action.actor), printable(boost::json::serialize(action.changes), 8192));
+    }
+    return 0;
+}
+
+void add_list(Command command) {
+    const auto words = std::make_shared<std::map<std::string_view, std::optional<std::string>>>();
+    command.option("--search", (*words)["q"], "Only those with this in their title, or with this id");
+    command.option("--state", (*words)["state"], "Only those in this state, such as open");
+    command.option("--campaign", (*words)["campaign"], "Only those of this campaign");
+    command.option("--sku", (*words)["sku"], "Only those with this sku");
+    runs_on_sales(command, Target::none, [words](const SaleCall& call) {
+        api::Input query{{}};
+        for (const auto& [field, word] : *words) {
+            if (word) query.set(field, boost::json::string{*word});
+        }
+        return print_sales(call, query);
+    });
 }
 
 void add_restock(Command command) {
@@ -165,9 +209,9 @@ void add_sale(Command root) {
     runs_on_sales(create, Target::none,
                   [input = std::make_shared<SaleFlags>(create, SaleFlags::Purpose::create)](
                       const SaleCall& call) { return create_sale(call, input->fields(call.zone)); });
-    runs_on_sales(sale.add("list", "List the sales, newest first"), Target::none, print_sales);
+    add_list(sale.add("list", "List the sales, newest first"));
     runs_on_sales(sale.add("show", "Show a sale and count its orders"), Target::one_sale, show_sale);
-    const auto edit = sale.add("edit", "Change the texts or the window");
+    const auto edit = sale.add("edit", "Change its texts, window, price or rules");
     runs_on_sales(
         edit, Target::one_sale,
         [input = std::make_shared<SaleFlags>(edit, SaleFlags::Purpose::edit)](const SaleCall& call) {
@@ -181,6 +225,10 @@ void add_sale(Command root) {
     runs_on_sales(
         sale.add("settle", "Give up the wins that hmdp took and never stored, and sell their units"),
         Target::one_sale, [](const SaleCall& call) { return repair_sale(call, {.settle = true}); });
+    runs_on_sales(sale.add("delete", "Remove a sale that never had an order or an entry"), Target::one_sale,
+                  delete_sale);
+    runs_on_sales(sale.add("actions", "Show who did what to a sale, newest first"), Target::one_sale,
+                  print_actions);
     add_export(sale.add("export", "Print the orders as CSV"));
 }
 

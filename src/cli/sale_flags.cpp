@@ -32,6 +32,7 @@ boost::json::value number_or_text(const std::string& word) {
 
 boost::json::value flag_value(const Field& field, const std::string& word) {
     const auto convert = [&]<typename T>(const T&) -> boost::json::value {
+        if (word.empty() && !std::is_assignable_v<T&, std::string>) return nullptr;
         if (std::is_assignable_v<T&, std::string>) return boost::json::string{word};
         if (std::is_assignable_v<T&, std::chrono::seconds> && !parse_whole_number(word))
             return std::chrono::ceil<std::chrono::seconds>(parse_duration(word)).count();

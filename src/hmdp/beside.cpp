@@ -1,5 +1,6 @@
 #include "hmdp/beside.hpp"
 
+#include "base/invalid.hpp"
 #include "hmdp/hand_edits.hpp"
 #include "hmdp/queue.hpp"
 #include "hmdp_lua.hpp"
@@ -13,11 +14,23 @@ redis::Reply change_holders(Redis& redis, SaleId sale, std::string_view step, st
                             std::span<const Holder> orders) {
     static const redis::Script script{lua::holders_lua};
     const auto keys =
-        redis.keys().of(sale, {Key::sale, Key::stock, Key::holders, Key::order_ids, Key::released});
+        redis.keys().of({sale}, {Key::sale, Key::stock, Key::holders, Key::order_ids, Key::released});
     return redis.call(script, keys, step, mark, pack(orders));
 }
 
 }  // namespace
+
+void refuse_rules(const Stores& stores, const Terms& terms, bool still_in_redis) {
+    const auto* const rule = first_rule(terms);
+    if (rule != nullptr && (stores.policy.beside_hmdp || still_in_redis))
+        throw Invalid{
+            rule->name,
+            "cannot be used while shop.shared is on, because hmdp would sell the sale and ignore it"};
+    if (rule != nullptr && stores.queues.options().format == &queue_format)
+        throw Invalid{
+            rule->name,
+            "cannot be used with rabbitmq.format = \"hmdp\", because hmdp's consumer would ignore it"};
+}
 
 bool may_have_queued(const Sale& sale, Instant order_time) {
     return order_time <= sale.terms.end + clock_error;
@@ -28,8 +41,8 @@ bool explains(std::string_view difference) {
            difference == "not_released";
 }
 
-bool mode_changed(const LiveSale& live, const Policy& policy, bool settled) {
-    return live.beside_hmdp != policy.beside_hmdp && (policy.beside_hmdp || settled);
+bool mode_changed(const Sale& sale, const LiveSale& live, const Policy& policy, bool settled) {
+    return live.beside_hmdp != sells(sale, policy) && (policy.beside_hmdp || settled);
 }
 
 void add_missing_deadlines(Stores& stores, std::span<const SaleId> sales) {
@@ -40,7 +53,7 @@ void add_missing_deadlines(Stores& stores, std::span<const SaleId> sales) {
 
 bool release(Stores& stores, SaleId sale, std::span<const Holder> orders) {
     auto& redis = stores.redis;
-    if (inspect(redis, sale).stock <= 0 && review_hand_edits(stores, sale)) return false;
+    if (inspect(redis, {sale}).stock <= 0 && review_hand_edits(stores, sale)) return false;
     const auto reply = change_holders(redis, sale, "release", "", orders);
     if (reply.text() != "done") return false;
     redis.require_replicas(reply);

@@ -14,6 +14,14 @@ namespace seckill::hmdp {
 /// Its order ids carry its wall clock, so their time may be off by this much.
 inline constexpr std::chrono::days clock_error{1};
 
+/// Whether it sells this sale. It cannot sell one that had rules before `shop.shared` was set.
+inline bool sells(const Sale& sale, const Policy& policy) {
+    return policy.beside_hmdp && !sale.ruled;
+}
+
+/// Throws `Invalid` if it may sell or store orders, and the terms have a rule that it would ignore.
+void refuse_rules(const Stores& stores, const Terms& terms, bool still_in_redis = false);
+
 /// Whether an order of this time may be one that it took and has not stored. One that it lost stays so for
 /// good.
 bool may_have_queued(const Sale& sale, Instant order_time);
@@ -23,7 +31,7 @@ bool explains(std::string_view difference);
 
 /// Whether a sale must be rebuilt because `shop.shared` changed. Leaving forgets the Java app's queued wins,
 /// so that waits until the two sides have `settled`.
-bool mode_changed(const LiveSale& live, const Policy& policy, bool settled);
+bool mode_changed(const Sale& sale, const LiveSale& live, const Policy& policy, bool settled);
 
 /// Its consumer writes no deadline, so this adds one to the orders that it may have stored in these sales.
 void add_missing_deadlines(Stores& stores, std::span<const SaleId> sales);

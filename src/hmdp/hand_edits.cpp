@@ -15,7 +15,7 @@ void adopt_as_restock(Stores& stores, Sale& sale, std::int64_t delta) {
     update_sale(stores.mysql, sale);
     stores.mysql.execute(
         statement(sql::insert_hand_restock, sale.id, sale.restock_number, delta, sale.total));
-    stores.redis.run("HSET", stores.redis.keys().of(sale.id, Key::sale), "total", sale.total, "version",
+    stores.redis.run("HSET", stores.redis.keys().of(sale.place(), Key::sale), "total", sale.total, "version",
                      sale.restock_number);
     log::info("hand_edit_adopted", {{"sale", sale.id}, {"delta", delta}, {"total", sale.total}});
 }
@@ -26,14 +26,14 @@ HandEdit review_hand_edits(Stores& stores, Sale& sale) {
     // Read before Redis: a release that is applied meanwhile can then make the stock look high, but never
     // low.
     const auto owed = stores.mysql.value(statement(sql::owed_units, sale.id)).value_or(0);
-    const auto live = inspect(stores.redis, sale.id);
+    const auto live = inspect(stores.redis, sale.place());
     if (!live.loaded() || !live.beside_hmdp || sale.target_total || live.total != sale.total ||
         stores.on_hold)
         return {};
     const auto queued = live.holders - count_holders(stores.mysql, sale.id);
     if (queued < 0) return {};
 
-    const auto unsold = sale.total - count_live(stores.mysql, sale.id);
+    const auto unsold = sale.total - count_live(stores.mysql, sale);
     HandEdit edit{.in_mysql = sale.stock - unsold, .in_redis = *live.stock + queued + owed - unsold};
     const bool closed = *live.stock <= 0 && (sale.closed_by_hand || edit.in_redis < 0);
     if (std::exchange(sale.closed_by_hand, closed) != closed) {
@@ -46,6 +46,14 @@ HandEdit review_hand_edits(Stores& stores, Sale& sale) {
     }
     if (owed > 0 && edit.in_redis > 0 && edit.in_redis <= owed) edit.in_redis = 0;
     return edit;
+}
+
+void withdraw_closed_units(Stores& stores, Sale& sale) {
+    const auto edit = review_hand_edits(stores, sale);
+    if (!sale.closed_by_hand || edit.in_redis >= 0) return;
+    add_to_stock(stores.mysql, {&sale.id, 1}, edit.in_redis - edit.in_mysql);
+    sale.stock += edit.in_redis - edit.in_mysql;
+    adopt_as_restock(stores, sale, edit.in_redis);
 }
 
 bool review_hand_edits(Stores& stores, SaleId id) {

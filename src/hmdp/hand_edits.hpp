@@ -18,7 +18,11 @@ struct HandEdit {
 /// marks the sale as closed by hand until it has a stock again. Returns what is left unexplained.
 HandEdit review_hand_edits(Stores& stores, Sale& sale);
 
-/// The same in a transaction of its own. Returns whether the sale is closed by hand.
+/// Before a restock reopens a sale that was closed by hand: takes the units that were held back out of its
+/// total.
+void withdraw_closed_units(Stores& stores, Sale& sale);
+
+/// The review in a transaction of its own. Returns whether the sale is closed by hand.
 bool review_hand_edits(Stores& stores, SaleId id);
 
 }  // namespace seckill::hmdp

@@ -11,9 +11,12 @@ namespace {
 
 std::vector<std::string> one_message_each(std::span<const Claim> claims) {
     std::vector<std::string> bodies;
-    for (const auto& claim : claims)
-        bodies.push_back(
-            fmt::format(R"({{"id":{},"userId":{},"voucherId":{}}})", claim.order, claim.buyer, claim.sale));
+    for (const auto& claim : claims) {
+        // The Java app's message has no room for a subject.
+        bodies.push_back(claim.by_rules ? to_messages({&claim, 1}).front()
+                                        : fmt::format(R"({{"id":{},"userId":{},"voucherId":{}}})",
+                                                      claim.order, claim.buyer, claim.sale));
+    }
     return bodies;
 }
 
@@ -29,18 +32,17 @@ const rabbitmq::Format queue_format{.route = {.queue = "seckillQueue",
                                     .prefetch = 2000,
                                     .encode = one_message_each};
 
-tl::expected<std::vector<Claim>, std::string> decode_either_format(std::string_view body) {
+tl::expected<Cargo, std::string> decode_either_format(std::string_view body) {
     if (body.size() > max_message_bytes) return tl::unexpected{std::string{"it is larger than 1 MiB"}};
     boost::json::monotonic_resource memory;
     boost::json::error_code error;
     const auto message = boost::json::parse(body, error, &memory);
     if (error) return tl::unexpected{"it is not JSON: " + error.message()};
     try {
-        if (message.is_object() && message.get_object().contains("version"))
-            return claims_in_message(message);
-        return std::vector{Claim{.sale = SaleId{number_in_message(message, "voucherId")},
-                                 .buyer = BuyerId{number_in_message(message, "userId")},
-                                 .order = OrderId{number_in_message(message, "id")}}};
+        if (message.is_object() && message.get_object().contains("version")) return read_message(message);
+        return Cargo{{Claim{.sale = SaleId{number_in_message(message, "voucherId")},
+                            .buyer = BuyerId{number_in_message(message, "userId")},
+                            .order = OrderId{number_in_message(message, "id")}}}};
     } catch (const Invalid& invalid) {
         return tl::unexpected{std::string{invalid.what()}};
     }

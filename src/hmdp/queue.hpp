@@ -12,6 +12,6 @@ extern const rabbitmq::Format queue_format;
 inline constexpr std::size_t max_message_bytes = 1U << 20U;
 
 /// Reads a message of ours or of the Java app, wholly or not at all. The error says why not.
-tl::expected<std::vector<Claim>, std::string> decode_either_format(std::string_view body);
+tl::expected<Cargo, std::string> decode_either_format(std::string_view body);
 
 }  // namespace seckill::hmdp

@@ -10,10 +10,21 @@ std::optional<Buyer> buyer_named(std::string_view subject) {
     if (const auto id = parse_id<BuyerId>(subject); id && subject_of(*id, {}) == subject)
         return Buyer{.id = *id};
 
+    return Buyer{.id = BuyerId{hashed_id(subject)}, .subject = std::string{subject}};
+}
+
+std::int64_t hashed_id(std::string_view name) {
     std::uint64_t hash = 0;
-    for (const unsigned char byte : sha256(subject).substr(0, sizeof hash)) hash = hash << 8U | byte;
-    // From 2^62 up, far above the ids that shops count out.
-    return Buyer{.id = static_cast<BuyerId>(hash >> 2U | 1ULL << 62U), .subject = std::string{subject}};
+    for (const unsigned char byte : sha256(name).substr(0, sizeof hash)) hash = hash << 8U | byte;
+    return static_cast<std::int64_t>(hash >> 2U | 1ULL << 62U);
+}
+
+std::string pack_subject(std::string_view subject) {
+    return 's' + to_hex(subject);
+}
+
+std::string take_subject(std::string_view& words) {
+    return from_hex(take_word(words).substr(1));
 }
 
 std::string subject_of(BuyerId id, std::string_view subject) {

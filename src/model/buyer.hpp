@@ -29,4 +29,8 @@ std::optional<Buyer> buyer_named(std::string_view subject);
 /// As it is shown: the subject, or else the id's digits.
 std::string subject_of(BuyerId id, std::string_view subject);
 
+/// In scripts and packed lists a subject is one word: `s` and its bytes in hex.
+std::string pack_subject(std::string_view subject);
+std::string take_subject(std::string_view& words);
+
 }  // namespace seckill

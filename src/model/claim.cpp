@@ -3,32 +3,53 @@
 #include <algorithm>
 #include <iterator>
 #include <optional>
+#include <tuple>
+#include <utility>
 
 #include <fmt/compile.h>
+#include <boost/json/serialize.hpp>
 
 #include "base/invalid.hpp"
+#include "model/buyer.hpp"
+#include "model/terms.hpp"
 
 namespace seckill {
 namespace {
 
 namespace json = boost::json;
 
-std::string to_message(std::span<const Claim> claims) {
-    std::string body = R"({"version":1,"sales":[)";
+/// The claims are all by rules, or none is.
+std::string to_message(std::span<const Claim* const> claims) {
+    const bool by_rules = claims.front()->by_rules;
+    auto body = fmt::format(R"({{"version":{},"sales":[)", by_rules ? 2 : 1);
+    const auto group_of = [](const Claim* claim) {
+        return std::tie(claim->sale, claim->generation, claim->price);
+    };
     const Claim* previous = nullptr;
-    for (const auto& claim : claims) {
-        if (previous != nullptr && previous->sale == claim.sale && previous->generation == claim.generation) {
+    for (const auto* claim : claims) {
+        if (previous != nullptr && group_of(previous) == group_of(claim)) {
             body += ',';
         } else {
             if (previous != nullptr) body += "]},";
-            body +=
-                fmt::format(R"({{"voucherId":{},"generation":{},"orders":[)", claim.sale, claim.generation);
+            body += fmt::format(R"({{"voucherId":{},"generation":{},{}"orders":[)", claim->sale,
+                                claim->generation,
+                                claim->price ? fmt::format(R"("price":{},)", *claim->price) : "");
         }
-        fmt::format_to(std::back_inserter(body), FMT_COMPILE(R"(["{}","{}"])"), number(claim.order),
-                       number(claim.buyer));
-        previous = &claim;
+        fmt::format_to(std::back_inserter(body), FMT_COMPILE(R"(["{}","{})"), number(claim->order),
+                       number(claim->buyer));
+        if (by_rules) body.append(R"(",")").append(pack_details(*claim));
+        body += R"("])";
+        previous = claim;
     }
     return body + "]}]}";
+}
+
+/// Gives `read` a text that a script packed.
+void read_packed(const json::value* text, std::string_view field, const auto& read) try {
+    if (text == nullptr) throw std::runtime_error{"it is missing"};
+    read(std::string_view{text->as_string()});
+} catch (const std::exception& error) {
+    throw Invalid{field, fmt::format("cannot be read: {}", error.what())};
 }
 
 std::int64_t whole_number(const json::value* value, std::string_view field) {
@@ -72,20 +93,69 @@ std::vector<Holder> unpack_holders(std::string_view packed) {
     return holders;
 }
 
-std::vector<Claim> claims_in_outbox_entry(SaleId sale, std::span<const std::string_view> fields) {
-    if (fields.size() < 4) throw std::runtime_error{"an outbox entry lacks a field"};
-    const auto generation = parse_integer(fields[1]).value();
-    std::vector<Claim> claims;
-    for (const auto& [buyer, order] : unpack_holders(fields[3]))
-        claims.push_back({sale, buyer, order, generation});
-    return claims;
+std::string pack_details(const Claim& claim) {
+    return fmt::format(FMT_COMPILE("{} {} {} {}"), claim.quantity, claim.price.value_or(-1),
+                       static_cast<std::int64_t>(claim.ticket), pack_subject(claim.subject));
+}
+
+void take_details(std::string_view& words, Claim& claim) {
+    claim.quantity = take_number(words);
+    if (claim.quantity < 1 || claim.quantity > max_quantity)
+        throw std::runtime_error{"a quantity is out of range"};
+    const auto price = take_number(words);
+    claim.price = price < 0 ? std::nullopt : std::optional{price};
+    claim.ticket = Ticket{take_number(words)};
+    claim.subject = take_subject(words);
+}
+
+void Cargo::add(const Cargo& more) {
+    claims.insert(claims.end(), more.claims.begin(), more.claims.end());
+    line.insert(line.end(), more.line.begin(), more.line.end());
+}
+
+Cargo read_outbox_entry(SaleId sale, std::span<const std::string_view> fields) {
+    const auto field = [&](std::size_t at) {
+        return at < fields.size() ? fields[at] : throw std::runtime_error{"an outbox entry lacks a field"};
+    };
+    const bool by_rules = field(0) == "format";
+    Claim claim{
+        .sale = sale, .generation = parse_integer(field(by_rules ? 3 : 1)).value(), .by_rules = by_rules};
+    if (!by_rules && fields.size() > 4) claim.price = parse_integer(field(5));
+    Cargo cargo;
+    for (auto words = field(by_rules ? 5 : 3); !words.empty(); cargo.claims.push_back(claim)) {
+        claim.buyer = BuyerId{take_number(words)};
+        claim.order = OrderId{take_number(words)};
+        if (by_rules) take_details(words, claim);
+    }
+    if (by_rules && !field(7).empty()) cargo.line.push_back({sale, claim.generation, std::string{field(7)}});
+    return cargo;
 }
 
 std::vector<std::string> to_messages(std::span<const Claim> claims) {
     std::vector<std::string> bodies;
-    for (std::size_t at = 0; at < claims.size(); at += max_claims_in_a_message)
-        bodies.push_back(
-            to_message(claims.subspan(at, std::min(max_claims_in_a_message, claims.size() - at))));
+    for (const bool by_rules : {false, true}) {
+        std::vector<const Claim*> alike;
+        for (const auto& claim : claims) {
+            if (claim.by_rules == by_rules) alike.push_back(&claim);
+            if (alike.size() == max_claims_in_a_message)
+                bodies.push_back(to_message(std::exchange(alike, {})));
+        }
+        if (!alike.empty()) bodies.push_back(to_message(alike));
+    }
+    return bodies;
+}
+
+std::vector<std::string> line_messages(std::span<const LinePiece> pieces) {
+    constexpr std::size_t full = 64UL * 1024;
+    std::vector<std::string> bodies;
+    std::string groups;
+    for (const auto& piece : pieces) {
+        groups += fmt::format(R"({}{{"voucherId":{},"generation":{},"orders":[],"line":{}}})",
+                              groups.empty() ? "" : ",", piece.sale, piece.generation,
+                              json::serialize(json::string_view{piece.packed}));
+        if (groups.size() >= full || &piece == &pieces.back())
+            bodies.push_back(R"({"version":2,"sales":[)" + std::exchange(groups, {}) + "]}");
+    }
     return bodies;
 }
 
@@ -93,27 +163,37 @@ std::int64_t number_in_message(const json::value& object, std::string_view field
     return whole_number(member(object, field), field);
 }
 
-std::vector<Claim> claims_in_message(const json::value& message) {
-    if (number_in_message(message, "version") != 1) {
-        throw Invalid{"version", "is not one that this release can read"};
-    }
-    std::vector<Claim> claims;
+Cargo read_message(const json::value& message) {
+    const auto version = number_in_message(message, "version");
+    if (version != 1 && version != 2) throw Invalid{"version", "is not one that this release can read"};
+    Cargo cargo;
     for (const auto& group : list_in(message, "sales")) {
-        const SaleId sale{number_in_message(group, "voucherId")};
-        const auto generation = number_in_message(group, "generation");
+        Claim claim{.sale = SaleId{number_in_message(group, "voucherId")},
+                    .generation = number_in_message(group, "generation"),
+                    .by_rules = version == 2};
+        if (member(group, "price") != nullptr) claim.price = number_in_message(group, "price");
         for (const auto& order : list_in(group, "orders")) {
-            const auto* const pair = order.if_array();
-            if (pair == nullptr || pair->size() < 2)
+            const auto* const parts = order.if_array();
+            if (parts == nullptr || parts->size() < 2)
                 throw Invalid{"orders", "must hold [order id, user id] pairs"};
-            claims.push_back({.sale = sale,
-                              .buyer = BuyerId{whole_number(&(*pair)[1], "user id")},
-                              .order = OrderId{whole_number(&pair->front(), "order id")},
-                              .generation = generation});
+            claim.order = OrderId{whole_number(&parts->front(), "order id")};
+            claim.buyer = BuyerId{whole_number(&(*parts)[1], "user id")};
+            if (claim.by_rules)
+                read_packed(parts->if_contains(2), "an order's details",
+                            [&](auto words) { take_details(words, claim); });
+            cargo.claims.push_back(claim);
+        }
+        if (const auto* const line = claim.by_rules ? member(group, "line") : nullptr) {
+            read_packed(line, "line", [&](auto words) {
+                std::ignore =
+                    cargo.line.emplace_back(LinePiece{claim.sale, claim.generation, std::string{words}})
+                        .entries();
+            });
         }
     }
-    if (claims.size() > max_claims_in_a_message)
+    if (cargo.claims.size() > max_claims_in_a_message)
         throw Invalid{"orders", fmt::format("are more than {}", max_claims_in_a_message)};
-    return claims;
+    return cargo;
 }
 
 }  // namespace seckill

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,7 +10,7 @@
 
 #include <boost/json/value.hpp>
 
-#include "model/ids.hpp"
+#include "model/line.hpp"
 
 namespace seckill {
 
@@ -21,11 +22,23 @@ struct Claim {
     OrderId order{};
     /// Which rebuild of the sale admitted it; 0 if its message does not say.
     std::int64_t generation = 0;
+    std::int64_t quantity = 1;
+    /// Of one unit, when it was won. Without it the order gets the price of the moment that it is stored.
+    std::optional<std::int64_t> price;
+    /// The entry that won it.
+    Ticket ticket{};
+    std::string subject;
+    /// A release that knows no rules must not store it.
+    bool by_rules = false;
 
     friend bool operator==(const Claim&, const Claim&) = default;
 };
 
-/// A buyer and the order that holds a unit for them.
+/// `quantity price ticket subject`: all that a claim holds beside its ids, as the scripts write it.
+std::string pack_details(const Claim& claim);
+void take_details(std::string_view& words, Claim& claim);
+
+/// A buyer and the order that holds units for them.
 struct Holder {
     BuyerId buyer{};
     OrderId order{};
@@ -37,15 +50,28 @@ struct Holder {
 std::string pack(std::span<const Holder> holders);
 std::vector<Holder> unpack_holders(std::string_view packed);
 
-/// From an outbox entry, which is `generation 1 wins <packed holders>`. Throws on any other.
-std::vector<Claim> claims_in_outbox_entry(SaleId sale, std::span<const std::string_view> fields);
+/// What an outbox entry or a message carries.
+struct Cargo {
+    std::vector<Claim> claims;
+    std::vector<LinePiece> line;
+
+    void add(const Cargo& more);
+};
+
+/// Reads `generation G wins <holders> [price P]` and `format rules generation G claims <buyer order details
+/// ...> line <entries>`. Throws on any other.
+Cargo read_outbox_entry(SaleId sale, std::span<const std::string_view> fields);
 
 inline constexpr std::size_t max_claims_in_a_message = 1000;
 
-/// {"version":1,"sales":[{"voucherId":10,"generation":1,"orders":[["<order id>","<user id>"]]}]}
+/// {"version":1,"sales":[{"voucherId":10,"generation":1,"price":8000,"orders":[["<order id>","<user id>"]]}]}
+/// In version 2, for claims by rules, an order's details follow its user id.
 std::vector<std::string> to_messages(std::span<const Claim> claims);
+/// {"version":2,"sales":[{"voucherId":10,"generation":1,"orders":[],"line":"<entries>"}]}
+std::vector<std::string> line_messages(std::span<const LinePiece> pieces);
+
 /// These two throw `Invalid`.
-std::vector<Claim> claims_in_message(const boost::json::value& message);
+Cargo read_message(const boost::json::value& message);
 std::int64_t number_in_message(const boost::json::value& object, std::string_view field);
 
 }  // namespace seckill

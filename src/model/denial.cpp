@@ -36,6 +36,16 @@ Wording wording_of(Denial denial) {
         case Denial::key_reused:
             return {"key_reused", "That Idempotency-Key was used for another request",
                     "幂等键已用于其他请求"};
+        case Denial::has_orders:
+            return {"has_orders", "The sale has had an order or an entry; delist it instead",
+                    "活动已有订单或登记，不能删除"};
+        case Denial::draw_closed:
+            return {"draw_closed", "Entries have closed, so the draw cannot be changed",
+                    "登记已截止，不能修改抽签"};
+        case Denial::no_draw:
+            return {"no_draw", "The sale has no draw", "该活动没有抽签"};
+        case Denial::draw_pending:
+            return {"draw_pending", "The draw has not been made yet", "尚未开奖"};
     }
     std::abort();
 }

@@ -27,6 +27,10 @@ enum class Denial : std::uint8_t {
     above_limit,
     retired,
     key_reused,
+    has_orders,
+    draw_closed,
+    no_draw,
+    draw_pending,
 };
 
 struct Denied {

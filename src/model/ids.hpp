@@ -13,6 +13,8 @@ enum class SaleId : std::int64_t {};
 enum class ShopId : std::int64_t {};
 enum class BuyerId : std::int64_t {};
 enum class OrderId : std::int64_t {};
+/// Names an entry in public. It is random, and 0 for none.
+enum class Ticket : std::int64_t {};
 
 template <typename T>
 concept Id = std::same_as<T, SaleId> || std::same_as<T, ShopId> || std::same_as<T, BuyerId> ||
@@ -38,6 +40,9 @@ constexpr OrderId make_order_id(std::chrono::sys_seconds second, std::uint32_t s
 constexpr std::chrono::sys_seconds time_of(OrderId id) {
     return order_id_epoch + std::chrono::seconds{number(id) / (std::int64_t{1} << 32U)};
 }
+
+/// An id from 2^62 up, far above those that shops count out. Every server gets the same for the same name.
+std::int64_t hashed_id(std::string_view name);
 
 /// Test logins take their ids from this range, which is far above real ones and exact in JavaScript.
 inline constexpr std::int64_t first_test_buyer = 8'000'000'000'000'000;

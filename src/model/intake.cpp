@@ -27,14 +27,15 @@ Intake plan_intake(std::span<const Claim> claims, Ledger ledger) {
             continue;
         }
         auto& room = sale->second;
-        const std::string_view fault = used_ids.contains(claim.order)                ? "id_conflict"
-                                       : holders.contains({claim.sale, claim.buyer}) ? "duplicate"
-                                       : room.stock <= 0                             ? "sold_out"
-                                                                                     : "";
+        const auto scope = room.campaign != 0 ? SaleId{room.campaign} : claim.sale;
+        const std::string_view fault = used_ids.contains(claim.order)           ? "id_conflict"
+                                       : holders.contains({scope, claim.buyer}) ? "duplicate"
+                                       : room.stock < claim.quantity            ? "sold_out"
+                                                                                : "";
         if (fault.empty()) {
-            --room.stock;
+            room.stock -= claim.quantity;
             used_ids.insert(claim.order);
-            holders.emplace(claim.sale, claim.buyer);
+            holders.emplace(scope, claim.buyer);
             intake.accepted.push_back(claim);
         } else {
             intake.rejected.push_back({claim, fault});

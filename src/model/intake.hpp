@@ -16,11 +16,13 @@ struct Ledger {
     struct Room {
         std::int64_t stock = 0;
         std::int64_t generation = 0;
+        std::int64_t campaign = 0;
     };
     std::map<SaleId, Room> sales;
     std::vector<Claim> stored;    ///< Orders with one of the batch's ids.
     std::vector<Claim> rejected;  ///< Likewise.
-    std::vector<Claim> live;      ///< Live orders of the batch's buyers.
+    std::vector<Claim>
+        live;  ///< Live orders of the batch's buyers; in a campaign, `sale` is the campaign's id.
 };
 
 struct Rejection {

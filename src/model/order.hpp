@@ -66,6 +66,10 @@ struct Order {
     std::optional<std::string> paid_by;
     /// Who brought it into its final state.
     std::optional<std::string> ended_by;
+    std::int64_t quantity = 1;
+    /// Empty for a buyer who is named by a number.
+    std::string subject;
+    std::optional<std::string> sku;
 };
 
 struct HistoryEntry {
@@ -84,6 +88,16 @@ struct Event {
     OrderState state = OrderState::unpaid;
     Instant time;
     std::string by;
+    std::optional<std::int64_t> pay_value;
+    std::optional<std::string> sku;
+};
+
+/// One change in the feed of the lines.
+struct LineEvent {
+    std::int64_t sequence = 0;
+    SaleId sale{};
+    Entry entry;
+    Instant time;
 };
 
 }  // namespace seckill

@@ -1,13 +1,23 @@
 #include "model/sale.hpp"
 
 #include <algorithm>
-#include <array>
 
 namespace seckill {
 
 std::string_view name(SaleState state) {
-    constexpr std::array<std::string_view, 5> names{"not_started", "open", "paused", "sold_out", "ended"};
-    return names[static_cast<std::size_t>(state)];
+    return sale_state_names[static_cast<std::size_t>(state)];
+}
+
+std::string to_string(Place place) {
+    const auto sale = std::to_string(number(place.sale));
+    return place.campaign == 0 ? sale : sale + "@" + std::to_string(place.campaign);
+}
+
+std::optional<Place> parse_place(std::string_view text) {
+    const auto mark = text.find('@');
+    const auto sale = parse_id<SaleId>(text.substr(0, mark));
+    const auto campaign = mark == std::string_view::npos ? 0 : parse_integer(text.substr(mark + 1));
+    return sale && campaign ? std::optional{Place{*sale, *campaign}} : std::nullopt;
 }
 
 Standing standing_of(const Sale& sale, const std::optional<LiveSale>& live) {
@@ -17,14 +27,20 @@ Standing standing_of(const Sale& sale, const std::optional<LiveSale>& live) {
                       .now = live ? live->now : current_time()};
     if (selling) {
         for (const auto* field : fields_in_redis()) field->copy(live->terms, standing.terms);
+        if (standing.terms.wait_list || live->waiting > 0) standing.waiting = live->waiting;
     }
-    if (sale.retired || standing.now >= standing.terms.end) {
+    if (standing.terms.status != Terms::listed) {
+        standing.state = SaleState::delisted;
+    } else if (sale.retired || standing.now >= standing.terms.end) {
         standing.state = SaleState::ended;
     } else if (standing.terms.paused) {
         standing.state = SaleState::paused;
     } else if (standing.now < standing.terms.begin) {
         standing.state = SaleState::not_started;
-    } else if (standing.stock <= 0) {
+    } else if (standing.terms.draw_time && !(selling ? live->drawn : sale.drawn)) {
+        standing.state =
+            standing.now < *standing.terms.draw_time ? SaleState::taking_entries : SaleState::drawing;
+    } else if (standing.stock <= 0 || (selling && live->line_is_due)) {
         standing.state = SaleState::sold_out;
     }
     return standing;

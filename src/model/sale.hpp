@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -17,6 +18,20 @@ struct Voucher {
     SaleId id{};
     Terms terms;
 };
+
+/// What names a sale's keys in Redis. The sales of a campaign share a cluster slot, and one record of their
+/// holders.
+struct Place {
+    SaleId sale{};
+    /// `hashed_id` of the campaign's name, or 0.
+    std::int64_t campaign = 0;
+
+    friend auto operator<=>(const Place&, const Place&) = default;
+};
+
+/// `10`, or `10@<campaign>`.
+std::string to_string(Place place);
+std::optional<Place> parse_place(std::string_view text);
 
 /// A sale as MySQL has it.
 struct Sale {
@@ -40,6 +55,14 @@ struct Sale {
     bool adopted = false;
     /// Whether its window is kept as hmdp keeps it: see docs/hmdp.md.
     bool wall_clock = false;
+    /// It has, or once had, a rule.
+    bool ruled = false;
+    /// Its draw has a seed.
+    bool drawn = false;
+    /// How many changes of its line MySQL has.
+    std::int64_t line_changes = 0;
+
+    [[nodiscard]] Place place() const { return {id, terms.campaign ? hashed_id(*terms.campaign) : 0}; }
 };
 
 /// A sale as Redis has it, read in one step.
@@ -60,6 +83,17 @@ struct LiveSale {
     std::int64_t edit_number = 0;
     std::int64_t restock_number = 0;
     std::int64_t generation = 0;
+    bool ruled = false;
+    /// The units that holders have beyond one each.
+    std::int64_t extra_units = 0;
+    std::int64_t waiting = 0;
+    /// How often its line has changed, and when last.
+    std::int64_t line_changes = 0;
+    Instant line_changed;
+    /// The ranks of its draw are loaded.
+    bool drawn = false;
+    /// The stock would satisfy a waiting entry.
+    bool line_is_due = false;
     /// It was paused in Redis first, and MySQL may not know yet.
     bool unsaved_pause = false;
     /// While a rebuild has it closed: when that rebuild was last heard of.
@@ -68,11 +102,23 @@ struct LiveSale {
     [[nodiscard]] bool loaded() const { return known && stock && !closed; }
     /// Whether its keys agree with each other.
     [[nodiscard]] bool consistent() const {
-        return loaded() && (beside_hmdp || (holders == order_ids && holders + *stock == total));
+        return loaded() && (beside_hmdp || (holders == order_ids && holders + extra_units + *stock == total));
     }
 };
 
-enum class SaleState : std::uint8_t { not_started, open, paused, sold_out, ended };
+enum class SaleState : std::uint8_t {
+    not_started,
+    open,
+    paused,
+    sold_out,
+    ended,
+    delisted,
+    taking_entries,
+    drawing
+};
+
+inline constexpr std::array<std::string_view, 8> sale_state_names{
+    "not_started", "open", "paused", "sold_out", "ended", "delisted", "taking_entries", "drawing"};
 
 std::string_view name(SaleState state);
 
@@ -82,6 +128,8 @@ struct Standing {
     std::int64_t stock = 0;
     SaleState state = SaleState::open;
     Instant now;
+    /// The length of its line, if it has one and Redis said.
+    std::optional<std::int64_t> waiting;
 };
 
 Standing standing_of(const Sale& sale, const std::optional<LiveSale>& live);

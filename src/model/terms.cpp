@@ -22,22 +22,45 @@ std::span<const Field> sale_fields() {
         {.member = &Terms::rules, .name = "rules", .table = voucher, .column = "rules",
          .most = 1024, .editable = true, .flag = "--rules", .help = "The terms of use"},
         {.member = &Terms::pay_value, .name = "payValue", .table = voucher, .column = "pay_value",
-         .required = true, .flag = "--pay-value", .help = "The price in fen (default: 0)"},
+         .in_redis = "price", .required = true, .editable = true,
+         .flag = "--pay-value", .help = "The price in fen (default: 0)"},
         {.member = &Terms::actual_value, .name = "actualValue", .table = voucher, .column = "actual_value",
-         .required = true, .flag = "--actual-value", .help = "Its worth in fen (default: the price)"},
+         .required = true, .editable = true,
+         .flag = "--actual-value", .help = "Its worth in fen (default: the price)"},
         {.member = &Terms::type, .name = "type", .table = voucher, .column = "type", .most = 1},
         {.member = &Terms::status, .name = "status", .table = voucher, .column = "status",
-         .least = 1, .most = 3, .shown_to_buyers = false},
+         .in_redis = "status", .least = 1, .most = 3, .editable = true, .shown_to_buyers = false,
+         .flag = "--status", .help = "1 listed, 2 delisted, 3 expired; only 1 sells"},
         {.member = &Terms::begin, .name = "beginTime", .table = hmdp_sale, .column = "begin_time",
          .in_redis = "begin", .required = true, .editable = true,
          .flag = "--begin", .help = "When it opens, like \"2027-04-13 10:00\" (new sales: now)"},
         {.member = &Terms::end, .name = "endTime", .table = hmdp_sale, .column = "end_time",
-         .in_redis = "end", .required = true, .editable = true,
+         .in_redis = "end", .required = true, .editable = true, .ends_day = true,
          .flag = "--end", .help = "When it closes (new sales: a day after it opens)"},
         {.member = &Terms::pay_within, .name = "payWithin", .column = "pay_within",
-         .least = 1, .most = month.count(), .shown_to_buyers = false,
+         .least = 1, .most = month.count(), .editable = true, .shown_to_buyers = false,
          .flag = "--pay-within", .help = "How long an order may stay unpaid, like 15m (default: for ever)"},
         {.member = &Terms::paused, .column = "paused", .in_redis = "paused"},
+        {.member = &Terms::sku, .name = "sku", .column = "sku", .most = 128, .editable = true, .is_name = true,
+         .flag = "--sku", .help = "The shop's own reference"},
+        {.member = &Terms::max_quantity, .name = "maxQuantity", .column = "max_quantity",
+         .in_redis = "max_quantity", .least = 1, .most = max_quantity, .editable = true, .is_rule = true,
+         .flag = "--max-quantity", .help = "The most units in one order (default: 1)"},
+        {.member = &Terms::campaign, .name = "campaign", .column = "campaign",
+         .most = 128, .is_rule = true, .is_name = true,
+         .flag = "--campaign", .help = "A buyer may hold only one of the sales with this name"},
+        {.member = &Terms::required_group, .name = "requiredGroup", .column = "required_group",
+         .in_redis = "required_group", .most = 255, .editable = true, .is_rule = true, .is_name = true,
+         .flag = "--required-group", .help = "Only buyers in this group may buy"},
+        {.member = &Terms::may_rebuy, .name = "mayRebuy", .column = "may_rebuy",
+         .in_redis = "may_rebuy", .editable = true, .is_rule = true,
+         .flag = "--may-rebuy", .help = "false: a buyer who let an order go cannot buy again"},
+        {.member = &Terms::draw_time, .name = "drawTime", .column = "draw_time",
+         .in_redis = "draw_time", .editable = true, .is_rule = true,
+         .flag = "--draw-time", .help = "Take entries until then, and draw among them"},
+        {.member = &Terms::wait_list, .name = "waitList", .column = "wait_list",
+         .in_redis = "wait_list", .editable = true, .is_rule = true,
+         .flag = "--wait-list", .help = "true: buyers may wait in line for freed units"},
     });
     // clang-format on
     return fields;
@@ -67,6 +90,13 @@ bool same_in_redis(const Terms& left, const Terms& right) {
                                 [&](const Field* field) { return field->differs(left, right); });
 }
 
+const Field* first_rule(const Terms& terms) {
+    static const Terms plain;
+    const auto found = std::ranges::find_if(
+        sale_fields(), [&](const Field& field) { return field.is_rule && field.differs(terms, plain); });
+    return found == sale_fields().end() ? nullptr : &*found;
+}
+
 Edit pause_edit(bool paused) {
     return {.fields = {&*std::ranges::find(sale_fields(), "paused", &Field::column)},
             .values = {.paused = paused}};
@@ -82,6 +112,13 @@ void check_window(const Terms& terms) {
         }
     }
     if (terms.end <= terms.begin) throw Invalid{"endTime", "must be after beginTime"};
+}
+
+void check_rules(const Terms& terms) {
+    if (terms.draw_time && (*terms.draw_time <= terms.begin || *terms.draw_time >= terms.end))
+        throw Invalid{"drawTime", "must be after beginTime and before endTime"};
+    if (terms.pay_value > std::numeric_limits<std::int64_t>::max() / terms.max_quantity)
+        throw Invalid{"payValue", "times maxQuantity must be less than 2^63"};
 }
 
 }  // namespace seckill

@@ -14,6 +14,9 @@
 
 namespace seckill {
 
+/// The most units in one order.
+inline constexpr std::int64_t max_quantity = 100;
+
 /// What the shop decides about a sale. An ordinary voucher has only the part that lives in `tb_voucher`.
 struct Terms {
     static constexpr std::int64_t listed = 1;
@@ -32,6 +35,15 @@ struct Terms {
     Instant end;
     std::optional<std::chrono::seconds> pay_within;
     bool paused = false;
+    std::optional<std::string> sku;
+
+    // The rules. docs/sales.md and docs/fair.md say what each means.
+    std::int64_t max_quantity = 1;
+    std::optional<std::string> campaign;
+    std::optional<std::string> required_group;
+    bool may_rebuy = true;
+    bool wait_list = false;
+    std::optional<Instant> draw_time;
 };
 
 /// `tb_voucher` and `tb_seckill_voucher`, which are hmdp's, and `seckill_sale`.
@@ -43,7 +55,7 @@ struct Field {
     using MemberOf = std::variant<Types Terms::*...>;
 
     MemberOf<bool, std::int64_t, std::optional<std::int64_t>, std::string, std::optional<std::string>,
-             Instant, std::optional<std::chrono::seconds>>
+             Instant, std::optional<Instant>, std::optional<std::chrono::seconds>>
         member;
     /// In JSON; empty if it is neither read nor shown there.
     std::string_view name;
@@ -57,6 +69,12 @@ struct Field {
     bool required = false;
     bool editable = false;
     bool shown_to_buyers = true;
+    /// Any value but its default is a rule, which the Java app and release 0.1.0 would ignore.
+    bool is_rule = false;
+    /// A text that names something: spaces around it are dropped, and a blank one is none.
+    bool is_name = false;
+    /// A date without a time means the end of that day.
+    bool ends_day = false;
     /// Of `sale create` and `sale edit`.
     std::string_view flag;
     std::string_view help;
@@ -75,6 +93,9 @@ std::span<const Field> sale_fields();
 const std::vector<const Field*>& fields_in_redis();
 bool same_in_redis(const Terms& left, const Terms& right);
 
+/// The first field that holds a rule, or null.
+const Field* first_rule(const Terms& terms);
+
 /// An edit changes only the fields that it names.
 struct Edit {
     std::vector<const Field*> fields;
@@ -85,5 +106,7 @@ Edit pause_edit(bool paused);
 
 /// Throws `Invalid` unless the sale ends after it begins, at times that MySQL can hold.
 void check_window(const Terms& terms);
+/// Throws `Invalid` unless the rules fit the other terms.
+void check_rules(const Terms& terms);
 
 }  // namespace seckill

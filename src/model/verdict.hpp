@@ -3,14 +3,15 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string_view>
 
-#include "model/ids.hpp"
+#include "model/line.hpp"
 
 namespace seckill {
 
-/// How a purchase ends. All but `won` and `unconfirmed` took nothing.
+/// How a purchase ends. All but `won`, `entered` and `unconfirmed` took nothing.
 enum class Outcome : std::uint8_t {
     won,
     unauthorized,
@@ -22,11 +23,24 @@ enum class Outcome : std::uint8_t {
     sold_out,
     busy,
     unconfirmed,
+    // Only sales with rules give these.
+    over_limit,
+    not_enough,
+    campaign_limit,
+    not_eligible,
+    forfeited,
+    draw_pending,
+    no_line,
+    no_entry,
+    line_full,
+    entered,
 };
 
-inline constexpr std::array<std::string_view, 10> outcome_names{
-    "won",         "unauthorized", "no_such_sale", "duplicate", "paused",
-    "not_started", "ended",        "sold_out",     "busy",      "unconfirmed"};
+inline constexpr std::array<std::string_view, 20> outcome_names{
+    "won",       "unauthorized", "no_such_sale", "duplicate",  "paused",     "not_started",    "ended",
+    "sold_out",  "busy",         "unconfirmed",  "over_limit", "not_enough", "campaign_limit", "not_eligible",
+    "forfeited", "draw_pending", "no_line",      "no_entry",   "line_full",  "entered"};
+inline constexpr std::size_t plain_outcomes = 10;
 
 constexpr std::size_t index(Outcome outcome) {
     return static_cast<std::size_t>(outcome);
@@ -38,10 +52,13 @@ constexpr std::string_view name(Outcome outcome) {
 
 struct Verdict {
     Outcome outcome = Outcome::busy;
-    /// For `won`, and for `duplicate` unless the Java app took the order.
+    /// For `won`, for `duplicate` unless the Java app took the order, and for `campaign_limit`.
     std::optional<OrderId> order;
-
-    friend bool operator==(const Verdict&, const Verdict&) = default;
+    /// The sale's `maxQuantity` for `over_limit`, its stock for `not_enough`, and the other sale for
+    /// `campaign_limit`.
+    std::int64_t figure = 0;
+    /// For `entered`.
+    std::shared_ptr<const PlacedEntry> entry;
 };
 
 }  // namespace seckill

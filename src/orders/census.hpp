@@ -16,6 +16,7 @@ struct Brief {
     BuyerId buyer{};
     OrderId id{};
     OrderState state = OrderState::unpaid;
+    std::int64_t quantity = 1;
 };
 
 std::int64_t count_rejected(MySql& mysql, SaleId sale);

@@ -30,8 +30,11 @@ Order reread(Stores& stores, const Order& order) {
 Answer<Order> change_order(Stores& stores, const ChangeRequest& request) {
     auto found = find_order(stores, request.order, request.buyer);
     if (!found) {
-        require_whole(stores);  // Or else it may be one of the orders that MySQL lost.
-        return found;
+        // It may be one that MySQL lost, or has only just got back.
+        require_whole(stores);
+        if (found.error().why == Denial::no_such_order)
+            found = find_order(stores, request.order, request.buyer);
+        if (!found) return found;
     }
     if (found->state == OrderState::queued) return deny(Denial::order_queued);
 

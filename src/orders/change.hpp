@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "model/buyer.hpp"
 #include "model/transitions.hpp"
 #include "orders/rows.hpp"
 #include "store/mysql/requests.hpp"
@@ -15,7 +16,7 @@ struct ChangeRequest {
     Change change = Change::cancel;
     std::string actor;
     /// Set when a buyer asks, who can reach only their own orders.
-    std::optional<BuyerId> buyer;
+    std::optional<Buyer> buyer;
     /// For `Change::pay`.
     Payment payment;
     std::optional<RequestKey> key;

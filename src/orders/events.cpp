@@ -1,14 +1,48 @@
 #include "orders/events.hpp"
 
 #include <algorithm>
+#include <map>
+#include <utility>
 
 #include "base/text.hpp"
 #include "orders_sql.hpp"
+#include "store/journal.hpp"
 
 namespace seckill::orders {
 namespace {
 
 constexpr std::size_t events_in_a_row = 1000;
+
+/// A dump restores the events before it shows that MySQL went back. Those written meanwhile follow a hole,
+/// which the journal will fill, so no reader may be led past it.
+void end_at_hole(MySql& mysql, std::vector<Event>& events, std::int64_t after) {
+    for (auto event = events.begin(); event != events.end(); after = event++->sequence) {
+        if (event->sequence == after + 1 ||
+            mysql.value(statement(sql::gap_is_final, after, event->sequence, event->time)) == 1)
+            continue;
+        if (event == events.begin()) throw WentBack{"MySQL is being restored"};
+        events.erase(event, events.end());
+        return;
+    }
+}
+
+/// These never change, so they are read from the order's row, and storing an event stays cheap.
+void add_details(MySql& mysql, std::span<Event> events) {
+    if (events.empty()) return;
+    std::map<std::pair<OrderId, BuyerId>, Event> details;
+    const auto ids = events | std::views::transform([](const Event& event) { return event.order.order; });
+    mysql.query(statement(sql::details_of_orders, ids), [&](Row row) {
+        Event found;
+        row.read(found.order.order, found.order.buyer, found.order.quantity, found.order.subject,
+                 found.pay_value, found.sku);
+        details.try_emplace({found.order.order, found.order.buyer}, found);
+    });
+    for (auto& event : events) {
+        const auto& found = details[{event.order.order, event.order.buyer}];
+        std::tie(event.order.quantity, event.order.subject, event.pay_value, event.sku) =
+            std::tie(found.order.quantity, found.order.subject, found.pay_value, found.sku);
+    }
+}
 
 }  // namespace
 
@@ -24,30 +58,66 @@ void append_events(MySql& mysql, std::span<const Claim> orders, OrderState state
     }
 }
 
-std::int64_t last_sequence(MySql& mysql) {
-    return mysql.value(statement(sql::last_sequence)).value_or(0);
+void append_line_event(MySql& mysql, SaleId sale, const Entry& entry) {
+    auto& rows = mysql.changes().events;
+    if (rows.empty() || rows.back().feed != Feed::line || std::cmp_equal(rows.back().count, events_in_a_row))
+        rows.push_back({.feed = Feed::line});
+    append_packed(rows.back().packed, number(sale));
+    append_packed(rows.back().packed, entry);
+    ++rows.back().count;
+}
+
+std::int64_t last_sequence(MySql& mysql, Feed feed) {
+    return mysql
+        .value(statement(sql::last_sequence, Sql{feed == Feed::orders ? "last_sequence" : "line_sequence"}))
+        .value_or(0);
+}
+
+std::vector<LineEvent> read_line_events(MySql& mysql, std::int64_t after, std::size_t limit) {
+    std::vector<LineEvent> events;
+    mysql.query(statement(sql::events_after, after, limit + events_in_a_row, Sql{"seckill_line_event"}),
+                [&](Row row) {
+                    std::int64_t last = 0;
+                    std::string state, actor, packed;
+                    Instant time;
+                    row.read(last, state, actor, packed, time);
+                    std::vector<LineEvent> of_row;
+                    for (std::string_view words = packed; !words.empty();)
+                        of_row.push_back({0, SaleId{take_number(words)}, take_entry(words), time});
+                    auto sequence = last - std::ssize(of_row);
+                    for (auto& event : of_row) {
+                        event.sequence = ++sequence;
+                        if (sequence > after && events.size() < limit) events.push_back(std::move(event));
+                    }
+                });
+    return events;
 }
 
 std::vector<Event> read_events(MySql& mysql, std::int64_t after, std::size_t limit) {
     std::vector<Event> events;
-    mysql.query(statement(sql::events_after, after, limit + events_in_a_row), [&](Row row) {
-        Event event;
-        std::string state, packed;
-        row.read(event.sequence, state, event.by, packed, event.time);
-        event.state = parse_order_state(state).value();
-        const auto ids = unpack_numbers(packed);
-        event.sequence -= std::ssize(ids) / 3;
-        for (std::size_t at = 0; at + 2 < ids.size() && events.size() < limit; at += 3) {
-            event.order = {SaleId{ids[at]}, BuyerId{ids[at + 1]}, OrderId{ids[at + 2]}};
-            if (++event.sequence > after) events.push_back(event);
-        }
-    });
+    mysql.query(statement(sql::events_after, after, limit + events_in_a_row, Sql{"seckill_event"}),
+                [&](Row row) {
+                    Event event;
+                    std::string state, packed;
+                    row.read(event.sequence, state, event.by, packed, event.time);
+                    event.state = parse_order_state(state).value();
+                    const auto ids = unpack_numbers(packed);
+                    event.sequence -= std::ssize(ids) / 3;
+                    for (std::size_t at = 0; at + 2 < ids.size() && events.size() < limit; at += 3) {
+                        event.order = {SaleId{ids[at]}, BuyerId{ids[at + 1]}, OrderId{ids[at + 2]}};
+                        if (++event.sequence > after) events.push_back(event);
+                    }
+                });
+    end_at_hole(mysql, events, after);
+    add_details(mysql, events);
     return events;
 }
 
 void prune_events(MySql& mysql, std::chrono::seconds age) {
-    if (const auto last = mysql.value(statement(sql::last_old_event, age)))
-        mysql.execute(statement(sql::delete_events, last));
+    for (const auto& table : {Sql{"seckill_event"}, Sql{"seckill_line_event"}}) {
+        if (const auto last = mysql.value(statement(sql::last_old_event, table, age)))
+            mysql.execute(statement(sql::delete_events, table, last));
+    }
 }
 
 }  // namespace seckill::orders

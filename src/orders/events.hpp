@@ -14,7 +14,10 @@ namespace seckill::orders {
 /// They get their numbers when `Stores::transact` commits.
 void append_events(MySql& mysql, std::span<const Claim> orders, OrderState state, std::string_view actor);
 
-std::int64_t last_sequence(MySql& mysql);
+void append_line_event(MySql& mysql, SaleId sale, const Entry& entry);
+
+std::int64_t last_sequence(MySql& mysql, Feed feed = Feed::orders);
+std::vector<LineEvent> read_line_events(MySql& mysql, std::int64_t after, std::size_t limit);
 std::vector<Event> read_events(MySql& mysql, std::int64_t after, std::size_t limit);
 
 /// Deletes some of the oldest.

@@ -1,15 +1,27 @@
 -- name: last_sequence
-SELECT last_sequence FROM seckill_feed;
+SELECT ? FROM seckill_feed;
 
 -- name: events_after
 -- ?2 is the most events wanted, plus the most that one row holds.
-SELECT last_sequence, state, actor, orders, create_time FROM seckill_event
-WHERE last_sequence > ?1 AND last_sequence < (SELECT MIN(last_sequence) FROM seckill_event WHERE last_sequence > ?1) + ?2
+SELECT last_sequence, state, actor, orders, create_time FROM ?3
+WHERE last_sequence > ?1 AND last_sequence < (SELECT MIN(last_sequence) FROM ?3 WHERE last_sequence > ?1) + ?2
 ORDER BY last_sequence;
 
+-- name: details_of_orders
+SELECT o.id, o.user_id, o.quantity, o.subject, COALESCE(o.pay_value, v.pay_value), x.sku FROM tb_voucher_order o
+LEFT JOIN tb_voucher v ON v.id = o.voucher_id LEFT JOIN seckill_sale x ON x.voucher_id = o.voucher_id WHERE o.id IN (?1)
+UNION ALL
+SELECT r.id, r.user_id, r.quantity, r.subject, NULL, x.sku FROM seckill_rejected_order r
+LEFT JOIN seckill_sale x ON x.voucher_id = r.voucher_id WHERE r.id IN (?1);
+
 -- name: last_old_event
-SELECT MAX(last_sequence) FROM (SELECT last_sequence, create_time FROM seckill_event ORDER BY last_sequence LIMIT 1000) e
+SELECT MAX(last_sequence) FROM (SELECT last_sequence, create_time FROM ? ORDER BY last_sequence LIMIT 1000) e
 WHERE create_time < NOW() - INTERVAL ? SECOND;
 
 -- name: delete_events
-DELETE FROM seckill_event WHERE last_sequence <= ?;
+DELETE FROM ? WHERE last_sequence <= ?;
+
+-- name: gap_is_final
+-- Between the numbers ?1 and ?2, of which the second was written at ?3: it is old, pruned, or left by a recovery.
+SELECT ?3 < NOW() - INTERVAL 1 HOUR OR NOT EXISTS (SELECT 1 FROM seckill_event WHERE last_sequence <= ?1)
+    OR EXISTS (SELECT 1 FROM seckill_loss WHERE state > 0 AND kept_sequence < ?2 - 1 AND lost_sequence >= ?2 - 1);

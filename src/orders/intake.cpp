@@ -39,22 +39,55 @@ public:
         if (!intake) intake = insert_checked();
         lower_stock(intake->accepted);
         if (!intake->to_rebuild.empty()) mysql_.execute(statement(sql::request_rebuilds, intake->to_rebuild));
-        append_events(mysql_, intake->accepted, OrderState::unpaid, by_system);
+        announce(intake->accepted);
         reject(intake->rejected);
         return std::move(*intake);
     }
 
 private:
+    /// What a sale's new orders get from its row.
+    struct SaleTerms {
+        std::optional<std::int64_t> price;
+        /// Written out once, not for each order.
+        Sql pay_by;
+    };
+
     void read_terms(Row row) {
         SaleId sale{};
         Ledger::Room room;
         std::optional<std::chrono::seconds> pay_within;
-        std::optional<std::int64_t> pay_value;
+        std::optional<std::string> campaign;
+        SaleTerms terms;
         Instant now;
-        row.read(sale, room.stock, room.generation, pay_within, pay_value, now);
+        row.read(sale, room.stock, room.generation, pay_within, campaign, terms.price, now);
+        if (campaign) room.campaign = hashed_id(*campaign);
+        terms.pay_by = statement("?", pay_within ? std::optional{now + *pay_within} : std::nullopt);
         ledger_.sales[sale] = room;
-        terms_[sale] =
-            statement("?,?,?", sale, pay_value, pay_within ? std::optional{now + *pay_within} : std::nullopt);
+        terms_[sale] = std::move(terms);
+    }
+
+    [[nodiscard]] std::optional<std::int64_t> value_of(const Claim& claim) const {
+        const auto price = claim.price ? claim.price : terms_.at(claim.sale).price;
+        return price ? std::optional{*price * claim.quantity} : std::nullopt;
+    }
+
+    /// A free order is paid as soon as it is stored.
+    void announce(std::span<const Claim> accepted) {
+        std::vector<Claim> free;
+        std::ranges::copy_if(accepted, std::back_inserter(free),
+                             [this](const Claim& claim) { return value_of(claim) == 0; });
+        append_events(mysql_, accepted, OrderState::unpaid, by_system);
+        append_events(mysql_, free, OrderState::paid, by_system);
+        for (const auto& claim : accepted) {
+            if (claim.ticket == Ticket{}) continue;
+            append_line_event(mysql_, claim.sale,
+                              {.buyer = claim.buyer,
+                               .ticket = claim.ticket,
+                               .order = claim.order,
+                               .quantity = static_cast<std::int16_t>(claim.quantity),
+                               .state = EntryState::won,
+                               .subject = claim.subject});
+        }
     }
 
     /// Nearly every batch is new, and then the unique indexes are all the checking it needs.
@@ -77,8 +110,11 @@ private:
         const auto ids = claims_ | std::views::transform(&Claim::order);
         ledger_.stored = select_claims(mysql_, statement(sql::stored_with_ids, ids));
         ledger_.rejected = select_claims(mysql_, statement(sql::rejected_with_ids, ids));
+        std::set<std::int64_t> scopes;
+        for (const auto& [sale, room] : ledger_.sales)
+            scopes.insert(room.campaign != 0 ? room.campaign : number(sale));
         ledger_.live = select_claims(
-            mysql_, statement(sql::live_of_buyers, claims_ | std::views::transform(&Claim::buyer), sales_));
+            mysql_, statement(sql::live_of_buyers, claims_ | std::views::transform(&Claim::buyer), scopes));
         auto intake = plan_intake(claims_, ledger_);
         std::vector<SetAside> refused;
         insert_what_fits(intake.accepted, refused);
@@ -107,16 +143,39 @@ private:
 
     void insert(std::span<const Claim> claims) {
         if (claims.empty()) return;
-        const auto row_of = [this](const Claim& claim) {
-            return std::tie(claim.order, claim.buyer, terms_.at(claim.sale));
+        const auto is_plain = [this](const Claim& claim) {
+            return !claim.by_rules && ledger_.sales.at(claim.sale).campaign == 0 && value_of(claim) != 0;
         };
-        mysql_.execute(statement(sql::insert_orders, claims | std::views::transform(row_of)));
+        const auto plain_row = [this](const Claim& claim) {
+            return std::make_tuple(claim.order, claim.buyer, claim.sale, value_of(claim),
+                                   std::cref(terms_.at(claim.sale).pay_by));
+        };
+        const auto whole_row = [this](const Claim& claim) {
+            const auto unless_zero = [](auto value) {
+                return value == decltype(value){} ? std::nullopt : std::optional{value};
+            };
+            const auto payment = value_of(claim) == 0
+                                     ? statement(sql::free_of_charge)
+                                     : statement(sql::to_be_paid, terms_.at(claim.sale).pay_by);
+            return std::tuple{claim.order,
+                              claim.buyer,
+                              claim.sale,
+                              value_of(claim),
+                              claim.quantity,
+                              unless_zero(claim.subject),
+                              unless_zero(ledger_.sales.at(claim.sale).campaign),
+                              unless_zero(claim.ticket),
+                              payment};
+        };
+        mysql_.execute(std::ranges::all_of(claims, is_plain)
+                           ? statement(sql::insert_plain_orders, claims | std::views::transform(plain_row))
+                           : statement(sql::insert_orders, claims | std::views::transform(whole_row)));
     }
 
     /// One statement for all sales that sold the same number.
     void lower_stock(std::span<const Claim> accepted) {
         std::map<SaleId, std::int64_t> sold;
-        for (const auto& claim : accepted) ++sold[claim.sale];
+        for (const auto& claim : accepted) sold[claim.sale] += claim.quantity;
         std::map<std::int64_t, std::vector<SaleId>> alike;
         for (const auto& [sale, units] : sold) alike[units].push_back(sale);
         for (const auto& [units, sales] : alike) add_to_stock(mysql_, sales, -units);
@@ -125,7 +184,8 @@ private:
     void reject(std::span<const Rejection> rejections) {
         if (rejections.empty()) return;
         const auto row_of = [](const Rejection& one) {
-            return std::tie(one.claim.order, one.claim.buyer, one.claim.sale, one.reason);
+            return std::tie(one.claim.order, one.claim.buyer, one.claim.sale, one.reason, one.claim.quantity,
+                            one.claim.subject);
         };
         mysql_.execute(statement(sql::insert_rejections, rejections | std::views::transform(row_of)));
         std::vector<Claim> claims;
@@ -140,8 +200,7 @@ private:
     std::span<const Claim> claims_;
     std::set<SaleId> sales_;
     Ledger ledger_;
-    /// The columns that all of a sale's new orders share.
-    std::map<SaleId, Sql> terms_;
+    std::map<SaleId, SaleTerms> terms_;
 };
 
 }  // namespace
@@ -162,16 +221,16 @@ Intake store_claims(Stores& stores, std::span<const Claim> claims) {
     return intake;
 }
 
-std::vector<Claim> without_row(MySql& mysql, SaleId sale, std::span<const Holder> holders) {
+std::vector<Holder> without_row(MySql& mysql, SaleId sale, std::span<const Holder> holders) {
     if (holders.empty()) return {};
     const auto ids = holders | std::views::transform(&Holder::order);
     auto stored = select_claims(mysql, statement(sql::stored_with_ids, ids));
     std::ranges::sort(stored, {}, &Claim::order);
-    std::vector<Claim> missing;
+    std::vector<Holder> missing;
     for (const auto& [buyer, order] : holders) {
         const Claim claim{.sale = sale, .buyer = buyer, .order = order};
         const auto row = std::ranges::lower_bound(stored, order, {}, &Claim::order);
-        if (row == stored.end() || *row != claim) missing.push_back(claim);
+        if (row == stored.end() || *row != claim) missing.push_back({buyer, order});
     }
     return missing;
 }

@@ -1,5 +1,6 @@
 -- name: intake_terms
-SELECT s.voucher_id, s.stock, COALESCE(x.generation, 0), x.pay_within, v.pay_value, NOW(3)
+SELECT s.voucher_id, s.stock, COALESCE(x.generation, 0), x.pay_within, x.campaign,
+       IF(v.pay_value <= 9223372036854775807, v.pay_value, NULL), NOW(3)
 FROM tb_seckill_voucher s
 LEFT JOIN seckill_sale x ON x.voucher_id = s.voucher_id
 LEFT JOIN tb_voucher v ON v.id = s.voucher_id
@@ -15,14 +16,24 @@ SELECT voucher_id, user_id, id FROM tb_voucher_order WHERE id IN (?);
 SELECT voucher_id, user_id, id FROM seckill_rejected_order WHERE id IN (?);
 
 -- name: live_of_buyers
-SELECT voucher_id, user_id, id FROM tb_voucher_order FORCE INDEX (seckill_one_live_order)
-WHERE user_id IN (?) AND voucher_id IN (?) AND live = 1;
+SELECT seckill_scope, user_id, id FROM tb_voucher_order FORCE INDEX (seckill_one_live_order)
+WHERE user_id IN (?) AND seckill_scope IN (?) AND live = 1;
 
 -- name: insert_orders
+INSERT INTO tb_voucher_order (id, user_id, voucher_id, pay_value, quantity, subject, campaign_id, ticket,
+                              status, pay_by, pay_time, paid_by) VALUES ?;
+
+-- name: to_be_paid
+1, ?, NULL, NULL;
+
+-- name: free_of_charge
+2, NULL, NOW(), 'system';
+
+-- name: insert_plain_orders
 INSERT INTO tb_voucher_order (id, user_id, voucher_id, pay_value, pay_by) VALUES ?;
 
 -- name: insert_rejections
-INSERT INTO seckill_rejected_order (id, user_id, voucher_id, reason) VALUES ?;
+INSERT INTO seckill_rejected_order (id, user_id, voucher_id, reason, quantity, subject) VALUES ?;
 
 -- name: request_rebuilds
 UPDATE seckill_sale SET needs_rebuild = TRUE WHERE voucher_id IN (?);

@@ -13,7 +13,13 @@ namespace {
 /// Showing it tells the buyer of the win, so the replicas must have it.
 Order queued_order(Stores& stores, const Claim& win) {
     wins_of(stores.redis, win.buyer, win.sale, Replicas::await);
-    return {.id = win.order, .sale = win.sale, .buyer = win.buyer, .create_time = time_of(win.order)};
+    return {.id = win.order,
+            .sale = win.sale,
+            .buyer = win.buyer,
+            .pay_value = win.price ? std::optional{*win.price * win.quantity} : std::nullopt,
+            .create_time = time_of(win.order),
+            .quantity = win.quantity,
+            .subject = win.subject};
 }
 
 /// The buyer's wins in Redis that fit the filter.
@@ -24,7 +30,10 @@ std::vector<Claim> wins_for(Stores& stores, const Filter& filter) {
     std::erase_if(wins, [&](const Claim& win) {
         const bool passed =
             filter.after && (filter.newest_first ? win.order >= *filter.after : win.order <= *filter.after);
-        return passed || filter.id.value_or(win.order) != win.order;
+        const bool out_of_time = time_of(win.order) < filter.from.value_or(Instant::min()) ||
+                                 time_of(win.order) >= filter.to.value_or(Instant::max());
+        return passed || out_of_time || filter.subject.value_or(win.subject) != win.subject ||
+               filter.id.value_or(win.order) != win.order;
     });
     return wins;
 }
@@ -41,15 +50,15 @@ bool may_be_on_its_way(Stores& stores, OrderId id, bool asked_redis) {
             const auto& live = states[at];
             if (time_of(id) < std::min(sales[at].terms.begin, now) - hmdp::clock_error) continue;
             if (live && live->beside_hmdp && !hmdp::may_have_queued(sales[at], time_of(id))) continue;
-            backlog = backlog || !live || !live->consistent() ||
+            backlog = backlog || !live || !live->consistent() || sales[at].needs_rebuild ||
                       (live->stock != sales[at].stock && (live->beside_hmdp || !asked_redis));
         }
     });
     return backlog;
 }
 
-std::optional<Order> find_known_order(Stores& stores, OrderId id, std::optional<BuyerId> buyer) {
-    const auto orders = find_stored(stores.mysql, {.id = id, .buyer = buyer, .limit = 1});
+std::optional<Order> find_known_order(Stores& stores, OrderId id, const std::optional<Buyer>& buyer) {
+    const auto orders = find_stored(stores.mysql, owned_by(buyer, {.id = id, .limit = 1}));
     return orders.empty() ? std::nullopt : std::optional{orders.front()};
 }
 
@@ -67,14 +76,21 @@ Answer<Order> with_outage_cover(Stores& stores, const Filter& filter,
 
 }  // namespace
 
+Filter owned_by(const std::optional<Buyer>& buyer, Filter filter) {
+    if (buyer) std::tie(filter.buyer, filter.subject) = std::tie(buyer->id, buyer->subject);
+    return filter;
+}
+
 std::vector<Order> find_orders(Stores& stores, const Filter& filter) {
     // In the order in which a win moves, so that one that is stored meanwhile is not missed.
     std::vector<Order> queued;
     for (const auto& win : wins_for(stores, filter)) {
-        if (find_known_order(stores, win.order, win.buyer)) continue;
-        const auto voucher = find_vouchers(stores.mysql, {&win.sale, 1});
+        if (find_known_order(stores, win.order, Buyer{win.buyer, win.subject})) continue;
+        const auto terms = find_sale(stores.mysql, win.sale).value_or(Sale{}).terms;
+        if (filter.sku && filter.sku != terms.sku) continue;
         auto& order = queued.emplace_back(queued_order(stores, win));
-        if (!voucher.empty()) order.pay_value = voucher.front().terms.pay_value;
+        order.pay_value = order.pay_value.value_or(terms.pay_value * win.quantity);
+        order.sku = terms.sku;
     }
     auto orders = find_stored(stores.mysql, filter);
     for (auto& order : queued) {
@@ -85,8 +101,8 @@ std::vector<Order> find_orders(Stores& stores, const Filter& filter) {
     return orders;
 }
 
-Answer<Order> find_order(Stores& stores, OrderId id, std::optional<BuyerId> buyer) {
-    const Filter filter{.id = id, .buyer = buyer, .limit = 1};
+Answer<Order> find_order(Stores& stores, OrderId id, const std::optional<Buyer>& buyer) {
+    const auto filter = owned_by(buyer, {.id = id, .limit = 1});
     return with_outage_cover(stores, filter, [&]() -> Answer<Order> {
         if (auto order = find_known_order(stores, id, buyer)) return std::move(*order);
         if (const auto queued = find_orders(stores, filter); !queued.empty()) return queued.front();
@@ -98,13 +114,14 @@ Answer<Order> find_order(Stores& stores, OrderId id, std::optional<BuyerId> buye
     });
 }
 
-Answer<Order> latest_order(Stores& stores, SaleId sale, BuyerId buyer) {
-    const Filter filter{.sale = sale, .buyer = buyer, .newest_first = true, .limit = 1000};
+Answer<Order> latest_order(Stores& stores, SaleId sale, const Buyer& buyer) {
+    const auto filter = owned_by(buyer, {.sale = sale, .newest_first = true, .limit = 1000});
     return with_outage_cover(stores, filter, [&]() -> Answer<Order> {
         const auto orders = find_orders(stores, filter);
         if (orders.empty()) {
             // Redis has no id for a win through the Java app.
-            const bool holder = holdings(stores.redis, sale, {&buyer, 1}).front().holder;
+            const bool holder =
+                holdings(stores.redis, locate(stores.redis, sale), {&buyer.id, 1}).front().holder;
             return deny(holder ? Denial::order_queued : Denial::no_such_order);
         }
         // Ids from one second, or from the Java app, need not be in the order of time; a held unit is the

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "model/buyer.hpp"
 #include "model/denial.hpp"
 #include "model/order.hpp"
 #include "orders/rows.hpp"
@@ -10,12 +11,15 @@
 
 namespace seckill::orders {
 
+/// Only what belongs to the buyer, if there is one.
+Filter owned_by(const std::optional<Buyer>& buyer, Filter filter);
+
 /// With a buyer in the filter, queued orders are found too.
 std::vector<Order> find_orders(Stores& stores, const Filter& filter);
 
 /// Denies with `order_queued` if the id may be on its way. For a buyer, only their own orders exist.
-Answer<Order> find_order(Stores& stores, OrderId id, std::optional<BuyerId> buyer);
+Answer<Order> find_order(Stores& stores, OrderId id, const std::optional<Buyer>& buyer);
 
-Answer<Order> latest_order(Stores& stores, SaleId sale, BuyerId buyer);
+Answer<Order> latest_order(Stores& stores, SaleId sale, const Buyer& buyer);
 
 }  // namespace seckill::orders

@@ -5,9 +5,11 @@
 
 namespace seckill::orders {
 
-Release owe_release(MySql& mysql, SaleId sale, std::vector<Holder> orders) {
-    mysql.execute(statement(sql::insert_release, sale, orders.size(), pack(orders)));
-    return {.id = mysql.insert_id(), .sale = sale, .orders = std::move(orders)};
+Release owe_release(MySql& mysql, Release release, std::int64_t units) {
+    mysql.execute(statement(sql::insert_release, release.place.sale, release.place.campaign, release.forfeits,
+                            units, pack(release.orders)));
+    release.id = mysql.insert_id();
+    return release;
 }
 
 void settle_releases(MySql& mysql, std::span<const std::int64_t> ids) {
@@ -21,7 +23,7 @@ void for_owed_releases(MySql& mysql, std::optional<SaleId> sale,
         mysql.query(statement(sql::releases_after, after, sale), [&](Row row) {
             auto& release = page.emplace_back();
             std::string packed;
-            row.read(release.id, release.sale, packed);
+            row.read(release.id, release.place.sale, release.place.campaign, release.forfeits, packed);
             release.orders = unpack_holders(packed);
         });
         if (page.empty()) return;

@@ -7,7 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "model/ids.hpp"
+#include "model/claim.hpp"
+#include "model/sale.hpp"
 #include "store/mysql/connection.hpp"
 
 namespace seckill::orders {
@@ -15,12 +16,14 @@ namespace seckill::orders {
 /// Units that MySQL has freed and Redis is owed.
 struct Release {
     std::int64_t id = 0;
-    SaleId sale{};
+    Place place;
     std::vector<Holder> orders;
+    /// The buyers let the orders go, which a sale may hold against them.
+    bool forfeits = true;
 };
 
 /// In the transaction that ends the orders.
-Release owe_release(MySql& mysql, SaleId sale, std::vector<Holder> orders);
+Release owe_release(MySql& mysql, Release release, std::int64_t units);
 void settle_releases(MySql& mysql, std::span<const std::int64_t> ids);
 
 /// In pages, oldest first; those of one sale if it is given.

@@ -7,6 +7,7 @@
 #include "orders/events.hpp"
 #include "orders/rows.hpp"
 #include "orders_lua.hpp"
+#include "orders_sql.hpp"
 #include "store/journal.hpp"
 #include "store/mysql/sale_rows.hpp"
 
@@ -17,9 +18,9 @@ namespace {
 bool release_in_redis(Stores& stores, const Release& release) {
     auto& redis = stores.redis;
     static const redis::Script script{lua::release_lua};
-    const auto keys = redis.keys().of(release.sale, {Key::sale, Key::stock, Key::holders, Key::order_ids});
-    const auto reply = redis.call(script, keys, pack(release.orders));
-    if (reply.text() == "beside_hmdp") return hmdp::release(stores, release.sale, release.orders);
+    const auto reply = redis.call(script, redis.keys().up_to(release.place), pack(release.orders),
+                                  release.place.sale, release.forfeits);
+    if (reply.text() == "beside_hmdp") return hmdp::release(stores, release.place.sale, release.orders);
     if (reply.text() != "released") return false;
     redis.require_replicas(reply);
     return true;
@@ -33,9 +34,17 @@ std::optional<Release> free_units(Stores& stores, const Sale& sale, std::vector<
     changed.reserve(orders.size());
     for (const auto& [buyer, order] : orders) changed.push_back({sale.id, buyer, order});
     mark_ended(stores.mysql, orders, state, actor);
-    add_to_stock(stores.mysql, {&sale.id, 1}, std::ssize(orders));
+    const auto units = sale.ruled ? units_in(stores.mysql, orders) : std::ssize(orders);
+    add_to_stock(stores.mysql, {&sale.id, 1}, units);
     std::optional<Release> owed;
-    if (!sale.retired) owed = owe_release(stores.mysql, sale.id, std::move(orders));
+    if (!sale.retired)
+        owed = owe_release(
+            stores.mysql,
+            {.place = sale.place(), .orders = std::move(orders), .forfeits = state != OrderState::refunded},
+            units);
+    // A retired sale has no keys, but its campaign remembers its holders.
+    if (sale.retired && sale.terms.campaign)
+        stores.mysql.execute(statement(sql::rebuild_campaign, sale.terms.campaign));
     append_events(stores.mysql, changed, state, actor);
     return owed;
 }
@@ -45,13 +54,13 @@ void apply_releases(Stores& stores, std::span<const Release> releases) {
     std::vector<std::int64_t> applied;
     std::set<SaleId> stuck;
     for (const auto& release : releases) {
-        if (stuck.contains(release.sale)) continue;
+        if (stuck.contains(release.place.sale)) continue;
         bool released = false;
         try_and_log("release_still_owed", [&] { released = release_in_redis(stores, release); });
         if (released) {
             applied.push_back(release.id);
         } else {
-            stuck.insert(release.sale);
+            stuck.insert(release.place.sale);
         }
     }
     settle_releases(stores.mysql, applied);

@@ -1,21 +1,35 @@
 #!lua flags=allow-oom
 -- Puts the units of ended orders back on sale. Safe to repeat: it acts only while a buyer holds that very order.
--- KEYS sale, stock, holders, order_ids   ARGV buyer and order id pairs, packed
+-- Units that would satisfy an entry of the line are never sold to anyone else; see admit_by_rules.lua.
+-- KEYS all of the sale's   ARGV buyer and order id pairs, the sale's id, 1 if the buyers let the orders go
 -- Returns released | not_loaded | beside_hmdp, for a sale that hmdp/holders.lua must do this for
-local sale, stock, holders, order_ids = unpack(KEYS)
-local orders = unpack(ARGV)
+-- include store/redis/sale_keys.lua
+-- include store/redis/sizes.lua
+local orders, sale_id, let_go = unpack(ARGV)
 
-local shared, mark = unpack(redis.call('HMGET', sale, 'shared', 'mark'))
-local units = tonumber(redis.call('GET', stock))
-if not shared or mark or not units then return 'not_loaded' end
+local shared, mark, detailed, may_rebuy, campaign =
+    unpack(redis.call('HMGET', sale, 'shared', 'mark', 'detailed', 'may_rebuy', 'campaign'))
+local stock = read_stock()
+if not shared or not stock or (mark and mark ~= RULES) then return 'not_loaded' end
 if shared == '1' then return 'beside_hmdp' end
+if (mark or detailed) and not sizes_agree() then return 'not_loaded' end
 
-local freed = 0
+local freed, units = 0, 0
 for buyer, order_id in string.gmatch(orders, '(%S+) (%S+)') do
     if redis.call('HGET', order_ids, buyer) == order_id then
+        local details = detailed and redis.call('HGET', claims, order_id)
+        freed, units = freed + 1, units + (details and details:match('^%d+') or 1)
         redis.call('SREM', holders, buyer)
-        freed = freed + redis.call('HDEL', order_ids, buyer)
+        redis.call('HDEL', order_ids, buyer)
+        if details then redis.call('HDEL', claims, order_id) end
+        if may_rebuy == '0' and let_go == '1' then redis.call('SADD', forfeited, buyer) end
+        if campaign and redis.call('HGET', campaign_key, buyer) == sale_id .. ' ' .. order_id then
+            redis.call('HDEL', campaign_key, buyer)
+        end
     end
 end
-if freed > 0 then redis.call('SET', stock, string.format('%d', units + freed)) end
+if freed == 0 then return 'released' end
+redis.call('INCRBY', stock_key, digits(units))
+if units > freed then redis.call('HINCRBY', sale, 'extra', digits(freed - units)) end
+if mark or detailed then record_sizes() end
 return 'released'

@@ -49,7 +49,8 @@ Order read_order(Row row) {
     Status status;
     row.read(order.id, order.sale, order.buyer, status.number, status.expired, order.pay_value,
              order.payment_id, order.pay_type, order.create_time, order.pay_by, order.pay_time,
-             order.use_time, order.refund_time, order.end_time, order.paid_by, order.ended_by);
+             order.use_time, order.refund_time, order.end_time, order.paid_by, order.ended_by, order.quantity,
+             order.subject, order.sku);
     order.state = state_of(status);
     return order;
 }
@@ -61,10 +62,11 @@ std::vector<Order> find_stored(MySql& mysql, const Filter& filter) {
     if (!range) return {};
     const auto status = status_of(filter.state.value_or(OrderState::unpaid));
     const auto select = [&](std::string_view query) {
-        return statement(query, range->low, range->high, filter.sale, filter.buyer,
-                         Sql{filter.newest_first ? "DESC" : "ASC"}, filter.limit,
-                         filter.state ? std::optional{status.number} : std::nullopt, status.expired,
-                         index_for(filter));
+        return statement(
+            query, range->low, range->high, filter.sale, filter.buyer,
+            Sql{filter.newest_first ? "DESC" : "ASC"}, filter.limit,
+            filter.state ? std::optional{status.number} : std::nullopt, status.expired, index_for(filter),
+            statement(sql::further_conditions, filter.subject, filter.sku, filter.from, filter.to));
     };
 
     std::vector<Order> orders;
@@ -76,7 +78,8 @@ std::vector<Order> find_stored(MySql& mysql, const Filter& filter) {
 
     mysql.query(select(sql::select_rejected_orders), [&](Row row) {
         auto& order = orders.emplace_back(Order{.state = OrderState::rejected});
-        row.read(order.id, order.sale, order.buyer, order.create_time);
+        row.read(order.id, order.sale, order.buyer, order.create_time, order.quantity, order.subject,
+                 order.sku);
     });
     sort_and_cut(orders, filter);
     return orders;
@@ -96,6 +99,11 @@ std::optional<OrderId> order_of_payment(MySql& mysql, std::string_view payment_i
 
 void lock_order(MySql& mysql, OrderId id) {
     mysql.value(statement(sql::lock_order, id));
+}
+
+std::int64_t units_in(MySql& mysql, std::span<const Holder> orders) {
+    return mysql.value(statement(sql::units_in_orders, orders | std::views::transform(&Holder::order)))
+        .value_or(0);
 }
 
 void mark_paid(MySql& mysql, const Order& order, const Payment& payment, std::string_view actor) {

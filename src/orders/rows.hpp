@@ -17,6 +17,12 @@ struct Filter {
     std::optional<OrderId> id;
     std::optional<SaleId> sale;
     std::optional<BuyerId> buyer;
+    /// With a buyer, it is `Buyer::subject`: both must agree.
+    std::optional<std::string> subject;
+    std::optional<std::string> sku;
+    /// Created from then, and before then.
+    std::optional<Instant> from;
+    std::optional<Instant> to;
     std::optional<std::string> payment_id;
     std::optional<OrderState> state;
     /// The list goes on from here, in its direction.
@@ -42,6 +48,8 @@ std::optional<OrderId> order_of_payment(MySql& mysql, std::string_view payment_i
 // What follows belongs in a transaction.
 
 void lock_order(MySql& mysql, OrderId id);
+
+std::int64_t units_in(MySql& mysql, std::span<const Holder> orders);
 
 void mark_paid(MySql& mysql, const Order& order, const Payment& payment, std::string_view actor);
 /// Moves locked orders into a final state.

@@ -1,16 +1,24 @@
 -- name: select_orders
 SELECT o.id, o.voucher_id, o.user_id, o.status, o.expired, COALESCE(o.pay_value, v.pay_value), o.payment_id,
        IF(o.status IN (1, 4), NULL, o.pay_type), o.create_time, o.pay_by, o.pay_time, o.use_time, o.refund_time,
-       o.end_time, o.paid_by, o.ended_by
-FROM tb_voucher_order o ?9 LEFT JOIN tb_voucher v ON v.id = o.voucher_id
+       o.end_time, o.paid_by, o.ended_by, o.quantity, o.subject, x.sku
+FROM tb_voucher_order o ?9 LEFT JOIN tb_voucher v ON v.id = o.voucher_id LEFT JOIN seckill_sale x ON x.voucher_id = o.voucher_id
 WHERE o.id BETWEEN ?1 AND ?2 AND (?3 IS NULL OR o.voucher_id = ?3) AND (?4 IS NULL OR o.user_id = ?4)
-  AND (?7 IS NULL OR (o.status = ?7 AND o.expired = ?8))
+  AND (?7 IS NULL OR (o.status = ?7 AND o.expired = ?8)) AND ?10
 ORDER BY o.id ?5 LIMIT ?6;
 
 -- name: select_rejected_orders
-SELECT id, voucher_id, user_id, create_time FROM seckill_rejected_order
-WHERE id BETWEEN ?1 AND ?2 AND (?3 IS NULL OR voucher_id = ?3) AND (?4 IS NULL OR user_id = ?4)
-ORDER BY id ?5 LIMIT ?6;
+SELECT o.id, o.voucher_id, o.user_id, o.create_time, o.quantity, o.subject, x.sku
+FROM seckill_rejected_order o LEFT JOIN seckill_sale x ON x.voucher_id = o.voucher_id
+WHERE o.id BETWEEN ?1 AND ?2 AND (?3 IS NULL OR o.voucher_id = ?3) AND (?4 IS NULL OR o.user_id = ?4) AND ?10
+ORDER BY o.id ?5 LIMIT ?6;
+
+-- name: further_conditions
+(?1 IS NULL OR COALESCE(o.subject, '') = CAST(?1 AS BINARY)) AND (?2 IS NULL OR x.sku = ?2)
+AND (?3 IS NULL OR o.create_time >= ?3) AND (?4 IS NULL OR o.create_time < ?4);
+
+-- name: units_in_orders
+SELECT SUM(quantity) FROM tb_voucher_order WHERE id IN (?);
 
 -- name: lock_order
 SELECT id FROM tb_voucher_order WHERE id = ? FOR UPDATE;

@@ -11,7 +11,7 @@ namespace seckill::orders {
 void set_aside(MySql& mysql, std::span<const SetAside> refused) {
     for (const auto& [claim, cause, since] : refused) {
         const auto text = printable(cause, 900);
-        const bool is_new = mysql.execute(statement(sql::set_aside, claim.order, claim.sale, 1,
+        const bool is_new = mysql.execute(statement(sql::set_aside, claim.order, claim.sale, claim.quantity,
                                                     to_messages({&claim, 1}).front(), text)) == 1;
         if (is_new)
             log::warn(
@@ -28,7 +28,7 @@ std::vector<SetAside> find_set_aside(MySql& mysql, std::optional<SaleId> sale, O
                     auto& order = found.emplace_back();
                     std::string message;
                     row.read(message, order.cause, order.since);
-                    order.claim = claims_in_message(boost::json::parse(message)).at(0);
+                    order.claim = read_message(boost::json::parse(message)).claims.at(0);
                 });
     return found;
 }

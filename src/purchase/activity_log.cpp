@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
+#include <span>
 
 namespace seckill::purchase {
 namespace {
@@ -12,10 +14,15 @@ void add_activity(redis::Request& request, const Keys& keys, SaleId sale, const 
     std::string figures;
     append_packed(figures, activity.second.time_since_epoch().count());
     append_packed(figures, activity.stock);
-    for (const auto count : activity.replies) append_packed(figures, count);
+    const std::span replies{activity.replies};
+    for (const auto count : replies.first(plain_outcomes)) append_packed(figures, count);
     for (const auto count : activity.latencies) append_packed(figures, count);
+    // These come last, and only if there are any, so that release 0.1.0 can read the seconds of a plain sale.
+    if (std::reduce(replies.begin() + plain_outcomes, replies.end()) > 0) {
+        for (const auto count : replies.subspan(plain_outcomes)) append_packed(figures, count);
+    }
 
-    const auto key = keys.of(sale, Key::activity);
+    const auto key = keys.of({sale}, Key::activity);
     const Instant oldest = activity.second - kept;
     request.add("XADD", key, "MINID", "~", oldest.time_since_epoch().count(), "*", "figures", figures);
     request.add("EXPIRE", key, std::chrono::seconds{kept}.count());
@@ -43,19 +50,19 @@ redis::Request ActivityLog::flush(const Keys& keys, std::chrono::sys_seconds sec
 }
 
 std::vector<Activity> read_activity(Redis& redis, SaleId sale, Instant since) {
-    const auto reply = redis.run("XREVRANGE", redis.keys().of(sale, Key::activity), "+",
+    const auto reply = redis.run("XREVRANGE", redis.keys().of({sale}, Key::activity), "+",
                                  since.time_since_epoch().count(), "COUNT", 20'000);
     std::map<std::chrono::sys_seconds, Activity> seconds;
     for (const auto& entry : reply.array()) {
-        const auto figures = unpack_numbers(entry.array().at(1).array().at(1).text());
+        auto figures = unpack_numbers(entry.array().at(1).array().at(1).text());
         Activity activity;
-        if (figures.size() != 2 + activity.replies.size() + activity.latencies.size()) continue;
+        if (figures.size() < 2 + plain_outcomes + activity.latencies.size()) continue;
+        figures.resize(2 + activity.replies.size() + activity.latencies.size());
         activity.second = std::chrono::sys_seconds{std::chrono::seconds{figures[0]}};
         activity.stock = figures[1];
-        const auto rest =
-            std::ranges::copy_n(figures.begin() + 2, std::ssize(activity.replies), activity.replies.begin())
-                .in;
-        std::copy(rest, figures.end(), activity.latencies.begin());
+        auto rest = std::ranges::copy_n(figures.begin() + 2, plain_outcomes, activity.replies.begin()).in;
+        rest = std::ranges::copy_n(rest, std::ssize(activity.latencies), activity.latencies.begin()).in;
+        std::copy(rest, figures.end(), activity.replies.begin() + plain_outcomes);
         if (const auto [known, added] = seconds.try_emplace(activity.second, activity); !added)
             known->second.merge(activity);
     }

@@ -1,7 +1,6 @@
 #include "purchase/admissions.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <span>
 
@@ -10,8 +9,8 @@
 #include <boost/asio/use_awaitable.hpp>
 
 #include "base/log.hpp"
+#include "purchase/call.hpp"
 #include "purchase/sessions.hpp"
-#include "purchase_lua.hpp"
 
 namespace seckill::purchase {
 namespace {
@@ -20,68 +19,12 @@ namespace asio = boost::asio;
 
 metrics::Histogram admit_batch = metrics::batch_size("admit");
 
-/// admit.lua answers with one letter for each buyer. These are in the order of `Outcome`.
-Outcome outcome_of(char letter) {
-    constexpr std::string_view letters = "WU-DPNESB";
-    return static_cast<Outcome>(std::min(letters.find(letter), index(Outcome::busy)));
-}
-
-/// Both tell a buyer that an order exists, which a failover must not take back.
+/// These tell a buyer that an order or an entry exists, which a failover must not take back.
 bool names_an_order(const Verdict& verdict) {
-    return verdict.outcome == Outcome::won || verdict.outcome == Outcome::duplicate;
+    return verdict.order || verdict.entry || verdict.outcome == Outcome::duplicate;
 }
 
 }  // namespace
-
-/// One call of admit.lua, for purchases of one sale.
-struct Admissions::Call {
-    static constexpr std::size_t max_buyers = 256;
-
-    SaleId sale{};
-    bool reads_sessions = false;
-    std::vector<Waiter*> waiters;
-    /// For the winners, in order. If they run out, the rest hear `busy`.
-    std::vector<OrderId> fresh_ids;
-
-    // What `read` found.
-
-    /// One for each waiter, or none if the sale is not loaded. `unauthorized` stands for an unread session.
-    std::vector<Verdict> verdicts;
-    /// How many of the fresh ids may now be in use.
-    std::size_t ids_used = 0;
-    std::optional<std::int64_t> stock;
-    std::optional<Claim> last_win;
-    bool replicated = true;
-
-    void read(const redis::Reply& reply) {
-        if (reply.failed()) {
-            log::warn("admit_failed", {{"sale", sale}, {"cause", reply.error().message}});
-            // A full Redis refuses only a script's first write. Any other error may have come after one.
-            const bool may_have_run =
-                reply.error().fault != redis::Fault::not_sent && !reply.error().message.starts_with("OOM ");
-            verdicts.assign(waiters.size(), {may_have_run ? Outcome::unconfirmed : Outcome::busy});
-            ids_used = may_have_run ? fresh_ids.size() : 0;
-            return;
-        }
-        const auto& parts = reply.array();
-        if (parts.empty()) return;
-        stock = parts.at(1).integer();
-        verdicts.reserve(waiters.size());
-        std::size_t next_duplicate = 2;
-        for (const char letter : parts.front().text()) {
-            const auto buyer = waiters.at(verdicts.size())->applicant.buyer;
-            auto& verdict = verdicts.emplace_back(Verdict{outcome_of(letter)});
-            if (verdict.outcome == Outcome::won) {
-                verdict.order = fresh_ids.at(ids_used++);
-                last_win = {sale, buyer, *verdict.order};
-            } else if (verdict.outcome == Outcome::duplicate) {
-                const auto& id = parts.at(next_duplicate++);
-                if (!id.is_nil()) verdict.order = parse_id<OrderId>(id.text());
-            }
-        }
-        if (last_win && reads_sessions) last_win->buyer = BuyerId{parts.back().integer()};
-    }
-};
 
 Admissions::Admissions(asio::io_context& loop, const Options& options, LossCheck& loss_check)
     : options_{options},
@@ -124,7 +67,7 @@ asio::awaitable<void> Admissions::run() {
 
 /// Redis answers nothing before it has run a whole batch, and a call costs it far more than a buyer. So a
 /// crowd that is spread over many sales goes in parts, and one part is answered while the next is decided.
-std::vector<Admissions::Call> Admissions::take_calls() {
+std::vector<Call> Admissions::take_calls() {
     constexpr std::size_t max_calls = 64;
     std::vector<Call> calls;
     for (const auto now = Clock::now(); !waiting_.empty(); waiting_.pop_front()) {
@@ -133,14 +76,10 @@ std::vector<Admissions::Call> Admissions::take_calls() {
             waiter->decision.deliver(Decision{{Outcome::busy}});
             continue;
         }
-        const Call alike{.sale = waiter->applicant.sale,
-                         .reads_sessions = waiter->applicant.session.has_value()};
-        auto call = std::ranges::find_if(calls, [&](const Call& open) {
-            return open.sale == alike.sale && open.reads_sessions == alike.reads_sessions &&
-                   open.waiters.size() < Call::max_buyers;
-        });
+        auto call =
+            std::ranges::find_if(calls, [&](const Call& open) { return open.takes(waiter->applicant); });
         if (call == calls.end() && calls.size() == max_calls) break;
-        if (call == calls.end()) call = calls.insert(call, alike);
+        if (call == calls.end()) call = calls.emplace(call, waiter->applicant);
         call->waiters.push_back(waiter);
     }
     return calls;
@@ -168,7 +107,7 @@ asio::awaitable<void> Admissions::send(std::vector<Call> calls) {
     redis::Request request;
     for (auto& call : calls) {
         call.fresh_ids = ids_.take(call.waiters.size());
-        add_to(request, call);
+        call.add_to(request, keys_, options_);
         admit_batch.observe(std::ssize(call.waiters));
         if (call.reads_sessions) session_batch.observe(std::ssize(call.waiters));
     }
@@ -180,6 +119,7 @@ asio::awaitable<void> Admissions::send(std::vector<Call> calls) {
         auto& call = calls[at];
         loss_check_.notice(replies[at]);
         call.read(replies[at]);
+        if (call.told_rules) learn(call.sale, *call.told_rules);
         ids_.give_back(std::span{call.fresh_ids}.subspan(call.ids_used));
         if (replication.replicas == 0 || std::ranges::none_of(call.verdicts, names_an_order)) continue;
         const auto origin = replies[at].origin();
@@ -202,24 +142,17 @@ asio::awaitable<void> Admissions::send(std::vector<Call> calls) {
     }
 }
 
-void Admissions::add_to(redis::Request& request, const Call& call) const {
-    static const redis::Script script{lua::admit_lua};
-    auto keys = keys_.of(call.sale, {Key::sale, Key::stock, Key::holders, Key::order_ids, Key::outbox});
-    std::string fresh_ids;
-    for (const auto id : call.fresh_ids) append_packed(fresh_ids, number(id));
-    std::vector<std::int64_t> buyers;
-    buyers.reserve(call.waiters.size());
-    for (const auto* waiter : call.waiters) {
-        if (const auto& session = waiter->applicant.session) {
-            keys.push_back(session->key);
-            buyers = {session->least_time_left.count()};
-        } else {
-            buyers.push_back(number(waiter->applicant.buyer));
-        }
-    }
-    const auto pace = options_.sale_rate > 0 ? std::llround(1e6 / options_.sale_rate) : 0;
-    request.call(script, keys, call.sale, wins_channel, std::int64_t{options_.backlog}, pace, fresh_ids,
-                 buyers);
+std::shared_ptr<const Rules> Admissions::rules_of(SaleId sale) const {
+    const auto found = rules_.find(sale);
+    return found == rules_.end() ? nullptr : found->second;
+}
+
+void Admissions::learn(SaleId sale, Rules rules) {
+    constexpr std::size_t capacity = 100'000;
+    if (rules_.size() >= capacity) rules_.clear();
+    const auto known = rules_of(sale);
+    if (!known || known->campaign != rules.campaign || known->required_group != rules.required_group)
+        rules_[sale] = std::make_shared<const Rules>(std::move(rules));
 }
 
 void Admissions::deliver(const Call& call) {

@@ -26,6 +26,10 @@ std::deque<metrics::Counter> replies_by_outcome = [] {
     return counters;
 }();
 
+Groups groups_for(const std::shared_ptr<const Rules>& rules) {
+    return rules && !rules->required_group.empty() ? Groups::read : Groups::skip;
+}
+
 }  // namespace
 
 /// Counts a request as waiting for as long as it lives.
@@ -60,28 +64,38 @@ Gateway::Gateway(asio::io_context& loop, const Options& options, Shared& shared)
 
 /// The whole of a purchase: identify, each gate in order, admit. Strangers use up no permits.
 Task<Decision> Gateway::decide(Purchase purchase) {
+    const auto& [sale, token, address, action, quantity] = purchase;
+    const bool wants_units = action == Action::buy || action == Action::enter;
     const Waiting waiting{*this};
-    if (waiting.too_many() || !limits_.admits_address(purchase.address, Clock::now()))
+    if (waiting.too_many() || (wants_units && !limits_.admits_address(address, Clock::now())))
         co_return {{Outcome::busy}};
 
-    // For a few buyers, whom no gate needs to know, the script reads the session itself and saves a round
-    // trip.
-    if (waiting_ <= few_buyers && !limits_.counts_buyers() && sessions_.script_can_read(purchase.token)) {
-        const auto decision =
-            co_await admissions_.admit({.sale = purchase.sale, .session = sessions_.unread(purchase.token)});
-        if (decision) co_return *decision;
+    // For a few plain purchases, whose buyers no gate needs to know, the script reads the session itself and
+    // saves a round trip.
+    const bool plain = action == Action::buy && quantity == 1 && !admissions_.rules_of(sale);
+    if (plain && waiting_ <= few_buyers && !limits_.counts_buyers() && sessions_.script_can_read(token)) {
+        if (auto decision = co_await admissions_.admit({.sale = sale, .session = sessions_.unread(token)}))
+            co_return std::move(*decision);
     }
 
-    const auto buyer = co_await sessions_.identify(purchase.token);
+    auto rules = admissions_.rules_of(sale);
+    auto buyer = co_await sessions_.identify(token, groups_for(rules));
     if (!buyer) co_return {{buyer.error()}};
 
     const auto now = Clock::now();
-    const auto turn = limits_.turn_of(buyer->id, now);
+    const auto turn = wants_units ? limits_.turn_of(buyer->id, now) : now;
     if (!turn || (*turn > now && !co_await permits_.wait_until(*turn))) co_return {{Outcome::busy}};
 
-    if (const auto decision = co_await admissions_.admit({.sale = purchase.sale, .buyer = buyer->id}))
-        co_return *decision;
-    co_return {{co_await explain_missing_sale(purchase.sale)}};
+    // The script checks the rules. If this gateway's idea of them was out of date, it has learnt them now.
+    for (int tries = 0; tries < 4; ++tries) {
+        auto decision = co_await admissions_.admit(
+            {.sale = sale, .action = action, .quantity = quantity, .buyer = &*buyer, .rules = rules});
+        if (decision) co_return std::move(*decision);
+        if (const auto learnt = admissions_.rules_of(sale); std::exchange(rules, learnt) == learnt) break;
+        if (groups_for(rules) == Groups::read) buyer = co_await sessions_.identify(token, Groups::read);
+        if (!buyer) co_return {{buyer.error()}};
+    }
+    co_return {{co_await explain_missing_sale(sale)}};
 }
 
 /// A sale that exists and has no keys is about to be loaded by the keeper.
@@ -94,12 +108,13 @@ Task<Outcome> Gateway::explain_missing_sale(SaleId sale) {
 
 Task<Verdict> Gateway::buy(Purchase purchase) {
     const auto began = Clock::now();
-    const auto [verdict, stock] = co_await decide(purchase);
+    auto [verdict, stock] = co_await decide(purchase);
+    if (purchase.action == Action::look || purchase.action == Action::leave) co_return std::move(verdict);
     const auto latency = std::chrono::ceil<std::chrono::microseconds>(Clock::now() - began);
     replies_by_outcome[index(verdict.outcome)].add();
     purchase_microseconds.observe(latency.count());
     activity_.count(purchase.sale, verdict.outcome, latency, stock);
-    co_return verdict;
+    co_return std::move(verdict);
 }
 
 Task<Identity> Gateway::identify(std::string_view token) {

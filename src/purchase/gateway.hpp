@@ -32,10 +32,13 @@ public:
         std::string_view token;
         /// Stands for the client's address.
         std::uint64_t address = 0;
+        Action action = Action::buy;
+        std::int64_t quantity = 1;
     };
 
     Gateway(boost::asio::io_context& loop, const Options& options, Shared& shared);
 
+    /// Buys, or does the purchase's other `action`.
     Task<Verdict> buy(Purchase purchase);
     Task<Identity> identify(std::string_view token);
     Task<tl::expected<Profile, Outcome>> read_profile(std::string_view token);

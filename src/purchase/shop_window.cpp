@@ -38,7 +38,7 @@ void ShopWindow::read_for_waiting(const std::shared_ptr<const Catalog::Page>& pa
         return;
     }
     redis::Request request;
-    for (const auto& sale : page->sales) add_inspection(request, keys_, sale.id);
+    for (const auto& sale : page->sales) add_inspection(request, keys_, sale.place());
     redis_.send(std::move(request),
                 [this, page, readers = std::move(readers)](const redis::Replies& replies) {
                     const auto offers = offers_of(*page, replies);

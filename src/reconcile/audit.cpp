@@ -12,6 +12,7 @@
 #include "orders/census.hpp"
 #include "orders/owed.hpp"
 #include "orders/set_aside.hpp"
+#include "reconcile/line_audit.hpp"
 #include "store/journal.hpp"
 #include "store/mysql/sale_rows.hpp"
 #include "store/redis/holders.hpp"
@@ -42,15 +43,16 @@ private:
             add("records_went_back", *loss + "; run `seckill recover`");
         check_mysql();
         if (sale_.retired) return;
-        live_ = inspect(stores_.redis, sale_.id);
+        live_ = inspect(stores_.redis, sale_.place());
         if (live_.closed) {
             add("rebuilding", "the sale is closed for a rebuild");
         } else if (!live_.loaded()) {
-            add("not_loaded", "Redis lacks the sale's settings or its stock");
+            add("not_loaded", "Redis lacks the sale's terms, its stock or another of its keys");
         } else {
             check_holders();
             check_live_orders();
             check_order_ids();
+            if (sale_.ruled) check_line();
             locked([this](const Sale& sale, const LiveSale& live) { check_figures(sale, live); });
             if (interrupted_) add("rebuilding", "the sale was rebuilt or lost during the audit");
         }
@@ -69,10 +71,11 @@ private:
                     fmt::format("Redis's stock was set to 0 and stays so, while MySQL's is {}; {}",
                                 sale->stock, advice));
             } else if (edited_by_hand_ && !sale->closed_by_hand) {
-                add("hand_edit", fmt::format("the stock is {} in MySQL and {} in Redis, which is {:+} and "
-                                             "{:+} off what the orders leave; {}",
-                                             sale->stock, inspect(stores_.redis, sale_.id).stock.value_or(0),
-                                             edit.in_mysql, edit.in_redis, advice));
+                add("hand_edit",
+                    fmt::format("the stock is {} in MySQL and {} in Redis, which is {:+} and "
+                                "{:+} off what the orders leave; {}",
+                                sale->stock, inspect(stores_.redis, sale_.place()).stock.value_or(0),
+                                edit.in_mysql, edit.in_redis, advice));
             }
             return true;
         });
@@ -86,7 +89,7 @@ private:
         std::vector<Claim> aside;
         stores_.mysql.snapshot([&] {
             sale_ = find_sale(stores_.mysql, sale_.id).value_or(sale_);
-            audit_.stored = count_live(stores_.mysql, sale_.id);
+            audit_.stored = count_live(stores_.mysql, sale_);
             audit_.rejected = orders::count_rejected(stores_.mysql, sale_.id);
             aside = orders::all_set_aside(stores_.mysql, sale_.id);
             audit_.owed = orders::owed_units(stores_.mysql)[sale_.id];
@@ -101,7 +104,7 @@ private:
         if (edited_by_hand_) return;
         if (audit_.stored > audit_.total) {
             add("oversold",
-                fmt::format("MySQL has {} live orders for a total of {}; a repair raises the total",
+                fmt::format("MySQL has {} units in live orders for a total of {}; a repair raises the total",
                             audit_.stored, audit_.total));
         } else if (sale_.stock + audit_.stored != audit_.total) {
             add("mysql_stock", fmt::format("MySQL's stock is {}, but {} of {} are in live orders",
@@ -109,14 +112,21 @@ private:
         }
     }
 
+    void check_line() {
+        const auto differences = compare_line(stores_, sale_, live_);
+        locked([&](const Sale&, const LiveSale&) {
+            for (const auto& difference : differences) audit_.add(difference);
+        });
+    }
+
     void check_holders() {
-        scan_holders(stores_.redis, sale_.id, [&](std::span<const BuyerId> buyers) {
+        scan_holders(stores_.redis, sale_.place(), [&](std::span<const BuyerId> buyers) {
             Buyers suspects;
             for (const auto& facts : facts_of(buyers, {})) {
                 if (difference_in(facts)) {
                     suspects.push_back(facts.buyer);
                 } else if (is_queued(facts)) {
-                    ++audit_.queued;
+                    audit_.queued += facts.quantity;
                 }
             }
             confirm(suspects);
@@ -135,7 +145,7 @@ private:
     }
 
     void check_order_ids() {
-        scan_order_ids(stores_.redis, sale_.id, Replicas::ignore, [&](std::span<const Holder> holders) {
+        scan_order_ids(stores_.redis, sale_.place(), Replicas::ignore, [&](std::span<const Holder> holders) {
             Buyers buyers;
             for (const auto& holder : holders) buyers.push_back(holder.buyer);
             // Those with a live order were reported from there.
@@ -149,7 +159,7 @@ private:
 
     Buyers not_holders(const Buyers& buyers) {
         stores_.check_wanted();
-        const auto in_redis = holdings(stores_.redis, sale_.id, buyers);
+        const auto in_redis = holdings(stores_.redis, sale_.place(), buyers);
         Buyers found;
         for (std::size_t at = 0; at < buyers.size(); ++at) {
             if (!in_redis[at].holder) found.push_back(buyers[at]);
@@ -181,15 +191,44 @@ private:
         stores_.check_wanted();
         std::map<BuyerId, std::vector<BuyerFacts::Row>> rows;
         for (const auto& order : orders::orders_of_buyers(stores_.mysql, sale_.id, buyers)) {
-            rows[order.buyer].push_back(
-                {.id = order.id, .state = order.state, .owed = owed.contains(order.id)});
+            rows[order.buyer].push_back({.id = order.id,
+                                         .state = order.state,
+                                         .owed = owed.contains(order.id),
+                                         .quantity = order.quantity});
         }
-        const auto in_redis = holdings(stores_.redis, sale_.id, buyers);
+        const auto in_redis = holdings(stores_.redis, sale_.place(), buyers);
         std::vector<BuyerFacts> facts;
         facts.reserve(buyers.size());
         for (std::size_t at = 0; at < buyers.size(); ++at)
             facts.push_back({buyers[at], in_redis[at], rows[buyers[at]]});
+        if (sale_.ruled) add_rule_facts(facts);
         return facts;
+    }
+
+    void add_rule_facts(std::vector<BuyerFacts>& facts) {
+        std::map<BuyerId, BuyerFacts*> with_order;
+        std::vector<Holder> holders;
+        for (auto& each : facts) {
+            if (each.redis.order) holders.push_back({each.buyer, *each.redis.order});
+            with_order[each.buyer] = &each;
+        }
+        if (holders.empty()) return;
+        for (const auto& claim : claims_of(stores_.redis, sale_.place(), holders))
+            with_order[claim.buyer]->quantity = claim.quantity;
+        if (!sale_.terms.campaign) return;
+        const auto buyers = holders | std::views::transform(&Holder::buyer);
+        const auto records =
+            stores_.redis.run("HMGET", stores_.redis.keys().of(sale_.place(), Key::campaign), buyers).array();
+        // A release between the two readings would look like a missing record, so the holders are read once
+        // more.
+        const auto still =
+            holdings(stores_.redis, sale_.place(), std::vector<BuyerId>(buyers.begin(), buyers.end()));
+        for (std::size_t at = 0; at < holders.size(); ++at) {
+            const auto record = records[at].is_nil() ? "missing" : records[at].text();
+            if (still[at].order == holders[at].order &&
+                record != fmt::format("{} {}", sale_.id, holders[at].order))
+                with_order[holders[at].buyer]->wrong_in_campaign = record;
+        }
     }
 
     std::optional<Difference> difference_in(const BuyerFacts& facts) const {
@@ -213,9 +252,9 @@ private:
         };
         stores_.transact([&] {
             const auto sale = lock_sale(stores_.mysql, sale_.id);
-            const auto live = inspect(stores_.redis, sale_.id);
+            const auto live = inspect(stores_.redis, sale_.place());
             if (sale && undisturbed(live)) look(*sale, live);
-            undisturbed(inspect(stores_.redis, sale_.id));
+            undisturbed(inspect(stores_.redis, sale_.place()));
             return false;
         });
     }
@@ -226,8 +265,7 @@ private:
             add("needs_rebuild",
                 "an order was rejected or came late, or Redis went back to an earlier state");
         }
-        if (!same_in_redis(live.terms, sale.terms))
-            add("settings", "Redis has another window or pause than MySQL");
+        if (!same_in_redis(live.terms, sale.terms)) add("settings", "Redis has other terms than MySQL");
         if (live.total != sale.total && !sale.target_total) {
             add("total", fmt::format("the total is {} in Redis and {} in MySQL", live.total, sale.total));
         }
@@ -239,7 +277,7 @@ private:
     }
 
     std::int64_t expected_stock(const Sale& sale, const LiveSale& live) const {
-        if (!live.beside_hmdp) return live.total - live.holders;
+        if (!live.beside_hmdp) return live.total - live.holders - live.extra_units;
         // Here holders do not tell what is taken, and the count of queued wins is exact only if nothing
         // moved.
         const bool still = sale.stock == sale_.stock && live.stock == live_.stock &&

@@ -19,14 +19,21 @@ void Audit::add(Difference difference) {
 }
 
 std::optional<Difference> compare(const BuyerFacts& facts, Instant overdue_before) {
-    const auto& [buyer, redis, rows] = facts;
+    const auto& [buyer, redis, rows, quantity, wrong_in_campaign] = facts;
     const auto differ = [&](std::string_view kind, std::optional<OrderId> order, std::string detail) {
         return Difference{.kind = kind, .detail = std::move(detail), .buyer = facts.buyer, .order = order};
     };
 
+    if (wrong_in_campaign)
+        return differ("campaign_holder", redis.order,
+                      "the campaign's record of its buyer is " + printable(*wrong_in_campaign));
     if (const auto live = std::ranges::find_if(rows, is_live, &BuyerFacts::Row::state); live != rows.end()) {
         if (!redis.holder)
             return differ("missing_holder", live->id, "the order is live, but Redis lacks its buyer");
+        if (redis.order == live->id && quantity != live->quantity)
+            return differ(
+                "wrong_quantity", live->id,
+                fmt::format("the order has {} units in Redis and {} in MySQL", quantity, live->quantity));
         if (redis.order == live->id) return std::nullopt;
         if (!redis.order)
             return differ("missing_order_id", live->id, "the order is live, but Redis lacks its id");

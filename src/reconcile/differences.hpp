@@ -47,11 +47,16 @@ struct BuyerFacts {
         OrderState state = OrderState::unpaid;
         /// Redis is still owed its release.
         bool owed = false;
+        std::int64_t quantity = 1;
     };
 
     BuyerId buyer{};
     Holding redis;
     std::vector<Row> rows;
+    /// For a sale with rules: the units of the order that Redis has, and what the campaign's record says of
+    /// the buyer if that is not this order.
+    std::int64_t quantity = 1;
+    std::optional<std::string> wrong_in_campaign;
 };
 
 /// Nothing if the two sides agree about this buyer, or will once the buyer's win is stored.

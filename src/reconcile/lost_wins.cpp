@@ -7,6 +7,7 @@
 #include "orders/rows.hpp"
 #include "store/mysql/sale_rows.hpp"
 #include "store/redis/holders.hpp"
+#include "store/redis/live_sale.hpp"
 
 namespace seckill::reconcile {
 namespace {
@@ -17,7 +18,8 @@ metrics::Counter overdue_orders{
 }  // namespace
 
 void report_if_lost(Stores& stores, const Claim& win) {
-    if (holdings(stores.redis, win.sale, {&win.buyer, 1}).front().order == win.order) return;
+    if (holdings(stores.redis, locate(stores.redis, win.sale), {&win.buyer, 1}).front().order == win.order)
+        return;
     stores.transact([&] {
         auto sale = lock_sale(stores.mysql, win.sale);
         if (!sale || !orders::find_stored(stores.mysql, {.id = win.order}).empty()) return false;
@@ -28,7 +30,7 @@ void report_if_lost(Stores& stores, const Claim& win) {
     });
 }
 
-Search store_holders(Stores& stores, SaleId sale,
+Search store_holders(Stores& stores, Place place,
                      const std::function<void(std::span<const Holder>)>& after_chunk,
                      const Shortcuts& shortcuts) {
     const auto overdue_before = current_time() - stores.policy.overdue;
@@ -39,10 +41,10 @@ Search store_holders(Stores& stores, SaleId sale,
     const auto is_on_its_way = [&](const Claim& win) { return time_of(win.order) >= shortcuts.won_before; };
     Search search;
     std::int64_t overdue = 0;
-    scan_order_ids(stores.redis, sale, Replicas::await, [&](auto holders) {
+    scan_order_ids(stores.redis, place, Replicas::await, [&](auto holders) {
         std::vector<Holder> unknown;
         std::ranges::copy_if(holders, std::back_inserter(unknown), is_unknown);
-        auto missing = orders::without_row(stores.mysql, sale, unknown);
+        auto missing = claims_of(stores.redis, place, orders::without_row(stores.mysql, place.sale, unknown));
         for (const auto& win : missing) {
             if (is_on_its_way(win))
                 search.oldest_left =
@@ -56,7 +58,7 @@ Search store_holders(Stores& stores, SaleId sale,
         if (after_chunk) after_chunk(holders);
     });
     overdue_orders.add(overdue);
-    if (overdue > 0) log::warn("overdue_orders_stored", {{"sale", sale}, {"orders", overdue}});
+    if (overdue > 0) log::warn("overdue_orders_stored", {{"sale", place.sale}, {"orders", overdue}});
     return search;
 }
 

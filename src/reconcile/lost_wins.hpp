@@ -29,7 +29,7 @@ struct Search {
 /// Stores every win that Redis knows and MySQL does not, so that even a purged queue loses nothing.
 /// Calls `after_chunk` with holders that now all have a row or a rejection, unless they were left to the
 /// writer.
-Search store_holders(Stores& stores, SaleId sale,
+Search store_holders(Stores& stores, Place place,
                      const std::function<void(std::span<const Holder>)>& after_chunk,
                      const Shortcuts& shortcuts = {});
 

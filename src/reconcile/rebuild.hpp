@@ -28,6 +28,6 @@ struct Repair {
 };
 
 /// Rebuilds a sale, applies the releases that it is owed, and audits it.
-Answer<Repair> repair(Stores& stores, RebuildOrder order);
+Answer<Repair> repair(Stores& stores, RebuildOrder order, std::string_view actor);
 
 }  // namespace seckill::reconcile

@@ -30,8 +30,9 @@ public:
         replay_journal();
         for (const auto id : replay_.sales()) {
             if (const auto sale = lock_sale(mysql_, id))
-                add_to_stock(mysql_, {&id, 1},
-                             std::max<std::int64_t>(0, sale->total - count_live(mysql_, id)) - sale->stock);
+                add_to_stock(
+                    mysql_, {&id, 1},
+                    std::max<std::int64_t>(0, sale->total - count_live(mysql_, *sale)) - sale->stock);
         }
         check_holders_survived();
         retire_lost_sale_ids();
@@ -92,13 +93,14 @@ private:
         }
     }
 
-    /// Orders that were only stored have no entry. They come back from their sale's holders, if Redis has
+    /// Stored orders and entries are not journalled. They come back from their sale's keys, if Redis has
     /// those.
     void check_holders_survived() {
-        if (lost_.sequence - kept_.sequence <= replay_.order_events()) return;
+        const bool orders_lost = lost_.sequence - kept_.sequence > replay_.order_events();
         for_unretired_sales(mysql_, [&](std::span<const Sale> sales) {
             for (const auto& sale : sales) {
-                if (sale.generation > 0 && !inspect(stores_.redis, sale.id).consistent())
+                if (sale.generation > 0 && (orders_lost || sale.terms.wait_list) &&
+                    !inspect(stores_.redis, sale.place()).consistent())
                     missing_ = std::max<std::int64_t>(missing_, 1);
             }
         });
@@ -111,9 +113,10 @@ private:
         if (lost_.last_sale > kept_.last_sale && find_vouchers(mysql_, {&last, 1}).empty())
             mysql_.execute(
                 statement(sql::insert_placeholder, last).then(statement(sql::delete_placeholder, last)));
-        for (const auto id : listed_sales(stores_.redis)) {
+        for (const auto place : listed_sales(stores_.redis)) {
+            const auto id = place.sale;
             if (number(id) > kept_.last_sale && id <= last && !find_sale(mysql_, id))
-                remove_from_redis(stores_.redis, id);
+                remove_from_redis(stores_.redis, place);
         }
     }
 
@@ -158,7 +161,7 @@ bool recover(Stores& stores) {
     if (stores.on_hold) {
         for_unretired_sales(stores.mysql, [&](std::span<const Sale> sales) {
             for (const auto& sale : sales)
-                try_and_log("sale_not_kept", [&] { store_holders(stores, sale.id, nullptr); });
+                try_and_log("sale_not_kept", [&] { store_holders(stores, sale.place(), nullptr); });
         });
     }
     return true;

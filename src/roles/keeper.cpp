@@ -4,6 +4,8 @@
 
 #include "base/log.hpp"
 #include "base/threads.hpp"
+#include "line/draw.hpp"
+#include "line/hand_over.hpp"
 #include "orders/expiry.hpp"
 #include "orders/release.hpp"
 #include "orders/set_aside.hpp"
@@ -11,6 +13,8 @@
 #include "roles/roles.hpp"
 #include "roles/sale_watch.hpp"
 #include "sales/upkeep.hpp"
+#include "store/mysql/sale_rows.hpp"
+#include "store/redis/live_sale.hpp"
 
 namespace seckill::roles {
 namespace {
@@ -45,6 +49,41 @@ void keep_sales(const StoreOptions& options, const std::stop_token& turn_over, c
         // Another keeper may be able to reach what this one cannot.
         if (failing_since && Clock::now() - *failing_since > std::chrono::seconds{5}) break;
     } while (sleep_unless_stopped(turn_over, watch.pause()));
+}
+
+/// While MySQL is away, it goes on with the sales that it knew.
+void keep_lines(const StoreOptions& options, const std::stop_token& stop) {
+    auto impatient = options;
+    impatient.mysql.timeout = std::chrono::seconds{1};
+    Stores stores{impatient};
+    line::HandOver hand_over{stores};
+    std::vector<Sale> sales;
+    do {
+        try_and_log("lines_not_seen", [&] { sales = sales_with_lines(stores.mysql); });
+        try_and_log("hand_over_failed", [&] {
+            while (hand_over.run(sales) && !stop.stop_requested()) {
+            }
+        });
+    } while (sleep_unless_stopped(stop, std::chrono::milliseconds{200}));
+}
+
+void keep_draws(const StoreOptions& options, const std::stop_token& stop) {
+    Stores stores{options};
+    stores.unwanted = [&stop] { return stop.stop_requested(); };
+    line::Drawing drawing{stores};
+    do {
+        try_and_log("lines_not_seen", [&] {
+            auto sales = sales_with_lines(stores.mysql);
+            std::erase_if(sales, [](const Sale& sale) {
+                return !sale.terms.draw_time ||
+                       *sale.terms.draw_time > current_time() + std::chrono::minutes{1};
+            });
+            const auto live = try_inspect(stores.redis, sales);
+            for (std::size_t at = 0; at < sales.size(); ++at) {
+                if (live[at]) try_and_log("draw_delayed", [&] { drawing.advance(sales[at], *live[at]); });
+            }
+        });
+    } while (sleep_unless_stopped(stop, std::chrono::milliseconds{250}));
 }
 
 void keep_journal(const StoreOptions& options, const std::stop_token& stop) {
@@ -88,6 +127,10 @@ void keep_until(const StoreOptions& options, const std::stop_token& stop, const 
                                      [&](const auto&) { watch_queues_and_prune(options, over.get_token()); });
     const auto journal =
         start_thread("keeper journal", [&](const auto&) { keep_journal(options, over.get_token()); });
+    const auto lines =
+        start_thread("keeper lines", [&](const auto&) { keep_lines(options, over.get_token()); });
+    const auto draws =
+        start_thread("keeper draws", [&](const auto&) { keep_draws(options, over.get_token()); });
     keep_sales(options, over.get_token(), stop);
     end();
 }

@@ -17,7 +17,7 @@ void read_entry(Collection& collection, SaleId sale, const redis::Reply::Array& 
     std::vector<std::string_view> fields;
     for (const auto& field : entry) fields.emplace_back(field.text());
     try {
-        std::ranges::copy(claims_in_outbox_entry(sale, fields), std::back_inserter(collection.wins));
+        collection.cargo.add(read_outbox_entry(sale, fields));
     } catch (const std::exception&) {
         collection.unreadable.push_back(fmt::format("outbox of sale {}: {}", sale, fmt::join(fields, " ")));
     }
@@ -25,19 +25,19 @@ void read_entry(Collection& collection, SaleId sale, const redis::Reply::Array& 
 
 }  // namespace
 
-std::vector<SaleId> sales_with_wins(Redis& redis) {
+std::vector<Place> sales_with_wins(Redis& redis) {
     const auto listed = listed_sales(redis);
     redis::Request request;
     for (const auto sale : listed) request.add("XLEN", redis.keys().of(sale, Key::outbox));
     const auto lengths = redis.try_execute(std::move(request));
-    std::vector<SaleId> found;
+    std::vector<Place> found;
     for (std::size_t at = 0; at < listed.size(); ++at) {
         if (!lengths[at].failed() && lengths[at].integer() > 0) found.push_back(listed[at]);
     }
     return found;
 }
 
-Collection collect(Redis& redis, std::span<const SaleId> sales, std::size_t entries) {
+Collection collect(Redis& redis, std::span<const Place> sales, std::size_t entries) {
     const auto count = std::clamp<std::size_t>(entries / std::max<std::size_t>(sales.size(), 1), 1, 1024);
     redis::Request request;
     for (const auto sale : sales) {
@@ -50,19 +50,19 @@ Collection collect(Redis& redis, std::span<const SaleId> sales, std::size_t entr
     for (std::size_t at = 0; at < sales.size(); ++at) {
         const auto& reply = replies[at];
         if (reply.failed())
-            log::warn("outbox_unreadable", {{"sale", sales[at]}, {"cause", reply.error().message}});
+            log::warn("outbox_unreadable", {{"sale", sales[at].sale}, {"cause", reply.error().message}});
         if (reply.failed() || reply.array().empty()) continue;
         if (!replicated.contains(reply.origin()))
             replicated[reply.origin()] = redis.replicated(reply.origin());
         if (!replicated[reply.origin()]) {
-            log::warn("outbox_not_replicated", {{"sale", sales[at]}});
+            log::warn("outbox_not_replicated", {{"sale", sales[at].sale}});
             continue;
         }
         collection.partial = collection.partial || reply.array().size() == count;
         auto& part = collection.parts.emplace_back(Collection::Part{.sale = sales[at]});
         for (const auto& entry : reply.array()) {
             part.entry_ids.push_back(entry.array().at(0).text());
-            read_entry(collection, part.sale, entry.array().at(1).array());
+            read_entry(collection, part.sale.sale, entry.array().at(1).array());
         }
     }
     return collection;

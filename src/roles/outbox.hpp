@@ -14,12 +14,12 @@ namespace seckill::roles {
 /// The oldest entries of some sales' outboxes.
 struct Collection {
     struct Part {
-        SaleId sale{};
+        Place sale;
         std::vector<std::string> entry_ids;
     };
 
     std::vector<Part> parts;
-    std::vector<Claim> wins;
+    Cargo cargo;
     /// The text of entries that admit.lua did not write.
     std::vector<std::string> unreadable;
     /// Some outbox had more entries than were read.
@@ -27,11 +27,11 @@ struct Collection {
 };
 
 /// Listed sales whose outbox is not empty.
-std::vector<SaleId> sales_with_wins(Redis& redis);
+std::vector<Place> sales_with_wins(Redis& redis);
 
 /// Reads at most `entries` entries or one a sale, and only what the required replicas have. A sale whose
 /// master does not answer is left out, so that it holds up no other.
-Collection collect(Redis& redis, std::span<const SaleId> sales, std::size_t entries);
+Collection collect(Redis& redis, std::span<const Place> sales, std::size_t entries);
 
 /// Deletes the entries. If that fails they are published again, which does no harm.
 void discard(Redis& redis, const Collection& collection);

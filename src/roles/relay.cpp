@@ -22,7 +22,10 @@ constexpr std::size_t fewest_entries = 1024;
 std::size_t entries_after(const Collection& collection) {
     std::size_t entries = 0;
     for (const auto& part : collection.parts) entries += part.entry_ids.size();
-    return collection.wins.size() <= 8 * entries ? 8 * fewest_entries : fewest_entries;
+    std::size_t carried = collection.cargo.claims.size();
+    for (const auto& piece : collection.cargo.line)
+        carried += piece.packed.size() / 40;  // About an entry's bytes.
+    return carried <= 8 * entries ? 8 * fewest_entries : fewest_entries;
 }
 
 /// A round costs all three servers an fsync and some work for each sale, however few its wins. Spacing the
@@ -88,14 +91,15 @@ private:
         if (collection.parts.empty()) return;
         for (const auto& part : collection.parts) due_.insert(part.sale);
 
-        publisher_.send(format_.encode(collection.wins));
+        publisher_.send(line_messages(collection.cargo.line));
+        publisher_.send(format_.encode(collection.cargo.claims));
         publisher_.send(collection.unreadable);  // For the writer to park.
         while (!publisher_.confirmed(relay_tick)) {
             if (stop.stop_requested()) return;
         }
         discard(redis_, collection);
         entries_ = entries_after(collection);
-        relay_batch.observe(std::ssize(collection.wins));
+        relay_batch.observe(std::ssize(collection.cargo.claims));
         if (!collection.partial) {
             const auto next = began + round_spacing(collection.parts.size());
             sleep_unless_stopped(stop, std::chrono::ceil<std::chrono::milliseconds>(next - Clock::now()));
@@ -104,7 +108,7 @@ private:
 
     void find_work(std::chrono::milliseconds wait) {
         for (const auto& hint : hints_.receive(wait)) {
-            if (const auto sale = parse_id<SaleId>(hint)) due_.insert(*sale);
+            if (const auto sale = parse_place(hint)) due_.insert(*sale);
         }
         if (Clock::now() < next_sweep_) return;
         next_sweep_ = Clock::now() + sweep_interval;
@@ -112,8 +116,8 @@ private:
     }
 
     /// Goes round the due sales, so that busy ones starve no other.
-    std::vector<SaleId> next_round() {
-        std::vector<SaleId> sales;
+    std::vector<Place> next_round() {
+        std::vector<Place> sales;
         for (auto next = due_.upper_bound(last_); !due_.empty() && sales.size() < sales_in_a_round;) {
             if (next == due_.end()) next = due_.begin();
             sales.push_back(last_ = *next);
@@ -128,8 +132,8 @@ private:
     rabbitmq::Publisher publisher_;
     Turn turn_{redis_};
     /// A sale stays due until its outbox is found empty; only then does a win bring a new hint.
-    std::set<SaleId> due_;
-    SaleId last_{};
+    std::set<Place> due_;
+    Place last_;
     std::size_t entries_ = fewest_entries;
     Clock::time_point next_sweep_;
 };

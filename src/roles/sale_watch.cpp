@@ -5,6 +5,7 @@
 
 #include "base/threads.hpp"
 #include "hmdp/hand_edits.hpp"
+#include "line/entries.hpp"
 #include "orders/census.hpp"
 #include "orders/owed.hpp"
 #include "orders/set_aside.hpp"
@@ -36,16 +37,16 @@ void SaleWatch::sweep() {
     std::int64_t outbox_entries = 0;
     auto set_aside = orders::set_aside_units(stores_.mysql);
     for_unretired_sales(stores_.mysql, [&](std::span<const Sale> sales) {
-        std::vector<SaleId> ids;
-        for (const auto& sale : sales) ids.push_back(sale.id);
-        try_and_log("sales_not_listed", [&] { enlist(stores_.redis, ids); });
+        std::vector<Place> places;
+        for (const auto& sale : sales) places.push_back(sale.place());
+        try_and_log("sales_not_listed", [&] { enlist(stores_.redis, places); });
         const auto live = try_inspect(stores_.redis, sales);
         for (std::size_t at = 0; at < sales.size(); ++at) {
             stores_.check_wanted();
-            if (const auto seen = seen_.find(ids[at]); seen != seen_.end()) seen->second.sweep = sweep_;
+            if (const auto seen = seen_.find(sales[at].id); seen != seen_.end()) seen->second.sweep = sweep_;
             if (!live[at]) continue;
             outbox_entries += live[at]->outbox;
-            try_and_log("sale_not_kept", [&] { examine(sales[at], *live[at], set_aside[ids[at]]); });
+            try_and_log("sale_not_kept", [&] { examine(sales[at], *live[at], set_aside[sales[at].id]); });
         }
     });
     std::erase_if(seen_, [this](const auto& each) { return each.second.sweep != sweep_; });
@@ -75,6 +76,8 @@ void SaleWatch::examine(const Sale& sale, const LiveSale& live, std::int64_t uni
         seen.figures = figures;
     }
 
+    follow_line(sale, live, seen);
+
     const auto to_be_stored = sale.stock - units_set_aside;
     if (*live.stock >= to_be_stored) {
         seen.gap.reset();
@@ -86,6 +89,16 @@ void SaleWatch::examine(const Sale& sale, const LiveSale& live, std::int64_t uni
         search(sale, live, *seen.gap, first_sight);
     }
     if (sale.closed_by_hand) seen.gap->units = 0;  // Its gap is no backlog.
+}
+
+void SaleWatch::follow_line(const Sale& sale, const LiveSale& live, Seen& seen) {
+    auto& mark = seen.line_mark;
+    if (mark && sale.line_changes >= mark->first) mark.reset();
+    if (sale.line_changes >= live.line_changes) return;
+    if (!mark) mark = {live.line_changes, live.line_changed};
+    if (live.now - mark->second < stores_.policy.overdue) return;
+    line::catch_up(stores_, sale, live);
+    mark.reset();
 }
 
 SaleWatch::Gap SaleWatch::follow_gap(const std::optional<Gap>& before, std::int64_t mysql_stock,
@@ -117,8 +130,8 @@ void SaleWatch::search(const Sale& sale, const LiveSale& live, Gap& gap, bool fi
     // Reading an id off the index costs MySQL a small part of looking it up. These fit in 8 MiB.
     constexpr std::size_t most_ids = 1'000'000;
     const auto stored = orders::newest_order_ids(stores_.mysql, sale.id, most_ids);
-    const auto found =
-        reconcile::store_holders(stores_, sale.id, nullptr, {.stored = stored, .won_before = won_before});
+    const auto found = reconcile::store_holders(stores_, sale.place(), nullptr,
+                                                {.stored = stored, .won_before = won_before});
     gap.searched = Clock::now();
     if (first_sight && found.oldest_left) {
         const auto age =

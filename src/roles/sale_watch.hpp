@@ -42,9 +42,12 @@ private:
         /// stock.
         std::optional<std::pair<std::int64_t, bool>> figures;
         std::int64_t sweep = 0;
+        /// While MySQL lacks changes of the line: how many Redis had, and when.
+        std::optional<std::pair<std::int64_t, Instant>> line_mark;
     };
 
     void examine(const Sale& sale, const LiveSale& live, std::int64_t units_set_aside);
+    void follow_line(const Sale& sale, const LiveSale& live, Seen& seen);
     static Gap follow_gap(const std::optional<Gap>& before, std::int64_t mysql_stock,
                           std::int64_t redis_stock);
     void search(const Sale& sale, const LiveSale& live, Gap& gap, bool first_sight);

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "base/threads.hpp"
 #include "hmdp/queue.hpp"
+#include "line/record.hpp"
 #include "orders/intake.hpp"
 #include "roles/parking.hpp"
 #include "roles/roles.hpp"
@@ -16,6 +17,7 @@ metrics::Histogram write_batch = metrics::batch_size("write");
 
 constexpr std::chrono::milliseconds writer_tick{200};
 constexpr std::size_t orders_in_a_batch = 4000;
+constexpr std::size_t bytes_in_a_batch = 1U << 20U;
 
 class Writer {
 public:
@@ -38,22 +40,24 @@ public:
 
 private:
     struct Batch {
-        std::vector<Claim> claims;
+        Cargo cargo;
+        std::size_t bytes = 0;
         std::vector<std::uint64_t> tags;
     };
 
     /// Waits briefly for one message, and adds whatever else has arrived.
     Batch take_batch() {
         Batch batch;
-        for (auto wait = writer_tick; batch.claims.size() < orders_in_a_batch; wait = {}) {
+        for (auto wait = writer_tick;
+             batch.cargo.claims.size() < orders_in_a_batch && batch.bytes < bytes_in_a_batch; wait = {}) {
             auto delivery = consumer_.next(wait);
             if (!delivery) break;
-            if (const auto claims = hmdp::decode_either_format(delivery->body)) {
-                batch.claims.insert(batch.claims.end(), claims->begin(), claims->end());
+            if (const auto cargo = hmdp::decode_either_format(delivery->body)) {
+                batch.cargo.add(*cargo);
+                batch.bytes += delivery->body.size();
                 batch.tags.push_back(delivery->tag);
             } else {
-                log::warn("message_parked",
-                          {{"reason", claims.error()}, {"body", printable(delivery->body)}});
+                log::warn("message_parked", {{"reason", cargo.error()}, {"body", printable(delivery->body)}});
                 parking_.add(std::move(*delivery));
             }
         }
@@ -62,15 +66,19 @@ private:
 
     /// Holds the deliveries for as long as MySQL is away. False if it was stopped first.
     bool store(const Batch& batch, const std::stop_token& stop) {
-        if (batch.claims.empty()) {
+        if (batch.cargo.claims.empty() && batch.cargo.line.empty()) {
             watch_mysql();
             return true;
         }
-        while (!try_and_log("store_failed", [&] { orders::store_claims(stores_, batch.claims); })) {
+        const auto write = [&] {
+            line::store_pieces(stores_, batch.cargo.line);
+            orders::store_claims(stores_, batch.cargo.claims);
+        };
+        while (!try_and_log("store_failed", write)) {
             if (!sleep_unless_stopped(stop, writer_tick)) return false;
             consumer_.keep_alive();
         }
-        write_batch.observe(std::ssize(batch.claims));
+        write_batch.observe(std::ssize(batch.cargo.claims));
         return true;
     }
 

@@ -17,7 +17,9 @@ Diagnosis diagnose(const Sale& sale, const LiveSale& live, const Policy& policy)
     const bool settled =
         live.outbox == 0 && !sale.target_total && live.stock.value_or(sale.stock) == sale.stock;
     // The Java app ignores the window, and cannot sell without the keys.
-    if (settled && !policy.beside_hmdp && live.now >= sale.terms.end + policy.retain) return {Remedy::retire};
+    if (settled && !hmdp::sells(sale, policy) && live.waiting == 0 &&
+        live.now >= sale.terms.end + policy.retain)
+        return {Remedy::retire};
     if (sale.generation == 0) return {Remedy::load};
 
     if (!live.loaded()) return rebuild("Redis lost its keys");
@@ -28,9 +30,11 @@ Diagnosis diagnose(const Sale& sale, const LiveSale& live, const Policy& policy)
     if (live.total != sale.total || live.restock_number != sale.restock_number)
         return rebuild("Redis has another total");
     if (*live.stock > sale.stock) return rebuild("Redis offers more than MySQL can store");
+    if (live.line_changes < sale.line_changes) return rebuild("Redis lacks changes of the line");
     if (live.edit_number > sale.edit_number) return rebuild("Redis has edits that MySQL lacks");
-    if (hmdp::mode_changed(live, policy, settled)) return rebuild("shop.shared changed");
-    if (live.edit_number != sale.edit_number || !same_in_redis(live.terms, sale.terms)) {
+    if (hmdp::mode_changed(sale, live, policy, settled)) return rebuild("shop.shared changed");
+    if (live.edit_number != sale.edit_number || !same_in_redis(live.terms, sale.terms) ||
+        live.ruled != (sale.ruled || first_rule(sale.terms) != nullptr)) {
         return {Remedy::configure};
     }
     return {};

@@ -2,10 +2,15 @@
 
 #include <algorithm>
 
+#include "base/crypto.hpp"
 #include "base/log.hpp"
 #include "base/threads.hpp"
+#include "hmdp/beside.hpp"
+#include "orders/census.hpp"
+#include "sales/actions.hpp"
 #include "sales/upkeep.hpp"
 #include "sales_lua.hpp"
+#include "sales_sql.hpp"
 #include "store/mysql/sale_rows.hpp"
 #include "store/redis/live_sale.hpp"
 
@@ -14,31 +19,79 @@ namespace {
 
 /// Keys under a new id are left from another database, whose buyers are not ours. A removal that timed out
 /// could still strike the running sale, so it is sent only if needed, and its failure gives the id up.
-void remove_foreign_keys(Stores& stores, SaleId id) {
+void remove_foreign_keys(Stores& stores, Place place) {
     LiveSale live;
-    try_and_log("old_keys_not_seen", [&] { live = inspect(stores.redis, id); });
+    try_and_log("old_keys_not_seen", [&] {
+        live = inspect(stores.redis, place);
+        live.known = live.known || locate(stores.redis, place.sale).campaign != 0;
+    });
     if (live.known || live.stock || live.closed || live.holders + live.order_ids + live.outbox > 0)
-        remove_from_redis(stores.redis, id);
+        remove_from_redis(stores.redis, place);
+}
+
+/// The secret is made at once, so that its commitment is public before the first entry.
+void prepare_draw(MySql& mysql, SaleId id) {
+    mysql.execute(statement(sql::insert_draw, id, random_hex(32)));
+    mysql.changes().rows.push_back({"seckill_draw", statement("voucher_id = ?", id)});
+}
+
+std::optional<Denial> check_draw_edit(Stores& stores, const Sale& sale, const Terms& before,
+                                      const LiveSale& live) {
+    if (before.draw_time &&
+        (live.now >= *before.draw_time || stores.mysql.value(statement(sql::draw_has_closed, sale.id))))
+        return Denial::draw_closed;
+    if (sale.terms.draw_time && *sale.terms.draw_time <= live.now)
+        throw Invalid{"drawTime", "must be in the future"};
+    const bool untouched = live.now < before.begin && live.holders + live.line_changes == 0;
+    if (sale.terms.draw_time.has_value() != before.draw_time.has_value() && !untouched)
+        throw Invalid{"drawTime", "can be added or removed only before the sale begins"};
+    if (sale.terms.draw_time) prepare_draw(stores.mysql, sale.id);
+    return std::nullopt;
 }
 
 }  // namespace
 
-Answer<SaleId> create_voucher(Stores& stores, NewVoucher voucher, const std::optional<RequestKey>& key) {
-    if (voucher.stock) {
-        check_window(voucher.terms);
-        voucher.terms.type = 1;  // hmdp's page shows the flash-sale button only for this type.
-    }
+void check_new_voucher(const Stores& stores, const NewVoucher& voucher) {
+    if (!voucher.stock) return;
+    check_window(voucher.terms);
+    check_rules(voucher.terms);
+    hmdp::refuse_rules(stores, voucher.terms);
+}
+
+SaleId insert_new_voucher(Stores& stores, NewVoucher voucher, std::string_view actor) {
+    auto& terms = voucher.terms;
+    if (!voucher.stock) return insert_voucher(stores.mysql, terms);
+    check_new_voucher(stores, voucher);
+    terms.type = 1;  // hmdp's page shows the flash-sale button only for this type.
+    terms.wait_list = terms.wait_list || terms.draw_time;
+
+    const auto id = insert_voucher(stores.mysql, terms);
+    insert_sale(stores.mysql, id, terms, *voucher.stock);
+    if (terms.draw_time) prepare_draw(stores.mysql, id);
+    auto changes = changes_between(nullptr, &terms, stores.mysql.options().zone);
+    changes["total"] = {{"to", *voucher.stock}};
+    record_action(stores.mysql, id, "create", actor, changes);
+    if (terms.campaign) remove_foreign_keys(stores, {id});
+    remove_foreign_keys(stores, Sale{id, terms}.place());
+    return id;
+}
+
+void open_new_sales(Stores& stores, std::span<const SaleId> ids) {
+    constexpr std::size_t in_a_transaction = 200;
+    try_and_log("sale_not_loaded", [&] {
+        for (std::size_t at = 0; at < ids.size(); at += in_a_transaction)
+            bring_in_step(stores, ids.subspan(at, std::min(in_a_transaction, ids.size() - at)));
+    });
+}
+
+Answer<SaleId> create_voucher(Stores& stores, const NewVoucher& voucher, std::string_view actor,
+                              const std::optional<RequestKey>& key) {
     const auto created = once(stores, key, [&]() -> Answer<std::int64_t> {
-        const auto id = insert_voucher(stores.mysql, voucher.terms);
-        if (voucher.stock) {
-            insert_sale(stores.mysql, id, voucher.terms, *voucher.stock);
-            remove_foreign_keys(stores, id);
-        }
-        return number(id);
+        return number(insert_new_voucher(stores, voucher, actor));
     });
     if (!created) return tl::unexpected{created.error()};
     const SaleId id{*created};
-    if (voucher.stock) try_and_log("sale_not_loaded", [&] { bring_in_step(stores, id); });
+    if (voucher.stock) open_new_sales(stores, {&id, 1});
     return id;
 }
 
@@ -49,33 +102,94 @@ Answer<Sale> lock_unretired_sale(Stores& stores, SaleId id) {
     return *sale;
 }
 
-Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit) {
+Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_view actor) {
     return stores.decide([&]() -> Answer<void> {
         auto sale = lock_unretired_sale(stores, id);
         if (!sale) return tl::unexpected{sale.error()};
-        const auto before = sale->terms;
-        for (const auto* field : edit.fields) field->copy(edit.values, sale->terms);
-        if (sale->terms.begin != before.begin || sale->terms.end != before.end) check_window(sale->terms);
-        update_terms(stores.mysql, *sale, edit.fields);
-        if (std::ranges::all_of(edit.fields, [](const Field* field) { return field->in_redis.empty(); }))
-            return {};
+        auto& terms = sale->terms;
+        const auto before = terms;
+        for (const auto* field : edit.fields) field->copy(edit.values, terms);
+        if (terms.begin != before.begin || terms.end != before.end) check_window(terms);
+        if (terms.draw_time != before.draw_time) {
+            if (const auto denial =
+                    check_draw_edit(stores, *sale, before, inspect(stores.redis, sale->place())))
+                return deny(*denial);
+        }
+        check_rules(terms);
+        if (!sale->ruled && first_rule(terms) != nullptr)
+            hmdp::refuse_rules(stores, terms, inspect(stores.redis, sale->place()).beside_hmdp);
+        terms.wait_list = terms.wait_list || terms.draw_time;
+
+        std::vector<const Field*> changed;
+        for (const auto& field : sale_fields()) {
+            if (field.differs(before, terms)) changed.push_back(&field);
+        }
+        const bool pauses_or_resumes = edit.fields == pause_edit(false).fields;
+        update_terms(stores.mysql, *sale, changed);
+        note_rules(stores.mysql, *sale);
+        if (!changed.empty()) {
+            record_action(stores.mysql, id,
+                          !pauses_or_resumes ? "edit"
+                          : terms.paused     ? "pause"
+                                             : "resume",
+                          actor, changes_between(&before, &terms, stores.mysql.options().zone));
+        }
+        if (same_in_redis(before, terms) && !pauses_or_resumes) return {};
 
         ++sale->edit_number;
         update_sale(stores.mysql, *sale);
-        // Before the commit, so that a pause that was answered with yes has taken effect.
+        // Before the commit, so that an edit that was answered with yes has taken effect.
         stores.may_have_changed = true;
-        const bool resumes = !sale->terms.paused && edit.fields == pause_edit(false).fields;
-        configure(stores.redis, *sale, /*forget_unsaved_pause=*/resumes);
+        if (before.may_rebuy) load_forfeits(stores, *sale);
+        configure(stores.redis, *sale, /*forget_unsaved_pause=*/pauses_or_resumes && !terms.paused);
         return {};
     });
 }
 
-Answer<bool> pause(Stores& stores, SaleId id) {
+void load_forfeits(Stores& stores, const Sale& sale) {
+    static const redis::Script script{lua::forfeit_lua};
+    if (sale.terms.may_rebuy) return;
+    orders::for_orders_of_sale(stores.mysql, sale.id, [&](std::span<const orders::Brief> page) {
+        std::vector<BuyerId> buyers;
+        for (const auto& order : page) {
+            if (order.state == OrderState::cancelled || order.state == OrderState::expired)
+                buyers.push_back(order.buyer);
+        }
+        if (!buyers.empty())
+            stores.redis.call(script, stores.redis.keys().of(sale.place(), {Key::sale, Key::forfeited}),
+                              buyers);
+    });
+}
+
+Answer<void> delete_sale(Stores& stores, SaleId id, std::string_view actor) {
+    static const redis::Script script{lua::withdraw_lua};
+    std::optional<Sale> sale;
+    const auto deleted = stores.decide([&]() -> Answer<void> {
+        sale = lock_sale(stores.mysql, id);
+        if (!sale) return deny(Denial::no_such_sale);
+        if (stores.mysql.value(statement(sql::has_orders, id)) != 0) return deny(Denial::has_orders);
+        // A Redis that lost its keys cannot tell whether a win is still in the queue.
+        if (stores.on_hold ||
+            (sale->generation > 0 && !sale->retired && !inspect(stores.redis, sale->place()).consistent()))
+            throw std::runtime_error{"the sale is being rebuilt"};
+        if (stores.redis.call(script, stores.redis.keys().up_to(sale->place())).text() != "withdrawn")
+            return deny(Denial::has_orders);
+        delete_sale_rows(stores.mysql, id);
+        record_action(stores.mysql, id, "delete", actor,
+                      changes_between(&sale->terms, nullptr, stores.mysql.options().zone));
+        return {};
+    });
+    if (deleted) try_and_log("keys_not_removed", [&] { remove_from_redis(stores.redis, sale->place()); });
+    return deleted;
+}
+
+Answer<bool> pause(Stores& stores, SaleId id, std::string_view actor) {
     static const redis::Script script{lua::pause_lua};
+    const auto key = stores.redis.keys().of(locate(stores.redis, id), Key::sale);
     stores.may_have_changed = true;
-    const auto reply = stores.redis.call(script, {stores.redis.keys().of(id, Key::sale)});
+    const auto reply = stores.redis.call(script, {key}, actor);
     try {
-        if (const auto saved = edit_sale(stores, id, pause_edit(true)); !saved)
+        if (const auto saved = edit_sale(stores, id, pause_edit(true), actor); !saved)
             return tl::unexpected{saved.error()};
         bring_in_step(stores, id);
         return true;

@@ -17,13 +17,28 @@ struct NewVoucher {
 };
 
 /// A sale is open for buying on return unless Redis failed: then the keeper loads it.
-Answer<SaleId> create_voucher(Stores& stores, NewVoucher voucher, const std::optional<RequestKey>& key = {});
+Answer<SaleId> create_voucher(Stores& stores, const NewVoucher& voucher,
+                              std::string_view actor = by_command_line,
+                              const std::optional<RequestKey>& key = {});
 
-Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit);
+/// Throws `Invalid` for terms that cannot be.
+void check_new_voucher(const Stores& stores, const NewVoucher& voucher);
+
+/// The halves of `create_voucher`, for making many at once. The first belongs in a transaction.
+SaleId insert_new_voucher(Stores& stores, NewVoucher voucher, std::string_view actor);
+void open_new_sales(Stores& stores, std::span<const SaleId> ids);
+
+Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_view actor);
 
 /// Pauses in Redis first, so that it works while MySQL is away. Returns false if the keeper has yet to tell
 /// MySQL.
-Answer<bool> pause(Stores& stores, SaleId id);
+Answer<bool> pause(Stores& stores, SaleId id, std::string_view actor);
+
+/// Denies with `has_orders` if it ever had an order or an entry.
+Answer<void> delete_sale(Stores& stores, SaleId id, std::string_view actor);
+
+/// Tells Redis who has let an order of the sale go, if the sale holds that against them.
+void load_forfeits(Stores& stores, const Sale& sale);
 
 /// Locks a sale that may still be changed, in the caller's transaction.
 Answer<Sale> lock_unretired_sale(Stores& stores, SaleId id);

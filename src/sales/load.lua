@@ -1,7 +1,8 @@
 -- Opens a sale for the first time, unless someone did. What the Java app made of it is kept as it is.
--- KEYS sale, stock, holders   ARGV total, MySQL's stock, the sale's fields and values...
+-- KEYS sale, stock, holders, and the campaign's record if this is its first sale
+-- ARGV total, MySQL's stock, the sale's fields and values...
 -- Returns loaded | needs_rebuild
-local sale, stock_key, holders = unpack(KEYS)
+local sale, stock_key, holders, new_campaign = unpack(KEYS)
 local total, stock = tonumber(ARGV[1]), ARGV[2]
 local fields = {unpack(ARGV, 3)}
 
@@ -14,4 +15,5 @@ if not found and not untouched then return 'needs_rebuild' end
 redis.call('HSET', sale, unpack(fields))
 if not found then redis.call('SET', stock_key, stock) end
 if not untouched then redis.call('HSET', sale, 'shared', 1) end
+if new_campaign then redis.call('HSET', new_campaign, '#', 1) end
 return 'loaded'

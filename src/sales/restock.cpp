@@ -2,6 +2,8 @@
 
 #include <stdexcept>
 
+#include "hmdp/hand_edits.hpp"
+#include "sales/actions.hpp"
 #include "sales/edit.hpp"
 #include "sales/upkeep.hpp"
 #include "sales_lua.hpp"
@@ -38,8 +40,9 @@ Answer<std::int64_t> record_restock(Stores& stores, SaleId id, std::int64_t delt
     if (!sale) return tl::unexpected{sale.error()};
     // Refusing now, with nothing recorded, is better than a failure that the keeper turns into a restock
     // later.
-    if (!inspect(stores.redis, id).loaded()) throw std::runtime_error{"the sale is being rebuilt"};
+    if (!inspect(stores.redis, sale->place()).loaded()) throw std::runtime_error{"the sale is being rebuilt"};
     require_restock_finished(stores, *sale);
+    if (stores.policy.beside_hmdp && delta > 0) hmdp::withdraw_closed_units(stores, *sale);
     if (sale->total + delta > max_total) return refused_above_limit;
     if (sale->total + delta < 0) return refused_below_sold;
 
@@ -84,14 +87,23 @@ bool finish_restock(Stores& stores, Sale& sale) {
     const bool possible = *sale.target_total >= sale.total - sale.stock;
     static const redis::Script script{lua::restock_lua};
     const auto reply =
-        stores.redis.call(script, stores.redis.keys().of(sale.id, {Key::sale, Key::stock}), sale.generation,
-                          sale.restock_number, possible ? *sale.target_total : sale.total);
+        stores.redis.call(script, stores.redis.keys().of(sale.place(), {Key::sale, Key::stock}),
+                          sale.generation, sale.restock_number, possible ? *sale.target_total : sale.total);
     if (reply.is_nil()) return false;
     stores.redis.require_replicas(reply);
     if (possible && reply.integer() == sale.target_total) set_total(stores, sale, *sale.target_total);
     stores.mysql.execute(
         statement(sql::settle_restock, sale.total == *sale.target_total, sale.id, sale.restock_number));
     journal_restock(stores.mysql, sale);
+    if (sale.total == *sale.target_total) {
+        stores.mysql.query(statement(sql::select_restock, sale.id, sale.restock_number), [&](Row row) {
+            std::int64_t delta = 0;
+            std::string actor;
+            row.read(delta, actor);
+            record_action(stores.mysql, sale.id, "restock", actor,
+                          {{"total", {{"from", sale.total - delta}, {"to", sale.total}}}});
+        });
+    }
     sale.target_total.reset();
     update_sale(stores.mysql, sale);
     return true;

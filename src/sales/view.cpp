@@ -26,6 +26,21 @@ std::vector<SaleView> view_sales(Stores& stores, std::span<const Sale> sales) {
     return views;
 }
 
+std::vector<SaleView> search_sales(Stores& stores, const SaleFilter& filter, std::optional<SaleState> state,
+                                   std::optional<SaleId> before, std::size_t limit) {
+    std::vector<SaleView> found;
+    while (found.size() < limit) {
+        const auto page = list_sales(stores.mysql, filter, before, state ? 1000 : limit - found.size());
+        if (page.empty()) break;
+        for (auto& view : view_sales(stores, page)) {
+            if (found.size() < limit && state.value_or(view.standing.state) == view.standing.state)
+                found.push_back(std::move(view));
+        }
+        before = page.back().id;
+    }
+    return found;
+}
+
 Answer<SaleView> view_sale(Stores& stores, SaleId id) {
     const auto sale = find_sale(stores.mysql, id);
     if (!sale) return deny(Denial::no_such_sale);
@@ -36,7 +51,14 @@ Answer<SaleView> describe_sale(Stores& stores, SaleId id) {
     auto view = view_sale(stores, id);
     if (view) {
         view->orders = orders::count_states(stores.mysql, id);
-        view->orders[OrderState::queued] = view->queued;
+        // `queued` counts units, and this counts orders.
+        auto& queued = view->orders[OrderState::queued] = view->queued;
+        if (view->sale.ruled && queued > 0) {
+            std::int64_t live = 0;
+            for (const auto& [state, count] : view->orders) live += is_live(state) ? count : 0;
+            queued =
+                std::clamp<std::int64_t>(inspect(stores.redis, view->sale.place()).holders - live, 0, queued);
+        }
     }
     return view;
 }

@@ -6,6 +6,7 @@
 
 #include "model/denial.hpp"
 #include "model/sale.hpp"
+#include "store/mysql/sale_rows.hpp"
 #include "store/stores.hpp"
 
 namespace seckill::sales {
@@ -23,6 +24,9 @@ struct SaleView {
 };
 
 std::vector<SaleView> view_sales(Stores& stores, std::span<const Sale> sales);
+/// Newest first. A state is known only from both stores, so it is looked for page by page.
+std::vector<SaleView> search_sales(Stores& stores, const SaleFilter& filter, std::optional<SaleState> state,
+                                   std::optional<SaleId> before, std::size_t limit);
 Answer<SaleView> view_sale(Stores& stores, SaleId id);
 /// With its orders counted by state.
 Answer<SaleView> describe_sale(Stores& stores, SaleId id);

@@ -34,6 +34,12 @@ Mark unpack_mark(std::string_view packed) {
                              : Mark{};
 }
 
+/// Never 0, which stands for any.
+std::int64_t new_token() {
+    thread_local std::mt19937_64 random{std::random_device{}()};
+    return static_cast<std::int64_t>(random() >> 1U | 1U);
+}
+
 Mark read_mark(Row& row) {
     Mark mark;
     row.read(mark.database, mark.number, mark.token, mark.step, mark.sequence, mark.line_sequence,
@@ -81,6 +87,7 @@ void write_journal(Stores& stores, const Mark& latest, std::span<const JournalEn
     const auto reply = stores.redis.try_execute(std::move(request)).front();
     if (reply.failed()) {
         log::warn("journal_not_written", {{"cause", reply.error().message}});
+        journal_is_behind = true;
     } else if (!entries.empty() && !stores.redis.replicated(reply.origin())) {
         log::warn("journal_not_replicated");
     }
@@ -125,10 +132,11 @@ void record_loss(MySql& mysql, const std::array<Mark, 2>& marks) {
                                             {"lost_change", position.lost.back().number}});
         }
         for (const auto& mark : position.lost) {
-            mysql.execute(statement(sql::widen_loss, mark.number, mark.step, mark.last_sale)
-                              .then(statement(sql::skip_lost_numbers, mark.number, mark.step, mark.sequence,
-                                              mark.line_sequence, mark.last_sale))
-                              .then(statement(sql::insert_change, position.latest.database, 0, Sql{"NULL"})));
+            mysql.execute(
+                statement(sql::widen_loss, mark.number, mark.step, mark.last_sale, mark.sequence)
+                    .then(statement(sql::skip_lost_numbers, mark.number, mark.step, mark.sequence,
+                                    mark.line_sequence, mark.last_sale))
+                    .then(statement(sql::insert_change, position.latest.database, new_token(), Sql{"NULL"})));
         }
         return true;
     });
@@ -153,14 +161,14 @@ void transact_if_whole(Stores& stores, const std::optional<Head>& head,
     });
     if (whole()) return;
     if (position.being_restored)
-        throw WentBack{"MySQL is being restored; if the restore has ended, run `seckill recover`"};
+        throw WentBack{
+            "MySQL is being restored; if the restore has ended, run `seckill recover --accept-loss`"};
     if (!position.lost.empty()) record_loss(stores.mysql, marks);
     throw WentBack{"MySQL went back, and is being brought up to date"};
 }
 
 /// Numbers the transaction's events, counts it as a change, and commits.
 JournalEntry commit_changes(Stores& stores, std::int64_t database) {
-    thread_local std::mt19937_64 random{std::random_device{}()};
     const auto& changes = stores.mysql.changes();
     JournalEntry entry{.body = changes.need_journal() ? describe_changes(stores.mysql) : ""};
     const auto last_sale = changes.sales.empty() ? SaleId{} : *changes.sales.rbegin();
@@ -169,7 +177,7 @@ JournalEntry commit_changes(Stores& stores, std::int64_t database) {
     for (const auto& insertion :
          insert_events(changes.events, {"last_sequence"}, {"line_sequence"}, std::nullopt))
         last.then(insertion);
-    last.then(statement(sql::insert_change, database, random() >> 1U,
+    last.then(statement(sql::insert_change, database, new_token(),
                         entry.body.empty() ? std::nullopt : std::optional{entry.body}));
 
     const bool before = std::exchange(stores.may_have_changed, true);
@@ -197,6 +205,7 @@ void Stores::transact(const std::function<bool()>& work) {
     if (!committed) return;
     own_mark(committed->mark);
     // A change that was not compared with Redis's mark must not replace it. The keeper does both later.
+    if (!head) journal_is_behind = true;
     if (head) write_journal(*this, committed->mark, {&*committed, committed->body.empty() ? 0U : 1U});
 }
 
@@ -235,6 +244,7 @@ void complete_journal(Stores& stores) {
     const auto head = read_head(stores.redis);
     transact_if_whole(stores, head, [&](const Mark& latest) {
         if (!head) return false;
+        journal_is_behind = false;
         const auto done = head->mark.database == latest.database ? head->complete_through : 0;
         if (done < latest.number) {
             // A process that is about to write its own entry is not disturbed: the same entry is kept once.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
@@ -49,6 +50,10 @@ std::optional<std::string> unsettled_loss(MySql& mysql);
 
 /// Takes a restore that has stopped half way as finished, so that the journal can be replayed over it.
 void end_partial_restore(MySql& mysql);
+
+/// Set while this process knows of a change that Redis may not. Until then only this process could notice its
+/// loss.
+inline std::atomic<bool> journal_is_behind{false};
 
 /// Gives Redis the entries that it missed while it was away, and drops old ones from MySQL.
 void complete_journal(Stores& stores);

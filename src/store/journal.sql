@@ -34,7 +34,8 @@ FROM seckill_feed f JOIN zz_seckill_change c ON c.number = f.change_number;
 
 -- name: widen_loss
 UPDATE seckill_loss
-SET lost_number = GREATEST(lost_number, ?), lost_step = GREATEST(lost_step, ?), lost_sale = GREATEST(lost_sale, ?)
+SET lost_number = GREATEST(lost_number, ?), lost_step = GREATEST(lost_step, ?), lost_sale = GREATEST(lost_sale, ?),
+    lost_sequence = GREATEST(lost_sequence, ?)
 WHERE state = 0;
 
 -- name: skip_lost_numbers

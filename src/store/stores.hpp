@@ -15,6 +15,12 @@ struct Policy {
     std::chrono::milliseconds retain = std::chrono::days{30};
     /// Past this size the journal in Redis forgets its oldest entries.
     std::int64_t journal_bytes = std::int64_t{128} << 20U;
+    /// The name of the daily counter of order ids, for the orders that a line is given.
+    std::string id_prefix;
+    std::string id_date_separator;
+    /// A drand relay, or empty; and the least time from publishing a manifest to the round of its draw.
+    std::string beacon;
+    std::chrono::milliseconds notice{};
 };
 
 struct StoreOptions {

@@ -6,12 +6,13 @@ import functools
 import hashlib
 import itertools
 import random
+import re
 import time
 
 import pytest
 import redis
 
-from harness import Redis, source_file
+from harness import ROOT, Redis, source_file
 
 HOUR = 3_600_000
 NOW = int(time.time() * 1000)
@@ -20,8 +21,8 @@ WINDOWS = {
     "early": (NOW + 24 * HOUR, NOW + 25 * HOUR),
     "late": (NOW - 2 * HOUR, NOW - HOUR),
 }
-SALE, STOCK, HOLDERS, IDS, OUTBOX, RELEASED = (
-    f"seckill:{word}:7" for word in ("sale", "stock", "order", "ids", "outbox", "released")
+SALE, STOCK, HOLDERS, IDS, OUTBOX, CLAIMS = (
+    f"seckill:{word}:7" for word in ("sale", "stock", "order", "ids", "outbox", "claims")
 )
 # Neighbours that a Lua number could not tell apart.
 BUYERS = [str(2**62 + number) for number in range(8)]
@@ -30,7 +31,11 @@ FIRST_ORDER = 444_773_412_875_796_481
 
 @functools.cache
 def script(name):
-    return source_file(f"{name}.lua").read_bytes()
+    """As the build embeds it."""
+    source = source_file(f"{name}.lua").read_text()
+    while include := re.search(r"-- include (\S+)\.lua", source):
+        source = source.replace(include[0], (ROOT / f"src/{include[1]}.lua").read_text())
+    return source.encode()
 
 
 @dataclasses.dataclass
@@ -101,16 +106,16 @@ class Scripts:
         self._call("load", [SALE, STOCK, HOLDERS], total, total, *itertools.chain(*fields.items()))
 
     def admit(self, buyers, fresh_ids, backlog=100):
-        keys = [SALE, STOCK, HOLDERS, IDS, OUTBOX]
+        keys = [SALE, STOCK, HOLDERS, IDS, OUTBOX, CLAIMS]
         return self._call("admit", keys, 7, "wins", backlog, 0, " ".join(fresh_ids), *buyers)
 
     def admit_sessions(self, sessions, fresh_ids, least_time_left):
-        keys = [SALE, STOCK, HOLDERS, IDS, OUTBOX, *sessions]
+        keys = [SALE, STOCK, HOLDERS, IDS, OUTBOX, CLAIMS, *sessions]
         return self._call("admit", keys, 7, "wins", 100, 0, " ".join(fresh_ids), least_time_left)
 
     def release(self, orders):
         return self._call(
-            "release", [SALE, STOCK, HOLDERS, IDS, RELEASED], " ".join(itertools.chain(*orders))
+            "release", [SALE, STOCK, HOLDERS, IDS, OUTBOX], " ".join(itertools.chain(*orders)), 7, 1
         )
 
     def configure(self, revision, window, paused):

@@ -18,7 +18,7 @@ def test_parked_messages_are_listed_replayed_and_discarded(shop):
 
     sale = shop.sale()
     assert shop.run("parked", "list", "--json").ok().json == []
-    unreadable = [b"not json", b"\x1b[2J\xff\nforged line", b'{"version":2,"sales":[]}']
+    unreadable = [b"not json", b"\x1b[2J\xff\nforged line", b'{"version":9,"sales":[]}']
     for body in unreadable:
         shop.publish(body)
     found = listed(3)

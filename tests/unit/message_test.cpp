@@ -8,7 +8,7 @@ namespace seckill {
 namespace {
 
 constexpr auto decode = hmdp::decode_either_format;
-constexpr Claim sample_win{SaleId{10}, BuyerId{1010}, OrderId{444'773'412'875'796'481}, 3};
+const Claim sample_win{SaleId{10}, BuyerId{1010}, OrderId{444'773'412'875'796'481}, 3};
 
 // Queued messages outlive a release, so these texts must never change.
 TEST(Message, HasItsReleasedFormats) {
@@ -21,7 +21,7 @@ TEST(Message, HasItsReleasedFormats) {
 
 TEST(Message, ReadsWhatTheJavaAppSends) {
     const std::vector<Claim> expected{{sample_win.sale, sample_win.buyer, sample_win.order}};
-    EXPECT_EQ(decode(R"({"voucherId":10,"status":1,"userId":"1010","id":444773412875796481})").value(),
+    EXPECT_EQ(decode(R"({"voucherId":10,"status":1,"userId":"1010","id":444773412875796481})").value().claims,
               expected);
 }
 
@@ -34,7 +34,7 @@ TEST(Message, CarriesAnyBatchWhole) {
 
     const auto bodies = to_messages(wins);
     std::vector<Claim> read;
-    for (const auto& body : bodies) std::ranges::copy(decode(body).value(), std::back_inserter(read));
+    for (const auto& body : bodies) std::ranges::copy(decode(body).value().claims, std::back_inserter(read));
     EXPECT_EQ(bodies.size(), 3);
     EXPECT_EQ(read, wins);
 }
@@ -43,7 +43,7 @@ TEST(Message, SaysWhyItCannotBeRead) {
     for (const auto& [body, reason] : std::initializer_list<std::pair<std::string, std::string_view>>{
              {"not json", "it is not JSON"},
              {"[]", "voucherId is missing"},
-             {R"({"version":2,"sales":[]})", "version is not one"},
+             {R"({"version":3,"sales":[]})", "version is not one"},
              {R"({"id":4.447734128757965e17,"userId":1,"voucherId":1})", "id must be a whole number"},
              {R"({"id":1,"userId":-1,"voucherId":1})", "userId must be a whole number"},
              {R"({"version":1,"sales":[{"voucherId":1,"generation":1,"orders":[["1"]]}]})",

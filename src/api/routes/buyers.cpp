@@ -5,12 +5,28 @@
 namespace seckill::api {
 namespace {
 
+/// A body that is no JSON object is ignored, as the Java app ignores every body.
+std::int64_t quantity_in(const Call& call) {
+    if (call.request.body.empty()) return 1;
+    try {
+        std::ignore = call.body();
+    } catch (const Invalid&) {
+        return 1;
+    }
+    // Any more than a sale can allow is refused alike.
+    return std::min(call.body().integer("quantity", 1).value_or(1), max_quantity + 1);
+}
+
+template <purchase::Action Action>
 Task<http::Response> buy(const Call& call) {
     const auto& site = call.context.site;
+    const bool wants_units = Action == purchase::Action::buy || Action == purchase::Action::enter;
     const auto verdict =
         co_await call.context.gateway->buy({.sale = call.id<SaleId>(),
                                             .token = call.request.authorization,
-                                            .address = site.proxies.client_of(call.request)});
+                                            .address = site.proxies.client_of(call.request),
+                                            .action = Action,
+                                            .quantity = wants_units ? quantity_in(call) : 1});
     co_return reply_to_buyer(verdict, site.language);
 }
 
@@ -41,25 +57,24 @@ Task<http::Response> show_offer(const Call& call) {
 }
 
 Reply show_latest_order(const Call& call, Stores& stores) {
-    return order_reply(call, orders::latest_order(stores, call.id<SaleId>(), call.buyer.id));
+    return order_reply(call, orders::latest_order(stores, call.id<SaleId>(), call.buyer));
 }
 
 Reply list_own_orders(const Call& call, Stores& stores) {
-    auto filter = read_order_filter(call.query());
-    filter.buyer = call.buyer.id;
+    auto filter = orders::owned_by(call.buyer, read_order_filter(call.query()));
     filter.newest_first = true;
     return order_page(call, stores, filter);
 }
 
 Reply show_own_order(const Call& call, Stores& stores) {
-    return order_reply(call, orders::find_order(stores, call.id<OrderId>(), call.buyer.id));
+    return order_reply(call, orders::find_order(stores, call.id<OrderId>(), call.buyer));
 }
 
 Reply cancel_own_order(const Call& call, Stores& stores) {
     return order_reply(call, orders::change_order(stores, {.order = call.id<OrderId>(),
                                                            .change = Change::cancel,
                                                            .actor = std::string{by_buyer},
-                                                           .buyer = call.buyer.id}));
+                                                           .buyer = call.buyer}));
 }
 
 }  // namespace
@@ -67,8 +82,13 @@ Reply cancel_own_order(const Call& call, Stores& stores) {
 std::span<const Route> buyer_routes() {
     // `buy` and `show_profile` check the session themselves.
     static constexpr std::array routes{
-        Route{"POST", "/voucher-order/seckill/{voucherId}", Access::anyone, buy},
+        Route{"POST", "/voucher-order/seckill/{voucherId}", Access::anyone, buy<purchase::Action::buy>},
         Route{"GET", "/voucher-order/seckill/{voucherId}", Access::buyer, show_latest_order},
+        Route{"POST", "/voucher-order/seckill/{voucherId}/entry", Access::anyone,
+              buy<purchase::Action::enter>},
+        Route{"GET", "/voucher-order/seckill/{voucherId}/entry", Access::anyone, buy<purchase::Action::look>},
+        Route{"DELETE", "/voucher-order/seckill/{voucherId}/entry", Access::anyone,
+              buy<purchase::Action::leave>},
         Route{"GET", "/voucher-order/of/me", Access::buyer, list_own_orders},
         Route{"GET", "/voucher-order/{orderId}", Access::buyer, show_own_order},
         Route{"POST", "/voucher-order/{orderId}/cancel", Access::buyer, cancel_own_order},

@@ -40,7 +40,7 @@ std::vector<std::string> read_groups(const Input& fields) {
 }
 
 Reply create_session(const Call& call, Stores& stores) {
-    const auto fields = call.body();
+    const auto& fields = call.body();
     const auto buyer = read_buyer(fields);
     const purchase::Session session{.token = random_hex(),
                                     .buyer = buyer.id,

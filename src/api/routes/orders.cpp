@@ -19,7 +19,7 @@ bool wants_csv(const Call& call, const Input& query) {
 }
 
 Reply list_orders_of_sale(const Call& call, Stores& stores) {
-    const auto query = call.query();
+    const auto& query = call.query();
     auto filter = read_order_filter(query);
     filter.sale = call.id<SaleId>();
     const bool csv = wants_csv(call, query);
@@ -37,11 +37,23 @@ Reply list_orders_of_sale(const Call& call, Stores& stores) {
 }
 
 Reply search_orders(const Call& call, Stores& stores) {
-    const auto query = call.query();
+    const auto& query = call.query();
     auto filter = read_order_filter(query);
     filter.sale = query.id<SaleId>("voucherId");
     filter.buyer = query.id<BuyerId>("userId");
     filter.payment_id = query.text("paymentId", longest_payment_id);
+    filter.sku = query.text("sku", 128);
+    filter.from = query.time("from", call.zone());
+    filter.to = query.time("to", call.zone(), DayEdge::end);
+    const auto order = query.text("order", 1000).value_or("oldest");
+    if (order != "oldest" && order != "newest") throw Invalid{"order", "must be oldest or newest"};
+    filter.newest_first = order == "newest";
+    if (const auto subject = query.text("subject", max_subject_bytes)) {
+        const auto buyer = buyer_named(*subject);
+        if (!buyer) throw Invalid{"subject", "must have from 1 to 255 bytes"};
+        if (filter.buyer.value_or(buyer->id) != buyer->id) return success_page({}, std::nullopt);
+        filter = orders::owned_by(buyer, filter);
+    }
     return order_page(call, stores, filter);
 }
 
@@ -59,7 +71,7 @@ Reply change(const Call& call, Stores& stores) {
         .order = call.id<OrderId>(), .change = Kind, .actor = std::string{call.actor}};
     if (Kind == Change::redeem) request.key = call.key();
     if (Kind == Change::pay) {
-        const auto fields = call.body();
+        const auto& fields = call.body();
         request.payment = {.id = fields.filled_text("paymentId", longest_payment_id),
                            .type = fields.integer("payType", 1, 3),
                            .amount = fields.integer("amount", 0)};
@@ -68,22 +80,30 @@ Reply change(const Call& call, Stores& stores) {
 }
 
 Reply list_events(const Call& call, Stores& stores) {
-    const auto query = call.query();
+    const auto& query = call.query();
     const auto after = query.integer("after", 0).value_or(0);
-    const auto events = orders::read_events(stores.mysql, after, page_limit(query));
+    const auto feed = query.text("feed", 1000).value_or("orders");
+    if (feed != "orders" && feed != "line") throw Invalid{"feed", "must be orders or line"};
+    auto events =
+        feed == "line"
+            ? to_json_list(orders::read_line_events(stores.mysql, after, page_limit(query)), call.zone())
+            : to_json_list(orders::read_events(stores.mysql, after, page_limit(query)), call.zone());
     require_whole(stores);  // After the reading, so that this process knows of every number that it shows.
-    if (const auto last = events.empty() ? orders::last_sequence(stores.mysql) : after; after > last) {
+    if (const auto last =
+            events.empty() ? orders::last_sequence(stores.mysql, feed == "line" ? Feed::line : Feed::orders)
+                           : after;
+        after > last) {
         return failure(
             409, "cursor_ahead",
             "The feed ends before that cursor: MySQL went back, or the cursor is of another database",
             {{"lastSequence", last}});
     }
-    return success_page(to_json_list(events, call.zone()),
-                        std::to_string(events.empty() ? after : events.back().sequence));
+    const auto next = events.empty() ? after : events.back().at("sequence").as_int64();
+    return success_page(std::move(events), std::to_string(next));
 }
 
 Reply list_set_aside(const Call& call, Stores& stores) {
-    const auto query = call.query();
+    const auto& query = call.query();
     const auto limit = page_limit(query);
     const auto found = orders::find_set_aside(stores.mysql, query.id<SaleId>("voucherId"),
                                               query.id<OrderId>("after").value_or(OrderId{}), limit);

@@ -53,7 +53,7 @@ Reply pay_in_demo(const Call& call, Stores& stores) {
     return order_reply(call, orders::change_order(stores, {.order = id,
                                                            .change = Change::pay,
                                                            .actor = std::string{by_buyer},
-                                                           .buyer = call.buyer.id,
+                                                           .buyer = call.buyer,
                                                            .payment = {.id = fmt::format("demo-{}", id)}}));
 }
 

@@ -15,20 +15,21 @@ namespace {
 
 template <bool ForSale>
 Reply create(const Call& call, Stores& stores) {
-    const auto fields = call.body();
-    const auto id = sales::create_voucher(stores, read_voucher(fields, ForSale, call.zone()),
+    const auto& fields = call.body();
+    const auto id = sales::create_voucher(stores, read_voucher(fields, ForSale, call.zone()), call.actor,
                                           call.key(fields.canonical()));
     ++call.context.shared.edits;
     return id.map([](SaleId created) { return Result{success(number(created))}; });
 }
 
 Reply show_sales(const Call& call, Stores& stores) {
-    const auto query = call.query();
+    const auto& query = call.query();
     const auto limit = page_limit(query);
-    const auto sales = list_sales(stores.mysql, query.id<SaleId>("after"), limit);
+    const auto found = sales::search_sales(stores, read_sale_filter(query), read_sale_state(query),
+                                           query.id<SaleId>("after"), limit);
     const auto next =
-        sales.size() < limit ? std::nullopt : std::optional{std::to_string(number(sales.back().id))};
-    return success_page(to_json_list(sales::view_sales(stores, sales), call.zone()), next);
+        found.size() < limit ? std::nullopt : std::optional{std::to_string(number(found.back().sale.id))};
+    return success_page(to_json_list(found, call.zone()), next);
 }
 
 Reply show_sale(const Call& call, Stores& stores) {
@@ -38,7 +39,7 @@ Reply show_sale(const Call& call, Stores& stores) {
 }
 
 Reply apply_edit(const Call& call, Stores& stores, const Edit& edit) {
-    const auto edited = sales::edit_sale(stores, call.id<SaleId>(), edit);
+    const auto edited = sales::edit_sale(stores, call.id<SaleId>(), edit, call.actor);
     if (!edited) return tl::unexpected{edited.error()};
     ++call.context.shared.edits;
     return show_sale(call, stores);
@@ -48,9 +49,25 @@ Reply edit_sale(const Call& call, Stores& stores) {
     return apply_edit(call, stores, read_edit(call.body(), call.zone()));
 }
 
+Reply delete_sale(const Call& call, Stores& stores) {
+    const auto deleted = sales::delete_sale(stores, call.id<SaleId>(), call.actor);
+    ++call.context.shared.edits;
+    return deleted.map([&] { return Result{success(number(call.id<SaleId>()))}; });
+}
+
+Reply show_actions(const Call& call, Stores& stores) {
+    const auto& query = call.query();
+    const auto limit = page_limit(query);
+    const auto actions =
+        sales::list_actions(stores.mysql, query.id<SaleId>("voucherId"), query.integer("after", 0), limit);
+    return success_page(
+        to_json_list(actions, call.zone()),
+        actions.size() < limit ? std::nullopt : std::optional{std::to_string(actions.back().id)});
+}
+
 Reply pause_sale(const Call& call, Stores& stores) {
     const auto id = call.id<SaleId>();
-    const auto saved = sales::pause(stores, id);
+    const auto saved = sales::pause(stores, id, call.actor);
     if (!saved) return tl::unexpected{saved.error()};
     ++call.context.shared.edits;
     std::optional<Reply> shown;
@@ -85,7 +102,7 @@ template <bool Settle>
 Reply repair_sale(const Call& call, Stores& stores) {
     reconcile::RebuildOrder order{.sale = call.id<SaleId>(), .settle = Settle};
     if (!Settle && !trim(call.request.body).empty()) order.stock = call.body().integer("stock", 0, max_total);
-    return reconcile::repair(stores, order).map([](const auto& repair) {
+    return reconcile::repair(stores, order, call.actor).map([](const auto& repair) {
         return Result{success(to_json(repair))};
     });
 }
@@ -93,7 +110,7 @@ Reply repair_sale(const Call& call, Stores& stores) {
 Reply show_activity(const Call& call, Stores& stores) {
     const std::chrono::seconds span{call.query().integer("seconds", 1, 3600).value_or(120)};
     const auto id = call.id<SaleId>();
-    const auto live = inspect(stores.redis, id);
+    const auto live = inspect(stores.redis, locate(stores.redis, id));
 
     // The backlog matters most while MySQL or RabbitMQ is away, so their parts may be missing.
     boost::json::object backlog{{"outbox", live.outbox}};
@@ -121,6 +138,8 @@ std::span<const Route> sale_routes() {
         Route{"GET", "/admin/sales", Access::read, show_sales},
         Route{"GET", "/admin/sales/{id}", Access::read, show_sale},
         Route{"PATCH", "/admin/sales/{id}", Access::sales, edit_sale},
+        Route{"DELETE", "/admin/sales/{id}", Access::sales, delete_sale},
+        Route{"GET", "/admin/actions", Access::read, show_actions},
         Route{"POST", "/admin/sales/{id}/pause", Access::sales, pause_sale, Lane::urgent},
         Route{"POST", "/admin/sales/{id}/resume", Access::sales, resume_sale},
         Route{"POST", "/admin/sales/{id}/restock", Access::sales, restock_sale},

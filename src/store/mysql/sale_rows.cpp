@@ -84,7 +84,8 @@ std::vector<Sale> select_sales(MySql& mysql, const Sql& which) {
         try {
             row.read(sale.id, sale.stock, sale.total, sale.edit_number, sale.restock_number,
                      sale.target_total, sale.generation, sale.needs_rebuild, sale.retired,
-                     sale.closed_by_hand, sale.adopted, sale.wall_clock);
+                     sale.closed_by_hand, sale.adopted, sale.wall_clock, sale.ruled, sale.drawn,
+                     sale.line_changes);
             read_terms(row, sale.terms, false);
         } catch (const std::range_error& error) {
             log::warn("sale_unreadable",
@@ -116,9 +117,20 @@ std::vector<Sale> find_sales(MySql& mysql, std::span<const SaleId> ids) {
     return select_sales(mysql, statement(sql::sales_with_ids, ids));
 }
 
-std::vector<Sale> list_sales(MySql& mysql, std::optional<SaleId> before, std::size_t limit) {
+std::vector<Sale> list_sales(MySql& mysql, const SaleFilter& filter, std::optional<SaleId> before,
+                             std::size_t limit) {
     constexpr SaleId beyond_all{std::numeric_limits<std::int64_t>::max()};
-    return select_sales(mysql, statement(sql::sales_before, before.value_or(beyond_all), limit));
+    return select_sales(
+        mysql, statement(sql::sales_before, before.value_or(beyond_all), filter.text,
+                         parse_integer(filter.text.value_or("")), filter.campaign, filter.sku, limit));
+}
+
+std::vector<Sale> sales_of_campaign(MySql& mysql, const std::string& campaign) {
+    return select_sales(mysql, statement(sql::sales_of_campaign, campaign));
+}
+
+std::vector<Sale> sales_with_lines(MySql& mysql) {
+    return select_sales(mysql, statement(sql::sales_with_lines));
 }
 
 void for_unretired_sales(MySql& mysql, const std::function<void(std::span<const Sale>)>& visit) {
@@ -141,8 +153,10 @@ std::vector<Voucher> vouchers_of_shop(MySql& mysql, ShopId shop) {
     return vouchers;
 }
 
-std::int64_t count_live(MySql& mysql, SaleId sale) {
-    return mysql.value(statement(sql::count_live, sale)).value();
+std::int64_t count_live(MySql& mysql, const Sale& sale) {
+    // Counting needs only an index, and adding up needs each row.
+    return mysql.value(statement(sql::count_live, Sql{sale.ruled ? "SUM(quantity)" : "COUNT(*)"}, sale.id))
+        .value_or(0);
 }
 
 SaleId insert_voucher(MySql& mysql, const Terms& terms) {
@@ -151,16 +165,17 @@ SaleId insert_voucher(MySql& mysql, const Terms& terms) {
 }
 
 void insert_sale(MySql& mysql, SaleId id, const Terms& terms, std::int64_t stock) {
-    const Sale sale{.id = id, .terms = terms, .total = stock, .wall_clock = mysql.options().wall_clock};
+    Sale sale{.id = id, .terms = terms, .total = stock, .wall_clock = mysql.options().wall_clock};
     mysql.execute(statement(sql::insert_sale, id, stock, all_assignments(mysql, sale, Table::hmdp_sale)));
     adopt(mysql, sale);
+    note_rules(mysql, sale);
 }
 
 std::optional<Sale> lock_sale(MySql& mysql, SaleId id) {
     if (!mysql.value(statement(sql::lock_sales, id))) return std::nullopt;
     auto sale = find_sale(mysql, id);
     if (sale && !sale->adopted) {
-        sale->total = sale->stock + count_live(mysql, id);
+        sale->total = sale->stock + count_live(mysql, *sale);
         sale->adopted = true;
         adopt(mysql, *sale);
     }
@@ -175,6 +190,8 @@ void delete_sale_rows(MySql& mysql, SaleId id) {
     for (const auto table : {Table::own_sale, Table::hmdp_sale, Table::voucher})
         mysql.execute(statement(sql::delete_row, Sql{std::string{names_of(table).name}},
                                 Sql{std::string{names_of(table).key}}, id));
+    for (const auto* table : {"seckill_restock", "seckill_draw", "seckill_manifest"})
+        mysql.execute(statement(sql::delete_row, Sql{table}, Sql{"voucher_id"}, id));
     mysql.changes().deleted_sales.insert(id);
 }
 
@@ -182,7 +199,7 @@ void update_sale(MySql& mysql, const Sale& sale) {
     mysql.changes().sales.insert(sale.id);
     mysql.execute(statement(sql::update_sale, sale.total, sale.target_total, sale.restock_number,
                             sale.edit_number, sale.generation, sale.needs_rebuild, sale.retired,
-                            sale.closed_by_hand, sale.id));
+                            sale.closed_by_hand, sale.drawn, sale.line_changes, sale.id));
 }
 
 void update_terms(MySql& mysql, const Sale& sale, std::span<const Field* const> fields) {
@@ -194,6 +211,13 @@ void update_terms(MySql& mysql, const Sale& sale, std::span<const Field* const> 
             mysql.execute(statement(sql::update_terms, Sql{std::string{name}}, Sql{std::string{key}}, changes,
                                     sale.id));
     }
+}
+
+void note_rules(MySql& mysql, Sale& sale) {
+    if (sale.ruled || first_rule(sale.terms) == nullptr) return;
+    sale.ruled = true;
+    mysql.changes().sales.insert(sale.id);
+    mysql.execute(statement(sql::mark_ruled, sale.id).then(statement(sql::guard_stock, sale.id)));
 }
 
 void add_to_stock(MySql& mysql, std::span<const SaleId> ids, std::int64_t units) {

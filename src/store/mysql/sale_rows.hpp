@@ -16,8 +16,19 @@ namespace seckill {
 std::optional<Sale> find_sale(MySql& mysql, SaleId id);
 /// By id.
 std::vector<Sale> find_sales(MySql& mysql, std::span<const SaleId> ids);
+struct SaleFilter {
+    /// A part of the title, or an id.
+    std::optional<std::string> text;
+    std::optional<std::string> campaign;
+    std::optional<std::string> sku;
+};
+
 /// Newest first.
-std::vector<Sale> list_sales(MySql& mysql, std::optional<SaleId> before, std::size_t limit);
+std::vector<Sale> list_sales(MySql& mysql, const SaleFilter& filter, std::optional<SaleId> before,
+                             std::size_t limit);
+/// By id.
+std::vector<Sale> sales_of_campaign(MySql& mysql, const std::string& campaign);
+std::vector<Sale> sales_with_lines(MySql& mysql);
 /// In pages, by id.
 void for_unretired_sales(MySql& mysql, const std::function<void(std::span<const Sale>)>& visit);
 
@@ -25,7 +36,8 @@ void for_unretired_sales(MySql& mysql, const std::function<void(std::span<const 
 std::vector<Voucher> find_vouchers(MySql& mysql, std::span<const SaleId> ids);
 std::vector<Voucher> vouchers_of_shop(MySql& mysql, ShopId shop);
 
-std::int64_t count_live(MySql& mysql, SaleId sale);
+/// The units in live orders.
+std::int64_t count_live(MySql& mysql, const Sale& sale);
 
 // What follows belongs in a transaction, and notes what it changes for the journal.
 
@@ -43,6 +55,8 @@ void delete_sale_rows(MySql& mysql, SaleId id);
 /// These write a locked sale back: its counters and flags, and some of its terms.
 void update_sale(MySql& mysql, const Sale& sale);
 void update_terms(MySql& mysql, const Sale& sale, std::span<const Field* const> fields);
+/// Marks a sale as ruled if it has a rule.
+void note_rules(MySql& mysql, Sale& sale);
 void add_to_stock(MySql& mysql, std::span<const SaleId> ids, std::int64_t units);
 
 }  // namespace seckill

@@ -1,7 +1,8 @@
 -- name: select_sales
 -- The arguments are the columns of the terms, and one of the conditions below.
 SELECT s.voucher_id, s.stock, COALESCE(x.total, s.stock), x.revision, x.version, x.target_total, x.generation,
-       x.needs_rebuild, x.retired, x.closed_by_hand, x.voucher_id IS NOT NULL, x.wall_clock ?
+       x.needs_rebuild, IF(x.ruled, x.retired_with_rules, x.retired), x.closed_by_hand, x.voucher_id IS NOT NULL,
+       x.wall_clock, x.ruled, x.drawn, x.line_changes ?
 FROM tb_seckill_voucher s
 LEFT JOIN seckill_sale x ON x.voucher_id = s.voucher_id
 LEFT JOIN tb_voucher v ON v.id = s.voucher_id ?;
@@ -10,10 +11,18 @@ LEFT JOIN tb_voucher v ON v.id = s.voucher_id ?;
 WHERE s.voucher_id IN (?) ORDER BY s.voucher_id;
 
 -- name: unretired_sales_after
-WHERE s.voucher_id > ? AND x.retired IS NOT TRUE ORDER BY s.voucher_id LIMIT ?;
+WHERE s.voucher_id > ? AND IF(x.ruled, x.retired_with_rules, x.retired) IS NOT TRUE ORDER BY s.voucher_id LIMIT ?;
 
 -- name: sales_before
-WHERE s.voucher_id < ? ORDER BY s.voucher_id DESC LIMIT ?;
+WHERE s.voucher_id < ?1 AND (?2 IS NULL OR LOCATE(LOWER(?2), LOWER(v.title)) > 0 OR s.voucher_id = ?3)
+  AND (?4 IS NULL OR x.campaign = ?4) AND (?5 IS NULL OR x.sku = ?5)
+ORDER BY s.voucher_id DESC LIMIT ?6;
+
+-- name: sales_of_campaign
+WHERE x.campaign = ? ORDER BY s.voucher_id;
+
+-- name: sales_with_lines
+WHERE x.ruled AND NOT x.retired_with_rules AND (x.wait_list OR x.line_changes > 0) ORDER BY s.voucher_id;
 
 -- name: lock_sales
 -- Whoever changes a sale's stock, orders or row in seckill_sale takes this lock first, as hmdp does.
@@ -51,12 +60,18 @@ UPDATE ?1 SET ?2 = ?2 ?3 WHERE ?2 = ?4;
 
 -- name: update_sale
 UPDATE seckill_sale
-SET total = ?, target_total = ?, version = ?, revision = ?, generation = ?, needs_rebuild = ?, retired = ?,
-    closed_by_hand = ?
-WHERE voucher_id = ?;
+SET total = ?1, target_total = ?2, version = ?3, revision = ?4, generation = ?5, needs_rebuild = ?6,
+    retired = ?7 OR ruled, retired_with_rules = ?7 AND ruled, closed_by_hand = ?8, drawn = ?9, line_changes = ?10
+WHERE voucher_id = ?11;
+
+-- name: mark_ruled
+UPDATE seckill_sale SET ruled = TRUE, retired = TRUE WHERE voucher_id = ?;
+
+-- name: guard_stock
+UPDATE tb_seckill_voucher SET guarded_stock = stock WHERE voucher_id = ?;
 
 -- name: count_live
-SELECT COUNT(*) FROM tb_voucher_order FORCE INDEX (seckill_by_deadline) WHERE voucher_id = ? AND status NOT IN (4, 6);
+SELECT ? FROM tb_voucher_order FORCE INDEX (seckill_by_deadline) WHERE voucher_id = ? AND status NOT IN (4, 6);
 
 -- name: add_to_stock
-UPDATE tb_seckill_voucher SET stock = stock + ? WHERE voucher_id IN (?);
+UPDATE tb_seckill_voucher SET stock = stock + ?1, guarded_stock = guarded_stock + ?1 WHERE voucher_id IN (?2);

@@ -16,9 +16,10 @@ void write_integer(std::string& out, std::int64_t value) {
 }
 
 void write_text(std::string& out, std::string_view text) {
-    const bool only_numbers =
-        std::ranges::all_of(text, [](char sign) { return sign == ' ' || (sign >= '0' && sign <= '9'); });
-    if (only_numbers) {
+    const bool harmless = std::ranges::all_of(text, [](char sign) {
+        return sign == ' ' || (sign >= '0' && sign <= '9') || (sign >= 'a' && sign <= 'z');
+    });
+    if (harmless) {
         out.append("'").append(text).append("'");
     } else {
         out.append("_utf8mb4 X'").append(to_hex(text)).append("'");

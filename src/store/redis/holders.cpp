@@ -1,22 +1,14 @@
 #include "store/redis/holders.hpp"
 
+#include <algorithm>
+#include <ranges>
+
 #include "base/text.hpp"
 #include "store/redis/live_sale.hpp"
 #include "store_lua.hpp"
 
 namespace seckill {
 namespace {
-
-void scan(Redis& redis, std::string_view command, const std::string& key, Replicas replicas,
-          const std::function<void(const redis::Reply::Array&)>& visit) {
-    std::string cursor = "0";
-    do {
-        const auto page = redis.run(command, key, cursor, "COUNT", 1000);
-        if (replicas == Replicas::await) redis.require_replicas(page);
-        visit(page.array().at(1).array());
-        cursor = page.array().at(0).text();
-    } while (cursor != "0");
-}
 
 template <Id T>
 std::optional<T> id_in(const redis::Reply& reply) {
@@ -25,7 +17,7 @@ std::optional<T> id_in(const redis::Reply& reply) {
 
 }  // namespace
 
-std::vector<Holding> holdings(Redis& redis, SaleId sale, std::span<const BuyerId> buyers) {
+std::vector<Holding> holdings(Redis& redis, Place sale, std::span<const BuyerId> buyers) {
     static const redis::Script script{lua::holdings_lua};
     if (buyers.empty()) return {};
     const auto reply = redis.call(script, redis.keys().of(sale, {Key::holders, Key::order_ids}), buyers);
@@ -37,8 +29,39 @@ std::vector<Holding> holdings(Redis& redis, SaleId sale, std::span<const BuyerId
     return found;
 }
 
+void scan_key(Redis& redis, std::string_view command, const std::string& key, Replicas replicas,
+              const std::function<void(const redis::Reply::Array&)>& visit) {
+    std::string cursor = "0";
+    do {
+        const auto page = redis.run(command, key, cursor, "COUNT", 1000);
+        if (replicas == Replicas::await) redis.require_replicas(page);
+        visit(page.array().at(1).array());
+        cursor = page.array().at(0).text();
+    } while (cursor != "0");
+}
+
+std::vector<Claim> claims_of(Redis& redis, Place sale, std::span<const Holder> holders) {
+    static const redis::Script script{lua::claims_lua};
+    if (holders.empty()) return {};
+    const auto reply = redis.call(script, redis.keys().of(sale, {Key::sale, Key::claims}),
+                                  holders | std::views::transform(&Holder::order));
+    const auto& parts = reply.array();
+    const auto& details = parts.at(2).array();
+    std::vector<Claim> claims;
+    for (std::size_t at = 0; at < details.size(); ++at) {
+        if (details[at].is_nil() && parts.at(1).integer() == 0) continue;
+        auto& claim = claims.emplace_back(Claim{sale.sale, holders[at].buyer, holders[at].order});
+        if (!parts.front().is_nil()) claim.price = parse_integer(parts.front().text());
+        claim.by_rules = !details[at].is_nil();
+        if (std::string_view words = claim.by_rules ? std::string_view{details[at].text()} : "";
+            claim.by_rules)
+            take_details(words, claim);
+    }
+    return claims;
+}
+
 std::vector<Claim> wins_of(Redis& redis, BuyerId buyer, std::optional<SaleId> sale, Replicas replicas) {
-    const auto sales = sale ? std::vector{*sale} : listed_sales(redis);
+    const auto sales = sale ? std::vector{locate(redis, *sale)} : listed_sales(redis);
     redis::Request request;
     for (const auto id : sales) request.add("HGET", redis.keys().of(id, Key::order_ids), buyer);
     const auto replies = redis.execute(std::move(request));
@@ -46,14 +69,15 @@ std::vector<Claim> wins_of(Redis& redis, BuyerId buyer, std::optional<SaleId> sa
     for (std::size_t at = 0; at < sales.size(); ++at) {
         if (const auto order = id_in<OrderId>(replies[at])) {
             if (replicas == Replicas::await) redis.require_replicas(replies[at]);
-            wins.push_back({.sale = sales[at], .buyer = buyer, .order = *order});
+            const Holder holder{buyer, *order};
+            std::ranges::move(claims_of(redis, sales[at], {&holder, 1}), std::back_inserter(wins));
         }
     }
     return wins;
 }
 
-void scan_holders(Redis& redis, SaleId sale, const std::function<void(std::span<const BuyerId>)>& visit) {
-    scan(redis, "SSCAN", redis.keys().of(sale, Key::holders), Replicas::ignore, [&](const auto& members) {
+void scan_holders(Redis& redis, Place sale, const std::function<void(std::span<const BuyerId>)>& visit) {
+    scan_key(redis, "SSCAN", redis.keys().of(sale, Key::holders), Replicas::ignore, [&](const auto& members) {
         std::vector<BuyerId> buyers;
         for (const auto& member : members) {
             if (const auto buyer = id_in<BuyerId>(member)) buyers.push_back(*buyer);
@@ -62,9 +86,9 @@ void scan_holders(Redis& redis, SaleId sale, const std::function<void(std::span<
     });
 }
 
-void scan_order_ids(Redis& redis, SaleId sale, Replicas replicas,
+void scan_order_ids(Redis& redis, Place sale, Replicas replicas,
                     const std::function<void(std::span<const Holder>)>& visit) {
-    scan(redis, "HSCAN", redis.keys().of(sale, Key::order_ids), replicas, [&](const auto& pairs) {
+    scan_key(redis, "HSCAN", redis.keys().of(sale, Key::order_ids), replicas, [&](const auto& pairs) {
         std::vector<Holder> holders;
         for (std::size_t at = 0; at + 1 < pairs.size(); at += 2) {
             const auto buyer = id_in<BuyerId>(pairs[at]);

@@ -17,7 +17,10 @@ struct Holding {
 };
 
 /// For at most some thousand buyers.
-std::vector<Holding> holdings(Redis& redis, SaleId sale, std::span<const BuyerId> buyers);
+std::vector<Holding> holdings(Redis& redis, Place sale, std::span<const BuyerId> buyers);
+
+/// Redis's copy of these holders' claims. One whose details Redis may have lost is left out.
+std::vector<Claim> claims_of(Redis& redis, Place sale, std::span<const Holder> holders);
 
 /// Whether to return only what the required replicas have, or throw.
 enum class Replicas : std::uint8_t { ignore, await };
@@ -26,9 +29,12 @@ enum class Replicas : std::uint8_t { ignore, await };
 std::vector<Claim> wins_of(Redis& redis, BuyerId buyer, std::optional<SaleId> sale, Replicas replicas);
 
 /// These visit a sale in chunks, with SCAN's guarantee: all who stay are seen, some perhaps twice.
-void scan_holders(Redis& redis, SaleId sale, const std::function<void(std::span<const BuyerId>)>& visit);
+void scan_holders(Redis& redis, Place sale, const std::function<void(std::span<const BuyerId>)>& visit);
 
-void scan_order_ids(Redis& redis, SaleId sale, Replicas replicas,
+void scan_key(Redis& redis, std::string_view command, const std::string& key, Replicas replicas,
+              const std::function<void(const redis::Reply::Array&)>& visit);
+
+void scan_order_ids(Redis& redis, Place sale, Replicas replicas,
                     const std::function<void(std::span<const Holder>)>& visit);
 
 }  // namespace seckill

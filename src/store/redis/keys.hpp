@@ -8,26 +8,45 @@
 
 #include <seckill/redis/options.hpp>
 
-#include "model/ids.hpp"
+#include "model/sale.hpp"
 
 namespace seckill {
 
-/// The keys of one sale. `stock` and `holders` have hmdp's names.
-enum class Key : std::uint8_t { sale, stock, holders, order_ids, outbox, released, activity };
+/// The keys of one sale; docs/architecture.md says what each holds. `stock` and `holders` have hmdp's names.
+enum class Key : std::uint8_t {
+    sale,
+    stock,
+    holders,
+    order_ids,
+    outbox,
+    claims,
+    forfeited,
+    campaign,
+    entries,
+    line,
+    line_by_size,
+    released,
+    activity
+};
 
 /// Every sale that may have wins in its outbox.
 inline constexpr std::string_view sales_key = "seckill:sales";
-inline constexpr std::string_view relay_turn_key = "seckill:relay";
-/// Carries the id of a sale whose outbox is no longer empty.
+/// Relays of release 0.1.0 take turns through `seckill:relay`. They cannot carry every sale, so they hold up
+/// none of ours.
+inline constexpr std::string_view relay_turn_key = "seckill:relay:2";
+/// Carries the place of a sale whose outbox is no longer empty.
 inline constexpr std::string_view wins_channel = "seckill:wins";
 
 class Keys {
 public:
     explicit Keys(redis::Topology topology) : tagged_{topology == redis::Topology::cluster} {}
 
-    /// `seckill:stock:10`, or `seckill:stock:{10}` on a cluster, which puts a sale in one slot.
-    [[nodiscard]] std::string of(SaleId sale, Key key) const;
-    [[nodiscard]] std::vector<std::string> of(SaleId sale, std::initializer_list<Key> keys) const;
+    /// `seckill:stock:10`, or `seckill:stock:{10}` on a cluster, which puts a sale in one slot. In a campaign
+    /// it is `seckill:stock:{<campaign>}:10` everywhere.
+    [[nodiscard]] std::string of(Place place, Key key) const;
+    [[nodiscard]] std::vector<std::string> of(Place place, std::initializer_list<Key> keys) const;
+    /// From `Key::sale` to `last`, in the order that scripts expect.
+    [[nodiscard]] std::vector<std::string> up_to(Place place, Key last = Key::line_by_size) const;
 
 private:
     bool tagged_;

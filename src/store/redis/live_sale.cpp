@@ -47,17 +47,20 @@ void read_hash_value(const redis::Reply& reply, T& target) {
 
 /// The fields of the hash that `live_sale_in` reads, in its order.
 std::vector<std::string_view> inspected_fields() {
-    std::vector<std::string_view> names{"marked_at", "unsaved_pause", "shared",    "total",
-                                        "revision",  "version",       "generation"};
+    std::vector<std::string_view> names{"marked_at",    "unsaved_pause", "rules",     "extra",  "waiting",
+                                        "line_changes", "line_changed",  "drawn",     "shared", "total",
+                                        "revision",     "version",       "generation"};
     for (const auto* field : fields_in_redis()) names.push_back(field->in_redis);
     return names;
 }
 
 LiveSale live_sale_in(const redis::Reply& reply) {
-    LiveSale live;
+    LiveSale live{.terms = {.pay_value = -1}};  // Release 0.1.0 wrote no price.
     auto next = reply.array().begin();
     const auto read = [&](auto&... targets) { (read_hash_value(*next++, targets), ...); };
-    read(live.now, live.stock, live.holders, live.order_ids, live.outbox, live.closed, live.unsaved_pause);
+    read(live.now, live.stock, live.holders, live.order_ids, live.outbox, live.line_is_due, live.closed,
+         live.unsaved_pause, live.ruled, live.extra_units, live.waiting, live.line_changes, live.line_changed,
+         live.drawn);
     live.known = std::none_of(next, next + 5, std::mem_fn(&redis::Reply::is_nil));
     if (!live.known) return live;
     read(live.beside_hmdp, live.total, live.edit_number, live.restock_number, live.generation);
@@ -67,11 +70,10 @@ LiveSale live_sale_in(const redis::Reply& reply) {
 
 }  // namespace
 
-void add_inspection(redis::Request& request, const Keys& keys, SaleId sale) {
+void add_inspection(redis::Request& request, const Keys& keys, Place sale) {
     static const redis::Script script{lua::inspect_lua};
     static const auto fields = inspected_fields();
-    request.call(script, keys.of(sale, {Key::sale, Key::stock, Key::holders, Key::order_ids, Key::outbox}),
-                 fields);
+    request.call(script, keys.up_to(sale), fields);
 }
 
 std::optional<LiveSale> read_inspection(const redis::Reply& reply) {
@@ -82,7 +84,7 @@ std::optional<LiveSale> read_inspection(const redis::Reply& reply) {
     }
 }
 
-LiveSale inspect(Redis& redis, SaleId sale) {
+LiveSale inspect(Redis& redis, Place sale) {
     redis::Request request;
     add_inspection(request, redis.keys(), sale);
     return live_sale_in(redis.execute(std::move(request)).front());
@@ -90,53 +92,75 @@ LiveSale inspect(Redis& redis, SaleId sale) {
 
 std::vector<std::optional<LiveSale>> try_inspect(Redis& redis, std::span<const Sale> sales) {
     redis::Request request;
-    for (const auto& sale : sales) add_inspection(request, redis.keys(), sale.id);
+    for (const auto& sale : sales) add_inspection(request, redis.keys(), sale.place());
     std::vector<std::optional<LiveSale>> found;
     for (const auto& reply : redis.try_execute(std::move(request))) found.push_back(read_inspection(reply));
     return found;
 }
 
-void enlist(Redis& redis, std::span<const SaleId> sales) {
+void enlist(Redis& redis, std::span<const Place> sales) {
     static const redis::Script script{lua::enlist_lua};
-    if (!sales.empty()) redis.call(script, {std::string{sales_key}}, sales);
+    if (sales.empty()) return;
+    std::vector<std::string> members;
+    redis::Request request;
+    for (const auto place : sales) {
+        members.push_back(to_string(place));
+        const auto pointer = redis.keys().of({place.sale}, Key::sale);
+        if (place.campaign != 0)
+            request.add("HSETNX", pointer, "campaign", place.campaign)
+                .add("HSETNX", pointer, "mark", "rules");
+    }
+    redis.execute(std::move(request.call(script, {sales_key}, members)));
 }
 
-std::vector<SaleId> listed_sales(Redis& redis) {
+Place locate(Redis& redis, SaleId sale) {
+    const auto campaign = redis.run("HGET", redis.keys().of({sale}, Key::sale), "campaign");
+    return {sale, campaign.is_nil() ? 0 : campaign.integer()};
+}
+
+std::vector<Place> listed_sales(Redis& redis) {
     const auto members = redis.run("SMEMBERS", sales_key);
-    std::vector<SaleId> sales;
+    std::vector<Place> sales;
     for (const auto& member : members.array()) {
-        if (const auto sale = parse_id<SaleId>(member.text())) sales.push_back(*sale);
+        if (const auto sale = parse_place(member.text())) sales.push_back(*sale);
     }
     return sales;
 }
 
-std::vector<std::string> hash_of(const Terms& terms) {
+std::vector<std::string> hash_of_terms(const Sale& sale) {
     std::vector<std::string> hash;
+    if (sale.ruled) hash = {"rules", "1"};
     for (const auto* field : fields_in_redis()) {
         hash.emplace_back(field->in_redis);
-        hash.push_back(field->visit([](const auto& value) { return to_hash_value(value); }, terms));
+        hash.push_back(field->visit([](const auto& value) { return to_hash_value(value); }, sale.terms));
     }
     return hash;
 }
 
 std::vector<std::string> hash_of(const Sale& sale, bool beside_hmdp) {
-    auto hash = hash_of(sale.terms);
+    auto hash = hash_of_terms(sale);
+    if (sale.ruled) hash.insert(hash.end(), {"mark", "rules"});
     const auto add = [&](const char* name, std::int64_t value) {
         hash.insert(hash.end(), {name, std::to_string(value)});
     };
     add("shared", beside_hmdp ? 1 : 0);
     add("total", sale.total);
+    add("first_price", sale.terms.pay_value);
+    if (sale.terms.campaign) add("campaign", sale.place().campaign);
+    if (sale.drawn) add("drawn", 1);
+    if (sale.line_changes > 0) add("line_changes", sale.line_changes);
     add("revision", sale.edit_number);
     add("version", sale.restock_number - (sale.target_total ? 1 : 0));  // An unfinished one is still to come.
     add("generation", std::max<std::int64_t>(sale.generation, 1));
     return hash;
 }
 
-void remove_from_redis(Redis& redis, SaleId sale) {
-    const auto others = redis.keys().of(
-        sale, {Key::stock, Key::holders, Key::order_ids, Key::outbox, Key::released, Key::activity});
-    redis.run("UNLINK", redis.keys().of(sale, Key::sale), others);
-    redis.run("SREM", sales_key, sale);
+void remove_from_redis(Redis& redis, Place sale) {
+    auto keys = redis.keys().up_to(sale, Key::released);
+    std::erase(keys, redis.keys().of(sale, Key::campaign));
+    redis.run("UNLINK", keys.front(), std::span{keys}.subspan(1));
+    redis.run("UNLINK", redis.keys().of({sale.sale}, Key::sale), redis.keys().of({sale.sale}, Key::activity));
+    redis.run("SREM", sales_key, to_string(sale));
 }
 
 }  // namespace seckill

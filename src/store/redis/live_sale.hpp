@@ -11,21 +11,25 @@
 
 namespace seckill {
 
-void add_inspection(redis::Request& request, const Keys& keys, SaleId sale);
+void add_inspection(redis::Request& request, const Keys& keys, Place sale);
 /// Nothing if Redis did not answer.
 std::optional<LiveSale> read_inspection(const redis::Reply& reply);
 
-LiveSale inspect(Redis& redis, SaleId sale);
+LiveSale inspect(Redis& redis, Place sale);
 std::vector<std::optional<LiveSale>> try_inspect(Redis& redis, std::span<const Sale> sales);
 
-/// Tells the relays of these sales. It must come before they open.
-void enlist(Redis& redis, std::span<const SaleId> sales);
-std::vector<SaleId> listed_sales(Redis& redis);
+/// Where a sale is, for those who have not read its row. A campaign's sale leaves a pointer under its plain
+/// name.
+Place locate(Redis& redis, SaleId sale);
+
+/// Tells the relays and gateways of these sales. It must come before they open.
+void enlist(Redis& redis, std::span<const Place> sales);
+std::vector<Place> listed_sales(Redis& redis);
 
 /// Input and values for the sale's hash: those of its terms, and all.
-std::vector<std::string> hash_of(const Terms& terms);
+std::vector<std::string> hash_of_terms(const Sale& sale);
 std::vector<std::string> hash_of(const Sale& sale, bool beside_hmdp);
 
-void remove_from_redis(Redis& redis, SaleId sale);
+void remove_from_redis(Redis& redis, Place sale);
 
 }  // namespace seckill

@@ -1,6 +1,7 @@
 #include "tools/drill/drill_sale.hpp"
 
 #include "sales/edit.hpp"
+#include "store/mysql/sale_rows.hpp"
 #include "store/redis/live_sale.hpp"
 #include "tools_sql.hpp"
 
@@ -13,7 +14,7 @@ SaleId create_drill_sale(Stores& stores, std::int64_t stock, std::optional<std::
     const Terms terms{.title = "Drill",
                       .pay_value = 100,
                       .actual_value = 100,
-                      .status = Terms::delisted,
+
                       .begin = now - std::chrono::minutes{5},
                       .end = now + std::chrono::days{1},
                       .pay_within = pay_within};
@@ -27,13 +28,16 @@ std::int64_t remove_drill_sales(Stores& stores) {
     for (const auto id : sales) {
         // The sale goes first, so that nothing is added to it, and the drill mark last, so that this can be
         // resumed.
+        const auto place = find_sale(stores.mysql, id).value_or(Sale{id}).place();
         stores.mysql.execute(statement(sql::delete_voucher, id));
-        for (const auto* table : {"tb_seckill_voucher", "tb_voucher_order", "seckill_rejected_order",
-                                  "seckill_payment", "seckill_release", "seckill_restock", "seckill_sale"}) {
+        for (const auto* table :
+             {"tb_seckill_voucher", "tb_voucher_order", "seckill_rejected_order", "seckill_payment",
+              "seckill_release", "seckill_restock", "seckill_action", "seckill_line", "seckill_draw",
+              "seckill_manifest", "seckill_set_aside_order", "seckill_sale"}) {
             while (stores.mysql.execute(statement(sql::delete_rows_of_sale, Sql{table}, id)) > 0) {
             }
         }
-        remove_from_redis(stores.redis, id);
+        remove_from_redis(stores.redis, place);
     }
     return std::ssize(sales);
 }

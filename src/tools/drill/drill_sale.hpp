@@ -4,7 +4,7 @@
 
 namespace seckill::cli::drill {
 
-/// An unlisted sale that is open for a day. A unit costs 100 fen.
+/// A sale that no shop lists, open for a day. A unit costs 100 fen.
 SaleId create_drill_sale(Stores& stores, std::int64_t stock, std::optional<std::chrono::seconds> pay_within);
 
 /// With their orders. Returns how many sales.

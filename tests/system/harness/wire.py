@@ -1,6 +1,7 @@
 """HTTP byte by byte, for requests that a client library would not send, or not at the same moment."""
 
 import contextlib
+import re
 import socket
 
 from .http import Reply
@@ -26,6 +27,9 @@ def outcome(reply):
     return "won" if reply.success else reply.code
 
 
+_DATE = re.compile(rb"\r\nDate: [^\r]*")
+
+
 class Wire:
     """One connection to a loopback port. `source` is another loopback address to come from."""
 
@@ -47,7 +51,7 @@ class Wire:
         headers = dict(line.decode().strip().split(": ", 1) for line in lines[1:-1])
         body = b"" if head_only else self._input.read(int(headers.get("Content-Length", 0)))
         repeats = b"".join([*lines, body]) * (times - 1)
-        assert self._input.read(len(repeats)) == repeats
+        assert _DATE.sub(b"", self._input.read(len(repeats))) == _DATE.sub(b"", repeats)
         return Reply(int(lines[0].split()[1]), headers, body)
 
     def ask(self, data):

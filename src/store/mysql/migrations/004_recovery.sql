@@ -33,6 +33,7 @@ CREATE TABLE IF NOT EXISTS seckill_loss (
     kept_time TIMESTAMP NULL,
     lost_number BIGINT NOT NULL DEFAULT 0,
     lost_step BIGINT NOT NULL DEFAULT 0,
+    lost_sequence BIGINT NOT NULL DEFAULT 0,
     lost_sale BIGINT NOT NULL DEFAULT 0,
     restored BIGINT NOT NULL DEFAULT 0,
     missing BIGINT NOT NULL DEFAULT 0,

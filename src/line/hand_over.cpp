@@ -1,0 +1,64 @@
+#include "line/hand_over.hpp"
+
+#include "base/threads.hpp"
+#include "line_lua.hpp"
+#include "store/redis/live_sale.hpp"
+
+namespace seckill::line {
+namespace {
+
+/// Takes Redis a few milliseconds.
+constexpr std::size_t entries_in_a_piece = 256;
+
+metrics::Counter served_entries{{"entries_served_total", "Entries that were given an order."}};
+metrics::Gauge line_backlog = metrics::backlog("line");
+
+}  // namespace
+
+HandOver::HandOver(Stores& stores)
+    : stores_{stores},
+      ids_{{.prefix = stores.policy.id_prefix, .date_separator = stores.policy.id_date_separator},
+           std::chrono::floor<std::chrono::seconds>(current_time())} {}
+
+bool HandOver::run(std::span<const Sale> sales) {
+    const auto states = try_inspect(stores_.redis, sales);
+    std::int64_t waiting = 0;
+    for (const auto& live : states) waiting += live ? live->waiting : 0;
+    line_backlog = waiting;
+    if (waiting == 0) return false;
+
+    // Also when nothing is due, so that the second which ids need after a new connection has passed by then.
+    const std::size_t wanted = ids_.size() < entries_in_a_piece ? 16 * entries_in_a_piece : 0;
+    const auto reply = stores_.redis.try_execute(ids_.request(wanted)).front();
+    ids_.update(reply, wanted == 0 || stores_.redis.replicated(reply.origin()) ? wanted : 0);
+
+    bool more = false;
+    for (std::size_t at = 0; at < sales.size(); ++at) {
+        const auto& live = states[at];
+        if (!live || !live->loaded() || live->waiting == 0 || (live->terms.draw_time && !live->drawn))
+            continue;
+        const bool has_ended = live->now >= live->terms.end;
+        if (has_ended || live->line_is_due)
+            try_and_log("hand_over_failed", [&] { more = serve(sales[at], has_ended) || more; });
+    }
+    return more;
+}
+
+bool HandOver::serve(const Sale& sale, bool has_ended) {
+    static const redis::Script script{lua::hand_over_lua};
+    constexpr std::int64_t any_backlog = 1'000'000'000;
+    const auto fresh = ids_.take(has_ended ? 0 : entries_in_a_piece);
+    std::string packed;
+    for (const auto id : fresh) append_packed(packed, number(id));
+    // If this throws, the ids may be in use, and are not given back.
+    const auto reply = stores_.redis.call(script, stores_.redis.keys().up_to(sale.place()),
+                                          to_string(sale.place()), wins_channel, any_backlog,
+                                          /*pace=*/0, packed, entries_in_a_piece);
+    const bool ran = reply.array().size() == 2;
+    const auto served = ran ? reply.array().front().integer() : 0;
+    ids_.give_back(std::span{fresh}.subspan(served));
+    served_entries.add(served);
+    return ran && reply.array().back().integer() == entries_in_a_piece;
+}
+
+}  // namespace seckill::line

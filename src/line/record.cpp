@@ -1,0 +1,131 @@
+#include "line/record.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "line_sql.hpp"
+#include "orders/events.hpp"
+#include "store/mysql/sale_rows.hpp"
+
+namespace seckill::line {
+namespace {
+
+metrics::Counter stored_entries{{"entries_stored_total", "Entries of lines that were written to MySQL."}};
+
+/// By buyer, and each buyer's in the order in which they were made.
+template <typename EntryPointer>
+std::vector<EntryPointer> by_buyer(auto& entries) {
+    std::vector<EntryPointer> sorted;
+    sorted.reserve(entries.size());
+    for (auto& entry : entries) sorted.push_back(&entry);
+    std::ranges::sort(sorted, {}, [](const Entry* entry) {
+        return std::pair{entry->buyer, entry->position % first_late_position};
+    });
+    return sorted;
+}
+
+}  // namespace
+
+void store_pieces(Stores& stores, std::span<const LinePiece> pieces, Pieces kind) {
+    if (pieces.empty()) return;
+    std::map<SaleId, std::map<std::int64_t, const LinePiece*>> by_sale;
+    std::set<SaleId> ids;
+    for (const auto& piece : pieces) {
+        by_sale[piece.sale][hashed_id(piece.packed)] = &piece;
+        ids.insert(piece.sale);
+    }
+    std::int64_t joined = 0;
+    stores.transact([&] {
+        joined = 0;
+        lock_sales(stores.mysql, ids);
+        for (auto [sale, unseen] : by_sale) {
+            for (const auto known : stores.mysql.column<std::int64_t>(
+                     statement(sql::known_pieces, sale, unseen | std::views::keys)))
+                unseen.erase(known);
+            if (unseen.empty()) continue;
+
+            std::vector<const LinePiece*> in_order;
+            for (const auto& [hash, piece] : unseen) in_order.push_back(piece);
+            std::ranges::sort(in_order);
+            std::vector<std::tuple<SaleId, std::int64_t, std::size_t, std::string_view>> rows;
+            std::map<std::int64_t, std::int64_t> changes_by_generation;
+            for (const auto* piece : in_order) {
+                const auto entries = piece->entries();
+                for (const auto& entry : entries) orders::append_line_event(stores.mysql, sale, entry);
+                joined += std::ranges::count(entries, EntryState::waiting, &Entry::state);
+                rows.emplace_back(sale, hashed_id(piece->packed), entries.size(), piece->packed);
+                changes_by_generation[piece->generation] += std::ssize(entries);
+            }
+            auto writes = statement(sql::insert_pieces, rows);
+            for (const auto& [generation, changes] : changes_by_generation) {
+                if (kind == Pieces::counted)
+                    writes.then(statement(sql::count_changes, generation, changes, sale));
+            }
+            stores.mysql.execute(writes);
+        }
+        return true;
+    });
+    stored_entries.add(joined);
+}
+
+Record::Record(Stores& stores, SaleId sale) {
+    read_pieces(stores, sale);
+    // An entry that has ended has two records, of which the later state is kept. Copies make more.
+    std::ranges::sort(entries_, {}, [](const Entry& entry) {
+        return std::pair{entry.ticket, entry.state == EntryState::waiting};
+    });
+    entries_.erase(std::ranges::unique(entries_, {}, &Entry::ticket).begin(), entries_.end());
+    read_wins(stores, sale);
+    end_replaced_entries();
+}
+
+void Record::read_pieces(Stores& stores, SaleId sale) {
+    entries_.reserve(stores.mysql.value(statement(sql::sum_of_pieces, sale)).value_or(0) + 10'000);
+    for (std::int64_t last = 0, before = -1; last != before;) {
+        stores.check_wanted();
+        before = last;
+        stores.mysql.query(statement(sql::pieces_after, sale, last), [&](Row row) {
+            LinePiece piece;
+            row.read(last, piece.packed);
+            std::ranges::move(piece.entries(), std::back_inserter(entries_));
+        });
+    }
+}
+
+void Record::read_wins(Stores& stores, SaleId sale) {
+    for (OrderId last{}, before{-1}; last != before && !entries_.empty();) {
+        stores.check_wanted();
+        before = last;
+        stores.mysql.query(statement(sql::wins_after, sale, last), [&](Row row) {
+            Ticket ticket{};
+            row.read(last, ticket);
+            if (auto* const entry = find(ticket))
+                std::tie(entry->state, entry->order) = std::pair{EntryState::won, last};
+        });
+    }
+}
+
+/// A buyer who has entered again no longer waits with an earlier entry, even if its end has not arrived.
+void Record::end_replaced_entries() {
+    const auto sorted = by_buyer<Entry*>(entries_);
+    for (std::size_t at = 1; at < sorted.size(); ++at) {
+        auto& earlier = *sorted[at - 1];
+        if (earlier.buyer != sorted[at]->buyer || earlier.state != EntryState::waiting) continue;
+        earlier.state =
+            sorted[at]->position < first_late_position ? EntryState::left_before_draw : EntryState::left;
+    }
+}
+
+Entry* Record::find(Ticket ticket) {
+    const auto found = std::ranges::lower_bound(entries_, ticket, {}, &Entry::ticket);
+    return found != entries_.end() && found->ticket == ticket ? &*found : nullptr;
+}
+
+std::vector<const Entry*> Record::latest_entries() const {
+    auto sorted = by_buyer<const Entry*>(entries_);
+    std::ranges::reverse(sorted);
+    sorted.erase(std::ranges::unique(sorted, {}, &Entry::buyer).begin(), sorted.end());
+    return sorted;
+}
+
+}  // namespace seckill::line

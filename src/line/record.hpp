@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "model/line.hpp"
+#include "model/sale.hpp"
+#include "store/stores.hpp"
+
+// MySQL's side of a line: the pieces that the scripts sent, and what they add up to.
+namespace seckill::line {
+
+/// `counted` pieces are those of a script. The others are copies, made from Redis when a piece did not
+/// arrive.
+enum class Pieces : std::uint8_t { counted, copied };
+
+/// Stores each piece once, and announces its changes in the feed.
+void store_pieces(Stores& stores, std::span<const LinePiece> pieces, Pieces kind = Pieces::counted);
+
+/// Every entry that a sale ever had, in its latest state, by ticket.
+class Record {
+public:
+    Record(Stores& stores, SaleId sale);
+
+    [[nodiscard]] std::vector<Entry>& entries() { return entries_; }
+    /// Null if it is unknown.
+    [[nodiscard]] Entry* find(Ticket ticket);
+
+    /// Each buyer's last entry, which is the one that Redis keeps.
+    [[nodiscard]] std::vector<const Entry*> latest_entries() const;
+
+private:
+    void read_pieces(Stores& stores, SaleId sale);
+    void read_wins(Stores& stores, SaleId sale);
+    void end_replaced_entries();
+
+    std::vector<Entry> entries_;
+};
+
+}  // namespace seckill::line

@@ -1,0 +1,20 @@
+-- name: known_pieces
+SELECT piece FROM seckill_line WHERE voucher_id = ? AND piece IN (?);
+
+-- name: insert_pieces
+INSERT INTO seckill_line (voucher_id, piece, size, changes) VALUES ?;
+
+-- name: count_changes
+-- A piece from before a rebuild is news to Redis, and so asks for another.
+UPDATE seckill_sale
+SET needs_rebuild = needs_rebuild OR generation > ?1, line_changes = line_changes + IF(generation > ?1, 0, ?2)
+WHERE voucher_id = ?3;
+
+-- name: sum_of_pieces
+SELECT SUM(size) FROM seckill_line WHERE voucher_id = ?;
+
+-- name: pieces_after
+SELECT id, changes FROM seckill_line FORCE INDEX (by_sale) WHERE voucher_id = ? AND id > ? ORDER BY id LIMIT 200;
+
+-- name: wins_after
+SELECT id, ticket FROM tb_voucher_order FORCE INDEX (seckill_by_sale) WHERE voucher_id = ? AND id > ? ORDER BY id LIMIT 5000;

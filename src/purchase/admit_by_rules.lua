@@ -1,0 +1,135 @@
+-- Decides a batch of like requests to one sale, in order: to buy, to enter its line, to look at an entry, or to leave.
+-- A batch that only refuses writes nothing. Like admit.lua, it has no shebang.
+-- KEYS all of the sale's
+-- ARGV those of selling.lua, the action, the group that the caller checked, the longest line, and for each buyer
+--      "buyer quantity 1-if-in-the-group fresh-ticket subject"
+-- Returns {one letter a buyer, stock left, one more word for each letter that has one...}
+local KNOWS_RULES, CHECKED_GROUP = true, ARGV[7]
+-- include purchase/selling.lua
+-- include purchase/entries.lua
+local action, longest_line = ARGV[6], tonumber(ARGV[8])
+local WON, DUPLICATE, SOLD_OUT, BUSY, OVER_LIMIT, NOT_ENOUGH, CAMPAIGN_LIMIT = 'W', 'D', 'S', 'B', 'O', 'T', 'C'
+local NOT_ELIGIBLE, FORFEITED, DRAW_PENDING, NO_LINE, NO_ENTRY, LINE_FULL = 'G', 'F', 'R', 'X', 'Z', 'M'
+local ENTERED, ENTERED_AND_WON = 'Q', 'V'
+
+local requests, buyers = {}, {}
+for i = 1, #ARGV - 8 do
+    local buyer, quantity, eligible, ticket, subject = ARGV[8 + i]:match('^(%d+) (%d+) (%d) (%d+) (%w+)$')
+    buyers[i], requests[i] = buyer, {buyer, tonumber(quantity), eligible == '1', ticket, subject}
+end
+
+-- One command a key tells what is known of all the buyers.
+local function ask(wanted, command, key) return wanted and redis.call(command, key, unpack(buyers)) or {} end
+local wants_units = action == 'buy' or action == 'enter'
+local held = ask(wants_units, 'SMISMEMBER', holders)
+local has_forfeited = ask(wants_units and may_rebuy == '0', 'SMISMEMBER', forfeited)
+local held_in_campaign = ask(wants_units and in_campaign, 'HMGET', campaign_key)
+local entry_words = ask((tonumber(entry_count) or 0) > 0, 'HMGET', entries)
+
+local reserved = wants_units and ruled and line_can_take(stock)
+local by_size = max_quantity > 1 or (tonumber(sized) or 0) > 0 or before_draw
+local orders, entry_of, joining, joining_by_size = {}, {}, {}, {}
+
+-- The entry with its rank, and then its place.
+local function show(entry)
+    if entry.state ~= WAITING or (before_draw and not has_ended) then return entry.words .. ' 0' end
+    local shown = read_entry(entry.words)
+    local turn = tonumber(redis.call('ZSCORE', line, entry.buyer))
+    if turn and turn < LATE then shown.rank = digits(turn) end
+    if has_ended then shown.state = LOST end
+    return pack_entry(shown) .. ' ' .. digits(has_ended and 0 or entry.place or redis.call('ZRANK', line, entry.buyer) + 1)
+end
+
+-- Why the buyer may neither buy nor enter. The first reason wins.
+local function refusal(i, buyer, quantity, eligible)
+    if orders[buyer] or held[i] == 1 then return DUPLICATE, orders[buyer] or redis.call('HGET', order_ids, buyer) end
+    if closed == DELISTED then return closed end
+    if held_in_campaign[i] and held_in_campaign[i]:match('^%d+') ~= sale_id then return CAMPAIGN_LIMIT, held_in_campaign[i] end
+    if closed then return closed end
+    if not eligible then return NOT_ELIGIBLE end
+    if has_forfeited[i] == 1 then return FORFEITED end
+    if quantity > max_quantity then return OVER_LIMIT, max_quantity end
+end
+
+local function win(buyer, quantity, ticket, subject)
+    orders[buyer] = grant(buyer, quantity, ticket, subject)
+    if orders[buyer] then hold_in_campaign(buyer, orders[buyer]) end
+    return orders[buyer]
+end
+
+local actions = {}
+
+function actions.buy(i, entry, buyer, quantity, eligible, _, subject)
+    local letter, word = refusal(i, buyer, quantity, eligible)
+    if letter then return letter, word end
+    if before_draw then return DRAW_PENDING end
+    if reserved or stock <= 0 then return SOLD_OUT end
+    if stock < quantity then return NOT_ENOUGH, stock end
+    -- A buyer who waits for more than there is may settle for less. That uses the entry up.
+    local was_waiting = entry and entry.state == WAITING
+    if not win(buyer, quantity, was_waiting and entry.ticket or '0', subject) then return BUSY end
+    if was_waiting then end_entry(entry, WON_ENTRY, orders[buyer]) end
+    return WON
+end
+
+function actions.enter(i, entry, buyer, quantity, eligible, ticket, subject)
+    local holds = entry and entry.state == WON_ENTRY and entry.order == (orders[buyer] or redis.call('HGET', order_ids, buyer))
+    if entry and (entry.state == WAITING or holds) then return ENTERED, show(entry) end
+    local letter, word = refusal(i, buyer, quantity, eligible)
+    if letter then return letter, word end
+    if not ruled or wait_list ~= '1' then return NO_LINE end
+    if waiting >= longest_line then return LINE_FULL end
+    local wins_at_once = not before_draw and not reserved and stock >= quantity
+    if not outbox_has_room() or (wins_at_once and not win(buyer, quantity, ticket, subject)) then return BUSY end
+
+    local position = line_changes + 1 + (takes_draw_entries and 0 or LATE)
+    entry = {state = WAITING, buyer = buyer, ticket = ticket, quantity = quantity, position = digits(position), rank = '0',
+             order = '0', subject = subject}
+    entry_of[buyer] = entry
+    save_entry(entry, true)
+    if wins_at_once then
+        entry.state, entry.order = WON_ENTRY, orders[buyer]
+        save_entry(entry, false)
+        return ENTERED_AND_WON, show(entry)
+    end
+    waiting = waiting + 1
+    hold_in_campaign(buyer, '0')
+    -- The entries of a draw join the line when they have their ranks.
+    if not takes_draw_entries then
+        joining[#joining + 1], joining[#joining + 2] = entry.position, buyer
+        entry.place = (tonumber(in_line) or 0) + #joining / 2
+        if by_size then joining_by_size[#joining - 1], joining_by_size[#joining] = digits(quantity * SIZE + position), buyer end
+    end
+    return ENTERED, show(entry)
+end
+
+function actions.look(_, entry)
+    if not entry then return NO_ENTRY end
+    return ENTERED, show(entry)
+end
+
+function actions.leave(_, entry)
+    if not entry then return NO_ENTRY end
+    if entry.state == WAITING and not has_ended then
+        if not outbox_has_room() then return BUSY end
+        end_entry(entry, takes_draw_entries and LEFT_BEFORE_DRAW or LEFT)
+    end
+    return ENTERED, show(entry)
+end
+
+local letters, words = {}, {}
+for i, request in ipairs(requests) do
+    local buyer, subject = request[1], request[5]
+    entry_of[buyer] = entry_of[buyer] or read_entry(entry_words[i])
+    local entry, letter, word = entry_of[buyer], nil, nil
+    if entry and entry.subject ~= subject then
+        letter = wants_units and BUSY or NO_ENTRY  -- Another subject has the same hash.
+    else
+        letter, word = actions[action](i, entry, unpack(request))
+    end
+    letters[i] = letter
+    if word ~= nil then words[#words + 1] = word end
+end
+
+record_all(joining, joining_by_size)
+return {table.concat(letters), stock, unpack(words)}

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <boost/json/object.hpp>
+
+#include "model/sale.hpp"
+#include "store/mysql/connection.hpp"
+
+// The log of who did what to a sale.
+namespace seckill::sales {
+
+struct Action {
+    std::int64_t id = 0;
+    SaleId sale{};
+    /// create, edit, pause, resume, restock, repair, settle or delete.
+    std::string verb;
+    std::string actor;
+    /// {"payValue":{"from":8000,"to":9900}}, with no `from` or `to` where there was or is nothing.
+    boost::json::object changes;
+    Instant time;
+};
+
+/// Of a sale that is created there is no `before`, and of one that is deleted no `after`.
+boost::json::object changes_between(const Terms* before, const Terms* after, const Zone& zone);
+
+/// In the transaction that does it.
+void record_action(MySql& mysql, SaleId sale, std::string_view verb, std::string_view actor,
+                   const boost::json::object& changes);
+
+/// Newest first.
+std::vector<Action> list_actions(MySql& mysql, std::optional<SaleId> sale, std::optional<std::int64_t> before,
+                                 std::size_t limit);
+
+}  // namespace seckill::sales

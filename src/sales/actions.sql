@@ -1,0 +1,6 @@
+-- name: insert_action
+INSERT INTO seckill_action (voucher_id, action, actor, changes) VALUES (?, ?, ?, ?);
+
+-- name: select_actions
+SELECT id, voucher_id, action, actor, changes, create_time FROM seckill_action
+WHERE (?1 IS NULL OR voucher_id = ?1) AND (?2 IS NULL OR id < ?2) ORDER BY id DESC LIMIT ?3;
