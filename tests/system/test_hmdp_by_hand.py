@@ -166,7 +166,9 @@ def test_a_cancellation_just_after_the_closing_does_not_reopen(idle_shop):
     assert kinds(sale) == ["closed_by_hand"]
 
 
-@pytest.mark.parametrize("words", [["repair", "{}", "--stock", "3"]], ids=lambda w: w[0])
+@pytest.mark.parametrize(
+    "words", [["restock", "{}", "3"], ["repair", "{}", "--stock", "3"]], ids=lambda w: w[0]
+)
 def test_a_person_reopens_a_closed_sale_with_the_units_that_they_name(shop, words):
     sale = shop.sale(stock=10)
     buy_at_hmdp(sale, [1])

@@ -51,8 +51,9 @@ def test_keys_of_the_wrong_type_stop_no_other_sale(shop):
     "edit",
     [
         "UPDATE tb_seckill_voucher SET begin_time = '0000-00-00' WHERE voucher_id = %s",
+        "UPDATE tb_voucher SET pay_value = 18446744073709551615 WHERE id = %s",
     ],
-    ids=["zero date"],
+    ids=["zero date", "huge price"],
 )
 def test_a_row_that_cannot_be_read_stops_no_other_sale(idle_shop, edit):
     shop = idle_shop
