@@ -1,6 +1,5 @@
 #include "base/crypto.hpp"
 
-#include <algorithm>
 #include <stdexcept>
 
 #include <openssl/crypto.h>
@@ -57,8 +56,7 @@ std::optional<std::string> from_base64(std::string_view text) {
     text = text.substr(0, text.find_last_not_of('=') + 1);
     if (text.size() % 4 == 1 || text.find('=') != std::string_view::npos) return std::nullopt;
     std::string standard{text};
-    std::ranges::replace(standard, '-', '+');
-    std::ranges::replace(standard, '_', '/');
+    for (char& sign : standard) sign = sign == '-' ? '+' : sign == '_' ? '/' : sign;
     standard.append((4 - text.size() % 4) % 4, '=');
     std::string bytes(standard.size() / 4 * 3, '\0');
     if (EVP_DecodeBlock(bytes_of(bytes), bytes_of(standard), static_cast<int>(standard.size())) !=

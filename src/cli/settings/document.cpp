@@ -33,8 +33,8 @@ std::size_t offset_of(std::string_view text, toml::source_position position) {
     for (toml::source_index line = 1; line < position.line && offset < text.size(); ++line) {
         offset = std::min(text.find('\n', offset), text.size() - 1) + 1;
     }
-    U8_FWD_N(text.data(), offset, text.size(),
-             static_cast<int>(position.column) - 1);  // NOLINT(bugprone-inc-dec-in-conditions)
+    // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions)
+    U8_FWD_N(text.data(), offset, text.size(), static_cast<int>(position.column) - 1);
     return offset;
 }
 
