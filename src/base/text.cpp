@@ -62,6 +62,7 @@ std::string to_utf8(std::string_view bytes, const char* encoding) {
     UErrorCode status = U_ZERO_ERROR;
     const auto size = static_cast<std::int32_t>(bytes.size());
     std::int32_t mark_size = 0;
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): it is given the size.
     const char* const marked = ucnv_detectUnicodeSignature(bytes.data(), size, &mark_size, &status);
     std::string text;
     return icu::UnicodeString{bytes.data() + mark_size, size - mark_size, marked ? marked : encoding}
