@@ -4,12 +4,13 @@ import json
 import re
 import subprocess
 import sys
+from datetime import UTC, datetime, timedelta
 
 import pytest
 import schemathesis
 from schemathesis.specs.openapi import checks
 
-from harness import ROOT, Up, eventually, source_file
+from harness import ROOT, Up, eventually, free_port, source_file
 
 DESCRIPTION = source_file("openapi.json")
 VOUCHER = {"shopId": 1, "title": "Tea", "subTitle": "Hot", "rules": "None", "payValue": 8, "actualValue": 9}
@@ -24,7 +25,9 @@ CONFORMANCE = [
 
 @pytest.fixture(scope="module")
 def up(tmp_path_factory):
-    with Up(tmp_path_factory.mktemp("openapi"), "--demo") as up:
+    secret = "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw"
+    dead_webhook = f'[{{name = "shop", url = "http://127.0.0.1:{free_port()}/", secret = "{secret}"}}]'
+    with Up(tmp_path_factory.mktemp("openapi"), "--demo", env={"SECKILL_WEBHOOKS": dead_webhook}) as up:
         yield up
 
 
@@ -33,6 +36,7 @@ class Caller:
 
     def __init__(self, up):
         self.up = up
+        self.warnings = []
         self.schema = schemathesis.openapi.from_path(DESCRIPTION)
         self.unseen = {found.ok().definition.raw["operationId"] for found in self.schema.get_all_operations()}
 
@@ -45,6 +49,7 @@ class Caller:
         )
         reply = response.json() if "json" in str(response.headers.get("content-type")) else {}
         assert reply.get("code") == code, reply
+        self.warnings = reply.get("warnings", [])
         if code is None:
             assert response.status_code < 400
             self.unseen.discard(name)
@@ -62,11 +67,80 @@ def test_the_description_has_every_route_of_the_source_with_its_access():
         assert scopes == ([] if access in ("anyone", "buyer") else [access]), (method, path)
 
 
+def sell_by_rules(call):
+    rules = {"maxQuantity": 3, "campaign": "tea", "requiredGroup": "gold", "mayRebuy": False, "sku": "T-1"}
+    sale, sister = (call("createSale", body=VOUCHER | TERMS | rules) for _ in range(2))
+    ann, bo = (call("createSession", body={"subject": name, "groups": ["gold"]}) for name in ("ann", "bo"))
+    guest = call("createSession", body={"subject": "guest"})
+    assert call("getMe", token=ann)["groups"] == ["gold"]
+
+    call("buy", token=guest, voucherId=sale, code="not_eligible")
+    call("buy", token=ann, voucherId=sale, body={"quantity": 4}, code="over_limit")
+    order = call("buy", token=ann, voucherId=sale, body={"quantity": 3})
+    call("buy", token=bo, voucherId=sale, body={"quantity": 2}, code="not_enough")
+    call("buy", token=ann, voucherId=sister, code="campaign_limit")
+    call("joinLine", token=bo, voucherId=sale, code="no_line")
+    call("cancelMyOrder", token=ann, orderId=order)
+    call("buy", token=ann, voucherId=sale, code="forfeited")
+    search = {"subject": "ann", "sku": "T-1", "from": "2020-01-01 00:00", "order": "newest"}
+    assert [each["quantity"] for each in call("findOrders", query=search)] == [3]
+    assert call("listEvents")[-1]["sku"] == "T-1"
+    assert call("endSession", body={"token": guest}) == {"ended": True}
+
+    assert call("editSale", id=sister, body={"status": 2, "payValue": 7})["state"] == "delisted"
+    search = {"q": "Tea", "state": "delisted", "campaign": "tea", "sku": "T-1"}
+    assert [each["id"] for each in call("listSales", query=search)] == [sister]
+    call("deleteSale", id=sale, code="has_orders")
+    call("deleteSale", id=sister)
+    actions = call("listActions", query={"voucherId": sister})
+    assert [each["action"] for each in actions] == ["delete", "edit", "create"]
+
+
+def draw(call, buyers):
+    def after(seconds):
+        return (datetime.now(UTC) + timedelta(seconds=seconds)).isoformat()
+
+    sale = call("createSale", body=VOUCHER | TERMS | {"stock": 1, "drawTime": after(3600)})
+    assert call("getOffer", voucherId=sale)["state"] == "taking_entries"
+    call("buy", token=buyers[0], voucherId=sale, code="draw_pending")
+    call("getMyEntry", token=buyers[0], voucherId=sale, code="no_entry")
+    for buyer in buyers[:3]:
+        assert call("joinLine", token=buyer, voucherId=sale, body={"quantity": 1})["state"] == "entered"
+    assert call("leaveLine", token=buyers[2], voucherId=sale)["state"] == "left"
+    assert "seed" not in call("getDraw", voucherId=sale)
+    call("getManifest", voucherId=sale, code="draw_pending")
+
+    def states():
+        return sorted(call("getMyEntry", token=buyer, voucherId=sale)["state"] for buyer in buyers[:2])
+
+    call("editSale", id=sale, body={"drawTime": after(3)})
+    eventually(lambda: states() == ["waiting", "won"])
+    assert call("getDraw", voucherId=sale)["entries"] == 2
+    call("getManifest", voucherId=sale)
+    call("editSale", id=sale, body={"drawTime": after(3600)}, code="draw_closed")
+    assert [each["place"] for each in call("listEntries", id=sale)] == [1]
+    assert len(call("listEntries", id=sale, query={"state": "all"})) == 3
+    eventually(lambda: "won" in [each["state"] for each in call("listEvents", query={"feed": "line"})])
+
+
+def look_after_the_service(call, sale):
+    call("getDraw", voucherId=sale, code="no_draw")
+    call("listEvents", query={"after": "1000000"}, code="cursor_ahead")
+    assert call("settleSale", id=sale)["userIds"] == []
+    assert call("repairSale", id=sale, body={"stock": 2})["stock"] == 2
+    assert call("listSetAside") == []
+    assert call("getRecovery")["settled"]
+    assert call("acceptLoss")["losses"] == []
+    eventually(lambda: call("listWebhooks")[0]["state"] == "failing")
+    call("listSales", query={"titel": "Tea"})
+    assert call.warnings[0].startswith("titel was ignored")
+
+
 def test_every_operation_succeeds_as_described(up):
     """Generated requests rarely name a real order, so this story takes each route to its success."""
     call = Caller(up)
     call.schema.validate()
-    assert up.http.get("/openapi.json").body == DESCRIPTION.read_bytes()
+
     call("createVoucher", body=VOUCHER)
     sale = call("createSale", body=VOUCHER | TERMS)
     buyers = [call("createSession", body={"id": 7, "nickName": "小鱼"})]
@@ -113,6 +187,10 @@ def test_every_operation_succeeds_as_described(up):
         call(name)
     call("getConsoleFile", file="main.js")
     call("getDemoFile", file="demo.css")
+
+    sell_by_rules(call)
+    draw(call, buyers)
+    look_after_the_service(call, sale)
     assert call.unseen == set()
 
 
@@ -131,3 +209,7 @@ def test_schemathesis_finds_no_mismatch(up, tmp_path):
     command += ["--phases=examples,coverage,fuzzing", "--max-examples=5", "--seed=1"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-20_000:] + done.stderr
+
+
+def test_the_service_serves_this_description(up):
+    assert up.http.get("/openapi.json").body == DESCRIPTION.read_bytes()
