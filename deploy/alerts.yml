@@ -89,3 +89,47 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "The keeper keeps losing its lock"
+
+  - name: seckill-records
+    rules:
+      - alert: SeckillRecordsWentBack
+        expr: sum(increase(seckill_records_went_back_total[1h])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "MySQL lost changes that had been confirmed"
+
+      - alert: SeckillRecoveryHold
+        expr: max(seckill_recovery_hold) == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "A loss of MySQL's is neither restored nor accepted: run seckill recover"
+
+      - alert: SeckillOrdersSetAside
+        expr: max(seckill_set_aside_orders) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "MySQL refuses the rows of orders that were won: {{ $value }}"
+
+  - name: seckill-shop
+    rules:
+      - alert: SeckillWebhookLagging
+        expr: max by (webhook) (seckill_webhook_lag_seconds) > 120
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: "The webhook {{ $labels.webhook }} is {{ $value | humanizeDuration }} behind"
+
+      - alert: SeckillLoginKeysStale
+        expr: increase(seckill_login_key_fetches_total{result="failed"}[2m]) > 5
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} cannot read the login provider's keys"
+
+      - alert: SeckillReloadFailed
+        expr: seckill_reload_failed == 1
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} refused its changed settings"

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 import yaml
 
-from harness import ROOT, eventually, program
+from harness import ROOT, eventually, free_port, program
 
 RULES = ROOT / "deploy/alerts.yml"
 DASHBOARD = ROOT / "deploy/grafana.json"
@@ -36,6 +36,13 @@ FAULTS = {
     "SeckillReleasesOwed": {"seckill_owed_releases": "0x50 3x9 3x60"},
     "SeckillSaleRebuilt": {"seckill_rebuilds_total": "0x60 1x60"},
     "SeckillKeeperLosingLock": {"seckill_locks_lost_total": "0x30 1x29 2+1x60"},
+    "SeckillRecordsWentBack": {"seckill_records_went_back_total": "0x60 1x60"},
+    # A loss that the journal restores holds for a moment only.
+    "SeckillRecoveryHold": {"seckill_recovery_hold": "0x57 1x2 1x60"},
+    "SeckillOrdersSetAside": {"seckill_set_aside_orders": "0x60 1x60"},
+    "SeckillWebhookLagging": {'seckill_webhook_lag_seconds{webhook="shop"}': "100x60 110+10x60"},
+    "SeckillLoginKeysStale": {'seckill_login_key_fetches_total{result="failed"}': "0x50 1x9 2+2x60"},
+    "SeckillReloadFailed": {"seckill_reload_failed": "0x60 1x60"},
 }
 
 
@@ -94,17 +101,21 @@ def test_the_manual_says_what_to_do_at_each_alert():
     assert explained == [(rule["alert"], rule["labels"]["severity"].title()) for rule in alerts()]
 
 
-def test_a_fresh_process_exports_what_the_rules_dashboard_and_manual_name(shop):
-    eventually(lambda: sum(name.startswith("seckill_connected") for name in shop.server.metrics()) == 3)
-    text = shop.admin.get("/metrics").text
+def test_a_fresh_process_exports_what_the_rules_dashboard_and_manual_name(idle_shop):
+    secret = "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw"
+    webhooks = f'[{{name = "shop", url = "http://127.0.0.1:{free_port()}/", secret = "{secret}"}}]'
+    server = idle_shop.serve(env={"SECKILL_WEBHOOKS": webhooks})
+    eventually(lambda: sum(name.startswith("seckill_connected") for name in server.metrics()) == 3)
+    eventually(lambda: sum(name.startswith("seckill_webhook") for name in server.metrics()) == 4)
+    text = idle_shop.admin.get("/metrics").text
     promtool("check", "metrics", text=text)
 
-    series = shop.server.metrics()
+    series = server.metrics()
     for query in [rule["expr"] for rule in alerts()] + dashboard_queries():
         for name, labels in re.findall(r"(seckill_\w+)(\{.*?\})?", query):
             family = [each for each in series if each.partition("{")[0] == name]
             assert family, query
-            for label, values in re.findall(r'(code|hop|server)[=!~]+"(.*?)"', labels):
+            for label, values in re.findall(r'(code|hop|server|result)[=!~]+"(.*?)"', labels):
                 assert all(f'{name}{{{label}="{value}"}}' in family for value in values.split("|")), query
 
     documented = re.findall(r"^\| `(seckill_\w+)` \| (\w+)", MANUAL.read_text(), re.MULTILINE)
