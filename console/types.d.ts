@@ -6,11 +6,13 @@ declare const Chart: typeof import("chart.js").Chart;
 /** A string when it is too large for a JavaScript number. */
 type Id = number | string;
 
-type SaleState = "not_started" | "open" | "paused" | "sold_out" | "ended";
+type SaleState = "not_started" | "open" | "paused" | "sold_out" | "ended" | "delisted" | "taking_entries" | "drawing";
 type OrderState =
   | "queued" | "unpaid" | "paid" | "redeemed" | "cancelled" | "expired" | "refunding" | "refunded" | "rejected";
 type Outcome =
-  | "won" | "duplicate" | "sold_out" | "not_started" | "ended" | "paused" | "no_such_sale" | "busy" | "unconfirmed";
+  | "won" | "duplicate" | "sold_out" | "not_started" | "ended" | "paused" | "no_such_sale" | "busy" | "unconfirmed"
+  | "over_limit" | "not_enough" | "campaign_limit" | "not_eligible" | "forfeited" | "draw_pending"
+  | "entered" | "no_line" | "no_entry" | "line_full";
 type Cause = "store" | "reject" | "pay" | "cancel" | "expire" | "redeem" | "refund";
 
 interface Envelope<Data> {

@@ -9,7 +9,10 @@ import { t } from "./words.js";
 /** @type {Outcome[]} */
 const USUAL = ["won", "sold_out", "duplicate", "busy"];
 /** @type {Outcome[]} */
-const OUTCOMES = [...USUAL, "unconfirmed", "paused", "not_started", "ended", "no_such_sale"];
+const OUTCOMES = [
+  ...USUAL, "unconfirmed", "paused", "not_started", "ended", "no_such_sale", "entered", "over_limit", "not_enough",
+  "campaign_limit", "not_eligible", "forfeited", "draw_pending", "no_line", "no_entry", "line_full",
+];
 
 /**
  * The charts of replies, stock and latency.

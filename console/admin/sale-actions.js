@@ -5,7 +5,7 @@ import { field, form } from "./form.js";
 import { NOTHING, count, parseInteger } from "./format.js";
 import { openEditor } from "./sale-form.js";
 import { button, closeButton, details, openDialog, table, toast } from "./widgets.js";
-import { t } from "./words.js";
+import { differenceName, t } from "./words.js";
 
 /**
  * @param {Sale} sale
@@ -71,7 +71,7 @@ function differenceTable(differences) {
   return h("div", { class: "scroller", tabindex: 0 }, table(differences, [
     {
       label: t("audit.difference"),
-      cell: ({ kind, detail }) => h("div", { class: "name" }, detail, " ", h("small", {}, kind)),
+      cell: ({ kind, detail }) => h("div", { class: "name" }, differenceName(kind), " ", h("small", {}, detail)),
     },
     { label: t("buyer"), cell: ({ userId }) => String(userId ?? NOTHING) },
     { label: t("order"), cell: ({ orderId: id }) => (id ? h("a", { href: `#/orders/${id}` }, id) : NOTHING) },

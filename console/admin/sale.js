@@ -40,7 +40,8 @@ export function salePage({ id, signal }) {
     load: () => getSale(id),
     show(sale) {
       stock = sale.loaded ? sale.stock : undefined;
-      update(top, saleHeading(sale, saleActions(sale, refreshSale)), !sale.loaded && sale.state !== "ended" &&
+      const shouldSell = !["ended", "delisted"].includes(sale.state);
+      update(top, saleHeading(sale, saleActions(sale, refreshSale)), shouldSell && !sale.loaded &&
         h("p", { class: "callout", "data-tone": "warn" }, t("sale.notLoaded")));
       update(saleTiles, ...stockTiles(sale));
       update(orders, ...ordersByState(sale));

@@ -35,6 +35,9 @@ const WORDS = {
   "state.paused": ["Paused", "已暂停"],
   "state.sold_out": ["Sold out", "已售罄"],
   "state.ended": ["Ended", "已结束"],
+  "state.delisted": ["Delisted", "已下架"],
+  "state.taking_entries": ["Taking entries", "登记中"],
+  "state.drawing": ["Drawing", "抽签中"],
   "state.queued": ["Queued", "排队中"],
   "state.unpaid": ["Unpaid", "待支付"],
   "state.paid": ["Paid", "已支付"],
@@ -54,6 +57,16 @@ const WORDS = {
   "outcome.not_started": ["Too early", "未开始"],
   "outcome.ended": ["Too late", "已结束"],
   "outcome.no_such_sale": ["No such sale", "活动不存在"],
+  "outcome.over_limit": ["Over the limit", "超过限购"],
+  "outcome.not_enough": ["Not enough left", "库存不够"],
+  "outcome.campaign_limit": ["Holds another sale", "已参加其他场次"],
+  "outcome.not_eligible": ["Not eligible", "无资格"],
+  "outcome.forfeited": ["Let an order go", "已放弃订单"],
+  "outcome.draw_pending": ["Before the draw", "尚未开奖"],
+  "outcome.entered": ["Entered", "已登记"],
+  "outcome.no_line": ["No wait list", "不支持排队"],
+  "outcome.no_entry": ["No entry", "未登记"],
+  "outcome.line_full": ["Line full", "排队已满"],
 
   "sales": ["Sales", "秒杀活动"],
   "sales.all": ["See all sales", "查看全部活动"],
@@ -78,7 +91,7 @@ const WORDS = {
   "sale.stock": ["On sale now", "可售库存"],
   "sale.ofTotal": ["of {total} units", "共 {total} 份"],
   "sale.sold": ["Sold", "已售"],
-  "sale.storedCount": ["{stored} in MySQL", "{stored} 单已入库"],
+  "sale.storedCount": ["{stored} in MySQL", "{stored} 份已入库"],
   "sale.notLoaded": [
     "Redis cannot sell this sale right now. Buyers are told to try again until a keeper has loaded it.",
     "该活动尚未载入 Redis。keeper 载入之前，买家会被提示重试。",
@@ -115,7 +128,7 @@ const WORDS = {
   "audit.unbalanced": ["Redis and MySQL disagree. Differences: {count}.", "Redis 与 MySQL 不一致，共 {count} 处差异。"],
   "audit.total": ["Total", "总库存"],
   "audit.stock": ["On sale now", "可售库存"],
-  "audit.stored": ["Live orders in MySQL", "MySQL 中的有效订单"],
+  "audit.stored": ["In live orders in MySQL", "MySQL 有效订单中的份数"],
   "audit.queued": ["Won, not stored yet", "已抢到，尚未写入"],
   "audit.owed": ["Freed, not on sale again yet", "已释放，尚未回补"],
   "audit.rejected": ["Rejected orders", "被拒绝的订单"],
@@ -125,6 +138,32 @@ const WORDS = {
     "Repair closes the sale for a moment, stores every win that Redis knows, and reloads Redis from MySQL.",
     "修复会短暂关闭活动，写入 Redis 已知的全部订单，再从 MySQL 重新载入。",
   ],
+
+  "difference.records_went_back": ["MySQL went back; run seckill recover", "MySQL 数据发生回退，请运行 seckill recover"],
+  "difference.set_aside": ["MySQL refuses an order", "MySQL 拒绝写入订单"],
+  "difference.hand_edit": ["The stock was edited by hand", "库存被手工修改"],
+  "difference.closed_by_hand": ["The sale was closed by hand", "活动被手工关闭"],
+  "difference.oversold": ["More is sold than the total", "已售数量超过总库存"],
+  "difference.mysql_stock": ["Wrong stock in MySQL", "MySQL 库存不符"],
+  "difference.stock": ["Wrong stock in Redis", "Redis 库存不符"],
+  "difference.total": ["The totals differ", "总库存不一致"],
+  "difference.settings": ["The terms differ", "活动设置不一致"],
+  "difference.not_loaded": ["Redis lacks the sale", "活动未载入 Redis"],
+  "difference.rebuilding": ["The sale is being rebuilt", "活动正在重建"],
+  "difference.needs_rebuild": ["The sale needs a rebuild", "活动需要重建"],
+  "difference.overdue": ["A win is not stored yet", "订单迟迟未入库"],
+  "difference.missing_holder": ["Redis lacks a buyer", "Redis 缺少买家记录"],
+  "difference.missing_order_id": ["Redis lacks an order id", "Redis 缺少订单号"],
+  "difference.wrong_order_id": ["The order ids differ", "订单号不一致"],
+  "difference.wrong_quantity": ["The quantities differ", "购买数量不一致"],
+  "difference.holder_without_order": ["A buyer has no order", "买家没有对应订单"],
+  "difference.rejected_holder": ["A rejected order holds stock", "被拒绝的订单仍占用库存"],
+  "difference.not_released": ["An ended order holds stock", "已结束的订单仍占用库存"],
+  "difference.campaign_holder": ["The campaign's record is wrong", "跨场次限购记录不符"],
+  "difference.entry_not_stored": ["An entry is not stored yet", "登记尚未入库"],
+  "difference.missing_entry": ["Redis lacks an entry", "Redis 缺少登记"],
+  "difference.wrong_entry": ["An entry differs", "登记不一致"],
+  "difference.out_of_turn": ["An entry is out of turn", "排队顺序不符"],
 
   "activity.allGateways": ["Traffic of all gateways", "全部网关的流量"],
   "activity.span": ["Time span", "时间范围"],
@@ -198,6 +237,10 @@ const WORDS = {
 
   "failure.unreachable": ["The service does not answer.", "服务无响应。"],
   "failure.busy": ["The service is busy, or Redis or MySQL does not answer.", "服务繁忙，或 Redis、MySQL 无响应。"],
+  "failure.unconfirmed": [
+    "The change may have been made. Look before you try again.",
+    "操作可能已生效，请先确认再重试。",
+  ],
   "failure.forbidden": ["Your token may not do this.", "当前令牌无权执行此操作。"],
   "failure.unauthorized": ["Sign in again.", "请重新登录。"],
   "failure.no_such_sale": ["There is no such sale.", "活动不存在。"],
@@ -227,4 +270,10 @@ export const ORDER_STATES = [
 export function explain({ code, message }) {
   const key = `failure.${code}`;
   return key in WORDS ? t(/** @type {keyof typeof WORDS} */ (key)) : message;
+}
+
+/** @param {string} kind of an audit's difference */
+export function differenceName(kind) {
+  const key = `difference.${kind}`;
+  return t(key in WORDS ? /** @type {keyof typeof WORDS} */ (key) : "audit.difference");
 }

@@ -36,7 +36,8 @@ export class Buyer {
       } catch (error) {
         if (!(error instanceof Failure) || error.code === "unauthorized") throw error;
         const final = !["busy", "unconfirmed", "unreachable"].includes(error.code);
-        if (final) return { outcome: error.code, orderId: error.orderId };
+        // The order that `campaign_limit` names is of another sale.
+        if (final) return { outcome: error.code, orderId: error.code === "duplicate" ? error.orderId : undefined };
         if (attempt === ATTEMPTS) throw error;
         await sleep(RETRY_MS);
       }

@@ -26,7 +26,9 @@ import { refusalText, t } from "./demo-words.js";
  */
 
 const CROWD_SIZES = [100, 1000, 2000];
-const CROWD_OUTCOMES = /** @type {const} */ (["won", "sold_out", "duplicate", "paused", "not_started", "ended"]);
+const CROWD_OUTCOMES = /** @type {const} */ ([
+  "won", "sold_out", "duplicate", "paused", "not_started", "ended", "no_such_sale", "not_eligible", "draw_pending",
+]);
 
 /**
  * @param {string} sale
