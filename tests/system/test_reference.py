@@ -1,0 +1,33 @@
+"""The man page, docs/api.md and the console's words keep up with the program."""
+
+import json
+import re
+
+from harness import BINARY, ROOT, source_file
+from harness.surface import command_line_of
+
+DESCRIPTION = json.loads(source_file("openapi.json").read_text())
+
+
+def test_the_man_page_names_every_command_and_flag():
+    page = re.sub(r"\\f[BIRP]", "", (ROOT / "deploy/seckill.1.in").read_text()).replace("\\-", "-")
+    offered = {word for fact in command_line_of(BINARY).offers for word in fact if " " not in word}
+    assert {"recover", "rewind", "--permits"} <= offered
+    assert offered - {"alone", "-h"} - set(re.findall(r"[\w-]+", page)) == set()
+
+
+def test_the_api_page_names_every_route():
+    page = (ROOT / "docs/api.md").read_text()
+    pages = ("/console", "/demo")
+    routes = [path for path in DESCRIPTION["paths"] if not path.startswith(pages)]
+    # A row may give several routes, the later ones by their last part alone.
+    assert [path for path in routes if path not in page and f"`/{path.split('/')[-1]}`" not in page] == []
+
+
+def test_the_console_has_words_for_every_state_and_outcome():
+    schemas = DESCRIPTION["components"]["schemas"]
+    replies = schemas["Activity"]["properties"]["points"]["items"]["properties"]["replies"]
+    wanted = {f"state.{state}" for state in schemas["SaleState"]["enum"] + schemas["OrderState"]["enum"]}
+    wanted |= {f"outcome.{code}" for code in replies["propertyNames"]["enum"] if code != "unauthorized"}
+    words = re.findall(r'^  "([\w.]+)": \[', (ROOT / "console/admin/words.js").read_text(), re.MULTILINE)
+    assert wanted - set(words) == set()
