@@ -27,6 +27,8 @@ Standing standing_of(const Sale& sale, const std::optional<LiveSale>& live) {
                       .now = live ? live->now : current_time()};
     if (selling) {
         for (const auto* field : fields_in_redis()) field->copy(live->terms, standing.terms);
+        if (live->terms.pay_value < 0)
+            standing.terms.pay_value = sale.terms.pay_value;  // Release 0.1.0 wrote none.
         if (standing.terms.wait_list || live->waiting > 0) standing.waiting = live->waiting;
     }
     if (standing.terms.status != Terms::listed) {

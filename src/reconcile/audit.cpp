@@ -265,7 +265,8 @@ private:
             add("needs_rebuild",
                 "an order was rejected or came late, or Redis went back to an earlier state");
         }
-        if (!same_in_redis(live.terms, sale.terms)) add("settings", "Redis has other terms than MySQL");
+        if (!same_in_redis(standing_of(sale, live).terms, sale.terms))
+            add("settings", "Redis has other terms than MySQL");
         if (live.total != sale.total && !sale.target_total) {
             add("total", fmt::format("the total is {} in Redis and {} in MySQL", live.total, sale.total));
         }

@@ -110,6 +110,6 @@ def test_a_release_that_redis_missed_stays_owed_through_a_crash_and_is_paid_once
 
     # As if the keeper had died between the release and noting it.
     settled(sale)
-    shop.sql("INSERT INTO seckill_release VALUES (%s, %s, %s, %s)", *owed.values())
+    shop.sql(f"INSERT INTO seckill_release VALUES ({', '.join(['%s'] * len(owed))})", *owed.values())
     assert settled(sale)["stock"] == 0
     assert holders(sale) == {1: again.id}

@@ -66,12 +66,26 @@ Sql all_assignments(MySql& mysql, const Sale& sale, Table table) {
     return assignments(mysql, sale, table, fields);
 }
 
+/// A row with a number past 2^63 is left out, so that it does not hide the others.
+bool read_unless_odd(const SaleId& id, const std::function<void()>& read) {
+    try {
+        read();
+        return true;
+    } catch (const std::range_error& error) {
+        log::warn("sale_unreadable", {{"sale", id}, {"cause", error.what()}});
+        return false;
+    }
+}
+
 std::vector<Voucher> select_vouchers(MySql& mysql, const Sql& which) {
     std::vector<Voucher> vouchers;
     mysql.query(statement(sql::select_vouchers, columns_of_terms(mysql, true), which), [&](Row row) {
-        auto& voucher = vouchers.emplace_back();
-        row.read(voucher.id);
-        read_terms(row, voucher.terms, true);
+        Voucher voucher;
+        const bool readable = read_unless_odd(voucher.id, [&] {
+            row.read(voucher.id);
+            read_terms(row, voucher.terms, true);
+        });
+        if (readable) vouchers.push_back(std::move(voucher));
     });
     return vouchers;
 }
@@ -81,17 +95,14 @@ std::vector<Sale> select_sales(MySql& mysql, const Sql& which) {
     std::vector<Sale> sales;
     mysql.query(statement(sql::select_sales, columns_of_terms(mysql, false), which), [&](Row row) {
         Sale sale{.wall_clock = options.wall_clock};
-        try {
+        const bool readable = read_unless_odd(sale.id, [&] {
             row.read(sale.id, sale.stock, sale.total, sale.edit_number, sale.restock_number,
                      sale.target_total, sale.generation, sale.needs_rebuild, sale.retired,
                      sale.closed_by_hand, sale.adopted, sale.wall_clock, sale.ruled, sale.drawn,
                      sale.line_changes);
             read_terms(row, sale.terms, false);
-        } catch (const std::range_error& error) {
-            log::warn("sale_unreadable",
-                      {{"sale", sale.id}, {"cause", error.what()}});  // It must not hide the others.
-            return;
-        }
+        });
+        if (!readable) return;
         for (auto* time : {&sale.terms.begin, &sale.terms.end}) {
             if (sale.wall_clock) *time = options.zone.from_wall_clock(*time);
         }
