@@ -1,0 +1,1 @@
+"""A small shop that sells through seckill. docs/shop.md walks through it."""
