@@ -3,6 +3,7 @@
 import pytest
 
 from harness import RabbitMq, eventually
+from harness.losses import IN_EACH_COMMIT
 from harness.trial import NO_RESCUE, Trial, await_log, by_seed, by_session_path, next_session_paths
 
 pytestmark = [by_seed, pytest.mark.settings(keeper=NO_RESCUE)]
@@ -216,7 +217,7 @@ def test_the_reply_to_a_commit_is_dropped(idle_shop, seed):
     trial = Trial(idle_shop, seed)
 
     with trial.wins_in_flight():
-        mysql.drop_replies(after=b"\x03COMMIT")
+        mysql.drop_replies(after=IN_EACH_COMMIT)
     eventually(lambda: mysql.dropped)
     await_log(writer, "store_failed")
     mysql.restore()

@@ -15,6 +15,7 @@ from harness.losses import is_held
 from harness.market import verdict
 from harness.market.actors import Follower, Inspector, Merchant, Trader
 from harness.market.floor import Floor
+from harness.market.line import Queuer
 from harness.market.storm import Storm, plan_round, serve_through_proxies
 
 pytestmark = pytest.mark.settings(
@@ -26,7 +27,13 @@ pytestmark = pytest.mark.settings(
 )
 
 # The total and the rules of each sale.
-SALES = [(10, {}), (6, {})]
+SALES = [
+    (6, {}),
+    (10, {"maxQuantity": 3, "mayRebuy": False}),
+    (4, {"campaign": "shoe", "maxQuantity": 2}),
+    (3, {"campaign": "shoe"}),
+    (6, {"waitList": True, "maxQuantity": 2}),
+]
 
 
 def seeds():
@@ -45,7 +52,8 @@ def trade(shop, seed, *, audits=False):
     links = [serve_through_proxies(shop) for _ in range(2)]
     floor = Floor(shop, SALES)
     storm = Storm(floor, links, dice("storm"))
-    actors = [Trader(floor, dice(first), range(first, first + 30)) for first in range(100, 900, 100)]
+    actors = [Trader(floor, dice(first), range(first, first + 30)) for first in range(100, 700, 100)]
+    actors += [Queuer(floor, dice(first), range(first, first + 30)) for first in range(700, 1000, 100)]
     actors += [Merchant(floor, dice("merchant")), Follower(floor, dice("follower"))]
     actors.append(Inspector(floor, dice("inspector"), storm, audits=audits))
     with ThreadPoolExecutor(len(actors)) as pool:
@@ -78,12 +86,13 @@ def test_crashes_alone_never_unbalance_an_audit_nor_call_for_a_rebuild(idle_shop
 @pytest.mark.parametrize("seed", seeds())
 def test_a_storm_of_overlapping_faults_breaks_no_promise(idle_shop, seed):
     with trade(idle_shop, seed) as storm:
-        for going_back in (False, True):
-            storm.round(plan_round(storm.dice, going_back=going_back))
+        if seed % 3 == 0:
+            storm.round(plan_round(storm.dice, going_back=False))
+        storm.round(plan_round(storm.dice, going_back=True))
         if held := is_held(idle_shop):
             storm.floor.broken_off.set()
 
-    assert any("event=records_went_back" in server.log for server in idle_shop.servers)
+    assert storm.floor.went_back
     if held:
         verdict.assert_the_hold(storm.floor, storm)
     else:

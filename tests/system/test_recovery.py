@@ -187,16 +187,36 @@ def test_nothing_is_decided_on_half_a_restore(idle_shop, table):
     day.afternoon()
 
     restore_the_rest = dump.restore_up_to(f"DROP TABLE IF EXISTS `{table}`")
-    for _ in range(3):
-        changes = [day.late["paid"].redeem(), day.early["paid"].cancel(), day.new_sale.restock(1)]
-        changes.append(idle_shop.admin.post("/voucher/seckill", idle_shop.voucher()))
-        assert {(reply.status, reply.code) for reply in changes} <= {(503, "busy"), (503, "order_queued")}
-        day.reader.read()
-        # The keeper gets its turns: more than the second that it waits before a replay.
-        day.crowd.wait_for("won", 12, after=time.monotonic())
+    report = idle_shop.run("recover")
+    assert (report.status, "being restored" in report.stderr) == (1, True), report
+    changes = [day.late["paid"].redeem(), day.early["paid"].cancel(), day.new_sale.restock(1)]
+    changes.append(idle_shop.admin.post("/voucher/seckill", idle_shop.voucher()))
+    assert {(reply.status, reply.code) for reply in changes} <= {(503, "busy"), (503, "order_queued")}
+    assert not day.reader.read()
+    day.crowd.wait_for("won", 5, after=time.monotonic())
     restore_the_rest()
 
     day.assert_everything_came_back()
+
+
+def test_a_reader_is_not_led_past_the_hole_that_a_restore_leaves_in_the_feed(shop):
+    sale = shop.sale()
+    first, second = (sale.buy_when_available(buyer).stored() for buyer in (1, 2))
+    dump = Dump(shop)
+    reader = FeedReader(shop)
+    assert reader.read()
+    first.pay().ok()
+
+    # The events are the first table to go back, while everything else still looks whole.
+    restore_the_rest = dump.restore_up_to("DROP TABLE IF EXISTS `seckill_feed`")
+    second.pay()
+    reader.read()
+    restore_the_rest()
+
+    await_restored(shop)
+    second.pay().ok()
+    reader.assert_it_missed_nothing()
+    assert reader.stories() == {order.id: ["unpaid", "paid"] for order in (first, second)}
 
 
 def test_a_loss_is_logged_counted_and_audited_until_a_keeper_mends_it(idle_shop):

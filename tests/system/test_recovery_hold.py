@@ -132,6 +132,49 @@ def test_a_payment_that_redis_never_had_is_listed_and_a_refunded_unit_waits(idle
     assert missed.get().state == "paid"
 
 
+def pay_without_redis(shop):
+    """A gateway that is cut off from Redis takes a payment, so it alone will know what MySQL lost."""
+    main = shop.serve("gateway,relay,writer")
+    direct = dict(shop.settings["redis"])
+    link = shop.proxy("redis")
+    witness = shop.serve("gateway")
+    shop.configure(redis=direct)
+    sale = shop.sale(pay_within=3600)
+    journalled, missed = (sale.buy_when_available(buyer).stored() for buyer in (1, 2))
+    dump = Dump(shop)
+    journalled.pay(via=main).ok()
+    link.cut(refuse=True)
+    missed.pay(via=witness).ok()
+    return witness, dump, sale, missed
+
+
+def test_an_idle_gateway_that_alone_knows_of_a_payment_speaks_up_before_the_order_expires(idle_shop):
+    _, dump, _, missed = pay_without_redis(idle_shop)
+
+    dump.restore()
+    make_due(missed)
+    idle_shop.serve("keeper")
+
+    await_hold(idle_shop)
+    let_the_keeper_work(idle_shop)
+    assert missed.id in orders_to_check(idle_shop)
+    assert missed.pay().ok()["state"] == "paid"
+
+
+def test_a_gateway_that_wakes_after_the_recovery_still_tells_what_is_missing(idle_shop):
+    witness, dump, sale, missed = pay_without_redis(idle_shop)
+
+    with witness.frozen():
+        dump.restore()
+        idle_shop.serve("keeper")
+        await_restored(idle_shop)
+        for buyer in (3, 4):
+            sale.buy_when_available(buyer).stored()
+
+    await_hold(idle_shop)
+    assert missed.id in orders_to_check(idle_shop)
+
+
 @pytest.mark.settings(redis={"journal_megabytes": 1})
 def test_the_journal_keeps_to_its_bound_and_a_dump_from_before_its_start_ends_in_the_hold(shop):
     sale = shop.sale(stock=2)

@@ -23,6 +23,19 @@ def trade(shop):
     assert sale.audit().balanced
 
 
+def wait_in_line(shop):
+    sale = shop.sale(stock=2, maxQuantity=2, waitList=True, campaign="shoe", mayRebuy=False)
+    order = sale.buy(1, json={"quantity": 2}).stored()
+    path = f"/voucher-order/seckill/{sale.id}/entry"
+    for buyer, quantity in ((2, 2), (3, 1)):
+        shop.buyer(buyer).post(path, {"quantity": quantity}).ok()
+    assert shop.buyer(3).get(path).ok()["place"] == 2
+    assert len(shop.admin.get(f"/admin/sales/{sale.id}/line").ok()) == 2
+    order.cancel().ok()
+    sale.wait_for_rows(2)
+    assert sale.repair().ok()["balanced"]
+
+
 def recover_from_a_restore(shop):
     overflow_the_journal(shop)
     dump = Dump(shop)
@@ -53,6 +66,7 @@ def test_the_documented_rules_are_enough_and_all_needed(make_shop, own, tmp_path
 
     server = shop.serve()
     trade(shop)
+    wait_in_line(shop)
     shop.run("drill", "--buyers", 20, "--stock", 5).ok()
     shop.run("drill", "--clean").ok()
     assert "unknown" not in shop.run("doctor").stdout

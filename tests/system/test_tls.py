@@ -3,14 +3,12 @@
 import contextlib
 import re
 from types import SimpleNamespace
-from urllib.parse import quote
 
 import pytest
 
-from harness import MariaDb, RabbitMq, Redis, eventually, free_port
-from harness.acl import documented_rules
+from harness import MariaDb, RabbitMq, Redis, free_port
 from harness.certificates import Authority
-from harness.redis_groups import ask, await_replica
+from harness.redis_groups import ask
 
 SERVERS = ["redis", "rabbitmq", "mysql"]
 REDIS_PASSWORD = "redis-secret p@ss:w/rd%"
@@ -199,45 +197,3 @@ def test_a_malformed_url_does_not_show_its_password(make_shop):
             assert result.status == 2, (shape, result)
             assert f"{server}.url" in result.stderr
             assert_no_secret(result.stdout + result.stderr, shop)
-
-
-def test_the_documented_acl_rules_are_enough_and_all_needed(make_shop, own, tmp_path):
-    master = own(Redis(tmp_path / "master")).start()
-    own(Redis(tmp_path / "replica", "--replicaof", "127.0.0.1", master.port)).start()
-    await_replica(master)
-    ask(master, "ACL", "SETUSER", "seckill", "on", f">{REDIS_PASSWORD}", *documented_rules())
-    url = f"redis://seckill:{quote(REDIS_PASSWORD, safe='')}@127.0.0.1:{master.port}/6"
-    shop = make_shop(servers={"redis": master}, redis={"url": url, "replicas": 1})
-    shop.redis = master.client(db=6)
-    shop.login(range(1, 4))
-    shop.redis.expire(f"login:token:{shop.token(1)}", 100)
-    shop.redis.config_resetstat()
-
-    for shared in (False, True):
-        shop.configure(shop={"shared": shared})
-        server = shop.serve()
-        sale = shop.sale(stock=1)
-        sale.buy_when_available(buyer=1).stored().cancel().ok()
-        order = sale.buy_when_available(buyer=2).stored()
-        sale.restock(1).ok()
-        sale.pause().ok()
-        sale.repair().ok()
-        assert sale.buy(buyer=2).id == order.id
-        assert shop.buyer(2).get("/voucher-order/of/me").ok()
-        assert shop.buyer(2).get("/user/me").ok()
-        shop.admin.get(f"/admin/sales/{sale.id}/activity").ok()
-        assert sale.audit().balanced
-        if not shared:
-            shop.run("drill", "--buyers", 20, "--stock", 5).ok()
-            shop.run("drill", "--clean").ok()
-            assert "unknown" not in shop.run("doctor").stdout
-        heir = shop.serve("keeper")
-        eventually(lambda: shop.redis.pubsub_channels("redisson_lock*"))
-        assert server.stop() == 0
-        eventually(lambda: {"cmdstat_ping", "cmdstat_unsubscribe"} <= shop.redis.info("commandstats").keys())
-        assert heir.stop() == 0
-        assert_no_secret(server.log, shop)
-
-    assert ask(master, "ACL", "LOG") == []
-    used = {name.removeprefix("cmdstat_") for name in shop.redis.info("commandstats")}
-    assert {rule[1:] for rule in documented_rules() if rule.startswith("+")} <= used

@@ -10,8 +10,9 @@ from .waiting import eventually
 class FeedReader:
     """Follows the feed from its start."""
 
-    def __init__(self, shop):
+    def __init__(self, shop, feed="orders"):
         self._shop = shop
+        self._path = f"/admin/events?feed={feed}"
         self.cursor = "0"
         self.events = []
 
@@ -20,7 +21,7 @@ class FeedReader:
         return self.read_through(self._shop.admin.get)
 
     def read_through(self, get):
-        while (reply := get(f"/admin/events?after={self.cursor}&limit=1000")).success:
+        while (reply := get(f"{self._path}&after={self.cursor}&limit=1000")).success:
             if not reply.data:
                 assert reply.json["next"] == self.cursor, reply
                 return True
@@ -40,7 +41,7 @@ class FeedReader:
 
     def assert_it_missed_nothing(self):
         """Whatever the feed holds now, the reader has it too, and under the same number."""
-        feed = pages(self._shop.admin, "/admin/events", 1000)
+        feed = pages(self._shop.admin, self._path, 1000)
         eventually(self.read)
         numbers = [event["sequence"] for event in self.events]
         assert all(earlier < later for earlier, later in itertools.pairwise(numbers)), numbers

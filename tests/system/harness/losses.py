@@ -3,6 +3,8 @@
 from .waiting import eventually
 
 JOURNAL = "seckill:{journal}:entries"
+# The statements that end a transaction with a change are sent together with its COMMIT.
+IN_EACH_COMMIT = b"INSERT INTO zz_seckill_change"
 _HEAD = "seckill:{journal}:head"
 
 

@@ -18,7 +18,7 @@ LIKELY = {"unpaid": ["pay", "pay", "pay", "cancel", "leave"], "paid": ["refund"]
 
 
 class Actor:
-    pause = 0.05
+    pause = 0.2
 
     def __init__(self, floor, dice):
         self.floor = floor
@@ -47,16 +47,19 @@ class Actor:
 class Trader(Actor):
     """Buys for a few buyers at a time, and pays, cancels, redeems and refunds their orders."""
 
-    pause = 0.04
+    pause = 0.1
 
     def __init__(self, floor, dice, numbers):
         super().__init__(floor, dice)
         floor.shop.login(numbers)
         for number in numbers:
-            scope = dice.choice(floor.offers).scope
+            scope = self.choose_offer().scope
             floor.buyers[number] = Buyer(number, [offer for offer in floor.offers if offer.scope == scope])
         self._waiting = itertools.cycle(floor.buyers[number] for number in numbers)
         self._present = list(itertools.islice(self._waiting, 3))
+
+    def choose_offer(self):
+        return self.dice.choice(self.floor.offers)
 
     def step(self):
         buyer = self.dice.choice(self._present)
@@ -142,16 +145,20 @@ class Trader(Actor):
 class Merchant(Actor):
     """Restocks, changes prices, pauses, and creates sales."""
 
-    pause = 0.1
+    pause = 0.15
 
     def step(self):
+        with self.floor.at_the_till():
+            self.manage()
+
+    def manage(self):
         paused = [offer for offer in self.floor.offers if offer.paused.latest]
         if paused:
             self.edit(paused[0].paused, False, "POST", f"/admin/sales/{paused[0].id}/resume")
             return
         offer = self.dice.choice(self.floor.offers)
         path = f"/admin/sales/{offer.id}"
-        match self.dice.choice(["restock"] * 5 + ["price"] * 0 + ["pause", "create"]):
+        match self.dice.choice(["restock"] * 5 + ["price"] * 2 + ["pause", "create"]):
             case "restock":
                 self.restock(offer)
             case "price":
@@ -194,18 +201,19 @@ class Merchant(Actor):
 
 
 class Follower(Actor):
-    """Follows the event feed."""
+    """Follows the feeds of orders and of lines."""
 
     def step(self):
-        self.floor.reader.read_through(lambda path: self.floor.admin(self.dice, "GET", path).reply)
+        for reader in (self.floor.reader, self.floor.line_reader):
+            reader.read_through(lambda path: self.floor.admin(self.dice, "GET", path).reply)
 
 
 class Inspector(Actor):
     """Promise 1 holds at every moment. With `audits`, so does promise 5."""
 
-    pause = 0.1
+    pause = 0.3
     BY_SALE = (
-        "SELECT voucher_id, total, COUNT(*) AS units FROM tb_voucher_order"
+        "SELECT voucher_id, total, SUM(quantity) AS units FROM tb_voucher_order"
         " JOIN seckill_sale USING (voucher_id) WHERE status NOT IN (4, 6) GROUP BY voucher_id, total"
     )
 

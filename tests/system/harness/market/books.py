@@ -50,6 +50,9 @@ class Offer:
         self.paused = Timeline(False)
         self.scope = rules.get("campaign", sale.id)
 
+    def __repr__(self):
+        return f"sale {self.id}"
+
     def quantity_for(self, buyer):
         return 1 + buyer % self.rules.get("maxQuantity", 1)
 
@@ -100,7 +103,7 @@ class Order:
         """`view` is the API's JSON. It must have the units asked for, at the price of that moment."""
         prices = self.offer.price.between(self.request.sent, self.request.answered)
         assert (view["userId"], view["voucherId"]) == (self.buyer, self.offer.id), (self, view)
-        assert view.get("quantity", 1) == self.quantity, (self, view)
+        assert view["quantity"] == self.quantity, (self, view)
         assert view["payValue"] in {price * self.quantity for price in prices}, (self, prices, view)
 
 
@@ -112,6 +115,11 @@ class Buyer:
         self.offers = offers
         self.orders = []
         self.doubts = []
+        self.entries = []
+        self.may_have_left = False  # A request to leave the line got no clear answer.
+
+    def __repr__(self):
+        return f"buyer {self.id}"
 
     def settle_doubt(self, voucher_id):
         """The request behind an order that the buyer was never told of. There has to be one."""

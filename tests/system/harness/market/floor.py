@@ -36,10 +36,13 @@ class Floor:
             Offer(shop.sale(stock=total, pay_within=PAY_WITHIN, **rules), total, rules)
             for total, rules in sales
         ]
+        self.lines = [offer for offer in self.offers if offer.rules.get("waitList")]
         self.buyers = {}
         self.orders = {}
+        self.entries = {}
         self.created = {}  # The title of each sale that was created during the storm.
         self.reader = FeedReader(shop)
+        self.line_reader = FeedReader(shop, "line")
         self.objections = []  # Each is a time, and a reply that the books rule out.
         self.seen = collections.Counter()
         self.closing = threading.Event()  # Actors finish their step.
@@ -48,6 +51,10 @@ class Floor:
         self._till = threading.Condition()
         self._buying = 0
         self._till_closed = False
+
+    @property
+    def went_back(self):
+        return any("event=records_went_back" in server.log for server in self.shop.servers)
 
     def note(self, *words):
         self._record.write(f"{time.time():.3f} {' '.join(map(str, words))}\n")
@@ -68,7 +75,7 @@ class Floor:
                 code == "busy" and may_give_up and not doubts and dice.random() < 0.3
             ):
                 return Outcome(reply, sent, doubts)
-            if self.broken_off.wait(0.05):
+            if self.broken_off.wait(0.15):
                 raise Closed
         raise TimeoutError(f"{method} {path} was still {code} after {PATIENCE} s")
 
@@ -90,7 +97,7 @@ class Floor:
 
     @contextlib.contextmanager
     def at_the_till(self):
-        """Around each purchase."""
+        """Around each call that may give units away."""
         with self._till:
             self._till.wait_for(lambda: not self._till_closed)
             self._buying += 1
@@ -102,7 +109,7 @@ class Floor:
                 self._till.notify_all()
 
     def close_the_till(self):
-        """Returns when no purchase is under way."""
+        """Returns when no such call is under way."""
         with self._till:
             self._till_closed = True
             assert self._till.wait_for(lambda: not self._buying, PATIENCE)

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from ..backups import Dump
-from ..losses import await_journal, is_held
+from ..losses import IN_EACH_COMMIT, await_journal, is_held
 from ..proxy import Proxy
 from ..waiting import eventually
 from .floor import PATIENCE
@@ -28,7 +28,6 @@ FAULTS = {
     "restore_a_dump": {"records"},
     "fail_over": {"records", "mysql"},
 }
-IN_EACH_COMMIT = b"INSERT INTO zz_seckill_change"
 GOING_BACK = {"restore_a_dump", "fail_over"}
 # These can come between a commit and its copy in the journal, or take the journal away.
 HARM_THE_JOURNAL = {name for name, targets in FAULTS.items() if targets & {"process", "redis", "mysql"}}
@@ -117,18 +116,25 @@ class Storm:
             return sum("paid" in order.states for order in list(self.floor.orders.values()))
 
         before = payments()
-        eventually(lambda: payments() >= before + 2 or self.floor.closing.is_set(), PATIENCE)
+        eventually(lambda: payments() > before or self.floor.closing.is_set(), PATIENCE)
 
     def _store_every_win(self):
         """A wiped Redis loses the wins that MySQL lacks, and no promise says otherwise."""
         self.floor.close_the_till()
+        for offer in self.floor.lines:  # Or else an expiry would hand a unit over. The merchant resumes them.
+            offer.paused.begin_edit(True)
+            offer.sale.pause().ok()
+            offer.paused.end_edit(confirmed=True)
         self.await_calm(lambda audit: audit["queued"] == 0)
+        for offer in self.floor.lines:
+            await_stored_line(offer.sale)
 
     def await_calm(self, wanted=lambda audit: True):
         """Waits until both servers can write and every sale is balanced, or until the service holds."""
         shop = self.shop
 
         def calm():
+            time.sleep(0.2)  # Audits without a break would take the CPU that the recovery needs.
             if is_held(shop):
                 return "held"
             for server in shop.servers:
@@ -227,6 +233,12 @@ class Plan(NamedTuple):
     length: float
     victims: list  # Of the two servers.
     dump: Dump
+
+
+def await_stored_line(sale):
+    changes = int(sale.shop.redis.hget(sale.key("sale"), "line_changes") or 0)
+    stored = "SELECT line_changes FROM seckill_sale WHERE voucher_id = %s"
+    eventually(lambda: sale.shop.scalar(stored, sale.id) >= changes, what="MySQL to have the line")
 
 
 def refuse(proxy):

@@ -5,6 +5,7 @@ import time
 from ..losses import losses, orders_to_check
 from ..planting import pages
 from ..waiting import eventually
+from . import line
 from .books import LIVE, PAY_WITHIN, Order
 from .floor import PATIENCE
 
@@ -14,18 +15,26 @@ def stored_orders(shop):
 
 
 def await_rest(floor):
-    """Waits until every unpaid order has expired and every unit is at rest, and returns the audits."""
+    """Waits until every unit is at rest, and returns the audits. A line's next winners get an hour to pay."""
+    admin = floor.shop.admin
+    for offer in floor.lines:
+        admin.patch(f"/admin/sales/{offer.id}", {"payWithin": 3600}).ok()
 
     def at_rest():
-        audits = [floor.shop.admin.get(f"/admin/sales/{offer.id}/audit").ok() for offer in floor.offers]
+        before = stored_orders(floor.shop)
+        assert not floor.shop.sql(
+            "SELECT id FROM tb_voucher_order WHERE status = 1 AND pay_by < NOW() + INTERVAL 1 MINUTE"
+        )
+        audits = [admin.get(f"/admin/sales/{offer.id}/audit").ok() for offer in floor.offers]
         for audit in audits:
             assert audit["balanced"], audit
             assert audit["queued"] == audit["owed"] == 0, audit
-        assert floor.shop.admin.get("/admin/orders?state=unpaid").ok() == []
+        for offer in floor.lines:
+            line.assert_no_entry_can_be_served(offer)
+        assert stored_orders(floor.shop) == before
         return audits
 
-    eventually(at_rest, PATIENCE, what="the sales to come to rest")
-    return eventually(at_rest)  # The last order may have expired just after its sale's audit.
+    return eventually(at_rest, PATIENCE, what="the sales to come to rest")
 
 
 def assert_no_objection(floor, *, before=float("inf")):
@@ -38,10 +47,15 @@ def assert_every_promise(floor):
     assert_no_objection(floor)
     audits = await_rest(floor)
     stored = stored_orders(floor.shop)
+    line.record_the_wins_that_nobody_saw(floor)
     _assert_yes_means_yes_and_no_means_no(floor, stored)
+    line.assert_nobody_jumped_the_line(floor)
+    for offer in floor.lines:
+        line.assert_the_line_is_as_confirmed(floor, offer)
     _assert_the_sales_are_as_confirmed(floor)
     _assert_every_unit_is_in_an_order_or_on_sale(floor, stored, audits)
     _assert_the_reader_has_every_story(floor)
+    line.assert_the_reader_has_every_entry(floor)
     assert [audit for audit in floor.shop.run("audit", "--json").json if not audit["balanced"]] == []
 
 
@@ -52,7 +66,7 @@ def _assert_yes_means_yes_and_no_means_no(floor, stored):
         floor.orders[order_id] = Order(order_id, buyer.id, buyer.settle_doubt(stored[order_id]["voucherId"]))
     for order in floor.orders.values():
         assert order.id in stored, f"{order} has no row"
-        if order.state == "unpaid":
+        if order.state == "unpaid" and stored[order.id]["state"] == "expired":
             order.move("expired")
         assert stored[order.id]["state"] == order.state, (order, stored[order.id])
         assert stored[order.id].get("paymentId") == (
@@ -76,8 +90,8 @@ def _assert_the_sales_are_as_confirmed(floor):
 def _assert_every_unit_is_in_an_order_or_on_sale(floor, stored, audits):
     for offer, audit in zip(floor.offers, audits, strict=True):
         live = [view for view in stored.values() if view["voucherId"] == offer.id and view["state"] in LIVE]
-        rest = audit["total"] - sum(view.get("quantity", 1) for view in live)
-        assert offer.sale.redis_stock == offer.sale.mysql_stock == rest >= 0, audit
+        rest = audit["total"] - sum(view["quantity"] for view in live)
+        assert audit["stock"] == offer.sale.mysql_stock == rest >= 0, audit
 
 
 def _assert_the_reader_has_every_story(floor):
@@ -85,7 +99,7 @@ def _assert_the_reader_has_every_story(floor):
     floor.reader.assert_it_missed_nothing()
     stories = floor.reader.stories()
     assert stories.keys() == floor.orders.keys()
-    went_back = any("event=records_went_back" in server.log for server in floor.shop.servers)
+    went_back = floor.went_back
     for order in floor.orders.values():
         assert stories[order.id] == order.states or (went_back and stories[order.id] == order.states[1:]), (
             order
