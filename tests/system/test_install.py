@@ -2,14 +2,17 @@
 
 import os
 import pwd
+import shlex
 import shutil
+import signal
 import subprocess
 import tempfile
 from pathlib import Path
 
 import pytest
 
-from harness import ROOT, Process, Redis, Up, free_port, program
+from harness import ROOT, Process, Redis, Up, eventually, free_port, program
+from harness.container import read_dockerfile
 from harness.installing import BUILD, build_consumer, compiler_of_the_build, install_libraries, run
 from harness.process import DIES_WITH_US
 
@@ -238,3 +241,55 @@ def test_the_two_commands_of_the_readme_pass_on_a_bare_debian(debian, tmp_path):
         run(*debian.words(f"/seckill/build/release/bin/seckill {' '.join(DRILL)}"))
     assert not (debian.tree / "usr/sbin/policy-rc.d").exists()
     run(*debian.words("cd /seckill; ./dev test"))
+
+
+def assert_image_serves(image, debian, shop):
+    """As the Dockerfile's user, with its command and health check, on the servers of `shop`."""
+    port = free_port()
+    variables = image.variables | {
+        f"SECKILL_{name.upper()}_URL": shop.settings[name]["url"] for name in ("redis", "rabbitmq", "mysql")
+    }
+    variables |= {"SECKILL_ADMIN_TOKEN": shop.admin_token, "SECKILL_HTTP_LISTEN": f"127.0.0.1:{port}"}
+    user, group = image.only("USER").split(":")
+
+    def inside(*words):
+        as_user = ["setpriv", f"--reuid={user}", f"--regid={group}", "--clear-groups", "env", "HOME=/"]
+        return debian.words("exec " + shlex.join([*as_user, *map("=".join, variables.items()), *words]))
+
+    def is_healthy():
+        return subprocess.run(inside("sh", "-c", image.health_check), capture_output=True).returncode == 0
+
+    assert run(*inside("id", "-u")) != "0\n"
+    assert not is_healthy()
+    run(*inside(*image.entrypoint, "migrate"))
+    with Process(inside(*image.entrypoint, *image.command), shop.folder / "container.log") as container:
+        container.wait_until(is_healthy)
+        run(*inside(*image.entrypoint, *DRILL))
+        run(*inside(*image.entrypoint, "doctor"))
+        with shop.redis_server.down():
+            eventually(lambda: not is_healthy())
+        container.wait_until(is_healthy)
+        # The program is process 1 of its namespace, as in a container. Our child is its parent.
+        os.kill(int(Path(f"/proc/{container.pid}/task/{container.pid}/children").read_text()), signal.SIGTERM)
+        assert container.wait() == 0, container.log
+
+
+@pytest.mark.long
+@pytest.mark.timeout(1800)
+def test_the_last_stage_of_the_dockerfile_serves_this_builds_package(debian, package, make_shop, tmp_path):
+    built = tmp_path / "built"
+    (built / "src/build/package").mkdir(parents=True)
+    shutil.copy(package, built / "src/build/package")
+    _, image = read_dockerfile()
+    image.build(debian, earlier={"build": built})
+    assert_image_serves(image, debian, make_shop(migrate=False))
+
+
+@pytest.mark.long
+@pytest.mark.timeout(7200)
+def test_both_stages_of_the_dockerfile_make_an_image_that_serves(debian, make_shop, tmp_path):
+    build, image = read_dockerfile()
+    builder = BareDebian(tmp_path / "builder")
+    build.build(builder, earlier={})
+    image.build(debian, earlier={build.name: builder.tree})
+    assert_image_serves(image, debian, make_shop(migrate=False))
