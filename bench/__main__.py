@@ -19,6 +19,7 @@ from typing import Any
 from harness import BINARY, ROOT
 from harness.releases import RELEASES, BuildError
 
+from . import imports
 from .chart import to_svg
 from .contest import Contest, say
 from .contestants import Contestant, Floor, NginxLua, Seckill, Spring
@@ -37,6 +38,11 @@ from .workloads import (
     WORKLOADS,
     Workload,
 )
+
+# What is no crowd of buyers has a command of its own, as `./dev bench import`. Each takes the words after it.
+OTHER_MEASURES: dict[str, Callable[[list[str]], int]] = {
+    "import": imports.main,
+}
 
 
 def names_from(known: Collection[str]) -> Callable[[str], list[str]]:
@@ -81,7 +87,9 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="./dev bench",
         description=__doc__,
-        epilog="workloads:\n" + "\n".join(f"  {w.name:17}{w.summary}" for w in WORKLOADS.values()),
+        epilog="workloads:\n"
+        + "\n".join(f"  {w.name:17}{w.summary}" for w in WORKLOADS.values())
+        + f"\n\nother measures, each with its own --help: ./dev bench {{lock,{','.join(OTHER_MEASURES)}}}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
@@ -155,6 +163,8 @@ def measure(options: argparse.Namespace, stage: Stage) -> Results:
 
 
 def main() -> int:
+    if sys.argv[1:] and sys.argv[1] in OTHER_MEASURES:
+        return OTHER_MEASURES[sys.argv[1]](sys.argv[2:])
     options = parse_arguments()
     options.output.mkdir(parents=True, exist_ok=True)
     if options.redraw:

@@ -9,13 +9,14 @@ from .load import Tally
 from .stage import Stage
 
 
-def find_faults(stage: Stage, stall: Stall, tally: Tally, units: int) -> list[str]:
+def find_faults(stage: Stage, stall: Stall, tally: Tally, units: int, quantity: int) -> list[str]:
+    """Each sale had `units`, and each buyer asked for `quantity`."""
     faults = list(_check_replies(tally))
     if stall.takes_stock:
         left, holders = _read_redis(stage, stall)
-        faults += _check_redis(tally, units, left, holders)
+        faults += _check_redis(tally, units, quantity, left, holders)
         if stall.shop:
-            faults += _check_mysql(stall.shop, units, holders)
+            faults += _check_mysql(stall.shop, units, quantity, holders)
     return faults + stall.own_faults()
 
 
@@ -30,12 +31,14 @@ def _check_replies(tally: Tally) -> Iterator[str]:
 
 def _read_redis(stage: Stage, stall: Stall) -> tuple[dict[int, int], dict[int, int]]:
     """The stock and the number of holders of each sale."""
-    left = {sale: int(stage.redis.get(f"seckill:stock:{sale}")) for sale in stall.sales}
-    return left, {sale: stage.redis.scard(f"seckill:order:{sale}") for sale in stall.sales}
+    left = {sale: int(stage.redis.get(f"seckill:stock:{stall.key_prefix}{sale}")) for sale in stall.sales}
+    return left, {sale: stage.redis.scard(f"seckill:order:{stall.key_prefix}{sale}") for sale in stall.sales}
 
 
-def _check_redis(tally: Tally, units: int, left: dict[int, int], holders: dict[int, int]) -> Iterator[str]:
-    if wrong := [sale for sale in left if left[sale] < 0 or left[sale] + holders[sale] != units]:
+def _check_redis(
+    tally: Tally, units: int, quantity: int, left: dict[int, int], holders: dict[int, int]
+) -> Iterator[str]:
+    if wrong := [sale for sale in left if left[sale] < 0 or left[sale] + quantity * holders[sale] != units]:
         yield f"in Redis, stock and holders do not add up for {len(wrong)} sales"
     held = sum(holders.values())
     if not tally.won <= held <= tally.won + tally.sent - tally.answered:
@@ -44,12 +47,12 @@ def _check_redis(tally: Tally, units: int, left: dict[int, int], holders: dict[i
         yield f"{tally.sold_out} buyers were told `sold_out` with stock left"
 
 
-def _check_mysql(shop: Shop, units: int, holders: dict[int, int]) -> Iterator[str]:
+def _check_mysql(shop: Shop, units: int, quantity: int, holders: dict[int, int]) -> Iterator[str]:
     rows = shop.sql(
         "SELECT voucher_id, stock, COUNT(id) AS orders, COUNT(DISTINCT user_id) AS buyers"
         " FROM tb_seckill_voucher LEFT JOIN tb_voucher_order USING (voucher_id) GROUP BY voucher_id, stock"
     )
     found = {row["voucher_id"]: (row["orders"], row["buyers"], units - row["stock"]) for row in rows}
-    if wrong := [sale for sale, held in holders.items() if found[sale] != (held, held, held)]:
+    if wrong := [sale for sale, held in holders.items() if found[sale] != (held, held, quantity * held)]:
         sale = wrong[0]
         yield f"sale {sale}: {holders[sale]} holders, but MySQL's orders, buyers and sold are {found[sale]}"

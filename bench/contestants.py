@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from harness import Shop, free_port
+from harness import Sale, Shop, free_port
 from harness.hmdp import Hmdp, create_hmdp_tables
 from harness.nginx import Nginx
+from harness.rules import campaign_tag
 
 from .load import send_crowd
 from .stage import SESSION_MINUTES, Stage
@@ -31,6 +32,8 @@ class Stall:
     """The database, if orders are stored."""
     own_faults: Callable[[], list[str]] = list
     """Checks that only this contestant has."""
+    key_prefix: str = ""
+    """What stands before a sale's id in the names of its Redis keys."""
 
 
 class Contestant(ABC):
@@ -72,13 +75,38 @@ class Seckill(Contestant):
             spare = shop.sale(1)
             spare.buy_when_available(1).stored()  # Every role has connected.
             _warm_up(server.url + _PURCHASE, spare.id)
-            sales = [shop.sale(units).id for _ in range(workload.sales)]
+            sales = [shop.sale(units, **workload.rules) for _ in range(workload.sales)]
 
             def audit() -> list[str]:
                 result = shop.run("audit", timeout=600)
-                return [f"audit: {result!r}"] if result.status else []
+                faults = [f"audit: {result!r}"] if result.status else []
+                return faults + list(_check_rules(sales[0], workload)) if workload.rules else faults
 
-            yield Stall(server.url + _PURCHASE, server.pid, sales, shop=shop, own_faults=audit)
+            yield Stall(
+                server.url + _PURCHASE,
+                server.pid,
+                [sale.id for sale in sales],
+                shop=shop,
+                own_faults=audit,
+                key_prefix=f"{campaign_tag(sales[0])}:" if "campaign" in workload.rules else "",
+            )
+
+
+def _check_rules(sale: Sale, workload: Workload) -> Iterator[str]:
+    """The rules were in force, and each order has what they add."""
+    shop = sale.shop
+    of_sale = "FROM tb_voucher_order WHERE voucher_id = %s"
+    kinds = shop.sql(f"SELECT DISTINCT quantity, pay_value {of_sale}", sale.id)
+    if kinds != [
+        {"quantity": workload.quantity, "pay_value": workload.quantity * sale.get().ok()["payValue"]}
+    ]:
+        yield f"the orders have {kinds}"
+    winner = {"authorization": f"{shop.scalar(f'SELECT MAX(user_id) {of_sale}', sale.id) or 0:032d}"}
+    outsider = {"authorization": shop.admin.post("/admin/sessions", {"id": 2**40}).ok()}
+    sibling = shop.sale(1, **workload.rules)
+    for login, refusal in ((winner, "campaign_limit"), (outsider, "not_eligible")):
+        if (reply := shop.http.post(f"{_PURCHASE}{sibling.id}", headers=login)).code != refusal:
+            yield f"a buyer who should hear `{refusal}` heard {reply!r}"
 
 
 class Spring(Contestant):

@@ -1,8 +1,8 @@
 -- wrk script: each buyer comes once, and every reply is counted by its kind.
---   wrk -t THREADS -c CONNECTIONS -s crowd.lua URL -- THREADS BUYERS RATE SECONDS LEAD CONNECTION TIMED SALE...
+--   wrk -t THREADS -c CONNECTIONS -s crowd.lua URL -- THREADS BUYERS RATE SECONDS LEAD CONNECTION TIMED UNITS SALE...
 -- A buyer posts to URL plus a sale's id. RATE is arrivals a second, or 0 for as fast as replies come.
 -- The first is sent after LEAD seconds, when all threads run, and none more than SECONDS later.
--- CONNECTION is keep-alive or close.
+-- CONNECTION is keep-alive or close. With UNITS above 1, each request has a body that asks for so many.
 -- With TIMED = 1 each thread must have one connection: it can then sleep until a request is due and
 -- measure from that moment, so that a stalled server is charged for the requests that it held up.
 -- Each thread prints "finished" after its last reply. On SIGINT, each tally is printed as a line of JSON.
@@ -31,17 +31,18 @@ end
 
 start, last_reply, sent, won, sold_out, duplicate, example, microseconds = 0, 0, 0, 0, 0, 0, "", ""
 
-local stride, buyers, rate, deadline, timed, buyer, due, probed, finished
+local stride, buyers, rate, deadline, timed, buyer, wish, due, probed, finished
 local heads, latencies, outstanding = {}, {}, 0
 
 function init(arguments)
     stride, buyers, rate = tonumber(arguments[1]), tonumber(arguments[2]), tonumber(arguments[3])
     start = launch + tonumber(arguments[5])
     deadline, timed = start + tonumber(arguments[4]), arguments[7] == "1"
-    for position = 8, #arguments do
+    wish = arguments[8] == "1" and "" or '{"quantity":' .. arguments[8] .. "}"
+    for position = 9, #arguments do
         heads[#heads + 1] = "POST " .. wrk.path .. arguments[position] .. " HTTP/1.1\r\nHost: shop\r\n"
             .. "User-Agent: wrk\r\nAccept: application/json\r\nConnection: " .. arguments[6]
-            .. "\r\nContent-Length: 0\r\nauthorization: "
+            .. "\r\nContent-Length: " .. #wish .. "\r\nauthorization: "
     end
     buyer, probed = index + 1, index > 0
     ffi.C.prctl(PR_SET_TIMERSLACK, 1) -- The default would add 50 microseconds to each latency.
@@ -57,7 +58,7 @@ end
 function request()
     if not probed then -- wrk parses one request of its first thread, and never sends it.
         probed = true
-        return heads[1] .. "\r\n\r\n"
+        return heads[1] .. "\r\n\r\n" .. wish
     end
     local time = now()
     if buyer > buyers or time > deadline then
@@ -66,7 +67,7 @@ function request()
     end
     due = rate > 0 and start + buyer / rate or math.max(start, time)
     if due > time then sleep_until(due) end
-    local text = string.format("%s%032d\r\n\r\n", heads[buyer % #heads + 1], buyer)
+    local text = string.format("%s%032d\r\n\r\n%s", heads[buyer % #heads + 1], buyer, wish)
     buyer, outstanding, sent = buyer + stride, outstanding + 1, sent + 1
     return text
 end

@@ -49,7 +49,7 @@ def send_crowd(
     lead = 0.1 + threads * 0.002
     command = [program("wrk"), f"-t{threads}", f"-c{workload.connections}", "-s", _SCRIPT]
     command += [f"-d{round(lead + seconds + _PATIENCE)}s", url, "--", threads, buyers, rate, seconds, lead]
-    command += ["keep-alive" if workload.keep_alive else "close", int(timed), *sales]
+    command += ["keep-alive" if workload.keep_alive else "close", int(timed), workload.quantity, *sales]
 
     tallies, finished = [], 0
     with subprocess.Popen([str(word) for word in command], stdout=subprocess.PIPE, text=True) as wrk:

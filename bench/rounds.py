@@ -51,7 +51,10 @@ def play(contestant: Contestant, workload: Workload, *, seconds: float, rate: fl
         processes = {"service": stall.pid} | stage.processes
         before = cpu_seconds(processes)
         tally = send_crowd(stall.url, stall.sales, workload, buyers=buyers, rate=rate, seconds=seconds)
-        last_order = _wait_for_rows(stall, left=units * workload.sales - tally.won) or tally.last_reply
+        last_order = (
+            _wait_for_rows(stall, left=units * workload.sales - tally.won * workload.quantity)
+            or tally.last_reply
+        )
         cpu = {name: after - before[name] for name, after in cpu_seconds(processes).items()}
         cpu["wrk"] = tally.cpu_seconds
         return Round(
@@ -68,7 +71,7 @@ def play(contestant: Contestant, workload: Workload, *, seconds: float, rate: fl
             p99_ms=tally.percentile(0.99),
             cpu_us={name: used * 1e6 / max(1, tally.sent) for name, used in cpu.items()},
             peak_megabytes=peak_megabytes(stall.pid) if isinstance(contestant, Seckill) else None,
-            faults=find_faults(stage, stall, tally, units),
+            faults=find_faults(stage, stall, tally, units, workload.quantity),
         )
 
 

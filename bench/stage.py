@@ -11,13 +11,15 @@ from pathlib import Path
 
 from harness import BINARY, MariaDb, RabbitMq, Redis, Shop, eventually, program
 
+from .workloads import MEMBERS
+
 SESSION_MINUTES = 36_000
 
 _LOG_IN = """
-local first, last, seconds = unpack(ARGV)
+local first, last, seconds, groups = unpack(ARGV)
 for buyer = tonumber(first), tonumber(last) do
     local session = string.format('login:token:%032d', buyer)
-    redis.call('HSET', session, 'id', buyer, 'nickName', 'user_' .. buyer, 'icon', '')
+    redis.call('HSET', session, 'id', buyer, 'nickName', 'user_' .. buyer, 'icon', '', 'groups', groups)
     redis.call('EXPIRE', session, seconds)
 end
 """
@@ -51,7 +53,7 @@ class Stage(contextlib.ExitStack):
 
     def log_in(self, buyers: int, *, minutes: int = SESSION_MINUTES) -> None:
         for first in range(1, buyers + 1, 50_000):
-            self.redis.eval(_LOG_IN, 0, first, min(first + 49_999, buyers), minutes * 60)
+            self.redis.eval(_LOG_IN, 0, first, min(first + 49_999, buyers), minutes * 60, MEMBERS)
 
     @property
     def processes(self) -> dict[str, int]:

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
 SECKILL, NGINX, SPRING, FLOOR = "seckill", "nginx-lua", "spring", "floor"
 BASELINE = "baseline"  # Another build of seckill.
 CONTESTANTS = (SECKILL, BASELINE, NGINX, SPRING, FLOOR)
+MEMBERS = "members"  # The group of every buyer.
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,7 @@ class Workload:
     crowds: Mapping[str, int]
     """Buyers a round, for each who takes part. The slow get fewer, with the same share of winners."""
     winners: float
-    """Units for each buyer. Every sale has at least one."""
+    """The share of the buyers for whom there is stock. Every sale has enough for one."""
     judged_by: Literal["replies", "orders", "latency"] = "replies"
     sales: int = 1
     connections: int = 256
@@ -29,13 +30,19 @@ class Workload:
     """Buyers arrive at half the rate that nginx + Lua reached in this other workload."""
     compared_with: str | None = None
     """Its rounds alternate with those of this other workload, so that both meet the same drift."""
+    rules: Mapping[str, Any] = field(default_factory=dict)
+    """Fields of each sale, which only today's seckill knows."""
+    quantity: int = 1
+    """The units that each buyer asks for."""
 
     def units(self, buyers: int) -> int:
         """The stock of each sale."""
-        return max(1, math.ceil(buyers * self.winners / self.sales))
+        return self.quantity * max(1, math.ceil(buyers * self.winners / self.sales))
 
     def with_baseline(self) -> "Workload":
-        """The baseline faces the same crowd as seckill."""
+        """The baseline faces the same crowd as seckill, unless the sale has rules that it may not know."""
+        if self.rules:
+            return self
         return replace(self, crowds={**self.crowds, BASELINE: self.crowds[SECKILL]})
 
     def sized(self, scale: float, *, equal: bool = False) -> "Workload":
@@ -85,6 +92,31 @@ SPREAD = replace(
     name="spread",
     summary="Everyone wins, in many sales at once",
     sales=1000,
+    compared_with=ALL_WIN.name,
+)
+EVERY_RULE = {
+    "maxQuantity": 4,
+    "campaign": "launch",
+    "requiredGroup": MEMBERS,
+    "mayRebuy": False,
+    "sku": "A-42",
+}
+RUSH_RULES = replace(
+    RUSH,
+    name="rush-rules",
+    summary="The rush, for two units each, in a sale with every rule",
+    crowds={SECKILL: RUSH.crowds[SECKILL]},
+    rules=EVERY_RULE,
+    quantity=2,
+    compared_with=RUSH.name,
+)
+ALL_WIN_RULES = replace(
+    ALL_WIN,
+    name="all-win-rules",
+    summary="Everyone wins two units, in a sale with every rule",
+    crowds={SECKILL: ALL_WIN.crowds[SECKILL]},
+    rules=EVERY_RULE,
+    quantity=2,
     compared_with=ALL_WIN.name,
 )
 STEADY = Workload(
@@ -137,7 +169,7 @@ REPLICATED = replace(
 WORKLOADS = {
     workload.name: workload
     for workload in (
-        *(RUSH, RUSH_TENTH, RUSH_AGED, ALL_WIN, ALL_WIN_TENFOLD, SPREAD),
+        *(RUSH, RUSH_TENTH, RUSH_AGED, RUSH_RULES, ALL_WIN, ALL_WIN_TENFOLD, ALL_WIN_RULES, SPREAD),
         *(STEADY, STEADY_WIN, SINGLE, SINGLE_WIN, RECONNECT, REPLICATED),
     )
 }

@@ -46,6 +46,13 @@ std::string time_in_list(const json::array& parts) {
     return fmt::format("{:04}-{}-{} {}:{:02}:{:02}", part(0), part(1), part(2), part(3), part(4), part(5));
 }
 
+std::string time_as_text(const json::value& value) {
+    if (value.is_string()) return std::string{value.get_string()};
+    if (value.is_array()) return time_in_list(value.get_array());
+    const auto milliseconds = whole_number_in(value);
+    return milliseconds ? std::to_string(*milliseconds) : "";
+}
+
 /// Where the next character stands, as an editor counts.
 std::string place_after(std::string_view text) {
     const auto line = text.substr(text.rfind('\n') + 1);
@@ -145,12 +152,10 @@ std::string Input::filled_text(std::string_view field, std::size_t most_characte
     return content;
 }
 
-std::optional<Instant> Input::time(std::string_view field, const Zone& zone, DayEdge) const {
+std::optional<Instant> Input::time(std::string_view field, const Zone& zone, DayEdge edge) const {
     const auto* const value = find(field);
     if (value == nullptr || is_blank(*value)) return std::nullopt;
-    const auto instant = zone.parse(value->is_string()  ? std::string{value->get_string()}
-                                    : value->is_array() ? time_in_list(value->get_array())
-                                                        : std::string{});
+    const auto instant = zone.parse(time_as_text(*value), edge);
     if (!instant) throw Invalid{field, instant.error()};
     return *instant;
 }

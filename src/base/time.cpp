@@ -1,7 +1,6 @@
 #include "base/time.hpp"
 
 #include <algorithm>
-#include <array>
 #include <optional>
 #include <stdexcept>
 
@@ -11,6 +10,24 @@
 
 namespace seckill {
 namespace {
+
+constexpr std::string_view like_a_time = "must be a time like 2027-04-13 10:00 or 2027-04-13T10:00:00+08:00";
+
+struct Date {
+    int year = 0;
+    int month = 0;
+    int day = 0;
+};
+
+struct TimeOfDay {
+    int hour = 0;
+    int minute = 0;
+    int second = 0;
+
+    bool operator==(const TimeOfDay&) const = default;
+};
+
+constexpr TimeOfDay end_of_day{.hour = 24};
 
 /// Reads a time from left to right.
 class TimeReader {
@@ -53,6 +70,24 @@ public:
         return std::chrono::minutes{(west ? -1 : 1) * (hours * 60 + minutes)};
     }
 
+    Date date() {
+        Date date{.year = digits(4, 4)};
+        if (!skip_word("年")) expect("-/.");
+        date.month = digits(1, 2);
+        if (!skip_word("月")) expect("-/.");
+        date.day = digits(1, 2);
+        return date;
+    }
+
+    TimeOfDay time_of_day() {
+        TimeOfDay time{.hour = digits(1, 2)};
+        if (!skip_word("：")) expect(":");
+        time.minute = digits(2, 2);
+        if (skip(":") || skip_word("：")) time.second = digits(2, 2);
+        if (skip(".,")) digits(1, 9);
+        return time;
+    }
+
     [[nodiscard]] bool read_all() const { return good_ && rest_.empty(); }
 
 private:
@@ -73,40 +108,51 @@ cctz::time_zone find_zone(const std::string& name) {
     return zone;
 }
 
+/// Only 12 or 13 digits, from 1973 on: a smaller number is seconds, or a date without its dashes.
+tl::expected<Instant, std::string> from_epoch_milliseconds(std::int64_t count) {
+    if (count < 100'000'000'000 || count > 9'999'999'999'999)
+        return tl::unexpected{std::string{like_a_time} +
+                              ", or milliseconds since 1970, which have 13 digits"};
+    return std::chrono::floor<std::chrono::seconds>(Instant{std::chrono::milliseconds{count}});
+}
+
+/// Nothing for 30 February or 25:00, which cctz would carry over. 24:00 is the next midnight.
+std::optional<cctz::civil_second> in_calendar(const Date& date, const TimeOfDay& time) {
+    const cctz::civil_day day{date.year, date.month, date.day};
+    const bool time_exists = time == end_of_day || (time.hour < 24 && time.minute < 60 && time.second < 60);
+    if (day.month() != date.month || day.day() != date.day || !time_exists) return std::nullopt;
+    return cctz::civil_second{date.year, date.month, date.day, time.hour, time.minute, time.second};
+}
+
 }  // namespace
 
 Zone::Zone() : zone_{std::make_shared<cctz::time_zone>(cctz::utc_time_zone())} {}
 
 Zone::Zone(const std::string& name) : zone_{std::make_shared<cctz::time_zone>(find_zone(name))} {}
 
-tl::expected<Instant, std::string> Zone::parse(std::string_view text) const {
-    TimeReader reader{text};
-    const int year = reader.digits(4, 4);
-    if (!reader.skip_word("年")) reader.expect("-/.");
-    const int month = reader.digits(1, 2);
-    if (!reader.skip_word("月")) reader.expect("-/.");
-    const int day = reader.digits(1, 2);
-    if (!reader.skip_word("日")) reader.expect("Tt ");
-    reader.skip(" ");
-    const int hour = reader.digits(1, 2);
-    if (!reader.skip_word("：")) reader.expect(":");
-    const int minute = reader.digits(2, 2);
-    const int second = reader.skip(":") ? reader.digits(2, 2) : 0;
-    if (reader.skip(".,")) reader.digits(1, 9);
-    reader.skip(" ");
-    const auto offset = reader.offset();
-    if (!reader.read_all()) {
-        return tl::unexpected{
-            std::string{"must be a time like 2027-04-13 10:00 or 2027-04-13T10:00:00+08:00"}};
-    }
+tl::expected<Instant, std::string> Zone::parse(std::string_view text, std::optional<DayEdge> edge) const {
+    if (const auto count = parse_integer(trim(text))) return from_epoch_milliseconds(*count);
 
-    const cctz::civil_second civil{year, month, day, hour, minute, second};
-    if (std::array{civil.month(), civil.day(), civil.hour(), civil.minute(), civil.second()} !=
-        std::array{month, day, hour, minute, second}) {
-        return tl::unexpected{std::string{"is not a date and time of the calendar"}};
+    TimeReader reader{text};
+    const auto date = reader.date();
+    const bool day_is_marked = reader.skip_word("日");
+    const bool date_alone = edge && reader.read_all();
+    auto time = edge == DayEdge::end ? end_of_day : TimeOfDay{};
+    if (!date_alone) {
+        if (!day_is_marked) reader.expect("Tt ");
+        reader.skip(" ");
+        time = reader.time_of_day();
+        reader.skip(" ");
     }
-    if (offset) return cctz::convert(civil, cctz::utc_time_zone()) - *offset;
-    const auto found = zone_->lookup(civil);
+    const auto offset = reader.offset();
+    if (!reader.read_all()) return tl::unexpected{std::string{like_a_time}};
+
+    const auto civil = in_calendar(date, time);
+    if (!civil) return tl::unexpected{std::string{"is not a date and time of the calendar"}};
+    if (offset) return cctz::convert(*civil, cctz::utc_time_zone()) - *offset;
+    // A day begins once, even where the clocks change at midnight.
+    if (date_alone || time == end_of_day) return cctz::convert(*civil, *zone_);
+    const auto found = zone_->lookup(*civil);
     if (found.kind != cctz::time_zone::civil_lookup::UNIQUE) {
         return tl::unexpected{std::string{"falls in a change of the clocks; add its offset, like +01:00"}};
     }

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -21,7 +23,7 @@ inline Instant current_time() {
     return std::chrono::floor<std::chrono::milliseconds>(std::chrono::system_clock::now());
 }
 
-/// Which end of its day a date without a time means.
+/// What a date without a time means: the day's first moment, or that of the next day.
 enum class DayEdge : std::uint8_t { start, end };
 
 /// The shop's time zone: it reads the times that people type and writes those they see.
@@ -32,8 +34,10 @@ public:
     /// An IANA name or an offset like `+08:00`; empty for the machine's. Throws std::invalid_argument.
     explicit Zone(const std::string& name);
 
-    /// To the second. The error says what is wrong, to follow the name of a field.
-    [[nodiscard]] tl::expected<Instant, std::string> parse(std::string_view text) const;
+    /// Reads a date and time, or milliseconds since 1970, to the second. A date alone needs an `edge`.
+    /// The error says what is wrong, to follow the name of a field.
+    [[nodiscard]] tl::expected<Instant, std::string> parse(std::string_view text,
+                                                           std::optional<DayEdge> edge = std::nullopt) const;
 
     /// `2027-04-13T10:00:00+08:00`, with milliseconds if there are any.
     [[nodiscard]] std::string format(Instant instant) const;

@@ -12,6 +12,7 @@
 #include "cli/connections.hpp"
 #include "cli/output.hpp"
 #include "cli/sale_flags.hpp"
+#include "cli/sale_import.hpp"
 #include "cli/words.hpp"
 #include "reconcile/rebuild.hpp"
 #include "sales/restock.hpp"
@@ -209,6 +210,7 @@ void add_sale(Command root) {
     runs_on_sales(create, Target::none,
                   [input = std::make_shared<SaleFlags>(create, SaleFlags::Purpose::create)](
                       const SaleCall& call) { return create_sale(call, input->fields(call.zone)); });
+    add_sale_import(sale);
     add_list(sale.add("list", "List the sales, newest first"));
     runs_on_sales(sale.add("show", "Show a sale and count its orders"), Target::one_sale, show_sale);
     const auto edit = sale.add("edit", "Change its texts, window, price or rules");

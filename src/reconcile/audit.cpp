@@ -13,6 +13,7 @@
 #include "orders/owed.hpp"
 #include "orders/set_aside.hpp"
 #include "reconcile/line_audit.hpp"
+#include "reconcile/rules_audit.hpp"
 #include "store/journal.hpp"
 #include "store/mysql/sale_rows.hpp"
 #include "store/redis/holders.hpp"
@@ -53,6 +54,7 @@ private:
             check_live_orders();
             check_order_ids();
             if (sale_.ruled) check_line();
+            if (sale_.ruled) check_rule_records();
             locked([this](const Sale& sale, const LiveSale& live) { check_figures(sale, live); });
             if (interrupted_) add("rebuilding", "the sale was rebuilt or lost during the audit");
         }
@@ -115,6 +117,14 @@ private:
     void check_line() {
         const auto differences = compare_line(stores_, sale_, live_);
         locked([&](const Sale&, const LiveSale&) {
+            for (const auto& difference : differences) audit_.add(difference);
+        });
+    }
+
+    void check_rule_records() {
+        const auto differences = compare_rule_records(stores_, sale_);
+        locked([&](const Sale& sale, const LiveSale&) {
+            if (sale.edit_number != sale_.edit_number) return;
             for (const auto& difference : differences) audit_.add(difference);
         });
     }

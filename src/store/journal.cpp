@@ -75,7 +75,8 @@ std::optional<Head> read_head(Redis& redis) {
                 .complete_through = fields.at(1).is_nil() ? 0 : fields[1].integer()};
 }
 
-void write_journal(Stores& stores, const Mark& latest, std::span<const JournalEntry> entries,
+/// False if Redis did not take it.
+bool write_journal(Stores& stores, const Mark& latest, std::span<const JournalEntry> entries,
                    std::int64_t complete_through = 0) {
     static const redis::Script script{lua::journal_lua};
     std::vector<std::string> members;
@@ -91,6 +92,7 @@ void write_journal(Stores& stores, const Mark& latest, std::span<const JournalEn
     } else if (!entries.empty() && !stores.redis.replicated(reply.origin())) {
         log::warn("journal_not_replicated");
     }
+    return !reply.failed();
 }
 
 /// MySQL's side of the check.
@@ -167,6 +169,18 @@ void transact_if_whole(Stores& stores, const std::optional<Head>& head,
     throw WentBack{"MySQL went back, and is being brought up to date"};
 }
 
+std::vector<JournalEntry> insert_pieces(MySql& mysql, std::int64_t database) {
+    std::vector<JournalEntry> entries;
+    for (auto& [body, last_sale] : mysql.changes().pieces) {
+        auto& entry = entries.emplace_back(JournalEntry{.body = std::move(body)});
+        mysql.query(statement(sql::count_change, true, 0, 0, last_sale)
+                        .then(statement(sql::insert_change, database, new_token(), entry.body))
+                        .then(statement(sql::latest_change)),
+                    [&](Row row) { entry.mark = read_mark(row); });
+    }
+    return entries;
+}
+
 /// Numbers the transaction's events, counts it as a change, and commits.
 JournalEntry commit_changes(Stores& stores, std::int64_t database) {
     const auto& changes = stores.mysql.changes();
@@ -195,9 +209,11 @@ JournalEntry commit_changes(Stores& stores, std::int64_t database) {
 
 void Stores::transact(const std::function<bool()>& work) {
     const auto head = read_head(redis);
+    std::vector<JournalEntry> pieces;
     std::optional<JournalEntry> committed;
     transact_if_whole(*this, head, [&](const Mark& latest) {
         if (!work()) return false;
+        pieces = insert_pieces(mysql, latest.database);
         if (mysql.changes().need_journal() || !mysql.changes().events.empty())
             committed = commit_changes(*this, latest.database);
         return true;
@@ -205,8 +221,14 @@ void Stores::transact(const std::function<bool()>& work) {
     if (!committed) return;
     own_mark(committed->mark);
     // A change that was not compared with Redis's mark must not replace it. The keeper does both later.
-    if (!head) journal_is_behind = true;
-    if (head) write_journal(*this, committed->mark, {&*committed, committed->body.empty() ? 0U : 1U});
+    if (!head) {
+        journal_is_behind = true;
+        return;
+    }
+    for (const auto& piece : pieces) {
+        if (!write_journal(*this, committed->mark, {&piece, 1})) return;
+    }
+    write_journal(*this, committed->mark, {&*committed, committed->body.empty() ? 0U : 1U});
 }
 
 void Stores::journal_earlier_changes() {

@@ -1,5 +1,7 @@
 #include "store/journal_entry.hpp"
 
+#include <utility>
+
 #include <fmt/core.h>
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
@@ -52,6 +54,14 @@ std::string describe_changes(MySql& mysql) {
                                         {"rows", std::move(images)},
                                         {"events", std::move(events)},
                                         {"deleted", std::move(deleted)}});
+}
+
+void end_journal_piece(MySql& mysql) {
+    auto& changes = mysql.changes();
+    if (changes.sales.empty()) return;
+    auto events = std::exchange(changes.events, {});  // Only the last entry numbers events.
+    changes.pieces.push_back({describe_changes(mysql), *changes.sales.rbegin()});
+    changes = {.events = std::move(events), .pieces = std::move(changes.pieces)};
 }
 
 std::int64_t count_events(std::span<const Changes::Events> events, Feed feed) {

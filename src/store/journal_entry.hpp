@@ -16,6 +16,10 @@ namespace seckill {
 /// The entry for what the running transaction has noted.
 std::string describe_changes(MySql& mysql);
 
+/// A transaction that makes many sales calls this now and then, once their rows are final. One entry for all
+/// of them would not fit MySQL's `max_allowed_packet`.
+void end_journal_piece(MySql& mysql);
+
 std::int64_t count_events(std::span<const Changes::Events> events, Feed feed);
 /// The statements that store the events, so that the last of each feed gets the given number.
 std::vector<Sql> insert_events(std::span<const Changes::Events> events, const Sql& last_of_orders,

@@ -79,7 +79,7 @@ def nothing_changes(shop):
         ("beginTime", "0000-00-00 00:00:00", "calendar"),
         ("beginTime", "2027-02-29 10:00", "calendar"),
         ("beginTime", "2027-04-13 25:00", "calendar"),
-        ("beginTime", "2027-04-13", "like 2027-04-13 10:00"),
+        ("beginTime", "2027-04", "like 2027-04-13 10:00"),
         ("beginTime", "04/05/2027 10:00", "like 2027-04-13 10:00"),
         ("beginTime", "2027-04-13 10:00 PM", "like 2027-04-13 10:00"),
         ("beginTime", "2027-04-13 10:00 CST", "like 2027-04-13 10:00"),

@@ -49,6 +49,37 @@ TEST(Zone, DoesNotGuess) {
     }
 }
 
+std::string in_utc(const Zone& zone, std::string_view text, DayEdge edge) {
+    const auto instant = zone.parse(text, edge);
+    return instant ? Zone{}.format_without_offset(*instant) : instant.error();
+}
+
+TEST(Zone, TakesADateAloneForTheWholeDay) {
+    const Zone shanghai{"Asia/Shanghai"};
+    for (const auto* date : {"2027-12-31", " 2027/12/31 ", "2027年12月31日"}) {
+        EXPECT_EQ(in_utc(shanghai, date, DayEdge::start), "2027-12-30T16:00:00") << date;
+        EXPECT_EQ(in_utc(shanghai, date, DayEdge::end), "2027-12-31T16:00:00") << date;
+    }
+    EXPECT_EQ(in_utc(shanghai, "2027-12-31 00:00", DayEdge::end), "2027-12-30T16:00:00");
+}
+
+TEST(Zone, FindsTheStartOfADayThatHasNoMidnight) {
+    const Zone sao_paulo{"America/Sao_Paulo"};  // Its clocks went from 00:00 to 01:00.
+    EXPECT_EQ(in_utc(sao_paulo, "2017-10-15", DayEdge::start), "2017-10-15T03:00:00");
+    EXPECT_EQ(in_utc(sao_paulo, "2017-10-14 24:00", DayEdge::end), "2017-10-15T03:00:00");
+    EXPECT_EQ(in_utc(sao_paulo, "2017-10-15", DayEdge::end), "2017-10-16T02:00:00");
+}
+
+TEST(Zone, ReadsTheEndOfADayAndMilliseconds) {
+    const Zone shanghai{"Asia/Shanghai"};
+    for (const auto* text :
+         {"2027-02-28 24:00", "2027-02-28T24:00:00+08:00", "1803830400000", "1803830400999"})
+        EXPECT_EQ(Zone{}.format(shanghai.parse(text).value()), "2027-02-28T16:00:00+00:00") << text;
+    for (const auto* text : {"2027-02-28 24:01", "2027-02-29 24:00", "2027-02-29", "2027-02", "2027-02-28T",
+                             "1803830400", "20270228", "20270228240000", "-1803830400000"})
+        EXPECT_FALSE(shanghai.parse(text, DayEdge::end)) << text;
+}
+
 constexpr ServerUrl::Kind amqp_kind{
     .setting = "rabbitmq.url", .scheme = "amqp", .port = 5672, .tls_port = 5671};
 

@@ -1,5 +1,6 @@
 #include <array>
 
+#include "api/routes/import.hpp"
 #include "api/routes/order_replies.hpp"
 #include "api/sale_input.hpp"
 #include "base/threads.hpp"
@@ -136,6 +137,7 @@ std::span<const Route> sale_routes() {
         Route{"POST", "/voucher", Access::sales, create<false>},
         Route{"POST", "/voucher/seckill", Access::sales, create<true>},
         Route{"GET", "/admin/sales", Access::read, show_sales},
+        Route{"POST", "/admin/sales/import", Access::sales, import_sheet, Lane::slow},
         Route{"GET", "/admin/sales/{id}", Access::read, show_sale},
         Route{"PATCH", "/admin/sales/{id}", Access::sales, edit_sale},
         Route{"DELETE", "/admin/sales/{id}", Access::sales, delete_sale},

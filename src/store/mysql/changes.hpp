@@ -35,9 +35,16 @@ struct Changes {
     std::vector<Rows> rows;
     std::set<SaleId> deleted_sales;
 
+    /// What `end_journal_piece` has taken out of the above. Each is committed as a change of its own.
+    struct Piece {
+        std::string body;
+        SaleId last_sale{};
+    };
+    std::vector<Piece> pieces;
+
     /// Storing an order needs no entry, because Redis has its claim.
     [[nodiscard]] bool need_journal() const {
-        return !sales.empty() || !rows.empty() || !deleted_sales.empty();
+        return !sales.empty() || !rows.empty() || !deleted_sales.empty() || !pieces.empty();
     }
 };
 

@@ -1,0 +1,99 @@
+#include "cli/sale_import.hpp"
+
+#include <cerrno>
+#include <fstream>
+#include <iostream>
+#include <memory>
+#include <system_error>
+
+#include <fmt/core.h>
+#include <boost/json/serialize.hpp>
+
+#include "api/sale_import.hpp"
+#include "base/text.hpp"
+#include "cli/connections.hpp"
+#include "cli/output.hpp"
+
+namespace seckill::cli {
+namespace {
+
+struct ImportWords {
+    std::string file;
+    std::optional<std::string> encoding;
+    std::optional<std::string> dates;
+    bool dry_run = false;
+    bool json = false;
+};
+
+std::string read_sheet_file(const std::string& path) {
+    std::ifstream file{path, std::ios::binary};
+    auto& input = path == "-" ? std::cin : file;
+    std::string bytes(sales::most_sheet_bytes + 1, '\0');
+    input.read(bytes.data(), std::ssize(bytes));
+    bytes.resize(input.gcount());
+    if (bytes.size() > sales::most_sheet_bytes)
+        throw UsageError{
+            fmt::format("{} is larger than {} MiB; split it", path, sales::most_sheet_bytes >> 20U)};
+    if (!input.eof()) throw UsageError{"cannot read " + path + ": " + std::generic_category().message(errno)};
+    return bytes;
+}
+
+/// A line for each sale, with every field as it was read.
+void print_import(const boost::json::object& report) {
+    for (const auto& each : report.at("sales").as_array()) {
+        const auto& sale = each.as_object();
+        auto line = fmt::format("row {:<5} {:<7} {:>7} ", sale.at("row").to_number<std::int64_t>(),
+                                std::string_view{sale.at("result").as_string()},
+                                sale.contains("id") ? boost::json::serialize(sale.at("id")) : "");
+        for (const auto& [field, value] : sale) {
+            if (field == "row" || field == "result" || field == "id") continue;
+            line += fmt::format(" {}={}", std::string_view{field},
+                                printable(boost::json::serialize(value), 8192));
+        }
+        print_exactly(line + '\n');
+    }
+    print_exactly(fmt::format("{} {}, {} already there\n", report.at("new").as_int64(),
+                              report.at("dryRun").as_bool() ? "to create" : "created",
+                              report.at("existing").as_int64()));
+}
+
+int run_import(const Command& command, const ImportWords& words) {
+    const api::ImportOrder order{.sheet = {.encoding = words.encoding.value_or("UTF-8"),
+                                           .dates = api::parse_date_order(words.dates),
+                                           .from_command_line = true},
+                                 .dry_run = words.dry_run,
+                                 .actor = by_command_line};
+    const auto bytes = read_sheet_file(words.file);
+    ReadyStores stores{command.settings()};
+    const auto content = api::import_sales(stores, bytes, order);
+    const auto report = api::import_to_json(content, words.dry_run, stores.mysql.options().zone);
+    if (words.json) {
+        print_json(report);
+    } else {
+        print_import(report);
+    }
+    std::fflush(stdout);  // The warnings come last, where a long list does not hide them.
+    for (const auto& warning : content.warnings) fmt::print(stderr, "seckill: {}\n", warning);
+    return 0;
+}
+
+}  // namespace
+
+void add_sale_import(Command sale) {
+    auto command =
+        sale.add("import", fmt::format("Create a sale for each row of a CSV file, up to {}; all or none",
+                                       sales::most_sheet_rows));
+    const auto words = std::make_shared<ImportWords>();
+    command.option(
+        "FILE", words->file,
+        "With the columns sku, title, price in yuan, stock, beginTime, endTime and any other field; "
+        "- for standard input",
+        Command::Need::required);
+    command.flag("--dry-run", words->dry_run, "Check the file and show what was read; create nothing");
+    command.option("--encoding", words->encoding, "Of a file that is not UTF-8, like GBK or windows-1252");
+    command.option("--dates", words->dates, "day-first or month-first, for dates like 11/12/2027");
+    command.flag("--json", words->json, "Print JSON");
+    command.runs([command, words] { return run_import(command, *words); });
+}
+
+}  // namespace seckill::cli

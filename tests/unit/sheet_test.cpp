@@ -1,0 +1,47 @@
+#include "sales/sheet.hpp"
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include "sales/sheet_cells.hpp"
+
+namespace seckill::sales {
+namespace {
+
+TEST(SheetCells, EveryAmountIsExact) {
+    for (std::int64_t fen = 0; fen < 3000; ++fen) {
+        for (const char mark : {'.', ','})
+            ASSERT_EQ(fen_in(fmt::format("{}{}{:02}", fen / 100, mark, fen % 100), mark == ','), fen);
+    }
+}
+
+TEST(SheetCells, ReadsMarksForThousandsOnlyWhereTheyAreCertain) {
+    for (const auto* amount : {"1,299.50", "1.299,50", "1\u00A0299,5", "1'299.50", "RMB 1299.5", "1299.500"})
+        EXPECT_EQ(fen_in(amount, /*comma_is_decimal=*/false), 129950) << amount;
+    EXPECT_EQ(fen_in("1.299.000", /*comma_is_decimal=*/true), 129900000);
+    for (const auto* amount : {"1.299", "1.000", "0,299", "1,299,50", "12,99.50", "1 29", "1e3", "$5", "¥"})
+        EXPECT_FALSE(fen_in(amount, /*comma_is_decimal=*/false)) << amount;
+    EXPECT_EQ(count_in("1,000", /*comma_is_decimal=*/false), 1000);
+    EXPECT_EQ(count_in("1,000", /*comma_is_decimal=*/true), std::nullopt);
+}
+
+TEST(SheetCells, ReadsNoonAndMidnightOfATwelveHourClock) {
+    EXPECT_EQ(time_in("1/2/2027 12:00 AM", DateOrder::month_first), "2027-1-2 0:00");
+    EXPECT_EQ(time_in("1/2/2027, 12:30:05 pm", DateOrder::day_first), "2027-2-1 12:30:05");
+    EXPECT_EQ(time_in("2027/1/2 上午10:00", std::nullopt), "2027/1/2 10:00");
+    EXPECT_EQ(time_in("2027-01-02T10:00 GMT+8", std::nullopt), "2027-01-02T10:00 GMT+8");
+    EXPECT_EQ(time_in("1/2/2027", std::nullopt), std::nullopt);
+}
+
+TEST(Sheet, NumbersRowsAndColumnsAsASpreadsheetDoes) {
+    const auto sheet = read_sheet("Title\r\n\r\nsku;note\r\n1;\"a\r\nb\"\r\n\r\n\n2\r\r3;;\n",
+                                  [](std::string_view name) { return name == "sku"; });
+    EXPECT_EQ(sheet.value().header.number, 3);
+    std::vector<std::pair<std::size_t, std::string>> last_cells;
+    for (const auto& row : sheet.value().rows) last_cells.emplace_back(row.number, row.cells.back());
+    EXPECT_EQ(last_cells, (decltype(last_cells){{4, "a\nb"}, {7, "2"}, {9, "3"}}));
+    EXPECT_EQ(column_letter(25) + column_letter(26) + column_letter(702), "ZAAAAA");
+}
+
+}  // namespace
+}  // namespace seckill::sales
