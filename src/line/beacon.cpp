@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <boost/json/parse.hpp>
 
+#include "model/beacon_signature.hpp"
 #include "model/draw.hpp"
 
 namespace seckill::line {
@@ -39,12 +40,11 @@ std::int64_t Beacon::first_round_from(Instant time) {
 }
 
 std::optional<std::string> Beacon::signature_of(std::int64_t round) {
-    constexpr std::size_t signature_bytes = 48;
     const auto reply = ask_relay(client_, relay_, fmt::format("public/{}", round));
     if (!reply) return std::nullopt;
     const auto bytes = from_hex(reply->at("signature").as_string());
     const auto* const randomness = reply->as_object().if_contains("randomness");
-    if (reply->at("round") != round || bytes.size() != signature_bytes ||
+    if (reply->at("round") != round || !could_be_beacon_signature(to_hex(bytes)) ||
         (randomness != nullptr && randomness->as_string() != to_hex(sha256(bytes))))
         throw std::runtime_error{fmt::format("draw.beacon's answer is not round {}", round)};
     return to_hex(bytes);

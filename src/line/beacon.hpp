@@ -9,7 +9,8 @@
 
 namespace seckill::line {
 
-/// A drand relay. Its signatures are taken on trust here: docs/fair.md says how a reader checks them.
+/// A drand relay. A signature that is well formed is taken on trust here: docs/fair.md says how a reader
+/// checks them.
 class Beacon {
 public:
     explicit Beacon(std::string relay);

@@ -129,18 +129,20 @@ void Drawing::close(const Sale& sale, const LiveSale& live, std::optional<Record
     const auto hash = to_hex(sha256(manifest));
     store_manifest(stores_, sale.id, hash, manifest);
 
+    // The notice counts from the commit below, which is given up if it would come later than this.
+    constexpr std::chrono::seconds time_to_publish{3};
     const auto closed = current_time();
-    const auto round = beacon_.is_set()
-                           ? std::optional{beacon_.first_round_from(closed + stores_.policy.notice)}
-                           : std::nullopt;
+    const auto round =
+        beacon_.is_set()
+            ? std::optional{beacon_.first_round_from(closed + time_to_publish + stores_.policy.notice)}
+            : std::nullopt;
     stores_.transact([&] {
         // If Redis or MySQL lost something meanwhile, the manifest may lack entries.
         const auto locked = lock_sale(stores_.mysql, sale.id);
         const auto after = inspect(stores_.redis, sale.place());
         if (stores_.on_hold || !locked || locked->needs_rebuild || locked->generation != live.generation ||
             locked->terms.draw_time != sale.terms.draw_time || !after.consistent() ||
-            after.line_changes < live.line_changes ||
-            current_time() - closed > stores_.policy.notice / 2 + std::chrono::seconds{round ? 0 : 60})
+            after.line_changes < live.line_changes || (round && current_time() - closed > time_to_publish))
             return false;
         if (stores_.mysql.execute(statement(sql::close_draw, count, hash, closed, round, sale.id)) == 0)
             return false;
@@ -151,6 +153,8 @@ void Drawing::close(const Sale& sale, const LiveSale& live, std::optional<Record
 }
 
 void Drawing::reveal(const Sale& sale, const Draw& draw) {
+    if (draw.beacon_round && current_time() < draw.closed.value() + stores_.policy.notice)
+        return;  // It cannot be due.
     const auto signature = draw.beacon_round ? beacon_.signature_of(*draw.beacon_round) : std::nullopt;
     if (draw.beacon_round && !signature) return;
     const auto seed = seed_of(draw.secret, *draw.manifest_hash, signature.value_or(""));

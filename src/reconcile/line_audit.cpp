@@ -7,6 +7,22 @@
 #include "store/redis/live_sale.hpp"
 
 namespace seckill::reconcile {
+namespace {
+
+bool has_turn(const redis::Reply& score, const Entry& entry) {
+    return !score.is_nil() && static_cast<std::int64_t>(std::stod(score.text())) == entry.turn();
+}
+
+/// An entry that has won or left since it was read has rightly lost its turn.
+bool still_waits(Stores& stores, const Sale& sale, const Entry& entry) {
+    std::string words;
+    append_packed(words, entry);
+    const auto now =
+        stores.redis.run("HGET", stores.redis.keys().of(sale.place(), Key::entries), entry.buyer);
+    return !now.is_nil() && now.text() == words;
+}
+
+}  // namespace
 
 std::vector<Difference> compare_line(Stores& stores, const Sale& sale, const LiveSale& live) {
     line::Record record{stores, sale.id};
@@ -38,10 +54,8 @@ std::vector<Difference> compare_line(Stores& stores, const Sale& sale, const Liv
             if (known->buyer != entry.buyer || known->quantity != entry.quantity ||
                 (known->state != EntryState::waiting && entry.state == EntryState::waiting)) {
                 note(differences, "wrong_entry", entry, "is not in Redis as MySQL has it");
-            } else if (!turns[at].is_nil() && (live.drawn || !entry.in_draw()) &&
-                       entry.state == EntryState::waiting &&
-                       static_cast<std::int64_t>(std::stod(turns[at].text())) != known->turn() &&
-                       inspect(stores.redis, sale.place()).line_changes == live.line_changes) {
+            } else if (entry.state == EntryState::waiting && (live.drawn || !entry.in_draw()) &&
+                       !has_turn(turns[at], *known) && still_waits(stores, sale, entry)) {
                 note(differences, "out_of_turn", entry, "has another place in Redis than it should");
             }
         }

@@ -144,6 +144,37 @@ def test_a_drill_rehearses_expiry(shop):
     assert Sale(shop, report["voucherId"]).redis_stock == 50 - paid
 
 
+def test_a_drill_with_quantities_counts_units(shop):
+    report = drill(shop, "--json", "--max-quantity", 4, stock=101).ok().json
+    rows = Sale(shop, report["voucherId"]).rows()
+    assert {row["quantity"] for row in rows} == {1, 2, 3, 4}
+    assert (sum(row["quantity"] for row in rows), len(rows)) == (101, report["wins"])
+
+
+@pytest.mark.sanitized
+def test_scripts_win_a_race_and_only_their_share_of_a_draw(shop):
+    report = drill(shop, "--json", "--scripts", "20%", buyers=1500, stock=200).ok().json
+    race, wait_list, draw = report["race"], report["waitList"], report["draw"]
+
+    assert {(sale["units"], sale["freedUnits"]) for sale in (race, wait_list, draw)} == {(200, 50)}
+    assert race["scriptUnits"] == wait_list["scriptUnits"] == 200
+    assert race["outOfTurn"] > 0 == wait_list["outOfTurn"] == draw["outOfTurn"]
+    assert 12 <= draw["scriptUnits"] <= 70  # Chance gives 40, and misses this about once in ten million.
+    assert [len(sale["promises"]) for sale in (race, wait_list, draw)] == [5, 6, 7]
+
+    shop.run("drill", "--clean").ok()
+    for table in ("seckill_draw", "seckill_manifest", "tb_voucher_order"):
+        assert shop.scalar(f"SELECT COUNT(*) FROM {table}") == 0
+    assert not shop.redis.keys("seckill:line*") + shop.redis.keys("seckill:entries*")
+
+
+def test_the_table_of_a_drill_with_scripts_and_quantities(shop):
+    table = drill(shop, "--scripts", "0.1", "--max-quantity", 3, buyers=200, stock=40).ok().stdout
+    for kind in ("Wait list", "Draw"):
+        assert re.search(rf"{kind}( +\d+ of \d+ \([\d.]+%\)){{2}} +0\n", table), table
+    assert table.count(" kept ") == 18
+
+
 def test_a_yes_without_a_row_fails_the_drill(shop):
     with impostor(lambda number: {"success": True, "orderId": str(number)}) as url:
         result = drill(shop, "--json", "--url", url, "--patience", "2s", buyers=20)
@@ -219,6 +250,9 @@ def test_clean_removes_what_drills_left_and_nothing_else(shop):
         ("--buyers 5 --stock 5 --pay 50", "--pay"),
         ("--buyers 5 --stock 5 --pay-within 1.5s", "--pay-within"),
         ("--buyers 5 --stock 5 --url ftp://127.0.0.1", "--url"),
+        ("--buyers 5 --stock 5 --max-quantity 101", "--max-quantity"),
+        ("--buyers 5 --stock 5 --scripts 5%", "--scripts"),
+        ("--buyers 5 --stock 5 --scripts 40% --pay 1", "--scripts"),
         ("--buyers 5 --clean", "--clean"),
     ],
 )

@@ -3,6 +3,7 @@
 #include "cli/command.hpp"
 #include "tools/drill/promises.hpp"
 #include "tools/drill/target.hpp"
+#include "tools/drill/turns.hpp"
 
 namespace seckill::cli::drill {
 namespace {
@@ -12,7 +13,7 @@ using Names = std::vector<std::string_view>;
 /// Five buyers, two units, and a drill in which all went well. Each test spoils one thing.
 struct DrillPromises : testing::Test {
     [[nodiscard]] Names broken() const {
-        Examiner examiner{tally, /*buyers=*/5, /*stock=*/2};
+        Examiner examiner{tally, /*stock=*/2};
         for (const orders::Brief& row : rows) examiner.examine(row);
         Names names;
         for (const Promise& promise : examiner.conclude(audit)) {
@@ -21,7 +22,8 @@ struct DrillPromises : testing::Test {
         return names;
     }
 
-    Tally tally{.wins = {{OrderId{11}, {.buyer = BuyerId{1}}}, {OrderId{12}, {.buyer = BuyerId{2}}}}};
+    Tally tally{.wins = {{OrderId{11}, {.buyer = BuyerId{1}}}, {OrderId{12}, {.buyer = BuyerId{2}}}},
+                .smallest_refused = 1};
     std::vector<orders::Brief> rows{{BuyerId{1}, OrderId{11}}, {BuyerId{2}, OrderId{12}}};
     reconcile::Audit audit;
 };
@@ -76,6 +78,31 @@ TEST_F(DrillPromises, BuyersMustNotBeRefusedWhileUnitsAreLeft) {
 TEST_F(DrillPromises, TheAuditMustBeClean) {
     audit.difference_count = 1;
     EXPECT_EQ(broken(), Names{"Provable"});
+}
+
+TEST_F(DrillPromises, AreCountedInUnits) {
+    tally.wins[OrderId{12}].quantity = rows[1].quantity = 2;
+    EXPECT_EQ(broken(), Names{"Never oversold"});
+}
+
+TEST_F(DrillPromises, ARowHasTheUnitsThatItsBuyerAskedFor) {
+    tally.wins[OrderId{12}].quantity = 2;
+    EXPECT_EQ(broken(), Names{"Yes means yes"});
+}
+
+TEST_F(DrillPromises, AUnitMayBeLeftIfAllWhoWereRefusedWantedMore) {
+    tally.wins.erase(OrderId{12});
+    rows.pop_back();
+    audit.stock = 1;
+    tally.smallest_refused = 2;
+    EXPECT_EQ(broken(), Names{});
+}
+
+TEST(DrillTurns, AUnitIsOutOfTurnOnlyIfItWouldHaveSatisfiedAnEarlierBuyer) {
+    EXPECT_EQ(units_out_of_turn({{1, 1, true}, {2, 1, false}}), 0);
+    EXPECT_EQ(units_out_of_turn({{2, 1, true}, {1, 1, false}}), 1);
+    EXPECT_EQ(units_out_of_turn({{1, 3, false}, {2, 2, true}}), 0);
+    EXPECT_EQ(units_out_of_turn({{1, 2, false}, {2, 1, true}, {3, 2, true}, {4, 3, true}}), 5);
 }
 
 TEST(DrillLatencies, AreRightToOnePercent) {

@@ -35,11 +35,11 @@ Site::Site(asio::io_context& loop, Target where) : target{std::move(where)} {
     tls->set_verify_mode(asio::ssl::verify_peer);
 }
 
-std::string Site::post(std::string_view path, std::string_view authorization, std::string_view json) const {
-    return fmt::format(
-        "POST {}{} HTTP/1.1\r\nHost: {}\r\nAuthorization: {}\r\n{}Content-Length: {}\r\n\r\n{}",
-        target.prefix, path, target.authority, authorization,
-        json.empty() ? "" : "Content-Type: application/json\r\n", json.size(), json);
+std::string Site::request(std::string_view method, std::string_view path, std::string_view authorization,
+                          std::string_view json) const {
+    return fmt::format("{} {}{} HTTP/1.1\r\nHost: {}\r\nAuthorization: {}\r\n{}Content-Length: {}\r\n\r\n{}",
+                       method, target.prefix, path, target.authority, authorization,
+                       json.empty() ? "" : "Content-Type: application/json\r\n", json.size(), json);
 }
 
 asio::awaitable<Response> Connection::exchange(std::string_view request) {

@@ -22,9 +22,9 @@ struct Site {
     /// Throws if the host is unknown.
     Site(asio::io_context& loop, Target where);
 
-    /// A whole POST request.
-    [[nodiscard]] std::string post(std::string_view path, std::string_view authorization,
-                                   std::string_view json = {}) const;
+    /// A whole request.
+    [[nodiscard]] std::string request(std::string_view method, std::string_view path,
+                                      std::string_view authorization, std::string_view json = {}) const;
 
     Target target;
     asio::ip::tcp::resolver::results_type addresses;

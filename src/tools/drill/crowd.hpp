@@ -6,6 +6,7 @@
 #include <string>
 
 #include "purchase/test_logins.hpp"
+#include "tools/drill/callers.hpp"
 #include "tools/drill/tally.hpp"
 #include "tools/drill/target.hpp"
 
@@ -17,6 +18,7 @@ struct CrowdPlan {
     std::string admin_token;
     SaleId sale{};
     const purchase::TestLogins& buyers;
+    std::int64_t max_quantity = 1;
 
     std::int64_t connections = 0;
     /// The part of the winners for whom the shop pays, as soon as they have won.
@@ -31,8 +33,18 @@ struct CrowdPlan {
     std::function<void(std::int64_t done, std::int64_t total)> on_late_payments;
 };
 
-/// Throws unless something answers HTTP there.
-void check_reachable(const Target& target, std::chrono::milliseconds patience);
+/// Buyers ask for 1, 2, ... `most` units in turn.
+constexpr std::int64_t quantity_of(std::int64_t buyer_index, std::int64_t most) {
+    return 1 + buyer_index % most;
+}
+
+/// The body of a purchase or an entry. It is empty for one unit, as hmdp's pages send it.
+std::string quantity_json(std::int64_t quantity);
+
+/// For a reply to a buyer that settled nothing: notes a buyer who may have won without hearing it, and
+/// throws unless asking again may help.
+void note_unsettled(Tally& tally, BuyerId buyer, const Target& shop, const Response& response,
+                    const Heard& heard);
 
 /// Has every buyer ask until the answer is final.
 Tally send_crowd(const CrowdPlan& plan);

@@ -1,15 +1,12 @@
 #include <fmt/format.h>
 
 #include <memory>
-#include <thread>
 #include <utility>
 
 #include "cli/command.hpp"
 #include "cli/connections.hpp"
-#include "cli/output.hpp"
 #include "orders/census.hpp"
 #include "purchase/test_logins.hpp"
-#include "reconcile/audit.hpp"
 #include "tools/drill/crowd.hpp"
 #include "tools/drill/drill_sale.hpp"
 #include "tools/drill/options.hpp"
@@ -20,21 +17,6 @@
 namespace seckill::cli {
 namespace drill {
 namespace {
-
-/// Waits until `count` reaches `goal`, or has stood still for `patience`. Returns whether it did.
-bool wait_for_count(std::int64_t goal, std::chrono::milliseconds patience,
-                    const std::function<std::int64_t()>& count) {
-    using std::chrono::steady_clock;
-    auto last_change = steady_clock::now();
-    for (std::int64_t last = 0;;) {
-        const auto asked = steady_clock::now();
-        const std::int64_t current = count();
-        if (current >= goal) return true;
-        if (std::exchange(last, current) != current) last_change = asked;
-        if (asked - last_change > patience) return false;
-        std::this_thread::sleep_for(std::chrono::milliseconds{20} + 2 * (steady_clock::now() - asked));
-    }
-}
 
 class Drill {
 public:
@@ -56,13 +38,31 @@ public:
     Report run() {
         check_reachable(shop_, options_.patience);
         if (options_.paying > 0) check_reachable(admin_, options_.patience);
-        report_.sale = create_drill_sale(stores_, options_.stock, options_.pay_within);
+        report_.sale = create_drill_sale(stores_, options_, SaleKind::race);
         log_in();
         sell();
         if (options_.pay_within) wait_for_expiry();
         examine();
         log_out();
         return std::move(report_);
+    }
+
+    MixedReport run_with_scripts() {
+        check_reachable(shop_, options_.patience);
+        log_in();
+        MixedReport report{.url = shop_.url(),
+                           .buyers = options_.buyers,
+                           .scripts = options_.scripts,
+                           .stock = options_.stock};
+        for (const auto kind : {SaleKind::race, SaleKind::wait_list, SaleKind::draw}) {
+            report.sales.push_back(rehearse_mixed_sale(stores_, {.kind = kind,
+                                                                 .options = options_,
+                                                                 .shop = shop_,
+                                                                 .buyers = logins_,
+                                                                 .notice = settings_.draw.notice}));
+        }
+        log_out();
+        return report;
     }
 
 private:
@@ -90,6 +90,7 @@ private:
                                     .admin_token = settings_.admin.token,
                                     .sale = report_.sale,
                                     .buyers = logins_,
+                                    .max_quantity = options_.max_quantity,
                                     .connections = options_.connections,
                                     .paying = options_.paying,
                                     .patience = options_.patience,
@@ -112,17 +113,8 @@ private:
     }
 
     void examine() {
-        reconcile::Audit audit;
-        wait_for_count(0, options_.patience, [&] {
-            audit = granted(reconcile::audit(stores_, report_.sale));
-            return -(audit.owed + (report_.until_stored ? audit.queued : 0));
-        });
-
-        Examiner examiner{report_.tally, options_.buyers, options_.stock};
-        orders::for_orders_of_sale(stores_.mysql, report_.sale, [&](std::span<const orders::Brief> page) {
-            for (const orders::Brief& order : page) examiner.examine(order);
-        });
-        report_.promises = examiner.conclude(audit);
+        report_.promises =
+            check_promises(stores_, report_.sale, report_.tally, options_, report_.until_stored.has_value());
         for (const auto& [state, count] : orders::count_states(stores_.mysql, report_.sale)) {
             if (count > 0) report_.orders.add(name(state), count);
         }
@@ -139,16 +131,21 @@ private:
     Report report_;
 };
 
+int print_report(const auto& report, bool json) {
+    if (json) {
+        fmt::print("{}", report.json());
+    } else {
+        fmt::print("{}\nA drill's sales and orders stay until `seckill drill --clean`.\n", report.table());
+    }
+    return report.all_kept() ? 0 : 1;
+}
+
 int rehearse(const Command& command, const Words& words) {
     const Options options = words.checked();
     const Settings settings = command.settings();
-    const Report report = Drill{settings, options}.run();
-    if (words.json) {
-        fmt::print("{}", report.json());
-    } else {
-        fmt::print("{}\nThe sale and its orders stay until `seckill drill --clean`.\n", report.table());
-    }
-    return report.all_kept() ? 0 : 1;
+    Drill drill{settings, options};
+    if (options.scripts > 0) return print_report(drill.run_with_scripts(), words.json);
+    return print_report(drill.run(), words.json);
 }
 
 int clean(const Command& command, const Words& words) {

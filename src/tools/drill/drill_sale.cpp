@@ -1,5 +1,9 @@
 #include "tools/drill/drill_sale.hpp"
 
+#include <algorithm>
+#include <array>
+
+#include "cli/output.hpp"
 #include "sales/edit.hpp"
 #include "store/mysql/sale_rows.hpp"
 #include "store/redis/live_sale.hpp"
@@ -9,18 +13,36 @@ namespace seckill::cli::drill {
 
 namespace sql = tools::sql;
 
-SaleId create_drill_sale(Stores& stores, std::int64_t stock, std::optional<std::chrono::seconds> pay_within) {
-    const auto now = std::chrono::floor<std::chrono::seconds>(current_time());
-    const Terms terms{.title = "Drill",
-                      .pay_value = 100,
-                      .actual_value = 100,
+std::string_view name_of(SaleKind kind) {
+    return std::array{"Race", "Wait list", "Draw"}.at(static_cast<std::size_t>(kind));
+}
 
-                      .begin = now - std::chrono::minutes{5},
-                      .end = now + std::chrono::days{1},
-                      .pay_within = pay_within};
-    const auto id = sales::create_voucher(stores, {terms, stock}).value();
+std::string_view json_name_of(SaleKind kind) {
+    return std::array{"race", "waitList", "draw"}.at(static_cast<std::size_t>(kind));
+}
+
+SaleId create_drill_sale(Stores& stores, const Options& options, SaleKind kind) {
+    const auto now = std::chrono::floor<std::chrono::seconds>(current_time());
+    Terms terms{.title = "Drill",
+                .pay_value = 100,
+                .actual_value = 100,
+                .begin = now - std::chrono::minutes{5},
+                .end = now + std::chrono::days{1},
+                .pay_within = options.pay_within,
+                .max_quantity = options.max_quantity,
+                .wait_list = kind != SaleKind::race};
+    if (kind == SaleKind::draw) terms.draw_time = now + std::chrono::hours{12};
+    const auto id = sales::create_voucher(stores, {terms, options.stock}).value();
     stores.mysql.execute(statement(sql::mark_drill, id));
     return id;
+}
+
+void draw_now(Stores& stores, SaleId sale) {
+    const auto field = std::ranges::find(sale_fields(), "drawTime", &Field::name);
+    // Entries close by Redis's clock, and a new time must lie ahead of it.
+    const auto now = std::chrono::floor<std::chrono::seconds>(inspect(stores.redis, Place{sale}).now);
+    granted(sales::edit_sale(stores, sale, {{&*field}, {.draw_time = now + std::chrono::seconds{2}}},
+                             by_command_line));
 }
 
 std::int64_t remove_drill_sales(Stores& stores) {

@@ -1,11 +1,18 @@
 #pragma once
 
 #include "store/stores.hpp"
+#include "tools/drill/options.hpp"
 
 namespace seckill::cli::drill {
 
-/// A sale that no shop lists, open for a day. A unit costs 100 fen.
-SaleId create_drill_sale(Stores& stores, std::int64_t stock, std::optional<std::chrono::seconds> pay_within);
+enum class SaleKind : std::uint8_t { race, wait_list, draw };
+
+std::string_view name_of(SaleKind kind);
+std::string_view json_name_of(SaleKind kind);
+
+/// A sale that no shop lists, open for a day. A unit costs 100 fen. A draw takes entries until `draw_now`.
+SaleId create_drill_sale(Stores& stores, const Options& options, SaleKind kind);
+void draw_now(Stores& stores, SaleId sale);
 
 /// With their orders. Returns how many sales.
 std::int64_t remove_drill_sales(Stores& stores);

@@ -2,8 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "cli/duration.hpp"
 #include "cli/words.hpp"
+#include "model/line.hpp"
 #include "purchase/test_logins.hpp"
 #include "tools/drill/progress.hpp"
 
@@ -43,6 +47,9 @@ std::chrono::seconds seconds_in(std::string_view option, std::string_view word) 
 void Words::declare(Command command) {
     command.option("--buyers", buyers, "How many buyers ask");
     command.option("--stock", stock, "How many units they compete for");
+    command.option("--max-quantity", max_quantity, "Buyers ask for 1 to this many units; by default 1");
+    command.option("--scripts", scripts,
+                   "This part of the buyers are scripts, like 5%: compare a race, a wait list and a draw");
     command.option("--url", url, "A gateway, or a proxy before some; by default http.listen");
     command.option("--connections", connections, "How many buyers ask at once; by default 256");
     command.option("--pay", pay, "The part of the winners that pays, like 0.8 or 80%; by default none");
@@ -58,11 +65,23 @@ Options Words::checked() const {
     constexpr std::int64_t most_connections = 20'000;
     Options options{.buyers = count_in("--buyers", buyers, purchase::TestLogins::max_count),
                     .stock = count_in("--stock", stock, INT32_MAX),
+                    .max_quantity = count_in("--max-quantity", max_quantity, seckill::max_quantity),
                     .connections = count_in("--connections", connections, most_connections),
                     .paying = fraction_in("--pay", pay),
                     .patience = seconds_in("--patience", patience)};
     options.connections = std::min(options.connections, options.buyers);
     if (pay_within) options.pay_within = seconds_in("--pay-within", *pay_within);
+    if (scripts) {
+        if (options.paying > 0 || pay_within)
+            throw UsageError{"--scripts takes neither --pay nor --pay-within"};
+        if (options.buyers > max_line_length)
+            throw UsageError{fmt::format("with --scripts, --buyers must fit in a line of {}",
+                                         with_commas(max_line_length))};
+        options.scripts =
+            std::llround(fraction_in("--scripts", *scripts) * static_cast<double>(options.buyers));
+        if (options.scripts == 0 || options.scripts == options.buyers)
+            throw UsageError{"--scripts must leave at least one script and one person among the buyers"};
+    }
     if (url) options.shop = parse_target(*url, "--url");
     if (admin_url) options.admin = parse_target(*admin_url, "--admin-url");
     return options;

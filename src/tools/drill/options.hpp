@@ -13,6 +13,9 @@ namespace seckill::cli::drill {
 struct Options {
     std::int64_t buyers = 0;
     std::int64_t stock = 0;
+    std::int64_t max_quantity = 1;
+    /// How many of the buyers are scripts. With any, the drill compares the three kinds of sale.
+    std::int64_t scripts = 0;
     std::int64_t connections = 0;
     double paying = 0;
     std::optional<std::chrono::seconds> pay_within;
@@ -25,6 +28,8 @@ struct Options {
 struct Words {
     std::optional<std::string> buyers;
     std::optional<std::string> stock;
+    std::string max_quantity = "1";
+    std::optional<std::string> scripts;
     std::string connections = "256";
     std::string pay = "0";
     std::optional<std::string> pay_within;

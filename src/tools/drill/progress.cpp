@@ -4,12 +4,28 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <thread>
+#include <utility>
 
 namespace seckill::cli::drill {
 
 std::string with_commas(std::int64_t number) {
     return fmt::format("{}{}", number < 0 ? "-" : "",
                        fmt::group_digits(static_cast<std::uint64_t>(std::abs(number))));
+}
+
+bool wait_for_count(std::int64_t goal, std::chrono::milliseconds patience,
+                    const std::function<std::int64_t()>& count) {
+    using std::chrono::steady_clock;
+    auto last_change = steady_clock::now();
+    for (std::int64_t last = 0;;) {
+        const auto asked = steady_clock::now();
+        const std::int64_t current = count();
+        if (current >= goal) return true;
+        if (std::exchange(last, current) != current) last_change = asked;
+        if (asked - last_change > patience) return false;
+        std::this_thread::sleep_for(std::chrono::milliseconds{20} + 2 * (steady_clock::now() - asked));
+    }
 }
 
 Progress::Progress(std::string label, std::int64_t total)

@@ -2,12 +2,17 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <string>
 
 namespace seckill::cli::drill {
 
 /// 1234567 as "1,234,567".
 std::string with_commas(std::int64_t number);
+
+/// Waits until `count` reaches `goal`, or has stood still for `patience`. Returns whether it did.
+bool wait_for_count(std::int64_t goal, std::chrono::milliseconds patience,
+                    const std::function<std::int64_t()>& count);
 
 /// One step of a drill: a bar on standard error if that is a terminal, and otherwise nothing.
 class Progress {

@@ -8,6 +8,8 @@
 
 #include "orders/census.hpp"
 #include "reconcile/differences.hpp"
+#include "store/stores.hpp"
+#include "tools/drill/options.hpp"
 #include "tools/drill/tally.hpp"
 
 namespace seckill::cli::drill {
@@ -21,8 +23,7 @@ struct Promise {
 /// Holds what the crowd was told against the orders in MySQL.
 class Examiner {
 public:
-    Examiner(const Tally& tally, std::int64_t buyers, std::int64_t stock)
-        : tally_{&tally}, buyers_{buyers}, stock_{stock} {}
+    Examiner(const Tally& tally, std::int64_t stock) : tally_{&tally}, stock_{stock} {}
 
     void examine(const orders::Brief& order);
 
@@ -31,14 +32,18 @@ public:
 
 private:
     const Tally* tally_;
-    std::int64_t buyers_;
     std::int64_t stock_;
 
     std::unordered_set<BuyerId> holders_;
-    std::int64_t live_ = 0;
+    std::int64_t live_orders_ = 0;
+    std::int64_t live_units_ = 0;
     std::int64_t honoured_ = 0;
     std::int64_t forgotten_payments_ = 0;
     std::int64_t untold_ = 0;
 };
+
+/// Waits until nothing is on its way, and examines the sale. Without `all_stored`, wins are not waited for.
+std::vector<Promise> check_promises(Stores& stores, SaleId sale, const Tally& tally, const Options& options,
+                                    bool all_stored);
 
 }  // namespace seckill::cli::drill

@@ -40,12 +40,17 @@ private:
 struct Tally {
     struct Win {
         BuyerId buyer{};
+        std::int64_t quantity = 1;
         bool paid = false;
     };
 
     std::unordered_map<OrderId, Win> wins;
     /// Order ids that were given to a second buyer.
     std::int64_t repeated_ids = 0;
+    /// The fewest units that a buyer asked for in vain.
+    std::int64_t smallest_refused = INT64_MAX;
+    /// Units that winners gave back while others were still asking.
+    std::int64_t returned_units = 0;
     /// Buyers who once got `unconfirmed`, or no reply.
     std::unordered_set<BuyerId> unsure;
 

@@ -1,0 +1,203 @@
+"""`seckill draw verify` on draws that a test publishes itself, and the guide's lines on a real one."""
+
+import re
+import subprocess
+
+import pytest
+
+from harness import ROOT, free_port, run_seckill
+from harness.beacon import QUICKNET, SIGNATURES, Relay, WebServer
+from harness.line import DrawSale, manifest_of, ranked, served, sha256
+
+PATH = "/api/voucher/seckill/10/draw"
+CLOSED = 1_700_000_000
+SECRET = "5e" * 32
+
+
+class Publisher(WebServer):
+    """A sound draw with a beacon, until a test changes `draw` or `manifest`."""
+
+    def __init__(self, entries=30, round_number=123):
+        self.quantities = {sha256(str(number))[:20]: 1 + number % 3 for number in range(entries)}
+        self.manifest = manifest_of(self.quantities)
+        self.draw = {
+            "commitment": sha256(SECRET),
+            "entries": entries,
+            "closedTime": "2023-11-15T06:13:20+08:00",
+            "beaconChain": QUICKNET,
+            "beaconRound": round_number,
+            "secret": SECRET,
+            "beaconSignature": SIGNATURES[round_number],
+            "units": 10,
+        }
+        self.seal()
+        routes = {
+            PATH: lambda: {"success": True, "data": self.draw},
+            f"{PATH}/manifest": lambda: self.manifest,
+        }
+        super().__init__(lambda path: (200, routes[path]()) if path in routes else (404, "<h1>Not here</h1>"))
+
+    def seal(self):
+        """Makes the hash and the seed fit the rest, as a careful cheat would."""
+        self.draw["manifestHash"] = sha256(self.manifest)
+        self.draw["seed"] = sha256(
+            f"{self.draw['secret']}:{sha256(self.manifest)}:{self.draw['beaconSignature']}"
+        )
+
+    def verify(self, *words):
+        return run_seckill("draw", "verify", self.url + PATH, *words)
+
+    def mismatches(self, *words):
+        result = self.verify("--json", *words)
+        parts = [check["part"] for check in result.json["checks"] if check["result"] == "mismatch"]
+        assert (result.status, result.json["verified"]) == ((1, False) if parts else (0, True)), result
+        assert not parts or f"the {parts[0]} does not match" in result.stderr
+        return parts
+
+
+@pytest.fixture
+def publisher(own):
+    return own(Publisher())
+
+
+@pytest.fixture
+def relay(own):
+    relay = own(Relay())
+    relay.genesis += CLOSED + 60 - relay.time_of(relay.number)
+    return relay
+
+
+@pytest.mark.sanitized
+def test_a_sound_draw_repeats_and_gives_each_ticket_its_rank(publisher, relay):
+    ranking = ranked(publisher.draw["seed"], publisher.quantities)
+    winners = served([(ticket, publisher.quantities[ticket]) for ticket in ranking], 10)
+    for rank, ticket in [(1, ranking[0]), (30, ranking[-1])]:
+        report = publisher.verify("--json", "--ticket", ticket).ok().json
+        assert (report["ticket"]["rank"], report["ticket"]["wins"]) == (rank, ticket in winners)
+        assert report["winners"] == len(winners)
+
+    assert re.search(r"beacon signature +unchecked", publisher.verify().ok().stdout)
+    assert re.search(
+        r"beacon signature +ok .* 60 s after", publisher.verify("--beacon", relay.url).ok().stdout
+    )
+    assert publisher.mismatches("--ticket", "nobody") == ["ticket"]
+
+
+@pytest.mark.parametrize("number", SIGNATURES)
+def test_every_real_signature_is_well_formed(own, number):
+    assert own(Publisher(round_number=number)).mismatches() == []
+
+
+@pytest.mark.parametrize(
+    ("field", "part"),
+    [
+        ("secret", "secret"),
+        ("commitment", "secret"),
+        ("manifestHash", "manifest"),
+        ("seed", "seed"),
+        ("beaconSignature", "beacon signature"),
+        ("beaconChain", "beacon signature"),
+    ],
+)
+def test_one_changed_digit_names_its_part_and_no_other(publisher, field, part):
+    sound = publisher.draw[field]
+    for place in (0, 9, 17, 40, len(sound) - 1):
+        publisher.draw[field] = f"{sound[:place]}{int(sound[place], 16) ^ 1:x}{sound[place + 1 :]}"
+        assert publisher.mismatches() == [part]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        pytest.param(lambda lines: [*lines, "zzz 1\n"], id="added"),
+        pytest.param(lambda lines: lines[1:], id="dropped"),
+        pytest.param(lambda lines: [lines[0], *lines[:-1]], id="twice"),
+        pytest.param(lambda lines: lines[::-1], id="unsorted"),
+        pytest.param(lambda lines: [*lines[:-1], "zzz 0\n"], id="no_units"),
+        pytest.param(lambda lines: [*lines[:-1], "z\x1b[2J 1\n"], id="not_a_ticket"),
+        pytest.param(lambda lines: [*lines[:-1], lines[-1][:-1]], id="cut_short"),
+    ],
+)
+def test_a_changed_manifest_fails_even_with_a_hash_to_fit(publisher, change):
+    publisher.manifest = "".join(change(publisher.manifest.splitlines(keepends=True)))
+    assert publisher.mismatches() == ["manifest"]
+    publisher.seal()
+    assert publisher.mismatches() == ["manifest"]
+    assert "\x1b" not in publisher.verify().stdout
+
+
+def test_a_draw_made_anew_is_caught_by_what_the_reader_noted(publisher):
+    noted = ["--commitment", sha256(SECRET).upper(), "--manifest-hash", publisher.draw["manifestHash"]]
+    assert publisher.mismatches(*noted) == []
+    publisher.draw |= {"secret": "77" * 32, "commitment": sha256("77" * 32), "entries": 31}
+    publisher.manifest += "zzz 1\n"
+    publisher.seal()
+    assert (publisher.mismatches(), publisher.mismatches(*noted)) == ([], ["secret", "manifest"])
+
+
+def test_only_a_relay_catches_the_signature_of_another_round_or_a_round_of_the_past(publisher, relay):
+    with_relay = ("--beacon", relay.url + "/")
+    relay.genesis -= 60
+    assert publisher.mismatches(*with_relay) == ["beacon signature"]
+    relay.genesis += 60
+
+    publisher.draw["beaconSignature"] = SIGNATURES[42]
+    assert "or the beacon signature" in publisher.verify().stdout
+    assert (publisher.mismatches(), publisher.mismatches(*with_relay)) == (["seed"], ["beacon signature"])
+    publisher.seal()
+    assert (publisher.mismatches(), publisher.mismatches(*with_relay)) == ([], ["beacon signature"])
+
+    publisher.draw |= {"beaconSignature": "", "beaconRound": None}
+    publisher.seal()
+    assert (publisher.mismatches(), publisher.mismatches(*with_relay)) == ([], ["beacon signature"])
+
+
+def test_the_address_may_be_typed_in_several_ways(publisher):
+    whole = publisher.url + PATH
+    for typed in (f"{whole}/", f"{whole}/manifest", f"{whole}?from=mail", whole[:-5], whole[7:]):
+        run_seckill("draw", "verify", typed).ok()
+
+
+def test_what_cannot_be_checked_is_an_error_that_names_its_cause(publisher, relay):
+    def error(status, *words):
+        result = run_seckill("draw", "verify", *words)
+        assert (result.status, result.stdout) == (status, ""), result
+        return result.stderr
+
+    url = publisher.url + PATH
+    assert "URL" in error(2, "ftp://127.0.0.1/draw")
+    assert "--commitment" in error(2, url, "--commitment", "abc")
+    assert "cannot read" in error(1, f"127.0.0.1:{free_port()}{PATH}")
+    assert "404" in error(1, f"{publisher.url}/voucher/seckill/11/draw")
+    relay.down = True
+    assert "502" in error(1, url, "--beacon", relay.url)
+    publisher.draw["entries"] = "many"
+    assert "`entries`" in error(1, url)
+    publisher.draw = {"commitment": sha256(SECRET)}
+    assert "not been made" in error(1, url)
+
+
+@pytest.mark.parametrize("entries", [20_000, pytest.param(1_000_000, marks=pytest.mark.long)])
+def test_a_large_draw(own, entries):
+    publisher = own(Publisher(entries))
+    last = ranked(publisher.draw["seed"], publisher.quantities)[-1]
+    assert publisher.verify("--json", "--ticket", last).ok().json["ticket"]["rank"] == entries
+
+
+@pytest.mark.parametrize("with_beacon", [False, True])
+def test_the_lines_of_the_guide_repeat_a_real_draw(make_shop, own, tmp_path, with_beacon):
+    shop = make_shop(draw={"beacon": own(Relay()).url, "notice": "1s"} if with_beacon else {})
+    shop.serve()
+    sale = DrawSale(shop, 3).join(*range(1, 13)).close()
+    ranking = sale.ranking()
+
+    guide = (ROOT / "docs/fair.md").read_text()
+    (lines,) = [block for block in re.findall(r"```sh\n(.*?)```", guide, re.DOTALL) if "sha256sum" in block]
+    lines = lines.replace("https://shop.example/voucher/seckill/10/draw", sale.url)
+    done = subprocess.run(["sh", "-ec", lines], cwd=tmp_path, capture_output=True, text=True, check=True)
+
+    draw = sale.published()
+    assert re.findall("[0-9a-f]{64}", done.stdout) == [draw["commitment"], draw["manifestHash"], draw["seed"]]
+    assert [line.split()[1] for line in (tmp_path / "ranks").read_text().splitlines()] == [
+        sale.told[buyer]["ticket"] for buyer in ranking
+    ]
