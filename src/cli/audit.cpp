@@ -7,9 +7,7 @@
 #include "api/views.hpp"
 #include "cli/command.hpp"
 #include "cli/connections.hpp"
-#include "cli/draw.hpp"
 #include "cli/output.hpp"
-#include "cli/recover.hpp"
 #include "store/mysql/sale_rows.hpp"
 
 namespace seckill::cli {
@@ -53,9 +51,6 @@ void add_audit(Command root) {
     command.option("VOUCHER_ID", call->sale, "The sale (default: all that are not retired)");
     command.flag("--json", call->json, "Print JSON");
     command.runs([command, call] { return audit_sales(command.settings(), *call); });
-    add_draw(root);
-    add_recover(root);
-    add_set_aside(root);
 }
 
 }  // namespace seckill::cli

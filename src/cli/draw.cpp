@@ -1,5 +1,3 @@
-#include "cli/draw.hpp"
-
 #include <algorithm>
 #include <memory>
 
@@ -8,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "cli/draw_check.hpp"
+#include "cli/command.hpp"
 #include "cli/output.hpp"
 #include "cli/words.hpp"
 

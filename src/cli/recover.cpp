@@ -1,5 +1,3 @@
-#include "cli/recover.hpp"
-
 #include <memory>
 
 #include <fmt/format.h>
@@ -7,6 +5,7 @@
 #include "api/views.hpp"
 #include "base/threads.hpp"
 #include "cli/connections.hpp"
+#include "cli/command.hpp"
 #include "cli/output.hpp"
 
 namespace seckill::cli {

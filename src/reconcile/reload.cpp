@@ -19,7 +19,7 @@ constexpr std::size_t chunk = 1000;
 /// One sale between being filled and being reopened.
 class Reloading {
 public:
-    Reloading(Stores& stores, Reload& reload) : stores_{stores}, closed_{reload.closed} {
+    Reloading(Stores& stores, Reload& reload) : stores_{stores}, closed_{reload.closed}, wiped_{reload.generation_in_redis == 0} {
         closed_.clear(reload.keep_holders);
         take_next_generation(reload.generation_in_redis);
         stores_.mysql.snapshot([&] {
@@ -42,6 +42,7 @@ public:
             sale_->generation = generation_;
             if (latest->closed_by_hand) sale_->stock = 0;
             sale_->line_changes = std::max(last_position_, latest->line_changes);
+            if (may_lack_entries()) sale_->line_changes += 2 * max_line_length;
             if (std::exchange(latest->line_changes, sale_->line_changes) != sale_->line_changes)
                 update_sale(stores_.mysql, *latest);
             closed_.reopen(*sale_, buyers_beside_hmdp_);
@@ -53,6 +54,13 @@ public:
     }
 
 private:
+    /// Entries that a wiped Redis had confirmed may still be in the queue. Newcomers then get positions
+    /// beyond any that those can have, so that they do not end up ahead of them.
+    [[nodiscard]] bool may_lack_entries() const {
+        return wiped_ && sale_->terms.wait_list && current_time() >= sale_->terms.begin &&
+               sale_->line_changes < first_late_position / 2;
+    }
+
     /// From here on, storing one of the old generation's wins asks for another rebuild.
     void take_next_generation(std::int64_t in_redis) {
         stores_.transact([&] {
@@ -119,6 +127,7 @@ private:
 
     Stores& stores_;
     ClosedSale& closed_;
+    bool wiped_;
     std::optional<Sale> sale_;
     std::int64_t generation_ = 0;
     std::int64_t last_position_ = 0;
