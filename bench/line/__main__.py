@@ -131,7 +131,8 @@ class LineBench:
         self.note(f"Seconds from drawTime until {self.units:,} orders are stored", took, "≤", 30)
         self.note("The service's peak memory so far, MB", peak_megabytes(shop.server.pid), "≤", 256)
         calls = self.stage.redis.slowlog_get(100_000)
-        slowest = max(calls, key=lambda call: call["duration"], default={"duration": 2000, "command": ""})
+        at_least: dict[str, Any] = {"duration": 2000, "command": ""}
+        slowest = max(calls, key=lambda call: call["duration"], default=at_least)
         self.note("Redis's slowest call in the draw, ms (2 at least)", slowest["duration"] / 1000, "≤", 50)
         say(f"  {str(slowest['command'])[:160]}")
         self.note("Another sale meanwhile: wins", len(bystanders.wins), "≥", 1)
@@ -173,7 +174,7 @@ class LineBench:
         return float(tally["right"] / tally["seconds"])
 
     def check(self, shop: Shop, sale: DrawSale) -> None:
-        """The figures count only if the draw repeats, gives the last winner a unit, and the audit is clean."""
+        """The figures count only if the draw repeats, its last winner has a unit, and the audit is clean."""
         rows = sale.rows()
         started = time.monotonic()
         report = (

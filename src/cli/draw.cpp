@@ -5,8 +5,8 @@
 #include <boost/url/parse.hpp>
 
 #include "base/text.hpp"
-#include "cli/draw_check.hpp"
 #include "cli/command.hpp"
+#include "cli/draw_check.hpp"
 #include "cli/output.hpp"
 #include "cli/words.hpp"
 

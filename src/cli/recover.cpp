@@ -4,8 +4,8 @@
 
 #include "api/views.hpp"
 #include "base/threads.hpp"
-#include "cli/connections.hpp"
 #include "cli/command.hpp"
+#include "cli/connections.hpp"
 #include "cli/output.hpp"
 
 namespace seckill::cli {

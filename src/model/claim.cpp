@@ -103,7 +103,8 @@ void take_details(std::string_view& words, Claim& claim) {
     if (claim.quantity < 1 || claim.quantity > max_quantity)
         throw std::runtime_error{"a quantity is out of range"};
     const auto price = take_number(words);
-    if (price > std::numeric_limits<std::int64_t>::max() / claim.quantity) throw std::runtime_error{"a price is out of range"};
+    if (price > std::numeric_limits<std::int64_t>::max() / claim.quantity)
+        throw std::runtime_error{"a price is out of range"};
     claim.price = price < 0 ? std::nullopt : std::optional{price};
     claim.ticket = Ticket{take_number(words)};
     claim.subject = take_subject(words);

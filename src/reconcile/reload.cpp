@@ -19,7 +19,8 @@ constexpr std::size_t chunk = 1000;
 /// One sale between being filled and being reopened.
 class Reloading {
 public:
-    Reloading(Stores& stores, Reload& reload) : stores_{stores}, closed_{reload.closed}, wiped_{reload.generation_in_redis == 0} {
+    Reloading(Stores& stores, Reload& reload)
+        : stores_{stores}, closed_{reload.closed}, wiped_{reload.generation_in_redis == 0} {
         closed_.clear(reload.keep_holders);
         take_next_generation(reload.generation_in_redis);
         stores_.mysql.snapshot([&] {
