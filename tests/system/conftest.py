@@ -10,6 +10,7 @@ import pytest
 pytest.register_assert_rewrite("harness")
 
 from harness import BINARY, MariaDb, RabbitMq, Shop  # noqa: E402
+from harness.browser import Visitor, chromium  # noqa: E402
 from harness.releases import RELEASES  # noqa: E402
 from harness.surroundings import standardize  # noqa: E402
 
@@ -129,3 +130,17 @@ def shop(idle_shop):
     """A shop with one `serve` in all four roles. Change it with `@pytest.mark.settings(limit={...})`."""
     idle_shop.serve()
     return idle_shop
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """One for each file: Playwright can run only once in a thread, and some files start their own."""
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def visitor(browser):
+    """Opens pages. A script's error, or a failed request that the test did not expect, fails the test."""
+    with contextlib.closing(Visitor(browser)) as visitor:
+        yield visitor

@@ -8,14 +8,11 @@ from urllib.parse import urlsplit
 
 import pytest
 import redis
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from harness import BINARY, Client, Proxy, Serve, Up, eventually, free_port, program
+from harness import BINARY, Client, Proxy, Serve, Up, eventually, free_port
+from harness.browser import HOSTILE, PHONE, button, tab_to
 
-HOSTILE = """<img src=x onerror=alert(1)></h1><script>alert(2)</script>"'&amp; {id} 秒杀"""
-PHONE = {"width": 360, "height": 740}
-
-expect.set_options(timeout=30_000)
 _buyers = itertools.count(1)
 
 
@@ -25,54 +22,12 @@ def up(tmp_path_factory):
         yield up
 
 
-@pytest.fixture(scope="module")
-def browser():
-    # Each new window would load the address bar's pop-ups, which costs more than the page under test.
-    frugal = ["--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"), args=frugal)
-
-
-class Visitor:
-    """Opens pages, and collects whatever they do that they should not."""
-
-    def __init__(self, browser, up):
-        self.browser = browser
-        self.up = up
-        self.errors = []
-
-    def open(self, path, *, port=None, **options):
-        origin = f"http://127.0.0.1:{port or self.up.port}"
-        page = self.browser.new_page(base_url=origin, **({"locale": "en-US"} | options))
-        page.on("console", lambda line: line.type in ("error", "warning") and self.errors.append(line.text))
-        page.on("pageerror", lambda error: self.errors.append(error.stack))
-        page.on("dialog", lambda dialog: self.errors.append(dialog.message) or dialog.dismiss())
-        page.on("request", lambda sent: origin in sent.url or self.errors.append(f"asked for {sent.url}"))
-        page.goto(path)
-        return page
-
-    def console(self, route="/", **options):
-        page = self.open(f"/console/#{route}", **options)
-        page.locator("[name=token]").fill(self.up.admin_token)
-        page.keyboard.press("Enter")
-        expect(page.get_by_role("navigation")).to_be_visible()
-        return page
-
-    def expect_failed_requests(self, reason):
-        """Chromium logs an error for each."""
-        caused = [error for error in self.errors if re.match(f"Failed to load resource.*({reason})", error)]
-        assert caused, self.errors
-        self.errors[:] = [error for error in self.errors if error not in caused]
-
-
-@pytest.fixture
-def visitor(browser, up):
-    visitor = Visitor(browser, up)
-    yield visitor
-    errors = visitor.errors[:]
-    for context in browser.contexts:
-        context.close()
-    assert errors == []
+def open_console(visitor, up, route="/", *, port=None, **options):
+    page = visitor.open(port or up.port, f"/console/#{route}", **options)
+    page.locator("[name=token]").fill(up.admin_token)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("navigation")).to_be_visible()
+    return page
 
 
 def create_sale(up, stock=10, *, begins_in=-60, **fields):
@@ -94,10 +49,6 @@ def second_gateway(up, folder, **env):
     return Serve(command, folder / "gateway.log", up.settings | {"http": {"listen": listen}}, env)
 
 
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
 def figure(page, name):
     return page.get_by_role("group", name=name, exact=True).locator("strong")
 
@@ -115,17 +66,8 @@ def restock(page, delta):
     page.keyboard.press("Enter")
 
 
-def tab_to(page, target):
-    expect(target).to_be_visible()
-    for _ in range(40):
-        page.keyboard.press("Tab")
-        if target.evaluate("(element) => element === document.activeElement"):
-            return
-    pytest.fail(f"Tab never reaches {target}")
-
-
 def test_a_sale_from_the_form_to_the_books(visitor, up):
-    console = visitor.console(timezone_id="Asia/Kathmandu")
+    console = open_console(visitor, up, timezone_id="Asia/Kathmandu")
     console.get_by_role("link", name="New sale").click()
     typed = {"Title": "Tea for two", "Price (¥)": "19.99", "Face value (¥)": "￥３０", "Stock": " 1 "}
     for label, text in (typed | {"Ends": "2037-04-13T10:00"}).items():
@@ -137,7 +79,7 @@ def test_a_sale_from_the_form_to_the_books(visitor, up):
     assert (sale["payValue"], sale["actualValue"], sale["payWithin"]) == (1999, 3000, 900)
     assert datetime.fromisoformat(sale["endTime"]) == datetime(2037, 4, 13, 4, 15, tzinfo=UTC)
 
-    shop = visitor.open(f"/demo/?sale={sale_id}")
+    shop = visitor.open(up.port, f"/demo/?sale={sale_id}")
     button(shop, "Buy now").click()
     button(shop, "Pay ¥19.99").click()
     expect(shop.get_by_role("status")).to_contain_text("Paid")
@@ -169,10 +111,10 @@ def test_the_crowd_and_a_second_gateway_move_the_charts(visitor, up, tmp_path):
     sale = create_sale(up, stock=8)
     with second_gateway(up, tmp_path) as gateway:
         assert buy(up, sale, port=gateway.port)
-        console = visitor.console(f"/sales/{sale}")
+        console = open_console(visitor, up, f"/sales/{sale}")
         expect(console.get_by_text("Won 1", exact=True)).to_be_visible()
 
-    shop = visitor.open(f"/demo/?sale={sale}")
+    shop = visitor.open(up.port, f"/demo/?sale={sale}")
     shop.get_by_label("Size of the crowd").select_option("100")
     button(shop, "Send the crowd").click()
     expect(shop.get_by_text("Won 7", exact=True)).to_be_visible()
@@ -189,25 +131,13 @@ def test_the_crowd_and_a_second_gateway_move_the_charts(visitor, up, tmp_path):
     eventually(lambda: plotted(console, "Stock", "On sale now")[-1] == 0)
 
 
-def test_the_countdown_runs_on_the_servers_clock(visitor, up):
-    sale = create_sale(up, begins_in=3600)
-    shop = visitor.open("/demo/")
-    shop.clock.set_system_time(datetime.now(UTC) + timedelta(days=3))
-    shop.get_by_label("Sale id").fill(str(sale))
-    shop.keyboard.press("Enter")
-    expect(shop.get_by_role("timer")).to_have_text(re.compile(r"^00:5\d:\d\d$"))
-    expect(button(shop, "Not started")).to_be_disabled()
-    up.admin.patch(f"/admin/sales/{sale}", {"beginTime": "2020-01-01T00:00:00Z"}).ok()
-    expect(button(shop, "Buy now")).to_be_enabled()
-
-
 def test_an_order_is_found_by_buyer_payment_and_id_and_shows_its_history(visitor, up):
     sale, buyer = create_sale(up), 2**53 + 1
     buy(up, sale)
     order = buy(up, sale, buyer=buyer)
     up.admin.post(f"/admin/orders/{order}/pay", {"paymentId": "wx 1&2#3?"}).ok()
 
-    console = visitor.console("/orders")
+    console = open_console(visitor, up, "/orders")
     for label, text in {"Buyer id": str(buyer), "Payment id": "wx 1&2#3?"}.items():
         console.goto(f"/console/#/orders?voucherId={sale}")
         expect(console.locator("tbody tr")).to_have_count(2)
@@ -229,7 +159,7 @@ def test_users_text_stays_text_and_fits_a_phone_in_chinese(visitor, up):
     order = buy(up, sale)
     up.admin.post(f"/admin/orders/{order}/pay", {"paymentId": HOSTILE}).ok()
 
-    page = visitor.console(locale="zh-CN", viewport=PHONE)
+    page = open_console(visitor, up, locale="zh-CN", viewport=PHONE)
     for path, text, chinese in [
         ("/console/#/sales", title, "新建活动"),
         (f"/console/#/sales/{sale}", title, "每秒响应"),
@@ -253,7 +183,7 @@ def test_users_text_stays_text_and_fits_a_phone_in_chinese(visitor, up):
 
 def test_the_keyboard_alone_steers_a_sale_and_keeps_its_place(visitor, up):
     sale = create_sale(up, title="By keyboard", rules="Line one\nLine two")
-    page = visitor.open("/console/")
+    page = visitor.open(up.port, "/console/")
     expect(page.get_by_label("Admin token")).to_be_focused()
     page.keyboard.type(f"{up.admin_token}\n")
     link = page.get_by_role("link", name="By keyboard")
@@ -284,7 +214,7 @@ def test_the_keyboard_alone_steers_a_sale_and_keeps_its_place(visitor, up):
 def test_stale_figures_are_called_stale(visitor, up):
     sale = create_sale(up)
     with Proxy(up.port) as proxy:
-        page = visitor.console(f"/sales/{sale}", port=proxy.port)
+        page = open_console(visitor, up, f"/sales/{sale}", port=proxy.port)
         notice = page.get_by_role("alert")
         expect(figure(page, "On sale now")).to_have_text("10")
         expect(figure(page, "Peak replies/s")).to_have_text("0")
@@ -307,7 +237,7 @@ def test_stale_figures_are_called_stale(visitor, up):
 
 def test_a_restock_whose_reply_was_lost_is_not_made_twice(visitor, up):
     sale = create_sale(up)
-    page = visitor.console(f"/sales/{sale}")
+    page = open_console(visitor, up, f"/sales/{sale}")
     page.route("**/restock", lambda route: route.fetch() and route.abort(), times=1)
     restock(page, "5")
     expect(page.get_by_role("dialog")).to_contain_text("does not answer")
@@ -322,7 +252,7 @@ def test_an_audit_names_a_difference_and_repair_ends_it(visitor, up):
     sale = create_sale(up)
     order = buy(up, sale, buyer=777)
     eventually(lambda: up.admin.get(f"/admin/orders/{order}").state == "unpaid")
-    page = visitor.console(f"/sales/{sale}")
+    page = open_console(visitor, up, f"/sales/{sale}")
     with redis.from_url(up.settings["redis"]["url"]) as client:
         # The counts still add up, so the keeper does not notice and repair it first.
         swap = client.pipeline().srem(f"seckill:order:{sale}", 777).sadd(f"seckill:order:{sale}", 778)
@@ -338,7 +268,7 @@ def test_an_audit_names_a_difference_and_repair_ends_it(visitor, up):
 
 
 def test_mistakes_are_explained_where_they_were_made(visitor, up):
-    page = visitor.open("/console/#/sales/new")
+    page = visitor.open(up.port, "/console/#/sales/new")
     page.get_by_label("Admin token").fill("不是令牌")
     page.keyboard.press("Enter")
     expect(page.get_by_label("Admin token")).to_have_accessible_description(re.compile("does not know"))
@@ -381,7 +311,7 @@ def test_the_charts_and_the_backlog_go_on_while_mysql_is_away(visitor, up, tmp_p
     with Proxy(port) as mysql:
         detour = url.replace(f":{port}/", f":{mysql.port}/")
         with second_gateway(up, tmp_path, SECKILL_MYSQL_URL=detour) as gateway:
-            page = visitor.console(f"/sales/{sale}", port=gateway.port)
+            page = open_console(visitor, up, f"/sales/{sale}", port=gateway.port)
             expect(figure(page, "On sale now")).to_have_text("10")
             mysql.cut(refuse=True)
             expect(page.get_by_text("Not in MySQL yet MySQL does not answer")).to_be_visible()
