@@ -4,17 +4,12 @@ Exits with 1 if a round did not count. A missed target is reported, and is no er
 """
 
 import argparse
-import math
-import resource
 import shlex
 import shutil
 import sys
-import tempfile
-import tomllib
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from harness import BINARY, ROOT
 from harness.releases import RELEASES, BuildError
@@ -23,9 +18,10 @@ from . import imports
 from .chart import to_svg
 from .contest import Contest, say
 from .contestants import Contestant, Floor, NginxLua, Seckill, Spring
+from .options import names_from, positive, settings
 from .report import to_markdown
 from .results import Results
-from .stage import Stage
+from .stage import Stage, temporary_stage
 from .workloads import (
     ALL_WIN,
     BASELINE,
@@ -43,29 +39,6 @@ from .workloads import (
 OTHER_MEASURES: dict[str, Callable[[list[str]], int]] = {
     "import": imports.main,
 }
-
-
-def names_from(known: Collection[str]) -> Callable[[str], list[str]]:
-    def names(text: str) -> list[str]:
-        chosen = text.split(",")
-        if unknown := [name for name in chosen if name not in known]:
-            raise argparse.ArgumentTypeError(f"{unknown[0]!r} is none of {', '.join(known)}")
-        return [name for name in known if name in chosen]
-
-    return names
-
-
-def positive(kind: type[float]) -> Callable[[str], float]:
-    def number(text: str) -> float:
-        if not 0 < (value := kind(text)) < math.inf:
-            raise argparse.ArgumentTypeError(f"{text} is not above 0")
-        return value
-
-    return number
-
-
-def settings(text: str) -> dict[str, Any]:
-    return tomllib.loads("\n".join(text.split(";")))
 
 
 def build_of_seckill(text: str) -> Path:
@@ -89,7 +62,7 @@ def parse_arguments() -> argparse.Namespace:
         description=__doc__,
         epilog="workloads:\n"
         + "\n".join(f"  {w.name:17}{w.summary}" for w in WORKLOADS.values())
-        + f"\n\nother measures, each with its own --help: ./dev bench {{lock,{','.join(OTHER_MEASURES)}}}",
+        + "\n\nother measures, each with its own --help: ./dev bench {orders,line,login,import,lock}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
@@ -170,10 +143,7 @@ def main() -> int:
     if options.redraw:
         results = Results.from_json((options.output / "results.json").read_text())
     else:
-        _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65536), most_files))
-        # /tmp may be in memory, where an fsync is free.
-        with tempfile.TemporaryDirectory(dir="/var/tmp") as folder, Stage(Path(folder)) as stage:
+        with temporary_stage() as stage:
             results = measure(options, stage)
 
     report = to_markdown(results)

@@ -9,6 +9,15 @@ from .load import Tally
 from .stage import Stage
 
 
+class WrongOutcome(Exception):
+    """The replies or the stores are not what a round must leave, so its speed means nothing."""
+
+
+def expect(what: str, found: object, expected: object) -> None:
+    if found != expected:
+        raise WrongOutcome(f"{what}: expected {expected}, found {found}")
+
+
 def find_faults(stage: Stage, stall: Stall, tally: Tally, units: int, quantity: int) -> list[str]:
     """Each sale had `units`, and each buyer asked for `quantity`."""
     faults = list(_check_replies(tally))

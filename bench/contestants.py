@@ -6,7 +6,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from harness import Sale, Shop, free_port
 from harness.hmdp import Hmdp, create_hmdp_tables
@@ -14,7 +13,7 @@ from harness.nginx import Nginx
 from harness.rules import campaign_tag
 
 from .load import send_crowd
-from .stage import SESSION_MINUTES, Stage
+from .stage import Settings, Stage
 from .workloads import FLOOR, NGINX, RUSH, SPRING, Workload
 
 _PURCHASE = "/voucher-order/seckill/"
@@ -50,9 +49,7 @@ class Contestant(ABC):
 class Seckill(Contestant):
     """A new process for each round, in all four roles. It does not run during the rounds of others."""
 
-    def __init__(
-        self, stage: Stage, name: str, binary: Path, settings: Mapping[str, Mapping[str, Any]]
-    ) -> None:
+    def __init__(self, stage: Stage, name: str, binary: Path, settings: Settings) -> None:
         super().__init__(stage)
         self.name = name
         self._binary = binary
@@ -60,17 +57,12 @@ class Seckill(Contestant):
 
     @contextlib.contextmanager
     def open(self, workload: Workload, units: int) -> Iterator[Stall]:
-        with contextlib.closing(self.stage.new_shop(self.name)) as shop:
-            shop.binary = self._binary
-            shop.configure(
-                http={"threads": None},
-                redis={"replicas": workload.replicas},
-                # No peer bounds its backlog, and a round that answers `busy` does not count.
-                limit={"backlog": max(100_000, 2 * units * workload.sales)},
-                shop={"session_ttl": f"{SESSION_MINUTES}m"},
-            )
-            shop.configure(**self._settings)
-            shop.run("migrate").ok()
+        needs = {
+            "redis": {"replicas": workload.replicas},
+            # No peer bounds its backlog, and a round that answers `busy` does not count.
+            "limit": {"backlog": max(100_000, 2 * units * workload.sales)},
+        }
+        with self.stage.migrated_shop(self.name, needs, self._settings, binary=self._binary) as shop:
             server = shop.serve()
             spare = shop.sale(1)
             spare.buy_when_available(1).stored()  # Every role has connected.
@@ -114,21 +106,23 @@ class Spring(Contestant):
 
     name = SPRING
 
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, stage: Stage, properties: Mapping[str, object] | None = None) -> None:
         super().__init__(stage)
-        self._shop = stage.enter_context(contextlib.closing(stage.new_shop(self.name)))
-        create_hmdp_tables(self._shop)
+        self.shop = stage.enter_context(contextlib.closing(stage.new_shop(self.name)))
+        create_hmdp_tables(self.shop)
         # hmdp lacks this index, and scans the table for each order.
-        self._shop.sql("CREATE INDEX buyer ON tb_voucher_order (user_id, voucher_id)")
-        self._app = self._shop.own(Hmdp(self._shop, jvm=["-XX:+UseParallelGC", "-Xms1g", "-Xmx1g"])).start()
+        self.shop.sql("CREATE INDEX buyer ON tb_voucher_order (user_id, voucher_id)")
+        jvm = ["-XX:+UseParallelGC", "-Xms1g", "-Xmx1g"]
+        jvm += [f"-D{name}={value}" for name, value in (properties or {}).items()]
+        self.app = self.shop.own(Hmdp(self.shop, jvm=jvm)).start()
 
     @contextlib.contextmanager
     def open(self, workload: Workload, units: int) -> Iterator[Stall]:
         for table in ("tb_voucher_order", "tb_seckill_voucher"):
-            self._shop.sql(f"TRUNCATE {table}")
-        voucher = self._shop.voucher(units, beginTime="2025-01-01T00:00", endTime="2037-01-01T00:00")
-        sales = [self._app.http.post("/voucher/seckill", voucher).ok() for _ in range(workload.sales)]
-        yield Stall(f"http://127.0.0.1:{self._app.port}{_PURCHASE}", self._app.pid, sales, shop=self._shop)
+            self.shop.sql(f"TRUNCATE {table}")
+        voucher = self.shop.voucher(units, beginTime="2025-01-01T00:00", endTime="2037-01-01T00:00")
+        sales = [self.app.http.post("/voucher/seckill", voucher).ok() for _ in range(workload.sales)]
+        yield Stall(f"http://127.0.0.1:{self.app.port}{_PURCHASE}", self.app.pid, sales, shop=self.shop)
 
 
 class NginxContestant(Contestant):

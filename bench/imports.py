@@ -4,24 +4,23 @@ Exits with 1 if the stores do not hold what a sheet said. A missed target is rep
 """
 
 import argparse
-import contextlib
 import statistics
-import tempfile
 import time
-from pathlib import Path
 
 from .contest import say
-from .stage import Stage
+from .report import figure_text, table
+from .results import Figure
+from .stage import Stage, temporary_stage
 
 _MOST_TIMES_AS_LONG = 12
 _STOCK, _PRICE = 5, 1999
 
 
-def _sheet(rows: int) -> str:
+def sheet(rows: int) -> str:
     """Shoes in ten sizes each."""
-    lines = ["sku,title,price,stock,beginTime,endTime,campaign,maxQuantity,payWithin"]
+    lines = ["sku,title,price,stock,beginTime,endTime,campaign,maxQuantity,payWithin,waitList"]
     lines += [
-        f"SHOE-{row},Shoe {row},{_PRICE / 100},{_STOCK},2025-01-01,2037-01-01,shoe-{row // 10},2,900"
+        f"SHOE-{row},Shoe {row},{_PRICE / 100},{_STOCK},2025-01-01,2037-01-01,shoe-{row // 10},2,900,true"
         for row in range(rows)
     ]
     return "\n".join(lines) + "\n"
@@ -29,12 +28,10 @@ def _sheet(rows: int) -> str:
 
 def _time_import(stage: Stage, rows: int) -> float:
     """Seconds until the command has ended, and so every sale is open."""
-    stage.forget_sales()
-    with contextlib.closing(stage.new_shop("import")) as shop:
-        shop.run("migrate").ok()
+    with stage.migrated_shop("import") as shop:
         shop.serve()
         path = shop.folder / "sales.csv"
-        path.write_text(_sheet(rows))
+        path.write_text(sheet(rows))
         began = time.monotonic()
         shop.run("sale", "import", path, timeout=900).ok()
         seconds = time.monotonic() - began
@@ -60,16 +57,15 @@ def main(words: list[str]) -> int:
         parser.error("--rows must be from 1 to 1000, and --rounds at least 1")
 
     seconds: dict[int, list[float]] = {options.rows: [], 10 * options.rows: []}
-    # /tmp may be in memory, where an fsync is free.
-    with tempfile.TemporaryDirectory(dir="/var/tmp") as folder, Stage(Path(folder)) as stage:
+    with temporary_stage() as stage:
         stage.start(sessions=0)
         for _ in range(options.rounds):
             for rows, times in seconds.items():
                 times.append(_time_import(stage, rows))
 
-    for rows, times in seconds.items():
-        print(f"{rows:,} sales: {statistics.median(times):.2f} s ({min(times):.2f}–{max(times):.2f})")
     few, many = map(statistics.median, seconds.values())
     verdict = "met" if many / few <= _MOST_TIMES_AS_LONG else "**missed**"
-    print(f"Ten times the sales take {many / few:.1f}× as long; wanted ≤ {_MOST_TIMES_AS_LONG}×: {verdict}")
+    lines = [[f"{rows:,} sales, s", figure_text(Figure.of(times)), "", ""] for rows, times in seconds.items()]
+    lines.append(["Ten times the sales, time", f"{many / few:.1f}×", f"≤ {_MOST_TIMES_AS_LONG}×", verdict])
+    print(table(["Import", "Measured", "Wanted", ""], lines))
     return 0

@@ -29,7 +29,7 @@ def to_markdown(results: Results) -> str:
         if any(round_.workload == workload.name for round_ in results.rounds):
             parts += [f"### {workload.name}", f"{workload.summary}.", _workload_table(results, workload)]
     if targets := list(_target_rows(results)):
-        parts += ["### Targets", _table(["Target", "Wanted", "Measured", ""], targets)]
+        parts += ["### Targets", table(["Target", "Wanted", "Measured", ""], targets)]
     if notes := list(_notes(results)):
         parts += ["### Notes", "\n".join(notes)]
     return "\n\n".join(parts) + "\n"
@@ -50,14 +50,12 @@ def _workload_table(results: Results, workload: Workload) -> str:
                 f"{name}, {workers} worker{'s' * (workers != 1)}" if workers else name,
                 str(len(rounds)),
                 f"{statistics.median(round_.requests for round_ in rounds):,.0f}",
-                *(_figure(results.figure(workload.name, name, measure)) for measure in columns.values()),
+                *(figure_text(results.figure(workload.name, name, measure)) for measure in columns.values()),
                 " / ".join(f"{microseconds:.1f}" for microseconds in cpu),
                 f"{memory.high:.0f}" if memory else "",
             ]
         )
-    return _table(
-        ["", "Rounds", "Buyers", *columns, f"CPU µs a request: {' / '.join(processes)}", "MB"], rows
-    )
+    return table(["", "Rounds", "Buyers", *columns, f"CPU µs a request: {' / '.join(processes)}", "MB"], rows)
 
 
 def _target_rows(results: Results) -> Iterator[list[str]]:
@@ -77,14 +75,14 @@ def _notes(results: Results) -> Iterator[str]:
             yield f"{subject} reached the time cap after {round_.requests:,} buyers."
 
 
-def _figure(figure: Figure | None) -> str:
+def figure_text(figure: Figure | None) -> str:
     if not figure:
         return ""
     median, low, high = (f"{value:,.0f}" if value >= 100 else f"{value:.3g}" for value in figure)
     return median if low == high else f"{median} ({low}–{high})"
 
 
-def _table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     """Aligned, so that it also reads well in a terminal."""
     lines = [head, *rows]
     widths = [max(3, *map(len, column)) for column in zip(*lines, strict=True)]

@@ -2,6 +2,7 @@
 
 import json
 import statistics
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import NamedTuple
 
@@ -12,6 +13,10 @@ class Figure(NamedTuple):
     median: float
     low: float
     high: float
+
+    @classmethod
+    def of(cls, values: Sequence[float]) -> "Figure":
+        return cls(statistics.median(values), min(values), max(values))
 
 
 @dataclass
@@ -30,7 +35,7 @@ class Results:
         values = [getattr(round_, measure) for round_ in self.counted(workload, contestant)]
         if not values or None in values:
             return None
-        return Figure(statistics.median(values), min(values), max(values))
+        return Figure.of(values)
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), indent=1, ensure_ascii=False) + "\n"

@@ -5,15 +5,21 @@ import itertools
 import os
 import platform
 import re
+import resource
 import subprocess
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from harness import BINARY, MariaDb, RabbitMq, Redis, Shop, eventually, program
 
 from .workloads import MEMBERS
 
 SESSION_MINUTES = 36_000
+
+Settings = Mapping[str, Mapping[str, Any]]
+"""Those of seckill, by section and key."""
 
 _LOG_IN = """
 local first, last, seconds, groups = unpack(ARGV)
@@ -66,6 +72,18 @@ class Stage(contextlib.ExitStack):
         """An empty database and virtual host."""
         return Shop(self.new_folder(name), self._mariadb, self._rabbitmq, self._redis)
 
+    @contextlib.contextmanager
+    def migrated_shop(self, name: str, *settings: Settings, binary: Path = BINARY) -> Iterator[Shop]:
+        """Empty stores that are ready for `serve`. Later settings override earlier ones."""
+        self.forget_sales()
+        with contextlib.closing(self.new_shop(name)) as shop:
+            shop.binary = binary
+            shop.configure(http={"threads": None}, shop={"session_ttl": f"{SESSION_MINUTES}m"})
+            for sections in settings:
+                shop.configure(**sections)
+            shop.run("migrate").ok()
+            yield shop
+
     def forget_sales(self) -> None:
         """Leaves only the sessions in Redis."""
         if keys := self.redis.keys("[^l]*"):
@@ -105,6 +123,15 @@ class Stage(contextlib.ExitStack):
             "Java": _version(program("java"), "-version"),
             "wrk": _version(program("wrk"), "-v"),
         }
+
+
+@contextlib.contextmanager
+def temporary_stage() -> Iterator[Stage]:
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65536), most_files))
+    # /tmp may be in memory, where an fsync is free.
+    with tempfile.TemporaryDirectory(dir="/var/tmp") as folder, Stage(Path(folder)) as stage:
+        yield stage
 
 
 def cores() -> int:

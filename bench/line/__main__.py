@@ -8,7 +8,6 @@ import os
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -21,7 +20,7 @@ from harness.line import DrawSale, in_seconds
 
 from ..contest import say
 from ..load import send_crowd
-from ..stage import SESSION_MINUTES, Stage, cores
+from ..stage import Stage, cores, temporary_stage
 from ..usage import peak_megabytes
 from ..workloads import ALL_WIN
 
@@ -79,18 +78,11 @@ class LineBench:
 
     @contextlib.contextmanager
     def new_shop(self) -> Iterator[Shop]:
-        """One new process in all four roles."""
-        with contextlib.closing(self.stage.new_shop("line")) as shop:
-            shop.configure(
-                http={"threads": None},
-                limit={"backlog": max(100_000, 2 * self.buyers)},
-                shop={"session_ttl": f"{SESSION_MINUTES}m"},
-            )
-            shop.run("migrate").ok()
+        """One new process in every role."""
+        with self.stage.migrated_shop("line", {"limit": {"backlog": max(100_000, 2 * self.buyers)}}) as shop:
             shop.serve()
             shop.sale(1).buy_when_available(1).stored()
             yield shop
-        self.stage.forget_sales()
 
     def take_crowd(
         self, what: str, shop: Shop, target: Any, stored: Callable[[], bool]
@@ -210,7 +202,7 @@ def main() -> int:
     options = parser.parse_args()
     if not 0.001 <= options.scale <= 2 or options.seconds < 1:
         parser.error("--scale must be from 0.001 to 2, and --seconds at least 1")
-    with tempfile.TemporaryDirectory(prefix="seckill-bench-") as folder, Stage(Path(folder)) as stage:
+    with temporary_stage() as stage:
         bench = LineBench(stage, options.scale, options.seconds)
         bench.run()
     print(f"{bench.buyers:,} entries, on {cores()} cores\n\n| Measure | Figure | Target |\n|---|--:|---|")

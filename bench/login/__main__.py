@@ -4,14 +4,14 @@ import argparse
 import os
 import statistics
 import sys
-import tempfile
 from collections import defaultdict
 from pathlib import Path
 
 from harness import ROOT
 
-from ..stage import Stage, cores
-from .rounds import PASSES, WrongOutcome, all_win, all_win_with_webhook, rush
+from ..checks import WrongOutcome
+from ..stage import cores, temporary_stage
+from .rounds import PASSES, all_win, all_win_with_webhook, rush
 from .tokens import Tokens
 
 RUSH_BUYERS, WINNERS = 20_000, 50_000
@@ -58,7 +58,7 @@ def measure(rounds: int, scale: float) -> dict[str, list[float]]:
     buyers, winners = round(RUSH_BUYERS * scale), round(WINNERS * scale)
     tokens = Tokens(ROOT / "build/bench-tokens", buyers)
     figures: dict[str, list[float]] = defaultdict(list)
-    with tempfile.TemporaryDirectory(prefix="seckill-bench-") as folder, Stage(Path(folder)) as stage:
+    with temporary_stage() as stage:
         stage.start(sessions=winners)
         sessions, everyone = write_sessions(stage.folder, buyers), write_sessions(stage.folder, winners)
         for number in range(1, rounds + 1):

@@ -16,17 +16,14 @@ from standardwebhooks import Webhook
 from harness import Sale, Shop, program
 from harness.website import Website
 
-from ..stage import SESSION_MINUTES, Stage
+from ..checks import WrongOutcome, expect
+from ..stage import Stage
 
 PASSES = 10
 """How often each buyer comes in the repeated rush."""
 
 _PATIENCE = 120  # Seconds that a crowd, and then its orders, may take.
 _FIRST_HASHED_BUYER = 2**62
-
-
-class WrongOutcome(Exception):
-    """The replies or the stores are not what the round must leave, so its speed means nothing."""
 
 
 @dataclass(frozen=True)
@@ -59,11 +56,11 @@ def rush(stage: Stage, headers: Path, login: dict[str, str]) -> tuple[float, flo
                 "duplicate": units * (passes - 1),
                 "sold_out": (buyers - units) * passes,
             }
-            _expect("replies", crowd.replies, {kind: count for kind, count in expected.items() if count})
+            expect("replies", crowd.replies, {kind: count for kind, count in expected.items() if count})
             _wait_for_orders(sale)
             orders = _checked_orders(sale, units)
             named = sum(order["user_id"] >= _FIRST_HASHED_BUYER for order in orders)
-            _expect("orders of the provider's subjects", named, units if login else 0)
+            expect("orders of the provider's subjects", named, units if login else 0)
             rates.append(crowd.rate)
     return rates[0], rates[1]
 
@@ -74,7 +71,7 @@ def all_win(stage: Stage, headers: Path) -> float:
     with _serving(stage) as shop:
         sale = shop.sale(buyers)
         crowd = _send(sale, headers)
-        _expect("replies", crowd.replies, {"won": buyers})
+        expect("replies", crowd.replies, {"won": buyers})
         stored = _wait_for_orders(sale)
         _checked_orders(sale, buyers)
     return buyers / (stored - crowd.start)
@@ -90,7 +87,7 @@ def all_win_with_webhook(stage: Stage, headers: Path) -> tuple[float, float]:
         with _serving(stage, env={"SECKILL_WEBHOOKS": webhooks}) as shop:
             sale = shop.sale(buyers)
             crowd = _send(sale, headers)
-            _expect("replies", crowd.replies, {"won": buyers})
+            expect("replies", crowd.replies, {"won": buyers})
             stored = _wait_for_orders(sale)
             _wait("the webhook", lambda: shop.admin.get("/admin/webhooks").ok()[0]["lag"] == 0)
             orders = _checked_orders(sale, buyers)
@@ -100,9 +97,9 @@ def all_win_with_webhook(stage: Stage, headers: Path) -> tuple[float, float]:
         event for visit in endpoint.visits for event in webhook.verify(visit.body, visit.headers)["data"]
     ]
     sequences = [event["sequence"] for event in events]
-    _expect("events once each and in order", sequences == sorted(set(sequences)), True)
+    expect("events once each and in order", sequences == sorted(set(sequences)), True)
     told = {int(event["orderId"]) for event in events if event["voucherId"] == sale.id}
-    _expect("orders that only MySQL or the endpoint has", len(told ^ {order["id"] for order in orders}), 0)
+    expect("orders that only MySQL or the endpoint has", len(told ^ {order["id"] for order in orders}), 0)
     return buyers / (stored - crowd.start), buyers / (endpoint.visits[-1].time - crowd.start)
 
 
@@ -110,10 +107,7 @@ def all_win_with_webhook(stage: Stage, headers: Path) -> tuple[float, float]:
 def _serving(
     stage: Stage, *, login: dict[str, str] | None = None, env: dict[str, str] | None = None
 ) -> Iterator[Shop]:
-    stage.forget_sales()
-    with contextlib.closing(stage.new_shop("login")) as shop:
-        shop.configure(http={"threads": None}, shop={"session_ttl": f"{SESSION_MINUTES}m"}, login=login or {})
-        shop.run("migrate").ok()
+    with stage.migrated_shop("login", {"login": login or {}}) as shop:
         shop.serve(env=env)
         shop.sale(1).buy_when_available(1).stored()  # Every role has connected.
         yield shop
@@ -162,13 +156,8 @@ def _checked_orders(sale: Sale, units: int) -> list[dict[str, Any]]:
     orders: list[dict[str, Any]] = shop.sql(
         "SELECT id, user_id FROM tb_voucher_order WHERE voucher_id = %s", sale.id
     )
-    _expect("orders and buyers", (len(orders), len({order["user_id"] for order in orders})), (units, units))
-    _expect("holders in Redis", shop.redis.scard(f"seckill:order:{sale.id}"), units)
+    expect("orders and buyers", (len(orders), len({order["user_id"] for order in orders})), (units, units))
+    expect("holders in Redis", shop.redis.scard(f"seckill:order:{sale.id}"), units)
     if (audit := shop.run("audit", sale.id, timeout=600)).status:
         raise WrongOutcome(f"audit: {audit!r}")
     return orders
-
-
-def _expect(what: str, found: object, expected: object) -> None:
-    if found != expected:
-        raise WrongOutcome(f"{what}: expected {expected}, found {found}")

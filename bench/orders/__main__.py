@@ -1,0 +1,80 @@
+"""Measures what follows a win: polling, paying and cancelling, idle sales, and a whole sale beside Spring.
+
+Exits with 1 if a reply or a store was wrong. A missed target is reported, and is no error.
+"""
+
+import argparse
+import shlex
+import sys
+
+from harness import BINARY
+
+from ..checks import WrongOutcome
+from ..contest import say
+from ..options import names_from, positive, settings
+from ..stage import cores, temporary_stage
+from .changes import cancel, pay, pollers
+from .findings import Findings
+from .idle import idle
+from .lookups import queued, stored
+from .scene import Run
+
+WORKLOADS = {
+    "stored": stored,
+    "queued": queued,
+    "pay": pay,
+    "cancel": cancel,
+    "pollers": pollers,
+    "idle": idle,
+}
+
+_BUYERS = 200_000
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="./dev bench orders",
+        description=__doc__,
+        epilog="workloads:\n" + "\n".join(f"  {name:12}{each.__doc__}" for name, each in WORKLOADS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add("--only", type=names_from(WORKLOADS), default=list(WORKLOADS), help="workloads, with commas")
+    add("--rounds", type=positive(int), default=3, help="of each workload (3)")
+    add("--seconds", type=positive(float), default=2, help="for which each load is sent (2)")
+    add("--scale", type=positive(float), default=1, help="multiplies buyers, orders and sales; 0.01 to 3 (1)")
+    add("--set", type=settings, default={}, help="seckill's settings, as in 'http.threads=1;limit.rate=0'")
+    options = parser.parse_args()
+    if not 0.01 <= options.scale <= 3:
+        parser.error("--scale must be from 0.01 to 3")
+    if not 0.1 <= options.seconds <= 60:
+        parser.error("--seconds must be from 0.1 to 60")
+    if not BINARY.exists():
+        parser.error(f"{BINARY} is missing; run ./dev build")
+    return options
+
+
+def main() -> int:
+    options = parse_arguments()
+    findings, faults = Findings(), []
+    with temporary_stage() as stage:
+        stage.start(sessions=round(_BUYERS * options.scale))
+        for name in options.only:
+            say(name)
+            # A workload's figures count only once all its checks have passed.
+            run = Run(stage, Findings(), options.set, options.rounds, options.seconds, options.scale)
+            try:
+                WORKLOADS[name](run)
+            except WrongOutcome as fault:
+                faults.append(f"The workload `{name}` does not count. {fault}")
+                say(faults[-1])
+            else:
+                findings.include(run.findings)
+    command = shlex.join(["./dev", "bench", "orders", *sys.argv[1:]])
+    heading = f"`{command}` on {cores()} cores: medians, with the lowest and highest round."
+    print(heading, findings.to_markdown(), *faults, sep="\n\n")
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,79 @@
+"""What thousands of open sales cost while nobody buys in them."""
+
+import time
+from dataclasses import replace
+
+from harness import Sale, eventually
+
+from ..checks import expect
+from ..imports import sheet
+from .findings import Target
+from .lookups import stored_lookups
+from .replay import Load
+from .scene import Run, Scene, new_scene
+
+_SALES = 3000
+_REST = 2.5  # Times --seconds: both the pause before Redis's commands are counted, and the count.
+
+
+def idle(run: Run) -> None:
+    """3,000 open sales without a buyer: Redis's commands, lookups, and a first win"""
+    sales = run.scaled(_SALES)
+    add, title = run.findings.add_figure, f"{sales:,} idle sales"
+    for _ in range(run.rounds):
+        with new_scene(run) as scene:
+            lookups = [
+                replace(load, connections=1) for load in stored_lookups(scene, run.orders // 10, sales=1)
+            ]
+            alone = [_milliseconds(scene, load) for load in lookups]
+            _import_sales(scene, sales)
+            add(f"{title}: Redis commands a second", _commands_at_rest(scene, title), Target("≤", 500))
+            for load, before in zip(lookups, alone, strict=True):
+                ratio = _milliseconds(scene, load) / before
+                add(f"{title}: {load.title.lower()}, to its time with one sale", ratio, Target("≤", 2))
+
+            dormant = Sale(scene.shop, scene.shop.scalar("SELECT MAX(voucher_id) FROM tb_seckill_voucher"))
+            add(f"{title}: until the first win in one is stored, s", _first_win(dormant), Target("≤", 1.5))
+            new = scene.shop.sale(1)
+            add(f"{title}: until a new sale's first win is stored, s", _first_win(new), Target("≤", 1.5))
+
+
+def _milliseconds(scene: Scene, load: Load) -> float:
+    """The mean time of a request."""
+    (tally,) = scene.send(load, seconds=scene.run.seconds / 4)
+    expect(f"{load.title}: `busy`", tally.busy, 0)
+    return 1000 / tally.rate
+
+
+def _import_sales(scene: Scene, sales: int) -> None:
+    path = scene.shop.folder / "sales.csv"
+    path.write_text(sheet(sales))
+    scene.shop.run("sale", "import", path, timeout=900).ok()
+    expect("sales in Redis", len(scene.shop.redis.keys("seckill:stock:*")), sales + 1)
+
+
+def _commands_at_rest(scene: Scene, title: str) -> float:
+    """A second. Those that scripts run are counted too."""
+    run, service = scene.run, scene.shop.server.pid
+
+    def commands() -> int:
+        return int(scene.shop.redis.info("stats")["total_commands_processed"])
+
+    time.sleep(_REST * run.seconds)
+    cpu, before, began = run.cpu_seconds(service), commands(), time.monotonic()
+    time.sleep(_REST * run.seconds)
+    counted, seconds = commands() - before, time.monotonic() - began
+    used = run.cpu_since(cpu, service, load=0)
+    for name in ("service", "redis", "mysql"):
+        run.findings.add_figure(f"{title}: {name}, % of a core", 100 * used[name] / seconds)
+    return counted / seconds
+
+
+def _first_win(sale: Sale) -> float:
+    """Seconds from the first try to buy until MySQL has the row."""
+    began = time.monotonic()
+    order = sale.buy_when_available(10**9 + sale.id)
+    rows = eventually(sale.rows)
+    seconds = time.monotonic() - began
+    expect("the first win's row", [str(row["id"]) for row in rows], [order.id])
+    return seconds
