@@ -20,6 +20,11 @@ HandOver::HandOver(Stores& stores)
       ids_{{.prefix = stores.policy.id_prefix, .date_separator = stores.policy.id_date_separator},
            std::chrono::floor<std::chrono::seconds>(current_time())} {}
 
+/// The next keeper reports the lines, and a sum over all processes must not count them twice.
+HandOver::~HandOver() {
+    line_backlog = 0;
+}
+
 bool HandOver::run(std::span<const Sale> sales) {
     const auto states = try_inspect(stores_.redis, sales);
     std::int64_t waiting = 0;

@@ -10,6 +10,8 @@ namespace seckill::line {
 class HandOver {
 public:
     explicit HandOver(Stores& stores);
+    HandOver(const HandOver&) = delete;
+    ~HandOver();
 
     /// Takes one bounded piece of each line that has work. Returns whether one may have more.
     bool run(std::span<const Sale> sales);

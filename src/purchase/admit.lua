@@ -26,6 +26,8 @@ for i = 1, #buyers do
     local buyer = buyers[i]
     if buyer == UNREAD then
         letters[i] = UNREAD
+    elseif held[i] == 1 and #buyer >= 19 and is_a_namesakes(redis.call('HGET', order_ids, buyer), buyer, 's') then
+        letters[i] = BUSY
     elseif held[i] == 1 or has_won[buyer] then
         letters[i], duplicates[#duplicates + 1] = DUPLICATE, buyer
     elseif closed then

@@ -126,6 +126,7 @@ for i, request in ipairs(requests) do
         letter = wants_units and BUSY or NO_ENTRY  -- Another subject has the same hash.
     else
         letter, word = actions[action](i, entry, unpack(request))
+        if letter == DUPLICATE and is_a_namesakes(word, buyer, subject) then letter, word = BUSY, nil end
     end
     letters[i] = letter
     if word ~= nil then words[#words + 1] = word end

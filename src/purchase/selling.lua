@@ -57,6 +57,16 @@ local function grant(buyer, quantity, ticket, subject)
     return order_id
 end
 
+-- Whether the order is that of another subject with the same user id. Only ids of 19 digits come from a hash.
+local function is_a_namesakes(order_id, buyer, subject)
+    if #buyer < 19 or not order_id then return false end
+    local words = redis.call('HGET', claims, order_id)
+    for i = 1, #details, 2 do
+        if details[i] == order_id then words = details[i + 1] end
+    end
+    return (words and words:match('%w+$') or 's') ~= subject
+end
+
 -- The wins and any changes of the line go to the outbox in the same step that makes them.
 local function record_wins(line_changes)
     if #winners == 0 and not line_changes then return end

@@ -3,21 +3,29 @@
 import pytest
 
 from harness import eventually
+from harness.line import LineSale
 from harness.planting import WITHOUT_KEEPER, make_due
+
+WAITING = 'seckill_backlog{hop="line"}'
 
 
 def test_a_keeper_that_lost_mysql_leaves_the_lock_to_another(idle_shop):
     shop = idle_shop
     shop.serve(WITHOUT_KEEPER)
     order = shop.sale(pay_within=3600).buy_when_available(1).stored()
+    with_line = LineSale(shop, 1)
+    with_line.buy_when_available(1)
+    with_line.join(2, 3)
     direct = {"url": shop.settings["mysql"]["url"]}
     link = shop.proxy("mysql")
-    shop.serve("keeper").wait_for_log("keeper_leading")
-    shop.serve("keeper", mysql=direct)
+    first = shop.serve("keeper")
+    eventually(lambda: first.metrics()[WAITING] == 2)
+    second = shop.serve("keeper", mysql=direct)
 
     link.cut(refuse=True)
     make_due(order)
     order.wait_for("expired", timeout=60)
+    eventually(lambda: (first.metrics()[WAITING], second.metrics()[WAITING]) == (0, 2))
 
 
 def test_a_sale_that_cannot_be_rebuilt_keeps_no_other_closed(idle_shop):

@@ -41,7 +41,8 @@ class Caller:
         self.unseen = {found.ok().definition.raw["operationId"] for found in self.schema.get_all_operations()}
 
     def __call__(self, name, *, token=None, code=None, query=None, body=None, **path):
-        content = {} if body is None else {"body": body, "media_type": "application/json"}
+        media_type = "text/csv" if isinstance(body, str) else "application/json"
+        content = {} if body is None else {"body": body, "media_type": media_type}
         case = self.schema.find_operation_by_id(name).Case(path_parameters=path, query=query, **content)
         headers = {"Authorization": token or f"Bearer {self.up.admin_token}"}
         response = case.call_and_validate(
@@ -94,6 +95,13 @@ def sell_by_rules(call):
     call("deleteSale", id=sister)
     actions = call("listActions", query={"voucherId": sister})
     assert [each["action"] for each in actions] == ["delete", "edit", "create"]
+
+
+def import_a_sheet(call):
+    sheet = "sku,title,price,stock,beginTime,endTime\nT-2,Tea,19.99,5,2027-11-11,2027-11-13\n"
+    call("importSales", body=sheet.replace("19.99", "19.999"), code="invalid")
+    reports = [call("importSales", body=sheet, query=query) for query in ({"dryRun": "true"}, {}, {})]
+    assert [report["sales"][0]["result"] for report in reports] == ["new", "created", "exists"]
 
 
 def draw(call, buyers):
@@ -189,6 +197,7 @@ def test_every_operation_succeeds_as_described(up):
     call("getDemoFile", file="demo.css")
 
     sell_by_rules(call)
+    import_a_sheet(call)
     draw(call, buyers)
     look_after_the_service(call, sale)
     assert call.unseen == set()

@@ -68,6 +68,27 @@ def test_a_number_that_equals_a_subjects_id_can_neither_read_nor_cancel_that_buy
     assert ann.get(f"/voucher-order/{order}").state == "unpaid"
 
 
+@pytest.mark.parametrize("rules", [{}, {"maxQuantity": 2}], ids=["plain", "ruled"])
+@pytest.mark.parametrize("winner", ["subject", "number"])
+def test_a_buyer_is_never_told_that_a_namesakes_order_is_theirs(shop, rules, winner):
+    sale, ann = shop.sale(**rules), KEY.token("ann")
+    user = Client(shop.server.port, ann).get("/user/me").ok()["id"]
+    twin = shop.admin.post("/admin/sessions", {"id": user}).ok()
+    first, second = (ann, twin) if winner == "subject" else (twin, ann)
+    other, path = Client(shop.server.port, second), f"/voucher-order/seckill/{sale.id}"
+
+    order = buy(shop, sale, first).json["orderId"]
+    sale.wait_for_rows(1)
+    refusal = other.post(path)
+    assert (refusal.code, refusal.json.get("orderId")) == ("busy", None)
+    assert other.get(path).code == "no_such_order"
+    again = buy(shop, sale, first)
+    assert (again.code, again.json["orderId"]) == ("duplicate", order)
+
+    Client(shop.server.port, first).post(f"/voucher-order/{order}/cancel").ok()
+    assert buy(shop, sale, second).success
+
+
 @pytest.mark.parametrize("kind", ["provider", "own token", "session"])
 def test_only_a_member_buys_in_a_sale_for_a_group(shop, kind):
     def token(subject, groups):
