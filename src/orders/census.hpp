@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "model/order.hpp"
@@ -17,6 +18,7 @@ struct Brief {
     OrderId id{};
     OrderState state = OrderState::unpaid;
     std::int64_t quantity = 1;
+    std::string subject;
 };
 
 std::int64_t count_rejected(MySql& mysql, SaleId sale);

@@ -86,9 +86,14 @@ private:
             std::vector<Claim> live;
             std::vector<Holder> ended;
             for (const auto& order : page) {
-                if (is_live(order.state))
-                    live.push_back({.buyer = order.buyer, .order = order.id, .quantity = order.quantity});
-                if (!is_live(order.state)) ended.push_back({order.buyer, order.id});
+                if (is_live(order.state)) {
+                    live.push_back({.buyer = order.buyer,
+                                    .order = order.id,
+                                    .quantity = order.quantity,
+                                    .subject = order.subject});
+                } else {
+                    ended.push_back({order.buyer, order.id});
+                }
             }
             closed_.fill(live);
             if (closed_.beside_hmdp()) hmdp::keep_as_holders(stores_.redis, sale_->id, closed_.mark(), ended);

@@ -29,7 +29,7 @@ def test_a_draw_from_its_commitment_to_its_wait_list(shop):
     assert not {"place", "rank"} & sale.entry(7001).ok().keys()
     assert (sale.get().state, sale.buy(7001).code) == ("taking_entries", "draw_pending")
     assert not any(sale.published().get(name) for name in ("secret", "seed", "manifestHash"))
-    assert shop.http.get(f"{sale.path}/manifest").status != 200
+    assert shop.http.get(f"{sale.path}/manifest").code == "draw_pending"
     secret = shop.scalar("SELECT secret FROM seckill_draw WHERE voucher_id = %s", sale.id)
     shown = [shop.admin.get(path).text for path in (sale.path, f"/admin/sales/{sale.id}", "/admin/actions")]
     assert secret not in "".join([*shown, shop.server.log])
@@ -103,9 +103,9 @@ def test_the_time_moves_until_entries_close_and_never_after(shop):
 
 
 def test_a_sale_without_a_draw_says_so(shop):
-    for path in (f"/voucher/seckill/{shop.sale(waitList=True).id}/draw", "/voucher/seckill/987654/draw"):
-        assert not shop.http.get(path).success
-        assert shop.http.get(f"{path}/manifest").status != 200
+    for sale, code in ((shop.sale(waitList=True).id, "no_draw"), (987654, "no_such_sale")):
+        path = f"/voucher/seckill/{sale}/draw"
+        assert shop.http.get(path).code == shop.http.get(f"{path}/manifest").code == code
         assert run_seckill("draw", "verify", shop.server.url + path).status == 1
 
 

@@ -70,7 +70,10 @@ def test_a_drill_sells_exactly_the_stock_of_an_unlisted_sale(shop):
     sale = Sale(shop, report["voucherId"])
     assert len(sale.live_orders()) == 200
     assert sale.audit().balanced
-    assert shop.scalar("SELECT status FROM tb_voucher WHERE id = %s", sale.id) != 1
+    listed = shop.sale()
+    for shop_id in (0, 1):
+        offered = [each["id"] for each in shop.http.get(f"/voucher/list/{shop_id}").ok()]
+        assert (listed.id in offered, sale.id in offered) == (shop_id == 1, False)
 
 
 def test_the_table_names_the_figures_and_a_pipe_gets_no_bar(shop):

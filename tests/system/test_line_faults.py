@@ -301,8 +301,11 @@ def test_draws_of_a_campaign_on_a_cluster_through_a_failover(make_shop, own, tmp
     assert large.enter(1).code == "campaign_limit"
     small.close().assert_fairly_drawn()
 
-    cluster.owner(alone.key("line")).kill()
+    master = cluster.owner(alone.key("line"))
+    master.kill()
     cluster.await_failover(alone.key("line"))
+    master.start()  # As the replica that `redis.replicas` waits for.
+    cluster.await_health()
     for sale in (alone.close(), large.close()):
         winners, others = sale.assert_fairly_drawn()
         eventually(lambda sale=sale, winners=winners: sale.order_of(winners[0]).cancel().ok())

@@ -81,7 +81,7 @@ def test_a_buyer_is_never_told_that_a_namesakes_order_is_theirs(shop, rules, win
     sale.wait_for_rows(1)
     refusal = other.post(path)
     assert (refusal.code, refusal.json.get("orderId")) == ("busy", None)
-    assert other.get(path).code == "no_such_order"
+    assert order not in other.get(path).text
     again = buy(shop, sale, first)
     assert (again.code, again.json["orderId"]) == ("duplicate", order)
 

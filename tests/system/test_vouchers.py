@@ -257,7 +257,8 @@ def test_a_watched_sale_stays_visible_while_mysql_is_away(idle_shop):
 
 @pytest.mark.sanitized
 def test_a_sale_is_created_listed_and_shown_by_command(shop):
-    created = shop.run("sale", "create", "--title", "春季 🎉", "--stock", "1,000", "--pay-within", "15m").ok()
+    fields = ["--title", "春季 🎉", "--stock", "1,000", "--pay-value", "800", "--pay-within", "15m"]
+    created = shop.run("sale", "create", *fields).ok()
     sale = Sale(shop, int(created.stdout))
     sale.buy(1).stored()
 

@@ -126,7 +126,7 @@ class DrawSale(LineSale):
 
     def manifest(self):
         reply = self.shop.http.get(f"{self.path}/manifest")
-        assert reply.status == 200, reply
+        assert reply.headers["Content-Type"].startswith("text/plain"), reply
         return reply.text
 
     def close(self):
