@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "api/envelope.hpp"
+#include "api/routes/service.hpp"
 #include "api/routes/webhooks.hpp"
 #include "api/worker_call.hpp"
 #include "http/pattern.hpp"
@@ -33,6 +34,7 @@ Dispatcher::Dispatcher(Context context) : context_{std::move(context)} {
         add(order_routes());
         add(login_routes());
         add(webhook_routes());
+        add(service_routes());
         add(console_routes(), Part::console);
         if (context_.site.demo) add(demo_routes(), Part::demo);
     }

@@ -81,6 +81,12 @@ http::Response success(json::value data) {
             .headers = "Cache-Control: no-store\r\n"};
 }
 
+http::Response success_again(json::value data) {
+    auto response = success(std::move(data));
+    response.body.insert(response.body.size() - 1, R"(,"repeated":true)");
+    return response;
+}
+
 http::Response success_page(json::array items, const std::optional<std::string>& next) {
     auto response = success(std::move(items));
     if (next)

@@ -15,6 +15,8 @@
 namespace seckill::api {
 
 http::Response success(boost::json::value data);
+/// For a change that had been made before this request.
+http::Response success_again(boost::json::value data);
 http::Response success_page(boost::json::array items, const std::optional<std::string>& next);
 http::Response failure(int status, std::string_view code, std::string_view message,
                        const boost::json::object& details = {});

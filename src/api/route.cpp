@@ -12,11 +12,18 @@ StoreOptions impatient(StoreOptions options) {
     return options;
 }
 
+StoreOptions for_probing(StoreOptions options) {
+    constexpr std::chrono::seconds patience{2};
+    options.mysql.timeout = std::min(options.mysql.timeout, patience);
+    options.rabbitmq.timeout = std::min<std::chrono::milliseconds>(options.rabbitmq.timeout, patience);
+    return options;
+}
+
 }  // namespace
 
 ShopWorkers::ShopWorkers(bool wanted, const StoreOptions& options)
     : lanes_{Workers{"shop", wanted ? 8 : 0, options}, Workers{"audits", wanted ? 2 : 0, options},
-             Workers{"pauses", wanted ? 2 : 0, impatient(options)}} {}
+             Workers{"pauses", wanted ? 2 : 0, impatient(options)}, Workers{"status", wanted ? 1 : 0, for_probing(options)}} {}
 
 void ShopWorkers::stop() {
     for (auto& lane : lanes_) lane.stop();

@@ -23,6 +23,7 @@ enum class Lane : std::uint8_t {
     usual,
     slow,    ///< Audits and repairs.
     urgent,  ///< Pauses, which must get through while MySQL hangs.
+    status,  ///< Asks which stores answer, and so waits for those that do not.
 };
 
 class ShopWorkers {
@@ -34,7 +35,7 @@ public:
     void stop();
 
 private:
-    std::array<Workers, 3> lanes_;
+    std::array<Workers, 4> lanes_;
 };
 
 /// What one event loop's routes work with.

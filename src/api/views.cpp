@@ -106,6 +106,8 @@ json::object to_json(const sales::SaleView& view, const Zone& zone) {
         .put("queued", view.queued)
         .put("owed", view.owed);
     out.put("loaded", view.loaded);
+    if (view.standing.terms.paused) out.put("paused", true);
+    if (sale.retired) out.put("retired", true);
     View orders;
     for (const auto& [state, count] : view.orders) orders.put(name(state), count);
     if (!view.orders.empty()) out.put("orders", orders.take());

@@ -27,7 +27,7 @@ Order reread(Stores& stores, const Order& order) {
 
 }  // namespace
 
-Answer<Order> change_order(Stores& stores, const ChangeRequest& request) {
+Answer<Order> change_order(Stores& stores, const ChangeRequest& request, bool* repeated) {
     auto found = find_order(stores, request.order, request.buyer);
     if (!found) {
         // It may be one that MySQL lost, or has only just got back.
@@ -50,6 +50,7 @@ Answer<Order> change_order(Stores& stores, const ChangeRequest& request) {
         const auto next = judge(stores, order, request);
         if (const auto* const denial = std::get_if<Denial>(&next)) return deny(*denial, order.state);
         const auto state = std::get<OrderState>(next);
+        if (repeated != nullptr) *repeated = state == order.state;
         if (state == order.state) return number(order.id);
         if (state == OrderState::cancelled && stores.on_hold)
             throw WentBack{"MySQL went back, so the order may have been paid; see `seckill recover`"};

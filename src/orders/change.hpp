@@ -23,6 +23,7 @@ struct ChangeRequest {
 };
 
 /// Makes the change under the order's row lock, so that of two racing changes exactly one wins.
-Answer<Order> change_order(Stores& stores, const ChangeRequest& request);
+/// `repeated` is set if the order was in the wanted state before.
+Answer<Order> change_order(Stores& stores, const ChangeRequest& request, bool* repeated = nullptr);
 
 }  // namespace seckill::orders

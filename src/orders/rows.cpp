@@ -55,9 +55,7 @@ Order read_order(Row row) {
     return order;
 }
 
-}  // namespace
-
-std::vector<Order> find_stored(MySql& mysql, const Filter& filter) {
+std::vector<Order> select_stored(MySql& mysql, const Filter& filter) {
     const auto range = ids_to_search(mysql, filter);
     if (!range) return {};
     const auto status = status_of(filter.state.value_or(OrderState::unpaid));
@@ -82,6 +80,22 @@ std::vector<Order> find_stored(MySql& mysql, const Filter& filter) {
                  order.sku);
     });
     sort_and_cut(orders, filter);
+    return orders;
+}
+
+}  // namespace
+
+std::vector<Order> find_stored(MySql& mysql, const Filter& filter) {
+    if (!filter.sku || filter.sale || filter.buyer || filter.id || filter.payment_id)
+        return select_stored(mysql, filter);
+    // Asked at once, MySQL would sort all orders of the sku for each page. Each sale's are in order already.
+    std::vector<Order> orders;
+    auto of_sale = filter;
+    for (const auto sale : mysql.column<SaleId>(statement(sql::sales_with_sku, filter.sku))) {
+        of_sale.sale = sale;
+        std::ranges::move(select_stored(mysql, of_sale), std::back_inserter(orders));
+        sort_and_cut(orders, filter);
+    }
     return orders;
 }
 

@@ -17,6 +17,9 @@ ORDER BY o.id ?5 LIMIT ?6;
 (?1 IS NULL OR COALESCE(o.subject, '') = CAST(?1 AS BINARY)) AND (?2 IS NULL OR x.sku = ?2)
 AND (?3 IS NULL OR o.create_time >= ?3) AND (?4 IS NULL OR o.create_time < ?4);
 
+-- name: sales_with_sku
+SELECT voucher_id FROM seckill_sale WHERE sku = ?;
+
 -- name: units_in_orders
 SELECT SUM(quantity) FROM tb_voucher_order WHERE id IN (?);
 

@@ -192,6 +192,11 @@ Recovery describe_recovery(MySql& mysql) {
     return recovery;
 }
 
+std::optional<LossState> unsettled_loss(MySql& mysql) {
+    const auto state = mysql.value(statement(sql::unsettled_loss));
+    return state ? std::optional{static_cast<LossState>(*state)} : std::nullopt;
+}
+
 void accept_loss(Stores& stores, std::string_view actor) {
     stores.transact([&] {
         if (stores.mysql.execute(statement(sql::accept_losses, actor)) > 0)

@@ -43,6 +43,9 @@ bool recover(Stores& stores);
 
 Recovery describe_recovery(MySql& mysql);
 
+/// `recovering` or `held`, if a loss is in one of those states.
+std::optional<LossState> unsettled_loss(MySql& mysql);
+
 /// Ends the hold: orders expire again, and sales are rebuilt from what MySQL has.
 void accept_loss(Stores& stores, std::string_view actor);
 

@@ -27,6 +27,9 @@ UPDATE seckill_loss SET state = ?, restored = ?, missing = ? WHERE id = ?;
 SELECT state, kept_time, create_time, restored, missing, accepted_by, kept_sale, lost_sale FROM seckill_loss
 ORDER BY id DESC LIMIT 100;
 
+-- name: unsettled_loss
+SELECT state FROM seckill_loss WHERE state < 2 ORDER BY state LIMIT 1;
+
 -- name: count_doubtful
 SELECT COUNT(*) FROM tb_voucher_order WHERE status IN (1, 2);
 

@@ -61,7 +61,7 @@ std::chrono::milliseconds SaleWatch::pause() const {
 
 void SaleWatch::examine(const Sale& sale, const LiveSale& live, std::int64_t units_set_aside) {
     // The two readings are of different moments, so this only says whether to look properly.
-    if (sales::diagnose(sale, live, stores_.policy).remedy != sales::Remedy::none) {
+    if (sales::diagnose(stores_, sale, live).remedy != sales::Remedy::none) {
         if (const auto reason = sales::bring_in_step(stores_, sale.id)) {
             rebuilds_.push_back({sale.id, *reason});
             return;

@@ -35,4 +35,6 @@ void record_action(MySql& mysql, SaleId sale, std::string_view verb, std::string
 std::vector<Action> list_actions(MySql& mysql, std::optional<SaleId> sale, std::optional<std::int64_t> before,
                                  std::size_t limit);
 
+bool end_was_edited_within(MySql& mysql, SaleId sale, std::chrono::milliseconds span);
+
 }  // namespace seckill::sales

@@ -1,10 +1,22 @@
 #include "sales/diagnosis.hpp"
 
 #include "hmdp/beside.hpp"
+#include "sales/actions.hpp"
 
 namespace seckill::sales {
+namespace {
 
-Diagnosis diagnose(const Sale& sale, const LiveSale& live, const Policy& policy) {
+/// A sale whose end was moved into the past stopped at that edit, which may have been a slip.
+bool stopped_long_ago(Stores& stores, const Sale& sale, const LiveSale& live) {
+    const auto long_ago = live.now - stores.policy.retain;
+    if (sale.terms.end > long_ago || (live.known && live.terms.end > long_ago)) return false;
+    return !end_was_edited_within(stores.mysql, sale.id, stores.policy.retain);
+}
+
+}  // namespace
+
+Diagnosis diagnose(Stores& stores, const Sale& sale, const LiveSale& live) {
+    const auto& policy = stores.policy;
     constexpr std::chrono::seconds abandoned_after{3};
     const auto rebuild = [](std::string_view reason) { return Diagnosis{Remedy::rebuild, reason}; };
 
@@ -18,7 +30,7 @@ Diagnosis diagnose(const Sale& sale, const LiveSale& live, const Policy& policy)
         live.outbox == 0 && !sale.target_total && live.stock.value_or(sale.stock) == sale.stock;
     // The Java app ignores the window, and cannot sell without the keys.
     if (settled && !hmdp::sells(sale, policy) && live.waiting == 0 &&
-        live.now >= sale.terms.end + policy.retain)
+        stopped_long_ago(stores, sale, live))
         return {Remedy::retire};
     if (sale.generation == 0) return {Remedy::load};
 

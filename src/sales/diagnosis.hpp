@@ -18,6 +18,6 @@ struct Diagnosis {
 };
 
 /// Compares the two sides' figures. It is exact only if the sale's row was locked while both were read.
-Diagnosis diagnose(const Sale& sale, const LiveSale& live, const Policy& policy);
+Diagnosis diagnose(Stores& stores, const Sale& sale, const LiveSale& live);
 
 }  // namespace seckill::sales

@@ -49,6 +49,15 @@ void save_pause(Stores& stores, Sale sale) {
                   {{"paused", {{"from", false}, {"to", true}}}});
 }
 
+/// Retirement counts from the log's last edit of the end, so one that passed the service by is logged too.
+void log_end_set_by_sql(Stores& stores, const Sale& sale, const LiveSale& live) {
+    if (live.edit_number != sale.edit_number || live.terms.end == sale.terms.end) return;
+    auto before = sale.terms;
+    before.end = live.terms.end;
+    record_action(stores.mysql, sale.id, "edit", by_system,
+                  changes_between(&before, &sale.terms, stores.mysql.options().zone));
+}
+
 /// Redis goes first: if the commit is lost, the next sweep finds a sale without keys that is due to retire.
 void retire(Stores& stores, Sale sale) {
     orders::for_owed_releases(stores.mysql, sale.id, [&](std::span<const orders::Release> page) {
@@ -66,7 +75,8 @@ void retire(Stores& stores, Sale sale) {
 std::optional<std::string_view> apply_remedy(Stores& stores, Sale& sale) {
     std::optional<std::string_view> rebuild;
     if (!stores.policy.beside_hmdp) note_rules(stores.mysql, sale);  // Someone may have set one by SQL.
-    const auto diagnosis = diagnose(sale, inspect(stores.redis, sale.place()), stores.policy);
+    const auto live = inspect(stores.redis, sale.place());
+    const auto diagnosis = diagnose(stores, sale, live);
     // During a hold MySQL may lack orders, so nothing that was on sale before is opened from it.
     const bool opens =
         diagnosis.remedy == Remedy::rebuild ||
@@ -87,6 +97,7 @@ std::optional<std::string_view> apply_remedy(Stores& stores, Sale& sale) {
             finish_restock(stores, sale);
             break;
         case Remedy::configure:
+            log_end_set_by_sql(stores, sale, live);
             configure(stores.redis, sale);
             break;
         case Remedy::save_pause:

@@ -137,6 +137,10 @@ def look_after_the_service(call, sale):
     assert call("settleSale", id=sale)["userIds"] == []
     assert call("repairSale", id=sale, body={"stock": 2})["stock"] == 2
     assert call("listSetAside") == []
+    assert call("getStatus")["mysql"]
+    assert {finding["server"] for finding in call("runDoctor")} >= {"mysql", "rabbitmq"}
+    assert call("listParked") == []
+    assert call("replayParked") == call("discardParked") == {"taken": 0, "left": 0}
     assert call("getRecovery")["settled"]
     assert call("acceptLoss")["losses"] == []
     eventually(lambda: call("listWebhooks")[0]["state"] == "failing")
@@ -164,7 +168,7 @@ def test_every_operation_succeeds_as_described(up):
     call("redeemOrder", orderId=first)
     call("refundOrder", orderId=first, code="already_redeemed")
     call("payDemoOrder", token=bo, orderId=second)
-    call("refundOrder", orderId=second)
+    assert call("refundOrder", orderId=second) == call("refundOrder", orderId=second)
     call("cancelMyOrder", token=cy, orderId=third)
     call("cancelOrder", orderId=fourth)
     call("payOrder", orderId=fourth, body={"paymentId": "p4"}, code="order_ended")

@@ -277,6 +277,31 @@ def test_an_unknown_sale_is_named(shop):
         assert "no such sale" in result.stderr
 
 
+def age_actions(shop):
+    shop.sql("UPDATE seckill_action SET create_time = create_time - INTERVAL 2 HOUR")
+
+
+@pytest.mark.settings(keeper={"retain": "1h"})
+def test_a_wrong_year_can_be_corrected_because_retirement_counts_from_the_slip(shop):
+    by_route, by_sql, forgotten = (shop.sale() for _ in range(3))
+    last_year = {"beginTime": from_now(hours=-9000), "endTime": from_now(hours=-8000)}
+    assert ByRoute(forgotten).edit(**last_year)
+    assert ByRoute(by_route).edit(**last_year)
+    shop.sql(
+        "UPDATE tb_seckill_voucher SET begin_time = '2020-01-01', end_time = '2020-01-02'"
+        " WHERE voucher_id = %s",
+        by_sql.id,
+    )
+    eventually(lambda: by_sql.get().data["state"] == "ended" and by_sql.buy(9).code == "ended")
+
+    # The keeper takes the sales in order, so it has passed the other two by when it retires this one.
+    shop.sql("UPDATE seckill_action SET create_time = '2020-01-01' WHERE voucher_id = %s", forgotten.id)
+    eventually(lambda: shop.admin.get(f"/admin/sales/{forgotten.id}").ok().get("retired"))
+    for sale in (by_route, by_sql):
+        assert ByRoute(sale).edit(endTime=from_now(hours=1))
+        assert sale.buy_when_available(1).success
+
+
 @pytest.mark.settings(keeper={"retain": "1h"})
 def test_a_long_ended_sale_is_retired_once_nothing_is_queued(idle_shop):
     shop = idle_shop
@@ -285,6 +310,7 @@ def test_a_long_ended_sale_is_retired_once_nothing_is_queued(idle_shop):
     order = sale.buy_when_available(1)
     for each, hours in [(recent, 0.5), (sale, 2), (empty, 2)]:
         assert ByRoute(each).edit(endTime=from_now(hours=-hours))
+    age_actions(shop)
     eventually(lambda: empty.redis_stock is None)
     assert sale.buy(1).code == "duplicate"
 

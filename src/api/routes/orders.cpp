@@ -39,6 +39,7 @@ Reply list_orders_of_sale(const Call& call, Stores& stores) {
 Reply search_orders(const Call& call, Stores& stores) {
     const auto& query = call.query();
     auto filter = read_order_filter(query);
+    filter.id = query.id<OrderId>("orderId");
     filter.sale = query.id<SaleId>("voucherId");
     filter.buyer = query.id<BuyerId>("userId");
     filter.payment_id = query.text("paymentId", longest_payment_id);
@@ -76,7 +77,10 @@ Reply change(const Call& call, Stores& stores) {
                            .type = fields.integer("payType", 1, 3),
                            .amount = fields.integer("amount", 0)};
     }
-    return order_reply(call, orders::change_order(stores, request));
+    bool repeated = false;
+    const auto order = orders::change_order(stores, request, &repeated);
+    if (!order || !repeated || Kind == Change::pay) return order_reply(call, order);
+    return success_again(to_json(*order, call.zone()));
 }
 
 Reply list_events(const Call& call, Stores& stores) {

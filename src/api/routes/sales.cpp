@@ -108,13 +108,8 @@ Reply repair_sale(const Call& call, Stores& stores) {
     });
 }
 
-Reply show_activity(const Call& call, Stores& stores) {
-    const std::chrono::seconds span{call.query().integer("seconds", 1, 3600).value_or(120)};
-    const auto id = call.id<SaleId>();
-    const auto live = inspect(stores.redis, locate(stores.redis, id));
-
-    // The backlog matters most while MySQL or RabbitMQ is away, so their parts may be missing.
-    boost::json::object backlog{{"outbox", live.outbox}};
+/// The backlog matters most while MySQL or RabbitMQ is away, so their parts may be missing.
+Answer<void> add_later_hops(Stores& stores, SaleId id, boost::json::object& backlog) {
     std::optional<Answer<sales::SaleView>> view;
     try_and_log("sale_not_seen", [&] { view = sales::view_sale(stores, id); });
     if (view && !*view) return tl::unexpected{view->error()};
@@ -124,10 +119,25 @@ Reply show_activity(const Call& call, Stores& stores) {
         const auto parked = stores.queues.parked().messages;
         backlog.insert({{"queue", queue}, {"parked", parked}});
     });
+    return {};
+}
+
+Reply show_activity(const Call& call, Stores& stores) {
+    const std::chrono::seconds span{call.query().integer("seconds", 1, 3600).value_or(120)};
+    const bool redis_only = call.query().boolean("redisOnly").value_or(false);
+    const auto id = call.id<SaleId>();
+    const auto live = inspect(stores.redis, locate(stores.redis, id));
+
+    boost::json::object backlog{{"outbox", live.outbox}};
+    if (!redis_only) {
+        if (const auto added = add_later_hops(stores, id, backlog); !added) return tl::unexpected{added.error()};
+    }
     const auto points = purchase::read_activity(stores.redis, id, live.now - span);
-    return success({{"serverTime", call.zone().format(live.now)},
-                    {"backlog", backlog},
-                    {"points", to_json_list(points)}});
+    boost::json::object activity{{"serverTime", call.zone().format(live.now)},
+                                 {"backlog", backlog},
+                                 {"points", to_json_list(points)}};
+    if (live.consistent()) activity["stock"] = *live.stock;
+    return success(std::move(activity));
 }
 
 }  // namespace

@@ -1,0 +1,122 @@
+#include "api/routes/service.hpp"
+
+#include <array>
+
+#include "api/routes/order_replies.hpp"
+#include "orders/set_aside.hpp"
+#include "reconcile/recovery.hpp"
+
+namespace seckill::api {
+namespace {
+
+/// Asks each store one cheap question. What a silent store would have told is left out.
+boost::json::object probe_stores(Stores& stores) {
+    boost::json::object status;
+    const auto probe = [&](std::string_view store, const auto& ask) {
+        try {
+            ask();
+            status[store] = true;
+        } catch (const std::exception&) {
+            status[store] = false;  // Its connection has logged the cause.
+        }
+    };
+    probe("redis", [&] { stores.redis.run("EXISTS", sales_key); });
+    probe("mysql", [&] {
+        if (const auto loss = reconcile::unsettled_loss(stores.mysql)) status["loss"] = reconcile::name(*loss);
+        status["setAside"] = orders::count_set_aside(stores.mysql);
+    });
+    probe("rabbitmq", [&] {
+        status["queue"] = stores.queues.orders().messages;
+        status["parked"] = stores.queues.parked().messages;
+    });
+    return status;
+}
+
+/// A probe of a silent store takes seconds, so the requests that piled up meanwhile share its result.
+boost::json::object recent_status(Stores& stores) {
+    thread_local boost::json::object status;
+    thread_local Clock::time_point probed;
+    if (status.empty() || Clock::now() - probed >= std::chrono::milliseconds{500}) {
+        status = probe_stores(stores);
+        probed = Clock::now();
+    }
+    return status;
+}
+
+Task<http::Response> show_status(const Call& call) {
+    const auto& context = call.context;
+    const auto* const token = AdminToken::find(context.site.tokens, call.request.authorization);
+    boost::json::array scopes;
+    for (const auto scope : {Access::read, Access::orders, Access::sales, Access::sessions}) {
+        if (token != nullptr && token->allows(scope)) scopes.emplace_back(name(scope));
+    }
+    const auto probe = [](Stores& stores) { return recent_status(stores); };
+    auto status = co_await context.shop_workers.of(Lane::status).run(context.loop, probe);
+    if (!status) co_return try_again_for_shop(Outcome::busy, "too many requests are waiting for the status");
+    (*status)["scopes"] = std::move(scopes);
+    co_return success(std::move(*status));
+}
+
+/// With connections of its own, as the command has: a trial must leave nothing on a worker's.
+Reply run_doctor(const Call&, Stores& stores) {
+    Stores fresh{{stores.redis.options(), stores.mysql.options(), stores.queues.options(), stores.policy}};
+    return success(findings_json(reconcile::check_and_try_servers(fresh)));
+}
+
+Reply show_parked(const Call& call, Stores& stores) {
+    const auto limit = page_limit(call.query());
+    boost::json::array list;
+    reconcile::for_parked(stores.queues.options(), [&](const reconcile::Parked& message) {
+        stores.check_wanted();
+        if (list.size() < limit) list.push_back(parked_json(message, 1000));
+    });
+    return success(std::move(list));
+}
+
+template <reconcile::Sifted (*Sift)(const rabbitmq::Options&)>
+Reply sift_parked(const Call&, Stores& stores) {
+    stores.may_have_changed = true;
+    const auto [taken, left] = Sift(stores.queues.options());
+    return success({{"taken", taken}, {"left", left}});
+}
+
+}  // namespace
+
+std::string_view level_of(const reconcile::Finding& finding) {
+    constexpr std::array<std::string_view, 3> names{"ok", "unknown", "problem"};
+    return names[static_cast<std::size_t>(finding.level)];
+}
+
+boost::json::array findings_json(const std::vector<reconcile::Finding>& findings) {
+    boost::json::array list;
+    for (const auto& finding : findings) {
+        boost::json::object item{{"level", level_of(finding)},
+                                 {"server", finding.subject},
+                                 {"check", finding.check},
+                                 {"found", finding.detail}};
+        if (finding.level == reconcile::Finding::Level::problem)
+            item.insert({{"promise", finding.promise}, {"change", finding.advice}});
+        list.push_back(std::move(item));
+    }
+    return list;
+}
+
+boost::json::object parked_json(const reconcile::Parked& message, std::size_t most_bytes) {
+    return {{"bytes", message.body.size()},
+            {"readable", !message.fault},
+            {"reason", message.fault.value_or("readable now")},
+            {"body", printable(message.body, most_bytes)}};
+}
+
+std::span<const Route> service_routes() {
+    static constexpr std::array routes{
+        Route{"GET", "/admin/status", Access::read, show_status},
+        Route{"POST", "/admin/doctor", Access::sales, run_doctor, Lane::slow},
+        Route{"GET", "/admin/parked", Access::read, show_parked, Lane::slow},
+        Route{"POST", "/admin/parked/replay", Access::sales, sift_parked<reconcile::replay_parked>, Lane::slow},
+        Route{"POST", "/admin/parked/discard", Access::sales, sift_parked<reconcile::discard_parked>, Lane::slow},
+    };
+    return routes;
+}
+
+}  // namespace seckill::api
