@@ -17,7 +17,8 @@ from .changes import cancel, pay, pollers
 from .findings import Findings
 from .idle import idle
 from .lookups import queued, stored
-from .scene import Run
+from .scene import BUYERS, Run
+from .whole_sale import whole_sale, whole_sale_alone
 
 WORKLOADS = {
     "stored": stored,
@@ -26,21 +27,23 @@ WORKLOADS = {
     "cancel": cancel,
     "pollers": pollers,
     "idle": idle,
+    "whole": whole_sale,
+    "whole-alone": whole_sale_alone,
 }
-
-_BUYERS = 200_000
+_BY_DEFAULT = [name for name in WORKLOADS if name != "whole-alone"]
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="./dev bench orders",
         description=__doc__,
-        epilog="workloads:\n" + "\n".join(f"  {name:12}{each.__doc__}" for name, each in WORKLOADS.items()),
+        epilog="workloads:\n" + "\n".join(f"  {name:13}{each.__doc__}" for name, each in WORKLOADS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("--only", type=names_from(WORKLOADS), default=list(WORKLOADS), help="workloads, with commas")
-    add("--rounds", type=positive(int), default=3, help="of each workload (3)")
+    add("--only", type=names_from(WORKLOADS), default=_BY_DEFAULT, help="workloads, with commas")
+    add("--rounds", type=positive(int), default=3, help="of each short workload (3)")
+    add("--long-rounds", type=positive(int), default=1, help="of `idle` and `whole`, which take long (1)")
     add("--seconds", type=positive(float), default=2, help="for which each load is sent (2)")
     add("--scale", type=positive(float), default=1, help="multiplies buyers, orders and sales; 0.01 to 3 (1)")
     add("--set", type=settings, default={}, help="seckill's settings, as in 'http.threads=1;limit.rate=0'")
@@ -58,11 +61,12 @@ def main() -> int:
     options = parse_arguments()
     findings, faults = Findings(), []
     with temporary_stage() as stage:
-        stage.start(sessions=round(_BUYERS * options.scale))
+        stage.start(sessions=round(BUYERS * options.scale))
         for name in options.only:
             say(name)
             # A workload's figures count only once all its checks have passed.
-            run = Run(stage, Findings(), options.set, options.rounds, options.seconds, options.scale)
+            rounds = options.long_rounds if name in ("idle", "whole") else options.rounds
+            run = Run(stage, Findings(), options.set, rounds, options.seconds, options.scale)
             try:
                 WORKLOADS[name](run)
             except WrongOutcome as fault:

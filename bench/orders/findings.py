@@ -24,6 +24,7 @@ class Target(NamedTuple):
 class Findings:
     """Each title has one value for each round."""
 
+    quiet: bool = False
     _rates: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
     _ratios: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
     _figures: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
@@ -34,12 +35,12 @@ class Findings:
         self._rates[title].append(rate)
         self._ratios[title].append(rate / sold_out)
         self._targets[title] = target
-        say(f"  {title}: {rate:,.0f}/s, {rate / sold_out:.3f} of sold out")
+        self._say(f"{title}: {rate:,.0f}/s, {rate / sold_out:.3f} of sold out")
 
     def add_figure(self, title: str, value: float, target: Target | None = None) -> None:
         self._figures[title].append(value)
         self._targets[title] = target
-        say(f"  {title}: {figure_text(Figure.of([value]))}")
+        self._say(f"{title}: {figure_text(Figure.of([value]))}")
 
     def add_cpu(self, title: str, seconds_by_process: Mapping[str, float], requests: int) -> None:
         self._cpu[title].append({name: used * 1e6 / requests for name, used in seconds_by_process.items()})
@@ -73,6 +74,10 @@ class Findings:
             ]
             tables.append(table(["CPU µs a request", *processes], rows))
         return "\n\n".join(tables)
+
+    def _say(self, progress: str) -> None:
+        if not self.quiet:
+            say(f"  {progress}")
 
     def _judged(self, title: str, values: list[float]) -> list[str]:
         figure = Figure.of(values)

@@ -13,7 +13,8 @@ from .replay import Load
 from .scene import Run, Scene, new_scene
 
 _SALES = 3000
-_REST = 2.5  # Times --seconds: both the pause before Redis's commands are counted, and the count.
+_FEW_COMMANDS = Target("≤", 500)
+_LONGEST_SETTLING = 20
 
 
 def idle(run: Run) -> None:
@@ -27,7 +28,7 @@ def idle(run: Run) -> None:
             ]
             alone = [_milliseconds(scene, load) for load in lookups]
             _import_sales(scene, sales)
-            add(f"{title}: Redis commands a second", _commands_at_rest(scene, title), Target("≤", 500))
+            add(f"{title}: Redis commands a second", _commands_at_rest(scene, title), _FEW_COMMANDS)
             for load, before in zip(lookups, alone, strict=True):
                 ratio = _milliseconds(scene, load) / before
                 add(f"{title}: {load.title.lower()}, to its time with one sale", ratio, Target("≤", 2))
@@ -56,17 +57,23 @@ def _commands_at_rest(scene: Scene, title: str) -> float:
     """A second. Those that scripts run are counted too."""
     run, service = scene.run, scene.shop.server.pid
 
-    def commands() -> int:
-        return int(scene.shop.redis.info("stats")["total_commands_processed"])
+    def commands_a_second(seconds: float) -> float:
+        before = scene.shop.redis.info("stats")["total_commands_processed"]
+        time.sleep(seconds)
+        return float(scene.shop.redis.info("stats")["total_commands_processed"] - before) / seconds
 
-    time.sleep(_REST * run.seconds)
-    cpu, before, began = run.cpu_seconds(service), commands(), time.monotonic()
-    time.sleep(_REST * run.seconds)
-    counted, seconds = commands() - before, time.monotonic() - began
+    # The keeper watches a new sale closely for a while.
+    began = time.monotonic()
+    while commands_a_second(1) > _FEW_COMMANDS.bound and time.monotonic() < began + _LONGEST_SETTLING:
+        pass
+    run.findings.add_figure(f"{title}: waited for Redis to calm down, s", time.monotonic() - began)
+
+    cpu, seconds = run.cpu_seconds(service), 4 * run.seconds
+    rate = commands_a_second(seconds)
     used = run.cpu_since(cpu, service, load=0)
     for name in ("service", "redis", "mysql"):
         run.findings.add_figure(f"{title}: {name}, % of a core", 100 * used[name] / seconds)
-    return counted / seconds
+    return rate
 
 
 def _first_win(sale: Sale) -> float:

@@ -6,7 +6,7 @@ from harness import Reply, Shop
 
 _HEAD = (
     "%s %s HTTP/1.1\r\nHost: shop\r\nUser-Agent: bench\r\nAccept: application/json\r\n"
-    "Content-Length: %d\r\nauthorization: %s\r\n\r\n%s"
+    "Content-Type: application/json\r\nContent-Length: %d\r\nauthorization: %s\r\n\r\n%s"
 )
 
 

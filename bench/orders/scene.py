@@ -17,8 +17,11 @@ from . import requests
 from .findings import Findings, Target
 from .replay import Load, Tally, replay
 
+BUYERS = 200_000
+"""Who are logged in, at a scale of 1."""
+
 WON = '"success":true'
-UNPAID, PAID, CANCELLED_OR_EXPIRED = 1, 2, 4  # A row's `status`.
+PAID, CANCELLED_OR_EXPIRED = 2, 4  # A row's `status`.
 PATIENCE = 120  # Seconds that preparing a sale, or the stores' catching up, may take.
 _OUTSIDER = 10**9
 
