@@ -15,6 +15,12 @@ void list_method(std::string& methods, std::string_view method) {
     methods.append(methods.empty() ? "" : ", ").append(method == "GET" ? "GET, HEAD" : method);
 }
 
+Task<http::Response> run(const Route& route, const Call& call) {
+    if (const auto* const on_loop = std::get_if<Route::OnLoop>(&route.handler)) return (*on_loop)(call);
+    const auto work = [&](Stores& stores) { return std::get<Route::OnWorker>(route.handler)(call, stores); };
+    return run_on_worker(call, workers_for(call, route.lane), work, Retries{call.context.loop});
+}
+
 }  // namespace
 
 Dispatcher::Dispatcher(Context context) : context_{std::move(context)} {
@@ -92,7 +98,8 @@ void Dispatcher::start(const Listed& listed, std::string_view parameter, const h
 Task<http::Response> Dispatcher::answer(const Route& route, Call call) {
     std::string actor;  // A copy, because a reload may take its token away meanwhile.
     if (route.access == Access::buyer) {
-        const auto identity = co_await context_.gateway->identify(call.request.authorization);
+        const auto urgency = route.method == "GET" ? purchase::Urgency::poll : purchase::Urgency::change;
+        const auto identity = co_await context_.gateway->identify(call.request.authorization, urgency);
         if (!identity) co_return reply_to_buyer({identity.error()}, context_.site.language);
         call.buyer = *identity;
     } else if (route.access != Access::anyone) {
@@ -110,8 +117,7 @@ Task<http::Response> Dispatcher::answer(const Route& route, Call call) {
         call.actor = actor;
     }
     try {
-        const auto* const on_loop = std::get_if<Route::OnLoop>(&route.handler);
-        auto response = co_await (on_loop != nullptr ? (*on_loop)(call) : run_on_worker(route, call));
+        auto response = co_await run(route, call);
         // A call that failed may not have come to read all of its fields.
         if (response.status == 200) add_warnings(response, call.warnings());
         co_return response;

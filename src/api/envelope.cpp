@@ -76,22 +76,18 @@ http::Response reply_to_denied(const Denied& denied, int status, Language langua
 
 }  // namespace
 
-http::Response success(json::value data) {
-    return {.body = json::serialize(json::object{{"success", true}, {"data", std::move(data)}}),
+http::Response success(const json::value& data) {
+    return {.body = R"({"success":true,"data":)" + json::serialize(data) + '}',
             .headers = "Cache-Control: no-store\r\n"};
 }
 
-http::Response success_again(json::value data) {
-    auto response = success(std::move(data));
-    response.body.insert(response.body.size() - 1, R"(,"repeated":true)");
-    return response;
+void add_to_envelope(http::Response& response, std::string_view field, const json::value& value) {
+    response.body.insert(response.body.size() - 1, fmt::format(R"(,"{}":{})", field, json::serialize(value)));
 }
 
 http::Response success_page(json::array items, const std::optional<std::string>& next) {
     auto response = success(std::move(items));
-    if (next)
-        response.body.insert(response.body.size() - 1,
-                             ",\"next\":" + json::serialize(json::string_view{*next}));
+    if (next) add_to_envelope(response, "next", json::string_view{*next});
     return response;
 }
 
@@ -159,8 +155,7 @@ http::Response try_again_for_shop(Outcome outcome, std::string_view cause) {
 
 void add_warnings(http::Response& response, const std::vector<std::string>& warnings) {
     if (warnings.empty() || !response.body.starts_with(R"({"success":)")) return;
-    response.body.insert(response.body.size() - 1,
-                         ",\"warnings\":" + json::serialize(json::array(warnings.begin(), warnings.end())));
+    add_to_envelope(response, "warnings", json::array(warnings.begin(), warnings.end()));
 }
 
 }  // namespace seckill::api

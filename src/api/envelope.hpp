@@ -14,9 +14,9 @@
 /// Replies in hmdp's envelope. Buyers get HTTP 200 for every refusal, because hmdp's pages show no other.
 namespace seckill::api {
 
-http::Response success(boost::json::value data);
-/// For a change that had been made before this request.
-http::Response success_again(boost::json::value data);
+http::Response success(const boost::json::value& data);
+/// Puts a field beside `data`.
+void add_to_envelope(http::Response& response, std::string_view field, const boost::json::value& value);
 http::Response success_page(boost::json::array items, const std::optional<std::string>& next);
 http::Response failure(int status, std::string_view code, std::string_view message,
                        const boost::json::object& details = {});

@@ -2,6 +2,7 @@
 
 #include "api/dispatcher.hpp"
 #include "api/envelope.hpp"
+#include "api/order_batches.hpp"
 #include "reconcile/lost_wins.hpp"
 
 namespace seckill::api {
@@ -9,19 +10,19 @@ namespace seckill::api {
 struct Front::Parts {
     Options options;
     std::atomic<bool> stopping{false};
-    /// Buyers and the shop have workers of their own, so that a crowd cannot lock the operators out.
     purchase::Shared shared{.limits = purchase::Limits{options.rates},
                             .workers = {"buyers", options.gateway ? 4 : 0, options.stores},
                             .check_win = reconcile::report_if_lost};
-    ShopWorkers shop_workers{options.gateway.has_value(), options.stores};
+    Lanes lanes{options.gateway ? static_cast<int>(options.server.threads) : 0, options.stores};
     http::Server server{options.server,
                         [this](boost::asio::io_context& loop) { return application_for(loop); }};
 
     http::Application application_for(boost::asio::io_context& loop) {
         const auto gateway =
             options.gateway ? std::make_shared<purchase::Gateway>(loop, *options.gateway, shared) : nullptr;
-        const auto dispatcher = std::make_shared<Dispatcher>(
-            Context{loop, options.site, gateway, shared, shop_workers, stopping});
+        const auto dispatcher =
+            std::make_shared<Dispatcher>(Context{loop, options.site, gateway, shared, lanes,
+                                                 std::make_shared<OrderBatches>(loop, lanes), stopping});
         return {.handle = std::bind_front(&Dispatcher::handle, dispatcher),
                 .refuse = [](int status, auto code, auto reason) { return failure(status, code, reason); },
                 .finish =
@@ -41,7 +42,7 @@ Front::~Front() {
     parts_->stopping = true;
     parts_->server.drain();
     parts_->shared.workers.stop();
-    parts_->shop_workers.stop();
+    parts_->lanes.stop();
 }
 
 void Front::reload(const Options& options) {

@@ -5,29 +5,6 @@
 #include "base/crypto.hpp"
 
 namespace seckill::api {
-namespace {
-
-StoreOptions impatient(StoreOptions options) {
-    options.mysql.timeout = std::chrono::seconds{1};
-    return options;
-}
-
-StoreOptions for_probing(StoreOptions options) {
-    constexpr std::chrono::seconds patience{2};
-    options.mysql.timeout = std::min(options.mysql.timeout, patience);
-    options.rabbitmq.timeout = std::min<std::chrono::milliseconds>(options.rabbitmq.timeout, patience);
-    return options;
-}
-
-}  // namespace
-
-ShopWorkers::ShopWorkers(bool wanted, const StoreOptions& options)
-    : lanes_{Workers{"shop", wanted ? 8 : 0, options}, Workers{"audits", wanted ? 2 : 0, options},
-             Workers{"pauses", wanted ? 2 : 0, impatient(options)}, Workers{"status", wanted ? 1 : 0, for_probing(options)}} {}
-
-void ShopWorkers::stop() {
-    for (auto& lane : lanes_) lane.stop();
-}
 
 const Input& Call::body() const {
     if (!parsed_body) parsed_body = std::make_unique<Input>(Input::from_body(request.body));

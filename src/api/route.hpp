@@ -9,6 +9,7 @@
 #include <variant>
 
 #include "api/input.hpp"
+#include "api/lanes.hpp"
 #include "api/site.hpp"
 #include "base/text.hpp"
 #include "http/message.hpp"
@@ -18,25 +19,7 @@
 
 namespace seckill::api {
 
-/// The shop's requests wait in separate lanes, so that no kind can hold up another.
-enum class Lane : std::uint8_t {
-    usual,
-    slow,    ///< Audits and repairs.
-    urgent,  ///< Pauses, which must get through while MySQL hangs.
-    status,  ///< Asks which stores answer, and so waits for those that do not.
-};
-
-class ShopWorkers {
-public:
-    /// Without threads in a process that is no gateway.
-    ShopWorkers(bool wanted, const StoreOptions& options);
-
-    Workers& of(Lane lane) { return lanes_[static_cast<std::size_t>(lane)]; }
-    void stop();
-
-private:
-    std::array<Workers, 4> lanes_;
-};
+struct OrderBatches;
 
 /// What one event loop's routes work with.
 struct Context {
@@ -45,7 +28,8 @@ struct Context {
     /// Null in a process without that role.
     std::shared_ptr<purchase::Gateway> gateway;
     purchase::Shared& shared;
-    ShopWorkers& shop_workers;
+    Lanes& lanes;
+    std::shared_ptr<OrderBatches> batches;
     const std::atomic<bool>& stopping;
 };
 
@@ -62,6 +46,7 @@ struct Call {
     mutable std::unique_ptr<Input> parsed_body;
     mutable std::unique_ptr<Input> parsed_query;
 
+    [[nodiscard]] bool by_shop() const { return !actor.empty(); }
     [[nodiscard]] const Zone& zone() const { return context.site.zone; }
 
     template <Id T>
@@ -99,6 +84,7 @@ struct Route {
     std::string_view pattern;
     Access access = Access::anyone;
     std::variant<OnLoop, OnWorker> handler;
+    /// Of a worker for the shop.
     Lane lane = Lane::usual;
 };
 

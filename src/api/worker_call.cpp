@@ -21,58 +21,66 @@ http::Response::More stream(boost::asio::io_context& loop, Workers& workers,
     };
 }
 
-Task<bool> pause_for(boost::asio::io_context& loop, std::chrono::milliseconds duration) {
+}  // namespace
+
+Task<bool> Retries::pause() {
+    if (Clock::now() >= until_) co_return false;
     Awaited<bool> over;
-    boost::asio::steady_timer timer{loop, duration};
+    boost::asio::steady_timer timer{loop_, next_};
+    next_ = std::min(2 * next_, std::chrono::milliseconds{100});
     timer.async_wait([&over](boost::system::error_code abandoned) {
         if (!abandoned) over.deliver(true);
     });
     co_return co_await over;
 }
 
-}  // namespace
+Workers& workers_for(const Call& call, Lane lane_of_shop) {
+    return call.by_shop() ? call.context.lanes.of(lane_of_shop) : call.context.shared.workers;
+}
 
-Task<http::Response> run_on_worker(const Route& route, const Call& call) {
+http::Response try_again(const Call& call, Outcome outcome, std::string_view cause) {
+    return call.by_shop() ? try_again_for_shop(outcome, cause)
+                          : reply_to_buyer({outcome}, call.context.site.language);
+}
+
+http::Response refuse(const Call& call, const Denied& denied) {
+    return call.by_shop() ? reply_to_shop(denied) : reply_to_buyer(denied, call.context.site.language);
+}
+
+Task<http::Response> run_on_worker(const Call& call, Workers& workers, std::function<Reply(Stores&)> work,
+                                   Retries retries) {
     const auto& context = call.context;
-    const bool for_shop = route.access >= Access::read;
-    auto& workers = for_shop ? context.shop_workers.of(route.lane) : context.shared.workers;
-    const auto busy = [&](std::string_view cause, Outcome outcome = Outcome::busy) {
-        return for_shop ? try_again_for_shop(outcome, cause)
-                        : reply_to_buyer({outcome}, context.site.language);
-    };
+    const bool only_reads = call.request.method == "GET" || call.request.method == "HEAD";
     const auto began = Clock::now();
-    const auto work = [&](Stores& stores) -> Reply {
+    const auto guarded = [&](Stores& stores) -> Reply {
         // Its client has given up, and a queue of such requests would never catch up.
-        if (Clock::now() - began > std::chrono::seconds{for_shop ? 30 : 5})
-            return busy("the request waited too long for MySQL");
+        if (Clock::now() - began > std::chrono::seconds{call.by_shop() ? 30 : 5})
+            return try_again(call, Outcome::busy, "the request waited too long for MySQL");
         stores.may_have_changed = false;
         // A repair goes on without its client, so as not to leave the sale closed.
-        stores.unwanted = [&] {
-            return context.stopping || (route.method == "GET" && *call.request.abandoned);
-        };
+        stores.unwanted = [&] { return context.stopping || (only_reads && *call.request.abandoned); };
         try {
-            return std::get<Route::OnWorker>(route.handler)(call, stores);
+            return work(stores);
         } catch (const Invalid& invalid) {
             return reply_to_invalid(invalid);
         } catch (const std::exception& error) {
             log::warn("request_failed", {{"path", call.request.path()}, {"cause", error.what()}});
-            return busy(error.what(), stores.may_have_changed && route.method != "GET" ? Outcome::unconfirmed
-                                                                                       : Outcome::busy);
+            return try_again(call,
+                             stores.may_have_changed && !only_reads ? Outcome::unconfirmed : Outcome::busy,
+                             error.what());
         }
     };
 
-    for (std::chrono::milliseconds pause{10};; pause = std::min(2 * pause, std::chrono::milliseconds{100})) {
-        auto reply = co_await workers.run(context.loop, work);
-        if (!reply) co_return busy("too many requests are waiting for MySQL");
+    while (true) {
+        auto reply = co_await workers.run(context.loop, guarded);
+        if (!reply) co_return try_again(call, Outcome::busy, "too many requests are waiting for MySQL");
         if (reply->has_value()) {
             auto& [response, rest] = **reply;
             if (rest) response.more = stream(context.loop, workers, std::move(rest));
             co_return std::move(response);
         }
-        const auto& denied = reply->error();
-        if (denied.why != Denial::order_queued || Clock::now() - began >= std::chrono::seconds{2})
-            co_return for_shop ? reply_to_shop(denied) : reply_to_buyer(denied, context.site.language);
-        co_await pause_for(context.loop, pause);
+        if (reply->error().why != Denial::order_queued || !co_await retries.pause())
+            co_return refuse(call, reply->error());
     }
 }
 

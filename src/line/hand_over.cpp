@@ -2,6 +2,8 @@
 
 #include "base/threads.hpp"
 #include "line_lua.hpp"
+#include "store/mysql/sale_rows.hpp"
+#include "store/redis/active_sales.hpp"
 #include "store/redis/live_sale.hpp"
 
 namespace seckill::line {
@@ -20,12 +22,32 @@ HandOver::HandOver(Stores& stores)
       ids_{{.prefix = stores.policy.id_prefix, .date_separator = stores.policy.id_date_separator},
            std::chrono::floor<std::chrono::seconds>(current_time())} {}
 
-/// The next keeper reports the lines, and a sum over all processes must not count them twice.
 HandOver::~HandOver() {
     line_backlog = 0;
 }
 
-bool HandOver::run(std::span<const Sale> sales) {
+/// A sale stays active for as long as an entry waits in it.
+std::vector<Place> HandOver::sales_with_waiting_entries() {
+    std::vector<Place> candidates;
+    if (const auto active = active_sales(stores_.redis)) {
+        for (const auto& [sale, token] : *active) candidates.push_back(sale);
+    } else {
+        for (const auto& sale : sales_with_lines(stores_.mysql)) candidates.push_back(sale.place());
+    }
+    redis::Request request;
+    for (const auto sale : candidates)
+        request.add("HGET", stores_.redis.keys().of(sale, Key::sale), "waiting");
+    const auto lengths = stores_.redis.try_execute(std::move(request));
+    std::vector<Place> sales;
+    for (std::size_t at = 0; at < candidates.size(); ++at) {
+        if (!lengths[at].failed() && !lengths[at].is_nil() && lengths[at].text() != "0")
+            sales.push_back(candidates[at]);
+    }
+    return sales;
+}
+
+bool HandOver::run() {
+    const auto sales = sales_with_waiting_entries();
     const auto states = try_inspect(stores_.redis, sales);
     std::int64_t waiting = 0;
     for (const auto& live : states) waiting += live ? live->waiting : 0;
@@ -49,15 +71,15 @@ bool HandOver::run(std::span<const Sale> sales) {
     return more;
 }
 
-bool HandOver::serve(const Sale& sale, bool has_ended) {
+bool HandOver::serve(Place sale, bool has_ended) {
     static const redis::Script script{lua::hand_over_lua};
     constexpr std::int64_t any_backlog = 1'000'000'000;
     const auto fresh = ids_.take(has_ended ? 0 : entries_in_a_piece);
     std::string packed;
     for (const auto id : fresh) append_packed(packed, number(id));
     // If this throws, the ids may be in use, and are not given back.
-    const auto reply = stores_.redis.call(script, stores_.redis.keys().up_to(sale.place()),
-                                          to_string(sale.place()), wins_channel, any_backlog,
+    const auto reply = stores_.redis.call(script, stores_.redis.keys().up_to(sale), to_string(sale),
+                                          wins_channel, any_backlog,
                                           /*pace=*/0, packed, entries_in_a_piece);
     const bool ran = reply.array().size() == 2;
     const auto served = ran ? reply.array().front().integer() : 0;

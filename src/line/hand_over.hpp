@@ -11,13 +11,15 @@ class HandOver {
 public:
     explicit HandOver(Stores& stores);
     HandOver(const HandOver&) = delete;
+    /// Zeroes the metric, which the next keeper reports.
     ~HandOver();
 
     /// Takes one bounded piece of each line that has work. Returns whether one may have more.
-    bool run(std::span<const Sale> sales);
+    bool run();
 
 private:
-    bool serve(const Sale& sale, bool has_ended);
+    std::vector<Place> sales_with_waiting_entries();
+    bool serve(Place sale, bool has_ended);
 
     Stores& stores_;
     purchase::IdPool ids_;

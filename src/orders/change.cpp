@@ -1,8 +1,13 @@
 #include "orders/change.hpp"
 
+#include <algorithm>
+#include <map>
+
+#include "base/log.hpp"
 #include "base/threads.hpp"
 #include "orders/events.hpp"
 #include "orders/lookup.hpp"
+#include "orders/many_rows.hpp"
 #include "orders/release.hpp"
 #include "store/journal.hpp"
 #include "store/mysql/sale_rows.hpp"
@@ -10,67 +15,186 @@
 namespace seckill::orders {
 namespace {
 
-/// The state to move to. A payment that belongs to another order is named first, because the other denials
-/// tell the shop to refund it.
-Step judge(Stores& stores, const Order& order, const ChangeRequest& request) {
-    const auto next = step(order.state, request.change);
-    if (request.change != Change::pay) return next;
-    if (order.payment_id == request.payment.id) return order.state;
-    if (order_of_payment(stores.mysql, request.payment.id)) return Denial::payment_reused;
-    const bool wrong_amount = request.payment.amount && request.payment.amount != order.pay_value;
-    return wrong_amount && std::holds_alternative<OrderState>(next) ? Denial::wrong_amount : next;
+/// One try at a group of changes, inside a transaction: lock and read, judge each, and write like changes
+/// together.
+class ChangeAttempt {
+public:
+    ChangeAttempt(Stores& stores, std::span<const ChangeRequest> requests)
+        : stores_{stores}, requests_{requests} {
+        lock_and_read();
+        for (const auto& request : requests) answers.push_back(judge(request));
+        if (!changing_.empty()) write();
+    }
+
+    [[nodiscard]] bool changed_something() const { return !changing_.empty(); }
+
+    std::vector<std::optional<GroupAnswer>> answers;
+    std::vector<Release> owed;
+    bool has_repeats = false;
+
+private:
+    static Filter filter_of(const ChangeRequest& request) {
+        return owned_by(request.buyer, {.id = request.order});
+    }
+
+    void lock_and_read() {
+        std::vector<OrderId> ids;
+        std::vector<std::string_view> payment_ids;
+        for (const auto& request : requests_) {
+            ids.push_back(request.order);
+            if (request.change == Change::pay) payment_ids.push_back(request.payment.id);
+        }
+        if (std::ranges::any_of(requests_, &ChangeRequest::frees_units)) {
+            for (const auto id : sales_of_orders(mysql_, ids)) sales_[id] = lock_sale(mysql_, id);
+        }
+        locked_ = lock_orders(mysql_, ids);
+        orders_ = {mysql_, ids};
+        used_payments_ = used_payments(mysql_, payment_ids);
+    }
+
+    GroupAnswer judge(const ChangeRequest& request) {
+        const auto* const order = orders_.find(filter_of(request));
+        if (order == nullptr) {
+            const bool just_won =
+                std::chrono::abs(current_time() - time_of(request.order)) < std::chrono::seconds{5};
+            return just_won && !locked_.contains(request.order) ? Deferral::later_group : Deferral::alone;
+        }
+        const bool stored_after_locking =
+            order->state != OrderState::rejected &&
+            (!locked_.contains(order->id) || (request.frees_units() && !sales_.contains(order->sale)));
+        if (stored_after_locking || changing_.contains(order->id)) return Deferral::later_group;
+
+        const auto next = next_state(*order, request);
+        if (const auto* const denial = std::get_if<Denial>(&next))
+            return Answer<Changed>{deny(*denial, order->state)};
+        const auto state = std::get<OrderState>(next);
+        if (state == order->state) {
+            has_repeats = true;
+            return Answer<Changed>{{.order = *order, .repeated = true}};
+        }
+        if (state == OrderState::cancelled && stores_.on_hold)
+            return GroupFailure{
+                .cause = "MySQL went back, so the order may have been paid; see `seckill recover`"};
+
+        changing_.insert(order->id);
+        if (request.change == Change::pay) {
+            used_payments_.insert(request.payment.id);
+            paying_[request.actor].push_back({{order->sale, order->buyer, order->id}, request.payment});
+        } else {
+            ending_[{order->sale, state, request.actor}].push_back({order->buyer, order->id});
+        }
+        return Answer<Changed>{};  // `write` fills it in.
+    }
+
+    /// A payment that belongs to another order is named first, because the other denials tell the shop to
+    /// refund it.
+    [[nodiscard]] Step next_state(const Order& order, const ChangeRequest& request) const {
+        const auto next = step(order.state, request.change);
+        if (request.change != Change::pay) return next;
+        if (order.payment_id == request.payment.id) return order.state;
+        if (used_payments_.contains(request.payment.id)) return Denial::payment_reused;
+        const bool wrong_amount = request.payment.amount && request.payment.amount != order.pay_value;
+        return wrong_amount && std::holds_alternative<OrderState>(next) ? Denial::wrong_amount : next;
+    }
+
+    void write() {
+        for (const auto& [actor, paid] : paying_) {
+            mark_paid(mysql_, paid, actor);
+            std::vector<Claim> claims;
+            for (const auto& each : paid) claims.push_back(each.order);
+            append_events(mysql_, claims, OrderState::paid, actor);
+        }
+        for (auto& [alike, orders] : ending_) {
+            const auto& [sale, state, actor] = alike;
+            if (const auto& locked_sale = sales_[sale]; !locked_sale || is_live(state)) {
+                end_orders(mysql_, sale, orders, state, actor);
+            } else if (auto release = free_units(stores_, *locked_sale, std::move(orders), state, actor)) {
+                owed.push_back(std::move(*release));
+            }
+        }
+
+        // Before the commit, so that the answers need nothing of MySQL after it.
+        const OrdersById changed{mysql_, std::vector<OrderId>{changing_.begin(), changing_.end()}};
+        for (std::size_t at = 0; at < requests_.size(); ++at) {
+            auto* const answer = std::get_if<Answer<Changed>>(&*answers[at]);
+            if (answer != nullptr && *answer && !(*answer)->repeated)
+                (*answer)->order = *changed.find(filter_of(requests_[at]));
+        }
+    }
+
+    Stores& stores_;
+    MySql& mysql_ = stores_.mysql;
+    std::span<const ChangeRequest> requests_;
+    /// Nothing for a voucher that is no sale.
+    std::map<SaleId, std::optional<Sale>> sales_;
+    std::set<OrderId> locked_;
+    OrdersById orders_;
+    std::set<std::string> used_payments_;
+
+    std::set<OrderId> changing_;
+    /// By actor; and by sale, new state and actor.
+    std::map<std::string, std::vector<PaidOrder>> paying_;
+    std::map<std::tuple<SaleId, OrderState, std::string>, std::vector<Holder>> ending_;
+};
+
+void release(Stores& stores, std::span<const Release> owed) {
+    if (!owed.empty()) try_and_log("release_still_owed", [&] { apply_releases(stores, owed); });
 }
 
-Order reread(Stores& stores, const Order& order) {
-    return find_stored(stores.mysql, {.id = order.id, .buyer = order.buyer, .limit = 1}).at(0);
+/// Whether every request would fail in the same way.
+bool concerns_all(const std::exception& error) {
+    const auto* const from_mysql = dynamic_cast<const MySqlError*>(&error);
+    return from_mysql != nullptr ? from_mysql->outage() : dynamic_cast<const WentBack*>(&error) != nullptr;
 }
 
 }  // namespace
 
-Answer<Order> change_order(Stores& stores, const ChangeRequest& request, bool* repeated) {
+Answer<Changed> change_order(Stores& stores, const ChangeRequest& request) {
     auto found = find_order(stores, request.order, request.buyer);
     if (!found) {
         // It may be one that MySQL lost, or has only just got back.
         require_whole(stores);
         if (found.error().why == Denial::no_such_order)
             found = find_order(stores, request.order, request.buyer);
-        if (!found) return found;
+        if (!found) return tl::unexpected{found.error()};
     }
     if (found->state == OrderState::queued) return deny(Denial::order_queued);
 
-    std::optional<Release> owed;
-    std::optional<Order> result;
-    const auto changed = once(stores, request.key, [&]() -> Answer<std::int64_t> {
-        owed.reset();
-        const bool frees_unit = request.change != Change::pay && request.change != Change::redeem;
-        const auto sale = frees_unit ? lock_sale(stores.mysql, found->sale) : std::nullopt;
-        lock_order(stores.mysql, found->id);
-        const auto order = *(result = reread(stores, *found));
-
-        const auto next = judge(stores, order, request);
-        if (const auto* const denial = std::get_if<Denial>(&next)) return deny(*denial, order.state);
-        const auto state = std::get<OrderState>(next);
-        if (repeated != nullptr) *repeated = state == order.state;
-        if (state == order.state) return number(order.id);
-        if (state == OrderState::cancelled && stores.on_hold)
-            throw WentBack{"MySQL went back, so the order may have been paid; see `seckill recover`"};
-
-        const Holder holder{order.buyer, order.id};
-        if (sale) {
-            owed = free_units(stores, *sale, {holder}, state, request.actor);
-        } else {
-            if (request.change == Change::pay) mark_paid(stores.mysql, order, request.payment, request.actor);
-            if (request.change != Change::pay) mark_ended(stores.mysql, {&holder, 1}, state, request.actor);
-            const Claim claim{order.sale, order.buyer, order.id};
-            append_events(stores.mysql, {&claim, 1}, state, request.actor);
-        }
-        // Before the commit, so that the answer needs nothing of MySQL after it.
-        result = reread(stores, order);
-        return number(order.id);
+    std::optional<ChangeAttempt> attempt;
+    std::optional<Changed> changed;
+    const auto done = once(stores, request.key, [&]() -> Answer<std::int64_t> {
+        const auto& answer = *attempt.emplace(stores, std::span{&request, 1}).answers.front();
+        if (const auto* const failure = std::get_if<GroupFailure>(&answer)) throw WentBack{failure->cause};
+        if (std::holds_alternative<Deferral>(answer)) throw WentBack{"MySQL no longer has the order"};
+        return std::get<Answer<Changed>>(answer).map([&](const Changed& result) {
+            changed = result;
+            return number(request.order);
+        });
     });
-    if (!changed) return tl::unexpected{changed.error()};
-    if (owed) try_and_log("release_still_owed", [&] { apply_releases(stores, {&*owed, 1}); });
-    return result ? *result : reread(stores, *found);
+    if (!done) return tl::unexpected{done.error()};
+    if (attempt) release(stores, attempt->owed);
+    if (changed) return std::move(*changed);
+    // The key was known, so this very request has been carried out before.
+    return find_order(stores, request.order, request.buyer).map([](Order order) {
+        return Changed{std::move(order)};
+    });
+}
+
+std::vector<std::optional<GroupAnswer>> change_orders(Stores& stores,
+                                                      std::span<const ChangeRequest> requests) {
+    std::optional<ChangeAttempt> attempt;
+    stores.may_have_changed = false;
+    try {
+        stores.transact([&] { return attempt.emplace(stores, requests).changed_something(); });
+    } catch (const std::exception& error) {
+        log::warn("group_failed", {{"requests", std::ssize(requests)}, {"cause", error.what()}});
+        if (!stores.may_have_changed && !concerns_all(error)) return {requests.size(), Deferral::alone};
+        return {requests.size(),
+                GroupFailure{stores.may_have_changed ? Outcome::unconfirmed : Outcome::busy, error.what()}};
+    }
+    if (attempt.value().has_repeats) stores.journal_earlier_changes();
+    release(stores, attempt->owed);
+    return std::move(attempt->answers);
 }
 
 }  // namespace seckill::orders

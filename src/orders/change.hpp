@@ -1,11 +1,15 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
+#include <variant>
+#include <vector>
 
 #include "model/buyer.hpp"
 #include "model/transitions.hpp"
-#include "orders/rows.hpp"
+#include "model/verdict.hpp"
+#include "orders/marks.hpp"
 #include "store/mysql/requests.hpp"
 #include "store/stores.hpp"
 
@@ -20,10 +24,38 @@ struct ChangeRequest {
     /// For `Change::pay`.
     Payment payment;
     std::optional<RequestKey> key;
+
+    /// Such a change needs the lock of its sale too.
+    [[nodiscard]] bool frees_units() const { return change != Change::pay && change != Change::redeem; }
+};
+
+struct Changed {
+    Order order;
+    /// An earlier request had made this change.
+    bool repeated = false;
 };
 
 /// Makes the change under the order's row lock, so that of two racing changes exactly one wins.
-/// `repeated` is set if the order was in the wanted state before.
-Answer<Order> change_order(Stores& stores, const ChangeRequest& request, bool* repeated = nullptr);
+Answer<Changed> change_order(Stores& stores, const ChangeRequest& request);
+
+/// What to do with a request that its group has left undone.
+enum class Deferral : std::uint8_t {
+    later_group,  ///< Its order is probably about to be stored, or is being changed by a neighbour.
+    alone,        ///< `change_order` finds out what is the matter with it.
+};
+
+struct GroupFailure {
+    /// `busy` or `unconfirmed`.
+    Outcome outcome = Outcome::busy;
+    std::string cause;
+};
+
+using GroupAnswer = std::variant<Answer<Changed>, Deferral, GroupFailure>;
+
+/// Makes many changes, none with a `key`, in one transaction. When it returns they are durable and
+/// journalled. If one of them keeps the transaction from committing, all are to be tried alone. It does not
+/// throw.
+std::vector<std::optional<GroupAnswer>> change_orders(Stores& stores,
+                                                      std::span<const ChangeRequest> requests);
 
 }  // namespace seckill::orders

@@ -44,18 +44,31 @@ std::int64_t expire_batch(Stores& stores, SaleId id) {
 
 }  // namespace
 
-bool expire_due_orders(Stores& stores) {
-    auto sales = stores.mysql.column<SaleId>(statement(sql::sales_with_deadlines));
-    if (sales.empty()) return false;
-    hmdp::add_missing_deadlines(stores, sales);
-    sales = stores.mysql.column<SaleId>(statement(sql::sales_with_due_orders, sales));
+/// Searching all sales takes MySQL some microseconds for each, so the more there are the less often it is
+/// done.
+std::vector<SaleId> Expiry::sales_with_due_orders() {
+    auto& mysql = stores_.mysql;
+    if (const auto now = Clock::now(); now >= next_search_) {
+        const auto sales = mysql.column<SaleId>(statement(sql::sales_with_deadlines));
+        if (sales.empty()) return {};
+        hmdp::add_missing_deadlines(stores_, sales);
+        const std::chrono::milliseconds rest{std::min<std::int64_t>(std::ssize(sales), 10'000)};
+        due_soon_ = mysql.column<SaleId>(statement(sql::sales_with_due_orders, sales, rest));
+        next_search_ = now + rest;
+    }
+    if (due_soon_.empty()) return {};
+    return mysql.column<SaleId>(statement(sql::sales_with_due_orders, due_soon_, 0));
+}
+
+bool Expiry::run() {
+    auto sales = sales_with_due_orders();
     bool expired = false;
     // Finding the sales reads every due order, so it is done once for several turns.
     for (int turn = 0; turn < 10 && !sales.empty(); ++turn) {
         std::erase_if(sales, [&](SaleId id) {
             std::int64_t count = 0;
             // One sale that fails must not hold up those after it.
-            try_and_log("expiry_failed", [&] { count = expire_batch(stores, id); });
+            try_and_log("expiry_failed", [&] { count = expire_batch(stores_, id); });
             expired = expired || count > 0;
             return count < expiry_batch;
         });

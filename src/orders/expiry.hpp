@@ -1,10 +1,26 @@
 #pragma once
 
+#include <vector>
+
 #include "store/stores.hpp"
 
 namespace seckill::orders {
 
-/// Expires a few batches of each sale's due orders, in turns. Returns whether there were any.
-bool expire_due_orders(Stores& stores);
+/// Ends the orders that were not paid in time.
+class Expiry {
+public:
+    explicit Expiry(Stores& stores) : stores_{stores} {}
+
+    /// Expires a few batches of each sale's due orders, in turns. Returns whether there were any.
+    bool run();
+
+private:
+    std::vector<SaleId> sales_with_due_orders();
+
+    Stores& stores_;
+    /// The sales with an order that falls due before all sales are searched again.
+    std::vector<SaleId> due_soon_;
+    Clock::time_point next_search_;
+};
 
 }  // namespace seckill::orders

@@ -1,6 +1,7 @@
 -- name: sales_with_due_orders
+-- Those that are due within so many milliseconds.
 SELECT DISTINCT voucher_id FROM tb_voucher_order FORCE INDEX (seckill_by_deadline)
-WHERE voucher_id IN (?) AND status = 1 AND pay_by <= NOW(3);
+WHERE voucher_id IN (?) AND status = 1 AND pay_by <= NOW(3) + INTERVAL ? * 1000 MICROSECOND;
 
 -- name: due_orders
 SELECT id FROM tb_voucher_order FORCE INDEX (seckill_by_deadline)

@@ -6,20 +6,23 @@
 #include "model/buyer.hpp"
 #include "model/denial.hpp"
 #include "model/order.hpp"
+#include "model/terms.hpp"
 #include "orders/rows.hpp"
 #include "store/stores.hpp"
 
+// Looking for orders one request at a time, in every sale. Buyers' polls take the quicker way of polls.hpp.
 namespace seckill::orders {
 
 /// Only what belongs to the buyer, if there is one.
 Filter owned_by(const std::optional<Buyer>& buyer, Filter filter);
+
+/// A win that has no row yet. `terms` is null if MySQL cannot tell them.
+Order queued_order(const Claim& win, const Terms* terms);
 
 /// With a buyer in the filter, queued orders are found too.
 std::vector<Order> find_orders(Stores& stores, const Filter& filter);
 
 /// Denies with `order_queued` if the id may be on its way. For a buyer, only their own orders exist.
 Answer<Order> find_order(Stores& stores, OrderId id, const std::optional<Buyer>& buyer);
-
-Answer<Order> latest_order(Stores& stores, SaleId sale, const Buyer& buyer);
 
 }  // namespace seckill::orders

@@ -5,7 +5,7 @@
 #include "base/threads.hpp"
 #include "hmdp/beside.hpp"
 #include "orders/events.hpp"
-#include "orders/rows.hpp"
+#include "orders/marks.hpp"
 #include "orders_lua.hpp"
 #include "orders_sql.hpp"
 #include "store/journal.hpp"
@@ -28,12 +28,18 @@ bool release_in_redis(Stores& stores, const Release& release) {
 
 }  // namespace
 
-std::optional<Release> free_units(Stores& stores, const Sale& sale, std::vector<Holder> orders,
-                                  OrderState state, std::string_view actor) {
+void end_orders(MySql& mysql, SaleId sale, std::span<const Holder> orders, OrderState state,
+                std::string_view actor) {
+    mark_ended(mysql, orders, state, actor);
     std::vector<Claim> changed;
     changed.reserve(orders.size());
-    for (const auto& [buyer, order] : orders) changed.push_back({sale.id, buyer, order});
-    mark_ended(stores.mysql, orders, state, actor);
+    for (const auto& [buyer, order] : orders) changed.push_back({sale, buyer, order});
+    append_events(mysql, changed, state, actor);
+}
+
+std::optional<Release> free_units(Stores& stores, const Sale& sale, std::vector<Holder> orders,
+                                  OrderState state, std::string_view actor) {
+    end_orders(stores.mysql, sale.id, orders, state, actor);
     const auto units = sale.ruled ? units_in(stores.mysql, orders) : std::ssize(orders);
     add_to_stock(stores.mysql, {&sale.id, 1}, units);
     std::optional<Release> owed;
@@ -45,7 +51,6 @@ std::optional<Release> free_units(Stores& stores, const Sale& sale, std::vector<
     // A retired sale has no keys, but its campaign remembers its holders.
     if (sale.retired && sale.terms.campaign)
         stores.mysql.execute(statement(sql::rebuild_campaign, sale.terms.campaign));
-    append_events(stores.mysql, changed, state, actor);
     return owed;
 }
 

@@ -55,48 +55,69 @@ Order read_order(Row row) {
     return order;
 }
 
-std::vector<Order> select_stored(MySql& mysql, const Filter& filter) {
+std::vector<Order> select_page(MySql& mysql, const Filter& filter) {
     const auto range = ids_to_search(mysql, filter);
     if (!range) return {};
-    const auto status = status_of(filter.state.value_or(OrderState::unpaid));
-    const auto select = [&](std::string_view query) {
+    const auto page = [&](const Sql& in_state) {
         return statement(
-            query, range->low, range->high, filter.sale, filter.buyer,
-            Sql{filter.newest_first ? "DESC" : "ASC"}, filter.limit,
-            filter.state ? std::optional{status.number} : std::nullopt, status.expired, index_for(filter),
+            sql::page_of_orders, range->low, range->high, filter.sale, filter.buyer,
+            Sql{filter.newest_first ? "DESC" : "ASC"}, filter.limit, in_state,
             statement(sql::further_conditions, filter.subject, filter.sku, filter.from, filter.to));
     };
 
     std::vector<Order> orders;
-    if (status.number != 0)
-        mysql.query(select(sql::select_orders), [&](Row row) { orders.push_back(read_order(row)); });
+    const Sql any_state{"TRUE"};
+    if (const auto status = status_of(filter.state.value_or(OrderState::unpaid)); status.number != 0) {
+        const auto in_state = statement("o.status = ? AND o.expired = ?", status.number, status.expired);
+        select_stored(mysql, index_for(filter), page(filter.state ? in_state : any_state), orders);
+    }
     const bool found = filter.id && !orders.empty();
     if (found || filter.payment_id || filter.state.value_or(OrderState::rejected) != OrderState::rejected)
         return orders;
 
-    mysql.query(select(sql::select_rejected_orders), [&](Row row) {
-        auto& order = orders.emplace_back(Order{.state = OrderState::rejected});
-        row.read(order.id, order.sale, order.buyer, order.create_time, order.quantity, order.subject,
-                 order.sku);
-    });
+    select_rejected(mysql, page(any_state), orders);
     sort_and_cut(orders, filter);
     return orders;
 }
 
 }  // namespace
 
+void select_stored(MySql& mysql, const Sql& index, const Sql& which, std::vector<Order>& orders) {
+    mysql.query(statement(sql::select_orders, index, which),
+                [&](Row row) { orders.push_back(read_order(row)); });
+}
+
+void select_rejected(MySql& mysql, const Sql& which, std::vector<Order>& orders) {
+    mysql.query(statement(sql::select_rejected_orders, which), [&](Row row) {
+        auto& order = orders.emplace_back(Order{.state = OrderState::rejected});
+        row.read(order.id, order.sale, order.buyer, order.create_time, order.quantity, order.subject,
+                 order.sku);
+    });
+}
+
 std::vector<Order> find_stored(MySql& mysql, const Filter& filter) {
     if (!filter.sku || filter.sale || filter.buyer || filter.id || filter.payment_id)
-        return select_stored(mysql, filter);
+        return select_page(mysql, filter);
     // Asked at once, MySQL would sort all orders of the sku for each page. Each sale's are in order already.
     std::vector<Order> orders;
     auto of_sale = filter;
     for (const auto sale : mysql.column<SaleId>(statement(sql::sales_with_sku, filter.sku))) {
         of_sale.sale = sale;
-        std::ranges::move(select_stored(mysql, of_sale), std::back_inserter(orders));
+        std::ranges::move(select_page(mysql, of_sale), std::back_inserter(orders));
         sort_and_cut(orders, filter);
     }
     return orders;
+}
+
+bool fits(const Order& order, const Filter& filter) {
+    const auto agrees = [](const auto& wanted, const auto& value) { return !wanted || wanted == value; };
+    const bool passed =
+        filter.after && (filter.newest_first ? order.id >= *filter.after : order.id <= *filter.after);
+    return !passed && agrees(filter.id, order.id) && agrees(filter.sale, order.sale) &&
+           agrees(filter.buyer, order.buyer) && agrees(filter.subject, order.subject) &&
+           agrees(filter.sku, order.sku) && agrees(filter.payment_id, order.payment_id) &&
+           agrees(filter.state, order.state) && order.create_time >= filter.from.value_or(Instant::min()) &&
+           order.create_time < filter.to.value_or(Instant::max());
 }
 
 void sort_and_cut(std::vector<Order>& orders, const Filter& filter) {
@@ -109,33 +130,6 @@ void sort_and_cut(std::vector<Order>& orders, const Filter& filter) {
 
 std::optional<OrderId> order_of_payment(MySql& mysql, std::string_view payment_id) {
     return mysql.value<OrderId>(statement(sql::order_of_payment, payment_id));
-}
-
-void lock_order(MySql& mysql, OrderId id) {
-    mysql.value(statement(sql::lock_order, id));
-}
-
-std::int64_t units_in(MySql& mysql, std::span<const Holder> orders) {
-    return mysql.value(statement(sql::units_in_orders, orders | std::views::transform(&Holder::order)))
-        .value_or(0);
-}
-
-void mark_paid(MySql& mysql, const Order& order, const Payment& payment, std::string_view actor) {
-    mysql.execute(statement(sql::insert_payment, payment.id, order.id, order.sale));
-    mysql.execute(statement(sql::mark_paid, payment.id, payment.type, actor, order.id));
-    mysql.changes().rows.push_back({"tb_voucher_order", statement("id = ?", order.id)});
-    mysql.changes().rows.push_back(
-        {"seckill_payment", statement("payment_id = CAST(? AS BINARY)", payment.id)});
-}
-
-void mark_ended(MySql& mysql, std::span<const Holder> orders, OrderState state, std::string_view actor) {
-    const Sql time_column{state == OrderState::redeemed   ? "use_time"
-                          : state == OrderState::refunded ? "refund_time"
-                                                          : "end_time"};
-    const auto status = status_of(state);
-    const auto ids = orders | std::views::transform(&Holder::order);
-    mysql.execute(statement(sql::mark_ended, status.number, status.expired, time_column, actor, ids));
-    mysql.changes().rows.push_back({"tb_voucher_order", statement("id IN (?)", ids)});
 }
 
 }  // namespace seckill::orders

@@ -34,25 +34,15 @@ struct Filter {
 /// Stored and rejected orders. Where both have one id, the stored one comes first.
 std::vector<Order> find_stored(MySql& mysql, const Filter& filter);
 
+bool fits(const Order& order, const Filter& filter);
+
 /// Makes one page of orders from several sources.
 void sort_and_cut(std::vector<Order>& orders, const Filter& filter);
 
-struct Payment {
-    std::string id;
-    std::optional<std::int64_t> type;
-    std::optional<std::int64_t> amount;
-};
-
 std::optional<OrderId> order_of_payment(MySql& mysql, std::string_view payment_id);
 
-// What follows belongs in a transaction.
-
-void lock_order(MySql& mysql, OrderId id);
-
-std::int64_t units_in(MySql& mysql, std::span<const Holder> orders);
-
-void mark_paid(MySql& mysql, const Order& order, const Payment& payment, std::string_view actor);
-/// Moves locked orders into a final state.
-void mark_ended(MySql& mysql, std::span<const Holder> orders, OrderState state, std::string_view actor);
+/// These add the orders that `which` selects. It is what follows WHERE, for a table named `o`.
+void select_stored(MySql& mysql, const Sql& index, const Sql& which, std::vector<Order>& orders);
+void select_rejected(MySql& mysql, const Sql& which, std::vector<Order>& orders);
 
 }  // namespace seckill::orders

@@ -39,7 +39,13 @@ public:
     Waiting(const Waiting&) = delete;
     ~Waiting() { --gateway_.waiting_; }
 
-    [[nodiscard]] bool too_many() const { return gateway_.waiting_ > gateway_.options_.max_waiting; }
+    [[nodiscard]] bool too_many(Urgency urgency) const {
+        const std::size_t room = gateway_.options_.max_waiting;
+        if (urgency == Urgency::change) return gateway_.waiting_ > room;
+        const bool shed = gateway_.waiting_ > (room + 1) / 2;
+        if (shed) polls_shed.add();
+        return shed;
+    }
 
 private:
     Gateway& gateway_;
@@ -67,7 +73,8 @@ Task<Decision> Gateway::decide(Purchase purchase) {
     const auto& [sale, token, address, action, quantity] = purchase;
     const bool wants_units = action == Action::buy || action == Action::enter;
     const Waiting waiting{*this};
-    if (waiting.too_many() || (wants_units && !limits_.admits_address(address, Clock::now())))
+    if (waiting.too_many(action == Action::look ? Urgency::poll : Urgency::change) ||
+        (wants_units && !limits_.admits_address(address, Clock::now())))
         co_return {{Outcome::busy}};
 
     // For a few plain purchases, whose buyers no gate needs to know, the script reads the session itself and
@@ -98,33 +105,44 @@ Task<Decision> Gateway::decide(Purchase purchase) {
     co_return {{co_await explain_missing_sale(sale)}};
 }
 
-/// A sale that exists and has no keys is about to be loaded by the keeper.
+Place Gateway::place_of(SaleId sale) const {
+    const auto rules = admissions_.rules_of(sale);
+    return {sale, rules ? rules->campaign : 0};
+}
+
+/// A sale that exists and has no keys is loaded by the keeper, who looks at active sales first.
 Task<Outcome> Gateway::explain_missing_sale(SaleId sale) {
     const auto page = co_await catalog_.find(sale);
     if (!page) co_return Outcome::busy;
     if (page->sales.empty()) co_return Outcome::no_such_sale;
-    co_return page->sales.front().retired ? Outcome::ended : Outcome::busy;
+    if (page->sales.front().retired) co_return Outcome::ended;
+    if (!announcer_.keep_active(page->sales.front().place(), Clock::now())) announcer_.send();
+    co_return Outcome::busy;
 }
 
 Task<Verdict> Gateway::buy(Purchase purchase) {
     const auto began = Clock::now();
     auto [verdict, stock] = co_await decide(purchase);
     if (purchase.action == Action::look || purchase.action == Action::leave) co_return std::move(verdict);
-    const auto latency = std::chrono::ceil<std::chrono::microseconds>(Clock::now() - began);
+    const auto now = Clock::now();
+    // A buyer's list finds a queued order only in an active sale.
+    const bool took_something = verdict.outcome == Outcome::won || verdict.outcome == Outcome::entered;
+    if (took_something && !announcer_.keep_active(place_of(purchase.sale), now)) co_await announcer_.sent();
+    const auto latency = std::chrono::ceil<std::chrono::microseconds>(now - began);
     replies_by_outcome[index(verdict.outcome)].add();
     purchase_microseconds.observe(latency.count());
     activity_.count(purchase.sale, verdict.outcome, latency, stock);
     co_return std::move(verdict);
 }
 
-Task<Identity> Gateway::identify(std::string_view token) {
+Task<Identity> Gateway::identify(std::string_view token, Urgency urgency) {
     const Waiting waiting{*this};
-    if (waiting.too_many()) co_return tl::unexpected{Outcome::busy};
+    if (waiting.too_many(urgency)) co_return tl::unexpected{Outcome::busy};
     co_return co_await sessions_.identify(token);
 }
 
 Task<tl::expected<Profile, Outcome>> Gateway::read_profile(std::string_view token) {
-    const auto buyer = co_await identify(token);
+    const auto buyer = co_await identify(token, Urgency::poll);
     if (!buyer) co_return tl::unexpected{buyer.error()};
     auto profile = co_await sessions_.read_profile(token, *buyer);
     if (!profile) co_return tl::unexpected{Outcome::busy};
@@ -133,7 +151,7 @@ Task<tl::expected<Profile, Outcome>> Gateway::read_profile(std::string_view toke
 
 Task<ShopWindow::Reading> Gateway::read_offers(Catalog::Key which) {
     const Waiting waiting{*this};
-    if (waiting.too_many()) co_return nullptr;
+    if (waiting.too_many(Urgency::poll)) co_return nullptr;
     co_return co_await window_.read(which);
 }
 
@@ -156,6 +174,7 @@ asio::awaitable<void> Gateway::keep_time() {
         co_await ticker_.async_wait(asio::as_tuple(asio::use_awaitable));
         admissions_.tick();
         loss_check_.resume();
+        if (!closed_) announcer_.send();
         const auto waiting = static_cast<std::int64_t>(waiting_);
         waiting_requests += waiting - std::exchange(reported_waiting, waiting);
         if (const auto now = std::chrono::floor<std::chrono::seconds>(current_time()); now != second) {

@@ -7,12 +7,15 @@
 
 #include "purchase/activity_log.hpp"
 #include "purchase/admissions.hpp"
+#include "purchase/announcer.hpp"
 #include "purchase/limits.hpp"
 #include "purchase/permit_queue.hpp"
 #include "purchase/sessions.hpp"
 #include "purchase/shop_window.hpp"
 
 namespace seckill::purchase {
+
+inline metrics::Counter polls_shed{{"polls_shed_total", "Buyers' questions that were answered with busy."}};
 
 /// What the event loops of one process have in common.
 struct Shared {
@@ -22,6 +25,10 @@ struct Shared {
     /// Counts this process's edits of vouchers.
     std::atomic<std::int64_t> edits{0};
 };
+
+/// Polls are refused once half of the room for waiting requests is taken, which keeps the rest for buying and
+/// cancelling.
+enum class Urgency : std::uint8_t { poll, change };
 
 /// The buyers' side of one event loop; use it from that loop's thread only. Each call answers `busy`, or
 /// nothing, when too many are waiting. After `close`, the loop must run dry before this is destroyed.
@@ -40,7 +47,7 @@ public:
 
     /// Buys, or does the purchase's other `action`.
     Task<Verdict> buy(Purchase purchase);
-    Task<Identity> identify(std::string_view token);
+    Task<Identity> identify(std::string_view token, Urgency urgency);
     Task<tl::expected<Profile, Outcome>> read_profile(std::string_view token);
     /// One voucher or a shop's list, with live stock.
     Task<ShopWindow::Reading> read_offers(Catalog::Key which);
@@ -54,6 +61,7 @@ private:
     class Waiting;
 
     Task<Decision> decide(Purchase purchase);
+    [[nodiscard]] Place place_of(SaleId sale) const;
     Task<Outcome> explain_missing_sale(SaleId sale);
     boost::asio::awaitable<void> keep_time();
 
@@ -65,6 +73,7 @@ private:
     LossCheck loss_check_;
     Admissions admissions_;
     PermitQueue permits_;
+    Announcer announcer_{redis_};
     Catalog catalog_;
     ShopWindow window_{catalog_, redis_, keys_};
     ActivityLog activity_;

@@ -14,6 +14,7 @@
 #include "roles/sale_watch.hpp"
 #include "sales/upkeep.hpp"
 #include "store/mysql/sale_rows.hpp"
+#include "store/redis/active_sales.hpp"
 #include "store/redis/live_sale.hpp"
 
 namespace seckill::roles {
@@ -26,12 +27,13 @@ metrics::Gauge parked_messages{{"parked_messages", "Messages that lie parked."}}
 
 void keep_orders(const StoreOptions& options, const std::stop_token& stop) {
     Stores stores{options};
+    orders::Expiry expiry{stores};
     do {
         bool more = true;
         while (more && !stop.stop_requested()) {
             more = false;
             try_and_log("releases_not_paid", [&] { orders::apply_owed_releases(stores); });
-            try_and_log("expiry_failed", [&] { more = orders::expire_due_orders(stores); });
+            try_and_log("expiry_failed", [&] { more = expiry.run(); });
         }
     } while (sleep_unless_stopped(stop, std::chrono::milliseconds{250}));
 }
@@ -51,17 +53,12 @@ void keep_sales(const StoreOptions& options, const std::stop_token& turn_over, c
     } while (sleep_unless_stopped(turn_over, watch.pause()));
 }
 
-/// While MySQL is away, it goes on with the sales that it knew.
 void keep_lines(const StoreOptions& options, const std::stop_token& stop) {
-    auto impatient = options;
-    impatient.mysql.timeout = std::chrono::seconds{1};
-    Stores stores{impatient};
+    Stores stores{options};
     line::HandOver hand_over{stores};
-    std::vector<Sale> sales;
     do {
-        try_and_log("lines_not_seen", [&] { sales = sales_with_lines(stores.mysql); });
         try_and_log("hand_over_failed", [&] {
-            while (hand_over.run(sales) && !stop.stop_requested()) {
+            while (hand_over.run() && !stop.stop_requested()) {
             }
         });
     } while (sleep_unless_stopped(stop, std::chrono::milliseconds{200}));
@@ -73,11 +70,11 @@ void keep_draws(const StoreOptions& options, const std::stop_token& stop) {
     line::Drawing drawing{stores};
     do {
         try_and_log("lines_not_seen", [&] {
-            auto sales = sales_with_lines(stores.mysql);
-            std::erase_if(sales, [](const Sale& sale) {
-                return !sale.terms.draw_time ||
-                       *sale.terms.draw_time > current_time() + std::chrono::minutes{1};
-            });
+            // A sale with a seed is active until Redis has its ranks.
+            std::vector<SaleId> active;
+            for (const auto& [place, token] : active_sales(stores.redis).value_or(ActiveSales{}))
+                active.push_back(place.sale);
+            const auto sales = sales_to_draw(stores.mysql, current_time() + std::chrono::minutes{1}, active);
             const auto live = try_inspect(stores.redis, sales);
             for (std::size_t at = 0; at < sales.size(); ++at) {
                 if (live[at]) try_and_log("draw_delayed", [&] { drawing.advance(sales[at], *live[at]); });

@@ -8,6 +8,7 @@
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "roles_lua.hpp"
+#include "store/redis/active_sales.hpp"
 #include "store/redis/live_sale.hpp"
 
 namespace seckill::roles {
@@ -25,8 +26,11 @@ void read_entry(Collection& collection, SaleId sale, const redis::Reply::Array& 
 
 }  // namespace
 
-std::vector<Place> sales_with_wins(Redis& redis) {
-    const auto listed = listed_sales(redis);
+std::vector<Place> sales_with_wins(Redis& redis, Sweep sweep) {
+    constexpr std::size_t idle_sales = 64;
+    const auto active = sweep == Sweep::active_sales ? active_sales(redis) : std::nullopt;
+    auto listed = listed_sales(redis, active ? std::optional{idle_sales} : std::nullopt);
+    for (const auto& [sale, token] : active.value_or(ActiveSales{})) listed.push_back(sale);
     redis::Request request;
     for (const auto sale : listed) request.add("XLEN", redis.keys().of(sale, Key::outbox));
     const auto lengths = redis.try_execute(std::move(request));

@@ -11,6 +11,9 @@
 
 namespace seckill::roles {
 
+/// The active sales come with a few others, so that in time every outbox is looked at.
+enum class Sweep : std::uint8_t { all_sales, active_sales };
+
 /// The oldest entries of some sales' outboxes.
 struct Collection {
     struct Part {
@@ -27,7 +30,7 @@ struct Collection {
 };
 
 /// Listed sales whose outbox is not empty.
-std::vector<Place> sales_with_wins(Redis& redis);
+std::vector<Place> sales_with_wins(Redis& redis, Sweep sweep);
 
 /// Reads at most `entries` entries or one a sale, and only what the required replicas have. A sale whose
 /// master does not answer is left out, so that it holds up no other.

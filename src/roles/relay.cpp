@@ -7,6 +7,7 @@
 #include "roles/outbox.hpp"
 #include "roles/roles.hpp"
 #include "store/rabbitmq/publisher.hpp"
+#include "store/redis/active_sales.hpp"
 
 namespace seckill::roles {
 namespace {
@@ -72,7 +73,9 @@ public:
 
     void run(const std::stop_token& stop) {
         while (!stop.stop_requested()) {
-            if (!try_and_log("relay_failed", [&] { step(stop); })) sleep_unless_stopped(stop, relay_tick);
+            if (try_and_log("relay_failed", [&] { step(stop); })) continue;
+            sweep_ = Sweep::all_sales;  // Hints may have been lost.
+            sleep_unless_stopped(stop, relay_tick);
         }
         turn_.give_up();
     }
@@ -108,11 +111,15 @@ private:
 
     void find_work(std::chrono::milliseconds wait) {
         for (const auto& hint : hints_.receive(wait)) {
-            if (const auto sale = parse_place(hint)) due_.insert(*sale);
+            if (const auto sale = parse_place(hint)) due_.insert(*hinted_.insert(*sale).first);
         }
         if (Clock::now() < next_sweep_) return;
         next_sweep_ = Clock::now() + sweep_interval;
-        for (const auto sale : sales_with_wins(redis_)) due_.insert(sale);
+        // A gateway may have died before it announced its sale, or be of a release that announces none.
+        announce(redis_, std::vector<Place>{hinted_.begin(), hinted_.end()});
+        hinted_.clear();
+        for (const auto sale : sales_with_wins(redis_, sweep_)) due_.insert(*hinted_.insert(sale).first);
+        sweep_ = Sweep::active_sales;
     }
 
     /// Goes round the due sales, so that busy ones starve no other.
@@ -133,6 +140,8 @@ private:
     Turn turn_{redis_};
     /// A sale stays due until its outbox is found empty; only then does a win bring a new hint.
     std::set<Place> due_;
+    std::set<Place> hinted_;
+    Sweep sweep_ = Sweep::all_sales;
     Place last_;
     std::size_t entries_ = fewest_entries;
     Clock::time_point next_sweep_;

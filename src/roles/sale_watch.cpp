@@ -13,7 +13,6 @@
 #include "reconcile/lost_wins.hpp"
 #include "sales/diagnosis.hpp"
 #include "sales/upkeep.hpp"
-#include "store/mysql/sale_rows.hpp"
 #include "store/redis/live_sale.hpp"
 
 namespace seckill::roles {
@@ -32,43 +31,47 @@ SaleWatch::~SaleWatch() {
 }
 
 void SaleWatch::sweep() {
-    ++sweep_;
     rebuilds_.clear();
     std::int64_t outbox_entries = 0;
     auto set_aside = orders::set_aside_units(stores_.mysql);
-    for_unretired_sales(stores_.mysql, [&](std::span<const Sale> sales) {
+    agenda_.sweep([&](std::span<const Sale> sales) {
         std::vector<Place> places;
         for (const auto& sale : sales) places.push_back(sale.place());
         try_and_log("sales_not_listed", [&] { enlist(stores_.redis, places); });
-        const auto live = try_inspect(stores_.redis, sales);
+        const auto live = try_inspect(stores_.redis, places);
         for (std::size_t at = 0; at < sales.size(); ++at) {
             stores_.check_wanted();
-            if (const auto seen = seen_.find(sales[at].id); seen != seen_.end()) seen->second.sweep = sweep_;
-            if (!live[at]) continue;
-            outbox_entries += live[at]->outbox;
-            try_and_log("sale_not_kept", [&] { examine(sales[at], *live[at], set_aside[sales[at].id]); });
+            bool in_step = false;
+            if (const auto& figures = live[at]) {
+                outbox_entries += figures->outbox;
+                try_and_log("sale_not_kept", [&] { in_step = examine(sales[at], *figures, set_aside[sales[at].id]); });
+            }
+            agenda_.note(sales[at], live[at], in_step);
         }
     });
-    std::erase_if(seen_, [this](const auto& each) { return each.second.sweep != sweep_; });
+    std::erase_if(seen_, [this](const auto& each) { return !agenda_.knows(each.first); });
     publish_figures(outbox_entries);
     std::ranges::reverse(rebuilds_);  // The newest sale is the likeliest to have a crowd.
     reconcile::rebuild(stores_, rebuilds_);
 }
 
 std::chrono::milliseconds SaleWatch::pause() const {
-    return std::chrono::milliseconds{std::clamp<std::int64_t>(2 * std::ssize(seen_), 500, 3000)};
+    return std::chrono::milliseconds{std::clamp<std::size_t>(2 * agenda_.examined(), 500, 3000)};
 }
 
-void SaleWatch::examine(const Sale& sale, const LiveSale& live, std::int64_t units_set_aside) {
+bool SaleWatch::examine(const Sale& sale, const LiveSale& live, std::int64_t units_set_aside) {
     // The two readings are of different moments, so this only says whether to look properly.
-    if (sales::diagnose(stores_, sale, live).remedy != sales::Remedy::none) {
-        if (const auto reason = sales::bring_in_step(stores_, sale.id)) {
-            rebuilds_.push_back({sale.id, *reason});
-            return;
-        }
+    const bool in_step = sales::diagnose(stores_, sale, live).remedy == sales::Remedy::none;
+    if (const auto reason = in_step ? std::nullopt : sales::bring_in_step(stores_, sale.id)) {
+        rebuilds_.push_back({sale.id, *reason});
+    } else if (live.loaded()) {
+        follow(sale, live, units_set_aside);
     }
-    if (!live.loaded()) return;
-    const auto [entry, first_sight] = seen_.try_emplace(sale.id, Seen{.sweep = sweep_});
+    return in_step;
+}
+
+void SaleWatch::follow(const Sale& sale, const LiveSale& live, std::int64_t units_set_aside) {
+    const auto [entry, first_sight] = seen_.try_emplace(sale.id);
     auto& seen = entry->second;
     if (const std::pair figures{*live.stock + live.holders, live.stock == sale.stock};
         live.beside_hmdp && seen.figures != figures) {

@@ -7,11 +7,12 @@
 
 #include "model/sale.hpp"
 #include "reconcile/rebuild.hpp"
+#include "roles/sale_agenda.hpp"
 #include "store/stores.hpp"
 
 namespace seckill::roles {
 
-/// Compares every sale's figures in Redis and MySQL, and acts on what it finds.
+/// Compares the sales' figures in Redis and MySQL, and acts on what it finds.
 class SaleWatch {
 public:
     explicit SaleWatch(Stores& stores) : stores_{stores} {}
@@ -41,12 +42,14 @@ private:
         /// Beside hmdp: the stock plus the holders, which no purchase changes, and whether MySQL had the same
         /// stock.
         std::optional<std::pair<std::int64_t, bool>> figures;
-        std::int64_t sweep = 0;
         /// While MySQL lacks changes of the line: how many Redis had, and when.
         std::optional<std::pair<std::int64_t, Instant>> line_mark;
     };
 
-    void examine(const Sale& sale, const LiveSale& live, std::int64_t units_set_aside);
+    /// False if the sale needed a remedy.
+    bool examine(const Sale& sale, const LiveSale& live, std::int64_t units_set_aside);
+    /// Sees to it that what Redis has sold reaches MySQL.
+    void follow(const Sale& sale, const LiveSale& live, std::int64_t units_set_aside);
     void follow_line(const Sale& sale, const LiveSale& live, Seen& seen);
     static Gap follow_gap(const std::optional<Gap>& before, std::int64_t mysql_stock,
                           std::int64_t redis_stock);
@@ -54,8 +57,8 @@ private:
     void publish_figures(std::int64_t outbox_entries);
 
     Stores& stores_;
+    SaleAgenda agenda_{stores_};
     std::map<SaleId, Seen> seen_;
-    std::int64_t sweep_ = 0;
     std::vector<reconcile::RebuildOrder> rebuilds_;
 };
 

@@ -12,6 +12,7 @@
 #include "sales_lua.hpp"
 #include "sales_sql.hpp"
 #include "store/mysql/sale_rows.hpp"
+#include "store/redis/active_sales.hpp"
 #include "store/redis/live_sale.hpp"
 
 namespace seckill::sales {
@@ -185,7 +186,8 @@ Answer<void> delete_sale(Stores& stores, SaleId id, std::string_view actor) {
 
 Answer<bool> pause(Stores& stores, SaleId id, std::string_view actor) {
     static const redis::Script script{lua::pause_lua};
-    const auto key = stores.redis.keys().of(locate(stores.redis, id), Key::sale);
+    const auto place = locate(stores.redis, id);
+    const auto key = stores.redis.keys().of(place, Key::sale);
     stores.may_have_changed = true;
     const auto reply = stores.redis.call(script, {key}, actor);
     try {
@@ -196,6 +198,7 @@ Answer<bool> pause(Stores& stores, SaleId id, std::string_view actor) {
     } catch (const std::exception& error) {
         if (reply.text() != "paused") throw;
         log::warn("pause_not_saved", {{"sale", id}, {"cause", error.what()}});
+        announce(stores.redis, {&place, 1});  // The keeper saves it.
         stores.redis.require_replicas(reply);
         return false;
     }

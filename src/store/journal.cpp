@@ -77,14 +77,14 @@ std::optional<Head> read_head(Redis& redis) {
 
 /// False if Redis did not take it.
 bool write_journal(Stores& stores, const Mark& latest, std::span<const JournalEntry> entries,
-                   std::int64_t complete_through = 0) {
+                   std::int64_t complete_through, OrderId newest_order = {}) {
     static const redis::Script script{lua::journal_lua};
     std::vector<std::string> members;
     for (const auto& [mark, body] : entries)
         members.insert(members.end(), {std::to_string(mark.number), pack(mark) + '\n' + body});
     redis::Request request;
     request.call(script, {journal_head, journal_entries}, stores.policy.journal_bytes, latest.database,
-                 latest.number, pack(latest), complete_through, members);
+                 latest.number, pack(latest), complete_through, newest_order, members);
     const auto reply = stores.redis.try_execute(std::move(request)).front();
     if (reply.failed()) {
         log::warn("journal_not_written", {{"cause", reply.error().message}});
@@ -226,9 +226,10 @@ void Stores::transact(const std::function<bool()>& work) {
         return;
     }
     for (const auto& piece : pieces) {
-        if (!write_journal(*this, committed->mark, {&piece, 1})) return;
+        if (!write_journal(*this, committed->mark, {&piece, 1}, 0)) return;
     }
-    write_journal(*this, committed->mark, {&*committed, committed->body.empty() ? 0U : 1U});
+    write_journal(*this, committed->mark, {&*committed, committed->body.empty() ? 0U : 1U}, 0,
+                  mysql.changes().newest_order);
 }
 
 void Stores::journal_earlier_changes() {
@@ -288,6 +289,11 @@ void complete_journal(Stores& stores) {
             stores.mysql.execute(statement(sql::delete_changes, old));
         return true;
     });
+}
+
+OrderId newest_changed_order(Redis& redis) {
+    const auto id = redis.run("HGET", journal_head, "newest_order");
+    return OrderId{id.is_nil() ? 0 : id.integer()};
 }
 
 std::vector<JournalEntry> read_journal(Redis& redis, std::int64_t first, std::int64_t last,

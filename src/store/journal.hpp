@@ -58,6 +58,9 @@ inline std::atomic<bool> journal_is_behind{false};
 /// Gives Redis the entries that it missed while it was away, and drops old ones from MySQL.
 void complete_journal(Stores& stores);
 
+/// No order with a higher id has been paid, cancelled or otherwise changed.
+OrderId newest_changed_order(Redis& redis);
+
 /// A page of the entries with numbers from `first` to `last`, in the order of their numbers.
 std::vector<JournalEntry> read_journal(Redis& redis, std::int64_t first, std::int64_t last,
                                        std::int64_t skip);

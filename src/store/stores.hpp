@@ -48,11 +48,13 @@ struct Stores {
     auto decide(const Work& work) {
         std::optional<decltype(work())> answer;
         transact([&] { return answer.emplace(work()).has_value(); });
-        // Saying yes to a repeat confirms the first request too, whose process may have died before the
-        // journal.
         if (*answer && !mysql.changes().need_journal()) journal_earlier_changes();
         return std::move(*answer);
     }
+
+    /// Saying yes to a repeat confirms the first request too, whose process may have died before it wrote the
+    /// journal. So this comes first.
+    void journal_earlier_changes();
 
     /// Long work calls this now and then. It throws if nobody waits for the result any more.
     void check_wanted() const;
@@ -67,9 +69,6 @@ struct Stores {
     bool on_hold = false;
     /// Set once a change may have taken effect. A failure after that is `unconfirmed`, not `busy`.
     bool may_have_changed = false;
-
-private:
-    void journal_earlier_changes();
 };
 
 }  // namespace seckill

@@ -1,6 +1,7 @@
 #include <array>
 
 #include "api/routes/order_replies.hpp"
+#include "api/worker_call.hpp"
 
 namespace seckill::api {
 namespace {
@@ -56,25 +57,45 @@ Task<http::Response> show_offer(const Call& call) {
     co_return reply_to_buyer({offers ? Outcome::no_such_sale : Outcome::busy}, call.context.site.language);
 }
 
-Reply show_latest_order(const Call& call, Stores& stores) {
-    return order_reply(call, orders::latest_order(stores, call.id<SaleId>(), call.buyer));
+Task<http::Response> show_latest_order(const Call& call) {
+    const auto poll =
+        orders::owned_by(call.buyer, {.sale = call.id<SaleId>(), .newest_first = true, .limit = 1000});
+    for (Retries retries{call.context.loop};;) {
+        const auto order = co_await call.context.batches->by_sale.submit(poll);
+        if (!order) co_return shed_poll(call);
+        if (*order) co_return success(to_json(**order, call.zone()));
+        if (order->error().why != Denial::order_queued || !co_await retries.pause())
+            co_return refuse(call, order->error());
+    }
 }
 
-Reply list_own_orders(const Call& call, Stores& stores) {
-    auto filter = orders::owned_by(call.buyer, read_order_filter(call.query()));
-    filter.newest_first = true;
-    return order_page(call, stores, filter);
+Task<http::Response> list_own_orders(const Call& call) {
+    auto poll = orders::owned_by(call.buyer, read_order_filter(call.query()));
+    poll.newest_first = true;
+    const auto page = co_await call.context.batches->lists.submit(poll);
+    co_return page ? order_page(call, *page, poll.limit) : shed_poll(call);
 }
 
-Reply show_own_order(const Call& call, Stores& stores) {
-    return order_reply(call, orders::find_order(stores, call.id<OrderId>(), call.buyer));
+Task<http::Response> show_own_order(const Call& call) {
+    const auto id = call.id<OrderId>();
+    const auto order = co_await call.context.batches->by_id.submit(orders::owned_by(call.buyer, {.id = id}));
+    if (!order) co_return shed_poll(call);
+    if (*order) co_return success(to_json(**order, call.zone()));
+
+    const auto search_everywhere = [&](Stores& stores) {
+        return orders::find_order(stores, id, call.buyer).map([&](const Order& found) {
+            return Result{success(to_json(found, call.zone()))};
+        });
+    };
+    co_return co_await run_on_worker(call, call.context.lanes.of(Lane::searches), search_everywhere,
+                                     Retries{call.context.loop});
 }
 
-Reply cancel_own_order(const Call& call, Stores& stores) {
-    return order_reply(call, orders::change_order(stores, {.order = call.id<OrderId>(),
-                                                           .change = Change::cancel,
-                                                           .actor = std::string{by_buyer},
-                                                           .buyer = call.buyer}));
+Task<http::Response> cancel_own_order(const Call& call) {
+    return change_order(call, {.order = call.id<OrderId>(),
+                               .change = Change::cancel,
+                               .actor = std::string{by_buyer},
+                               .buyer = call.buyer});
 }
 
 }  // namespace

@@ -14,16 +14,14 @@ orders::Filter read_order_filter(const Input& query) {
     return filter;
 }
 
-Reply order_page(const Call& call, Stores& stores, const orders::Filter& filter) {
-    const auto orders = orders::find_orders(stores, filter);
+http::Response order_page(const Call& call, const std::vector<Order>& orders, std::size_t limit) {
     const auto next =
-        orders.size() < filter.limit ? std::nullopt : std::optional{std::to_string(number(orders.back().id))};
+        orders.size() < limit ? std::nullopt : std::optional{std::to_string(number(orders.back().id))};
     return success_page(to_json_list(orders, call.zone()), next);
 }
 
-Reply order_reply(const Call& call, const Answer<Order>& order) {
-    if (!order) return tl::unexpected{order.error()};
-    return success(to_json(*order, call.zone()));
+Reply order_page(const Call& call, Stores& stores, const orders::Filter& filter) {
+    return order_page(call, orders::find_orders(stores, filter), filter.limit);
 }
 
 }  // namespace seckill::api

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "api/envelope.hpp"
+#include "api/order_batches.hpp"
 #include "api/route.hpp"
 #include "api/views.hpp"
-#include "orders/change.hpp"
 #include "orders/lookup.hpp"
 
 /// What the routes about orders have in common.
@@ -21,7 +21,7 @@ inline std::size_t page_limit(const Input& query) {
 /// From `state`, `after` and `limit`.
 orders::Filter read_order_filter(const Input& query);
 
+http::Response order_page(const Call& call, const std::vector<Order>& orders, std::size_t limit);
 Reply order_page(const Call& call, Stores& stores, const orders::Filter& filter);
-Reply order_reply(const Call& call, const Answer<Order>& order);
 
 }  // namespace seckill::api

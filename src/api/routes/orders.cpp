@@ -67,7 +67,7 @@ Reply show_order(const Call& call, Stores& stores) {
 }
 
 template <Change Kind>
-Reply change(const Call& call, Stores& stores) {
+Task<http::Response> change(const Call& call) {
     orders::ChangeRequest request{
         .order = call.id<OrderId>(), .change = Kind, .actor = std::string{call.actor}};
     if (Kind == Change::redeem) request.key = call.key();
@@ -77,10 +77,7 @@ Reply change(const Call& call, Stores& stores) {
                            .type = fields.integer("payType", 1, 3),
                            .amount = fields.integer("amount", 0)};
     }
-    bool repeated = false;
-    const auto order = orders::change_order(stores, request, &repeated);
-    if (!order || !repeated || Kind == Change::pay) return order_reply(call, order);
-    return success_again(to_json(*order, call.zone()));
+    return change_order(call, std::move(request));
 }
 
 Reply list_events(const Call& call, Stores& stores) {

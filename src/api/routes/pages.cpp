@@ -48,13 +48,13 @@ Reply create_demo_logins(const Call& call, Stores& stores) {
     return success(std::move(tokens));
 }
 
-Reply pay_in_demo(const Call& call, Stores& stores) {
+Task<http::Response> pay_in_demo(const Call& call) {
     const auto id = call.id<OrderId>();
-    return order_reply(call, orders::change_order(stores, {.order = id,
-                                                           .change = Change::pay,
-                                                           .actor = std::string{by_buyer},
-                                                           .buyer = call.buyer,
-                                                           .payment = {.id = fmt::format("demo-{}", id)}}));
+    return change_order(call, {.order = id,
+                               .change = Change::pay,
+                               .actor = std::string{by_buyer},
+                               .buyer = call.buyer,
+                               .payment = {.id = fmt::format("demo-{}", id)}});
 }
 
 }  // namespace

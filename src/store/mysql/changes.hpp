@@ -34,6 +34,8 @@ struct Changes {
     std::set<SaleId> sales;
     std::vector<Rows> rows;
     std::set<SaleId> deleted_sales;
+    /// The highest id among the orders whose state changes.
+    OrderId newest_order{};
 
     /// What `end_journal_piece` has taken out of the above. Each is committed as a change of its own.
     struct Piece {

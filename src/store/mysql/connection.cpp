@@ -112,7 +112,7 @@ void MySql::transact(const std::function<bool()>& work) {
         } catch (const MySqlError& error) {
             const bool contended = error.code() == ER_LOCK_DEADLOCK || error.code() == ER_LOCK_WAIT_TIMEOUT ||
                                    error.duplicate_key();
-            if (!contended || tries == 3) throw;
+            if (!contended || tries == options_.tries) throw;
         }
     }
 }
@@ -190,7 +190,7 @@ void MySql::connect() {
         throw MySqlError{CR_SSL_CONNECTION_ERROR, "the server does not offer TLS"};
     }
     is_mariadb_ = mariadb_connection(handle_.get()) != 0;
-    send(sql::prepare_session);
+    send(statement(sql::prepare_session, options_.lock_wait).text);
     send("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
 }
 

@@ -28,6 +28,9 @@ struct MySqlOptions {
     ServerUrl url;
     std::string ca_file;
     std::chrono::seconds timeout{10};
+    std::chrono::seconds lock_wait{5};
+    /// How often a transaction that met another is run.
+    int tries = 3;
     /// Whether new sales keep their windows as the wall clock of `zone` shows them, as hmdp does.
     bool wall_clock = false;
     Zone zone;

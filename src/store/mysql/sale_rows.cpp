@@ -144,10 +144,18 @@ std::vector<Sale> sales_with_lines(MySql& mysql) {
     return select_sales(mysql, statement(sql::sales_with_lines));
 }
 
+std::vector<Sale> sales_to_draw(MySql& mysql, Instant by, std::span<const SaleId> also) {
+    return select_sales(mysql, statement(sql::sales_to_draw, by, also));
+}
+
+std::vector<Sale> unretired_sales_after(MySql& mysql, SaleId after, std::size_t limit) {
+    return select_sales(mysql, statement(sql::unretired_sales_after, after, limit));
+}
+
 void for_unretired_sales(MySql& mysql, const std::function<void(std::span<const Sale>)>& visit) {
     constexpr std::size_t page_size = 1000;
     for (SaleId after{-1};;) {
-        const auto page = select_sales(mysql, statement(sql::unretired_sales_after, after, page_size));
+        const auto page = unretired_sales_after(mysql, after, page_size);
         if (page.empty()) return;
         visit(page);
         after = page.back().id;

@@ -29,6 +29,10 @@ std::vector<Sale> list_sales(MySql& mysql, const SaleFilter& filter, std::option
 /// By id.
 std::vector<Sale> sales_of_campaign(MySql& mysql, const std::string& campaign);
 std::vector<Sale> sales_with_lines(MySql& mysql);
+/// Those with a draw that is due by then, and has no seed yet or is among `also`.
+std::vector<Sale> sales_to_draw(MySql& mysql, Instant by, std::span<const SaleId> also);
+/// By id.
+std::vector<Sale> unretired_sales_after(MySql& mysql, SaleId after, std::size_t limit);
 /// In pages, by id.
 void for_unretired_sales(MySql& mysql, const std::function<void(std::span<const Sale>)>& visit);
 

@@ -24,6 +24,9 @@ WHERE x.campaign = ? ORDER BY s.voucher_id;
 -- name: sales_with_lines
 WHERE x.ruled AND NOT x.retired_with_rules AND (x.wait_list OR x.line_changes > 0) ORDER BY s.voucher_id;
 
+-- name: sales_to_draw
+WHERE x.draw_time <= ? AND x.ruled AND NOT x.retired_with_rules AND (NOT x.drawn OR x.voucher_id IN (?)) ORDER BY s.voucher_id;
+
 -- name: lock_sales
 -- Whoever changes a sale's stock, orders or row in seckill_sale takes this lock first, as hmdp does.
 SELECT voucher_id FROM tb_seckill_voucher WHERE voucher_id IN (?) ORDER BY voucher_id FOR UPDATE;

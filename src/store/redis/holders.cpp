@@ -15,6 +15,17 @@ std::optional<T> id_in(const redis::Reply& reply) {
     return reply.is_nil() ? std::nullopt : parse_id<T>(reply.text());
 }
 
+/// An order without details is one unit at the sale's first price.
+Claim claim_in(SaleId sale, Holder holder, const redis::Reply& first_price, const redis::Reply& details) {
+    Claim claim{sale, holder.buyer, holder.order};
+    if (!first_price.is_nil()) claim.price = parse_integer(first_price.text());
+    if (details.is_nil()) return claim;
+    claim.by_rules = true;
+    std::string_view words = details.text();
+    take_details(words, claim);
+    return claim;
+}
+
 }  // namespace
 
 std::vector<Holding> holdings(Redis& redis, Place sale, std::span<const BuyerId> buyers) {
@@ -50,14 +61,31 @@ std::vector<Claim> claims_of(Redis& redis, Place sale, std::span<const Holder> h
     std::vector<Claim> claims;
     for (std::size_t at = 0; at < details.size(); ++at) {
         if (details[at].is_nil() && parts.at(1).integer() == 0) continue;
-        auto& claim = claims.emplace_back(Claim{sale.sale, holders[at].buyer, holders[at].order});
-        if (!parts.front().is_nil()) claim.price = parse_integer(parts.front().text());
-        claim.by_rules = !details[at].is_nil();
-        if (std::string_view words = claim.by_rules ? std::string_view{details[at].text()} : "";
-            claim.by_rules)
-            take_details(words, claim);
+        claims.push_back(claim_in(sale.sale, holders[at], parts.front(), details[at]));
     }
     return claims;
+}
+
+void ask_for_wins(redis::Request& request, const Keys& keys, Place sale, std::span<const BuyerId> buyers,
+                  OtherHolders others) {
+    static const redis::Script script{lua::wins_lua};
+    request.call(script, keys.of(sale, {Key::sale, Key::holders, Key::order_ids, Key::claims}),
+                 others == OtherHolders::find, buyers);
+}
+
+std::optional<Wins> read_wins(const redis::Reply& reply, SaleId sale) {
+    if (reply.failed()) return std::nullopt;
+    Wins wins{.origin = reply.origin()};
+    const auto& parts = reply.array();
+    for (std::size_t at = 1; at + 2 < parts.size(); at += 3) {
+        const BuyerId buyer{parts[at].integer()};
+        if (const auto order = id_in<OrderId>(parts[at + 1])) {
+            wins.claims.push_back(claim_in(sale, {buyer, *order}, parts.front(), parts[at + 2]));
+        } else {
+            wins.other_holders.push_back(buyer);
+        }
+    }
+    return wins;
 }
 
 std::vector<Claim> wins_of(Redis& redis, BuyerId buyer, std::optional<SaleId> sale, Replicas replicas) {

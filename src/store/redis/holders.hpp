@@ -22,6 +22,22 @@ std::vector<Holding> holdings(Redis& redis, Place sale, std::span<const BuyerId>
 /// Redis's copy of these holders' claims. One whose details Redis may have lost is left out.
 std::vector<Claim> claims_of(Redis& redis, Place sale, std::span<const Holder> holders);
 
+/// What some buyers hold in one sale.
+struct Wins {
+    std::vector<Claim> claims;
+    /// Holders whose claim Redis does not know.
+    std::vector<BuyerId> other_holders;
+    redis::Origin origin = redis::Origin::none;
+};
+
+enum class OtherHolders : std::uint8_t { skip, find };
+
+/// For at most some thousand buyers.
+void ask_for_wins(redis::Request& request, const Keys& keys, Place sale, std::span<const BuyerId> buyers,
+                  OtherHolders others);
+/// Nothing if Redis did not answer.
+std::optional<Wins> read_wins(const redis::Reply& reply, SaleId sale);
+
 /// Whether to return only what the required replicas have, or throw.
 enum class Replicas : std::uint8_t { ignore, await };
 

@@ -31,6 +31,8 @@ enum class Key : std::uint8_t {
 
 /// Every sale that may have wins in its outbox.
 inline constexpr std::string_view sales_key = "seckill:sales";
+/// See active_sales.hpp.
+inline constexpr std::string_view active_sales_key = "seckill:active_sales";
 /// Relays of release 0.1.0 take turns through `seckill:relay`. They cannot carry every sale, so they hold up
 /// none of ours.
 inline constexpr std::string_view relay_turn_key = "seckill:relay:2";

@@ -91,8 +91,14 @@ LiveSale inspect(Redis& redis, Place sale) {
 }
 
 std::vector<std::optional<LiveSale>> try_inspect(Redis& redis, std::span<const Sale> sales) {
+    std::vector<Place> places;
+    for (const auto& sale : sales) places.push_back(sale.place());
+    return try_inspect(redis, places);
+}
+
+std::vector<std::optional<LiveSale>> try_inspect(Redis& redis, std::span<const Place> sales) {
     redis::Request request;
-    for (const auto& sale : sales) add_inspection(request, redis.keys(), sale.place());
+    for (const auto sale : sales) add_inspection(request, redis.keys(), sale);
     std::vector<std::optional<LiveSale>> found;
     for (const auto& reply : redis.try_execute(std::move(request))) found.push_back(read_inspection(reply));
     return found;
@@ -118,8 +124,21 @@ Place locate(Redis& redis, SaleId sale) {
     return {sale, campaign.is_nil() ? 0 : campaign.integer()};
 }
 
-std::vector<Place> listed_sales(Redis& redis) {
-    const auto members = redis.run("SMEMBERS", sales_key);
+std::vector<Place> try_locate(Redis& redis, std::span<const SaleId> sales) {
+    redis::Request request;
+    for (const auto sale : sales) request.add("HGET", redis.keys().of({sale}, Key::sale), "campaign");
+    const auto campaigns = redis.try_execute(std::move(request));
+    std::vector<Place> places;
+    for (std::size_t at = 0; at < sales.size(); ++at) {
+        if (!campaigns[at].failed())
+            places.push_back({sales[at], campaigns[at].is_nil() ? 0 : whole_number_in(campaigns[at])});
+    }
+    return places;
+}
+
+std::vector<Place> listed_sales(Redis& redis, std::optional<std::size_t> sample) {
+    const auto members =
+        sample ? redis.run("SRANDMEMBER", sales_key, *sample) : redis.run("SMEMBERS", sales_key);
     std::vector<Place> sales;
     for (const auto& member : members.array()) {
         if (const auto sale = parse_place(member.text())) sales.push_back(*sale);

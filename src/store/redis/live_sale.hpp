@@ -16,15 +16,19 @@ void add_inspection(redis::Request& request, const Keys& keys, Place sale);
 std::optional<LiveSale> read_inspection(const redis::Reply& reply);
 
 LiveSale inspect(Redis& redis, Place sale);
+std::vector<std::optional<LiveSale>> try_inspect(Redis& redis, std::span<const Place> sales);
 std::vector<std::optional<LiveSale>> try_inspect(Redis& redis, std::span<const Sale> sales);
 
 /// Where a sale is, for those who have not read its row. A campaign's sale leaves a pointer under its plain
 /// name.
 Place locate(Redis& redis, SaleId sale);
+/// Leaves out those for which Redis does not answer.
+std::vector<Place> try_locate(Redis& redis, std::span<const SaleId> sales);
 
 /// Tells the relays and gateways of these sales. It must come before they open.
 void enlist(Redis& redis, std::span<const Place> sales);
-std::vector<Place> listed_sales(Redis& redis);
+/// All, or so many that are picked at random.
+std::vector<Place> listed_sales(Redis& redis, std::optional<std::size_t> sample = {});
 
 /// Input and values for the sale's hash: those of its terms, and all.
 std::vector<std::string> hash_of_terms(const Sale& sale);

@@ -3,7 +3,8 @@ ALTER TABLE seckill_sale
     ADD COLUMN wait_list BOOLEAN NOT NULL DEFAULT FALSE,
     ADD COLUMN draw_time DATETIME(3) NULL,
     ADD COLUMN drawn BOOLEAN NOT NULL DEFAULT FALSE,
-    ADD COLUMN line_changes BIGINT NOT NULL DEFAULT 0;
+    ADD COLUMN line_changes BIGINT NOT NULL DEFAULT 0,
+    ADD INDEX by_draw_time (draw_time);
 
 -- The entry that won the order. Being in the order's own row, it can never win again.
 ALTER TABLE tb_voucher_order ADD COLUMN ticket BIGINT NULL;

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "store/workers.hpp"
+
+namespace seckill::api {
+
+/// Requests wait for a worker in separate lanes, so that no kind can hold up another.
+enum class Lane : std::uint8_t {
+    usual,     ///< The shop's requests.
+    slow,      ///< Audits and repairs.
+    urgent,    ///< Pauses, which must get through while MySQL hangs.
+    status,  ///< Asks which stores answer, and so waits for those that do not.
+    polls,     ///< Batches of buyers' polls.
+    searches,  ///< Buyers' polls for an order that no batch has found.
+    groups,    ///< Groups of payments, cancellations and other changes.
+};
+
+class Lanes {
+public:
+    /// Without threads in a process that has no loops for buyers.
+    Lanes(int loops, const StoreOptions& options);
+
+    Workers& of(Lane lane) { return lanes_[static_cast<std::size_t>(lane)]; }
+    void stop();
+
+private:
+    std::array<Workers, 7> lanes_;
+};
+
+}  // namespace seckill::api

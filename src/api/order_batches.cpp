@@ -1,0 +1,60 @@
+#include "api/order_batches.hpp"
+
+#include "api/envelope.hpp"
+#include "api/views.hpp"
+#include "api/worker_call.hpp"
+
+namespace seckill::api {
+namespace {
+
+metrics::Histogram poll_batch = metrics::batch_size("poll");
+metrics::Histogram change_batch = metrics::batch_size("change");
+
+/// One batch of each kind is away at a time, so however many poll, purchases keep their share of the loop.
+constexpr BatchLimits poll_limits{.size = 256, .waiting = 4096, .patience = std::chrono::seconds{1}};
+constexpr BatchLimits change_limits{.size = 512, .waiting = 20'000, .patience = std::chrono::seconds{10}};
+
+Reply changed_reply(const Call& call, const Answer<orders::Changed>& changed) {
+    if (!changed) return tl::unexpected{changed.error()};
+    auto response = success(to_json(changed->order, call.zone()));
+    if (changed->repeated && call.by_shop()) add_to_envelope(response, "repeated", true);
+    return response;
+}
+
+}  // namespace
+
+OrderBatches::OrderBatches(boost::asio::io_context& loop, Lanes& lanes)
+    : by_id{loop, lanes.of(Lane::polls), orders::poll_by_id, poll_limits, poll_batch},
+      by_sale{loop, lanes.of(Lane::polls), orders::poll_by_sale, poll_limits, poll_batch},
+      lists{loop, lanes.of(Lane::polls), orders::poll_lists, poll_limits, poll_batch},
+      keeping_units{loop, lanes.of(Lane::groups), orders::change_orders, change_limits, change_batch},
+      freeing_units{loop, lanes.of(Lane::groups), orders::change_orders, change_limits, change_batch} {}
+
+http::Response shed_poll(const Call& call) {
+    purchase::polls_shed.add();
+    return reply_to_buyer({Outcome::busy}, call.context.site.language);
+}
+
+Task<http::Response> change_order(const Call& call, orders::ChangeRequest request) {
+    auto& groups =
+        request.frees_units() ? call.context.batches->freeing_units : call.context.batches->keeping_units;
+    Retries retries{call.context.loop};
+    while (!request.key) {
+        const auto answer = co_await groups.submit(request);
+        if (!answer) co_return try_again(call, Outcome::busy, "too many requests are waiting for MySQL");
+        if (const auto* const failure = std::get_if<orders::GroupFailure>(&*answer))
+            co_return try_again(call, failure->outcome, failure->cause);
+        if (const auto* const changed = std::get_if<Answer<orders::Changed>>(&*answer)) {
+            auto reply = changed_reply(call, *changed);
+            co_return reply ? std::move(reply->response) : refuse(call, reply.error());
+        }
+        if (std::get<orders::Deferral>(*answer) == orders::Deferral::alone || !co_await retries.pause())
+            break;
+    }
+    const auto alone = [&](Stores& stores) {
+        return changed_reply(call, orders::change_order(stores, request));
+    };
+    co_return co_await run_on_worker(call, workers_for(call, Lane::usual), alone, retries);
+}
+
+}  // namespace seckill::api

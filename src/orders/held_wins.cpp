@@ -1,0 +1,124 @@
+#include "orders/held_wins.hpp"
+
+#include <algorithm>
+
+#include "orders/lookup.hpp"
+#include "store/journal.hpp"
+#include "store/mysql/sale_rows.hpp"
+#include "store/redis/active_sales.hpp"
+#include "store/redis/live_sale.hpp"
+
+namespace seckill::orders {
+
+HeldWins HeldWins::in_named_sales(Stores& stores, std::span<const Filter> polls) {
+    std::map<SaleId, std::vector<BuyerId>> buyers;
+    std::vector<SaleId> sales;
+    for (const auto& poll : polls) {
+        auto& of_sale = buyers[poll.sale.value()];
+        if (of_sale.empty()) sales.push_back(*poll.sale);
+        of_sale.push_back(poll.buyer.value());
+    }
+    const auto places = try_locate(stores.redis, sales);
+    redis::Request request;
+    for (const auto place : places)
+        ask_for_wins(request, stores.redis.keys(), place, buyers[place.sale], OtherHolders::find);
+    HeldWins wins{stores};
+    wins.add(places, stores.redis.try_execute(std::move(request)));
+    return wins;
+}
+
+HeldWins HeldWins::in_active_sales(Stores& stores, std::span<const Filter> polls) {
+    std::vector<BuyerId> buyers;
+    for (const auto& poll : polls) buyers.push_back(poll.buyer.value());
+    std::vector<Place> places;
+    if (const auto active = active_sales(stores.redis)) {
+        for (const auto& [place, token] : *active) places.push_back(place);
+    } else {
+        places = listed_sales(stores.redis);
+    }
+
+    // In parts, between which Redis attends to purchases.
+    const auto sales_in_a_part = std::max<std::size_t>(1, 2000 / (buyers.size() + 10));
+    HeldWins wins{stores};
+    for (std::span<const Place> rest{places}; !rest.empty();) {
+        const auto part = rest.first(std::min(sales_in_a_part, rest.size()));
+        rest = rest.subspan(part.size());
+        redis::Request request;
+        for (const auto place : part)
+            ask_for_wins(request, stores.redis.keys(), place, buyers, OtherHolders::skip);
+        wins.add(part, stores.redis.try_execute(std::move(request)));
+    }
+    return wins;
+}
+
+void HeldWins::add(std::span<const Place> sales, const redis::Replies& replies) {
+    for (std::size_t at = 0; at < sales.size(); ++at) {
+        const auto sale = sales[at].sale;
+        auto found = read_wins(replies[at], sale);
+        all_answered_ = all_answered_ && found;
+        if (!found || !answered_.insert(sale).second) continue;
+        if (!found->claims.empty()) with_wins_.insert(sale);
+        for (const auto buyer : found->other_holders) other_holders_.emplace(sale, buyer);
+        for (auto& claim : found->claims) {
+            auto& of_buyer = wins_[claim.buyer];
+            // A buyer may be in the batch twice.
+            if (of_buyer.empty() || of_buyer.back().claim.sale != sale)
+                of_buyer.push_back({std::move(claim), found->origin});
+        }
+    }
+}
+
+bool HeldWins::complete_for(const Filter& filter) const {
+    return filter.sale ? answered_.contains(*filter.sale) : all_answered_;
+}
+
+bool HeldWins::holds_without_claim(const Filter& filter) const {
+    return other_holders_.contains({filter.sale.value(), filter.buyer.value()});
+}
+
+std::vector<OrderId> HeldWins::ids_of(BuyerId buyer) const {
+    std::vector<OrderId> ids;
+    for (const auto& win : of(buyer)) ids.push_back(win.claim.order);
+    return ids;
+}
+
+bool HeldWins::add_queued(const Filter& filter, std::span<const Order> rows, std::vector<Order>& orders) {
+    for (const auto& win : of(filter.buyer.value())) {
+        if (std::ranges::find(rows, win.claim.order, &Order::id) != rows.end()) continue;
+        auto order = queued_order(win.claim, terms_of(win.claim.sale));
+        if (!fits(order, filter)) continue;
+        if (!is_replicated(win)) return false;
+        orders.push_back(std::move(order));
+    }
+    return true;
+}
+
+std::optional<Order> HeldWins::untouched_win(const Filter& filter) {
+    for (const auto& win : of(filter.buyer.value())) {
+        auto order = queued_order(win.claim, nullptr);
+        if (!fits(order, filter) || order.create_time < current_time() - stores_.policy.overdue) continue;
+        if (!newest_changed_) newest_changed_ = newest_changed_order(stores_.redis);
+        if (order.id > *newest_changed_ && is_replicated(win)) return order;
+    }
+    return std::nullopt;
+}
+
+std::span<const HeldWins::Win> HeldWins::of(BuyerId buyer) const {
+    const auto found = wins_.find(buyer);
+    return found == wins_.end() ? std::span<const Win>{} : found->second;
+}
+
+const Terms* HeldWins::terms_of(SaleId sale) {
+    if (!sales_)
+        sales_ = find_sales(stores_.mysql, std::vector<SaleId>{with_wins_.begin(), with_wins_.end()});
+    const auto found = std::ranges::lower_bound(*sales_, sale, {}, &Sale::id);
+    return found != sales_->end() && found->id == sale ? &found->terms : nullptr;
+}
+
+bool HeldWins::is_replicated(const Win& win) {
+    const auto [known, is_new] = replicated_.try_emplace(win.origin);
+    if (is_new) known->second = stores_.redis.replicated(win.origin);
+    return known->second;
+}
+
+}  // namespace seckill::orders

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "orders/rows.hpp"
+#include "store/redis/holders.hpp"
+#include "store/stores.hpp"
+
+namespace seckill::orders {
+
+/// What the buyers of a batch of polls hold according to Redis, read with one script call a sale.
+class HeldWins {
+public:
+    /// In the sale that each filter names.
+    static HeldWins in_named_sales(Stores& stores, std::span<const Filter> polls);
+    /// In every sale that may have a win without a row.
+    static HeldWins in_active_sales(Stores& stores, std::span<const Filter> polls);
+
+    /// Whether Redis answered for the filter's sale, or for all sales if it names none.
+    [[nodiscard]] bool complete_for(const Filter& filter) const;
+    /// Whether the buyer holds the filter's sale by a claim that Redis does not know.
+    [[nodiscard]] bool holds_without_claim(const Filter& filter) const;
+    [[nodiscard]] std::vector<OrderId> ids_of(BuyerId buyer) const;
+
+    /// Adds the wins that fit the filter and are not among `rows` as queued orders. False if the replicas
+    /// lack one.
+    bool add_queued(const Filter& filter, std::span<const Order> rows, std::vector<Order>& orders);
+    /// For when MySQL is away, which is when wins stay queued for longest: a win that fits the filter, is
+    /// fresh, and cannot have been paid or cancelled.
+    std::optional<Order> untouched_win(const Filter& filter);
+
+private:
+    struct Win {
+        Claim claim;
+        redis::Origin origin;
+    };
+
+    explicit HeldWins(Stores& stores) : stores_{stores} {}
+
+    void add(std::span<const Place> sales, const redis::Replies& replies);
+    [[nodiscard]] std::span<const Win> of(BuyerId buyer) const;
+    const Terms* terms_of(SaleId sale);
+    /// Showing a win tells the buyer of it, which a failover must not take back.
+    bool is_replicated(const Win& win);
+
+    Stores& stores_;
+    std::unordered_map<BuyerId, std::vector<Win>> wins_;
+    std::set<std::pair<SaleId, BuyerId>> other_holders_;
+    std::set<SaleId> answered_;
+    std::set<SaleId> with_wins_;
+    bool all_answered_ = true;
+
+    // These are asked for when they are first needed.
+    std::optional<std::vector<Sale>> sales_;
+    std::map<redis::Origin, bool> replicated_;
+    std::optional<OrderId> newest_changed_;
+};
+
+}  // namespace seckill::orders

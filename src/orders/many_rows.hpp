@@ -1,0 +1,38 @@
+#pragma once
+
+#include <set>
+#include <span>
+#include <vector>
+
+#include "orders/rows.hpp"
+
+// Reading the orders of a whole batch of requests in one statement. Rejected orders are included.
+namespace seckill::orders {
+
+class OrdersById {
+public:
+    OrdersById() = default;
+    OrdersById(MySql& mysql, std::span<const OrderId> ids);
+
+    /// The order with the filter's id that fits the filter, or null. A stored one goes before a rejected one.
+    [[nodiscard]] const Order* find(const Filter& filter) const;
+
+private:
+    std::vector<Order> orders_;
+};
+
+class OrdersOfBuyers {
+public:
+    /// Those in `sales`, or in any sale if that is empty.
+    OrdersOfBuyers(MySql& mysql, std::set<BuyerId> buyers, const std::set<SaleId>& sales);
+
+    /// False for a buyer with so many orders that they must be read in pages.
+    [[nodiscard]] bool has_all_of(BuyerId buyer) const { return !left_out_.contains(buyer); }
+    [[nodiscard]] std::span<const Order> of(BuyerId buyer) const;
+
+private:
+    std::vector<Order> orders_;
+    std::set<BuyerId> left_out_;
+};
+
+}  // namespace seckill::orders

@@ -1,0 +1,137 @@
+#include "orders/polls.hpp"
+
+#include <algorithm>
+
+#include "base/threads.hpp"
+#include "orders/held_wins.hpp"
+#include "orders/many_rows.hpp"
+
+namespace seckill::orders {
+namespace {
+
+/// False if MySQL is away, or has gone back and would show an order as it once was.
+bool try_to_read(Stores& stores, const std::function<void()>& read) {
+    return try_and_log("request_failed", [&] {
+        stores.transact([&] {
+            read();
+            return false;
+        });
+    });
+}
+
+/// The rows of all the polls' buyers. Nothing if MySQL cannot tell.
+std::optional<OrdersOfBuyers> rows_for(Stores& stores, std::span<const Filter> polls) {
+    std::set<BuyerId> buyers;
+    std::set<SaleId> sales;
+    for (const auto& poll : polls) {
+        buyers.insert(poll.buyer.value());
+        if (poll.sale) sales.insert(*poll.sale);
+    }
+    std::optional<OrdersOfBuyers> rows;
+    return try_to_read(stores, [&] { rows.emplace(stores.mysql, buyers, sales); }) ? std::move(rows)
+                                                                                   : std::nullopt;
+}
+
+/// The buyer's stored and queued orders that fit. `wins` was read before `rows`, in the order in which a win
+/// moves, so that one that is stored meanwhile is not missed.
+std::optional<std::vector<Order>> orders_for(Stores& stores, const Filter& poll, HeldWins& wins,
+                                             const OrdersOfBuyers& rows) {
+    const auto buyer = poll.buyer.value();
+    std::vector<Order> orders;
+    std::vector<Order> rows_of_wins;
+    auto known = rows.of(buyer);
+    if (rows.has_all_of(buyer)) {
+        std::ranges::copy_if(known, std::back_inserter(orders),
+                             [&](const Order& order) { return fits(order, poll); });
+    } else {
+        for (const auto id : wins.ids_of(buyer))
+            std::ranges::move(find_stored(stores.mysql, {.id = id, .buyer = buyer}),
+                              std::back_inserter(rows_of_wins));
+        known = rows_of_wins;
+        orders = find_stored(stores.mysql, poll);
+        // One that was stored between the two readings is still shown as queued.
+        std::erase_if(orders, [&, held = wins.ids_of(buyer)](const Order& order) {
+            return std::ranges::count(held, order.id) > std::ranges::count(known, order.id, &Order::id);
+        });
+    }
+    return wins.add_queued(poll, known, orders) ? std::optional{std::move(orders)} : std::nullopt;
+}
+
+std::optional<Answer<Order>> latest_of(std::vector<Order> orders, const Filter& poll, const HeldWins& wins) {
+    // Ids from one second, or from the Java app, need not be in the order of time. A held unit is the latest.
+    for (auto& order : orders) {
+        if (order.state == OrderState::queued || is_live(order.state)) return std::move(order);
+    }
+    if (!wins.complete_for(poll)) return std::nullopt;
+    if (orders.empty())
+        return deny(wins.holds_without_claim(poll) ? Denial::order_queued : Denial::no_such_order);
+    return std::move(*std::ranges::max_element(
+        orders, {}, [](const Order& order) { return std::pair{order.create_time, order.id}; }));
+}
+
+}  // namespace
+
+PolledOrders poll_by_id(Stores& stores, std::span<const Filter> polls) {
+    std::vector<OrderId> ids;
+    for (const auto& poll : polls) ids.push_back(poll.id.value());
+    OrdersById rows;
+    const bool has_rows = try_to_read(stores, [&] { rows = {stores.mysql, ids}; });
+
+    PolledOrders answers(polls.size());
+    std::vector<Filter> without_row;
+    for (std::size_t at = 0; at < polls.size(); ++at) {
+        if (const auto* const order = rows.find(polls[at])) {
+            answers[at] = *order;
+        } else {
+            without_row.push_back(polls[at]);
+        }
+    }
+    if (without_row.empty()) return answers;
+
+    // Whatever fails from here on takes nothing from the polls that have their answer.
+    try_and_log("request_failed", [&] {
+        auto wins = HeldWins::in_active_sales(stores, without_row);
+        for (std::size_t at = 0; at < polls.size(); ++at) {
+            if (answers[at]) continue;
+            if (std::vector<Order> queued; !has_rows) {
+                answers[at] = wins.untouched_win(polls[at]);
+            } else if (wins.add_queued(polls[at], {}, queued)) {
+                answers[at] =
+                    queued.empty() ? deny(Denial::no_such_order) : Answer<Order>{std::move(queued.front())};
+            }
+        }
+    });
+    return answers;
+}
+
+PolledOrders poll_by_sale(Stores& stores, std::span<const Filter> polls) {
+    auto wins = HeldWins::in_named_sales(stores, polls);
+    const auto rows = rows_for(stores, polls);
+    PolledOrders answers;
+    answers.reserve(polls.size());
+    for (const auto& poll : polls) {
+        auto& answer = answers.emplace_back();
+        if (!rows) {
+            answer = wins.untouched_win(poll);
+        } else if (auto orders = orders_for(stores, poll, wins, *rows)) {
+            answer = latest_of(std::move(*orders), poll, wins);
+        }
+    }
+    return answers;
+}
+
+std::vector<std::optional<std::vector<Order>>> poll_lists(Stores& stores, std::span<const Filter> polls) {
+    auto wins = HeldWins::in_active_sales(stores, polls);
+    const auto rows = rows_for(stores, polls);
+    std::vector<std::optional<std::vector<Order>>> pages(polls.size());
+    for (std::size_t at = 0; rows && at < polls.size(); ++at) {
+        const auto& poll = polls[at];
+        const bool wants_queued = poll.state.value_or(OrderState::queued) == OrderState::queued;
+        if (wants_queued && !wins.complete_for(poll)) continue;
+        pages[at] = orders_for(stores, poll, wins, *rows);
+        if (auto& page = pages[at]) sort_and_cut(*page, poll);
+    }
+    return pages;
+}
+
+}  // namespace seckill::orders

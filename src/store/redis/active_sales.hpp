@@ -1,0 +1,34 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "model/sale.hpp"
+#include "store/redis/connection.hpp"
+
+// The sales in which something is going on: a win on its way to MySQL, or a buyer waiting in line. The relay,
+// the keeper and a buyer's list look at these, so that idle sales cost them next to nothing.
+//
+// A gateway announces a sale before it tells a winner. Only the keeper takes one off the list.
+namespace seckill {
+
+/// A sale stays active for at least this long after it was announced.
+inline constexpr std::chrono::seconds announcement_lasts{4};
+
+/// Each sale with the random token of its latest announcement.
+using ActiveSales = std::map<Place, std::string>;
+
+void add_announcement(redis::Request& request, std::span<const Place> sales);
+/// A failure is only logged: the keeper comes by every sale in the end.
+void announce(Redis& redis, std::span<const Place> sales);
+
+/// Nothing if Redis does not tell. Then any sale may be active.
+std::optional<ActiveSales> active_sales(Redis& redis);
+
+/// Takes off the list those that have not been announced again.
+void deactivate(Redis& redis, const ActiveSales& sales);
+
+}  // namespace seckill
