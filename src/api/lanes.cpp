@@ -28,7 +28,7 @@ Lanes::Lanes(int loops, const StoreOptions& options)
              Workers{"audits", loops > 0 ? 2 : 0, options},
              Workers{"pauses", loops > 0 ? 2 : 0, with_timeout(options, std::chrono::seconds{1})},
              Workers{"status", loops > 0 ? 1 : 0, for_probing(options)},
- Workers{"polls", loops, with_timeout(options, std::chrono::seconds{3})},
+             Workers{"polls", loops, with_timeout(options, std::chrono::seconds{3})},
              Workers{"searches", loops > 0 ? 2 : 0, options},
              Workers{"groups", 2 * loops, for_groups(options)}} {}
 

@@ -12,7 +12,7 @@ enum class Lane : std::uint8_t {
     usual,     ///< The shop's requests.
     slow,      ///< Audits and repairs.
     urgent,    ///< Pauses, which must get through while MySQL hangs.
-    status,  ///< Asks which stores answer, and so waits for those that do not.
+    status,    ///< Asks which stores answer, and so waits for those that do not.
     polls,     ///< Batches of buyers' polls.
     searches,  ///< Buyers' polls for an order that no batch has found.
     groups,    ///< Groups of payments, cancellations and other changes.

@@ -44,7 +44,8 @@ void SaleWatch::sweep() {
             bool in_step = false;
             if (const auto& figures = live[at]) {
                 outbox_entries += figures->outbox;
-                try_and_log("sale_not_kept", [&] { in_step = examine(sales[at], *figures, set_aside[sales[at].id]); });
+                try_and_log("sale_not_kept",
+                            [&] { in_step = examine(sales[at], *figures, set_aside[sales[at].id]); });
             }
             agenda_.note(sales[at], live[at], in_step);
         }

@@ -50,7 +50,7 @@ def trade(shop, seed, *, audits=False):
         return random.Random(f"{seed} {name}")
 
     links = [serve_through_proxies(shop) for _ in range(2)]
-    floor = Floor(shop, SALES)
+    floor = Floor(shop, SALES, keeps_its_data=audits)
     storm = Storm(floor, links, dice("storm"))
     actors = [Trader(floor, dice(first), range(first, first + 30)) for first in range(100, 700, 100)]
     actors += [Queuer(floor, dice(first), range(first, first + 30)) for first in range(700, 1000, 100)]
@@ -79,7 +79,7 @@ def test_crashes_alone_never_unbalance_an_audit_nor_call_for_a_rebuild(idle_shop
             storm.strike("kill_servers")
 
     verdict.assert_every_promise(storm.floor)
-    assert all(seen[state] for state in ("cancelled", "expired", "refunded")), seen
+    assert all(seen[state] for state in ("cancelled", "expired", "refunded", "polled")), seen
     assert not any("rebuild_started" in server.log for server in idle_shop.servers)
 
 

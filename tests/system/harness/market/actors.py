@@ -75,6 +75,25 @@ class Trader(Actor):
             self.send_home(buyer)
         else:
             self.change_order(last, verb)
+        if buyer.orders and self.dice.random() < 0.4:
+            self.poll(buyer.orders[-1])
+
+    def poll(self, order):
+        """By id, by sale or in the list, an order is never shown as older than was confirmed."""
+        path = self.dice.choice([order.id, f"seckill/{order.offer.id}", "of/me"])
+        token = self.floor.shop.token(order.buyer)
+        outcome = self.floor.ask(self.dice, token, "GET", f"/voucher-order/{path}", may_give_up=True)
+        if outcome.gave_up:
+            return
+        views = outcome.reply.data if path == "of/me" else [outcome.reply.data or {}]
+        shown = [view["state"] for view in views if view.get("orderId") == order.id]
+        self.floor.seen["polled"] += len(shown)
+        if self.floor.keeps_its_data and not self.floor.buyers[order.buyer].doubts:
+            assert shown, (order, outcome)
+        allowed = {order.state}
+        allowed |= {"queued"} if order.state == "unpaid" else set()
+        allowed |= {"expired"} if order.may_have_expired else set()
+        assert set(shown) <= allowed, (order, outcome)
 
     def send_home(self, buyer):
         """An unpaid order is left to expire."""

@@ -29,9 +29,10 @@ class Outcome(NamedTuple):
 
 
 class Floor:
-    def __init__(self, shop, sales):
-        """`sales` has the total and the rules of each."""
+    def __init__(self, shop, sales, *, keeps_its_data=False):
+        """`sales` has the total and the rules of each. With `keeps_its_data`, no store will lose any."""
         self.shop = shop
+        self.keeps_its_data = keeps_its_data
         self.offers = [
             Offer(shop.sale(stock=total, pay_within=PAY_WITHIN, **rules), total, rules)
             for total, rules in sales
