@@ -4,6 +4,7 @@ Exits with 1 if a round did not count. A missed target is reported, and is no er
 """
 
 import argparse
+import dataclasses
 import shlex
 import shutil
 import sys
@@ -47,7 +48,7 @@ def build_of_seckill(text: str) -> Path:
         if text == release.version:
             say(f"Building seckill {text}, unless that is done")
             try:
-                return Path(release.build().binary)
+                return Path(dataclasses.replace(release, optimized=True).build().binary)
             except BuildError as error:
                 raise argparse.ArgumentTypeError(str(error)) from None
     if not (found := shutil.which(Path(text).absolute())):

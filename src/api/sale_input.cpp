@@ -11,6 +11,7 @@ namespace {
 void read_field(const Input& input, const Field& field, const Zone& zone, Terms& terms) {
     const auto take = [&](auto value, auto& target) {
         if (!value && field.required) throw Invalid{field.name, "is required"};
+        // NOLINTNEXTLINE(bugprone-optional-value-conversion): only some targets are optional.
         if (value) target = std::move(*value);
     };
     const auto read = [&]<typename T>(T& target) {

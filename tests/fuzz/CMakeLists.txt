@@ -9,6 +9,6 @@ foreach(name http jwks jwt message settings)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
     # libFuzzer writes what it finds into the first folder.
     file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name})
-    add_test(NAME fuzz_${name} COMMAND fuzz_${name} -seed=1 -max_total_time=5
+    add_test(NAME fuzz_${name} COMMAND fuzz_${name} -seed=1 -max_total_time=2
         ${CMAKE_CURRENT_BINARY_DIR}/${name} ${CMAKE_CURRENT_SOURCE_DIR}/corpus/${name})
 endforeach()

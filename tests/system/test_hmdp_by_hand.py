@@ -183,8 +183,7 @@ def test_a_person_reopens_a_closed_sale_with_the_units_that_they_name(shop, word
     assert settled(sale)["stock"] == 2
 
 
-@pytest.mark.sanitized
-@pytest.mark.parametrize("way", ["command", "route"])
+@pytest.mark.parametrize("way", ["command", pytest.param("route", marks=pytest.mark.sanitized)])
 def test_wins_that_hmdp_lost_are_settled_by_the_operator(shop, way):
     sale = shop.sale(stock=4)
     buy_at_hmdp(sale, [1])

@@ -10,7 +10,10 @@ pytestmark = pytest.mark.xdist_group("hmdp-zones")
 
 @pytest.fixture(
     scope="module",
-    params=[("UTC", "+00:00", "Europe/Berlin"), ("America/Los_Angeles", "-05:00", "Asia/Tokyo")],
+    params=[
+        ("America/Los_Angeles", "-05:00", "Asia/Tokyo"),
+        pytest.param(("UTC", "+00:00", "Europe/Berlin"), marks=pytest.mark.long),
+    ],
     ids=lambda zones: "JVM {} MySQL {} machine {}".format(*zones),
 )
 def java(request, tmp_path_factory, mariadb, rabbitmq):

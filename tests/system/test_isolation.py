@@ -130,9 +130,8 @@ def test_an_audit_ends_when_its_client_hangs_up_and_a_repair_too_at_sigterm(idle
     assert settled(large)["stored"] == 40_000
 
 
-@pytest.mark.sanitized
 @pytest.mark.settings(mysql={"timeout": "1s"})
-@pytest.mark.parametrize("outage", ["down", "frozen"])
+@pytest.mark.parametrize("outage", [pytest.param("down", marks=pytest.mark.sanitized), "frozen"])
 def test_a_pause_works_without_mysql_and_is_recorded_later(idle_shop, outage):
     shop = idle_shop
     mysql = shop.proxy("mysql")

@@ -20,6 +20,7 @@ class BuildError(Exception):
 class Release:
     version: str
     commit: str
+    optimized: bool = False  # Only benchmarks need that, and it doubles the time to build.
 
     @property
     def prefix(self):
@@ -32,7 +33,7 @@ class Release:
 
     @property
     def _folder(self):
-        return ROOT / "build/releases" / self.commit[:7]
+        return ROOT / "build/releases" / (self.commit[:7] + ("" if self.optimized else "-quick"))
 
     def build(self):
         """Builds and installs it, unless that is done. Waits if another process is doing so."""
@@ -60,6 +61,9 @@ class Release:
         _run("git", "-C", ROOT, "archive", "--output", archive, self.commit)
         _run("tar", "--extract", "--no-same-owner", "--file", archive, "--directory", source)
         archive.unlink()
+        if not self.optimized:
+            presets = source / "CMakePresets.json"
+            presets.write_text(presets.read_text().replace("-O2", "-O0"))
         # Its own script knows its packages and flags, and shares ccache with ours.
         _run(source / "dev", "build")
         _run("cmake", "--install", source / "build/release", "--prefix", staged)
