@@ -47,7 +47,7 @@ class Contestant(ABC):
 
 
 class Seckill(Contestant):
-    """A new process for each round, in all four roles. It does not run during the rounds of others."""
+    """A new process for each round, in every role. It does not run during the rounds of others."""
 
     def __init__(self, stage: Stage, name: str, binary: Path, settings: Settings) -> None:
         super().__init__(stage)

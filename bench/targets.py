@@ -57,6 +57,7 @@ TARGETS = (
     Target("All win, stored/s, to what nginx + Lua accepts", ALL_WIN, _ORDERS, (ALL_WIN, NGINX), "≥", 1.5),
     Target("All win, stored/s, to what Spring stores", ALL_WIN, _ORDERS, (ALL_WIN, SPRING), "≥", 20),
     Target("Spread, stored/s, to one sale", SPREAD, _ORDERS, (ALL_WIN, SECKILL), "≥", 0.5),
+    Target("Spread, stored/s, to what nginx + Lua accepts", SPREAD, _ORDERS, (SPREAD, NGINX), "≥", 1),
     Target("Every rule, rush, replies/s, to a plain sale", RUSH_RULES, _REPLIES, (RUSH, SECKILL), "≥", 0.8),
     Target("Every rule, stored/s, to a plain sale", ALL_WIN_RULES, _ORDERS, (ALL_WIN, SECKILL), "≥", 0.8),
     Target("Steady, sold out, p99, to nginx + Lua", STEADY, "p99_ms", (STEADY, NGINX), "≤", 1),

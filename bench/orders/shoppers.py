@@ -12,7 +12,7 @@ _FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 0.5
 
 _WIN = re.compile(rb'"success":true.*"data":(\d+)')
 _WON_ENTRY = re.compile(rb'"orderId":"(\d+)"')
-_SUCCESS, _BUSY = b'"success":true', b'"code":"busy"'
+_SUCCESS, _BUSY, _ON_ITS_WAY = b'"success":true', b'"code":"busy"', b'"code":"order_queued"'
 _SOLD_OUT = "库存不足".encode()
 _UNPAID, _EXPIRED, _QUEUED = (b'"state":"%s"' % state for state in (b"unpaid", b"expired", b"queued"))
 _NOT_YET_IN_SPRING, _TOO_LATE_IN_SPRING = "订单不存在".encode(), "订单已失效".encode()
@@ -77,7 +77,7 @@ class Shoppers:
             reply = yield requests.poll_by_id(buyer, order)
             if _UNPAID in reply or _EXPIRED in reply:
                 break
-            _expect_any("a winner's poll", reply, _QUEUED, _BUSY, _NOT_YET_IN_SPRING)
+            _expect_any("a winner's poll", reply, _QUEUED, _BUSY, _ON_ITS_WAY, _NOT_YET_IN_SPRING)
             pause = min(2 * pause, _LONGEST_PAUSE)
         _expect_any(f"the poll for order {order}", reply, order.encode())
 
