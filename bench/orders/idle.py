@@ -1,5 +1,6 @@
 """What thousands of open sales cost while nobody buys in them."""
 
+import statistics
 import time
 from dataclasses import replace
 
@@ -14,7 +15,7 @@ from .scene import Run, Scene, new_scene
 
 _SALES = 3000
 _FEW_COMMANDS = Target("≤", 500)
-_LONGEST_SETTLING = 20
+_WATCHED, _LONGEST_SETTLING = 12, 20  # Seconds; the keeper watches a new or active sale closely for a while.
 
 
 def idle(run: Run) -> None:
@@ -26,6 +27,7 @@ def idle(run: Run) -> None:
             lookups = [
                 replace(load, connections=1) for load in stored_lookups(scene, run.orders // 10, sales=1)
             ]
+            time.sleep(_WATCHED)  # Both timings find the sale at rest.
             alone = [_milliseconds(scene, load) for load in lookups]
             _import_sales(scene, sales)
             add(f"{title}: Redis commands a second", _commands_at_rest(scene, title), _FEW_COMMANDS)
@@ -40,10 +42,10 @@ def idle(run: Run) -> None:
 
 
 def _milliseconds(scene: Scene, load: Load) -> float:
-    """The mean time of a request."""
-    (tally,) = scene.send(load, seconds=scene.run.seconds / 4)
-    expect(f"{load.title}: `busy`", tally.busy, 0)
-    return 1000 / tally.rate
+    """The mean time of a request, in the median of three short turns."""
+    tallies = [scene.send(load, seconds=scene.run.seconds / 8)[0] for _ in range(3)]
+    expect(f"{load.title}: `busy`", sum(tally.busy for tally in tallies), 0)
+    return 1000 / statistics.median(tally.rate for tally in tallies)
 
 
 def _import_sales(scene: Scene, sales: int) -> None:
@@ -62,7 +64,6 @@ def _commands_at_rest(scene: Scene, title: str) -> float:
         time.sleep(seconds)
         return float(scene.shop.redis.info("stats")["total_commands_processed"] - before) / seconds
 
-    # The keeper watches a new sale closely for a while.
     began = time.monotonic()
     while commands_a_second(1) > _FEW_COMMANDS.bound and time.monotonic() < began + _LONGEST_SETTLING:
         pass
