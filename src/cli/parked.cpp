@@ -43,7 +43,8 @@ void add_parked(Command root) {
     });
     auto discard = parked.add("discard", "Delete those that this release cannot read");
     discard.runs([discard] {
-        fmt::print("{} discarded\n", reconcile::discard_parked(store_options(discard.settings()).rabbitmq).taken);
+        fmt::print("{} discarded\n",
+                   reconcile::discard_parked(store_options(discard.settings()).rabbitmq).taken);
         return 0;
     });
 }

@@ -57,7 +57,9 @@ std::vector<Action> list_actions(MySql& mysql, std::optional<SaleId> sale, std::
 }
 
 bool end_was_edited_within(MySql& mysql, SaleId sale, std::chrono::milliseconds span) {
-    return mysql.value(statement(sql::recent_edit_of_end, sale, std::chrono::ceil<std::chrono::seconds>(span))).has_value();
+    return mysql
+        .value(statement(sql::recent_edit_of_end, sale, std::chrono::ceil<std::chrono::seconds>(span)))
+        .has_value();
 }
 
 }  // namespace seckill::sales

@@ -29,8 +29,7 @@ Diagnosis diagnose(Stores& stores, const Sale& sale, const LiveSale& live) {
     const bool settled =
         live.outbox == 0 && !sale.target_total && live.stock.value_or(sale.stock) == sale.stock;
     // The Java app ignores the window, and cannot sell without the keys.
-    if (settled && !hmdp::sells(sale, policy) && live.waiting == 0 &&
-        stopped_long_ago(stores, sale, live))
+    if (settled && !hmdp::sells(sale, policy) && live.waiting == 0 && stopped_long_ago(stores, sale, live))
         return {Remedy::retire};
     if (sale.generation == 0) return {Remedy::load};
 

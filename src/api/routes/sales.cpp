@@ -130,12 +130,12 @@ Reply show_activity(const Call& call, Stores& stores) {
 
     boost::json::object backlog{{"outbox", live.outbox}};
     if (!redis_only) {
-        if (const auto added = add_later_hops(stores, id, backlog); !added) return tl::unexpected{added.error()};
+        if (const auto added = add_later_hops(stores, id, backlog); !added)
+            return tl::unexpected{added.error()};
     }
     const auto points = purchase::read_activity(stores.redis, id, live.now - span);
-    boost::json::object activity{{"serverTime", call.zone().format(live.now)},
-                                 {"backlog", backlog},
-                                 {"points", to_json_list(points)}};
+    boost::json::object activity{
+        {"serverTime", call.zone().format(live.now)}, {"backlog", backlog}, {"points", to_json_list(points)}};
     if (live.consistent()) activity["stock"] = *live.stock;
     return success(std::move(activity));
 }

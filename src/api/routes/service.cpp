@@ -22,7 +22,8 @@ boost::json::object probe_stores(Stores& stores) {
     };
     probe("redis", [&] { stores.redis.run("EXISTS", sales_key); });
     probe("mysql", [&] {
-        if (const auto loss = reconcile::unsettled_loss(stores.mysql)) status["loss"] = reconcile::name(*loss);
+        if (const auto loss = reconcile::unsettled_loss(stores.mysql))
+            status["loss"] = reconcile::name(*loss);
         status["setAside"] = orders::count_set_aside(stores.mysql);
     });
     probe("rabbitmq", [&] {
@@ -51,7 +52,7 @@ Task<http::Response> show_status(const Call& call) {
         if (token != nullptr && token->allows(scope)) scopes.emplace_back(name(scope));
     }
     const auto probe = [](Stores& stores) { return recent_status(stores); };
-    auto status = co_await context.shop_workers.of(Lane::status).run(context.loop, probe);
+    auto status = co_await context.lanes.of(Lane::status).run(context.loop, probe);
     if (!status) co_return try_again_for_shop(Outcome::busy, "too many requests are waiting for the status");
     (*status)["scopes"] = std::move(scopes);
     co_return success(std::move(*status));
@@ -113,8 +114,10 @@ std::span<const Route> service_routes() {
         Route{"GET", "/admin/status", Access::read, show_status},
         Route{"POST", "/admin/doctor", Access::sales, run_doctor, Lane::slow},
         Route{"GET", "/admin/parked", Access::read, show_parked, Lane::slow},
-        Route{"POST", "/admin/parked/replay", Access::sales, sift_parked<reconcile::replay_parked>, Lane::slow},
-        Route{"POST", "/admin/parked/discard", Access::sales, sift_parked<reconcile::discard_parked>, Lane::slow},
+        Route{"POST", "/admin/parked/replay", Access::sales, sift_parked<reconcile::replay_parked>,
+              Lane::slow},
+        Route{"POST", "/admin/parked/discard", Access::sales, sift_parked<reconcile::discard_parked>,
+              Lane::slow},
     };
     return routes;
 }
