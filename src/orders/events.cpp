@@ -26,9 +26,11 @@ void end_at_hole(MySql& mysql, std::vector<Event>& events, std::int64_t after) {
     }
 }
 
-/// These never change, so they are read from the order's row, and storing an event stays cheap.
-void add_details(MySql& mysql, std::span<Event> events) {
-    if (events.empty()) return;
+/// These never change, so they are read from the order's row, and storing an event stays cheap. Returns the
+/// first event whose order has no row.
+auto add_details(MySql& mysql, std::vector<Event>& events) {
+    auto without_row = events.end();
+    if (events.empty()) return without_row;
     std::map<std::pair<OrderId, BuyerId>, Event> details;
     const auto ids = events | std::views::transform([](const Event& event) { return event.order.order; });
     mysql.query(statement(sql::details_of_orders, ids), [&](Row row) {
@@ -37,11 +39,31 @@ void add_details(MySql& mysql, std::span<Event> events) {
                  found.pay_value, found.sku);
         details.try_emplace({found.order.order, found.order.buyer}, found);
     });
-    for (auto& event : events) {
-        const auto& found = details[{event.order.order, event.order.buyer}];
-        std::tie(event.order.quantity, event.order.subject, event.pay_value, event.sku) =
-            std::tie(found.order.quantity, found.order.subject, found.pay_value, found.sku);
+    for (auto event = events.begin(); event != events.end(); ++event) {
+        const auto found = details.find({event->order.order, event->order.buyer});
+        if (found == details.end()) {
+            without_row = std::min(without_row, event);
+            continue;
+        }
+        const auto& row = found->second;
+        std::tie(event->order.quantity, event->order.subject, event->pay_value, event->sku) =
+            std::tie(row.order.quantity, row.order.subject, row.pay_value, row.sku);
     }
+    return without_row;
+}
+
+/// An event can outlive its order's row in a restore, and then waits for the rebuild that stores the order
+/// again. Only a row that will not come back, such as one that the shop deleted, leaves an event without
+/// details.
+void add_details_or_end(MySql& mysql, std::vector<Event>& events) {
+    const auto without_row = add_details(mysql, events);
+    if (without_row == events.end()) return;
+    if (!unsettled_loss(mysql) && mysql.value(statement(sql::awaits_rebuild, without_row->order.sale)) != 1) {
+        add_details(mysql, events);  // It may have come back just now.
+        return;
+    }
+    if (without_row == events.begin()) throw WentBack{"an order that MySQL lost is being brought back"};
+    events.erase(without_row, events.end());
 }
 
 }  // namespace
@@ -109,7 +131,7 @@ std::vector<Event> read_events(MySql& mysql, std::int64_t after, std::size_t lim
                     }
                 });
     end_at_hole(mysql, events, after);
-    add_details(mysql, events);
+    add_details_or_end(mysql, events);
     return events;
 }
 

@@ -25,3 +25,6 @@ DELETE FROM ? WHERE last_sequence <= ?;
 -- Between the numbers ?1 and ?2, of which the second was written at ?3: it is old, pruned, or left by a recovery.
 SELECT ?3 < NOW() - INTERVAL 1 HOUR OR NOT EXISTS (SELECT 1 FROM seckill_event WHERE last_sequence <= ?1)
     OR EXISTS (SELECT 1 FROM seckill_loss WHERE state > 0 AND kept_sequence < ?2 - 1 AND lost_sequence >= ?2 - 1);
+
+-- name: awaits_rebuild
+SELECT needs_rebuild AND NOT IF(ruled, retired_with_rules, retired) FROM seckill_sale WHERE voucher_id = ?;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "line/draw.hpp"
 #include "line/entries.hpp"
 #include "store/redis/live_sale.hpp"
@@ -20,6 +21,18 @@ bool still_waits(Stores& stores, const Sale& sale, const Entry& entry) {
     const auto now =
         stores.redis.run("HGET", stores.redis.keys().of(sale.place(), Key::entries), entry.buyer);
     return !now.is_nil() && now.text() == words;
+}
+
+/// Whether its buyer has entered again, which MySQL has yet to hear of.
+bool was_replaced(Stores& stores, const Sale& sale, const Entry& entry, line::Record& record) {
+    const auto now =
+        stores.redis.run("HGET", stores.redis.keys().of(sale.place(), Key::entries), entry.buyer);
+    if (now.is_nil()) return false;
+    std::string_view words = now.text();
+    take_word(words);  // Its state.
+    take_word(words);  // Its buyer.
+    const auto ticket = parse_integer(take_word(words));
+    return ticket && record.find(Ticket{*ticket}) == nullptr;
 }
 
 }  // namespace
@@ -61,13 +74,10 @@ std::vector<Difference> compare_line(Stores& stores, const Sale& sale, const Liv
         }
     });
 
-    // One that Redis did not show may have been replaced by its buyer's next entry.
     for (std::size_t at = 0; at < seen.size() && differences.size() < 10 * Audit::max_listed; ++at) {
         const auto& entry = record.entries()[at];
         if (seen[at] || entry.state != EntryState::waiting) continue;
-        const auto current =
-            stores.redis.run("HGET", stores.redis.keys().of(sale.place(), Key::entries), entry.buyer);
-        if (current.is_nil() || inspect(stores.redis, sale.place()).line_changes == live.line_changes)
+        if (!was_replaced(stores, sale, entry, record))
             note(differences, "missing_entry", entry, "waits, but Redis lacks it");
     }
 

@@ -134,3 +134,18 @@ def test_old_events_and_keys_are_pruned_and_the_numbers_go_on(shop):
     eventually(lambda: [event["sequence"] for event in pages(shop.admin, "/admin/events", 10)] == [last + 1])
     eventually(lambda: shop.sql("SELECT request_key FROM seckill_request") == [{"request_key": b"new"}])
     assert len(order.get().ok()["history"]) == 2
+
+
+def test_an_event_waits_for_its_order_only_while_a_rebuild_may_bring_that_back(idle_shop):
+    shop = idle_shop
+    shop.serve("gateway,relay,writer")
+    sale = shop.sale()
+    first, second = sale.buy(1).stored(), sale.buy(2).stored()
+    shop.sql("DELETE FROM tb_voucher_order WHERE id = %s", second.id)
+
+    shop.sql("UPDATE seckill_sale SET needs_rebuild = TRUE")
+    assert [event["orderId"] for event in shop.admin.get("/admin/events").ok()] == [first.id]
+    assert shop.admin.get("/admin/events?after=1").code == "busy"
+
+    shop.sql("UPDATE seckill_sale SET needs_rebuild = FALSE")
+    assert [event["orderId"] for event in shop.admin.get("/admin/events").ok()] == [first.id, second.id]

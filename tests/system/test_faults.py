@@ -133,7 +133,8 @@ def test_redis_is_full(shop, seed):
     trial.sees("busy")
     assert shop.redis.info("errorstats")["errorstat_OOM"]["count"] > 0
     eventually(lambda: outbox_length(trial) == 0 and trial.sale.live_orders() == trial.crowd.wins)
-    assert trial.sale.buy(buyer=1).id == trial.crowd.wins[1]
+    # It is busy too when it shares a batch with a would-be winner.
+    assert trial.sale.buy_when_available(buyer=1).id == trial.crowd.wins[1]
     shop.redis.config_set("maxmemory", 0)
 
     trial.keeps_the_promises()

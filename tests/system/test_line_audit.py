@@ -51,6 +51,14 @@ def test_the_audit_names_each_planted_difference_and_a_repair_mends_it(sale):
     found("entry_not_stored", 4)
 
 
+def test_an_entry_that_replaces_another_and_is_still_on_its_way_is_no_difference(sale):
+    sale.shop.server.stop()
+    sale.shop.serve("gateway")
+    sale.leave(3).ok()
+    sale.enter(3).ok()
+    assert sale.audit().differences == []
+
+
 def test_a_full_line_refuses_newcomers_until_somebody_leaves(sale):
     # The scripts go by this counter, which spares the test two million entries.
     sale.shop.redis.hset(sale.key("sale"), "waiting", 1_999_999)
