@@ -13,6 +13,12 @@ type Outcome =
   | "won" | "duplicate" | "sold_out" | "not_started" | "ended" | "paused" | "no_such_sale" | "busy" | "unconfirmed"
   | "over_limit" | "not_enough" | "campaign_limit" | "not_eligible" | "forfeited" | "draw_pending"
   | "entered" | "no_line" | "no_entry" | "line_full";
+type EntryState = "entered" | "waiting" | "won" | "left" | "lost";
+type LossState = "recovering" | "held" | "restored" | "accepted";
+type BadgeState =
+  | SaleState | OrderState | EntryState | LossState | Webhook["state"] | Finding["level"] | "retired" | "new" | "exists"
+  | "created";
+type Store = "redis" | "mysql" | "rabbitmq";
 type Cause = "store" | "reject" | "pay" | "cancel" | "expire" | "redeem" | "refund";
 
 interface Envelope<Data> {
@@ -20,6 +26,9 @@ interface Envelope<Data> {
   data: Data;
   next?: string;
   orderId?: string;
+  repeated?: boolean;
+  warnings?: string[];
+  problems?: { cause: string; row?: number; column?: string }[];
   code?: string;
   field?: string;
   errorMsg?: string;
@@ -51,8 +60,20 @@ interface Counts {
 }
 
 interface Sale extends Voucher, Counts {
+  shopId?: Id;
+  status?: number;
   payWithin?: number;
+  sku?: string;
+  maxQuantity: number;
+  campaign?: string;
+  requiredGroup?: string;
+  mayRebuy: boolean;
+  waitList: boolean;
+  drawTime?: string;
+  waiting?: number;
   loaded: boolean;
+  paused?: boolean;
+  retired?: boolean;
   orders?: Partial<Record<OrderState, number>>;
 }
 
@@ -60,7 +81,10 @@ interface Order {
   orderId: string;
   voucherId: Id;
   userId: Id;
+  subject: string;
   state: OrderState;
+  quantity: number;
+  sku?: string;
   payValue?: number;
   paymentId?: string;
   payType?: number;
@@ -81,8 +105,99 @@ interface Audit extends Counts {
 
 interface Activity {
   serverTime: string;
-  backlog: { outbox: number; queued?: number; owed?: number; queue?: number; parked?: number };
+  stock?: number;
+  backlog: { outbox: number };
   points: { time: number; stock?: number; replies: Partial<Record<Outcome, number>>; p50?: number; p99?: number }[];
+}
+
+interface Entry {
+  ticket: string;
+  quantity: number;
+  state: EntryState;
+  userId: Id;
+  subject: string;
+  place?: number;
+  rank?: number;
+  orderId?: string;
+}
+
+interface Draw {
+  drawTime: string;
+  commitment: string;
+  entries?: number;
+  manifestHash?: string;
+  closedTime?: string;
+  beaconRound?: number;
+  secret?: string;
+  seed?: string;
+  units?: number;
+}
+
+interface Action {
+  id: number;
+  voucherId: Id;
+  action: "create" | "edit" | "pause" | "resume" | "restock" | "repair" | "settle" | "delete";
+  by: string;
+  time: string;
+  changes: Record<string, { from?: unknown; to?: unknown }>;
+}
+
+interface Import {
+  new: number;
+  existing: number;
+  sales: (Partial<Sale> & { row: number; result: "new" | "exists" | "created" })[];
+}
+
+interface Status extends Record<Store, boolean> {
+  scopes: string[];
+  loss?: "recovering" | "held";
+  setAside?: number;
+  queue?: number;
+  parked?: number;
+}
+
+interface Webhook {
+  name: string;
+  state: "ok" | "failing" | "disabled" | "no_notifier";
+  delivered: number;
+  lag: number;
+  lagSeconds: number;
+  lastError?: string;
+  errorTime?: string;
+}
+
+interface SetAside {
+  orderId: string;
+  voucherId: Id;
+  userId: Id;
+  cause: string;
+  since: string;
+}
+
+interface Parked {
+  bytes: number;
+  readable: boolean;
+  reason: string;
+  body: string;
+}
+
+interface Finding {
+  level: "ok" | "unknown" | "problem";
+  server: string;
+  check: string;
+  found: string;
+  promise?: string;
+  change?: string;
+}
+
+interface Recovery {
+  settled: boolean;
+  losses: {
+    state: LossState; keptUntil: string; noticed: string; restored: number; missing: number; acceptedBy?: string;
+  }[];
+  orderCount: number;
+  orders: Order[];
+  voucherIds: Id[];
 }
 
 /** What a page of the console is opened with. */

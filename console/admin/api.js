@@ -2,7 +2,9 @@
 import { Failure, download, request } from "./http.js";
 
 const TOKEN = "seckill.token";
-const SLOW = { timeout: 120_000 }; // For calls that read every order of a sale.
+const SLOW = { timeout: 120_000 }; // For calls that may read every order of a sale.
+
+/** @typedef {import("./http.js").Options} Options */
 
 /** Sends `change` on signing in and out. */
 export const session = new EventTarget();
@@ -29,11 +31,19 @@ function bearer(token) {
   return { Authorization: `Bearer ${bytes}` };
 }
 
+let reads = new AbortController();
+
+/** A browser has few connections, and reads that wait for a silent store must not keep a pause from one. */
+export function abandonReads() {
+  reads.abort();
+  reads = new AbortController();
+}
+
 /**
  * @template Result
- * @param {(path: string, options: import("./http.js").Options) => Promise<Result>} send
+ * @param {(path: string, options: Options) => Promise<Result>} send
  * @param {string} path
- * @param {import("./http.js").Options} options
+ * @param {Options} options
  */
 async function authorized(send, path, options = {}) {
   try {
@@ -41,68 +51,90 @@ async function authorized(send, path, options = {}) {
     return await send(path, { ...options, headers });
   } catch (error) {
     if (error instanceof Failure && error.status === 401) signOut();
+    if (error instanceof Failure && error.code === "unreachable" && options.method) error.code = "reply_lost";
     throw error;
   }
 }
 
-/** @type {<Data>(path: string, options?: import("./http.js").Options) => Promise<Envelope<Data>>} */
+/** @type {<Data>(path: string, options?: Options) => Promise<Envelope<Data>>} */
 const envelope = (path, options) => authorized((to, signed) => request(to, signed), path, options);
 
 /**
  * @template Data
  * @param {string} path
- * @param {import("./http.js").Options} [options]
+ * @param {Options} [options]
  * @returns {Promise<Data>}
  */
 async function data(path, options) {
   return /** @type {Data} */ ((await envelope(path, options)).data);
 }
 
-/**
- * The Idempotency-Key of each call whose outcome is unknown.
- * @type {Map<string, string>}
- */
-const unsettled = new Map();
+/** @type {<Data>(path: string) => Promise<Data>} */
+const read = (path) => data(path, { signal: reads.signal });
+
+/** @type {<Row>(path: string, query: URLSearchParams) => Promise<Envelope<Row[]>>} */
+const list = (path, query) => envelope(`${path}?${query}`, { signal: reads.signal });
 
 /**
- * Posts so that trying again after a lost reply cannot act twice.
+ * The route's latest call, if its outcome is unknown. It outlives a reload, as the form that sent it does.
+ * @param {string} path
+ * @returns {{key: string, body: string} | null}
+ */
+const unsettled = (path) => JSON.parse(sessionStorage.getItem(`seckill.unsettled:${path}`) ?? "null");
+
+/**
+ * Posts so that trying again after a lost reply cannot act twice. Another call to the route ends that: from then
+ * on, the same body is a new wish.
  * @template Data
  * @param {string} path
  * @param {object} [body]
- * @returns {Promise<Data>}
+ * @returns {Promise<Envelope<Data> & {retried: boolean}>}
  */
 async function postOnce(path, body) {
-  const call = JSON.stringify([path, body]);
-  const key = unsettled.get(call) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
-  unsettled.set(call, key);
+  const [place, text, earlier] = [`seckill.unsettled:${path}`, JSON.stringify(body ?? {}), unsettled(path)];
+  const retried = earlier?.body === text;
+  const key = retried ? earlier.key : crypto.getRandomValues(new Uint32Array(4)).join("-");
+  sessionStorage.setItem(place, JSON.stringify({ key, body: text }));
+  const settle = () => unsettled(path)?.key === key && sessionStorage.removeItem(place);
   try {
-    const result = await data(path, { method: "POST", body, headers: { "Idempotency-Key": key } });
-    unsettled.delete(call);
-    return /** @type {Data} */ (result);
+    const reply = await envelope(path, { method: "POST", body, headers: { "Idempotency-Key": key } });
+    settle();
+    return { .../** @type {Envelope<Data>} */ (reply), retried };
   } catch (error) {
-    // A conflict is an answer too: with its key, a later try would only get the same one.
-    if (error instanceof Failure && error.status === 409) unsettled.delete(call);
+    // Any other refusal says only that this try did nothing, and nothing about an earlier one.
+    const answered = error instanceof Failure && !["reply_lost", "unconfirmed"].includes(error.code);
+    if (answered && (error.status === 409 || !retried)) settle();
     throw error;
   }
 }
 
 /** @type {(query: URLSearchParams) => Promise<Envelope<Sale[]>>} */
-export const listSales = (query) => envelope(`/admin/sales?${query}`);
+export const listSales = (query) => list("/admin/sales", query);
 
-/** @type {(sale: object) => Promise<Id>} */
+/** @type {(sale: object) => Promise<Envelope<Id>>} */
 export const createSale = (sale) => postOnce("/voucher/seckill", sale);
 
+/** @type {(sheet: Blob, query: URLSearchParams) => Promise<Envelope<Import>>} */
+export const importSales = (sheet, query) =>
+  envelope(`/admin/sales/import?${query}`, { method: "POST", body: sheet, ...SLOW });
+
 /** @type {(id: Id) => Promise<Sale>} */
-export const getSale = (id) => data(`/admin/sales/${id}`);
+export const getSale = (id) => read(`/admin/sales/${id}`);
 
 /** @type {(id: Id, changes: object) => Promise<Sale>} */
 export const editSale = (id, changes) => data(`/admin/sales/${id}`, { method: "PATCH", body: changes });
 
-/** @type {(id: Id, step: "pause" | "resume") => Promise<Sale>} */
+/** @type {(id: Id) => Promise<Id>} */
+export const deleteSale = (id) => data(`/admin/sales/${id}`, { method: "DELETE" });
+
+/** @type {(id: Id, step: "pause" | "resume") => Promise<Partial<Sale>>} */
 export const switchSale = (id, step) => data(`/admin/sales/${id}/${step}`, { method: "POST" });
 
-/** @type {(id: Id, delta: number) => Promise<{total: number}>} */
+/** @type {(id: Id, delta: number) => Promise<Envelope<{total: number}> & {retried: boolean}>} */
 export const restock = (id, delta) => postOnce(`/admin/sales/${id}/restock`, { delta });
+
+/** @type {(id: Id) => number | undefined} */
+export const unconfirmedRestock = (id) => JSON.parse(unsettled(`/admin/sales/${id}/restock`)?.body ?? "{}").delta;
 
 /** @type {(id: Id) => Promise<Audit>} */
 export const audit = (id) => data(`/admin/sales/${id}/audit`, SLOW);
@@ -111,16 +143,49 @@ export const audit = (id) => data(`/admin/sales/${id}/audit`, SLOW);
 export const repair = (id) => data(`/admin/sales/${id}/repair`, { method: "POST", ...SLOW });
 
 /** @type {(id: Id, seconds: number) => Promise<Activity>} */
-export const getActivity = (id, seconds) => data(`/admin/sales/${id}/activity?seconds=${seconds}`);
+export const getActivity = (id, seconds) => read(`/admin/sales/${id}/activity?seconds=${seconds}&redisOnly=true`);
 
 /** @type {(id: Id) => Promise<Blob>} */
 export const exportOrders = (id) => authorized(download, `/admin/sales/${id}/orders?format=csv`, SLOW);
 
+/** @type {(id: Id, query: URLSearchParams) => Promise<Envelope<Entry[]>>} */
+export const listEntries = (id, query) => list(`/admin/sales/${id}/line`, query);
+
+/** @type {(id: Id) => Promise<Draw>} */
+export const getDraw = (id) => read(`/voucher/seckill/${id}/draw`);
+
+/** @type {(query: URLSearchParams) => Promise<Envelope<Action[]>>} */
+export const listActions = (query) => list("/admin/actions", query);
+
 /** @type {(query: URLSearchParams) => Promise<Envelope<Order[]>>} */
-export const findOrders = (query) => envelope(`/admin/orders?${query}`);
+export const findOrders = (query) => list("/admin/orders", query);
 
 /** @type {(id: string) => Promise<Order>} */
-export const getOrder = (id) => data(`/admin/orders/${id}`);
+export const getOrder = (id) => read(`/admin/orders/${id}`);
 
-/** @type {(id: string, step: "cancel" | "redeem" | "refund") => Promise<Order>} */
+/** @type {(id: string, step: "cancel" | "redeem" | "refund") => Promise<Envelope<Order> & {retried: boolean}>} */
 export const changeOrder = (id, step) => postOnce(`/admin/orders/${id}/${step}`);
+
+/** @type {() => Promise<Status>} */
+export const getStatus = () => data("/admin/status");
+
+/** @type {() => Promise<Webhook[]>} */
+export const listWebhooks = () => read("/admin/webhooks");
+
+/** @type {(query: URLSearchParams) => Promise<Envelope<SetAside[]>>} */
+export const listSetAside = (query) => list("/admin/set-aside", query);
+
+/** @type {() => Promise<Parked[]>} */
+export const listParked = () => data("/admin/parked", { signal: reads.signal, ...SLOW });
+
+/** @type {(step: "replay" | "discard") => Promise<{taken: number, left: number}>} */
+export const siftParked = (step) => data(`/admin/parked/${step}`, { method: "POST", ...SLOW });
+
+/** @type {() => Promise<Finding[]>} */
+export const runDoctor = () => data("/admin/doctor", { method: "POST", ...SLOW });
+
+/** @type {() => Promise<Recovery>} */
+export const getRecovery = () => read("/admin/recovery");
+
+/** @type {() => Promise<Recovery>} */
+export const acceptLoss = () => data("/admin/recovery/accept", { method: "POST" });

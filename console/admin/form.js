@@ -1,36 +1,65 @@
 import { h } from "./dom.js";
+import { Draft } from "./drafts.js";
+import { explain } from "./failures.js";
 import { Failure } from "./http.js";
-import { whileBusy } from "./widgets.js";
-import { explain, t } from "./words.js";
+import { toast, whileBusy } from "./widgets.js";
+import { t } from "./words.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 
 /**
  * A labelled control, with room for a hint and a fault.
  * @param {string} label
- * @param {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} control named as the API names the field
+ * @param {import("./drafts.js").Control} control named as the API names the field
  * @param {{hint?: string, wide?: boolean}} options
  */
 export function field(label, control, { hint, wide } = {}) {
   control.id = `field-${control.name}`;
   control.setAttribute("aria-describedby", `${control.id}-notes`);
-  return h("div", { class: wide ? "field wide" : "field" },
-    h("label", { for: control.id }, label),
-    control,
+  const parts = [h("label", { for: control.id }, label), control];
+  const tick = control.type === "checkbox";
+  return h("div", { class: `field${wide ? " wide" : ""}${tick ? " tick" : ""}` },
+    ...(tick ? parts.reverse() : parts),
     h("div", { id: `${control.id}-notes` }, h("p", { class: "fault", role: "alert" }), hint && h("p", {}, hint)));
 }
 
 /**
  * @param {string} name
+ * @param {[value: string, label: string][]} choices
+ * @param {string | null} [chosen]
+ */
+export function select(name, choices, chosen) {
+  return h("select", { name }, ...choices.map(([value, label]) =>
+    h("option", { value, selected: value === chosen }, label)));
+}
+
+/**
+ * Fields that are rarely needed.
+ * @param {string} summary
+ * @param {boolean} open
+ * @param {Child[]} fields
+ */
+export function folded(summary, open, ...fields) {
+  return h("details", { class: "wide", open }, h("summary", {}, summary), h("div", { class: "fields" }, ...fields));
+}
+
+/**
+ * A fault that the console found itself, and has put into words.
+ * @param {string | undefined} name
  * @param {string} message
  */
-export const invalid = (name, message) => new Failure(400, { code: "invalid", field: name, errorMsg: message });
+export const invalid = (name, message) => new Failure(400, { code: "worded", field: name, errorMsg: message });
 
 /** What was typed into a form. Each reader throws a Failure that names its field. */
 export class Entries {
-  /** @param {HTMLFormElement} element */
-  constructor(element) {
+  /**
+   * @param {HTMLFormElement} element
+   * @param {string[]} edited the names of the fields that differ from their first values
+   */
+  constructor(element, edited) {
     this.values = new FormData(element);
+    this.element = element;
+    this.edited = edited;
   }
 
   /** @param {string} name */
@@ -45,9 +74,8 @@ export class Entries {
    * @param {string} expected said when `parse` finds nothing
    */
   required(name, parse, expected) {
-    if (!this.text(name)) throw invalid(name, t("form.required"));
-    const value = parse(this.text(name));
-    if (value === undefined) throw invalid(name, expected);
+    const value = this.optional(name, parse, expected);
+    if (value === undefined) throw invalid(name, t("form.required"));
     return value;
   }
 
@@ -58,7 +86,13 @@ export class Entries {
    * @param {string} expected
    */
   optional(name, parse, expected) {
-    return this.text(name) ? this.required(name, parse, expected) : undefined;
+    // A time that is half filled in reads as empty.
+    const control = this.element.elements.namedItem(name);
+    if (control instanceof HTMLInputElement && control.validity.badInput) throw invalid(name, expected);
+    if (!this.text(name)) return undefined;
+    const value = parse(this.text(name));
+    if (value === undefined) throw invalid(name, expected);
+    return value;
   }
 }
 
@@ -67,33 +101,53 @@ export class Entries {
  * @param {object} options
  * @param {Child[]} options.fields
  * @param {string} options.action the label of the submit button
- * @param {(entries: Entries) => unknown} options.submit
+ * @param {(entries: Entries) => unknown} options.submit returns false if the form is still needed
  * @param {Child} [options.cancel]
+ * @param {string} [options.draft] the name under which unsent text is kept
+ * @param {boolean} [options.sendsAll] then a try after a reload must have the same first values, such as "now"
+ * @param {string} [options.about] names the form in a failure that arrives after it was left
  */
-export function form({ fields, action, submit, cancel }) {
+export function form({ fields, action, submit, cancel, draft: draftName, sendsAll, about = action }) {
   const send = h("button", { class: "primary" }, action);
   const general = h("p", { class: "fault", role: "alert" });
   const element = h("form", { novalidate: true, autocomplete: "off", onsubmit },
     h("div", { class: "fields" }, ...fields), general, h("div", { class: "actions" }, cancel, send));
 
+  const draft = new Draft(element, draftName);
+  const restored = h("p", { class: "hint restored" }, t("form.restored"), " ",
+    h("button", { type: "button", class: "quiet", onclick: startAgain }, t("form.startAgain")));
+  if (draft.restore()) general.before(restored);
+
+  function startAgain() {
+    draft.discard();
+    restored.remove();
+    element.querySelector("input")?.focus();
+  }
+
   /** @param {Event} event */
   function onsubmit(event) {
     event.preventDefault();
-    element.querySelectorAll(".fault").forEach((fault) => fault.replaceChildren());
-    element.querySelectorAll("[aria-invalid]").forEach((control) => control.removeAttribute("aria-invalid"));
-    void whileBusy(send, async () => submit(new Entries(element)), report);
+    void whileBusy(send, async () => {
+      element.querySelectorAll(".fault").forEach((fault) => fault.replaceChildren());
+      element.querySelectorAll("[aria-invalid]").forEach((control) => control.removeAttribute("aria-invalid"));
+      if (sendsAll) draft.keepAll();
+      if (await submit(new Entries(element, Object.keys(draft.edits()))) !== false) draft.forget();
+    }, report);
   }
 
   /** @param {Failure} failure */
   function report(failure) {
+    if (!element.isConnected) return toast(t("form.failedLater", { about, reason: explain(failure) }), "bad");
     const control = element.elements.namedItem(failure.field ?? "");
     let place = general;
     if (control instanceof HTMLElement) {
+      control.closest("details")?.setAttribute("open", "");
       control.setAttribute("aria-invalid", "true");
       control.focus();
       place = control.parentElement?.querySelector(".fault") ?? general;
     }
     place.textContent = explain(failure);
+    place.scrollIntoView({ block: "nearest" });
   }
 
   return element;

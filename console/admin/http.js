@@ -12,6 +12,7 @@ export class Failure extends Error {
     this.code = reply.code ?? (status === 401 ? "unauthorized" : "unreachable");
     this.field = reply.field;
     this.orderId = reply.orderId;
+    this.problems = reply.problems;
   }
 }
 
@@ -24,23 +25,31 @@ export function asFailure(error) {
   throw error;
 }
 
-/** @typedef {{method?: string, body?: object, headers?: Record<string, string>, timeout?: number}} Options */
+/**
+ * @typedef {object} Options
+ * @property {string} [method]
+ * @property {object} [body] sent as JSON, unless it is a Blob
+ * @property {Record<string, string>} [headers]
+ * @property {number} [timeout]
+ * @property {AbortSignal} [signal]
+ */
 
 /**
  * @param {string} path
  * @param {Options} options
  * @returns {Promise<Blob>} the body of a 2xx reply
  */
-export async function download(path, { method = "GET", body, headers = {}, timeout = TIMEOUT_MS } = {}) {
+export async function download(path, { method = "GET", body, headers = {}, timeout = TIMEOUT_MS, signal } = {}) {
+  const json = body && !(body instanceof Blob);
   let response, content;
   try {
     // Relative to the page, so that a proxy may serve everything under a prefix.
     response = await fetch(`..${path}`, {
       method,
-      headers: body ? { ...headers, "Content-Type": "application/json" } : headers,
-      body: body && JSON.stringify(body),
+      headers: json ? { ...headers, "Content-Type": "application/json" } : headers,
+      body: json ? JSON.stringify(body) : body,
       cache: "no-store",
-      signal: AbortSignal.timeout(timeout),
+      signal: AbortSignal.any([AbortSignal.timeout(timeout), ...(signal ? [signal] : [])]),
     });
     content = await response.blob();
   } catch {

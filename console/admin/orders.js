@@ -1,70 +1,127 @@
 // Finding orders.
-import { findOrders } from "./api.js";
-import { h, update } from "./dom.js";
-import { follow } from "./feed.js";
-import { field, form } from "./form.js";
-import { NOTHING, moment, money, parseId } from "./format.js";
-import { badge, empty, heading, loading, pager, table } from "./widgets.js";
-import { ORDER_STATES, explain, t } from "./words.js";
+import { findOrders, getOrder } from "./api.js";
+import { h } from "./dom.js";
+import { field, folded, select } from "./form.js";
+import { count, inputTime, moment, money, parseId } from "./format.js";
+import { asFailure } from "./http.js";
+import * as lists from "./lists.js";
+import { labelOf, parseTime } from "./sale-fields.js";
+import { badge, empty, heading, loose, table } from "./widgets.js";
+import { ORDER_STATES, t } from "./words.js";
 
-const PAGE_SIZE = "50";
+const PAGE_SIZE = 50;
+const IDS = /** @type {const} */ (["orderId", "voucherId", "userId"]);
+const TEXTS = /** @type {const} */ (["subject", "paymentId", "sku", "state"]);
+const TIMES = /** @type {const} */ (["from", "to"]);
+const ID_EPOCH_MS = Date.UTC(2022, 0, 1);
 
 /** @param {Visit} visit */
 export function ordersPage({ query, signal }) {
-  const results = h("div", { class: "live" }, loading());
-  const wanted = new URLSearchParams([...query, ["limit", PAGE_SIZE]]);
-  follow({
-    load: () => findOrders(wanted),
-    show: ({ data, next }) => update(results,
-      data.length ? ordersTable(data) : empty(h("h2", {}, t("orders.none")), h("p", {}, t("orders.noneHint"))),
-      pager("#/orders", query, next)),
-    gone: (failure) => update(results, empty(h("p", {}, explain(failure)))),
+  lists.rememberPlace("orders");
+  const filters = lists.pick(query, [...IDS, ...TEXTS, ...TIMES]);
+  const results = lists.liveRegion({
+    load: () => loadOrders(filters, query),
+    view: ({ rows, links, onItsWay }) => [rows.length ? lists.sheet(ordersTable(rows)) : nothing(onItsWay), links],
     every: 5000,
     signal,
   });
-  return h("div", {}, heading({ title: t("orders") }), h("div", { class: "card search" }, searchForm(query)), results);
+  return h("div", {}, heading({ title: t("orders") }), search(filters), results.element);
 }
 
-/** @param {URLSearchParams} query */
-function searchForm(query) {
-  /** @type {(name: string, inputmode?: string) => HTMLInputElement} */
-  const input = (name, inputmode = "numeric") => h("input", { name, inputmode, value: query.get(name) ?? "" });
-  const states = ORDER_STATES.map((state) =>
-    h("option", { value: state, selected: state === query.get("state") }, t(`state.${state}`)));
-  return form({
+/**
+ * The address names the page by its neighbour: `olderThan` or `newerThan` an id. The second is read oldest first,
+ * and turned round. One row more than is shown tells whether the list goes on.
+ * @param {Record<string, string>} filters
+ * @param {URLSearchParams} query
+ */
+async function loadOrders(filters, query) {
+  const [olderThan, newerThan] = [query.get("olderThan"), query.get("newerThan")];
+  const order = newerThan ? "oldest" : "newest";
+  const after = newerThan ?? olderThan;
+  const { data } = await findOrders(lists.toQuery({ ...filters, order, after, limit: PAGE_SIZE + 1 }));
+  const rows = data.slice(0, PAGE_SIZE);
+  if (newerThan) rows.reverse();
+  const goesOn = data.length > PAGE_SIZE;
+  const [newer, older] = newerThan ? [goesOn, newerThan !== "0"] : [Boolean(olderThan), goesOn];
+  const to = (page = {}) => lists.address("/orders", { ...filters, ...page });
+  const links = lists.pager([
+    [t("page.newest"), (newer || (!rows.length && Boolean(newerThan))) && to()],
+    [t("page.newer"), newer && rows[0] && to({ newerThan: rows[0].orderId })],
+    [t("page.older"), older && rows[0] && to({ olderThan: rows.at(-1)?.orderId })],
+    [t("page.oldest"), older && to({ newerThan: "0" })],
+  ]);
+  const { orderId, ...others } = filters;
+  const byIdAlone = !rows.length && orderId && !Object.values(others).some(Boolean);
+  return { rows, links, onItsWay: byIdAlone && await mayBeQueued(orderId) ? orderId : undefined };
+}
+
+/** @param {string} orderId */
+function mayBeQueued(orderId) {
+  return getOrder(orderId).then(() => true, (error) => asFailure(error).code === "order_queued");
+}
+
+/** @param {string} [onItsWay] */
+function nothing(onItsWay) {
+  return onItsWay
+    ? empty(h("h2", {}, t("failure.order_queued")), lists.orderLink(onItsWay))
+    : empty(h("h2", {}, t("orders.none")), h("p", {}, t("orders.noneHint")));
+}
+
+/** @param {Record<string, string>} filters */
+function search(filters) {
+  /** @type {(name: string, inputmode?: string) => HTMLElement} */
+  const input = (name, inputmode) => field(labelOf(name), h("input", { name, inputmode, value: filters[name] }));
+  const times = TIMES.map((name) => field(t(`field.${name}`),
+    h("input", { name, type: "datetime-local", step: 1, value: filters[name] && inputTime(filters[name]) })));
+  /** @type {[string, string][]} */
+  const states = ORDER_STATES.map((state) => [state, t(`state.${state}`)]);
+  return lists.searchCard({
+    path: "/orders",
     fields: [
-      field(t("order.id"), input("orderId")),
-      field(t("order.userId"), input("userId")),
-      field(t("order.voucherId"), input("voucherId")),
-      field(t("order.paymentId"), input("paymentId", "text")),
-      field(t("state"), h("select", { name: "state" }, h("option", { value: "" }, t("orders.anyState")), ...states)),
+      input("orderId", "numeric"),
+      input("subject"),
+      input("voucherId", "numeric"),
+      field(t("state"), select("state", [["", t("any")], ...states], filters.state)),
+      folded(t("orders.moreFilters"), ["paymentId", "sku", "userId", ...TIMES].some((name) => filters[name]),
+        input("paymentId"), input("sku"), input("userId", "numeric"), ...times),
     ],
-    action: t("orders.find"),
-    submit(entries) {
-      const [orderId, userId = "", voucherId = ""] = ["orderId", "userId", "voucherId"]
-        .map((name) => entries.optional(name, parseId, t("form.expectId")));
-      const filters = { userId, voucherId, paymentId: entries.text("paymentId"), state: entries.text("state") };
-      const search = new URLSearchParams(Object.entries(filters).filter(([, value]) => value));
-      location.hash = orderId ? `#/orders/${orderId}` : `#/orders?${search}`;
-    },
+    read: (entries) => Object.fromEntries([
+      ...IDS.map((name) => [name, entries.optional(name, parseId, t("form.expectId"))]),
+      ...TEXTS.map((name) => [name, entries.text(name)]),
+      ...TIMES.map((name) => [name, entries.optional(name, parseTime, t("form.expectTime"))]),
+    ]),
+    filtered: Object.values(filters).some(Boolean),
   });
 }
 
-/** @param {Order} order */
-export const buyerLink = ({ userId }) => h("a", { href: `#/orders?userId=${userId}` }, String(userId));
-
-/** @param {Order} order */
-export const saleLink = ({ voucherId }) => h("a", { href: `#/sales/${voucherId}` }, `#${voucherId}`);
+/**
+ * An id holds the second of its win, while `createTime` becomes the time of storing. The Java app's ids are off by
+ * the offset of its zone, and for those `createTime` is the better guess.
+ * @param {{orderId: string, createTime?: string}} order
+ */
+export function winTime({ orderId, createTime }) {
+  const won = ID_EPOCH_MS + Number(BigInt(orderId) >> 32n) * 1000;
+  const minutes = Math.round((Date.parse(createTime ?? "") - won) / 60_000);
+  const offByZone = minutes < 0 || (minutes >= 60 && minutes % 30 === 0);
+  return offByZone ? createTime : new Date(won).toISOString();
+}
 
 /** @param {Order[]} orders */
-function ordersTable(orders) {
-  return h("div", { class: "card flush" }, table(orders, [
-    { label: t("order"), cell: ({ orderId }) => h("a", { class: "id", href: `#/orders/${orderId}` }, orderId) },
+export function ordersTable(orders) {
+  return table(orders, [
+    {
+      label: t("order"),
+      cell: ({ orderId, state, userId }) => lists.orderLink(orderId, state === "queued" ? userId : undefined),
+    },
     { label: t("state"), cell: (order) => badge(order.state) },
-    { label: t("buyer"), cell: buyerLink },
-    { label: t("sale"), cell: saleLink },
-    { label: t("order.createTime"), cell: (order) => moment(order.createTime) },
-    { label: t("order.paymentId"), cell: (order) => h("bdi", { class: "loose" }, order.paymentId ?? NOTHING) },
-    { label: t("sale.price"), cell: (order) => money(order.payValue), numeric: true },
-  ]));
+    { label: t("buyer"), cell: (order) => h("span", { class: "loose" }, lists.buyerLink(order)) },
+    {
+      label: t("sale"),
+      cell: ({ voucherId, sku }) => h("span", { class: "tags" }, lists.saleLink(voucherId), sku && h("bdi", {}, sku)),
+    },
+    { label: t("order.winTime"), cell: (order) => moment(winTime(order)) },
+    { label: t("field.paymentId"), cell: (order) => loose(order.paymentId) },
+    { label: t("order.quantity"), cell: (order) => count(order.quantity), numeric: true },
+    { label: t("order.total"), cell: (order) => money(order.payValue), numeric: true },
+  ]);
 }

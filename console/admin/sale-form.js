@@ -1,136 +1,123 @@
-// Creating a sale, and editing its texts and window.
-import { createSale, editSale } from "./api.js";
+// Creating a sale, and editing one.
+import { createSale, editSale, getSale } from "./api.js";
+import { closeButton, confirmStep, openDialog } from "./dialogs.js";
 import { h } from "./dom.js";
-import { field, form, invalid } from "./form.js";
-import { inputTime, parseId, parseInteger, parseMoney } from "./format.js";
-import { closeButton, heading, openDialog, toast } from "./widgets.js";
+import { explain } from "./failures.js";
+import { folded, form, invalid } from "./form.js";
+import { moment, money, parseId } from "./format.js";
+import { asFailure } from "./http.js";
+import { backTo } from "./lists.js";
+import { SALE_FIELDS, inputFor, isChosen, readField } from "./sale-fields.js";
+import { heading, hint, loading, toast } from "./widgets.js";
 import { t } from "./words.js";
 
-const MAX_STOCK = 2 ** 31 - 1;
-const MAX_PAY_MINUTES = 30 * 24 * 60;
+/** @typedef {import("./sale-fields.js").SaleField} SaleField */
+
 const MINUTE_MS = 60_000;
 
-export function newSalePage() {
+/**
+ * With `like` in the address, the form starts as a copy of that sale.
+ * @param {Visit} visit
+ */
+export function newSalePage({ query, signal }) {
+  const like = parseId(query.get("like") ?? "");
   const now = Math.floor(Date.now() / MINUTE_MS) * MINUTE_MS;
-  const [title, subTitle, rules] = textFields({});
-  return h("div", { class: "narrow" },
-    heading({ title: t("sale.new"), back: ["#/", t("sales")] }),
-    h("div", { class: "card" }, form({
-      fields: [
-        title,
-        subTitle,
-        field(t("form.payValue"), h("input", { name: "payValue", inputmode: "decimal" })),
-        field(t("form.actualValue"), h("input", { name: "actualValue", inputmode: "decimal" })),
-        field(t("form.stock"), h("input", { name: "stock", inputmode: "numeric" })),
-        field(t("form.payWithin"), h("input", { name: "payWithin", inputmode: "numeric", value: "15" }),
-          { hint: t("form.payWithinHint") }),
-        ...windowFields(now, now + 120 * MINUTE_MS),
-        rules,
-        field(t("form.shopId"), h("input", { name: "shopId", inputmode: "numeric" }), { hint: t("form.shopIdHint") }),
-      ],
-      action: t("sale.create"),
-      cancel: h("a", { class: "button", href: "#/" }, t("cancel")),
-      async submit(entries) {
-        location.hash = `#/sales/${await createSale(readNewSale(entries))}`;
-        toast(t("sale.created"));
-      },
-    })));
+  const [beginTime, endTime] = [now, now + 120 * MINUTE_MS].map((time) => new Date(time).toISOString());
+  const place = h("div", { class: "card" }, like ? loading() : creator({ beginTime, endTime, payWithin: 900 }, signal));
+  if (like) {
+    getSale(like).then(
+      (sale) => place.replaceChildren(creator({ ...sale, stock: sale.total, sku: undefined }, signal)),
+      (error) => place.replaceChildren(hint(explain(asFailure(error)))));
+  }
+  return h("div", { class: "narrow" }, heading({ title: t("sale.new"), back: backTo("sales") }), place);
+}
+
+/**
+ * @param {Partial<Sale>} start
+ * @param {AbortSignal} signal
+ */
+function creator(start, signal) {
+  return form({
+    fields: inputs(SALE_FIELDS, start),
+    action: t("sale.create"),
+    cancel: h("a", { class: "button", href: backTo("sales")[0] }, t("cancel")),
+    draft: `new-sale:${start.id ?? ""}`,
+    sendsAll: true,
+    async submit(entries) {
+      const sale = read(SALE_FIELDS, entries);
+      if (!await isMeant(sale, sale, t("sale.createAnyway"))) return false;
+      const { data: id } = await createSale(sale);
+      toast(t("sale.created", { id }));
+      if (!signal.aborted) location.hash = `#/sales/${id}`;
+      return true;
+    },
+  });
 }
 
 /**
  * @param {Sale} sale
- * @param {() => Promise<void>} refresh
+ * @param {() => unknown} refresh
  */
 export function openEditor(sale, refresh) {
-  const editor = form({
-    fields: [...textFields(sale), ...windowFields(sale.beginTime, sale.endTime)],
+  const editable = SALE_FIELDS.filter(({ fixed }) => !fixed);
+  const dialog = openDialog(t("sale.editTitle"), form({
+    fields: inputs(editable, sale),
     action: t("save"),
+    about: t("sale.editTitle"),
     cancel: closeButton(t("cancel")),
+    draft: `edit-sale:${sale.id}`,
     async submit(entries) {
       // Only what was edited is sent, which leaves another operator's changes alone.
-      const edits = Object.entries({ ...readTexts(entries), ...readWindow(entries) })
-        .filter(([name]) => entries.text(name) !== String(before.get(name)).trim());
-      if (edits.length) await editSale(sale.id, Object.fromEntries(edits));
+      const edits = read(editable.filter(({ name }) => entries.edited.includes(name)), entries);
+      if (!await isMeant({ ...sale, ...edits }, edits, t("sale.saveAnyway"))) return false;
+      if (Object.keys(edits).length) await editSale(sale.id, edits);
       dialog.close();
       toast(t("sale.saved"));
-      await refresh();
+      refresh();
+      return true;
     },
-  });
-  const before = new FormData(editor);
-  const dialog = openDialog(t("sale.editTitle"), editor);
+  }));
+  dialog.classList.add("roomy");
 }
 
-/** @param {Partial<Sale>} sale */
-function textFields({ title, subTitle, rules }) {
-  const wide = { wide: true };
+/**
+ * @param {SaleField[]} fields
+ * @param {Partial<Sale>} sale
+ */
+function inputs(fields, sale) {
+  const rare = fields.filter((each) => each.rare);
   return [
-    field(t("form.title"), h("input", { name: "title", value: title, autofocus: true }), wide),
-    field(t("form.subTitle"), h("input", { name: "subTitle", value: subTitle }), wide),
-    field(t("form.rules"), h("textarea", { name: "rules", rows: 2 }, rules), wide),
+    ...fields.filter((each) => !each.rare).map((each) => inputFor(each, sale)),
+    folded(t("form.moreRules"), rare.some((each) => isChosen(each, sale)), ...rare.map((each) => inputFor(each, sale))),
   ];
 }
 
 /**
- * @param {string | number} begin
- * @param {string | number} end
+ * @param {SaleField[]} fields
+ * @param {import("./form.js").Entries} entries
+ * @returns {Partial<Sale>}
  */
-function windowFields(begin, end) {
-  /** @type {(name: string, time: string | number) => HTMLInputElement} */
-  const input = (name, time) => h("input", { name, type: "datetime-local", step: 1, value: inputTime(time) });
-  const hint = t("form.zone", { zone: Intl.DateTimeFormat().resolvedOptions().timeZone });
-  return [
-    field(t("form.beginTime"), input("beginTime", begin), { hint }),
-    field(t("form.endTime"), input("endTime", end)),
-  ];
-}
-
-/** @param {import("./form.js").Entries} entries */
-function readNewSale(entries) {
-  const sale = {
-    ...readTexts(entries),
-    payValue: entries.required("payValue", parseMoney, t("form.expectMoney")),
-    actualValue: entries.required("actualValue", parseMoney, t("form.expectMoney")),
-    stock: entries.required("stock", ...integerWithin(0, MAX_STOCK)),
-    payWithin: entries.optional("payWithin", ...integerWithin(1, MAX_PAY_MINUTES)),
-    ...readWindow(entries),
-    shopId: entries.optional("shopId", parseId, t("form.expectId")),
-  };
-  return { ...sale, payWithin: sale.payWithin && sale.payWithin * 60 };
-}
-
-/** @param {import("./form.js").Entries} entries */
-function readTexts(entries) {
-  return {
-    title: entries.required("title", String, ""),
-    subTitle: entries.text("subTitle"),
-    rules: entries.text("rules"),
-  };
-}
-
-/** @param {import("./form.js").Entries} entries */
-function readWindow(entries) {
-  const beginTime = entries.required("beginTime", parseTime, t("form.expectTime"));
-  const endTime = entries.required("endTime", parseTime, t("form.expectTime"));
-  if (endTime <= beginTime) throw invalid("endTime", t("form.endsTooEarly"));
-  return { beginTime, endTime };
-}
-
-/** @param {string} text a time in the browser's zone */
-function parseTime(text) {
-  const time = new Date(text);
-  return time.getTime() > 0 && time.getTime() < 2 ** 31 * 1000 ? time.toISOString().replace(".000", "") : undefined;
+function read(fields, entries) {
+  return Object.fromEntries(fields.map((each) => [each.name, readField(each, entries)]));
 }
 
 /**
- * @param {number} min
- * @param {number} max
- * @returns {[parse: (text: string) => number | undefined, expected: string]}
+ * Asks about terms that the service would take, but that look like a slip.
+ * @param {Partial<Sale>} sale as it would be
+ * @param {Partial<Sale>} edits
+ * @param {string} action
  */
-function integerWithin(min, max) {
-  /** @param {string} text */
-  function parse(text) {
-    const value = parseInteger(text);
-    return value !== undefined && value >= min && value <= max ? value : undefined;
-  }
-  return [parse, t("form.expectInteger", { min, max })];
+async function isMeant(sale, edits, action) {
+  const { beginTime = "", endTime = "", payValue = 0, actualValue = 0 } = sale;
+  const [begin, end] = [Date.parse(beginTime), Date.parse(endTime)];
+  if (end <= begin) throw invalid("endTime", t("form.endsTooEarly"));
+  const selling = sale.state === "open" || sale.state === "sold_out" || sale.state === "taking_entries";
+  const effects = [
+    "endTime" in edits && end <= Date.now() && t("doubt.past", { time: moment(endTime) }),
+    "endTime" in edits && end <= Date.now() && Boolean(sale.waiting) && t("doubt.line"),
+    "beginTime" in edits && begin > Date.now() && selling && t("doubt.stops", { time: moment(beginTime) }),
+    ("payValue" in edits || "actualValue" in edits) && payValue > actualValue &&
+      t("doubt.price", { price: money(payValue), worth: money(actualValue) }),
+  ].filter((effect) => effect !== false);
+  return !effects.length || confirmStep({ about: t("doubt.title"), action, effects });
 }

@@ -4,92 +4,158 @@ import { activityCharts } from "./charts.js";
 import { h, update } from "./dom.js";
 import { follow } from "./feed.js";
 import { count, duration, milliseconds, money, period } from "./format.js";
-import { saleActions } from "./sale-actions.js";
+import { address, backTo, campaignLink } from "./lists.js";
+import { rareActions, saleActions } from "./sale-actions.js";
+import { SALE_FIELDS, isChosen, labelOf, showValue } from "./sale-fields.js";
 import { StockLog, summarize } from "./series.js";
-import { card, heading, loading, meter, missing } from "./widgets.js";
+import { isKnown, statesOf } from "./standing.js";
+import { STORE_NAMES, isDown, serviceStatus, statusNews } from "./status.js";
+import { callout, card, details, heading, meter, missing, occupy, tile } from "./widgets.js";
 import { ORDER_STATES, t } from "./words.js";
 
 const SPANS = [60, 300, 900, 3600];
+const SWITCH_REST_MS = 800;
 let span = 60; // Seconds on the charts; kept from one sale to the next.
 
 /** @param {Visit} visit */
 export function salePage({ id, signal }) {
-  const top = h("div", {}, loading());
+  const [top, backlog, orders, terms] = [h("div"), h("div"), h("div"), h("div")];
   const saleTiles = h("div", { class: "tile-pair" });
-  const activityTiles = h("div", { class: "tile-pair" }, ...trafficTiles());
-  const backlog = h("div");
-  const orders = h("div");
+  const activityTiles = h("div", { class: "tile-pair" });
   const charts = activityCharts(signal);
   const stockLog = new StockLog();
-  const page = h("div", {}, top, h("div", { class: "live board" },
+  const termsCard = card(t("sale.terms"), terms);
+  termsCard.classList.add("wide");
+  const page = h("div", {}, top, h("div", { class: "board" },
     h("div", { class: "tiles" }, saleTiles, activityTiles),
     h("div", { class: "board-bar" }, h("p", {}, t("activity.allGateways")), spanPicker(() => refreshActivity())),
     ...charts.cards,
     card(t("backlog"), backlog),
-    card(t("orders.byState"), orders)));
+    card(t("orders.byState"), orders),
+    termsCard));
 
-  /**
-   * Read with the sale, and waiting for the server's time to be logged. Logged once, so that it is never stale.
-   * @type {number | undefined}
-   */
-  let stock;
-  const gone = () => page.replaceChildren(missing(t("failure.no_such_sale")));
+  /** @type {Partial<Sale>} */
+  let sale = {};
+  /** @type {Activity | undefined} */
+  let activity;
+  /** @type {import("./series.js").Series | undefined} */
+  let series;
 
-  // Two feeds, because the activity needs only Redis: the charts go on while MySQL is down.
+  function draw() {
+    const label = top.querySelector("[name=switch]")?.textContent;
+    update(top, ...header(id, sale, refresh));
+    // A press that comes just after Pause has turned into Resume, or the reverse, was meant for the old label.
+    const control = top.querySelector("[name=switch]");
+    if (label && control && control.textContent !== label) setTimeout(occupy(control), SWITCH_REST_MS);
+
+    update(saleTiles, ...stockTiles(sale, activity));
+    update(activityTiles, ...trafficTiles(isDown("redis") ? undefined : series));
+    update(backlog, ...hops(sale, activity));
+    update(orders, ...ordersByState(id, sale));
+    if (isWhole(sale)) update(terms, termsOf(sale), h("div", { class: "actions" }, ...rareActions(sale, refresh)));
+  }
+
+  /** @type {import("./sale-actions.js").Refresh} */
+  function refresh(known = {}) {
+    sale = isWhole(known) ? known : { ...sale, ...known };
+    draw();
+    void refreshSale();
+  }
+
+  // Two feeds, because the activity needs only Redis: the stock and the charts go on while MySQL is down.
   const refreshSale = follow({
     load: () => getSale(id),
-    show(sale) {
-      stock = sale.loaded ? sale.stock : undefined;
-      const shouldSell = !["ended", "delisted"].includes(sale.state);
-      update(top, saleHeading(sale, saleActions(sale, refreshSale)), shouldSell && !sale.loaded &&
-        h("p", { class: "callout", "data-tone": "warn" }, t("sale.notLoaded")));
-      update(saleTiles, ...stockTiles(sale));
-      update(orders, ...ordersByState(sale));
+    show(loaded) {
+      sale = loaded;
+      draw();
     },
-    gone,
+    gone: () => page.replaceChildren(missing(t("failure.no_such_sale"), backTo("sales"))),
+    needs: "mysql",
     signal,
   });
   const refreshActivity = follow({
     load: () => getActivity(id, span),
-    show(activity) {
-      if (stock !== undefined) stockLog.note(activity.serverTime, stock);
-      stock = undefined;
-      const series = summarize(activity, span, stockLog);
-      charts.show(series);
-      update(activityTiles, ...trafficTiles(series));
-      update(backlog, ...hops(activity.backlog));
+    show(loaded) {
+      activity = loaded;
+      if (loaded.stock !== undefined) stockLog.note(loaded.serverTime, loaded.stock);
+      series = summarize(loaded, span, stockLog);
+      if (top.isConnected) charts.show(series);
+      draw();
     },
-    gone,
+    gone() {},
+    needs: "redis",
     signal,
   });
+  statusNews.addEventListener("change", draw, { signal });
+  draw();
   return page;
 }
 
 /**
- * @param {Sale} sale
- * @param {HTMLElement[]} actions
+ * @param {Partial<Sale>} sale
+ * @returns {sale is Sale}
  */
-function saleHeading(sale, actions) {
-  const payWithin = sale.payWithin ? t("sale.payWithin", { time: duration(sale.payWithin) }) : undefined;
-  const facts = [`#${sale.id}`, money(sale.payValue), period(sale), payWithin];
-  return heading({ title: sale.title, back: ["#/", t("sales")], state: sale.state, facts }, ...actions);
+function isWhole(sale) {
+  return sale.title !== undefined;
 }
 
 /**
- * @param {string} label
- * @param {string} value
- * @param {string} note
+ * @param {Id} id
+ * @param {Partial<Sale>} sale
+ * @param {import("./sale-actions.js").Refresh} refresh
  */
-function tile(label, value, note) {
-  return h("div", { class: "card tile", role: "group", "aria-label": label },
-    h("span", {}, label), h("strong", {}, value), h("small", {}, note));
+function header(id, sale, refresh) {
+  const whole = isWhole(sale);
+  const prices = { price: money(sale.payValue), worth: money(sale.actualValue) };
+  const payWithin = sale.payWithin ? t("sale.payWithin", { time: duration(sale.payWithin) }) : undefined;
+  const facts = whole ? [`#${id}`, t("sale.priceAndWorth", prices), period(sale), payWithin] : [];
+  const unloaded = whole && !sale.loaded && !isDown("redis") && !["ended", "delisted"].includes(sale.state);
+  // Nothing is offered in the moment before the sale has loaded, unless MySQL is known to keep it from loading.
+  const actions = whole || isDown("mysql") ? saleActions(id, sale, refresh) : [];
+  return [
+    heading({ title: sale.title ?? t("sale.numbered", { id }), back: backTo("sales"), states: statesOf(sale), facts },
+      ...actions),
+    whole && relatedLinks(sale),
+    unloaded && callout("warn", t("sale.notLoaded")),
+    sale.retired && callout("warn", t("failure.retired")),
+    whole && sale.payValue > sale.actualValue && callout("warn", t("doubt.price", prices)),
+  ];
 }
 
 /** @param {Sale} sale */
-function stockTiles({ loaded, stock, total, stored, queued }) {
+function relatedLinks({ id, campaign, waitList, waiting, drawTime }) {
+  const line = t(drawTime ? "line.withDraw" : "line");
+  return h("p", { class: "related" },
+    h("a", { href: address("/orders", { voucherId: id }) }, t("sale.orders")),
+    (waitList || Boolean(waiting)) &&
+      h("a", { href: `#/sales/${id}/line` }, line, " ", waiting !== undefined && h("strong", {}, count(waiting))),
+    campaign && h("a", { href: address("/campaign", { name: campaign }) }, t("sale.sizes")),
+    h("a", { href: address("/log", { voucherId: id }) }, t("sale.log")));
+}
+
+/** @param {Sale} sale */
+function termsOf(sale) {
+  const shown = SALE_FIELDS.filter((each) => !["title", "stock"].includes(each.name) && isChosen(each, sale));
+  const list = details(shown.map(({ name }) => [
+    labelOf(name),
+    name === "campaign" ? campaignLink(String(sale.campaign)) : h("bdi", {}, showValue(name, sale[name])),
+  ]));
+  list.classList.add("columns");
+  return list;
+}
+
+/**
+ * @param {Partial<Sale>} sale
+ * @param {Activity | undefined} activity
+ */
+function stockTiles(sale, activity) {
+  const { total, stored = 0, queued = 0 } = sale;
+  const current = isKnown(sale) && !isDown("mysql");
+  const stock = current ? sale.stock : isDown("mysql") && !isDown("redis") ? activity?.stock : undefined;
   return [
-    tile(t("sale.stock"), count(loaded ? stock : undefined), t("sale.ofTotal", { total: count(total) })),
-    tile(t("sale.sold"), count(stored + queued), t("sale.storedCount", { stored: count(stored) })),
+    tile(t("sale.stock"), count(stock), total === undefined ? "" : t("sale.ofTotal", { total: count(total) })),
+    tile(t("sale.sold"), count(current ? stored + queued : undefined),
+      isWhole(sale) && !isDown("mysql") ? t("sale.storedCount", { stored: count(stored) }) : ""),
   ];
 }
 
@@ -115,36 +181,48 @@ function spanPicker(changed) {
   return h("div", { class: "segments", role: "radiogroup", "aria-label": t("activity.span") }, ...choices);
 }
 
-/** @param {Activity["backlog"]} backlog */
-function hops(backlog) {
-  /** @param {keyof Activity["backlog"]} name */
-  function hop(name) {
-    const waiting = backlog[name];
+/**
+ * @param {Partial<Sale>} sale
+ * @param {Activity | undefined} activity
+ */
+function hops(sale, activity) {
+  /**
+   * @param {"outbox" | "queue" | "queued" | "owed" | "parked"} name
+   * @param {number | undefined} figure
+   * @param {Store[]} sources
+   */
+  function hop(name, figure, ...sources) {
+    const silent = sources.find(isDown);
+    const waiting = silent ? undefined : figure;
     const occupied = name === "parked" ? "bad" : "queued";
-    const server = name === "queue" || name === "parked" ? "RabbitMQ" : "MySQL";
-    const [tone, note] = waiting === undefined
-      ? ["warn", t("backlog.unknown", { server })]
-      : [waiting ? occupied : "good", t(`backlog.${name}Unit`)];
-    return h("li", { "data-tone": tone },
+    const note = silent ? t("backlog.unknown", { server: STORE_NAMES[silent] }) : t(`backlog.${name}Unit`);
+    return h("li", { "data-tone": waiting === undefined ? "warn" : waiting ? occupied : "good" },
       h("span", {}, t(`backlog.${name}`), " ", h("small", {}, note)), h("strong", {}, count(waiting)));
   }
+  const { queue, parked } = serviceStatus();
   return [
-    h("ol", { class: "hops way" }, hop("outbox"), hop("queue"), hop("queued")),
-    h("ul", { class: "hops" }, hop("owed"), hop("parked")),
+    h("ol", { class: "hops way" },
+      hop("outbox", activity?.backlog.outbox, "redis"),
+      hop("queue", queue, "rabbitmq"),
+      hop("queued", isKnown(sale) ? sale.queued : undefined, "mysql", "redis")),
+    h("ul", { class: "hops" }, hop("owed", sale.owed, "mysql"), hop("parked", parked, "rabbitmq")),
   ];
 }
 
-/** @param {Sale} sale */
-function ordersByState({ id, orders, queued }) {
-  const counts = { ...orders, queued };
+/**
+ * @param {Id} id
+ * @param {Partial<Sale>} sale
+ */
+function ordersByState(id, sale) {
+  /** @type {Partial<Record<OrderState, number>>} */
+  const counts = isDown("mysql") ? {} : { ...sale.orders, queued: isKnown(sale) ? sale.orders?.queued : undefined };
   return [
     meter(ORDER_STATES.map((state) => [state, counts[state] ?? 0])),
     h("ul", { class: "states" }, ...ORDER_STATES.map((state) => {
       // Queued orders are not in MySQL yet, so there is no list of them.
-      const href = state !== "queued" && `#/orders?voucherId=${id}&state=${state}`;
+      const href = state !== "queued" && address("/orders", { voucherId: id, state });
       return h("li", { "data-tone": state, class: !counts[state] && "zero" },
-        h("a", { href }, h("span", { class: "dot" }, t(`state.${state}`)), " ",
-          h("strong", {}, count(counts[state] ?? 0))));
+        h("a", { href }, h("span", { class: "dot" }, t(`state.${state}`)), " ", h("strong", {}, count(counts[state]))));
     })),
   ];
 }

@@ -1,14 +1,14 @@
 // Turns the seconds that had purchases into an unbroken series for the charts. Touches no DOM.
 
 const STEPS = 60;
-const SETTLING_S = 3; // The sale and its activity are read up to this far apart.
+const LONGEST_GUESS_S = 5; // Between two readings this close, the stock is taken to have stayed.
 const LONGEST_SPAN_S = 3600;
 
 /**
  * @typedef {object} Step
  * @property {number} time Unix seconds of its start
  * @property {Partial<Record<Outcome, number>>} rates replies a second
- * @property {number} [stock] at its end
+ * @property {number} [stock] the last that is known in it
  * @property {number} [p50] of its slowest second
  * @property {number} [p99]
  */
@@ -57,7 +57,7 @@ export function summarize({ serverTime, points }, span, log) {
     return {
       time,
       rates: replies(within, end - time + 1),
-      stock: stock[end - start],
+      stock: stock.slice(time - start, end - start + 1).filter((units) => units !== undefined).at(-1),
       p50: highest(within.map(({ p50 }) => p50)),
       p99: highest(within.map(({ p99 }) => p99)),
     };
@@ -90,7 +90,8 @@ function highest(values) {
 }
 
 /**
- * A second without news has the stock of the one before. Those before the first news have what it implies.
+ * The stock is known in a second with purchases, and in one that this page saw. Between two such seconds it is
+ * drawn only if they are close, or agree.
  * @param {Activity["points"]} points
  * @param {StockLog} log
  * @param {number} start
@@ -100,13 +101,14 @@ function stockBySecond(points, log, start, end) {
   const bySecond = new Map(points.map((point) => [point.time, point]));
   /** @type {(number | undefined)[]} */
   const stocks = [];
-  let lastPurchase = -Infinity;
-  for (let time = start; time <= end; time++) {
-    const point = bySecond.get(time);
-    if (point?.stock !== undefined) lastPurchase = time;
-    const news = point?.stock ?? (time > lastPurchase + SETTLING_S ? log.seen.get(time) : undefined);
-    if (news !== undefined && stocks.at(-1) === undefined) stocks.fill(news + (point?.replies.won ?? 0));
-    stocks.push(news ?? stocks.at(-1));
+  let latest = -1;
+  for (let at = 0; at <= end - start; at++) {
+    const news = bySecond.get(start + at)?.stock ?? log.seen.get(start + at);
+    stocks.push(news);
+    if (news === undefined) continue;
+    const before = stocks[latest];
+    if (at - latest <= LONGEST_GUESS_S || before === news) stocks.fill(before, latest + 1, at);
+    latest = at;
   }
   return stocks;
 }

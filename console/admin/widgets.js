@@ -1,23 +1,25 @@
 import { h } from "./dom.js";
+import { explain } from "./failures.js";
+import { NOTHING } from "./format.js";
 import { asFailure } from "./http.js";
-import { explain, t } from "./words.js";
+import { t } from "./words.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 
-/** @param {SaleState | OrderState} state */
+/** @param {BadgeState} state */
 export const badge = (state) => h("span", { class: "badge", "data-tone": state }, t(`state.${state}`));
 
 /**
  * The top of a page. Also names the tab.
- * @param {{title: string, back?: [href: string, label: string], state?: SaleState | OrderState, facts?: Child[]}} page
+ * @param {{title: string, back?: [href: string, label: string], states?: BadgeState[], facts?: Child[]}} page
  * @param {Child[]} actions
  */
-export function heading({ title, back, state, facts = [] }, ...actions) {
+export function heading({ title, back, states = [], facts = [] }, ...actions) {
   document.title = `${title} · seckill`;
   return h("div", { class: "heading" },
     back && h("a", { class: "back", href: back[0] }, back[1]),
     h("div", { class: "subject" },
-      h("div", { class: "title" }, h("h1", { dir: "auto" }, title), state && badge(state)),
+      h("div", { class: "title" }, h("h1", { dir: "auto" }, title), ...states.map(badge)),
       h("p", { class: "facts" }, ...facts.map((fact) => fact && h("span", {}, fact)))),
     h("div", { class: "actions" }, ...actions));
 }
@@ -33,8 +35,38 @@ export const empty = (...content) => h("div", { class: "card empty" }, ...conten
 
 export const loading = () => h("p", { class: "loading" }, t("loading"));
 
-/** @param {string} reason */
-export const missing = (reason) => empty(h("h1", {}, reason), h("a", { class: "button", href: "#/" }, t("sales.all")));
+/**
+ * @param {string} reason
+ * @param {[href: string, label: string]} back
+ */
+export function missing(reason, [href, label] = ["#/", t("sales.all")]) {
+  return empty(h("h1", {}, reason), h("a", { class: "button", href }, label));
+}
+
+/**
+ * @param {"good" | "warn" | "bad"} tone
+ * @param {Child[]} content
+ */
+export const callout = (tone, ...content) => h("p", { class: "callout", "data-tone": tone }, ...content);
+
+/** @param {Child[]} content */
+export const hint = (...content) => h("p", { class: "hint" }, ...content);
+
+/**
+ * Users' text, which may be long and run in either direction.
+ * @param {string | undefined} text
+ */
+export const loose = (text) => h("bdi", { class: "loose" }, text ?? NOTHING);
+
+/**
+ * @param {string} label
+ * @param {string} value
+ * @param {string} note
+ */
+export function tile(label, value, note) {
+  return h("div", { class: "card tile", role: "group", "aria-label": label },
+    h("span", {}, label), h("strong", {}, value), h("small", {}, note));
+}
 
 /**
  * Shows how a whole divides.
@@ -69,80 +101,66 @@ export function table(rows, columns) {
       h("td", { class: numeric && "numeric", "data-label": label }, cell(row)))))));
 }
 
-/**
- * Links to the first and the next page of a list.
- * @param {string} path
- * @param {URLSearchParams} query
- * @param {string | undefined} next
- */
-export function pager(path, query, next) {
-  /** @type {(label: string, after?: string) => Child} */
-  const link = (label, after) => {
-    const target = new URLSearchParams(query);
-    if (after) target.set("after", after);
-    else target.delete("after");
-    return h("a", { class: "button", href: `${path}?${target}` }, label);
-  };
-  return h("div", { class: "pager" }, query.has("after") && link(t("page.first")), next && link(t("page.next"), next));
-}
-
 /** Read out by screen readers, so it must be on the page before anything is put in it. */
 export const toasts = h("div", { class: "toasts", role: "status" });
 
 /**
+ * Good news goes by itself. Anything else stays until it is dismissed.
  * @param {string} text
- * @param {"good" | "bad"} tone
+ * @param {"good" | "warn" | "bad"} tone
  */
 export function toast(text, tone = "good") {
-  const note = h("p", { "data-tone": tone }, text);
-  toasts.replaceChildren(note);
-  setTimeout(() => note.remove(), tone === "bad" ? 12_000 : 4000);
+  const note = h("p", { "data-tone": tone }, h("span", {}, text));
+  if (tone !== "good") note.append(h("button", { type: "button", onclick: () => note.remove() }, t("dismiss")));
+  for (const old of toasts.querySelectorAll("p")) {
+    if (old.dataset.tone === "good" || old.isEqualNode(note)) old.remove();
+  }
+  toasts.append(note);
+  if (tone === "good") setTimeout(() => note.remove(), 6000);
+}
+
+/** @type {WeakMap<Element, number>} */
+const occupations = new WeakMap();
+
+/**
+ * Makes a control ignore presses until the result is called. `disabled` would lose the keyboard's focus.
+ * @param {Element} control
+ */
+export function occupy(control) {
+  /** @param {number} change */
+  function add(change) {
+    occupations.set(control, (occupations.get(control) ?? 0) + change);
+    control.ariaBusy = occupations.get(control) ? "true" : null;
+  }
+  add(1);
+  return () => add(-1);
 }
 
 /**
- * Runs the work unless the control is still at it. `disabled` would lose the keyboard's focus.
+ * Runs the work unless the control is occupied.
  * @param {Element} control
  * @param {() => Promise<unknown>} work
  * @param {(failure: import("./http.js").Failure) => void} report
  */
 export async function whileBusy(control, work, report = (failure) => toast(explain(failure), "bad")) {
-  if (control.hasAttribute("aria-busy")) return;
-  control.setAttribute("aria-busy", "true");
+  if (occupations.get(control)) return;
+  const release = occupy(control);
   try {
     await work();
   } catch (error) {
     report(asFailure(error));
   } finally {
-    control.removeAttribute("aria-busy");
+    release();
   }
 }
 
 /**
  * @param {string} label
  * @param {(control: HTMLButtonElement) => Promise<unknown>} work
- * @param {import("./dom.js").Attributes} attributes
+ * @param {import("./dom.js").Attributes} attributes with a `name`, by which `update` tells buttons apart
  */
 export function button(label, work, attributes = {}) {
   const control = h("button", { type: "button", ...attributes }, label);
   control.addEventListener("click", () => whileBusy(control, () => work(control)));
   return control;
 }
-
-/**
- * Opens a modal dialog. Escape closes it, and so does any button with `data-close`.
- * @param {string} title
- * @param {Child[]} content
- */
-export function openDialog(title, ...content) {
-  const dialog = h("dialog", { "aria-label": title }, h("h2", {}, title), ...content);
-  dialog.addEventListener("close", () => dialog.remove());
-  dialog.addEventListener("click", ({ target }) => {
-    if (target instanceof Element && target.hasAttribute("data-close")) dialog.close();
-  });
-  document.body.append(dialog);
-  dialog.showModal();
-  return dialog;
-}
-
-/** @param {string} label */
-export const closeButton = (label) => h("button", { type: "button", "data-close": true }, label);

@@ -1,16 +1,39 @@
-// Everything that the console says, in English and Chinese.
+// Everything that the console says, in English and Chinese. This file has what several screens share.
 import { translator } from "./language.js";
+import { ORDERS_WORDS } from "./words-orders.js";
+import { SALES_WORDS } from "./words-sales.js";
+import { SERVICE_WORDS } from "./words-service.js";
 
 /** @satisfies {Record<string, [string, string]>} */
 const WORDS = {
+  ...SALES_WORDS,
+  ...ORDERS_WORDS,
+  ...SERVICE_WORDS,
+
   "back": ["Back", "返回"],
   "cancel": ["Cancel", "取消"],
   "close": ["Close", "关闭"],
   "save": ["Save", "保存"],
   "loading": ["Loading…", "加载中…"],
+  "signOut": ["Sign out", "退出"],
+  "any": ["Any", "全部"],
+  "clear": ["Clear", "清除"],
+  "dismiss": ["Dismiss", "知道了"],
+  "find": ["Find", "查找"],
+  "labelled": ["{label}: ", "{label}："],
+  "no": ["No", "否"],
+  "none": ["None.", "无。"],
+  "reason": ["Reason", "原因"],
+  "yes": ["Yes", "是"],
+
   "page.first": ["First page", "第一页"],
   "page.next": ["Next page", "下一页"],
   "page.missing": ["There is no such page.", "页面不存在。"],
+  "page.previous": ["Previous page", "上一页"],
+  "page.newest": ["Newest", "最新"],
+  "page.newer": ["Newer", "较新"],
+  "page.older": ["Older", "较早"],
+  "page.oldest": ["Oldest", "最早"],
 
   "signIn": ["Sign in", "登录"],
   "signIn.title": ["Sign in to the console", "登录控制台"],
@@ -20,7 +43,6 @@ const WORDS = {
     "见 seckill.toml 的 [admin] 一节。令牌只保存在当前标签页。",
   ],
   "signIn.wrong": ["The service does not know this token.", "令牌不正确。"],
-  "signOut": ["Sign out", "退出"],
 
   "feed.live": ["Live", "实时"],
   "feed.stale": ["Stale", "已过时"],
@@ -28,6 +50,8 @@ const WORDS = {
   "feed.never": ["The figures could not be loaded.", "数据加载失败。"],
   "feed.slow": ["The service is slow to answer.", "服务响应缓慢。"],
   "feed.retrying": ["Still trying.", "正在重试。"],
+  "feed.outage": ["Outage", "故障"],
+  "feed.connecting": ["Connecting", "连接中"],
 
   "state": ["State", "状态"],
   "state.not_started": ["Not started", "未开始"],
@@ -47,6 +71,25 @@ const WORDS = {
   "state.refunding": ["Refunding", "退款中"],
   "state.refunded": ["Refunded", "已退款"],
   "state.rejected": ["Rejected", "已拒绝"],
+  "state.retired": ["Retired", "已归档"],
+  "state.unknown": ["Unknown", "未知"],
+  "state.entered": ["Entered", "已登记"],
+  "state.waiting": ["Waiting", "排队中"],
+  "state.won": ["Won", "已抢到"],
+  "state.left": ["Left", "已退出"],
+  "state.lost": ["Lost", "未抢到"],
+  "state.recovering": ["Recovering", "恢复中"],
+  "state.held": ["On hold", "保护中"],
+  "state.restored": ["Restored", "已恢复"],
+  "state.accepted": ["Accepted", "已接受损失"],
+  "state.ok": ["OK", "正常"],
+  "state.failing": ["Failing", "故障"],
+  "state.disabled": ["Disabled", "已停用"],
+  "state.no_notifier": ["No notifier runs", "notifier 未运行"],
+  "state.problem": ["Problem", "有问题"],
+  "state.new": ["New", "将创建"],
+  "state.exists": ["Already there", "已存在"],
+  "state.created": ["Created", "已创建"],
 
   "outcome.won": ["Won", "抢到"],
   "outcome.sold_out": ["Sold out", "售罄"],
@@ -68,178 +111,46 @@ const WORDS = {
   "outcome.no_entry": ["No entry", "未登记"],
   "outcome.line_full": ["Line full", "排队已满"],
 
-  "sales": ["Sales", "秒杀活动"],
-  "sales.all": ["See all sales", "查看全部活动"],
-  "sales.none": ["No sales here", "暂无活动"],
-  "sales.noneHint": ["A new sale needs a title, a price, some stock and a window.", "填写标题、价格、库存和时间，即可新建活动。"],
-  "sale": ["Sale", "活动"],
-  "sale.new": ["New sale", "新建活动"],
-  "sale.create": ["Create sale", "创建活动"],
-  "sale.created": ["The sale is created.", "活动已创建。"],
-  "sale.edit": ["Edit", "编辑"],
-  "sale.editTitle": ["Edit the sale", "编辑活动"],
-  "sale.saved": ["Saved.", "已保存。"],
-  "sale.export": ["Export", "导出"],
-  "sale.pause": ["Pause", "暂停"],
-  "sale.pauseDone": ["Nobody can buy until you resume.", "恢复之前无法下单。"],
-  "sale.resume": ["Resume", "恢复"],
-  "sale.resumeDone": ["The pause is over.", "活动已恢复。"],
-  "sale.window": ["Window", "活动时间"],
-  "sale.price": ["Price", "价格"],
-  "sale.left": ["Left", "剩余"],
-  "sale.payWithin": ["Pay within {time}", "限{time}内支付"],
-  "sale.stock": ["On sale now", "可售库存"],
-  "sale.ofTotal": ["of {total} units", "共 {total} 份"],
-  "sale.sold": ["Sold", "已售"],
-  "sale.storedCount": ["{stored} in MySQL", "{stored} 份已入库"],
-  "sale.notLoaded": [
-    "Redis cannot sell this sale right now. Buyers are told to try again until a keeper has loaded it.",
-    "该活动尚未载入 Redis。keeper 载入之前，买家会被提示重试。",
-  ],
-
-  "form.title": ["Title", "标题"],
-  "form.subTitle": ["Subtitle (optional)", "副标题（选填）"],
-  "form.rules": ["Rules (optional)", "使用规则（选填）"],
-  "form.payValue": ["Price (¥)", "售价（元）"],
-  "form.actualValue": ["Face value (¥)", "面值（元）"],
-  "form.stock": ["Stock", "库存"],
-  "form.payWithin": ["Minutes to pay", "支付时限（分钟）"],
-  "form.payWithinHint": ["If empty, unpaid orders never expire.", "留空则未支付订单不会超时。"],
-  "form.beginTime": ["Starts", "开始时间"],
-  "form.endTime": ["Ends", "结束时间"],
-  "form.zone": ["In your time zone, {zone}.", "按您所在的时区：{zone}。"],
-  "form.shopId": ["Shop id (optional)", "商铺 ID（选填）"],
-  "form.shopIdHint": ["Puts the sale in that shop's voucher list.", "活动会出现在该商铺的优惠券列表中。"],
   "form.required": ["Fill this in.", "请填写此项。"],
   "form.expectMoney": ["Enter an amount such as 80 or 19.99.", "请输入金额，如 80 或 19.99。"],
   "form.expectInteger": ["Enter a whole number from {min} to {max}.", "请输入 {min} 到 {max} 之间的整数。"],
   "form.expectId": ["An id is a positive number of up to 19 digits.", "ID 是最多 19 位的正整数。"],
   "form.expectTime": ["Choose a time from 1970 to 2038-01-18.", "请选择 1970 年至 2038-01-18 之间的时间。"],
   "form.endsTooEarly": ["The end must come after the start.", "结束时间必须晚于开始时间。"],
+  "form.yuan": [" (¥)", "（元）"],
+  "form.minutes": [" (minutes)", "（分钟）"],
+  "form.moreRules": ["More rules: quantity, draw, wait list, campaign, group", "更多规则：限购、抽签、排队、系列、用户组"],
+  "form.expectMinutes": ["Enter up to 43200 minutes, such as 15.", "请输入不超过 43200 的分钟数，如 15。"],
+  "form.restored": ["This is what you typed before.", "已恢复您之前填写的内容。"],
+  "form.startAgain": ["Start again", "重新填写"],
+  "form.failedLater": ["{about}: {reason}", "{about}：{reason}"],
 
-  "restock": ["Restock", "调整库存"],
-  "restock.delta": ["Units to add", "增加数量"],
-  "restock.hint": ["A negative number withdraws unsold units.", "负数表示撤回未售出的库存。"],
-  "restock.expect": ["Enter a whole number other than 0.", "请输入不为 0 的整数。"],
-  "restock.done": ["The total is now {total}.", "总库存现为 {total}。"],
-
-  "audit": ["Audit", "对账"],
-  "audit.balanced": ["Balanced: Redis and MySQL agree, order by order.", "账目一致：Redis 与 MySQL 逐单核对无误。"],
-  "audit.unbalanced": ["Redis and MySQL disagree. Differences: {count}.", "Redis 与 MySQL 不一致，共 {count} 处差异。"],
-  "audit.total": ["Total", "总库存"],
-  "audit.stock": ["On sale now", "可售库存"],
-  "audit.stored": ["In live orders in MySQL", "MySQL 有效订单中的份数"],
-  "audit.queued": ["Won, not stored yet", "已抢到，尚未写入"],
-  "audit.owed": ["Freed, not on sale again yet", "已释放，尚未回补"],
-  "audit.rejected": ["Rejected orders", "被拒绝的订单"],
-  "audit.difference": ["Difference", "差异"],
-  "audit.repair": ["Repair", "修复"],
-  "audit.repairHint": [
-    "Repair closes the sale for a moment, stores every win that Redis knows, and reloads Redis from MySQL.",
-    "修复会短暂关闭活动，写入 Redis 已知的全部订单，再从 MySQL 重新载入。",
+  "invalid.long": [
+    "“{label}” has {length} characters; the most is {most}.",
+    "“{label}”有 {length} 个字符，最多 {most} 个。",
   ],
-
-  "difference.records_went_back": ["MySQL went back; run seckill recover", "MySQL 数据发生回退，请运行 seckill recover"],
-  "difference.set_aside": ["MySQL refuses an order", "MySQL 拒绝写入订单"],
-  "difference.hand_edit": ["The stock was edited by hand", "库存被手工修改"],
-  "difference.closed_by_hand": ["The sale was closed by hand", "活动被手工关闭"],
-  "difference.oversold": ["More is sold than the total", "已售数量超过总库存"],
-  "difference.mysql_stock": ["Wrong stock in MySQL", "MySQL 库存不符"],
-  "difference.stock": ["Wrong stock in Redis", "Redis 库存不符"],
-  "difference.total": ["The totals differ", "总库存不一致"],
-  "difference.settings": ["The terms differ", "活动设置不一致"],
-  "difference.not_loaded": ["Redis lacks the sale", "活动未载入 Redis"],
-  "difference.rebuilding": ["The sale is being rebuilt", "活动正在重建"],
-  "difference.needs_rebuild": ["The sale needs a rebuild", "活动需要重建"],
-  "difference.overdue": ["A win is not stored yet", "订单迟迟未入库"],
-  "difference.missing_holder": ["Redis lacks a buyer", "Redis 缺少买家记录"],
-  "difference.missing_order_id": ["Redis lacks an order id", "Redis 缺少订单号"],
-  "difference.wrong_order_id": ["The order ids differ", "订单号不一致"],
-  "difference.wrong_quantity": ["The quantities differ", "购买数量不一致"],
-  "difference.holder_without_order": ["A buyer has no order", "买家没有对应订单"],
-  "difference.rejected_holder": ["A rejected order holds stock", "被拒绝的订单仍占用库存"],
-  "difference.not_released": ["An ended order holds stock", "已结束的订单仍占用库存"],
-  "difference.campaign_holder": ["The campaign's record is wrong", "跨场次限购记录不符"],
-  "difference.entry_not_stored": ["An entry is not stored yet", "登记尚未入库"],
-  "difference.missing_entry": ["Redis lacks an entry", "Redis 缺少登记"],
-  "difference.wrong_entry": ["An entry differs", "登记不一致"],
-  "difference.out_of_turn": ["An entry is out of turn", "排队顺序不符"],
-
-  "activity.allGateways": ["Traffic of all gateways", "全部网关的流量"],
-  "activity.span": ["Time span", "时间范围"],
-  "activity.inLast": ["last {time}", "最近{time}"],
-  "activity.peak": ["Peak replies/s", "每秒响应峰值"],
-  "activity.worst": ["Worst p99 latency", "最高 p99 延迟"],
-  "activity.replies": ["Replies a second", "每秒响应"],
-  "activity.stock": ["Stock", "库存"],
-  "activity.latency": ["Latency (ms)", "延迟（毫秒）"],
-  "activity.quiet": ["No purchases in this time", "这段时间没有抢购请求"],
-
-  "backlog": ["Backlog", "积压"],
-  "backlog.outbox": ["Redis outbox", "Redis 发件箱"],
-  "backlog.outboxUnit": ["entries waiting for a relay", "等待转发的条目"],
-  "backlog.queue": ["RabbitMQ queue", "RabbitMQ 队列"],
-  "backlog.queueUnit": ["messages of all sales", "全部活动的消息"],
-  "backlog.queued": ["Not in MySQL yet", "尚未写入 MySQL"],
-  "backlog.queuedUnit": ["orders on their way", "在途订单"],
-  "backlog.owed": ["Owed releases", "待回补库存"],
-  "backlog.owedUnit": ["units going back on sale", "即将重新开售的份数"],
-  "backlog.parked": ["Parked", "已搁置"],
-  "backlog.parkedUnit": ["unreadable messages", "无法解析的消息"],
-  "backlog.unknown": ["{server} does not answer", "{server} 无响应"],
-
-  "buyer": ["Buyer", "买家"],
-  "orders": ["Orders", "订单"],
-  "orders.byState": ["Orders by state", "订单状态"],
-  "orders.find": ["Find", "查找"],
-  "orders.anyState": ["Any", "全部"],
-  "orders.none": ["No orders match", "没有符合条件的订单"],
-  "orders.noneHint": ["A queued order is found only by its id or its buyer.", "排队中的订单只能按订单号或买家 ID 查找。"],
-  "order": ["Order", "订单"],
-  "order.title": ["Order {id}", "订单 {id}"],
-  "order.id": ["Order id", "订单号"],
-  "order.userId": ["Buyer id", "买家 ID"],
-  "order.voucherId": ["Sale id", "活动 ID"],
-  "order.paymentId": ["Payment id", "支付单号"],
-  "order.payType": ["Paid with", "支付方式"],
-  "order.createTime": ["Created", "下单时间"],
-  "order.payBy": ["Pay by", "支付截止"],
-  "order.payTime": ["Paid at", "支付时间"],
-  "order.useTime": ["Redeemed at", "核销时间"],
-  "order.refundTime": ["Refunded at", "退款时间"],
-  "order.details": ["Details", "详情"],
-  "order.history": ["History", "历史记录"],
-  "order.noHistory": ["No changes are on record.", "暂无变更记录。"],
-  "pay.balance": ["Balance", "余额"],
-  "pay.alipay": ["Alipay", "支付宝"],
-  "pay.wechat": ["WeChat Pay", "微信支付"],
-
-  "cause.store": ["Stored in MySQL", "写入 MySQL"],
-  "cause.reject": ["Rejected", "已拒绝"],
-  "cause.pay": ["Paid", "已支付"],
-  "cause.cancel": ["Cancelled", "已取消"],
-  "cause.expire": ["Expired unpaid", "超时未支付"],
-  "cause.redeem": ["Redeemed", "已核销"],
-  "cause.refund": ["Refunded", "已退款"],
-  "by.buyer": ["by the buyer", "买家操作"],
-  "by.system": ["by the service", "系统操作"],
-  "by.token": ["with the token “{name}”", "使用令牌“{name}”"],
-
-  "change.cancel": ["Cancel order", "取消订单"],
-  "change.cancelEffect": ["The unit goes back on sale. This cannot be undone.", "库存将重新开售，此操作无法撤销。"],
-  "change.redeem": ["Redeem", "核销"],
-  "change.redeemEffect": ["A redeemed order cannot be used again or refunded.", "核销后不能再次使用，也不能退款。"],
-  "change.refund": ["Record refund", "登记退款"],
-  "change.refundEffect": [
-    "The unit goes back on sale. No money moves: return it through your payment provider.",
-    "库存将重新开售。此操作不涉及资金，请通过支付渠道退款。",
+  "invalid.range": ["“{label}” must be a whole number from {min} to {max}.", "“{label}”必须是 {min} 到 {max} 之间的整数。"],
+  "invalid.bytes": ["“{label}” may have up to 255 bytes.", "“{label}”最多 255 字节。"],
+  "invalid.past": ["“{label}” must be in the future.", "“{label}”必须晚于当前时间。"],
+  "invalid.begun": ["A draw can be added or removed only before the sale begins.", "只能在活动开始前添加或取消抽签。"],
+  "invalid.outsideWindow": [
+    "The draw must come after the start and before the end.",
+    "开奖时间必须在开始时间和结束时间之间。",
   ],
+  "invalid.besideHmdp": [
+    "“{label}” cannot be used beside hmdp, which would ignore it.",
+    "与 hmdp 共同售卖时不能使用“{label}”。",
+  ],
+  "invalid.other": ["The service refuses “{label}”: {message}", "“{label}”的值不被接受：{message}"],
 
   "failure.unreachable": ["The service does not answer.", "服务无响应。"],
-  "failure.busy": ["The service is busy, or Redis or MySQL does not answer.", "服务繁忙，或 Redis、MySQL 无响应。"],
+  "failure.busy": [
+    "The service is busy, or a store does not answer. Nothing was changed.",
+    "服务繁忙，或某个存储无响应。未做任何更改。",
+  ],
   "failure.unconfirmed": [
-    "The change may have been made. Look before you try again.",
-    "操作可能已生效，请先确认再重试。",
+    "The change is not confirmed, and may have been made. Look before you try again.",
+    "操作未获确认，可能已生效。请先查看再重试。",
   ],
   "failure.forbidden": ["Your token may not do this.", "当前令牌无权执行此操作。"],
   "failure.unauthorized": ["Sign in again.", "请重新登录。"],
@@ -254,26 +165,39 @@ const WORDS = {
   "failure.not_paid": ["The order is not paid.", "订单尚未支付。"],
   "failure.already_redeemed": ["The order is already redeemed.", "订单已核销。"],
   "failure.refund_pending": ["The order is being refunded.", "订单正在退款。"],
+  "failure.reply_lost": [
+    "The service does not answer. The change may have been made; trying again is safe.",
+    "服务无响应。操作可能已生效，可以放心重试。",
+  ],
+  "failure.storeBusy": [
+    "{store} does not answer, or refuses. Nothing was changed.",
+    "{store} 无响应或拒绝了请求。未做任何更改。",
+  ],
+  "failure.store_down": ["This needs {message}, and comes back with it.", "此处依赖 {message}，恢复后会自动显示。"],
+  "failure.wentBack": ["This must wait, because MySQL went back.", "MySQL 数据发生回退，暂时无法执行此操作。"],
+  "failure.rebuilding": ["The sale is being rebuilt. Try again in a moment.", "活动正在重建，请稍后再试。"],
+  "failure.has_orders": [
+    "The sale has had an order or an entry, so it stays. It can be delisted.",
+    "该活动已有订单或登记，无法删除，但可以下架。",
+  ],
+  "failure.draw_closed": ["The time of the draw has come, and cannot be changed.", "已到开奖时间，无法修改。"],
 };
 
 export const t = translator(WORDS);
+
+/**
+ * For a key that is made of what the service sent, which a newer service may have added to.
+ * @param {string} key
+ * @param {Record<string, string | number>} [blanks]
+ */
+export const wordFor = (key, blanks) => (key in WORDS ? t(/** @type {keyof typeof WORDS} */ (key), blanks) : undefined);
+
+/** @type {SaleState[]} */
+export const SALE_STATES = [
+  "not_started", "open", "taking_entries", "drawing", "paused", "sold_out", "ended", "delisted",
+];
 
 /** @type {OrderState[]} */
 export const ORDER_STATES = [
   "queued", "unpaid", "paid", "redeemed", "cancelled", "expired", "refunding", "refunded", "rejected",
 ];
-
-/**
- * In the operator's language where the code says it all; otherwise in the service's own words.
- * @param {import("./http.js").Failure} failure
- */
-export function explain({ code, message }) {
-  const key = `failure.${code}`;
-  return key in WORDS ? t(/** @type {keyof typeof WORDS} */ (key)) : message;
-}
-
-/** @param {string} kind of an audit's difference */
-export function differenceName(kind) {
-  const key = `difference.${kind}`;
-  return t(key in WORDS ? /** @type {keyof typeof WORDS} */ (key) : "audit.difference");
-}

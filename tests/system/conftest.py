@@ -19,6 +19,8 @@ from harness.surroundings import standardize  # noqa: E402
 SLOW_FILES = [
     "test_faults",
     "test_console",
+    "test_console_service",
+    "test_console_orders",
     "test_hmdp",
     "test_line_faults",
     "test_drill",
@@ -138,6 +140,15 @@ def shop(idle_shop):
     """A shop with one `serve` in all four roles. Change it with `@pytest.mark.settings(limit={...})`."""
     idle_shop.serve()
     return idle_shop
+
+
+@pytest.fixture(scope="module")
+def shared_shop(tmp_path_factory, mariadb, rabbitmq):
+    """As `shop`, for all those tests of a file that make their own sales and break nothing."""
+    with contextlib.closing(Shop(tmp_path_factory.mktemp("shop"), mariadb, rabbitmq)) as shop:
+        shop.run("migrate").ok()
+        shop.serve()
+        yield shop
 
 
 @pytest.fixture(scope="module")

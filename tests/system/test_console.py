@@ -1,195 +1,361 @@
-"""The console and the demo page in Chromium, served by `seckill up --demo`."""
+"""The console's sales in Chromium: the list, the form, and the page of one sale."""
 
 import csv
-import itertools
 import re
 from datetime import UTC, datetime, timedelta
-from urllib.parse import urlsplit
 
 import pytest
-import redis
 from playwright.sync_api import expect
 
-from harness import BINARY, Client, Proxy, Serve, Up, eventually, free_port
-from harness.browser import HOSTILE, PHONE, button, tab_to
+from harness import eventually
+from harness.browser import SlowLink, button, lose_reply, tab_to, wait_on
+from harness.console import (
+    assert_sound,
+    confirm,
+    dialog,
+    field,
+    figure,
+    fill,
+    go,
+    having,
+    link,
+    open_console,
+    plotted,
+    press,
+    restock,
+    rows,
+    toasts,
+)
+from harness.line import DrawSale
+from harness.planting import figures
+from harness.sale import Sale
 
-_buyers = itertools.count(1)
+TEA = {"Title": "Tea", "Price (¥)": "8", "Face value (¥)": "9", "Stock": "1", "Ends": "2037-01-01T00:00"}
+SHEET = """sku,title,price,stock,beginTime,endTime,campaign
+TRAIL-41,跑鞋 41,599,20,2020-01-01,2037-01-01,trail
+TRAIL-42,跑鞋 42,{},35,2020-01-01,2037-01-01,trail
+"""
 
 
-@pytest.fixture(scope="module")
-def up(tmp_path_factory):
-    with Up(tmp_path_factory.mktemp("console"), "--demo") as up:
-        yield up
+@pytest.fixture
+def shop(shared_shop):
+    return shared_shop
 
 
-def open_console(visitor, up, route="/", *, port=None, **options):
-    page = visitor.open(port or up.port, f"/console/#{route}", **options)
-    page.locator("[name=token]").fill(up.admin_token)
+def shown_sale(page, shop):
+    page.wait_for_url(re.compile(r"#/sales/\d+$"))
+    return Sale(shop, int(page.url.rpartition("/")[2]))
+
+
+def offered(page):
+    return page.locator(".heading").get_by_role("button")
+
+
+def test_a_sale_from_the_form_to_the_books(visitor, shop):
+    page = open_console(visitor, shop, timezone_id="Asia/Kathmandu")
+    link(page, "New sale").click()
+    expect(field(page, "Campaign")).to_be_hidden()
+    fill(page, TEA | {"Price (¥)": "19.99", "Face value (¥)": "￥３０", "Ends": "2037-04-13T10:00"})
+    button(page, "Create sale").click()
+    sale = shown_sale(page, shop)
+    stored = figures(sale)
+    assert (stored["payValue"], stored["actualValue"], stored["payWithin"]) == (1999, 3000, 900)
+    assert datetime.fromisoformat(stored["endTime"]) == datetime(2037, 4, 13, 4, 15, tzinfo=UTC)
+
+    sale.buy_when_available(1).pay().ok()
+    expect(figure(page, "On sale now")).to_have_text("0")
+    expect(figure(page, "Sold")).to_have_text("1")
+    expect(link(page, "Paid 1")).to_be_visible()
+    restock(page, "1,000")
+    expect(figure(page, "On sale now")).to_have_text("1,000")
+    sale.buy_when_available(2).cancel().ok()
+    with page.expect_download() as download:
+        button(page, "Export").click()
+    lines = download.value.path().read_text(encoding="utf-8-sig").splitlines()
+    assert sorted(row["state"] for row in csv.DictReader(lines)) == ["cancelled", "paid"]
+
+    expect(button(page, "Delete")).to_have_count(0)
+    confirm(page, "Delist")
+    expect(button(page, "List again")).to_be_visible()
+    assert figures(sale)["state"] == "delisted"
+    link(page, "Who changed it").click()
+    changes = having("Listing: Listed → Delisted", "Total: 1 → 1,001", "Price: ¥19.99")
+    expect(rows(page)).to_have_text(changes)
+
+
+def test_every_rule_is_set_and_taken_back_and_an_unused_sale_is_deleted(visitor, shop):
+    page = open_console(visitor, shop, "/sales/new", timezone_id="UTC")
+    page.get_by_text("More rules").click()
+    rules = {"Most units in an order": "4", "Campaign": "tea", "SKU": "T-1", "Only for the group": "gold"}
+    fill(page, TEA | rules | {"Starts": "2036-01-01T00:00", "Draw at": "2036-06-01T00:00", "Shop id": "7"})
+    field(page, "May buy again").uncheck()
+    button(page, "Create sale").click()
+    sale = shown_sale(page, shop)
+    chosen = {"maxQuantity": 4, "campaign": "tea", "sku": "T-1", "requiredGroup": "gold", "shopId": 7}
+    assert figures(sale).items() >= (chosen | {"mayRebuy": False, "waitList": True}).items()
+    assert datetime.fromisoformat(figures(sale)["drawTime"]) == datetime(2036, 6, 1, tzinfo=UTC)
+
+    button(page, "Edit").click()
+    fill(page, dict.fromkeys(["Most units in an order", "SKU", "Only for the group", "Draw at"], ""))
+    field(page, "May buy again").check()
+    field(page, "Wait list").uncheck()
+    button(page, "Save").click()
+    expect(toasts(page)).to_have_text("Saved.")
+    after = figures(sale)
+    assert (after["maxQuantity"], after["mayRebuy"], after["waitList"]) == (1, True, False)
+    assert not after.keys() & {"sku", "requiredGroup", "drawTime"}
+
+    confirm(page, "Delete")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Sales")
+    go(page, f"/sales/{sale.id}")
+    expect(page.get_by_role("heading", level=1)).to_have_text("There is no such sale.")
+    visitor.expect_failed_requests("404")
+
+
+def test_mistakes_are_explained_where_they_were_made_and_nothing_typed_is_lost(visitor, shop):
+    page = visitor.open(shop.server.port, "/console/#/sales/new")
+    field(page, "Admin token").fill("不是令牌")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("navigation")).to_be_visible()
-    return page
-
-
-def create_sale(up, stock=10, *, begins_in=-60, **fields):
-    begin = datetime.now(UTC).replace(microsecond=0) + timedelta(seconds=begins_in)
-    window = {"beginTime": begin.isoformat(), "endTime": (begin + timedelta(hours=2)).isoformat()}
-    voucher = {"title": "Hot pot", "payValue": 8000, "actualValue": 10000, "stock": stock}
-    return up.admin.post("/voucher/seckill", voucher | window | fields).ok()
-
-
-def buy(up, sale, *, buyer=None, port=None):
-    token = up.admin.post("/admin/sessions", {"id": buyer or next(_buyers)}).ok()
-    return Client(port or up.port, token).post(f"/voucher-order/seckill/{sale}").json.get("orderId")
-
-
-def second_gateway(up, folder, **env):
-    listen = f"127.0.0.1:{free_port()}"
-    command = [BINARY, "serve", "--config", up.config, "--roles", "gateway"]
-    env |= {"SECKILL_HTTP_LISTEN": listen, "SECKILL_HTTP_DRAIN": "0s"}
-    return Serve(command, folder / "gateway.log", up.settings | {"http": {"listen": listen}}, env)
-
-
-def figure(page, name):
-    return page.get_by_role("group", name=name, exact=True).locator("strong")
-
-
-def plotted(page, chart, line):
-    """The values that Chart.js has drawn."""
-    read = "(canvas, line) => Chart.getChart(canvas)?.data.datasets.find((set) => set.label === line).data"
-    values = page.get_by_role("img", name=chart).evaluate(read, line)
-    return [value for value in values or [] if value is not None]
-
-
-def restock(page, delta):
-    button(page, "Restock").click()
-    page.get_by_label("Units to add").fill(delta)
+    expect(field(page, "Admin token")).to_have_accessible_description(re.compile("does not know"))
+    field(page, "Admin token").fill(f' "{shop.admin_token}" ')
     page.keyboard.press("Enter")
 
-
-def test_a_sale_from_the_form_to_the_books(visitor, up):
-    console = open_console(visitor, up, timezone_id="Asia/Kathmandu")
-    console.get_by_role("link", name="New sale").click()
-    typed = {"Title": "Tea for two", "Price (¥)": "19.99", "Face value (¥)": "￥３０", "Stock": " 1 "}
-    for label, text in (typed | {"Ends": "2037-04-13T10:00"}).items():
-        console.get_by_label(label, exact=True).fill(text)
-    button(console, "Create sale").click()
-    expect(figure(console, "On sale now")).to_have_text("1")
-    sale_id = console.url.rpartition("/")[2]
-    sale = up.admin.get(f"/admin/sales/{sale_id}").ok()
-    assert (sale["payValue"], sale["actualValue"], sale["payWithin"]) == (1999, 3000, 900)
-    assert datetime.fromisoformat(sale["endTime"]) == datetime(2037, 4, 13, 4, 15, tzinfo=UTC)
-
-    shop = visitor.open(up.port, f"/demo/?sale={sale_id}")
-    button(shop, "Buy now").click()
-    button(shop, "Pay ¥19.99").click()
-    expect(shop.get_by_role("status")).to_contain_text("Paid")
-    (order,) = up.admin.get(f"/admin/sales/{sale_id}/orders").ok()
-    expect(shop.get_by_role("status")).to_contain_text(order["orderId"])
-    expect(figure(console, "On sale now")).to_have_text("0")
-    expect(figure(console, "Sold")).to_have_text("1")
-    expect(console.get_by_role("link", name="Paid 1", exact=True)).to_be_visible()
-
-    restock(console, "1,000")
-    expect(figure(console, "On sale now")).to_have_text("1,000")
-    button(console, "Pause").click()
-    button(shop, "Become another buyer").click()
-    expect(button(shop, "Paused")).to_be_disabled()
-    button(console, "Resume").click()
-    button(shop, "Buy now").click()
-    button(shop, "Cancel order").click()
-    expect(console.get_by_role("link", name="Cancelled 1", exact=True)).to_be_visible()
-
-    with console.expect_download() as download:
-        button(console, "Export").click()
-    rows = list(csv.DictReader(download.value.path().read_text(encoding="utf-8-sig").splitlines()))
-    assert sorted(row["state"] for row in rows) == ["cancelled", "paid"]
-    button(console, "Audit").click()
-    expect(console.get_by_role("dialog")).to_contain_text("Balanced")
-
-
-def test_the_crowd_and_a_second_gateway_move_the_charts(visitor, up, tmp_path):
-    sale = create_sale(up, stock=8)
-    with second_gateway(up, tmp_path) as gateway:
-        assert buy(up, sale, port=gateway.port)
-        console = open_console(visitor, up, f"/sales/{sale}")
-        expect(console.get_by_text("Won 1", exact=True)).to_be_visible()
-
-    shop = visitor.open(up.port, f"/demo/?sale={sale}")
-    shop.get_by_label("Size of the crowd").select_option("100")
-    button(shop, "Send the crowd").click()
-    expect(shop.get_by_text("Won 7", exact=True)).to_be_visible()
-    expect(button(shop, "Send the crowd")).to_be_visible()
-
-    console.get_by_label("5 min", exact=True).check()
-    expect(console.get_by_role("group", name="Peak replies/s")).to_contain_text("last 5 min")
-    expect(console.get_by_text("Won 8", exact=True)).to_be_visible()
-    refused = shop.get_by_text(re.compile(r"^Sold out \d+$")).inner_text().split()[-1]
-    expect(console.get_by_text(f"Sold out {refused}", exact=True)).to_be_visible()
-    assert max(plotted(console, "Replies a second", "Sold out")) > 0
-    assert max(plotted(console, "Latency (ms)", "p99")) > 0
-    assert plotted(console, "Stock", "On sale now")[0] == 8
-    eventually(lambda: plotted(console, "Stock", "On sale now")[-1] == 0)
-
-
-def test_an_order_is_found_by_buyer_payment_and_id_and_shows_its_history(visitor, up):
-    sale, buyer = create_sale(up), 2**53 + 1
-    buy(up, sale)
-    order = buy(up, sale, buyer=buyer)
-    up.admin.post(f"/admin/orders/{order}/pay", {"paymentId": "wx 1&2#3?"}).ok()
-
-    console = open_console(visitor, up, "/orders")
-    for label, text in {"Buyer id": str(buyer), "Payment id": "wx 1&2#3?"}.items():
-        console.goto(f"/console/#/orders?voucherId={sale}")
-        expect(console.locator("tbody tr")).to_have_count(2)
-        console.get_by_label(label).fill(text)
-        button(console, "Find").click()
-        expect(console.locator("tbody tr")).to_have_text([re.compile(f"{order}Paid{buyer}#{sale}")])
-
-    console.get_by_label("Order id").fill(f" {order} ")
-    button(console, "Find").click()
-    button(console, "Redeem").click()
-    button(console.get_by_role("dialog"), "Redeem").click()
-    history = ["Stored in MySQL by the service", "Paid with the token", "Redeemed with the token"]
-    expect(console.get_by_role("listitem")).to_contain_text(history)
-
-
-def test_users_text_stays_text_and_fits_a_phone_in_chinese(visitor, up):
-    title = HOSTILE + "W" * 150
-    sale = create_sale(up, title=title, subTitle=HOSTILE, rules=HOSTILE)
-    order = buy(up, sale)
-    up.admin.post(f"/admin/orders/{order}/pay", {"paymentId": HOSTILE}).ok()
-
-    page = open_console(visitor, up, locale="zh-CN", viewport=PHONE)
-    for path, text, chinese in [
-        ("/console/#/sales", title, "新建活动"),
-        (f"/console/#/sales/{sale}", title, "每秒响应"),
-        (f"/console/#/orders?voucherId={sale}", HOSTILE, "查找"),
-        (f"/console/#/orders/{order}", HOSTILE, "历史记录"),
-        (f"/demo/?sale={sale}", title, "立即抢购"),
+    page.get_by_text("More rules").click()
+    good = TEA | {"Draw at": ""}
+    fill(page, good)
+    for label, text, explanation in [
+        ("Title", " ", "Fill this in"),
+        ("Price (¥)", "1,99", "such as 80"),
+        ("Stock", "-1", "from 0 to"),
+        ("Ends", "2020-01-01T00:00", "after the start"),
+        ("Draw at", "2020-01-01T00:00", "after the start and before the end"),
     ]:
-        page.goto(path)
-        expect(page.get_by_text(chinese, exact=True)).to_be_visible()
-        expect(page.get_by_text(text, exact=True)).to_be_visible()
-        expect(page.locator("main :is(img, script)")).to_have_count(0)
-        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], path
+        field(page, label).fill(text)
+        press(page, "Create sale")
+        expect(field(page, label)).to_have_accessible_description(re.compile(explanation))
+        expect(field(page, label)).to_be_focused()
+        expect(field(page, label)).to_have_value(text)
+        field(page, label).fill(good[label])
 
-    page.goto("/console/#/sales/new")
-    page.get_by_label("标题", exact=True).fill(HOSTILE)
-    button(page, "English").click()
-    expect(page.get_by_label("Title", exact=True)).to_have_value(HOSTILE)
+    fill(page, {"Title": "长" * 256, "SKU": "kept"})
     page.reload()
-    expect(page.locator("html")).to_have_attribute("lang", "en")
+    link(page, "Orders").click()
+    page.go_back()
+    button(page, "中文").click()
+    button(page, "创建活动").click()
+    expect(field(page, "标题")).to_have_accessible_description("“标题”有 256 个字符，最多 255 个。")
+    field(page, "标题").fill("Made once")
+    button(page, "English").click()
+    lose_reply(page, "**/voucher/seckill")
+    button(page, "Create sale").click()
+    expect(page.get_by_text("trying again is safe")).to_be_visible()
+    page.clock.set_system_time(datetime.now(UTC) + timedelta(minutes=5))
+    page.reload()
+    button(page, "Create sale").click()
+    sale = shown_sale(page, shop)
+    assert [each["id"] for each in shop.admin.get("/admin/sales?sku=kept").ok()] == [sale.id]
+
+    button(page, "Edit").click()
+    field(page, "Subtitle").fill("Half typed")
+    page.keyboard.press("Escape")
+    button(page, "Edit").click()
+    expect(field(page, "Subtitle")).to_have_value("Half typed")
+    button(page, "Start again").click()
+    expect(field(page, "Subtitle")).to_be_empty()
+    go(page, "/sales/new")
+    expect(field(page, "Price (¥)")).to_be_empty()
+    button(page, "Sign out").click()
+    page.reload()
+    expect(field(page, "Admin token")).to_be_visible()
+    visitor.expect_failed_requests("40[01]|net::ERR")
 
 
-def test_the_keyboard_alone_steers_a_sale_and_keeps_its_place(visitor, up):
-    sale = create_sale(up, title="By keyboard", rules="Line one\nLine two")
-    page = visitor.open(up.port, "/console/")
-    expect(page.get_by_label("Admin token")).to_be_focused()
-    page.keyboard.type(f"{up.admin_token}\n")
-    link = page.get_by_role("link", name="By keyboard")
-    tab_to(page, link)
-    buy(up, sale)
-    expect(page.get_by_role("row").filter(has=link)).to_contain_text("9 / 10")
+def test_a_wrong_year_and_a_price_above_the_worth_are_questioned_and_can_be_corrected(visitor, shop):
+    sale = shop.sale()
+    page = open_console(visitor, shop, f"/sales/{sale.id}")
+    button(page, "Edit").click()
+    fill(page, {"Starts": "2021-01-01T10:00", "Ends": "2021-01-02T10:00", "Price (¥)": "500"})
+    page.keyboard.press("Enter")
+    expect(dialog(page)).to_contain_text("2021-01-02 10:00:00, is in the past")
+    expect(dialog(page)).to_contain_text("The price, ¥500, is above the face value, ¥100.")
+    page.keyboard.press("Enter")
+    expect(field(page, "Price (¥)")).to_be_focused()
+    assert (figures(sale)["state"], figures(sale)["payValue"]) == ("open", 8000)
+
+    press(page, "Save")
+    button(page, "Save anyway").click()
+    expect(page.get_by_text("¥500, worth ¥100")).to_be_visible()
+    expect(offered(page)).to_have_text(["Restock", "Edit", "Audit", "Export"])
+    sale.pause().ok()
+    expect(page.locator(".title .badge")).to_have_text(["Ended", "Paused"])
+    button(page, "Edit").click()
+    fill(page, {"Ends": "2037-01-02T10:00", "Face value (¥)": "600"})
+    page.keyboard.press("Enter")
+    press(page, "Resume")
+    expect(page.locator(".title .badge")).to_have_text(["Open"])
+    assert sale.buy_when_available(1).stored().get().data["payValue"] == 50000
+
+    retired = shop.sale(begins_in=-(10**8), ends_in=-(10**7))
+    go(page, f"/sales/{retired.id}")
+    expect(page.locator(".title .badge")).to_have_text(["Retired"])
+    expect(offered(page)).to_have_text(["Audit", "Export"])
+
+
+def test_a_press_does_only_what_was_meant(visitor, shop):
+    sale = shop.sale(stock=107)
+    page = open_console(visitor, shop, f"/sales/{sale.id}")
+    sent = []
+    page.on("request", lambda request: request.method == "POST" and sent.append(request.url.split("/")[-1]))
+    # The second half of a double click, and a second key at the very moment that the label changes.
+    page.evaluate("""() => new MutationObserver((_, watcher) => {
+        const control = document.querySelector("[name=switch]");
+        if (control?.textContent !== "Resume") return;
+        watcher.disconnect();
+        setTimeout(() => control.click());
+    }).observe(document.body, {subtree: true, childList: true})""")
+    button(page, "Pause").click()
+    expect(button(page, "Resume")).not_to_have_attribute("aria-busy", "true")
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+
+    lose_reply(page, "**/restock")
+    restock(page, "50")
+    expect(dialog(page)).to_contain_text("may have been made")
+    button(page, "Cancel").click()
+    restock(page, "-20")
+    expect(toasts(page)).to_have_text("The total is now 137.")
+    restock(page, "50")
+    expect(toasts(page)).to_have_text("The total is now 187.")
+    assert sent == ["pause", "restock", "restock", "restock"]
+
+    lose_reply(page, "**/restock")
+    restock(page, "3")
+    expect(dialog(page)).to_contain_text("may have been made")
+    page.reload()
+    button(page, "Restock").click()
+    expect(dialog(page)).to_contain_text("Your restock of 3 was not confirmed")
+    page.keyboard.press("Enter")
+    expect(toasts(page)).to_contain_text("It counted once.")
+    assert (figures(sale)["total"], figures(sale)["state"]) == (190, "paused")
+
+    slow = SlowLink(page, "**/restock")
+    restock(page, "-5000")
+    slow.wait()
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    slow.release()
+    expect(toasts(page)).to_contain_text("Restock: That is more than is left unsold.")
+    visitor.expect_failed_requests("409|net::ERR")
+
+
+def test_the_charts_show_every_gateway_and_no_stock_that_is_not_known(visitor, shop):
+    sale = shop.sale(stock=9)
+    sale.restock(500).ok()
+    page = open_console(visitor, shop, f"/sales/{sale.id}")
+    page.get_by_label("1 hr", exact=True).check()
+    expect(page.get_by_role("group", name="Peak replies/s")).to_contain_text("last 1 hr")
+    wait_on(page, lambda: 509 in plotted(page, "Stock", "On sale now"))
+    assert plotted(page, "Stock", "On sale now")[:-2] == [None] * 58
+
+    sale.restock(-507).ok()
+    assert sale.buy_when_available(1, via=shop.serve("gateway")).success
+    assert [sale.buy(buyer).code for buyer in (2, 3, 4)] == [None, "sold_out", "sold_out"]
+    expect(page.get_by_text("Won 2", exact=True)).to_be_visible()
+    expect(page.get_by_text("Sold out 2", exact=True)).to_be_visible()
+    assert any(plotted(page, "Replies a second", "Sold out"))
+    assert any(plotted(page, "Latency (ms)", "p99"))
+    wait_on(page, lambda: plotted(page, "Stock", "On sale now")[-1] == 0)
+
+
+def test_a_sale_is_searched_for_and_the_list_keeps_its_place(visitor, shop):
+    sheet = "".join(f"LOT-{number},Lot {number}.,1,1,2036-01-01,2037-01-01\n" for number in range(1, 51))
+    shop.admin.post("/admin/sales/import", body=f"sku,title,price,stock,beginTime,endTime\n{sheet}").ok()
+    page = open_console(visitor, shop)
+    fill(page, {"Title or id": "lot"})
+    page.keyboard.press("Enter")
+    link(page, "Next page").and_(page.locator("[href*=lot]")).click()
+    expect(rows(page)).to_have_text(having(*(f"Lot {number}." for number in range(25, 0, -1))))
+    expect(link(page, "Next page")).to_have_count(0)
+
+    target = page.get_by_role("link", name="Lot 3.")
+    target.click()
+    page.locator(".back").click()
+    expect(target).to_be_in_viewport()
+    expect(field(page, "Title or id")).to_have_value("lot")
+    link(page, "Previous page").click()
+    expect(rows(page).first).to_contain_text("Lot 50.")
+
+    fill(page, {"SKU": "LOT-37"})
+    page.keyboard.press("Enter")
+    expect(rows(page)).to_have_text(having("Lot 37."))
+    field(page, "State").select_option("Open")
+    button(page, "Find").click()
+    expect(page.get_by_text("No sales match")).to_be_visible()
+
+
+def test_a_sheet_is_checked_before_it_is_imported_and_its_campaign_is_one_table(visitor, shop):
+    def check(price):
+        content = SHEET.format(price).encode("gbk")
+        field(page, "CSV file").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": content})
+        press(page, "Check the sheet")
+
+    def made():
+        return shop.admin.get("/admin/sales?campaign=trail").ok()
+
+    page = open_console(visitor, shop)
+    link(page, "Import").click()
+    field(page, "Encoding").select_option("GBK")
+    check("19.999")
+    expect(rows(page)).to_have_text([re.compile("^3price.*two decimals")])
+    check("19.99")
+    expect(rows(page)).to_have_text([re.compile("跑鞋 41.*New.*¥599"), re.compile("跑鞋 42.*New.*¥19.99")])
+    assert made() == []
+    assert_sound(page)
+    lose_reply(page, "**/import?*")
+    press(page, "Create the new sales (2)")
+    expect(toasts(page)).to_contain_text("trying again is safe")
+    press(page, "Create the new sales (2)")
+    expect(page.get_by_text("Created: 0. Already there: 2.")).to_be_visible()
+    assert len(made()) == 2
+
+    Sale(shop, made()[0]["id"]).buy_when_available(1)
+    go(page, "/sales")
+    link(page, "trail").first.click()
+    link(page, "Add a size").click()
+    fill(page, {"Title": "跑鞋 43", "SKU": "TRAIL-43", "Stock": "5"})
+    page.keyboard.press("Enter")
+    link(page, "All sizes of its campaign").click()
+    sizes = ["TRAIL-41.*20 / 20", "TRAIL-42.*34 / 35", "TRAIL-43.*¥19.99.*5 / 5"]
+    expect(rows(page)).to_have_text([re.compile(size) for size in sizes])
+    expect(figure(page, "On sale now")).to_have_text("59")
+    visitor.expect_failed_requests("400|net::ERR")
+
+
+def test_the_line_and_the_draw_are_shown_as_they_happen(visitor, shop):
+    sale = DrawSale(shop, 1).join(1, 2, 3)
+    page = open_console(visitor, shop, f"/sales/{sale.id}")
+    link(page, "The draw and the line 3").click()
+    expect(page.get_by_text(sale.commitment)).to_be_visible()
+    expect(rows(page)).to_have_text(having("Entered", "Entered", "Entered"))
+    winner, *others = sale.close().ranking()
+    order = sale.order_of(winner)
+    page.reload()
+    expect(page.get_by_text(sale.published()["seed"])).to_be_visible()
+    expect(rows(page)).to_have_text(having(*(sale.told[buyer]["ticket"] for buyer in others)))
+    link(page, "Won").click()
+    link(page, order.id).click()
+    expect(page.locator(".title .badge")).to_have_text("Unpaid")
+
+
+def test_the_keyboard_alone_steers_a_sale_and_keeps_its_place(visitor, shop):
+    sale = shop.sale(title="By keyboard", rules="Line one\nLine two")
+    page = visitor.open(shop.server.port, "/console/")
+    expect(field(page, "Admin token")).to_be_focused()
+    page.keyboard.type(f"{shop.admin_token}\n")
+    name = page.get_by_role("link", name="By keyboard")
+    tab_to(page, name)
+    sale.buy_when_available(1)
+    expect(rows(page).filter(has=name)).to_contain_text("9 / 10")
     page.keyboard.press("Enter")
 
     tab_to(page, button(page, "Pause"))
@@ -203,120 +369,25 @@ def test_the_keyboard_alone_steers_a_sale_and_keeps_its_place(visitor, up):
 
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
-    expect(page.get_by_label("Title", exact=True)).to_be_focused()
-    up.admin.patch(f"/admin/sales/{sale}", {"rules": "Another operator's"}).ok()
+    expect(field(page, "Title")).to_be_focused()
+    shop.admin.patch(f"/admin/sales/{sale.id}", {"rules": "Another operator's"}).ok()
     page.keyboard.press("End")
     page.keyboard.type(" alone\n")
     expect(page.get_by_role("heading", level=1)).to_have_text("By keyboard alone")
-    assert up.admin.get(f"/admin/sales/{sale}").ok()["rules"] == "Another operator's"
+    assert figures(sale)["rules"] == "Another operator's"
 
 
-def test_stale_figures_are_called_stale(visitor, up):
-    sale = create_sale(up)
-    with Proxy(up.port) as proxy:
-        page = open_console(visitor, up, f"/sales/{sale}", port=proxy.port)
-        notice = page.get_by_role("alert")
-        expect(figure(page, "On sale now")).to_have_text("10")
-        expect(figure(page, "Peak replies/s")).to_have_text("0")
-        expect(notice).to_be_empty()
-
-        proxy.black_hole()
-        page.clock.set_system_time(datetime.now(UTC) + timedelta(minutes=1))
-        expect(notice).to_have_text(re.compile(r"Stale figures: last updated at \d\d:\d\d:\d\d.*slow"))
-        buy(up, sale)
-        proxy.cut(refuse=True)
-        expect(notice).to_contain_text("does not answer")
-        expect(figure(page, "On sale now")).to_have_text("10")
-
-        proxy.restore()
-        expect(figure(page, "On sale now")).to_have_text("9")
-        expect(notice).to_be_empty()
-        page.close()
-    visitor.expect_failed_requests("net::ERR")
-
-
-def test_a_restock_whose_reply_was_lost_is_not_made_twice(visitor, up):
-    sale = create_sale(up)
-    page = open_console(visitor, up, f"/sales/{sale}")
-    page.route("**/restock", lambda route: route.fetch() and route.abort(), times=1)
-    restock(page, "5")
-    expect(page.get_by_role("dialog")).to_contain_text("does not answer")
-    page.keyboard.press("Enter")
-    expect(page.get_by_role("status")).to_have_text("The total is now 15.")
-    restock(page, "5")
-    expect(page.get_by_role("status")).to_have_text("The total is now 20.")
-    visitor.expect_failed_requests("net::ERR")
-
-
-def test_an_audit_names_a_difference_and_repair_ends_it(visitor, up):
-    sale = create_sale(up)
-    order = buy(up, sale, buyer=777)
-    eventually(lambda: up.admin.get(f"/admin/orders/{order}").state == "unpaid")
-    page = open_console(visitor, up, f"/sales/{sale}")
-    with redis.from_url(up.settings["redis"]["url"]) as client:
-        # The counts still add up, so the keeper does not notice and repair it first.
-        swap = client.pipeline().srem(f"seckill:order:{sale}", 777).sadd(f"seckill:order:{sale}", 778)
-        assert swap.execute() == [1, 1]
+def test_an_audit_names_a_difference_and_repair_ends_it(visitor, shop):
+    sale = shop.sale()
+    order = sale.buy_when_available(777).stored()
+    page = open_console(visitor, shop, f"/sales/{sale.id}")
+    # The counts still add up, so the keeper does not notice and repair it first.
+    assert shop.redis.pipeline().srem(sale.key("order"), 777).sadd(sale.key("order"), 778).execute() == [1, 1]
 
     button(page, "Audit").click()
-    expect(page.get_by_role("dialog")).to_contain_text("disagree")
-    expect(page.get_by_role("link", name=order)).to_be_visible()
+    expect(dialog(page)).to_contain_text("disagree")
+    expect(link(page, order.id)).to_be_visible()
+    assert_sound(page)
     button(page, "Repair").click()
-    expect(page.get_by_role("dialog")).to_contain_text("Balanced")
-    page.keyboard.press("Escape")
-    expect(page.get_by_role("dialog")).to_have_count(0)
-
-
-def test_mistakes_are_explained_where_they_were_made(visitor, up):
-    page = visitor.open(up.port, "/console/#/sales/new")
-    page.get_by_label("Admin token").fill("不是令牌")
-    page.keyboard.press("Enter")
-    expect(page.get_by_label("Admin token")).to_have_accessible_description(re.compile("does not know"))
-    page.get_by_label("Admin token").fill(f' "{up.admin_token}" ')
-    page.keyboard.press("Enter")
-
-    good = {"Title": "Tea", "Price (¥)": "8", "Face value (¥)": "9", "Stock": "1", "Ends": "2037-01-01T00:00"}
-    for label, text in good.items():
-        page.get_by_label(label, exact=True).fill(text)
-    for label, text, explanation in [
-        ("Title", " ", "Fill this in"),
-        ("Title", "长" * 256, "255"),
-        ("Price (¥)", "1,99", "such as 80"),
-        ("Stock", "-1", "from 0 to"),
-        ("Ends", "2020-01-01T00:00", "after the start"),
-    ]:
-        field = page.get_by_label(label, exact=True)
-        field.fill(text)
-        button(page, "Create sale").click()
-        expect(field).to_have_accessible_description(re.compile(explanation))
-        expect(field).to_be_focused()
-        expect(field).to_have_value(text)
-        field.fill(good[label])
-    button(page, "Create sale").click()
-
-    restock(page, "-2")
-    expect(page.get_by_role("dialog")).to_contain_text("more than is left")
-    page.goto("/console/#/sales/999999")
-    expect(page.get_by_role("heading", level=1)).to_have_text("There is no such sale.")
-    button(page, "Sign out").click()
-    page.reload()
-    expect(page.get_by_label("Admin token")).to_be_visible()
-    visitor.expect_failed_requests("40[0149]")
-
-
-def test_the_charts_and_the_backlog_go_on_while_mysql_is_away(visitor, up, tmp_path):
-    sale = create_sale(up)
-    url = up.settings["mysql"]["url"]
-    port = urlsplit(url).port
-    with Proxy(port) as mysql:
-        detour = url.replace(f":{port}/", f":{mysql.port}/")
-        with second_gateway(up, tmp_path, SECKILL_MYSQL_URL=detour) as gateway:
-            page = open_console(visitor, up, f"/sales/{sale}", port=gateway.port)
-            expect(figure(page, "On sale now")).to_have_text("10")
-            mysql.cut(refuse=True)
-            expect(page.get_by_text("Not in MySQL yet MySQL does not answer")).to_be_visible()
-            buy(up, sale)
-            expect(page.get_by_text("Won 1", exact=True)).to_be_visible()
-            expect(page.get_by_role("alert")).to_contain_text("Stale figures")
-            page.close()
-    visitor.expect_failed_requests("503")
+    expect(dialog(page)).to_contain_text("Balanced")
+    eventually(lambda: sale.buy(777).code == "duplicate")

@@ -52,9 +52,12 @@ class Visitor:
 
     def expect_failed_requests(self, reason):
         """Chromium logs an error for each. At least one must match `reason`; those that do are excused."""
-        pattern = re.compile(f"Failed to load resource.*({reason})")
-        assert any(map(pattern.match, self.errors)), self.errors
-        self._excused.append(pattern)
+        self.excuse_failed_requests(reason)
+        assert any(map(self._excused[-1].match, self.errors)), self.errors
+
+    def excuse_failed_requests(self, reason):
+        """For requests that fail or not by chance, such as those under way when a store is stopped."""
+        self._excused.append(re.compile(f"Failed to load resource.*({reason})"))
 
     def close(self):
         errors = [error for error in self.errors if not any(each.match(error) for each in self._excused)]

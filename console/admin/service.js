@@ -1,0 +1,160 @@
+// The service as a whole: its stores, webhooks, what is stuck, and what `doctor` finds.
+import { listParked, listSetAside, listWebhooks, runDoctor, siftParked } from "./api.js";
+import { confirmStep } from "./dialogs.js";
+import { h, update } from "./dom.js";
+import { explain } from "./failures.js";
+import { NOTHING, count, moment } from "./format.js";
+import { asFailure } from "./http.js";
+import { locale } from "./language.js";
+import { buyerLink, liveRegion, loadPage, orderLink, saleLink } from "./lists.js";
+import { STORES, STORE_NAMES, serviceStatus, statusNews } from "./status.js";
+import { badge, button, callout, heading, hint, loading, loose, table, toast } from "./widgets.js";
+import { t } from "./words.js";
+
+/** @typedef {import("./dom.js").Child} Child */
+
+/** @param {Visit} visit */
+export function servicePage({ query, signal }) {
+  const webhooks = liveRegion({ load: listWebhooks, view: webhookView, signal });
+  const setAside = liveRegion({
+    load: () => loadPage({
+      load: listSetAside, path: "/service", filters: {}, query, size: 20, cursor: ({ orderId }) => orderId,
+    }),
+    view: ({ rows, links }) =>
+      (rows.length ? [hint(t("setAside.hint")), setAsideTable(rows), links] : [hint(t("none"))]),
+    signal,
+  });
+  return h("div", {},
+    heading({ title: t("service") }, h("a", { class: "button", href: "#/recovery" }, t("recovery"))),
+    h("div", { class: "stack" },
+      stores(signal),
+      section(t("webhooks"), webhooks.element),
+      section(t("setAside"), setAside.element),
+      parkedSection(),
+      doctorSection()));
+}
+
+/**
+ * @param {string} title
+ * @param {Child} content
+ * @param {Child[]} actions
+ */
+function section(title, content, ...actions) {
+  return h("section", { class: "card tabled", "aria-label": title },
+    h("div", { class: "card-head" }, h("h2", {}, title), h("div", { class: "actions" }, ...actions)), content);
+}
+
+/** @param {AbortSignal} signal */
+function stores(signal) {
+  const list = h("ul", { class: "stores" });
+  const draw = () => update(list, ...STORES.map((store) => {
+    const answers = serviceStatus()[store];
+    const state = answers === undefined ? "unknown" : answers ? "ok" : "failing";
+    return h("li", { class: "card" }, h("strong", {}, STORE_NAMES[store]), " ", badge(state));
+  }));
+  statusNews.addEventListener("change", draw, { signal });
+  draw();
+  return list;
+}
+
+/** @param {Webhook[]} webhooks */
+function webhookView(webhooks) {
+  if (!webhooks.length) return [hint(t("webhooks.none"))];
+  /** @param {number} seconds */
+  const age = (seconds) => seconds.toLocaleString(locale(), { style: "unit", unit: "second" });
+  return [
+    table(webhooks, [
+      { label: t("webhooks.name"), cell: ({ name }) => h("strong", {}, loose(name)) },
+      { label: t("state"), cell: ({ state }) => badge(state) },
+      { label: t("webhooks.delivered"), cell: ({ delivered }) => count(delivered), numeric: true },
+      { label: t("webhooks.lag"), cell: ({ lag }) => count(lag), numeric: true },
+      { label: t("webhooks.age"), cell: ({ lag, lagSeconds }) => (lag ? age(lagSeconds) : NOTHING), numeric: true },
+      {
+        label: t("webhooks.error"),
+        cell: ({ lastError, errorTime }) =>
+          h("div", {}, loose(lastError), errorTime && h("small", {}, moment(errorTime))),
+      },
+    ]),
+    webhooks.some(({ state }) => state === "disabled") && hint(t("webhooks.disabledHint")),
+  ];
+}
+
+/** @param {SetAside[]} orders */
+function setAsideTable(orders) {
+  return table(orders, [
+    { label: t("order"), cell: ({ orderId, userId }) => orderLink(orderId, userId) },
+    { label: t("sale"), cell: ({ voucherId }) => saleLink(voucherId) },
+    { label: t("buyer"), cell: buyerLink },
+    { label: t("setAside.since"), cell: ({ since }) => moment(since) },
+    { label: t("reason"), cell: ({ cause }) => loose(cause) },
+  ]);
+}
+
+/** Listing takes each message from the queue and gives it back, so it is done only when asked for. */
+function parkedSection() {
+  const content = h("div", { class: "stack" }, loading());
+
+  async function reload() {
+    const view = await listParked().then(parkedView, (error) => [hint(explain(asFailure(error)))]);
+    update(content, ...view);
+  }
+
+  /** @param {"replay" | "discard"} step */
+  async function sift(step) {
+    const { taken, left } = await siftParked(step);
+    toast(t(`parked.${step}Done`, { taken: count(taken), left: count(left) }));
+    await reload();
+  }
+
+  /** @param {Parked[]} messages */
+  function parkedView(messages) {
+    if (!messages.length) return [hint(t("none"))];
+    const discard = { action: t("parked.discard"), effects: [t("parked.discardEffect")] };
+    return [
+      hint(t("parked.hint")),
+      table(messages, [
+        { label: t("reason"), cell: ({ readable, reason }) => loose(readable ? t("parked.readable") : reason) },
+        { label: t("parked.bytes"), cell: ({ bytes }) => count(bytes), numeric: true },
+        { label: t("parked.body"), cell: ({ body }) => h("code", { class: "loose" }, body) },
+      ]),
+      h("div", { class: "actions", "data-scope": "sales" },
+        button(t("parked.replay"), () => sift("replay"), { name: "replay" }),
+        button(discard.action, async () => void confirmStep(discard, () => sift("discard")), { name: "discard" })),
+    ];
+  }
+
+  void reload();
+  return section(t("parked"), content, button(t("parked.reload"), reload));
+}
+
+function doctorSection() {
+  const content = h("div", { class: "stack" }, hint(t("doctor.hint")));
+  const run = async () => update(content, ...findingsView(await runDoctor()));
+  return section(t("doctor"), content, button(t("doctor.run"), run, { "data-scope": "sales" }));
+}
+
+/** @param {Finding[]} findings */
+function findingsView(findings) {
+  const [problems = [], unknown = [], fine = []] = ["problem", "unknown", "ok"].map((wanted) =>
+    findings.filter(({ level }) => level === wanted));
+  return [
+    problems.length
+      ? callout("bad", t("doctor.problems", { count: count(problems.length) }))
+      : callout("good", t("doctor.fine")),
+    problems.length + unknown.length > 0 && findingTable([...problems, ...unknown]),
+    h("details", {}, h("summary", {}, t("doctor.passed", { count: count(fine.length) })), findingTable(fine)),
+  ];
+}
+
+/** @param {Finding[]} findings */
+function findingTable(findings) {
+  return table(findings, [
+    { label: t("doctor.check"), cell: ({ server, check }) => h("span", {}, check, " ", h("small", {}, server)) },
+    { label: t("state"), cell: ({ level }) => badge(level) },
+    {
+      label: t("doctor.found"),
+      cell: ({ found, promise = "", change }) => h("div", {}, loose(found),
+        change && h("strong", { class: "loose" }, t("doctor.advice", { promise, change }))),
+    },
+  ]);
+}

@@ -1,0 +1,30 @@
+// What is known of a sale. Without Redis the service falls back on MySQL's stock, which lacks the latest wins.
+import { h } from "./dom.js";
+import { NOTHING, count } from "./format.js";
+import { isDown } from "./status.js";
+import { badge, meter } from "./widgets.js";
+
+/** @param {Partial<Sale>} sale */
+export const isKnown = ({ loaded, retired }) => Boolean(retired ?? (loaded && !isDown("redis")));
+
+/**
+ * @param {Partial<Sale>} sale
+ * @returns {BadgeState[]}
+ */
+export function statesOf(sale) {
+  const { state, paused, retired } = sale;
+  if (!state) return [];
+  if (retired) return ["retired"];
+  if (state === "ended" || state === "delisted") return paused ? [state, "paused"] : [state];
+  return [isKnown(sale) || state === "paused" || state === "not_started" ? state : "unknown"];
+}
+
+/** @param {Sale} sale */
+export const stateCell = (sale) => h("span", { class: "badges" }, ...statesOf(sale).map(badge));
+
+/** @param {Sale} sale */
+export function stockCell(sale) {
+  const { stock, total } = sale;
+  return h("div", { class: "left" }, `${isKnown(sale) ? count(stock) : NOTHING} / ${count(total)}`,
+    isKnown(sale) && meter([["stock", stock], ["none", total - stock]]));
+}

@@ -1,0 +1,113 @@
+// What the console says about the stores, webhooks, `doctor` and recovery.
+
+/** @satisfies {Record<string, [string, string]>} */
+export const SERVICE_WORDS = {
+  "down.redis": ["Redis does not answer.", "Redis 无响应。"],
+  "down.redisEffect": [
+    "Nobody can buy, and no stock is known. Stored orders can still be opened by id, paid and redeemed.",
+    "无法抢购，库存未知。已入库的订单仍可按订单号查询、支付和核销。",
+  ],
+  "down.mysql": ["MySQL does not answer.", "MySQL 无响应。"],
+  "down.mysqlEffect": [
+    "Selling goes on, and Pause works. Wins are stored later; payments, edits and lists must wait.",
+    "抢购照常进行，也可以暂停。订单稍后入库；支付、编辑和列表暂不可用。",
+  ],
+  "down.rabbitmq": ["RabbitMQ does not answer.", "RabbitMQ 无响应。"],
+  "down.rabbitmqEffect": ["Selling goes on. New wins stay queued for longer.", "抢购照常进行，新订单的排队时间会变长。"],
+
+  "notice.held": ["On hold: MySQL went back, and changes are missing.", "保护中：MySQL 数据发生回退，部分变更丢失。"],
+  "notice.heldEffect": [
+    "No order expires or is cancelled, and no freed unit is resold.",
+    "订单不会超时或取消，释放的库存不会重新开售。",
+  ],
+  "notice.recovering": ["MySQL went back, and is being brought up to date.", "MySQL 数据发生回退，正在恢复。"],
+  "notice.recoveringEffect": [
+    "Changes must wait, and what is shown may be out of date.",
+    "暂时无法变更，显示的数据可能已过时。",
+  ],
+  "notice.recovery": ["See what to do", "查看处理方法"],
+  "notice.setAside": ["Wins that MySQL refuses to store: {count}.", "有 {count} 个订单被 MySQL 拒绝写入。"],
+  "notice.see": ["See why", "查看原因"],
+
+  "service": ["Service", "服务"],
+
+  "webhooks": ["Webhooks", "Webhook"],
+  "webhooks.none": [
+    "None. They are set under [[webhooks]] in seckill.toml.",
+    "无。可在 seckill.toml 的 [[webhooks]] 中配置。",
+  ],
+  "webhooks.name": ["Name", "名称"],
+  "webhooks.delivered": ["Last event delivered", "已送达序号"],
+  "webhooks.lag": ["Events waiting", "待发送事件"],
+  "webhooks.age": ["Oldest has waited", "最长等待"],
+  "webhooks.error": ["Last error", "最近的错误"],
+  "webhooks.disabledHint": [
+    "A disabled endpoint answered 410. Start it again with seckill webhook rewind.",
+    "端点返回 410 后即被停用。请用 seckill webhook rewind 重新启用。",
+  ],
+
+  "setAside": ["Set-aside orders", "被拒写入的订单"],
+  "setAside.hint": [
+    "MySQL refuses these wins. They keep their units, and are stored as soon as the reason is removed.",
+    "MySQL 拒绝写入这些订单。它们仍占用库存，原因消除后会自动入库。",
+  ],
+  "setAside.since": ["Since", "起始时间"],
+
+  "parked": ["Parked messages", "搁置的消息"],
+  "parked.hint": [
+    "A writer could not read these. The first 100 are shown.",
+    "writer 无法解析这些消息。最多显示前 100 条。",
+  ],
+  "parked.reload": ["Look again", "重新查看"],
+  "parked.readable": ["Readable now", "现在可以解析"],
+  "parked.bytes": ["Bytes", "字节数"],
+  "parked.body": ["Beginning", "内容开头"],
+  "parked.replay": ["Replay the readable ones", "重新投递可解析的消息"],
+  "parked.replayDone": ["Replayed: {taken}. Still unreadable: {left}.", "已重新投递 {taken} 条，仍有 {left} 条无法解析。"],
+  "parked.discard": ["Discard the unreadable ones", "丢弃无法解析的消息"],
+  "parked.discardEffect": [
+    "Every parked message that this release cannot read is deleted. This cannot be undone.",
+    "将删除当前版本无法解析的全部搁置消息，此操作无法撤销。",
+  ],
+  "parked.discardDone": ["Discarded: {taken}.", "已丢弃 {taken} 条。"],
+
+  "doctor": ["Doctor", "体检"],
+  "doctor.hint": [
+    "Checks the servers' settings against the promises, as seckill doctor does. It changes no sale or order.",
+    "与 seckill doctor 相同，检查各服务器的配置能否兑现承诺。不会更改活动或订单；结果详情为英文。",
+  ],
+  "doctor.run": ["Check the servers", "检查服务器"],
+  "doctor.fine": ["No problem was found.", "未发现问题。"],
+  "doctor.problems": ["Problems found: {count}.", "发现 {count} 个问题。"],
+  "doctor.passed": ["Checks that passed: {count}", "通过的检查：{count} 项"],
+  "doctor.check": ["Check", "检查项"],
+  "doctor.found": ["Found", "结果"],
+  "doctor.advice": ["Promise {promise} is at risk: {change}.", "承诺 {promise} 存在风险：{change}。"],
+
+  "recovery": ["Recovery", "数据恢复"],
+  "recovery.none": ["MySQL has never been seen to go back", "未发现 MySQL 数据回退"],
+  "recovery.noticed": ["Noticed", "发现时间"],
+  "recovery.keptUntil": ["Went back to", "回退到"],
+  "recovery.restored": ["Changes restored", "已恢复的变更"],
+  "recovery.missing": ["Changes missing", "丢失的变更"],
+  "recovery.acceptedBy": ["Accepted by", "确认人"],
+  "recovery.steps": ["To end the hold", "如何解除保护"],
+  "recovery.resend": [
+    "From the shop's own records since {time}, send every payment, redemption and refund again. Refund the payments whose order is gone.",
+    "根据商城自 {time} 以来的记录，重新发送每笔支付、核销和退款。订单已不存在的，请退款。",
+  ],
+  "recovery.redo": [
+    "Repeat restocks and edits, and create lost sales again.",
+    "重做库存调整和编辑，并重新创建丢失的活动。",
+  ],
+  "recovery.lostSales": ["These may be gone: {ids}.", "可能丢失的活动：{ids}。"],
+  "recovery.thenAccept": ["Accept the loss, and audit each sale.", "接受损失，然后逐个活动对账。"],
+  "recovery.tellRejected": ["Tell the buyers of rejected orders.", "通知被拒绝订单的买家。"],
+  "recovery.accept": ["Accept the loss", "接受损失"],
+  "recovery.acceptEffect": [
+    "Overdue orders expire at once, also those whose payment was lost and not sent again. Every sale is rebuilt from MySQL. This cannot be undone.",
+    "逾期订单将立即超时，包括支付记录丢失且未重发的订单。所有活动将从 MySQL 重建。此操作无法撤销。",
+  ],
+  "recovery.accepted": ["The hold is over.", "保护已解除。"],
+  "recovery.orders": ["Orders to check ({shown} of {count})", "待核对的订单（{shown} / {count}）"],
+};

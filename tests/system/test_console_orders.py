@@ -1,0 +1,181 @@
+"""The console's orders in Chromium, and every screen on a phone."""
+
+import re
+from datetime import UTC, datetime
+
+import pytest
+from playwright.sync_api import expect
+
+from harness import Client
+from harness.browser import HOSTILE, SlowLink, button, lose_reply
+from harness.console import (
+    IN_CHINESE_ON_A_PHONE,
+    assert_sound,
+    confirm,
+    dialog,
+    field,
+    fill,
+    go,
+    having,
+    link,
+    open_console,
+    rows,
+    toasts,
+)
+from harness.line import DrawSale
+from harness.planting import plant_orders
+from harness.sale import Order
+
+
+@pytest.fixture
+def shop(shared_shop):
+    return shared_shop
+
+
+def client_of(shop, subject):
+    return Client(shop.server.port, shop.admin.post("/admin/sessions", {"subject": subject}).ok())
+
+
+def buy_as(sale, subject):
+    reply = client_of(sale.shop, subject).post(f"/voucher-order/seckill/{sale.id}")
+    return Order(sale.shop, subject, reply).stored()
+
+
+def test_every_filter_counts_and_the_search_is_kept(visitor, shop):
+    sale, sister = shop.sale(sku="HAT"), shop.sale(sku="HAT")
+    ann, big = buy_as(sale, "auth0|ann"), sale.buy_when_available(2**53 + 1).stored()
+    bob = buy_as(sister, "auth0|bob")
+    big.pay("wx 1&2#3?").ok()
+    shop.sql("UPDATE tb_voucher_order SET create_time = '2024-05-05 12:00' WHERE id = %s", bob.id)
+
+    page = open_console(visitor, shop, "/orders", timezone_id="UTC")
+    for filters, found in [
+        ({"SKU": "HAT"}, [ann, big, bob]),
+        ({"Buyer": "auth0|ann"}, [ann]),
+        ({"Sale id": f"#{sale.id}"}, [ann, big]),
+        ({"Numeric user id": str(big.buyer)}, [big]),
+        ({"Payment id": "wx 1&2#3?"}, [big]),
+        ({"Stored from": "2024-05-05T11:00", "Stored before": "2024-05-05T13:00"}, [bob]),
+        ({"Order id": ann.id, "Buyer": "auth0|bob"}, []),
+        ({"Order id": "12345"}, []),
+        ({"Order id": f" {big.id} "}, [big]),
+    ]:
+        go(page, "/orders?userId=404")
+        fill(page, {"Numeric user id": ""} | filters)
+        page.keyboard.press("Enter")
+        page.wait_for_url(lambda url: "userId=404" not in url)
+        expect(page.get_by_text("No orders match")).to_have_count(0 if found else 1)
+        expect(rows(page)).to_have_text(having(*sorted((order.id for order in found), reverse=True)))
+
+    link(page, big.id).click()
+    expect(link(page, str(big.buyer))).to_be_visible()
+    confirm(page, "Redeem")
+    history = ["Stored in MySQL by the service", "Paid with the token", "Redeemed with the token"]
+    expect(page.get_by_role("listitem")).to_contain_text(history)
+    page.locator(".back").click()
+    expect(field(page, "Order id")).to_have_value(big.id)
+    visitor.expect_failed_requests("404")
+
+
+def test_orders_are_paged_newest_first_and_both_ways(visitor, shop):
+    def expect_page(newest, links):
+        expect(page.locator("a.id")).to_have_text([str(base + newest - at) for at in range(50)])
+        expect(page.locator(".pager a")).to_have_text(links)
+
+    sale = shop.sale(stock=150)
+    base = plant_orders(sale, 150)
+    page = open_console(visitor, shop, f"/orders?voucherId={sale.id}")
+    first, last = ["Older", "Oldest"], ["Newest", "Newer"]
+    expect_page(150, first)
+    for step, newest, links in [
+        ("Older", 100, last + first),
+        ("Older", 50, last),
+        ("Newer", 100, last + first),
+        ("Newer", 150, first),
+        ("Oldest", 50, last),
+    ]:
+        link(page, step).click()
+        expect_page(newest, links)
+
+
+def test_the_second_of_two_operators_is_told_that_it_was_done_already(visitor, shop):
+    sale = shop.sale()
+    redeemed, refunded, lost, mine = (sale.buy_when_available(buyer).stored() for buyer in range(1, 5))
+    for order in (redeemed, refunded, lost, mine):
+        order.pay().ok()
+
+    page = open_console(visitor, shop, f"/orders/{redeemed.id}")
+    slow = SlowLink(page, "**/redeem")
+    confirm(page, "Redeem")
+    slow.wait()
+    page.keyboard.press("Escape")
+    redeemed.redeem().ok()
+    slow.release()
+    expect(toasts(page)).to_contain_text(f"Redeem {redeemed.id}: The order is already redeemed.")
+    button(page, "Dismiss").click()
+
+    go(page, f"/orders/{refunded.id}")
+    button(page, "Record refund").click()
+    assert "repeated" not in refunded.refund().json
+    button(dialog(page), "Record refund").click()
+    expect(dialog(page)).to_contain_text("Do not return the money again.")
+    expect(toasts(page)).to_be_empty()
+
+    go(page, f"/orders/{lost.id}")
+    lose_reply(page, "**/refund")
+    confirm(page, "Record refund")
+    expect(dialog(page)).to_contain_text("may have been made")
+    button(dialog(page), "Record refund").click()
+    expect(dialog(page)).to_contain_text("perhaps by your try that got no answer")
+
+    go(page, f"/orders/{mine.id}")
+    confirm(page, "Record refund")
+    expect(toasts(page)).to_contain_text("Now return ¥80")
+    visitor.expect_failed_requests("409|net::ERR")
+
+
+def test_every_screen_is_accessible_keeps_text_as_text_and_fits_a_phone_in_chinese(visitor, shop):
+    title, name = HOSTILE + "W" * 150, HOSTILE + "W" * 50
+    texts = {"title": title, "subTitle": HOSTILE, "rules": HOSTILE, "sku": name, "campaign": name}
+    sale = shop.sale(**texts)
+    order = buy_as(sale, name)
+    order.pay(name).ok()
+    draw = DrawSale(shop, 1, title=title, endTime=datetime(2037, 1, 1, tzinfo=UTC).isoformat())
+    client_of(shop, name).post(f"/voucher-order/seckill/{draw.id}/entry").ok()
+
+    page = visitor.open(shop.server.port, "/console/", **IN_CHINESE_ON_A_PHONE)
+    expect(field(page, "管理令牌")).to_be_focused()
+    assert_sound(page)
+    page.keyboard.type(f"{shop.admin_token}\n")
+    link(page, name).click()
+    for route, text, chinese in [
+        (None, name, "添加规格"),
+        ("/sales", title, "新建活动"),
+        (f"/sales/new?like={sale.id}", None, "每单限购"),
+        ("/sales/import", None, "检查表格"),
+        (f"/sales/{draw.id}/line", name, "承诺值"),
+        (f"/orders?voucherId={sale.id}", name, "查找"),
+        (f"/orders/{order.id}", name, "历史记录"),
+        (f"/log?voucherId={sale.id}", title, "操作记录"),
+        ("/recovery", None, "未发现 MySQL 数据回退"),
+        ("/nowhere", None, "页面不存在。"),
+        (f"/sales/{sale.id}", title, "每秒响应"),
+    ]:
+        if route:
+            go(page, route)
+        expect(page.get_by_text(chinese, exact=True)).to_be_visible()
+        if text:
+            expect(page.get_by_text(text, exact=True).first).to_be_visible()
+        expect(page.locator(".loading")).to_have_count(0)
+        assert_sound(page)
+
+    button(page, "编辑").click()
+    expect(field(page, "标题")).to_have_value(title)
+    assert_sound(page)
+    page.keyboard.press("Escape")
+    button(page, "English").click()
+    page.reload()
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator("html")).to_have_attribute("lang", "en")
+    expect(page.get_by_role("heading", level=1)).to_have_text(re.compile(re.escape(title)))
+    assert_sound(page)
