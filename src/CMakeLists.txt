@@ -53,8 +53,14 @@ seckill_embed_folder(seckill_store store_migrations.hpp seckill::migration_files
 
 file(GLOB admin_pages CONFIGURE_DEPENDS ../console/admin/*)
 file(GLOB demo_pages CONFIGURE_DEPENDS ../console/demo/*)
+file(GLOB draw_pages CONFIGURE_DEPENDS ../console/draw/*)
+# Buyers may be unable to reach the console, so their pages serve what they share with it as their own files.
+set(shared_pages dom.js format.js language.js logo.svg theme.css)
+list(TRANSFORM shared_pages PREPEND ../console/admin/)
 configure_file(${CHART_JS} chart.js COPYONLY)
 seckill_embed_folder(seckill_api admin_pages.hpp seckill::api::admin_pages
     ${admin_pages} ${CMAKE_CURRENT_BINARY_DIR}/chart.js)
-seckill_embed_folder(seckill_api demo_pages.hpp seckill::api::demo_pages ${demo_pages})
+seckill_embed_folder(seckill_api demo_pages.hpp seckill::api::demo_pages ${demo_pages} ${shared_pages})
+seckill_embed_folder(seckill_api draw_pages.hpp seckill::api::draw_pages
+    ${draw_pages} ${shared_pages} ../console/demo/client.js)
 seckill_embed(seckill_api openapi.hpp seckill::api api/openapi.json)

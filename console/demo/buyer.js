@@ -1,21 +1,11 @@
 // The buyer's routes, as a shop's own front end would call them.
-import { Failure, request } from "/console/http.js";
-
-const ATTEMPTS = 5;
-const RETRY_MS = 1000;
-
-/** @param {number} milliseconds */
-export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+import { call } from "./client.js";
 
 /**
- * @param {number} count
- * @returns {Promise<Buyer[]>}
+ * The sale, and the other sizes of its campaign.
+ * @type {(sale: string) => Promise<Shop.Reply<Shop.Offer[]>>}
  */
-export async function newBuyers(count) {
-  /** @type {Envelope<string[]>} */
-  const { data } = await request("/demo/sessions", { method: "POST", body: { count } });
-  return data.map((token) => new Buyer(token));
-}
+export const readOffers = (sale) => call("GET", `/voucher/seckill/${sale}/campaign`);
 
 export class Buyer {
   /** @param {string} token */
@@ -24,54 +14,40 @@ export class Buyer {
   }
 
   /**
-   * Asks until the answer is final. That is safe: a buyer who has won gets `duplicate`, with the order id.
-   * @param {string} sale
-   * @returns {Promise<{outcome: string, orderId?: string}>}
+   * A win has the order's id in `orderId`. Never read it from `data`, which JavaScript rounds.
+   * @type {(sale: string, quantity?: number) => Promise<Shop.Reply>}
    */
-  async buy(sale) {
-    for (let attempt = 1; ; attempt++) {
-      try {
-        const { orderId } = await this.#call("POST", `/voucher-order/seckill/${sale}`);
-        return { outcome: "won", orderId }; // Not `data`, which JavaScript would round.
-      } catch (error) {
-        if (!(error instanceof Failure) || error.code === "unauthorized") throw error;
-        const final = !["busy", "unconfirmed", "unreachable"].includes(error.code);
-        // The order that `campaign_limit` names is of another sale.
-        if (final) return { outcome: error.code, orderId: error.code === "duplicate" ? error.orderId : undefined };
-        if (attempt === ATTEMPTS) throw error;
-        await sleep(RETRY_MS);
-      }
-    }
-  }
+  buy = (sale, quantity = 1) => this.#call("POST", `/voucher-order/seckill/${sale}`, { quantity });
+
+  /** @type {(sale: string) => Promise<Shop.Reply<Shop.Order>>} */
+  readOrder = (sale) => this.#call("GET", `/voucher-order/seckill/${sale}`);
+
+  /** @type {(orderId: string) => Promise<Shop.Reply<Shop.Order>>} */
+  cancel = (orderId) => this.#call("POST", `/voucher-order/${orderId}/cancel`);
 
   /**
-   * @param {string} sale
-   * @returns {Promise<Order | undefined>}
+   * A real shop starts its own checkout here, and its server tells seckill of the payment.
+   * @type {(orderId: string) => Promise<Shop.Reply<Shop.Order>>}
    */
-  async latestOrder(sale) {
-    try {
-      return /** @type {Order} */ ((await this.#call("GET", `/voucher-order/seckill/${sale}`)).data);
-    } catch (error) {
-      if (error instanceof Failure && error.code === "no_such_order") return undefined;
-      throw error;
-    }
-  }
+  pay = (orderId) => this.#call("POST", `/demo/orders/${orderId}/pay`);
 
-  /** @param {string} orderId */
-  pay(orderId) {
-    return this.#call("POST", `/demo/orders/${orderId}/pay`);
-  }
+  /** @type {(sale: string, quantity?: number) => Promise<Shop.Reply<Shop.Entry>>} */
+  enter = (sale, quantity = 1) => this.#call("POST", `/voucher-order/seckill/${sale}/entry`, { quantity });
 
-  /** @param {string} orderId */
-  cancel(orderId) {
-    return this.#call("POST", `/voucher-order/${orderId}/cancel`);
-  }
+  /** @type {(sale: string) => Promise<Shop.Reply<Shop.Entry>>} */
+  readEntry = (sale) => this.#call("GET", `/voucher-order/seckill/${sale}/entry`);
+
+  /** @type {(sale: string) => Promise<Shop.Reply<Shop.Entry>>} */
+  leave = (sale) => this.#call("DELETE", `/voucher-order/seckill/${sale}/entry`);
 
   /**
+   * @template Data
    * @param {string} method
    * @param {string} path
+   * @param {object} [body]
+   * @returns {Promise<Shop.Reply<Data>>}
    */
-  #call(method, path) {
-    return request(path, { method, headers: { authorization: this.token } });
+  #call(method, path, body) {
+    return call(method, path, { token: this.token, body });
   }
 }

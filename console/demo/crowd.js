@@ -1,6 +1,6 @@
-// A crowd of test buyers, sent from this browser.
-import { asFailure } from "/console/http.js";
-import { newBuyers, sleep } from "./buyer.js";
+// A crowd of test buyers for one sale, sent from this browser.
+import { sleep } from "./client.js";
+import { insist, testBuyers } from "./rehearsal.js";
 
 const LANES = 4; // A browser opens six connections to a host. Two stay free for this page and the console.
 const ARRIVALS_PER_SECOND = 60; // On average: slow enough to watch.
@@ -8,21 +8,25 @@ const ARRIVALS_PER_SECOND = 60; // On average: slow enough to watch.
 /** @typedef {{size: number, done: number, outcomes: Record<string, number>}} Progress */
 
 /**
- * The buyers come in a wave. Every seventh clicks twice. Of five winners four pay, and one walks away.
- * @param {string} sale
+ * The buyers come in a wave, and join the line if there is one. Every seventh clicks twice. Of five who win at once,
+ * four pay and one walks away.
+ * @param {Shop.Offer} offer
  * @param {Progress} progress counted up as they are answered
  */
-export async function sendCrowd(sale, progress) {
-  const waiting = [...(await newBuyers(progress.size)).entries()];
+export async function sendCrowd(offer, progress) {
+  const sale = String(offer.id);
+  const waiting = [...(await testBuyers(progress.size)).entries()];
   const start = performance.now();
   /** @type {Promise<unknown>} */
   let checkout = Promise.resolve();
 
   /** @param {import("./buyer.js").Buyer} buyer */
-  async function buy(buyer) {
-    const { outcome, orderId } = await buyer.buy(sale);
+  async function ask(buyer) {
+    const reply = await insist(() => buyer.buy(sale));
+    const joins = offer.waitList && (reply.code === "sold_out" || reply.code === "draw_pending");
+    const outcome = joins ? ((await insist(() => buyer.enter(sale))).code ?? "entered") : (reply.code ?? "won");
     progress.outcomes[outcome] = (progress.outcomes[outcome] ?? 0) + 1;
-    return orderId;
+    return { won: reply.code ? undefined : reply.orderId, joins };
   }
 
   async function lane() {
@@ -30,13 +34,11 @@ export async function sendCrowd(sale, progress) {
       const [index, buyer] = next;
       const early = start + arrival(index, progress.size) - performance.now();
       if (early > 0) await sleep(early);
-      const orderId = await buy(buyer);
-      if (index % 7 === 6) await buy(buyer);
+      const { won, joins } = await ask(buyer);
+      if (index % 7 === 6 && !joins) await ask(buyer);
       progress.done++;
-      if (orderId && index % 5 < 4) {
-        // One at a time, beside the wave. An order whose payment fails expires, as a real one would.
-        checkout = checkout.then(() => buyer.pay(orderId)).catch(asFailure);
-      }
+      // One at a time, beside the wave. An order whose payment fails expires, as a real one would.
+      if (won && index % 5 < 4) checkout = checkout.then(() => buyer.pay(won));
     }
   }
 

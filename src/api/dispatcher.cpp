@@ -24,7 +24,7 @@ Task<http::Response> run(const Route& route, const Call& call) {
 }  // namespace
 
 Dispatcher::Dispatcher(Context context) : context_{std::move(context)} {
-    enum class Part : std::uint8_t { api, console, demo };
+    enum class Part : std::uint8_t { api, console, open_page };
     const auto add = [this](std::span<const Route> routes, Part part = Part::api) {
         for (const auto& route : routes) {
             const bool restricted = part == Part::console || route.access >= Access::read;
@@ -42,7 +42,8 @@ Dispatcher::Dispatcher(Context context) : context_{std::move(context)} {
         add(webhook_routes());
         add(service_routes());
         add(console_routes(), Part::console);
-        if (context_.site.demo) add(demo_routes(), Part::demo);
+        add(draw_page_routes(), Part::open_page);
+        if (context_.site.demo) add(demo_routes(), Part::open_page);
     }
     add(health_routes());
 }

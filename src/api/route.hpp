@@ -96,6 +96,7 @@ std::span<const Route> order_routes();
 std::span<const Route> login_routes();
 std::span<const Route> health_routes();
 std::span<const Route> console_routes();
+std::span<const Route> draw_page_routes();
 std::span<const Route> demo_routes();
 
 }  // namespace seckill::api

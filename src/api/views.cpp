@@ -118,6 +118,7 @@ json::object to_json(const purchase::Offer& offer, const Zone& zone) {
     const auto& [terms, stock, state, now, waiting] = offer.standing.value();
     View view{&zone};
     view.put(offer.voucher.id, terms, [](const Field& field) { return field.shown_to_buyers; });
+    if (!offer.loaded) view.put("loaded", false);
     return view.put("state", state).put("stock", stock).put("waiting", waiting).put("serverTime", now).take();
 }
 

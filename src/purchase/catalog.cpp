@@ -6,7 +6,26 @@
 namespace seckill::purchase {
 namespace {
 
+Catalog::Page read_campaign(MySql& mysql, SaleId id) {
+    constexpr std::size_t most_others = 100;
+    const auto asked = find_sale(mysql, id);
+    if (!asked) return {};
+    Catalog::Page page;
+    std::vector<SaleId> ids;
+    std::size_t others = 0;
+    const auto& campaign = asked->terms.campaign;
+    for (auto& sale : campaign ? sales_of_campaign(mysql, *campaign) : std::vector{*asked}) {
+        if (sale.id != id && (sale.terms.status != Terms::listed || ++others > most_others)) continue;
+        ids.push_back(sale.id);
+        page.sales.push_back(std::move(sale));
+    }
+    if (!ids.empty()) page.vouchers = find_vouchers(mysql, ids);
+    return page;
+}
+
 Catalog::Page read_page(MySql& mysql, Catalog::Key key) {
+    if (const auto* const campaign = std::get_if<Catalog::CampaignOf>(&key))
+        return read_campaign(mysql, campaign->sale);
     const auto* const sale = std::get_if<SaleId>(&key);
     Catalog::Page page{.vouchers = sale != nullptr ? find_vouchers(mysql, {sale, 1})
                                                    : vouchers_of_shop(mysql, std::get<ShopId>(key))};

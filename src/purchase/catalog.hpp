@@ -13,11 +13,16 @@
 
 namespace seckill::purchase {
 
-/// What MySQL says of a voucher or of a shop's list, asked at most once a second however large the crowd.
+/// What MySQL says of a voucher, a campaign or a shop, asked at most once a second however large the crowd.
 /// While MySQL is away, the last answer stays in use.
 class Catalog {
 public:
-    using Key = std::variant<SaleId, ShopId>;
+    /// A sale, and the oldest 100 other sales of its campaign that are listed.
+    struct CampaignOf {
+        SaleId sale;
+        auto operator<=>(const CampaignOf&) const = default;
+    };
+    using Key = std::variant<SaleId, ShopId, CampaignOf>;
     struct Page {
         std::vector<Voucher> vouchers;
         std::vector<Sale> sales;

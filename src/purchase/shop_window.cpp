@@ -13,7 +13,9 @@ ShopWindow::Reading offers_of(const Catalog::Page& page, const redis::Replies& i
         auto& offer = offers.emplace_back(Offer{voucher});
         const auto sale = std::ranges::lower_bound(page.sales, voucher.id, {}, &Sale::id);
         if (sale == page.sales.end() || sale->id != voucher.id) continue;
-        offer.standing = standing_of(*sale, read_inspection(inspections.at(sale - page.sales.begin())));
+        const auto live = read_inspection(inspections.at(sale - page.sales.begin()));
+        offer.standing = standing_of(*sale, live);
+        offer.loaded = sale->retired || (live && live->loaded());
     }
     return std::make_shared<const Offers>(std::move(offers));
 }

@@ -17,6 +17,8 @@ struct Offer {
     Voucher voucher;
     /// Missing for an ordinary voucher.
     std::optional<Standing> standing;
+    /// False while Redis cannot sell it. The stock is then MySQL's, which lacks the latest wins.
+    bool loaded = true;
 };
 
 using Offers = std::vector<Offer>;

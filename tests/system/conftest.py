@@ -21,6 +21,7 @@ SLOW_FILES = [
     "test_console",
     "test_console_service",
     "test_console_orders",
+    "test_buyer_page",
     "test_hmdp",
     "test_line_faults",
     "test_drill",

@@ -89,6 +89,7 @@ def test_a_misspelt_filter_does_not_list_every_order(shop):
 
 def test_the_demo_routes_exist_only_in_the_demo(shop):
     assert shop.http.post("/demo/sessions", {"count": 1}).status == 404
+    assert shop.http.post("/demo/sales", {"kind": "race"}).status == 404
 
 
 @pytest.mark.sanitized

@@ -195,10 +195,12 @@ def test_every_operation_succeeds_as_described(up):
         call(name, id=sale)
     for name in ("getMetrics", "getHealth", "getReadiness", "getDescription"):
         call(name)
-    for name in ("findConsole", "getConsole", "findDemo", "getDemo"):
+    for name in ("findConsole", "getConsole", "findDemo", "getDemo", "findDrawPage", "getDrawPage"):
         call(name)
     call("getConsoleFile", file="main.js")
     call("getDemoFile", file="demo.css")
+    call("getDrawPageFile", file="theme.css")
+    assert len(call("listCampaign", voucherId=call("createDemoSale", body={"kind": "sizes"}))) == 3
 
     sell_by_rules(call)
     import_a_sheet(call)

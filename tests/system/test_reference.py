@@ -18,10 +18,23 @@ def test_the_man_page_names_every_command_and_flag():
 
 def test_the_api_page_names_every_route():
     page = (ROOT / "docs/api.md").read_text()
-    pages = ("/console", "/demo")
+    pages = ("/console", "/demo", "/draw/{")
     routes = [path for path in DESCRIPTION["paths"] if not path.startswith(pages)]
     # A row may give several routes, the later ones by their last part alone.
     assert [path for path in routes if path not in page and f"`/{path.split('/')[-1]}`" not in page] == []
+
+
+def test_the_buyers_page_has_words_for_every_refusal():
+    called = ("buy", "joinLine", "leaveLine", "cancelMyOrder", "payDemoOrder")
+    operations = [each for path in DESCRIPTION["paths"].values() for each in path.values()]
+    replies = json.dumps([each["responses"]["200"] for each in operations if each["operationId"] in called])
+    lists = re.findall(r'"code": \{"enum": (\[.*?\])', replies)
+    codes = {code for each in lists for code in json.loads(each)}
+    assert {"line_full", "order_ended", "not_enough"} <= codes
+    words = re.findall(
+        r'^  "refusal\.(\w+)": \[', (ROOT / "console/demo/wording.js").read_text(), re.MULTILINE
+    )
+    assert codes - set(words) == {"duplicate"}  # The page shows the order instead.
 
 
 def test_the_console_has_words_for_every_state_and_outcome():

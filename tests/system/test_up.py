@@ -94,9 +94,25 @@ def test_the_printed_curl_line_buys_a_voucher(up):
 
 
 def test_the_printed_pages_are_served(up):
-    for page in ("/console/", f"/demo/?sale={up.demo_sale}"):
-        assert up.url + page in up.output
-        assert up.http.get(page).status == 200
+    pages = re.findall(rf"^\w.*  {up.url}(/\S+)$", up.output, re.MULTILINE)
+    assert {"/console/", "/demo/", f"/demo/?sale={up.demo_sale}"} <= set(pages)
+    assert {up.http.get(page).status for page in pages} == {200}
+
+
+def test_the_demo_has_a_race_a_wait_list_and_a_draw(up):
+    printed = re.findall(r"^A (.+?) +http\S+sale=(\d+)$", up.output, re.MULTILINE)
+    offers = {kind: up.http.get(f"/voucher/seckill/{sale}").ok() for kind, sale in printed}
+    assert {kind: (offer["state"], offer["waitList"]) for kind, offer in offers.items()} == {
+        "race": ("open", False),
+        "wait list": ("open", True),
+        "draw": ("taking_entries", True),
+    }
+
+
+@pytest.mark.parametrize("wrong", [{"kind": "raffle"}, {"stock": 1001}, {"payWithin": 0}, {"drawsIn": 3601}])
+def test_a_demo_sale_that_cannot_be_names_the_field(up, wrong):
+    reply = up.http.post("/demo/sales", {"kind": "draw"} | wrong)
+    assert (reply.status, [reply.json["field"]]) == (400, list(wrong))
 
 
 def test_other_commands_find_the_settings_from_any_folder(up):

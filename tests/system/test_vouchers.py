@@ -301,3 +301,21 @@ def test_a_wrong_sale_command_names_the_cause(shop, words, status, cause):
 
     assert (result.status, result.stdout) == (status, "")
     assert cause.lower() in result.stderr.lower()
+
+
+def test_a_campaign_lists_the_sale_and_at_most_a_hundred_other_listed_sizes(shop):
+    def sizes(sale):
+        return shop.http.get(f"/voucher/seckill/{sale}/campaign")
+
+    alone, delisted = shop.sale(), shop.sale(campaign="shoe", status=2)
+    shop.sale(campaign="other")
+    shoes = [shop.sale(campaign="shoe") for _ in range(102)]
+    assert shoes[1].buy(1).success
+
+    assert [offer["id"] for offer in sizes(alone.id).ok()] == [alone.id]
+    assert [offer["id"] for offer in sizes(shoes[-1].id).ok()] == [
+        each.id for each in (*shoes[:100], shoes[-1])
+    ]
+    shown = [(offer["state"], offer["stock"]) for offer in sizes(delisted.id).ok()[:3]]
+    assert shown == [("delisted", 10), ("open", 10), ("open", 9)]
+    assert sizes(999_999).code == "no_such_sale"

@@ -57,6 +57,15 @@ Task<http::Response> show_offer(const Call& call) {
     co_return reply_to_buyer({offers ? Outcome::no_such_sale : Outcome::busy}, call.context.site.language);
 }
 
+Task<http::Response> list_campaign(const Call& call) {
+    const auto offers =
+        co_await call.context.gateway->read_offers(purchase::Catalog::CampaignOf{call.id<SaleId>()});
+    if (!offers || offers->empty())
+        co_return reply_to_buyer({offers ? Outcome::no_such_sale : Outcome::busy},
+                                 call.context.site.language);
+    co_return success(to_json_list(*offers, call.zone()));
+}
+
 Task<http::Response> show_latest_order(const Call& call) {
     const auto poll =
         orders::owned_by(call.buyer, {.sale = call.id<SaleId>(), .newest_first = true, .limit = 1000});
@@ -116,6 +125,7 @@ std::span<const Route> buyer_routes() {
         Route{"GET", "/user/me", Access::anyone, show_profile},
         Route{"GET", "/voucher/list/{shopId}", Access::anyone, list_offers},
         Route{"GET", "/voucher/seckill/{voucherId}", Access::anyone, show_offer},
+        Route{"GET", "/voucher/seckill/{voucherId}/campaign", Access::anyone, list_campaign},
     };
     return routes;
 }

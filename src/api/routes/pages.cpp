@@ -4,8 +4,10 @@
 #include <fmt/core.h>
 
 #include "admin_pages.hpp"
+#include "api/demo_sales.hpp"
 #include "api/routes/order_replies.hpp"
 #include "demo_pages.hpp"
+#include "draw_pages.hpp"
 #include "purchase/test_logins.hpp"
 
 namespace seckill::api {
@@ -18,7 +20,10 @@ std::string_view type_of_page(std::string_view file) {
     return "text/javascript; charset=utf-8";
 }
 
-template <const auto& Files>
+/// The page of a draw also asks the drand relay that its reader names.
+enum class MayAsk : std::uint8_t { own_origin, any_origin };
+
+template <const auto& Files, MayAsk Reach = MayAsk::own_origin>
 Task<http::Response> show_page(const Call& call) {
     const auto wanted = call.parameter.empty() ? "index.html" : call.parameter;
     const auto file = std::ranges::find(Files, wanted, [](const auto& each) { return each.name; });
@@ -28,15 +33,18 @@ Task<http::Response> show_page(const Call& call) {
     co_return {
         .body = std::string{file->text},
         .content_type = type_of_page(wanted),
-        .headers =
-            "Content-Security-Policy: default-src 'self'; img-src 'self' data:; frame-ancestors 'none'\r\n"
-            "X-Content-Type-Options: nosniff\r\nCache-Control: no-cache\r\n"};
+        .headers = fmt::format(
+            "Content-Security-Policy: default-src 'self'; img-src 'self' data:; frame-ancestors 'none'{}\r\n"
+            "X-Content-Type-Options: nosniff\r\nCache-Control: no-cache\r\n",
+            Reach == MayAsk::any_origin ? "; connect-src *" : "")};
 }
 
 /// The pages link to each other relatively, which needs the slash. So does the redirection, for a proxy's
 /// prefix.
 Task<http::Response> add_slash(const Call& call) {
-    co_return {.status = 308, .headers = fmt::format("Location: {}/\r\n", call.request.path().substr(1))};
+    const auto path = call.request.path();
+    const auto query = std::string_view{call.request.target}.substr(path.size());
+    co_return {.status = 308, .headers = fmt::format("Location: {}/{}\r\n", path.substr(1), query)};
 }
 
 Reply create_demo_logins(const Call& call, Stores& stores) {
@@ -46,6 +54,17 @@ Reply create_demo_logins(const Call& call, Stores& stores) {
     boost::json::array tokens;
     for (std::int64_t index = 0; index < logins.count(); ++index) tokens.emplace_back(logins.token(index));
     return success(std::move(tokens));
+}
+
+Reply open_demo_sale(const Call& call, Stores& stores) {
+    const auto& fields = call.body();
+    DemoSale sale{.kind = parse_demo_kind(fields.filled_text("kind", 100))};
+    sale.stock = fields.integer("stock", 1, 1000).value_or(sale.stock);
+    if (const auto seconds = fields.integer("payWithin", 1, 3600))
+        sale.pay_within = std::chrono::seconds{*seconds};
+    if (const auto seconds = fields.integer("drawsIn", 1, 3600))
+        sale.draws_in = std::chrono::seconds{*seconds};
+    return success(number(create_demo_sale(stores, sale)));
 }
 
 Task<http::Response> pay_in_demo(const Call& call) {
@@ -68,9 +87,19 @@ std::span<const Route> console_routes() {
     return routes;
 }
 
+std::span<const Route> draw_page_routes() {
+    static constexpr std::array routes{
+        Route{"GET", "/draw", Access::anyone, add_slash},
+        Route{"GET", "/draw/", Access::anyone, show_page<draw_pages::files, MayAsk::any_origin>},
+        Route{"GET", "/draw/{file}", Access::anyone, show_page<draw_pages::files, MayAsk::any_origin>},
+    };
+    return routes;
+}
+
 std::span<const Route> demo_routes() {
     static constexpr std::array routes{
         Route{"POST", "/demo/sessions", Access::anyone, create_demo_logins},
+        Route{"POST", "/demo/sales", Access::anyone, open_demo_sale},
         Route{"POST", "/demo/orders/{orderId}/pay", Access::buyer, pay_in_demo},
         Route{"GET", "/demo", Access::anyone, add_slash},
         Route{"GET", "/demo/", Access::anyone, show_page<demo_pages::files>},

@@ -3,13 +3,13 @@
 
 #include <memory>
 
+#include "api/demo_sales.hpp"
 #include "cli/command.hpp"
 #include "cli/connections.hpp"
 #include "cli/output.hpp"
 #include "cli/service.hpp"
 #include "cli/words.hpp"
 #include "purchase/test_logins.hpp"
-#include "sales/edit.hpp"
 #include "tools/up/network.hpp"
 #include "tools/up/servers.hpp"
 
@@ -54,25 +54,21 @@ void check_free(const Settings::Endpoint& listener, std::string_view remedy) {
 }
 
 struct Demo {
-    SaleId sale{};
+    SaleId race{};
+    SaleId wait_list{};
+    SaleId draw{};
     std::string buyer_token;
 };
 
-/// Makes an open sale and a buyer who has not bought from it.
+/// Makes an open sale of each kind, and a buyer who has bought nothing.
 Demo make_demo(const Settings& settings) {
     ReadyStores stores{settings};
-    const auto now = std::chrono::floor<std::chrono::minutes>(current_time());
-    const Terms terms{.shop = 1,
-                      .title = "100元代金券 (demo)",
-                      .sub_title = "¥100 for ¥80",
-                      .pay_value = 8000,
-                      .actual_value = 10'000,
-                      .begin = now,
-                      .end = now + std::chrono::days{7},
-                      .pay_within = std::chrono::minutes{2}};
     const purchase::TestLogins login{1, purchase::TestLogins::Purpose::testing};
     login.create(stores);
-    return {granted(sales::create_voucher(stores, {.terms = terms, .stock = 600})), login.token(0)};
+    return {.race = api::create_demo_sale(stores, {.kind = api::DemoKind::race, .stock = 600}),
+            .wait_list = api::create_demo_sale(stores, {.kind = api::DemoKind::wait_list}),
+            .draw = api::create_demo_sale(stores, {.kind = api::DemoKind::draw}),
+            .buyer_token = login.token(0)};
 }
 
 void print_welcome(const Settings& settings, const Workspace& workspace, const std::optional<Demo>& demo) {
@@ -83,8 +79,11 @@ void print_welcome(const Settings& settings, const Workspace& workspace, const s
         text += fmt::format(
             "Buy a voucher:\n\n"
             "  curl -X POST -H 'authorization: {2}' {0}/voucher-order/seckill/{1}\n\n"
-            "Buyer's page  {0}/demo/?sale={1}\n",
-            shop, demo->sale, demo->buyer_token);
+            "Start here    {0}/demo/\n"
+            "A race        {0}/demo/?sale={1}\n"
+            "A wait list   {0}/demo/?sale={3}\n"
+            "A draw        {0}/demo/?sale={4}\n",
+            shop, demo->race, demo->buyer_token, demo->wait_list, demo->draw);
     }
     fmt::print(
         "{}Console       {}/console/\n"
@@ -146,7 +145,8 @@ void add_up(Command root) {
     command.option("--dir", options->folder, "Where the data and seckill.toml are kept; by default .seckill");
     command.option("--port", options->port,
                    "The HTTP port, 0 for any; by default the last one, at first 8081");
-    command.flag("--demo", options->demo, "Make a sale, and serve a buyer's page that needs no login");
+    command.flag("--demo", options->demo,
+                 "Make a race, a wait list and a draw, and serve a buyer's page that needs no login");
     command.runs([options, command] {
         try {
             up::serve_until_stopped(*options, command.config());

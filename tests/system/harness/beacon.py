@@ -29,6 +29,7 @@ class WebServer:
                 asked.append((self.path, status))
                 self.send_response(status)
                 self.send_header("Content-Length", str(len(body)))
+                self.send_header("Access-Control-Allow-Origin", "*")  # As drand's relays do.
                 self.end_headers()
                 self.wfile.write(body)
 

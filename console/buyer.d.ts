@@ -1,0 +1,79 @@
+// The parts of src/api/openapi.json that the buyer's page and the page of a draw read.
+declare namespace Shop {
+  /** Every outcome of a call, as a value. client.js says which codes it adds to those of the service. */
+  interface Reply<Data = unknown> {
+    /** Missing after a success. */
+    code?: string;
+    data?: Data;
+    /** The least time until the next call, from `Retry-After`, in milliseconds. */
+    retryAfter: number;
+    orderId?: string;
+    voucherId?: number;
+    state?: OrderState;
+    stock?: number;
+    maxQuantity?: number;
+  }
+
+  type Phase = "not_started" | "open" | "paused" | "sold_out" | "ended" | "delisted" | "taking_entries" | "drawing";
+
+  interface Offer {
+    id: number;
+    title: string;
+    subTitle?: string;
+    rules?: string;
+    sku?: string;
+    payValue: number;
+    actualValue: number;
+    stock: number;
+    waiting?: number;
+    loaded?: false;
+    state: Phase;
+    beginTime: string;
+    endTime: string;
+    drawTime?: string;
+    serverTime: string;
+    maxQuantity: number;
+    requiredGroup?: string;
+    mayRebuy: boolean;
+    waitList: boolean;
+  }
+
+  /** `unread` is the page's own: it knows the order's id, and nothing else yet. */
+  type OrderState =
+    | "unread" | "queued" | "unpaid" | "paid" | "redeemed" | "cancelled" | "expired" | "refunding" | "refunded"
+    | "rejected";
+
+  interface Order {
+    orderId: string;
+    state: OrderState;
+    quantity?: number;
+    payValue?: number;
+    payBy?: string;
+  }
+
+  interface Entry {
+    ticket: string;
+    quantity: number;
+    state: "entered" | "waiting" | "won" | "left" | "lost";
+    place?: number;
+    rank?: number;
+    orderId?: string;
+  }
+
+  /** What a buyer can ask of the shop. */
+  type Action = "buy" | "enter" | "leave" | "pay" | "cancel";
+
+  interface Draw {
+    drawTime?: string;
+    commitment: string;
+    entries?: number;
+    manifestHash?: string;
+    closedTime?: string;
+    beaconChain?: string;
+    beaconRound?: number;
+    secret?: string;
+    beaconSignature?: string;
+    seed?: string;
+    units?: number;
+  }
+}

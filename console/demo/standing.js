@@ -1,0 +1,114 @@
+// What follows from the facts: the sale's phase, what the buyer may do next, and whether a refusal is still true.
+// Nothing here touches the network or the page.
+
+/** @typedef {import("./visit.js").Visit} Visit */
+
+/**
+ * An order only moves forward. A reply that says otherwise is late, or came from Redis while MySQL was away.
+ * @type {Record<Shop.OrderState, number>}
+ */
+export const PROGRESS = {
+  unread: 0, queued: 1, unpaid: 2, paid: 3, refunding: 4,
+  cancelled: 5, expired: 5, rejected: 5, redeemed: 5, refunded: 5,
+};
+
+/** @param {Shop.Order} [order] */
+export const awaitsPayment = (order) => order?.state === "queued" || order?.state === "unpaid";
+
+/** @param {Shop.Order} [order] */
+export const isLive = (order) => order !== undefined && (PROGRESS[order.state] < 5 || order.state === "redeemed");
+
+/** @param {Shop.Entry} [entry] */
+export const isInLine = (entry) => entry?.state === "entered" || entry?.state === "waiting";
+
+/**
+ * The sale opens, draws and ends on the server's second, not at the next poll.
+ * @param {Shop.Offer} offer
+ * @param {number} now
+ * @returns {Shop.Phase}
+ */
+export function phaseOf({ state, stock, beginTime, drawTime, endTime }, now) {
+  if (state === "delisted") return state;
+  if (now >= Date.parse(endTime)) return "ended";
+  const begun = state === "not_started" && now >= Date.parse(beginTime);
+  if (drawTime && (begun || state === "taking_entries")) {
+    return now < Date.parse(drawTime) ? "taking_entries" : "drawing";
+  }
+  if (begun) return stock > 0 ? "open" : "sold_out";
+  return state;
+}
+
+/** @param {Visit} visit */
+export function hasForfeited({ offer, order }) {
+  return offer?.mayRebuy === false && (order?.state === "cancelled" || order?.state === "expired");
+}
+
+/**
+ * @param {Visit} visit
+ * @param {number} now
+ * @returns {{forward?: Shop.Action, back?: Shop.Action}} the step towards the voucher, and the one that gives it up
+ */
+export function stepsOf(visit, now) {
+  const { offer, order, entry, quantity, loginEnded } = visit;
+  if (!offer || loginEnded) return {};
+  // A free order is stored as paid.
+  if (awaitsPayment(order)) return (order?.payValue ?? offer.payValue) > 0 ? { forward: "pay", back: "cancel" } : {};
+  if (isLive(order) || hasForfeited(visit)) return {};
+  const phase = phaseOf(offer, now);
+  if (isInLine(entry)) return phase === "ended" ? {} : { back: "leave" };
+  if (phase === "open") return { forward: offer.waitList && quantity > offer.stock ? "enter" : "buy" };
+  return offer.waitList && ["taking_entries", "drawing", "sold_out"].includes(phase) ? { forward: "enter" } : {};
+}
+
+/**
+ * A text that changes when the action has taken effect, or has been overtaken by something else.
+ * @param {Visit} visit
+ * @param {Shop.Action} action
+ */
+export function effectOf({ order, entry }, action) {
+  if (action === "enter" || action === "leave") return `${entry?.ticket} ${isInLine(entry)}`;
+  return `${order?.orderId} ${awaitsPayment(order)}`;
+}
+
+/**
+ * The refusal of the buyer's last action, for as long as it is true.
+ * @param {Visit} visit
+ * @param {number} now
+ */
+export function standingRefusal(visit, now) {
+  const { refusal, offer, order, entry } = visit;
+  if (!refusal || !offer || visit.loginEnded) return undefined;
+  const phase = phaseOf(offer, now);
+  const holding = isLive(order) || isInLine(entry);
+  const { action, reply, effect } = refusal;
+
+  /** @type {Record<string, boolean | undefined>} */
+  const ofTheSale = {
+    sold_out: phase === "sold_out",
+    not_started: phase === "not_started",
+    paused: phase === "paused",
+    ended: phase === "ended",
+    no_such_sale: phase === "delisted",
+    draw_pending: phase === "taking_entries" || phase === "drawing",
+    not_enough: phase === "open" && offer.stock < refusal.quantity,
+    over_limit: offer.maxQuantity < refusal.quantity,
+    not_eligible: offer.requiredGroup !== undefined,
+    forfeited: !offer.mayRebuy,
+    no_line: !offer.waitList,
+    line_full: phase !== "ended" && phase !== "open",
+  };
+  const code = reply.code ?? "";
+  let stands;
+  if (code in ofTheSale) {
+    // Until the sale has been read again, the refusal is the newer fact.
+    stands = !holding && (refusal.newerThanOffer || ofTheSale[code]);
+  } else if (code === "campaign_limit") {
+    stands = holding || !visit.ownStandingKnown;
+  } else if (code === "already_paid") {
+    stands = order?.state === "paid";
+  } else {
+    const offered = Object.values(stepsOf(visit, now)).includes(action);
+    stands = effectOf(visit, action) === effect && (offered || code === "order_ended" || visit.ownStandingStale);
+  }
+  return stands ? refusal : undefined;
+}

@@ -1,0 +1,142 @@
+// What the page of a draw says, in English and Chinese.
+import { translator } from "./language.js";
+
+/** @satisfies {Record<string, [string, string]>} each begins with the part of the draw that it is about */
+const FINDINGS = {
+  "secret.ok": ["It is the one that the shop's commitment names.", "与商家公布的承诺值一致。"],
+  "secret.changed": ["The commitment is now {commitment}, not the one noted before the draw.", "承诺值现为 {commitment}，与开奖前记下的不同。"],
+  "secret.wrong": ["It hashes to {hash}, but the commitment is {commitment}.", "其哈希为 {hash}，而承诺值是 {commitment}。"],
+
+  "manifest.ok": ["The list has the published hash. Entries: {total}.", "名单与公布的哈希一致，共 {total} 条登记。"],
+  "manifest.changed": ["Its hash is now {manifestHash}, not the one noted before the draw.", "名单哈希现为 {manifestHash}，与开奖前记下的不同。"],
+  "manifest.wrong": ["The list of entries hashes to {hash}, not to {manifestHash}.", "名单的哈希为 {hash}，而公布的是 {manifestHash}。"],
+  "manifest.line": ["Line {line} is not a ticket and a quantity.", "第 {line} 行不是“签号 数量”的格式。"],
+  "manifest.order": ["Line {line} repeats a ticket or is out of order.", "第 {line} 行的签号重复或顺序有误。"],
+  "manifest.count": ["It has {found} entries, not {total}.", "名单有 {found} 条登记，而公布的是 {total} 条。"],
+
+  "beacon.ok": [
+    "Your relay has the same for round {round}, which came {seconds} s after the entries closed.",
+    "与您指定的中继的第 {round} 轮一致，该轮在登记截止 {seconds} 秒后才产生。",
+  ],
+  "beacon.none": [
+    "This draw used no public random value, so it does not prove that the shop itself kept from steering it.",
+    "本场未使用公共随机数，因此无法证明商家自己没有操纵结果。",
+  ],
+  "beacon.wellFormed": [
+    "The signature is well formed. To compare it with drand's round {round}, name a relay under “Check more”.",
+    "签名格式正确。如需与 drand 第 {round} 轮比对，请在“更多核验”中填写中继地址。",
+  ],
+  "beacon.noRound": ["There is a signature, but no round.", "有签名，却没有轮次。"],
+  "beacon.expected": ["This draw has none to compare with your relay's.", "本场没有可与中继比对的信标。"],
+  "beacon.chain": ["Its chain is not drand's quicknet.", "所用的链不是 drand 的 quicknet。"],
+  "beacon.damaged": ["The signature cannot be one of drand's.", "该签名不可能出自 drand。"],
+  "beacon.other": ["Your relay has another signature for round {round}.", "您指定的中继第 {round} 轮的签名与此不同。"],
+  "beacon.early": ["Round {round} did not come after the entries closed.", "第 {round} 轮并非在登记截止之后产生。"],
+
+  "seed.ok": ["It follows from the parts above.", "可由以上各项算出。"],
+  "seed.spoiled": ["One of its parts is wrong.", "其组成部分有误。"],
+  "seed.wrong": ["The parts above give {hash}, not {seed}.", "由以上各项算出 {hash}，而公布的是 {seed}。"],
+  "seed.wrongOrBeacon": [
+    "The parts above give {hash}, not {seed}. Or the beacon's signature is that of another round.",
+    "由以上各项算出 {hash}，而公布的是 {seed}。也可能是信标签名属于另一轮。",
+  ],
+
+  "ticket.wins": ["Ticket {ticket} has rank {rank} of {total}, asks for {quantity}, and wins.", "签号 {ticket} 在 {total} 条登记中排第 {rank} 名，申购 {quantity} 份，中签。"],
+  "ticket.waits": [
+    "Ticket {ticket} has rank {rank} of {total}, asks for {quantity}, and has to wait for units that come back.",
+    "签号 {ticket} 在 {total} 条登记中排第 {rank} 名，申购 {quantity} 份，未中签，进入候补。",
+  ],
+  "ticket.absent": [
+    "Ticket {ticket} was not in this draw. Check it for a typo. An entry that left, or came after the draw closed, is " +
+      "not listed. If neither is so, ask the shop.",
+    "签号 {ticket} 不在本场抽签名单中，请检查是否输错。已退出或截止后才登记的不在名单内；如均不属实，请联系商家。",
+  ],
+};
+
+/** @satisfies {Record<string, [string, string]>} */
+const PROBLEMS = {
+  "problem.no_such_sale": ["This address names no sale. It should end like /draw/?sale=10.", "此地址没有对应的活动，地址应形如 /draw/?sale=10。"],
+  "problem.no_draw": ["This sale has no draw, so there is nothing to check.", "本场不是抽签发售，无需核验。"],
+  "problem.unreachable": ["The shop does not answer, so nothing was checked. Try again in a moment.", "商店无响应，未能核验，请稍后重试。"],
+  "problem.download": ["The list of entries did not arrive whole, so nothing was checked. Try again.", "名单未能完整下载，未能核验，请重试。"],
+  "problem.tooLarge": ["The list of entries is larger than any real draw's (256 MB). Ask the shop.", "名单超过了 256 MB 的上限，请联系商家。"],
+  "problem.malformed": ["The shop's record has no usable “{detail}”. Ask the shop.", "商家公布的“{detail}”格式有误，请联系商家。"],
+  "problem.relay": [
+    "Your relay did not give round {detail}, so nothing was checked. Try another relay, or none.",
+    "您指定的中继未返回第 {detail} 轮，未能核验。请更换中继或留空。",
+  ],
+  "problem.browser": ["This browser could not run the check. Try again, or use the command below.", "浏览器未能完成核验。请重试，或使用下方的命令。"],
+  "problem.typed.ticket": ["A ticket has only letters and digits.", "签号只包含字母和数字。"],
+  "problem.typed.hash": ["A hash has 64 characters, each 0 to 9 or a to f.", "哈希应为 64 位，只含 0-9 和 a-f。"],
+  "problem.typed.relay": ["A relay's address is like https://api.drand.sh.", "中继地址应形如 https://api.drand.sh。"],
+};
+
+/** @satisfies {Record<string, [string, string]>} */
+const WORDS = {
+  "title": ["Check a draw", "核验抽签"],
+  "intro": [
+    "Your browser repeats the draw from what the shop has published. Your ticket is sent nowhere.",
+    "您的浏览器将根据商家公布的记录复算抽签，签号不会被发送到任何地方。",
+  ],
+  "insecure": [
+    "Browsers compute the hashes only for a page that came over https. Open this page with https, or use the command below.",
+    "浏览器只允许通过 https 打开的页面计算哈希。请改用 https 打开本页，或使用下方的命令。",
+  ],
+  "label.ticket": ["Your ticket (optional)", "您的签号（可不填）"],
+  "more": ["Check more", "更多核验"],
+  "label.commitment": ["The commitment, as noted before the draw", "开奖前记下的承诺值"],
+  "label.manifestHash": ["The manifest's hash, as noted before the draw", "开奖前记下的名单哈希"],
+  "label.relay": ["A drand relay that you trust", "您信任的 drand 中继"],
+  "start": ["Repeat the draw", "复算抽签"],
+  "stop": ["Stop", "停止"],
+  "progress": ["Repeating the draw", "复算进度"],
+  "progress.download": ["Fetching entries: {done} of {total}", "正在下载名单：{done} / {total}"],
+  "progress.rank": ["Ranking entries: {done} of {total}", "正在计算名次：{done} / {total}"],
+  "pending.open": [
+    "The draw is at {time}. This browser has noted the commitment, and will hold the shop to it when you come back.",
+    "将于 {time} 开奖。本浏览器已记下承诺值，开奖后回到本页即可比对。",
+  ],
+  "pending.closed": [
+    "Entries have closed, and the draw is not made yet. This browser has noted the manifest's hash. Try again in a minute.",
+    "登记已截止，尚未开奖。本浏览器已记下名单哈希，请稍后再试。",
+  ],
+
+  "verdict.repeats": ["The draw repeats. Units: {units}. Entries: {entries}. Winners: {winners}.", "复算一致：共 {units} 份，{entries} 条登记，{winners} 条中签。"],
+  "verdict.mismatch": [
+    "The draw does not repeat. What does not match: {parts}. Keep a copy of this page, and ask the shop.",
+    "复算不一致，不符的是：{parts}。请保存本页并联系商家。",
+  ],
+  "comma": [", ", "、"],
+  "part.secret": ["Secret", "密钥"],
+  "part.manifest": ["Manifest", "名单"],
+  "part.beacon": ["Beacon", "随机信标"],
+  "part.seed": ["Seed", "种子"],
+  "part.ticket": ["Ticket", "签号"],
+  "result.ok": ["Matches", "一致"],
+  "result.mismatch": ["Does not match", "不一致"],
+  "result.unchecked": ["Not checked", "未核验"],
+
+  "record": ["What the shop has published", "商家公布的记录"],
+  "field.drawTime": ["Time of the draw", "开奖时间"],
+  "field.commitment": ["Commitment: the hash of the secret", "承诺值（密钥的哈希）"],
+  "field.closedTime": ["Entries closed", "登记截止时间"],
+  "field.entries": ["Entries", "登记数"],
+  "field.manifestHash": ["Hash of the manifest, the list of entries", "名单哈希"],
+  "field.beaconRound": ["The beacon's round", "信标轮次"],
+  "field.beaconSignature": ["The beacon's signature", "信标签名"],
+  "field.secret": ["Secret", "密钥"],
+  "field.seed": ["Seed", "种子"],
+  "field.units": ["Units drawn", "抽取份数"],
+  "limits": ["What this does not prove", "本页不能证明什么"],
+  "limits.proof": [
+    "It shows that a ticket was in the draw, and its rank. It cannot show that each ticket is a different person, or " +
+      "that the orders went to the winners.",
+    "本页可以证明签号在名单中及其名次，但不能证明每个签号属于不同的人，也不能证明订单确实给了中签者。",
+  ],
+  "limits.page": ["This page comes from the shop. To check without trusting it, run:", "本页由商家提供。如不想依赖本页，可运行："],
+};
+
+/** @typedef {keyof typeof FINDINGS} Finding */
+/** @typedef {keyof typeof PROBLEMS extends `problem.${infer Why}` ? Why : never} Problem */
+
+export const t = translator({ ...FINDINGS, ...PROBLEMS, ...WORDS });

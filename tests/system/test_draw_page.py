@@ -1,0 +1,210 @@
+"""The public page of a draw in Chromium: on a real draw, and on those that a test publishes and spoils."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from harness import free_port
+from harness.beacon import SIGNATURES, Relay
+from harness.browser import HOSTILE, SlowLink, assert_accessible, assert_fits, button, tab_to, wait_on
+from harness.buyer_page import NARROW
+from harness.line import DrawSale, ranked, served, sha256
+from harness.publisher import CLOSED, SECRET, Publisher
+
+MANIFEST = "**/draw/manifest"
+
+
+@pytest.fixture
+def publisher(own):
+    return own(Publisher())
+
+
+def open_published(visitor, shop, publisher, **options):
+    """The shop serves the page, and the publisher's record stands in for its two routes."""
+    page = visitor.open(shop.server.port, "/draw/", **options)
+    page.context.route(
+        "**/10/draw", lambda route: route.fulfill(json={"success": True, "data": publisher.draw})
+    )
+    page.context.route(
+        MANIFEST, lambda route: route.fulfill(body=publisher.manifest, content_type="text/plain")
+    )
+    page.goto("/draw/?sale=10")
+    return page
+
+
+def repeat(page, timeout=30_000):
+    """Returns the parts that do not match."""
+    with page.expect_worker():
+        button(page, "Repeat the draw").click()
+    expect(page.get_by_role("listitem")).to_have_count(4, timeout=timeout)
+    return page.get_by_role("listitem").filter(has_text="Does not match").locator("strong").all_inner_texts()
+
+
+def says(page, words):
+    expect(page.get_by_role("status")).to_contain_text(words)
+
+
+def test_a_real_draw_repeats_by_keyboard_on_a_phone_without_the_console(make_shop, own, visitor):
+    relay = own(Relay())
+    admin = {"listen": f"127.0.0.1:{free_port()}"}
+    shop = make_shop(draw={"beacon": relay.url, "notice": "1s"}, admin=admin)
+    shop.serve()
+    assert shop.http.get("/console/").status == 404
+    sale = DrawSale(shop, 3, title=HOSTILE).join(*range(1, 13))
+    page = visitor.open(shop.server.port, f"/draw?sale={sale.id}", viewport=NARROW)
+    says(page, "This browser has noted the commitment")
+    expect(page.get_by_text(HOSTILE, exact=True)).to_be_visible()
+    assert_accessible(page)
+
+    ranking = sale.close().ranking()
+    ticket = page.get_by_label("Your ticket")
+    tab_to(page, ticket)
+    page.keyboard.type(f" {sale.told[ranking[2]]['ticket'].upper()} \n")
+    says(page, "The draw repeats. Units: 3. Entries: 12. Winners: 3.")
+    says(page, "has rank 3 of 12, asks for 1, and wins")
+    expect(ticket).to_be_focused()
+    for typed, words in [
+        (sale.told[ranking[3]]["ticket"], "has rank 4 of 12, asks for 1, and has to wait"),
+        ("nobody", "Ticket nobody was not in this draw"),
+        ("<b>", "A ticket has only letters and digits"),
+    ]:
+        ticket.fill(typed)
+        page.keyboard.press("Enter")
+        says(page, words)
+
+    ticket.fill(sale.told[ranking[0]]["ticket"])
+    button(page, "中文").click()
+    button(page, "复算抽签").click()
+    says(page, "排第 1 名")
+    assert_fits(page)
+    assert_accessible(page)
+
+    page.goto(f"/draw/?sale={shop.sale().id}")
+    says(page, "本场不是抽签发售")
+    page.goto("/draw/?sale=x")
+    says(page, "此地址没有对应的活动")
+
+
+def test_it_names_what_does_not_match_as_the_command_does(shop, visitor, publisher):
+    page = open_published(visitor, shop, publisher, color_scheme="dark")
+    assert repeat(page) == []
+    for field, part in [
+        ("secret", "Secret"),
+        ("manifestHash", "Manifest"),
+        ("seed", "Seed"),
+        ("beaconSignature", "Beacon"),
+        ("beaconChain", "Beacon"),
+    ]:
+        sound = publisher.draw[field]
+        publisher.draw[field] = f"{sound[:9]}{int(sound[9], 16) ^ 1:x}{sound[10:]}"
+        assert repeat(page) == [part] == [found.split()[0].title() for found in publisher.mismatches()]
+        says(page, f"What does not match: {part}.")
+        publisher.draw[field] = sound
+
+    lines = publisher.manifest.splitlines(keepends=True)
+    for changed, words in [
+        ([*lines, "zzz 1\n"], "It has 31 entries, not 30"),
+        ([lines[0], *lines[:-1]], "Line 2 repeats a ticket"),
+        ([*lines[:-1], lines[-1][:-1]], "Line 30 is not a ticket and a quantity"),
+    ]:
+        publisher.manifest = "".join(changed)
+        publisher.seal()
+        assert repeat(page) == ["Manifest"]
+        says(page, words)
+
+    publisher.draw["commitment"] = HOSTILE
+    assert repeat(page) == ["Secret", "Manifest"]
+    says(page, HOSTILE)
+    expect(page.locator("main :is(img, script)")).to_have_count(0)
+    assert_accessible(page)
+
+
+def test_what_the_browser_noted_and_a_relay_catch_a_draw_made_anew(shop, visitor, publisher, own):
+    drawn = publisher.draw
+    publisher.draw = {name: drawn[name] for name in ("commitment", "manifestHash")}
+    page = open_published(visitor, shop, publisher)
+    says(page, "has noted the manifest's hash")
+    publisher.draw = drawn | {"secret": "77" * 32, "commitment": sha256("77" * 32), "entries": 31}
+    publisher.manifest += "zzz 1\n"
+    publisher.seal()
+    page.reload()
+    assert repeat(page) == ["Secret", "Manifest"]
+
+    page.get_by_text("Check more", exact=True).click()
+    expect(page.get_by_label("The commitment")).to_have_value(sha256(SECRET))
+    page.get_by_label("The commitment").fill("")
+    page.get_by_label("The manifest's hash").fill("")
+    relay = own(Relay())
+    relay.genesis += CLOSED + 60 - relay.time_of(relay.number)
+    page.get_by_label("A drand relay").fill(f"{relay.url}/")
+    assert repeat(page) == []
+    says(page, "came 60 s after the entries closed")
+    relay.genesis -= 60
+    assert repeat(page) == ["Beacon"]
+    relay.genesis += 60
+    publisher.draw["beaconSignature"] = SIGNATURES[42]
+    publisher.seal()
+    assert repeat(page) == ["Beacon"]
+    relay.instead = {"round": 7}
+    button(page, "Repeat the draw").click()
+    says(page, "Your relay did not give round 123")
+    visitor.errors[:] = [error for error in visitor.errors if not error.startswith(f"asked for {relay.url}/")]
+
+
+def test_trouble_is_never_called_a_mismatch_and_loses_nothing_typed(make_shop, visitor):
+    shop = make_shop(mysql={"timeout": "1s"})
+    shop.serve()
+    sale = DrawSale(shop, 1).join(1).close()
+    sale.ranking()
+    page = visitor.open(shop.server.port, f"/draw/?sale={sale.id}#{sale.told[1]['ticket']}")
+    slow = SlowLink(page, MANIFEST, times=2)
+    button(page, "Repeat the draw").dblclick()
+    slow.wait()
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    assert_accessible(page)
+    slow.drop()
+    says(page, "did not arrive whole, so nothing was checked")
+
+    button(page, "Repeat the draw").click()
+    slow.wait()
+    wait_on(page, lambda: button(page, "Stop").click() or button(page, "Repeat the draw").is_visible())
+    with shop.mariadb.frozen(), page.expect_response(lambda reply: reply.url.endswith("/draw")) as busy:
+        button(page, "Repeat the draw").click()
+    assert busy.value.json()["code"] == "busy"
+    says(page, "has rank 1 of 1, asks for 1, and wins")
+    visitor.errors[:] = [error for error in visitor.errors if "ERR_FAILED" not in error]
+
+
+def test_plain_http_is_told_that_it_needs_https(shop, visitor):
+    page = visitor.open(shop.server.port, "/draw/")
+    sale = DrawSale(shop, 1)
+
+    def from_the_shop(route):
+        route.fulfill(
+            response=route.fetch(url=route.request.url.replace("http://shop.test", shop.server.url))
+        )
+
+    page.route("http://shop.test/**", from_the_shop)
+    page.goto(f"http://shop.test/draw/?sale={sale.id}")
+    expect(page.get_by_text("Open this page with https")).to_be_visible()
+    expect(page.get_by_text(f"seckill draw verify http://shop.test{sale.path}")).to_be_visible()
+    expect(page.get_by_label("Your ticket")).to_be_hidden()
+    visitor.errors[:] = [error for error in visitor.errors if "asked for http://shop.test/" not in error]
+
+
+@pytest.mark.parametrize("entries", [20_000, pytest.param(1_000_000, marks=pytest.mark.long)])
+def test_a_large_draw(shop, visitor, own, entries):
+    publisher = own(Publisher(entries))
+    ranking = ranked(publisher.draw["seed"], publisher.quantities)
+    publisher.draw["units"] = entries // 100
+    winners = served([(ticket, publisher.quantities[ticket]) for ticket in ranking], entries // 100)
+    page = open_published(visitor, shop, publisher)
+    page.evaluate(
+        "window.shown = new Set(); setInterval(() => shown.add(document.querySelector('progress')?.value))"
+    )
+    page.get_by_label("Your ticket").fill(ranking[entries // 2])
+    assert repeat(page, timeout=300_000) == []
+    says(page, re.compile(f"Winners: {len(winners):,}.*has rank {entries // 2 + 1:,} of {entries:,}"))
+    if entries == 1_000_000:
+        assert page.evaluate("shown.size") > 10
