@@ -175,9 +175,11 @@ Answer<Changed> change_order(Stores& stores, const ChangeRequest& request) {
     if (attempt) release(stores, attempt->owed);
     if (changed) return std::move(*changed);
     // The key was known, so this very request has been carried out before.
-    return find_order(stores, request.order, request.buyer).map([](Order order) {
-        return Changed{std::move(order)};
+    stores.transact([&] {
+        found = find_order(stores, request.order, request.buyer);
+        return false;
     });
+    return found.map([](const Order& order) { return Changed{order}; });
 }
 
 std::vector<std::optional<GroupAnswer>> change_orders(Stores& stores,

@@ -72,12 +72,14 @@ Answer<std::int64_t> restock(Stores& stores, SaleId id, std::int64_t delta, std:
     if (*recorded < 0)
         return deny(*recorded == refused_above_limit ? Denial::above_limit : Denial::below_sold);
 
+    std::optional<std::int64_t> total;
     stores.transact([&] {
         auto sale = lock_sale(stores.mysql, id);
         if (sale && sale->restock_number == *recorded) require_restock_finished(stores, *sale);
+        // In the transaction, because a MySQL that went back after it would make a refusal of this.
+        total = stores.mysql.value(statement(sql::total_if_applied, id, *recorded));
         return true;
     });
-    const auto total = stores.mysql.value(statement(sql::total_if_applied, id, *recorded));
     if (!total) return deny(Denial::below_sold);
     return *total;
 }

@@ -43,7 +43,10 @@ Reply apply_edit(const Call& call, Stores& stores, const Edit& edit) {
     const auto edited = sales::edit_sale(stores, call.id<SaleId>(), edit, call.actor);
     if (!edited) return tl::unexpected{edited.error()};
     ++call.context.shared.edits;
-    return show_sale(call, stores);
+    auto shown = show_sale(call, stores);
+    // A refusal would say that nothing has changed.
+    if (!shown) throw std::runtime_error{"MySQL no longer has the sale"};
+    return shown;
 }
 
 Reply edit_sale(const Call& call, Stores& stores) {
@@ -73,7 +76,7 @@ Reply pause_sale(const Call& call, Stores& stores) {
     ++call.context.shared.edits;
     std::optional<Reply> shown;
     if (*saved) try_and_log("sale_not_seen", [&] { shown = show_sale(call, stores); });
-    if (shown) return std::move(*shown);
+    if (shown && *shown) return std::move(*shown);
     auto response = success({{"id", number(id)}, {"state", "paused"}});
     add_warnings(response,
                  {"The sale is paused. MySQL did not answer, so the rest of the sale cannot be shown."});
