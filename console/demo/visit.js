@@ -10,6 +10,9 @@ const TRIES_WHILE_BUSY = 3;
 const LONGEST_RETRY_MS = 5000; // After a longer wait the buyer decides again.
 const SLOW_REPLY_MS = 1500;
 
+/** @type {Record<string, Shop.Phase>} */
+const PHASE_TOLD_BY = { paused: "paused", ended: "ended", no_such_sale: "delisted" };
+
 /** @typedef {{action: Shop.Action, quantity: number, effect: string}} Attempt `effect` is from before it */
 /** @typedef {Attempt & {reply: Shop.Reply, newerThanOffer: boolean}} Refusal */
 
@@ -191,6 +194,7 @@ export class Visit {
     } else if (isUnknown(reply) || code === "no_entry" || code === "no_such_order") {
       this.#expectChange();
     } else if (!isBusy(reply)) {
+      if (this.offer) this.offer.state = PHASE_TOLD_BY[code ?? ""] ?? this.offer.state;
       this.#polls.offer.wake();
     }
     // A duplicate is no bad news: it names the order that the buyer wanted.

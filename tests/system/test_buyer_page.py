@@ -128,7 +128,7 @@ def test_each_refusal_says_what_to_do_and_goes_when_it_is_no_longer_true(visit, 
     sale = up.sale(2, maxQuantity=3)
     tab = visit(sale)
 
-    def refused_after(change, words):
+    def refused_after(change, words, label="Buy now"):
         """The page hears of the change only through its refusal."""
         tab.offers("Buy now")
         held = SlowLink(tab.page, OFFERS, sent=True)
@@ -138,6 +138,8 @@ def test_each_refusal_says_what_to_do_and_goes_when_it_is_no_longer_true(visit, 
         tab.press("Buy now")
         expect(tab.alert).to_contain_text(words)
         held.release()
+        expect(tab.main).to_have_text(label)
+        expect(tab.alert).to_contain_text(words)
         return result
 
     def goes_after(change):
@@ -148,15 +150,15 @@ def test_each_refusal_says_what_to_do_and_goes_when_it_is_no_longer_true(visit, 
     def edit(**fields):
         return lambda: up.edit(sale, **fields)
 
-    for change, words, undo in [
-        (edit(beginTime=in_seconds(600)), "Wait for the countdown", edit(beginTime=in_seconds(-60))),
-        (edit(endTime=in_seconds(-1)), "The sale has ended", edit(endTime=in_seconds(600))),
-        (edit(status=2), "has withdrawn this sale", edit(status=1)),
-        (edit(requiredGroup="gold"), "a group that you are not in", edit(requiredGroup=None)),
-    ]:
-        refused_after(change, words)
-        goes_after(undo)
-    refused_after(lambda: up.admin.post(f"/admin/sales/{sale}/pause").ok(), "The sale is paused")
+    refused_after(edit(beginTime=in_seconds(600)), "Wait for the countdown", "Not started")
+    goes_after(edit(beginTime=in_seconds(-60)))
+    refused_after(edit(endTime=in_seconds(-1)), "The sale has ended", "Ended")
+    goes_after(edit(endTime=in_seconds(600)))
+    refused_after(edit(status=2), "has withdrawn this sale", "Not on offer")
+    goes_after(edit(status=1))
+    refused_after(edit(requiredGroup="gold"), "a group that you are not in")
+    goes_after(edit(requiredGroup=None))
+    refused_after(lambda: up.admin.post(f"/admin/sales/{sale}/pause").ok(), "The sale is paused", "Paused")
     goes_after(lambda: up.admin.post(f"/admin/sales/{sale}/resume").ok())
 
     quantity = tab.page.get_by_label("Quantity")
@@ -166,7 +168,7 @@ def test_each_refusal_says_what_to_do_and_goes_when_it_is_no_longer_true(visit, 
     refused_after(lambda: up.rival(sale), "Only 1 left, so nothing was ordered. Choose fewer")
     quantity.select_option("1")
     expect(tab.alert).to_be_empty()
-    last = refused_after(lambda: up.rival(sale), "Somebody was faster")
+    last = refused_after(lambda: up.rival(sale), "Somebody was faster", "Sold out")
     expect(tab.stock).to_have_text("Sold out0 left")
     up.cancel(last)
     tab.comes_to_show(tab.stock, "1 left")
@@ -427,11 +429,20 @@ def test_what_was_confirmed_stays_while_mysql_is_stopped(visit, up):
     with up.stopped("mariadbd"):
         late.press("Buy now")
         expect(late.status).to_contain_text("You won")
-        # Redis alone answers, and to Redis every order is still queued.
-        with tab.page.expect_response(lambda reply: PURCHASE.search(reply.url) and "queued" in reply.text()):
+        with tab.page.expect_response(PURCHASE):
             tab.come_back()
         expect(tab.main).to_have_text("Paid")
     late.comes_to_show(late.status, "Unpaid")
+
+    # That reply was `busy`, or came from Redis alone, to which every order is still queued. Here is each.
+    queued = {"success": True, "data": up.orders(sale)[0] | {"state": "queued"}}
+    replies = [{"success": False, "code": "busy"}]
+    tab.page.route(PURCHASE, lambda route: route.fulfill(json=replies[-1]))
+    tab.comes_to_show(tab.alert, "What was confirmed still stands")
+    expect(tab.main).to_have_text("Paid")
+    replies.append(queued)
+    tab.come_back()
+    expect(tab.alert).to_be_empty()
     expect(tab.main).to_have_text("Paid")
 
 

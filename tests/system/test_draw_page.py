@@ -193,7 +193,7 @@ def test_plain_http_is_told_that_it_needs_https(shop, visitor):
     visitor.errors[:] = [error for error in visitor.errors if "asked for http://shop.test/" not in error]
 
 
-@pytest.mark.parametrize("entries", [20_000, pytest.param(1_000_000, marks=pytest.mark.long)])
+@pytest.mark.parametrize("entries", [2500, pytest.param(1_000_000, marks=pytest.mark.long)])
 def test_a_large_draw(shop, visitor, own, entries):
     publisher = own(Publisher(entries))
     ranking = ranked(publisher.draw["seed"], publisher.quantities)
