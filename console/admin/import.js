@@ -2,10 +2,11 @@
 import { importSales } from "./api.js";
 import { h } from "./dom.js";
 import { field, form, invalid, select } from "./form.js";
-import { NOTHING, count, money, period } from "./format.js";
+import { NOTHING, count, money } from "./format.js";
 import { asFailure } from "./http.js";
 import { backTo, saleLink, sheet, toQuery } from "./lists.js";
 import { SALE_FIELDS, isChosen, labelOf, showValue } from "./sale-fields.js";
+import { periodCell } from "./standing.js";
 import { badge, button, callout, heading, hint, loose, table, toast } from "./widgets.js";
 import { t } from "./words.js";
 
@@ -106,8 +107,8 @@ function report({ data, warnings = [] }, create) {
       },
       {
         label: t("sale.window"),
-        cell: ({ beginTime, endTime }) => (beginTime && endTime ? h("span", { class: "period" },
-          period({ beginTime, endTime }), " ", Date.parse(endTime) <= Date.now() && badge("ended")) : NOTHING),
+        cell: ({ beginTime, endTime }) => (beginTime && endTime ? h("span", { class: "badges" },
+          periodCell({ beginTime, endTime }), " ", Date.parse(endTime) <= Date.now() && badge("ended")) : NOTHING),
       },
       { label: t("field.payValue"), cell: ({ payValue }) => money(payValue), numeric: true },
       { label: t("field.actualValue"), cell: (sale) => money(sale.actualValue ?? sale.payValue), numeric: true },

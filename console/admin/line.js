@@ -65,7 +65,7 @@ function drawCard(id, draw) {
 /** @param {Entry[]} entries */
 function entryTable(entries) {
   return table(entries, [
-    { label: t("buyer"), cell: (entry) => h("span", { class: "loose" }, buyerLink(entry)) },
+    { label: t("buyer"), cell: (entry) => h("span", { class: "loose needs-label" }, buyerLink(entry)) },
     { label: t("state"), cell: ({ state }) => badge(state) },
     { label: t("line.place"), cell: ({ place }) => count(place), numeric: true },
     { label: t("line.rank"), cell: ({ rank }) => count(rank), numeric: true },

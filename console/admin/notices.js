@@ -46,6 +46,7 @@ function stuckNotice() {
 /** @param {import("./feed.js").Feed} feed */
 function staleNotice({ updated, failure }) {
   const explained = isDown("mysql") || isDown("redis");
+  if (explained && !updated) return undefined;
   return h("p", { "data-tone": "warn" },
     h("strong", {}, updated ? t("feed.since", { time: clock(updated) }) : t("feed.never")), " ",
     !explained && `${failure ? explain(failure) : t("feed.slow")} `, t("feed.retrying"));

@@ -31,7 +31,7 @@ function view({ losses, orders, orderCount, voucherIds }, confirmLoss) {
   const held = losses.filter(({ state }) => state === "held").at(-1);
   return [
     sheet(table(losses, [
-      { label: t("recovery.noticed"), cell: ({ noticed }) => moment(noticed) },
+      { label: t("recovery.noticed"), cell: ({ noticed }) => h("span", { class: "needs-label" }, moment(noticed)) },
       { label: t("state"), cell: ({ state }) => badge(state) },
       { label: t("recovery.keptUntil"), cell: ({ keptUntil }) => moment(keptUntil) },
       { label: t("recovery.restored"), cell: ({ restored }) => count(restored), numeric: true },

@@ -2,9 +2,9 @@
 import { listSales } from "./api.js";
 import { h } from "./dom.js";
 import { field, form, select } from "./form.js";
-import { money, parseId, period } from "./format.js";
+import { money, parseId } from "./format.js";
 import { campaignLink, liveRegion, loadPage, pick, rememberPlace, searchCard, sheet } from "./lists.js";
-import { stateCell, stockCell } from "./standing.js";
+import { periodCell, stateCell, stockCell } from "./standing.js";
 import { empty, heading, table } from "./widgets.js";
 import { SALE_STATES, t } from "./words.js";
 
@@ -84,7 +84,7 @@ function salesTable(sales) {
         sale.campaign && campaignLink(sale.campaign), sale.sku && h("bdi", {}, sale.sku))),
     },
     { label: t("state"), cell: stateCell },
-    { label: t("sale.window"), cell: (sale) => h("span", { class: "period" }, period(sale)) },
+    { label: t("sale.window"), cell: periodCell },
     { label: t("field.payValue"), cell: (sale) => money(sale.payValue), numeric: true },
     { label: t("sale.left"), cell: stockCell, numeric: true },
   ]);

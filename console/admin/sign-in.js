@@ -4,15 +4,18 @@ import { field, form, invalid } from "./form.js";
 import { asFailure } from "./http.js";
 import { t } from "./words.js";
 
+/** One for all drawings of the page: a change of language keeps what is in it, and no draft of it is stored. */
+const token = h("input", { name: "token", type: "password", autocomplete: "current-password", autofocus: true });
+
 export function signInPage() {
-  const token = h("input", { name: "token", type: "password", autocomplete: "current-password", autofocus: true });
+  token.removeAttribute("aria-invalid");
   return h("section", { class: "card sign-in" },
     h("img", { src: "logo.svg", alt: "" }),
     h("h1", {}, t("signIn.title")),
     form({
       fields: [field(t("signIn.token"), token, { hint: t("signIn.hint"), wide: true })],
       action: t("signIn"),
-      submit: (entries) => signIn(entries.required("token", unwrap, "")).catch((error) => {
+      submit: (entries) => signIn(entries.required("token", unwrap, "")).then(() => (token.value = ""), (error) => {
         throw asFailure(error).status === 401 ? invalid("token", t("signIn.wrong")) : error;
       }),
     }));

@@ -1,6 +1,6 @@
 // What is known of a sale. Without Redis the service falls back on MySQL's stock, which lacks the latest wins.
 import { h } from "./dom.js";
-import { NOTHING, count } from "./format.js";
+import { NOTHING, count, period } from "./format.js";
 import { isDown } from "./status.js";
 import { badge, meter } from "./widgets.js";
 
@@ -21,6 +21,15 @@ export function statesOf(sale) {
 
 /** @param {Sale} sale */
 export const stateCell = (sale) => h("span", { class: "badges" }, ...statesOf(sale).map(badge));
+
+/**
+ * It breaks between its two times, and never inside a date.
+ * @param {{beginTime: string, endTime: string}} sale
+ */
+export function periodCell(sale) {
+  const [begin, end] = period(sale).split(" – ");
+  return h("span", { class: "period" }, h("span", {}, `${begin} –`), " ", h("span", {}, end));
+}
 
 /** @param {Sale} sale */
 export function stockCell(sale) {

@@ -118,7 +118,10 @@ def test_mistakes_are_explained_where_they_were_made_and_nothing_typed_is_lost(v
     page.keyboard.press("Enter")
     expect(field(page, "Admin token")).to_have_accessible_description(re.compile("does not know"))
     field(page, "Admin token").fill(f' "{shop.admin_token}" ')
-    page.keyboard.press("Enter")
+    button(page, "中文").click()
+    button(page, "登录").click()
+    button(page, "退出").wait_for()
+    button(page, "English").click()
 
     page.get_by_text("More rules").click()
     good = TEA | {"Draw at": ""}
@@ -165,6 +168,7 @@ def test_mistakes_are_explained_where_they_were_made_and_nothing_typed_is_lost(v
     go(page, "/sales/new")
     expect(field(page, "Price (¥)")).to_be_empty()
     button(page, "Sign out").click()
+    expect(field(page, "Admin token")).to_be_empty()
     page.reload()
     expect(field(page, "Admin token")).to_be_visible()
     visitor.expect_failed_requests("40[01]|net::ERR")
