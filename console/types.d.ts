@@ -25,7 +25,6 @@ interface Envelope<Data> {
   success: boolean;
   data: Data;
   next?: string;
-  orderId?: string;
   repeated?: boolean;
   warnings?: string[];
   problems?: { cause: string; row?: number; column?: string }[];

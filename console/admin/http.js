@@ -11,7 +11,6 @@ export class Failure extends Error {
     this.status = status;
     this.code = reply.code ?? (status === 401 ? "unauthorized" : "unreachable");
     this.field = reply.field;
-    this.orderId = reply.orderId;
     this.problems = reply.problems;
   }
 }

@@ -15,7 +15,6 @@ export const ORDERS_WORDS = {
 
   "order": ["Order", "订单"],
   "order.title": ["Order {id}", "订单 {id}"],
-  "order.voucherId": ["Sale id", "活动 ID"],
   "order.payType": ["Paid with", "支付方式"],
   "order.payBy": ["Pay by", "支付截止"],
   "order.payTime": ["Paid at", "支付时间"],
