@@ -178,7 +178,7 @@ def test_trouble_is_never_called_a_mismatch_and_loses_nothing_typed(make_shop, v
 
 def test_plain_http_is_told_that_it_needs_https(shop, visitor):
     page = visitor.open(shop.server.port, "/draw/")
-    sale = DrawSale(shop, 1)
+    sale = DrawSale(shop, 1, title="Fetched last")
 
     def from_the_shop(route):
         route.fulfill(
@@ -187,6 +187,7 @@ def test_plain_http_is_told_that_it_needs_https(shop, visitor):
 
     page.route("http://shop.test/**", from_the_shop)
     page.goto(f"http://shop.test/draw/?sale={sale.id}")
+    expect(page.get_by_text("Fetched last")).to_be_visible()
     expect(page.get_by_text("Open this page with https")).to_be_visible()
     expect(page.get_by_text(f"seckill draw verify http://shop.test{sale.path}")).to_be_visible()
     expect(page.get_by_label("Your ticket")).to_be_hidden()

@@ -62,6 +62,9 @@ class Visitor:
     def close(self):
         errors = [error for error in self.errors if not any(each.match(error) for each in self._excused)]
         for context in self.browser.contexts:
+            # A route that is still being answered would fail in the next test.
+            for routed in (*context.pages, context):
+                routed.unroute_all(behavior="ignoreErrors")
             context.close()
         assert errors == []
 
