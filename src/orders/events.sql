@@ -23,8 +23,10 @@ DELETE FROM ? WHERE last_sequence <= ?;
 
 -- name: gap_is_final
 -- Between the numbers ?1 and ?2, of which the second was written at ?3: it is old, pruned, or left by a recovery.
-SELECT ?3 < NOW() - INTERVAL 1 HOUR OR NOT EXISTS (SELECT 1 FROM seckill_event WHERE last_sequence <= ?1)
-    OR EXISTS (SELECT 1 FROM seckill_loss WHERE state > 0 AND kept_sequence < ?2 - 1 AND lost_sequence >= ?2 - 1);
+-- That recovery may have filled a part of it since the caller read the events.
+SELECT (?3 < NOW() - INTERVAL 1 HOUR OR NOT EXISTS (SELECT 1 FROM seckill_event WHERE last_sequence <= ?1)
+        OR EXISTS (SELECT 1 FROM seckill_loss WHERE state > 0 AND kept_sequence < ?2 - 1 AND lost_sequence >= ?2 - 1))
+   AND NOT EXISTS (SELECT 1 FROM seckill_event WHERE last_sequence > ?1 AND last_sequence < ?2);
 
 -- name: awaits_rebuild
 SELECT needs_rebuild AND NOT IF(ruled, retired_with_rules, retired) FROM seckill_sale WHERE voucher_id = ?;

@@ -22,6 +22,7 @@
 #include "store/mysql/sale_rows.hpp"
 #include "store/redis/holders.hpp"
 #include "store/redis/live_sale.hpp"
+#include "reconcile/recovery.hpp"
 
 namespace seckill::reconcile {
 namespace {
@@ -115,6 +116,7 @@ private:
             line::store_missing_entries(stores_, *sale, record, /*only_of_draw=*/false,
                                         [&] { closed.touch(); });
         }
+        finish_recovery_of(stores_, closed.place());
         if (const auto stock = orders_[closed.id()].stock) correct_stock(closed.id(), stock);
     }
 

@@ -37,7 +37,7 @@ public:
         check_holders_survived();
         retire_lost_sale_ids();
         const auto state = missing_ == 0 ? LossState::restored : LossState::held;
-        mysql_.execute(statement(sql::rebuild_every_sale)
+        mysql_.execute(statement(sql::rebuild_every_sale, lost_orders())
                            .then(statement(sql::finish_loss, state, restored_, missing_, id_)));
         log::warn(missing_ == 0 ? "records_restored" : "recovery_hold",
                   {{"restored", restored_}, {"missing", missing_}});
@@ -93,13 +93,14 @@ private:
         }
     }
 
+    [[nodiscard]] bool lost_orders() const { return lost_.sequence - kept_.sequence > replay_.order_events(); }
+
     /// Stored orders and entries are not journalled. They come back from their sale's keys, if Redis has
     /// those.
     void check_holders_survived() {
-        const bool orders_lost = lost_.sequence - kept_.sequence > replay_.order_events();
         for_unretired_sales(mysql_, [&](std::span<const Sale> sales) {
             for (const auto& sale : sales) {
-                if (sale.generation > 0 && (orders_lost || sale.terms.wait_list) &&
+                if (sale.generation > 0 && (lost_orders() || sale.terms.wait_list) &&
                     !inspect(stores_.redis, sale.place()).consistent())
                     missing_ = std::max<std::int64_t>(missing_, 1);
             }
@@ -167,6 +168,19 @@ bool recover(Stores& stores) {
     return true;
 }
 
+void finish_recovery_of(Stores& stores, Place sale) {
+    bool lost = false;
+    stores.transact([&] {
+        if (stores.mysql.value(statement(sql::is_only_in_redis, sale.sale)) != 1) return false;
+        lost = !inspect(stores.redis, sale).known;
+        stores.mysql.execute(lost ? statement(sql::hold_latest_loss) : statement(sql::clear_only_in_redis, sale.sale));
+        return true;
+    });
+    if (!lost) return;
+    log::warn("recovery_hold", {{"sale", sale.sale}});
+    throw WentBack{"Redis lost the sale before MySQL had its orders back; see `seckill recover`"};
+}
+
 Recovery describe_recovery(MySql& mysql) {
     Recovery recovery;
     mysql.query(statement(sql::select_losses), [&](Row row) {
@@ -199,8 +213,9 @@ std::optional<LossState> unsettled_loss(MySql& mysql) {
 
 void accept_loss(Stores& stores, std::string_view actor) {
     stores.transact([&] {
-        if (stores.mysql.execute(statement(sql::accept_losses, actor)) > 0)
-            log::warn("loss_accepted", {{"by", actor}});
+        if (stores.mysql.execute(statement(sql::accept_losses, actor)) == 0) return false;
+        stores.mysql.execute(statement(sql::clear_only_in_redis, std::optional<SaleId>{}));
+        log::warn("loss_accepted", {{"by", actor}});
         return true;
     });
 }

@@ -18,7 +18,18 @@ INSERT INTO tb_voucher (id, title, pay_value, actual_value) VALUES (?, '', 0, 0)
 DELETE FROM tb_voucher WHERE id = ?;
 
 -- name: rebuild_every_sale
-UPDATE seckill_sale SET needs_rebuild = TRUE WHERE generation > 0;
+-- The argument says whether stored orders were lost.
+UPDATE seckill_sale SET needs_rebuild = TRUE, only_in_redis = only_in_redis OR ? OR wait_list WHERE generation > 0;
+
+-- name: is_only_in_redis
+SELECT only_in_redis FROM seckill_sale WHERE voucher_id = ?;
+
+-- name: clear_only_in_redis
+-- NULL: of every sale.
+UPDATE seckill_sale SET only_in_redis = FALSE WHERE only_in_redis AND (?1 IS NULL OR voucher_id = ?1);
+
+-- name: hold_latest_loss
+UPDATE seckill_loss SET state = 1, missing = GREATEST(missing, 1) WHERE state > 0 ORDER BY id DESC LIMIT 1;
 
 -- name: finish_loss
 UPDATE seckill_loss SET state = ?, restored = ?, missing = ? WHERE id = ?;

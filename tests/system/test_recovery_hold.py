@@ -207,3 +207,23 @@ def test_with_nothing_lost_there_is_nothing_to_accept(shop):
     assert shop.run("recover").ok().stdout
     shop.run("recover", "--accept-loss").ok()
     assert losses(shop) == []
+
+
+def test_a_redis_that_is_wiped_before_the_lost_orders_are_stored_again_ends_in_the_hold(idle_shop):
+    shop = idle_shop
+    shop.serve("gateway,relay,writer")
+    sale = shop.sale(stock=2)
+    dump = Dump(shop)
+    sale.buy_when_available(1).stored()
+    dump.restore()
+    eventually(lambda: shop.run("recover").status == 0 and losses(shop))
+    assert ([loss["state"] for loss in losses(shop)], sale.rows()) == (["restored"], [])
+
+    shop.redis.flushall()
+    shop.serve("keeper")
+    assert await_hold(shop)["missing"] == 1
+    assert sale.buy(2).code == "busy"
+
+    shop.run("recover", "--accept-loss").ok()
+    assert sale.buy_when_available(2).success
+    assert [loss["state"] for loss in losses(shop)] == ["accepted"]

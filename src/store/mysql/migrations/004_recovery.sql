@@ -52,4 +52,7 @@ CREATE TABLE IF NOT EXISTS seckill_set_aside_order (
     PRIMARY KEY (voucher_id, id)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
 
-ALTER TABLE seckill_sale ADD COLUMN closed_by_hand BOOLEAN NOT NULL DEFAULT FALSE;
+-- `only_in_redis`: MySQL went back, and may lack orders or entries of the sale until its next rebuild has stored them.
+ALTER TABLE seckill_sale
+    ADD COLUMN closed_by_hand BOOLEAN NOT NULL DEFAULT FALSE,
+    ADD COLUMN only_in_redis BOOLEAN NOT NULL DEFAULT FALSE;
