@@ -1,4 +1,5 @@
 #include "api/lanes.hpp"
+#include "store/batcher.hpp"
 
 namespace seckill::api {
 namespace {
@@ -28,9 +29,9 @@ Lanes::Lanes(int loops, const StoreOptions& options)
              Workers{"audits", loops > 0 ? 2 : 0, options},
              Workers{"pauses", loops > 0 ? 2 : 0, with_timeout(options, std::chrono::seconds{1})},
              Workers{"status", loops > 0 ? 1 : 0, for_probing(options)},
-             Workers{"polls", loops, with_timeout(options, std::chrono::seconds{3})},
+             Workers{"polls", batches_away * loops, with_timeout(options, std::chrono::seconds{3})},
              Workers{"searches", loops > 0 ? 2 : 0, options},
-             Workers{"groups", 2 * loops, for_groups(options)}} {}
+             Workers{"groups", 2 * batches_away * loops, for_groups(options)}} {}
 
 void Lanes::stop() {
     for (auto& lane : lanes_) lane.stop();

@@ -10,7 +10,7 @@ namespace {
 metrics::Histogram poll_batch = metrics::batch_size("poll");
 metrics::Histogram change_batch = metrics::batch_size("change");
 
-/// One batch of each kind is away at a time, so however many poll, purchases keep their share of the loop.
+/// Few batches are away at a time, so however many poll, purchases keep their share of the loop.
 constexpr BatchLimits poll_limits{.size = 256, .waiting = 4096, .patience = std::chrono::seconds{1}};
 constexpr BatchLimits change_limits{.size = 512, .waiting = 20'000, .patience = std::chrono::seconds{10}};
 

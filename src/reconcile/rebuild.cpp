@@ -14,6 +14,7 @@
 #include "orders/release.hpp"
 #include "reconcile/audit.hpp"
 #include "reconcile/lost_wins.hpp"
+#include "reconcile/recovery.hpp"
 #include "reconcile/reload.hpp"
 #include "sales/actions.hpp"
 #include "sales/edit.hpp"
@@ -22,7 +23,6 @@
 #include "store/mysql/sale_rows.hpp"
 #include "store/redis/holders.hpp"
 #include "store/redis/live_sale.hpp"
-#include "reconcile/recovery.hpp"
 
 namespace seckill::reconcile {
 namespace {

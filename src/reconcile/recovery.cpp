@@ -93,7 +93,9 @@ private:
         }
     }
 
-    [[nodiscard]] bool lost_orders() const { return lost_.sequence - kept_.sequence > replay_.order_events(); }
+    [[nodiscard]] bool lost_orders() const {
+        return lost_.sequence - kept_.sequence > replay_.order_events();
+    }
 
     /// Stored orders and entries are not journalled. They come back from their sale's keys, if Redis has
     /// those.
@@ -173,7 +175,8 @@ void finish_recovery_of(Stores& stores, Place sale) {
     stores.transact([&] {
         if (stores.mysql.value(statement(sql::is_only_in_redis, sale.sale)) != 1) return false;
         lost = !inspect(stores.redis, sale).known;
-        stores.mysql.execute(lost ? statement(sql::hold_latest_loss) : statement(sql::clear_only_in_redis, sale.sale));
+        stores.mysql.execute(lost ? statement(sql::hold_latest_loss)
+                                  : statement(sql::clear_only_in_redis, sale.sale));
         return true;
     });
     if (!lost) return;

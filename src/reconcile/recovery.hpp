@@ -41,8 +41,8 @@ struct Recovery {
 /// Returns false while MySQL is not whole.
 bool recover(Stores& stores);
 
-/// A rebuild calls this once it has stored what Redis holds of a sale. If a recovery was counting on that, and Redis
-/// has lost the sale since, the loss is held after all, and this throws `WentBack`.
+/// A rebuild calls this once it has stored what Redis holds of a sale. If a recovery was counting on that,
+/// and Redis has lost the sale since, the loss is held after all, and this throws `WentBack`.
 void finish_recovery_of(Stores& stores, Place sale);
 
 Recovery describe_recovery(MySql& mysql);

@@ -12,6 +12,9 @@
 
 namespace seckill {
 
+/// The most that one `Batcher` has at its workers.
+inline constexpr int batches_away = 2;
+
 struct BatchLimits {
     std::size_t size = 0;
     std::size_t waiting = 0;
@@ -20,6 +23,8 @@ struct BatchLimits {
 };
 
 /// Takes one event loop's like requests to a worker: whatever piled up while the last batch was away.
+/// Under load a second batch follows before the first is back, so that one can be in MySQL while the other is
+/// in Redis.
 template <typename Request, typename Result>
 class Batcher {
 public:
@@ -39,7 +44,12 @@ public:
         Waiter waiter{.request = std::move(request), .give_up = now + limits_.patience};
         waiting_.push_back(&waiter);
         // Posting lets the other requests of this turn of the loop join the batch.
-        if (!std::exchange(busy_, true)) post(loop_, [this] { send_batch(); });
+        if (may_send() && !std::exchange(posted_, true)) {
+            post(loop_, [this] {
+                posted_ = false;
+                send_batch();
+            });
+        }
         co_return co_await waiter.result;
     }
 
@@ -50,7 +60,13 @@ private:
         Awaited<std::optional<Result>> result;
     };
 
+    [[nodiscard]] bool may_send() const {
+        constexpr std::size_t worth_a_second_batch = 64;
+        return away_ == 0 || (away_ < batches_away && waiting_.size() >= worth_a_second_batch);
+    }
+
     void send_batch() {
+        if (!may_send()) return;
         std::vector<Waiter*> batch;
         std::vector<Request> requests;
         for (const auto now = Clock::now(); !waiting_.empty() && batch.size() < limits_.size;) {
@@ -63,8 +79,8 @@ private:
             batch.push_back(waiter);
             requests.push_back(std::move(waiter->request));
         }
-        busy_ = !batch.empty();
-        if (!busy_) return;
+        if (batch.empty()) return;
+        ++away_;
         sizes_.observe(std::ssize(batch));
         const bool accepted = workers_.submit([this, batch, requests = std::move(requests)](Stores& stores) {
             Results results;
@@ -77,6 +93,7 @@ private:
     void finish_on_loop(const std::vector<Waiter*>& batch, Results results) {
         results.resize(batch.size());
         post(loop_, [this, batch, results = std::move(results)]() mutable {
+            --away_;
             send_batch();  // Replies take long, so the worker gets its next batch first.
             for (std::size_t at = 0; at < batch.size(); ++at)
                 batch[at]->result.deliver(std::move(results[at]));
@@ -89,7 +106,8 @@ private:
     BatchLimits limits_;
     metrics::Histogram& sizes_;
     std::deque<Waiter*> waiting_;
-    bool busy_ = false;
+    int away_ = 0;
+    bool posted_ = false;
 };
 
 }  // namespace seckill
