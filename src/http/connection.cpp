@@ -180,7 +180,9 @@ void Connection::respond(Response response) {
     output_ += date_header();
     if (response.headers.find("Cache-Control:") == std::string::npos)
         output_ += "Cache-Control: no-store\r\n";
-    if (!response.body.empty()) output_.append("Content-Type: ").append(response.content_type).append("\r\n");
+    // An empty text is still a text, while an empty reply is no JSON.
+    if (!response.body.empty() || response.content_type != json_type)
+        output_.append("Content-Type: ").append(response.content_type).append("\r\n");
     if (last_ || old_client) output_ += last_ ? "Connection: close\r\n" : "Connection: keep-alive\r\n";
     if (response.status == 204) {
         output_ += "\r\n";

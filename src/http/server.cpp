@@ -24,7 +24,7 @@ namespace asio = boost::asio;
 std::size_t connections_per_loop(const Server::Options& options) {
     rlimit files{};
     getrlimit(RLIMIT_NOFILE, &files);
-    const auto spare = std::min<rlim_t>(files.rlim_cur * 3 / 4, 160 + 32 * options.threads);
+    const auto spare = std::min<rlim_t>(files.rlim_cur * 3 / 4, 256 + 48 * options.threads);
     return std::max<std::size_t>(
         1, std::min<rlim_t>(options.max_connections, files.rlim_cur - spare) / options.threads);
 }

@@ -45,7 +45,8 @@ Task<Identity> TokenChecks::identify(std::string_view token, Groups groups) {
     if (!knows_key_of(*trust, *jwt))
         co_return identity_of(verify_jwt(*jwt, trust->rules, trust->keys, current_time()));
 
-    if (unsent_.size() > max_waiting_ / 2) co_return tl::unexpected{Outcome::busy};
+    // Polls are shed once half of the room is taken, so forged tokens must not take as much.
+    if (unsent_.size() > max_waiting_ / 4) co_return tl::unexpected{Outcome::busy};
     Check check{.jwt = *jwt, .trust = *trust, .cache_key = cache_key};
     unsent_.push_back(&check);
     // Posting lets the other requests of this turn of the loop join the batch.
@@ -62,7 +63,7 @@ Profile TokenChecks::read_profile(std::string_view token, const Buyer& buyer) co
 Task<bool> TokenChecks::wait_for_new_keys() {
     const auto fetch = verifier_->keys.ask_for_fetch();
     if (!fetch) co_return true;
-    if (waiting_for_keys_ > std::min<std::size_t>(max_waiting_ / 4, 1000)) co_return false;
+    if (waiting_for_keys_ > std::min<std::size_t>(max_waiting_ / 8, 1000)) co_return false;
     ++waiting_for_keys_;
     boost::asio::steady_timer timer{loop_};
     const auto deadline = Clock::now() + std::chrono::seconds{2};

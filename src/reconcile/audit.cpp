@@ -275,7 +275,9 @@ private:
             add("needs_rebuild",
                 "an order was rejected or came late, or Redis went back to an earlier state");
         }
-        if (!same_in_redis(standing_of(sale, live).terms, sale.terms))
+        auto expected_terms = sale.terms;
+        expected_terms.paused = expected_terms.paused || live.unsaved_pause;  // A pause reaches Redis first.
+        if (!same_in_redis(standing_of(sale, live).terms, expected_terms))
             add("settings", "Redis has other terms than MySQL");
         if (live.total != sale.total && !sale.target_total) {
             add("total", fmt::format("the total is {} in Redis and {} in MySQL", live.total, sale.total));

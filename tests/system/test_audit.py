@@ -194,3 +194,12 @@ def test_a_running_sale_shows_no_false_difference(shop):
     assert audits[0]["stored"] < audits[-1]["stored"]
     wins = crowd.settle().wins
     assert settled(sale)["stored"] == len(wins)
+
+
+def test_a_pause_that_mysql_has_yet_to_hear_of_is_no_difference(idle_shop):
+    idle_shop.serve("gateway")
+    sale = idle_shop.sale()
+    idle_shop.redis.hset(sale.key("sale"), "paused", 1)
+    assert sale.audit().differences == [("settings", None, None)]
+    idle_shop.redis.hset(sale.key("sale"), "unsaved_pause", 1)
+    assert sale.audit().differences == []

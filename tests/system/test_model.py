@@ -54,7 +54,8 @@ def trade(shop, seed, *, audits=False):
     storm = Storm(floor, links, dice("storm"))
     actors = [Trader(floor, dice(first), range(first, first + 30)) for first in range(100, 700, 100)]
     actors += [Queuer(floor, dice(first), range(first, first + 30)) for first in range(700, 1000, 100)]
-    actors += [Merchant(floor, dice("merchant")), Follower(floor, dice("follower"))]
+    # An edit reaches Redis before its commit. A crash in between leaves a true difference, for the keeper.
+    actors += [Merchant(floor, dice("merchant"), edits=not audits), Follower(floor, dice("follower"))]
     actors.append(Inspector(floor, dice("inspector"), storm, audits=audits))
     with ThreadPoolExecutor(len(actors)) as pool:
         running = [pool.submit(actor.run) for actor in actors]

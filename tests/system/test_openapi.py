@@ -209,7 +209,8 @@ def test_every_operation_succeeds_as_described(up):
     assert call.unseen == set()
 
 
-def test_schemathesis_finds_no_mismatch(up, tmp_path):
+@pytest.mark.parametrize("phases", ["examples,fuzzing", pytest.param("coverage", marks=pytest.mark.long)])
+def test_schemathesis_finds_no_mismatch(up, tmp_path, phases):
     (buyer,) = up.http.post("/demo/sessions", {"count": 1}).ok()
     (tmp_path / "schemathesis.toml").write_text(f"""
         [auth.openapi.admin]
@@ -221,7 +222,7 @@ def test_schemathesis_finds_no_mismatch(up, tmp_path):
         expected-statuses = ["2xx", "308", "400", "401", "403", "404", "409", "503"]
     """)
     command = [sys.executable, "-m", "schemathesis.cli", "run", DESCRIPTION, f"--url={up.url}", "--no-color"]
-    command += ["--phases=examples,coverage,fuzzing", "--max-examples=5", "--seed=1"]
+    command += [f"--phases={phases}", "--max-examples=5", "--seed=1"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-20_000:] + done.stderr
 

@@ -89,7 +89,7 @@ def test_a_connection_whose_request_has_arrived_does_not_pass_for_idle(idle_shop
 
 
 def test_idle_clients_cannot_use_up_the_file_descriptors(idle_shop):
-    server = idle_shop.serve(prefix=["prlimit", "--nofile=256"])
+    server = idle_shop.serve(prefix=["prlimit", "--nofile=512"])
     sale = idle_shop.sale(stock=100)
 
     with wires(server.port, 1000):

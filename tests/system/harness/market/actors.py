@@ -166,6 +166,10 @@ class Merchant(Actor):
 
     pause = 0.15
 
+    def __init__(self, floor, dice, *, edits=True):
+        super().__init__(floor, dice)
+        self._deeds = ["restock"] * 5 + ["price", "price", "pause"] * edits + ["create"]
+
     def step(self):
         with self.floor.at_the_till():
             self.manage()
@@ -177,7 +181,7 @@ class Merchant(Actor):
             return
         offer = self.dice.choice(self.floor.offers)
         path = f"/admin/sales/{offer.id}"
-        match self.dice.choice(["restock"] * 5 + ["price"] * 2 + ["pause", "create"]):
+        match self.dice.choice(self._deeds):
             case "restock":
                 self.restock(offer)
             case "price":
