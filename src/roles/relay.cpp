@@ -33,7 +33,7 @@ std::size_t entries_after(const Collection& collection) {
 /// rounds leaves that time to buyers. The first win after a quiet moment is not delayed, and neither is a
 /// backlog.
 Clock::duration round_spacing(std::size_t sales) {
-    return std::chrono::milliseconds{25} + static_cast<int>(sales) * std::chrono::microseconds{250};
+    return std::chrono::milliseconds{60} + static_cast<int>(sales) * std::chrono::microseconds{250};
 }
 
 /// Relays take turns, so that a win is usually published once. Nothing else depends on that, and a turn that
