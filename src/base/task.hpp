@@ -5,17 +5,63 @@
 #include <optional>
 #include <utility>
 
+#include <array>
 #include <boost/intrusive/list.hpp>
+#include <cstddef>
+#include <vector>
 
 // Coroutines for one thread. Unlike Asio's they go on the moment that their result is there, without a turn
 // through the event loop, which every purchase would pay for at each step.
 namespace seckill {
 
+/// A promise type that derives from this reuses its thread's coroutine frames. A purchase needs several, a
+/// batch of purchases ends at once, and malloc keeps only a few freed blocks of each size at hand.
+class ReusedFrame {
+public:
+    static void* operator new(std::size_t size) {
+        auto* const spare = spare_frames(size);
+        if (spare == nullptr || spare->frames.empty()) return ::operator new(rounded_up(size));
+        auto* const frame = spare->frames.back();
+        spare->frames.pop_back();
+        return frame;
+    }
+
+    static void operator delete(void* frame, std::size_t size) {
+        auto* const spare = spare_frames(size);
+        if (spare == nullptr || spare->frames.size() == most_of_a_size) {
+            ::operator delete(frame);
+        } else {
+            spare->frames.push_back(frame);
+        }
+    }
+
+private:
+    static constexpr std::size_t step = 64;
+#ifdef __SANITIZE_ADDRESS__
+    static constexpr std::size_t most_of_a_size = 0;  // Reuse would hide a frame that is used after its end.
+#else
+    static constexpr std::size_t most_of_a_size = 1024;
+#endif
+
+    struct Spare {
+        ~Spare() {
+            for (auto* frame : frames) ::operator delete(frame);
+        }
+        std::vector<void*> frames;
+    };
+
+    static std::size_t rounded_up(std::size_t size) { return (size / step + 1) * step; }
+    static Spare* spare_frames(std::size_t size) {
+        thread_local std::array<Spare, 32> by_size;
+        return size / step < by_size.size() ? &by_size[size / step] : nullptr;
+    }
+};
+
 /// A coroutine that starts when it is awaited.
 template <typename T>
 class [[nodiscard]] Task {
 public:
-    struct promise_type {
+    struct promise_type : ReusedFrame {
         struct ResumeCaller : std::suspend_always {
             auto await_suspend(std::coroutine_handle<promise_type> ended) noexcept {
                 return ended.promise().caller;
@@ -77,7 +123,8 @@ private:
 class Tasks {
     struct Started {
         struct promise_type
-            : boost::intrusive::list_base_hook<boost::intrusive::link_mode<boost::intrusive::auto_unlink>> {
+            : boost::intrusive::list_base_hook<boost::intrusive::link_mode<boost::intrusive::auto_unlink>>,
+              ReusedFrame {
             explicit promise_type(Tasks& owner, const auto&...) { owner.running_.push_back(*this); }
 
             Started get_return_object() { return {}; }
