@@ -7,7 +7,9 @@
 #include "base/log.hpp"
 #include "orders/events.hpp"
 #include "orders/set_aside.hpp"
+#include "orders/status.hpp"
 #include "orders_sql.hpp"
+#include "store/mysql/insertion.hpp"
 #include "store/mysql/sale_rows.hpp"
 
 namespace seckill::orders {
@@ -48,8 +50,7 @@ private:
     /// What a sale's new orders get from its row.
     struct SaleTerms {
         std::optional<std::int64_t> price;
-        /// Written out once, not for each order.
-        Sql pay_by;
+        std::optional<Instant> pay_by;
     };
 
     void read_terms(Row row) {
@@ -61,7 +62,7 @@ private:
         Instant now;
         row.read(sale, room.stock, room.generation, pay_within, campaign, terms.price, now);
         if (campaign) room.campaign = hashed_id(*campaign);
-        terms.pay_by = statement("?", pay_within ? std::optional{now + *pay_within} : std::nullopt);
+        if (pay_within) terms.pay_by = now + *pay_within;
         ledger_.sales[sale] = room;
         terms_[sale] = std::move(terms);
     }
@@ -143,33 +144,32 @@ private:
 
     void insert(std::span<const Claim> claims) {
         if (claims.empty()) return;
-        const auto is_plain = [this](const Claim& claim) {
-            return !claim.by_rules && ledger_.sales.at(claim.sale).campaign == 0 && value_of(claim) != 0;
+        const auto unless = [](auto usual, const auto& value) {
+            return value == usual ? std::nullopt : std::optional{value};
         };
-        const auto plain_row = [this](const Claim& claim) {
-            return std::make_tuple(claim.order, claim.buyer, claim.sale, value_of(claim),
-                                   std::cref(terms_.at(claim.sale).pay_by));
-        };
-        const auto whole_row = [this](const Claim& claim) {
-            const auto unless_zero = [](auto value) {
-                return value == decltype(value){} ? std::nullopt : std::optional{value};
+        const auto if_free = [this](auto value) {
+            return [this, value](const Claim& claim) {
+                return value_of(claim) == 0 ? std::optional{value} : std::nullopt;
             };
-            const auto payment = value_of(claim) == 0
-                                     ? statement(sql::free_of_charge)
-                                     : statement(sql::to_be_paid, terms_.at(claim.sale).pay_by);
-            return std::tuple{claim.order,
-                              claim.buyer,
-                              claim.sale,
-                              value_of(claim),
-                              claim.quantity,
-                              unless_zero(claim.subject),
-                              unless_zero(ledger_.sales.at(claim.sale).campaign),
-                              unless_zero(claim.ticket),
-                              payment};
         };
-        mysql_.execute(std::ranges::all_of(claims, is_plain)
-                           ? statement(sql::insert_plain_orders, claims | std::views::transform(plain_row))
-                           : statement(sql::insert_orders, claims | std::views::transform(whole_row)));
+        Insertion orders{claims};
+        orders.add_column("id", &Claim::order);
+        orders.add_column("user_id", &Claim::buyer);
+        orders.add_column("voucher_id", &Claim::sale);
+        orders.add_column("pay_value", [&](const Claim& claim) { return value_of(claim); });
+        orders.add_column("quantity", [&](const Claim& claim) { return unless(1, claim.quantity); });
+        orders.add_column("subject", [&](const Claim& claim) { return unless("", claim.subject); });
+        orders.add_column("ticket", [&](const Claim& claim) { return unless(Ticket{}, claim.ticket); });
+        orders.add_column("campaign_id", [&](const Claim& claim) {
+            return unless(0, ledger_.sales.at(claim.sale).campaign);
+        });
+        orders.add_column("pay_by", [&](const Claim& claim) {
+            return value_of(claim) == 0 ? std::nullopt : terms_.at(claim.sale).pay_by;
+        });
+        orders.add_column("status", if_free(status_of(OrderState::paid).number));
+        orders.add_column("pay_time", if_free(Sql{"NOW()"}));
+        orders.add_column("paid_by", if_free(by_system));
+        mysql_.execute(statement(sql::insert_orders, orders.columns(), orders.rows()));
     }
 
     /// One statement for all sales that sold the same number.

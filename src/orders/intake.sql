@@ -20,17 +20,7 @@ SELECT seckill_scope, user_id, id FROM tb_voucher_order FORCE INDEX (seckill_one
 WHERE user_id IN (?) AND seckill_scope IN (?) AND live = 1;
 
 -- name: insert_orders
-INSERT INTO tb_voucher_order (id, user_id, voucher_id, pay_value, quantity, subject, campaign_id, ticket,
-                              status, pay_by, pay_time, paid_by) VALUES ?;
-
--- name: to_be_paid
-1, ?, NULL, NULL;
-
--- name: free_of_charge
-2, NULL, NOW(), 'system';
-
--- name: insert_plain_orders
-INSERT INTO tb_voucher_order (id, user_id, voucher_id, pay_value, pay_by) VALUES ?;
+INSERT INTO tb_voucher_order (?) VALUES ?;
 
 -- name: insert_rejections
 INSERT INTO seckill_rejected_order (id, user_id, voucher_id, reason, quantity, subject) VALUES ?;

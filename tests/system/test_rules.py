@@ -234,6 +234,28 @@ def test_a_free_order_is_stored_as_paid_and_never_expires(shop):
     assert settled(free)["stored"] == 1
 
 
+def test_orders_of_every_kind_are_stored_side_by_side(idle_shop):
+    shop = idle_shop
+    shop.serve("gateway")
+    plain, timed, free = shop.sale(), shop.sale(pay_within=900), shop.sale(payValue=0, pay_within=900)
+    ruled = shop.sale(maxQuantity=3, campaign=new_campaign())
+    orders = [win(plain, 1), win(timed, 1), win(free, 1), win(ruled, 1, 3)]
+    shop.serve("relay,writer")  # The relay finds all four at once, so they reach the writer together.
+    eventually(lambda: shop.scalar("SELECT COUNT(*) FROM tb_voucher_order") == len(orders))
+
+    rows = shop.sql(
+        "SELECT status, quantity, pay_value, paid_by, pay_time IS NOT NULL AS paid,"
+        " pay_by IS NOT NULL AS due, campaign_id IS NOT NULL AS in_campaign"
+        " FROM tb_voucher_order ORDER BY voucher_id"
+    )
+    assert [tuple(row.values()) for row in rows] == [
+        (1, 1, 8000, None, 0, 0, 0),
+        (1, 1, 8000, None, 0, 1, 0),
+        (2, 1, 0, "system", 1, 0, 0),
+        (1, 3, 24000, None, 0, 0, 1),
+    ]
+
+
 def test_an_order_keeps_the_price_of_the_moment_it_was_won(idle_shop):
     shop = idle_shop
     shop.serve("gateway,relay")
