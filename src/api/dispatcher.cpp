@@ -21,6 +21,51 @@ Task<http::Response> run(const Route& route, const Call& call) {
     return run_on_worker(call, workers_for(call, route.lane), work, Retries{call.context.loop});
 }
 
+/// Names the call's actor, or else refuses it.
+std::optional<http::Response> check_admin_token(Call& call, Access access) {
+    const auto* const token = AdminToken::find(call.context.site.tokens, call.request.authorization);
+    if (token == nullptr) {
+        auto response = failure(401, "unauthorized", "Send an admin token as Authorization: Bearer <token>");
+        response.headers = "WWW-Authenticate: Bearer\r\n";
+        return response;
+    }
+    if (!token->allows(access))
+        return failure(403, "forbidden", fmt::format("This token lacks the scope {}", name(access)));
+    call.actor = token->name();
+    return std::nullopt;
+}
+
+Tasks::Started answer(Tasks& /*owner*/, const Route& route, bool cross_origin, Call call,
+                      http::Responder respond) {
+    const auto& request = call.request;
+    const auto& site = call.context.site;
+    const bool has_fields = !request.body.empty() || request.path() != request.target;
+    std::optional<http::Response> response;
+    if (route.access == Access::buyer) {
+        const auto urgency = route.method == "GET" ? purchase::Urgency::poll : purchase::Urgency::change;
+        auto identity = co_await call.context.gateway->identify(request.authorization, urgency);
+        if (identity) {
+            call.buyer = std::move(*identity);
+        } else {
+            response = reply_to_buyer({identity.error()}, site.language);
+        }
+    } else if (route.access != Access::anyone) {
+        response = check_admin_token(call, route.access);
+    }
+    try {
+        if (!response) {
+            response = co_await run(route, call);
+            // A call that failed may not have come to read all of its fields.
+            if (has_fields && response->status == 200) add_warnings(*response, call.warnings());
+        }
+    } catch (const Invalid& invalid) {
+        response = reply_to_invalid(invalid);
+    }
+    if (cross_origin && !request.origin.empty())
+        response->headers += site.origins.headers_for(request.origin);
+    respond(std::move(*response));
+}
+
 }  // namespace
 
 Dispatcher::Dispatcher(Context context) : context_{std::move(context)} {
@@ -68,7 +113,8 @@ bool Dispatcher::dispatch(std::string_view path, const http::Request& request,
         if (!parameter || (!chosen.empty() && route.pattern != chosen)) continue;
         chosen = route.pattern;
         if (route.method == method) {
-            start(listed, *parameter, request, respond);
+            answer(calls_, route, listed.cross_origin,
+                   {request, context_, *parameter, http::parameter_name(route.pattern)}, respond);
             return true;
         }
         list_method(allowed, route.method);
@@ -83,48 +129,6 @@ bool Dispatcher::dispatch(std::string_view path, const http::Request& request,
     response.headers = fmt::format("Allow: {}\r\n", allowed);
     respond(std::move(response));
     return true;
-}
-
-void Dispatcher::start(const Listed& listed, std::string_view parameter, const http::Request& request,
-                       const http::Responder& respond) {
-    const auto finish = [this, &listed, &request, respond](http::Response response) {
-        if (listed.cross_origin && !request.origin.empty())
-            response.headers += context_.site.origins.headers_for(request.origin);
-        respond(std::move(response));
-    };
-    const auto& route = listed.route;
-    calls_.start(answer(route, {request, context_, parameter, http::parameter_name(route.pattern)}), finish);
-}
-
-Task<http::Response> Dispatcher::answer(const Route& route, Call call) {
-    std::string actor;  // A copy, because a reload may take its token away meanwhile.
-    if (route.access == Access::buyer) {
-        const auto urgency = route.method == "GET" ? purchase::Urgency::poll : purchase::Urgency::change;
-        const auto identity = co_await context_.gateway->identify(call.request.authorization, urgency);
-        if (!identity) co_return reply_to_buyer({identity.error()}, context_.site.language);
-        call.buyer = *identity;
-    } else if (route.access != Access::anyone) {
-        const auto* const token = AdminToken::find(context_.site.tokens, call.request.authorization);
-        if (token == nullptr) {
-            auto response =
-                failure(401, "unauthorized", "Send an admin token as Authorization: Bearer <token>");
-            response.headers = "WWW-Authenticate: Bearer\r\n";
-            co_return response;
-        }
-        if (!token->allows(route.access))
-            co_return failure(403, "forbidden",
-                              fmt::format("This token lacks the scope {}", name(route.access)));
-        actor = token->name();
-        call.actor = actor;
-    }
-    try {
-        auto response = co_await run(route, call);
-        // A call that failed may not have come to read all of its fields.
-        if (response.status == 200) add_warnings(response, call.warnings());
-        co_return response;
-    } catch (const Invalid& invalid) {
-        co_return reply_to_invalid(invalid);
-    }
 }
 
 }  // namespace seckill::api

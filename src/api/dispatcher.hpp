@@ -22,9 +22,6 @@ private:
 
     /// False if no pattern fits `path`.
     bool dispatch(std::string_view path, const http::Request& request, const http::Responder& respond);
-    void start(const Listed& listed, std::string_view parameter, const http::Request& request,
-               const http::Responder& respond);
-    Task<http::Response> answer(const Route& route, Call call);
 
     Context context_;
     std::vector<Listed> public_routes_;

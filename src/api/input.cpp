@@ -78,7 +78,8 @@ Input Input::from_body(std::string_view body) {
     json::error_code error;
     json::parse_options options;
     options.max_depth = 32;
-    json::parser parser{{}, options};
+    std::array<unsigned char, 512> scratch;  // Spares a small body the parser's own allocations.
+    json::parser parser{{}, options, scratch.data(), scratch.size()};
     const auto understood = body.substr(0, parser.write(body, error));
     if (error == json::error::too_deep) throw Invalid{"body", "is nested deeper than 32"};
     if (error)

@@ -40,8 +40,8 @@ struct Call {
     /// What stood at the `{name}` of the route's pattern, and that name.
     std::string_view parameter;
     std::string_view parameter_name;
-    /// The admin token's name, or the signed-in buyer.
-    std::string_view actor;
+    /// The admin token's name, or the signed-in buyer. A reload may take that token away meanwhile.
+    std::string actor;
     Buyer buyer;
     mutable std::unique_ptr<Input> parsed_body;
     mutable std::unique_ptr<Input> parsed_query;

@@ -1,14 +1,15 @@
 #pragma once
 
+#include <array>
+#include <concepts>
 #include <coroutine>
+#include <cstddef>
 #include <exception>
 #include <optional>
 #include <utility>
-
-#include <array>
-#include <boost/intrusive/list.hpp>
-#include <cstddef>
 #include <vector>
+
+#include <boost/intrusive/list.hpp>
 
 // Coroutines for one thread. Unlike Asio's they go on the moment that their result is there, without a turn
 // through the event loop, which every purchase would pay for at each step.
@@ -102,8 +103,14 @@ private:
 
 /// A value that one coroutine awaits and other code delivers, such as the code that reads a batch's reply.
 template <typename T>
-class Awaited {
+class [[nodiscard]] Awaited {
 public:
+    Awaited() = default;
+    /// `start` sees to it that the value is delivered, now or later. A function that returns this needs no
+    /// frame of its own, which would be one more cache miss each time that its caller goes on.
+    explicit Awaited(const std::invocable<Awaited&> auto& start) { start(*this); }
+    Awaited(const Awaited&) = delete;
+
     /// Runs the waiting coroutine on, which may destroy this object.
     void deliver(T value) {
         value_.emplace(std::move(value));
@@ -121,6 +128,8 @@ private:
 
 /// Owns running tasks, and destroys those that have not ended when it is destroyed itself.
 class Tasks {
+public:
+    /// A coroutine that starts at once, and must not throw. Its first parameter is the `Tasks` that owns it.
     struct Started {
         struct promise_type
             : boost::intrusive::list_base_hook<boost::intrusive::link_mode<boost::intrusive::auto_unlink>>,
@@ -135,16 +144,9 @@ class Tasks {
         };
     };
 
-public:
     ~Tasks() {
         while (!running_.empty())
             std::coroutine_handle<Started::promise_type>::from_promise(running_.front()).destroy();
-    }
-
-    /// Runs `task`, which must not throw, and gives its result to `done`.
-    template <typename T, typename Done>
-    Started start(Task<T> task, Done done) {
-        done(co_await task);
     }
 
 private:

@@ -55,7 +55,7 @@ Connections::Connections(asio::io_context& loop, std::size_t capacity, const App
 }
 
 void Connections::add(Socket socket, const IpAddress& peer, bool admin_port) {
-    if (closed_ || (waiting_.size() + working_.size() >= capacity_ && !close_longest_waiting())) return;
+    if (closed_ || (open_ >= capacity_ && !close_longest_waiting())) return;
     if (!poller_.add(socket)) return;
     const std::size_t number = socket.number();
     if (number >= by_number_.size()) by_number_.resize(number + 1);
@@ -74,13 +74,13 @@ void Connections::wake(std::size_t socket, std::uint32_t events) {
 
 bool Connections::close_longest_waiting() {
     if (waiting_.empty()) return false;
-    waiting_.front()->close();
+    waiting_.front().close();
     return true;
 }
 
 void Connections::end_idle() {
-    for (auto* connection : waiting_) {
-        if (connection->idle_) connection->deadline_ = Clock::now() + watch_interval;
+    for (auto& connection : waiting_) {
+        if (connection.idle_) connection.deadline_ = Clock::now() + watch_interval;
     }
 }
 
@@ -88,16 +88,16 @@ void Connections::close_all() {
     closed_ = true;
     timer_.cancel();
     poller_.close();
-    for (auto* list : {&waiting_, &working_}) {
-        while (!list->empty()) list->front()->close();
+    for (const auto& connection : by_number_) {
+        if (connection) connection->close();
     }
 }
 
 void Connections::watch() {
     const auto now = Clock::now();
     for (auto next = waiting_.begin(); next != waiting_.end();) {
-        auto* const connection = *next++;
-        if (connection->deadline_ <= now) connection->close();
+        auto& connection = *next++;
+        if (connection.deadline_ <= now) connection.close();
     }
     timer_.expires_after(watch_interval);
     timer_.async_wait([this](error_code) {
@@ -108,10 +108,9 @@ void Connections::watch() {
 Connection::Connection(Connections& owner, Socket socket, const IpAddress& peer, bool admin_port)
     : owner_{owner},
       socket_{std::move(socket)},
-      list_{&owner.waiting_},
-      place_{list_->insert(list_->end(), this)},
       request_{.peer = peer, .admin_port = admin_port, .abandoned = &abandoned_},
       input_(usual_request_bytes) {
+    ++owner_.open_;
     ++open_connections;
 }
 
@@ -151,7 +150,7 @@ void Connection::parse() {
 
     if (parser_->complete()) {
         idle_ = false;
-        move_to(owner_.working_);
+        unlink();
         owner_.application_.handle(request_, Responder{shared_from_this()});
         return;
     }
@@ -211,13 +210,13 @@ void Connection::send() {
     } else if (output_sent_ == output_.size()) {
         (this->*after_output_)();
     } else {
-        if (list_ == &owner_.working_) wait_for_client(transfer_limit);
+        if (!is_linked()) wait_for_client(transfer_limit);
         resume_ = &Connection::send;
     }
 }
 
 void Connection::write_more() {
-    move_to(owner_.working_);
+    unlink();
     more_([self = shared_from_this()](const std::optional<std::string>& part) {
         if (!part || !self->socket_.is_open()) {
             self->close();  // Without the last chunk, so that the client knows.
@@ -269,19 +268,16 @@ void Connection::soon(Step step) {
 
 void Connection::wait_for_client(std::chrono::seconds patience) {
     deadline_ = Clock::now() + patience;
-    move_to(owner_.waiting_);
-}
-
-void Connection::move_to(Connections::List& list) {
-    list.splice(list.end(), *list_, place_);
-    list_ = &list;
+    unlink();
+    owner_.waiting_.push_back(*this);
 }
 
 void Connection::close() {
     if (!socket_.is_open()) return;
     const auto self = std::exchange(owner_.by_number_[socket_.number()], nullptr);
     socket_.close();
-    list_->erase(place_);
+    unlink();
+    --owner_.open_;
     --open_connections;
 }
 

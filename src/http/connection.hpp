@@ -3,7 +3,6 @@
 #include <chrono>
 #include <cstddef>
 #include <functional>
-#include <list>
 #include <memory>
 #include <optional>
 #include <string>
@@ -11,6 +10,7 @@
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/steady_timer.hpp>
+#include <boost/intrusive/list.hpp>
 
 #include "base/metrics.hpp"
 #include "base/time.hpp"
@@ -22,44 +22,12 @@ namespace seckill::http {
 
 inline metrics::Gauge open_connections{{"http_connections", "Open HTTP connections."}};
 
-/// The connections of one event loop. One timer watches all their deadlines.
-class Connections {
-public:
-    Connections(boost::asio::io_context& loop, std::size_t capacity, const Application& application);
-
-    /// When it is full, the connection that has waited longest for its client makes room.
-    void add(Socket socket, const IpAddress& peer, bool admin_port);
-    bool close_longest_waiting();
-
-    /// From now on each reply ends its connection.
-    void end_keep_alive() { keep_alive_ = false; }
-    /// Also ends idle connections, after a moment for a request that is already on the wire.
-    void end_idle();
-    void close_all();
-
-private:
-    friend Connection;
-    using List = std::list<Connection*>;
-
-    void watch();
-    void wake(std::size_t socket, std::uint32_t events);
-
-    boost::asio::io_context& loop_;
-    std::size_t capacity_;
-    const Application& application_;
-    boost::asio::steady_timer timer_;
-    Poller poller_;
-    /// The open ones, each at its socket's number.
-    std::vector<std::shared_ptr<Connection>> by_number_;
-    /// Waiting for their client, longest first; and those whose request is being worked on.
-    List waiting_;
-    List working_;
-    bool keep_alive_ = true;
-    bool closed_ = false;
-};
+class Connections;
 
 /// Reads a request, hands it over, writes the reply, and starts again.
-class Connection : public std::enable_shared_from_this<Connection> {
+class Connection
+    : public std::enable_shared_from_this<Connection>,
+      public boost::intrusive::list_base_hook<boost::intrusive::link_mode<boost::intrusive::auto_unlink>> {
 public:
     Connection(Connections& owner, Socket socket, const IpAddress& peer, bool admin_port);
 
@@ -82,14 +50,11 @@ private:
     void when_readable(Step step);
     void soon(Step step);
     void wait_for_client(std::chrono::seconds patience);
-    void move_to(Connections::List& list);
 
     Connections& owner_;
     Socket socket_;
     /// What to do at the socket's next event.
     Step resume_ = nullptr;
-    Connections::List* list_;
-    Connections::List::iterator place_;
     Clock::time_point deadline_;
     std::atomic<bool> abandoned_{false};
     Request request_;
@@ -102,6 +67,41 @@ private:
     Response::More more_;
     bool idle_ = true;
     bool last_ = false;
+};
+
+/// The connections of one event loop. One timer watches all their deadlines.
+class Connections {
+public:
+    Connections(boost::asio::io_context& loop, std::size_t capacity, const Application& application);
+
+    /// When it is full, the connection that has waited longest for its client makes room.
+    void add(Socket socket, const IpAddress& peer, bool admin_port);
+    bool close_longest_waiting();
+
+    /// From now on each reply ends its connection.
+    void end_keep_alive() { keep_alive_ = false; }
+    /// Also ends idle connections, after a moment for a request that is already on the wire.
+    void end_idle();
+    void close_all();
+
+private:
+    friend Connection;
+
+    void watch();
+    void wake(std::size_t socket, std::uint32_t events);
+
+    boost::asio::io_context& loop_;
+    std::size_t capacity_;
+    const Application& application_;
+    boost::asio::steady_timer timer_;
+    Poller poller_;
+    /// The open ones, each at its socket's number.
+    std::vector<std::shared_ptr<Connection>> by_number_;
+    std::size_t open_ = 0;
+    /// Those that wait for their client, longest first. The others' requests are being worked on.
+    boost::intrusive::list<Connection, boost::intrusive::constant_time_size<false>> waiting_;
+    bool keep_alive_ = true;
+    bool closed_ = false;
 };
 
 }  // namespace seckill::http

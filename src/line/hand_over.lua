@@ -35,7 +35,7 @@ while dealt_with < tonumber(ARGV[6]) do
         (may_rebuy == '0' and redis.call('SMISMEMBER', forfeited, entry.buyer)[1] == 1) then
         end_entry(entry, LOST)
     else
-        local order_id = grant(entry.buyer, entry.quantity, entry.ticket, entry.subject)
+        local order_id = grant(entry.buyer, entry.quantity, details_of(entry.quantity, entry.ticket, entry.subject))
         if not order_id then break end
         hold_in_campaign(entry.buyer, order_id)
         end_entry(entry, WON_ENTRY, order_id)
@@ -44,4 +44,4 @@ while dealt_with < tonumber(ARGV[6]) do
 end
 
 record_all({}, {})
-return {#winners, dealt_with}
+return {won, dealt_with}

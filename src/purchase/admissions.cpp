@@ -33,12 +33,12 @@ Admissions::Admissions(asio::io_context& loop, const Options& options, LossCheck
       loss_check_{loss_check},
       wake_up_{loop, Clock::time_point::max()} {}
 
-Task<std::optional<Decision>> Admissions::admit(Applicant applicant) {
+AwaitedDecision Admissions::admit(Applicant applicant, Clock::time_point now) {
     const auto patience = 2 * options_.redis.redis.reply_timeout + std::chrono::seconds{1};
-    Waiter waiter{.applicant = std::move(applicant), .give_up = Clock::now() + patience};
-    if (waiting_.empty()) wake_up_.cancel();
-    waiting_.push_back(&waiter);
-    co_return co_await waiter.decision;
+    return AwaitedDecision{[&](AwaitedDecision& decision) {
+        if (waiting_.empty()) wake_up_.cancel();
+        waiting_.push_back({std::move(applicant), now + patience, &decision});
+    }};
 }
 
 void Admissions::tick() {
@@ -71,16 +71,16 @@ std::vector<Call> Admissions::take_calls() {
     constexpr std::size_t max_calls = 64;
     std::vector<Call> calls;
     for (const auto now = Clock::now(); !waiting_.empty(); waiting_.pop_front()) {
-        auto* const waiter = waiting_.front();
-        if (waiter->give_up < now) {
-            waiter->decision.deliver(Decision{{Outcome::busy}});
+        auto& waiter = waiting_.front();
+        if (waiter.give_up < now) {
+            waiter.decision->deliver(Decision{{Outcome::busy}});
             continue;
         }
         auto call =
-            std::ranges::find_if(calls, [&](const Call& open) { return open.takes(waiter->applicant); });
+            std::ranges::find_if(calls, [&](const Call& open) { return open.takes(waiter.applicant); });
         if (call == calls.end() && calls.size() == max_calls) break;
-        if (call == calls.end()) call = calls.emplace(call, waiter->applicant);
-        call->waiters.push_back(waiter);
+        if (call == calls.end()) call = calls.emplace(call, waiter.applicant);
+        call->waiters.push_back(std::move(waiter));
     }
     return calls;
 }
@@ -162,7 +162,7 @@ void Admissions::deliver(const Call& call) {
             const bool unsafe = !call.replicated && names_an_order(call.verdicts[at]);
             decision = {unsafe ? Verdict{Outcome::unconfirmed} : call.verdicts[at], call.stock};
         }
-        call.waiters[at]->decision.deliver(decision);
+        call.waiters[at].decision->deliver(std::move(decision));
     }
     if (call.last_win && call.replicated) loss_check_.remember(*call.last_win);
 }

@@ -43,11 +43,13 @@ struct Decision {
     std::optional<std::int64_t> stock;
 };
 
+using AwaitedDecision = Awaited<std::optional<Decision>>;
+
 struct Waiter {
     Applicant applicant;
     /// When to stop waiting for a batch and answer `busy`.
     Clock::time_point give_up;
-    Awaited<std::optional<Decision>> decision;
+    AwaitedDecision* decision;
 };
 
 struct Call;
@@ -59,7 +61,7 @@ public:
     Admissions(boost::asio::io_context& loop, const Options& options, LossCheck& loss_check);
 
     /// Nothing if the sale is not loaded, the script left the session unread, or `rules_of` has changed.
-    Task<std::optional<Decision>> admit(Applicant applicant);
+    AwaitedDecision admit(Applicant applicant, Clock::time_point now);
     /// As the scripts last told them.
     [[nodiscard]] std::shared_ptr<const Rules> rules_of(SaleId sale) const;
 
@@ -85,7 +87,7 @@ private:
     LossCheck& loss_check_;
     /// Never expires: cancelling it wakes `run`.
     boost::asio::steady_timer wake_up_;
-    std::deque<Waiter*> waiting_;
+    std::deque<Waiter> waiting_;
     std::unordered_map<SaleId, std::shared_ptr<const Rules>> rules_;
     bool tick_due_ = true;
     bool ready_ = false;

@@ -9,38 +9,34 @@
 local KNOWS_RULES, CHECKED_GROUP = false, nil
 -- include purchase/selling.lua
 local WON, DUPLICATE, SOLD_OUT, BUSY, UNREAD = 'W', 'D', 'S', 'B', 'U'
-local least_time_left = ARGV[6]
-
-local function buyer_in(session)
-    local id, time_left = redis.pcall('HGET', session, 'id'), redis.call('PTTL', session)
-    local plain = type(id) == 'string' and #id <= 18 and id:find('^[1-9]%d*$')
-    return plain and (time_left < 0 or time_left >= tonumber(least_time_left)) and id or UNREAD
-end
 
 local buyers, sessions = {unpack(ARGV, 6)}, #KEYS - 6
-for i = 1, sessions do buyers[i] = buyer_in(KEYS[6 + i]) end
+for i = 1, sessions do
+    local id, time_left = redis.pcall('HGET', KEYS[6 + i], 'id'), redis.call('PTTL', KEYS[6 + i])
+    local plain = type(id) == 'string' and #id <= 18 and id:find('^[1-9]%d*$')
+    buyers[i] = plain and (time_left < 0 or time_left >= tonumber(ARGV[6])) and id or UNREAD
+end
 
 local held = redis.call('SMISMEMBER', holders, unpack(buyers))
-local letters, has_won, duplicates = {}, {}, {}
+local letters, duplicates, details = {}, {}, details_of('1', '0', 's')
 for i = 1, #buyers do
     local buyer = buyers[i]
     if buyer == UNREAD then
         letters[i] = UNREAD
     elseif held[i] == 1 and #buyer >= 19 and is_a_namesakes(redis.call('HGET', order_ids, buyer), buyer, 's') then
         letters[i] = BUSY
-    elseif held[i] == 1 or has_won[buyer] then
+    elseif held[i] == 1 or order_of[buyer] then
         letters[i], duplicates[#duplicates + 1] = DUPLICATE, buyer
     elseif closed then
         letters[i] = closed
     elseif stock <= 0 then
         letters[i] = SOLD_OUT
     else
-        has_won[buyer] = grant(buyer, 1, '0', 's')
-        letters[i] = has_won[buyer] and WON or BUSY
+        letters[i] = grant(buyer, 1, details) and WON or BUSY
     end
 end
 
 record_wins()
 if #duplicates > 0 then duplicates = redis.call('HMGET', order_ids, unpack(duplicates)) end
-if sessions > 0 then duplicates[#duplicates + 1] = winners[#winners] end
+if sessions > 0 then duplicates[#duplicates + 1] = winners[won] end
 return {table.concat(letters), stock, unpack(duplicates)}

@@ -1,8 +1,8 @@
 -- Decides a batch of like requests to one sale, in order: to buy, to enter its line, to look at an entry, or to leave.
 -- A batch that only refuses writes nothing. Like admit.lua, it has no shebang.
 -- KEYS all of the sale's
--- ARGV those of selling.lua, the action, the group that the caller checked, the longest line, and for each buyer
---      "buyer quantity 1-if-in-the-group fresh-ticket subject"
+-- ARGV those of selling.lua, the action, the group that the caller checked, the longest line, the buyers..., and
+--      then each one's wish: "quantity 1-if-in-the-group fresh-ticket subject"
 -- Returns {one letter a buyer, stock left, one more word for each letter that has one...}
 local KNOWS_RULES, CHECKED_GROUP = true, ARGV[7]
 -- include purchase/selling.lua
@@ -12,10 +12,15 @@ local WON, DUPLICATE, SOLD_OUT, BUSY, OVER_LIMIT, NOT_ENOUGH, CAMPAIGN_LIMIT = '
 local NOT_ELIGIBLE, FORFEITED, DRAW_PENDING, NO_LINE, NO_ENTRY, LINE_FULL = 'G', 'F', 'R', 'X', 'Z', 'M'
 local ENTERED, ENTERED_AND_WON = 'Q', 'V'
 
-local requests, buyers = {}, {}
-for i = 1, #ARGV - 8 do
-    local buyer, quantity, eligible, ticket, subject = ARGV[8 + i]:match('^(%d+) (%d+) (%d) (%d+) (%w+)$')
-    buyers[i], requests[i] = buyer, {buyer, tonumber(quantity), eligible == '1', ticket, subject}
+local count = (#ARGV - 8) / 2
+local buyers, wishes = {unpack(ARGV, 9, 8 + count)}, {}
+
+-- Most buyers wish for the same, which is then read once.
+local function read_wish(words)
+    local quantity, eligible, ticket, subject = words:match('^(%d+) (%d) (%d+) (%w+)$')
+    wishes[words] = {quantity = tonumber(quantity), eligible = eligible == '1', ticket = ticket, subject = subject,
+                     details = details_of(quantity, ticket, subject)}
+    return wishes[words]
 end
 
 -- One command a key tells what is known of all the buyers.
@@ -28,7 +33,7 @@ local entry_words = ask((tonumber(entry_count) or 0) > 0, 'HMGET', entries)
 
 local reserved = wants_units and ruled and line_can_take(stock)
 local by_size = max_quantity > 1 or (tonumber(sized) or 0) > 0 or before_draw
-local orders, entry_of, joining, joining_by_size = {}, {}, {}, {}
+local entry_of, joining, joining_by_size = {}, {}, {}
 
 -- The entry with its rank, and then its place.
 local function show(entry)
@@ -41,54 +46,56 @@ local function show(entry)
 end
 
 -- Why the buyer may neither buy nor enter. The first reason wins.
-local function refusal(i, buyer, quantity, eligible)
-    if orders[buyer] or held[i] == 1 then return DUPLICATE, orders[buyer] or redis.call('HGET', order_ids, buyer) end
+local function refusal(i, buyer, wish)
+    if order_of[buyer] or held[i] == 1 then return DUPLICATE, order_of[buyer] or redis.call('HGET', order_ids, buyer) end
     if closed == DELISTED then return closed end
     if held_in_campaign[i] and held_in_campaign[i]:match('^%d+') ~= sale_id then return CAMPAIGN_LIMIT, held_in_campaign[i] end
     if closed then return closed end
-    if not eligible then return NOT_ELIGIBLE end
+    if not wish.eligible then return NOT_ELIGIBLE end
     if has_forfeited[i] == 1 then return FORFEITED end
-    if quantity > max_quantity then return OVER_LIMIT, max_quantity end
+    if wish.quantity > max_quantity then return OVER_LIMIT, max_quantity end
 end
 
-local function win(buyer, quantity, ticket, subject)
-    orders[buyer] = grant(buyer, quantity, ticket, subject)
-    if orders[buyer] then hold_in_campaign(buyer, orders[buyer]) end
-    return orders[buyer]
+local function win(buyer, quantity, details)
+    local order_id = grant(buyer, quantity, details)
+    if order_id then hold_in_campaign(buyer, order_id) end
+    return order_id
 end
 
 local actions = {}
 
-function actions.buy(i, entry, buyer, quantity, eligible, _, subject)
-    local letter, word = refusal(i, buyer, quantity, eligible)
+function actions.buy(i, entry, buyer, wish)
+    local letter, word = refusal(i, buyer, wish)
     if letter then return letter, word end
     if before_draw then return DRAW_PENDING end
     if reserved or stock <= 0 then return SOLD_OUT end
-    if stock < quantity then return NOT_ENOUGH, stock end
+    if stock < wish.quantity then return NOT_ENOUGH, stock end
     -- A buyer who waits for more than there is may settle for less. That uses the entry up.
     local was_waiting = entry and entry.state == WAITING
-    if not win(buyer, quantity, was_waiting and entry.ticket or '0', subject) then return BUSY end
-    if was_waiting then end_entry(entry, WON_ENTRY, orders[buyer]) end
+    local details = was_waiting and details_of(wish.quantity, entry.ticket, wish.subject) or wish.details
+    if not win(buyer, wish.quantity, details) then return BUSY end
+    if was_waiting then end_entry(entry, WON_ENTRY, order_of[buyer]) end
     return WON
 end
 
-function actions.enter(i, entry, buyer, quantity, eligible, ticket, subject)
-    local holds = entry and entry.state == WON_ENTRY and entry.order == (orders[buyer] or redis.call('HGET', order_ids, buyer))
+function actions.enter(i, entry, buyer, wish)
+    local holds = entry and entry.state == WON_ENTRY and entry.order == (order_of[buyer] or redis.call('HGET', order_ids, buyer))
     if entry and (entry.state == WAITING or holds) then return ENTERED, show(entry) end
-    local letter, word = refusal(i, buyer, quantity, eligible)
+    local letter, word = refusal(i, buyer, wish)
     if letter then return letter, word end
     if not ruled or wait_list ~= '1' then return NO_LINE end
     if waiting >= longest_line then return LINE_FULL end
+    local quantity = wish.quantity
     local wins_at_once = not before_draw and not reserved and stock >= quantity
-    if not outbox_has_room() or (wins_at_once and not win(buyer, quantity, ticket, subject)) then return BUSY end
+    if not outbox_has_room() or (wins_at_once and not win(buyer, quantity, wish.details)) then return BUSY end
 
     local position = line_changes + 1 + (takes_draw_entries and 0 or LATE)
-    entry = {state = WAITING, buyer = buyer, ticket = ticket, quantity = quantity, position = digits(position), rank = '0',
-             order = '0', subject = subject}
+    entry = {state = WAITING, buyer = buyer, ticket = wish.ticket, quantity = quantity, position = digits(position),
+             rank = '0', order = '0', subject = wish.subject}
     entry_of[buyer] = entry
     save_entry(entry, true)
     if wins_at_once then
-        entry.state, entry.order = WON_ENTRY, orders[buyer]
+        entry.state, entry.order = WON_ENTRY, order_of[buyer]
         save_entry(entry, false)
         return ENTERED_AND_WON, show(entry)
     end
@@ -117,16 +124,16 @@ function actions.leave(_, entry)
     return ENTERED, show(entry)
 end
 
-local letters, words = {}, {}
-for i, request in ipairs(requests) do
-    local buyer, subject = request[1], request[5]
-    entry_of[buyer] = entry_of[buyer] or read_entry(entry_words[i])
+local act, letters, words = actions[action], {}, {}
+for i = 1, count do
+    local buyer, wish = buyers[i], wishes[ARGV[8 + count + i]] or read_wish(ARGV[8 + count + i])
+    if entry_words[i] and not entry_of[buyer] then entry_of[buyer] = read_entry(entry_words[i]) end
     local entry, letter, word = entry_of[buyer], nil, nil
-    if entry and entry.subject ~= subject then
+    if entry and entry.subject ~= wish.subject then
         letter = wants_units and BUSY or NO_ENTRY  -- Another subject has the same hash.
     else
-        letter, word = actions[action](i, entry, unpack(request))
-        if letter == DUPLICATE and is_a_namesakes(word, buyer, subject) then letter, word = BUSY, nil end
+        letter, word = act(i, entry, buyer, wish)
+        if letter == DUPLICATE and is_a_namesakes(word, buyer, wish.subject) then letter, word = BUSY, nil end
     end
     letters[i] = letter
     if word ~= nil then words[#words + 1] = word end

@@ -25,13 +25,14 @@ bool needs_rules(const Applicant& applicant) {
            (applicant.buyer != nullptr && !applicant.buyer->subject.empty());
 }
 
-std::string request_of(const Applicant& applicant) {
+std::string wish_of(const Waiter& waiter) {
+    const auto& applicant = waiter.applicant;
     const auto& [id, subject, groups] = *applicant.buyer;
     const auto& rules = applicant.rules;
     const bool eligible = !rules || rules->required_group.empty() ||
                           std::ranges::find(groups, rules->required_group) != groups.end();
     const auto ticket = applicant.action == Action::enter ? random_ticket() : Ticket{};
-    return fmt::format(FMT_COMPILE("{} {} {} {} {}"), number(id), applicant.quantity, eligible ? 1 : 0,
+    return fmt::format(FMT_COMPILE("{} {} {} {}"), applicant.quantity, eligible ? 1 : 0,
                        static_cast<std::int64_t>(ticket), pack_subject(subject));
 }
 
@@ -92,18 +93,17 @@ void Call::add_to(redis::Request& request, const Keys& keys, const Options& opti
                      rate > 0 ? std::llround(1e6 / rate) : 0, ids, more...);
     };
 
+    const auto buyers =
+        waiters | std::views::transform([](const Waiter& waiter) { return waiter.applicant.buyer->id; });
     if (by_rules) {
         constexpr std::array<std::string_view, 4> actions{"buy", "enter", "look", "leave"};
         call(rules_script, actions[static_cast<std::size_t>(action)], rules ? rules->required_group : "",
-             max_line_length, waiters | std::views::transform([](const Waiter* waiter) {
-                                  return request_of(waiter->applicant);
-                              }));
+             max_line_length, buyers, waiters | std::views::transform(wish_of));
     } else if (reads_sessions) {
-        for (const auto* waiter : waiters) names.push_back(waiter->applicant.session->key);
-        call(plain_script, waiters.front()->applicant.session->least_time_left.count());
+        for (const auto& waiter : waiters) names.push_back(waiter.applicant.session->key);
+        call(plain_script, waiters.front().applicant.session->least_time_left.count());
     } else {
-        call(plain_script, waiters | std::views::transform(
-                                         [](const Waiter* waiter) { return waiter->applicant.buyer->id; }));
+        call(plain_script, buyers);
     }
 }
 
@@ -127,15 +127,17 @@ void Call::read(const redis::Reply& reply) {
     stock = parts.at(1).integer();
     verdicts.reserve(waiters.size());
     auto next_word = parts.begin() + 2;
+    const Waiter* last_winner = nullptr;
     for (const char letter : parts.front().text()) {
-        const auto* const buyer = waiters.at(verdicts.size())->applicant.buyer;
         auto& verdict = verdicts.emplace_back(Verdict{outcome_of(letter)});
         read_word(verdict, next_word);
         if (verdict.outcome != Outcome::won && letter != entered_and_won) continue;
         verdict.order = fresh_ids.at(ids_used++);
-        last_win = {sale, buyer != nullptr ? buyer->id : BuyerId{}, *verdict.order};
+        last_winner = &waiters.at(verdicts.size() - 1);
     }
-    if (last_win && reads_sessions) last_win->buyer = BuyerId{parts.back().integer()};
+    if (last_winner == nullptr) return;
+    const auto buyer = reads_sessions ? BuyerId{parts.back().integer()} : last_winner->applicant.buyer->id;
+    last_win = {sale, buyer, fresh_ids[ids_used - 1]};
 }
 
 }  // namespace seckill::purchase

@@ -18,7 +18,7 @@ struct Call {
     std::shared_ptr<const Rules> rules;
     bool by_rules;
     bool reads_sessions;
-    std::vector<Waiter*> waiters;
+    std::vector<Waiter> waiters;
     /// For the winners, in order. If they run out, the rest hear `busy`.
     std::vector<OrderId> fresh_ids;
 

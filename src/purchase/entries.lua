@@ -1,10 +1,9 @@
 -- The part that scripts with rules add to selling.lua: the rules, the line's entries, and `record_all`.
 -- include store/redis/sizes.lua
+local max_quantity, may_rebuy, wait_list, draw_time, drawn, waiting, line_changes, entry_count, in_line, sized, detailed =
+    unpack(redis.call('HMGET', sale, 'max_quantity', 'may_rebuy', 'wait_list', 'draw_time', 'drawn', 'waiting',
+                      'line_changes', 'entry_count', 'in_line', 'sized', 'detailed'))
 if (ruled or detailed) and not sizes_agree() then return {} end
-
-local max_quantity, may_rebuy, wait_list, draw_time, drawn, waiting, line_changes, entry_count, in_line, sized = unpack(
-    redis.call('HMGET', sale, 'max_quantity', 'may_rebuy', 'wait_list', 'draw_time', 'drawn', 'waiting', 'line_changes',
-               'entry_count', 'in_line', 'sized'))
 max_quantity, draw_time = ruled and tonumber(max_quantity) or 1, tonumber(draw_time)
 waiting, line_changes = tonumber(waiting) or 0, tonumber(line_changes) or 0
 local sale_id, in_campaign = place:match('^%d+'), place:find('@')
@@ -27,7 +26,7 @@ local function pack_entry(entry)
                          entry.subject}, ' ')
 end
 
-local saved, travelling, campaign_holders, line_was_changed = {}, {}, {}, false
+local saved, travelling, line_was_changed = {}, {}, false
 
 -- A win needs no change of its own to travel: its claim has the ticket.
 local function save_entry(entry, travels)
@@ -36,9 +35,12 @@ local function save_entry(entry, travels)
     if travels then travelling[#travelling + 1], line_changes = entry.words, line_changes + 1 end
 end
 
+local joined_campaign, campaign_holders = 0, {}
+
 local function hold_in_campaign(buyer, order_id)
-    local size = #campaign_holders
-    if in_campaign then campaign_holders[size + 1], campaign_holders[size + 2] = buyer, sale_id .. ' ' .. order_id end
+    if not in_campaign then return end
+    joined_campaign = joined_campaign + 1
+    campaign_holders[2 * joined_campaign - 1], campaign_holders[2 * joined_campaign] = buyer, sale_id .. ' ' .. order_id
 end
 
 local function end_entry(entry, state, order_id)
@@ -56,7 +58,7 @@ end
 -- `joining` is the scores and buyers for `line`, and `joining_by_size` those for `line_by_size`.
 local function record_all(joining, joining_by_size)
     record_wins(#travelling > 0 and table.concat(travelling, ' '))
-    if #campaign_holders > 0 then redis.call('HSET', campaign_key, unpack(campaign_holders)) end
+    if joined_campaign > 0 then redis.call('HSET', campaign_key, unpack(campaign_holders)) end
     if not line_was_changed then return end
     redis.call('HSET', entries, unpack(saved))
     if #joining > 0 then redis.call('ZADD', line, unpack(joining)) end

@@ -69,19 +69,20 @@ Gateway::Gateway(asio::io_context& loop, const Options& options, Shared& shared)
 }
 
 /// The whole of a purchase: identify, each gate in order, admit. Strangers use up no permits.
-Task<Decision> Gateway::decide(Purchase purchase) {
+Task<Decision> Gateway::decide(const Purchase& purchase, Clock::time_point began) {
     const auto& [sale, token, address, action, quantity] = purchase;
     const bool wants_units = action == Action::buy || action == Action::enter;
     const Waiting waiting{*this};
     if (waiting.too_many(action == Action::look ? Urgency::poll : Urgency::change) ||
-        (wants_units && !limits_.admits_address(address, Clock::now())))
+        (wants_units && !limits_.admits_address(address, began)))
         co_return {{Outcome::busy}};
 
     // For a few plain purchases, whose buyers no gate needs to know, the script reads the session itself and
     // saves a round trip.
     const bool plain = action == Action::buy && quantity == 1 && !admissions_.rules_of(sale);
     if (plain && waiting_ <= few_buyers && !limits_.counts_buyers() && sessions_.script_can_read(token)) {
-        if (auto decision = co_await admissions_.admit({.sale = sale, .session = sessions_.unread(token)}))
+        if (auto decision =
+                co_await admissions_.admit({.sale = sale, .session = sessions_.unread(token)}, began))
             co_return std::move(*decision);
     }
 
@@ -96,7 +97,8 @@ Task<Decision> Gateway::decide(Purchase purchase) {
     // The script checks the rules. If this gateway's idea of them was out of date, it has learnt them now.
     for (int tries = 0; tries < 4; ++tries) {
         auto decision = co_await admissions_.admit(
-            {.sale = sale, .action = action, .quantity = quantity, .buyer = &*buyer, .rules = rules});
+            {.sale = sale, .action = action, .quantity = quantity, .buyer = &*buyer, .rules = rules},
+            tries == 0 ? *turn : Clock::now());
         if (decision) co_return std::move(*decision);
         if (const auto learnt = admissions_.rules_of(sale); std::exchange(rules, learnt) == learnt) break;
         if (groups_for(rules) == Groups::read) buyer = co_await sessions_.identify(token, Groups::read);
@@ -122,7 +124,7 @@ Task<Outcome> Gateway::explain_missing_sale(SaleId sale) {
 
 Task<Verdict> Gateway::buy(Purchase purchase) {
     const auto began = Clock::now();
-    auto [verdict, stock] = co_await decide(purchase);
+    auto [verdict, stock] = co_await decide(purchase, began);
     if (purchase.action == Action::look || purchase.action == Action::leave) co_return std::move(verdict);
     const auto now = Clock::now();
     // A buyer's list finds a queued order only in an active sale.

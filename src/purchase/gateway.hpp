@@ -60,7 +60,7 @@ public:
 private:
     class Waiting;
 
-    Task<Decision> decide(Purchase purchase);
+    Task<Decision> decide(const Purchase& purchase, Clock::time_point began);
     [[nodiscard]] Place place_of(SaleId sale) const;
     Task<Outcome> explain_missing_sale(SaleId sale);
     boost::asio::awaitable<void> keep_time();

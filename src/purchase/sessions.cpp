@@ -32,8 +32,11 @@ Identity identity_in(const redis::Reply& id) {
     return std::move(*buyer);
 }
 
-Identity with_groups(Identity identity, const redis::Reply& groups) {
-    if (identity && groups.failed()) return tl::unexpected{Outcome::busy};
+/// From the fields `id` and `groups`.
+Identity identity_with_groups_in(const redis::Reply& fields) {
+    if (fields.failed()) return identity_in(fields);
+    auto identity = identity_in(fields.array().at(0));
+    const auto& groups = fields.array().at(1);
     if (identity && !groups.is_nil()) identity->groups = groups_in_session(groups.text());
     return identity;
 }
@@ -41,6 +44,10 @@ Identity with_groups(Identity identity, const redis::Reply& groups) {
 bool needs_extending(const UnreadSession& session, BuyerId buyer, const redis::Reply& time_left) {
     if (time_left.failed() || is_test_buyer(buyer)) return false;
     return time_left.integer() >= 0 && time_left.integer() < session.least_time_left.count();
+}
+
+Tasks::Started deliver_result(Tasks& /*owner*/, Task<Identity> check, Awaited<Identity>& identity) {
+    identity.deliver(co_await check);
 }
 
 }  // namespace
@@ -66,16 +73,18 @@ UnreadSession Sessions::unread(std::string_view token) const {
             .least_time_left = options_.session_ttl - options_.session_ttl / 10};
 }
 
-Task<Identity> Sessions::identify(std::string_view token, Groups groups) {
-    if (const auto bare = without_scheme(token); !is_session(bare)) {
-        if (bare.empty()) co_return refuse_login({LoginFault::missing});
-        co_return co_await jwts_.identify(bare, groups);
-    }
-    Awaited<Identity> identity;
-    waiting_.push_back({unread(token), groups, &identity});
-    // Posting lets the other requests of this turn of the loop join the batch.
-    if (!std::exchange(busy_, true)) boost::asio::post(loop_, [this] { send_batch(); });
-    co_return co_await identity;
+Awaited<Identity> Sessions::identify(std::string_view token, Groups groups) {
+    return Awaited<Identity>{[&](Awaited<Identity>& identity) {
+        if (const auto bare = without_scheme(token); bare.empty()) {
+            identity.deliver(refuse_login({LoginFault::missing}));
+        } else if (!is_session(bare)) {
+            deliver_result(jwt_checks_, jwts_.identify(bare, groups), identity);
+        } else {
+            waiting_.push_back({unread(token), groups, &identity});
+            // Posting lets the other requests of this turn of the loop join the batch.
+            if (!std::exchange(busy_, true)) boost::asio::post(loop_, [this] { send_batch(); });
+        }
+    }};
 }
 
 void Sessions::send_batch() {
@@ -85,8 +94,12 @@ void Sessions::send_batch() {
     session_batch.observe(std::ssize(in_flight_));
     redis::Request request;
     for (const auto& lookup : in_flight_) {
-        request.add("HGET", lookup.session.key, "id").add("PTTL", lookup.session.key);
-        if (lookup.groups == Groups::read) request.add("HGET", lookup.session.key, "groups");
+        if (lookup.groups == Groups::read) {
+            request.add("HMGET", lookup.session.key, "id", "groups");
+        } else {
+            request.add("HGET", lookup.session.key, "id");
+        }
+        request.add("PTTL", lookup.session.key);
     }
     redis_.send(std::move(request), [this](const redis::Replies& replies) { finish_batch(replies); });
 }
@@ -94,11 +107,11 @@ void Sessions::send_batch() {
 void Sessions::finish_batch(const redis::Replies& replies) {
     auto reply = replies.begin();
     for (const auto& lookup : in_flight_) {
-        auto identity = identity_in(*reply++);
+        const auto& fields = *reply++;
+        auto identity = lookup.groups == Groups::read ? identity_with_groups_in(fields) : identity_in(fields);
         const auto& time_left = *reply++;
         if (identity && needs_extending(lookup.session, identity->id, time_left))
             extend(lookup.session.key, std::chrono::milliseconds{time_left.integer()});
-        if (lookup.groups == Groups::read) identity = with_groups(std::move(identity), *reply++);
         lookup.identity->deliver(std::move(identity));
     }
     in_flight_.clear();

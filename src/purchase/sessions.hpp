@@ -26,7 +26,7 @@ public:
     Sessions(boost::asio::io_context& loop, const Options& options);
 
     /// Each takes the text of the Authorization header.
-    Task<Identity> identify(std::string_view token, Groups groups = Groups::skip);
+    Awaited<Identity> identify(std::string_view token, Groups groups = Groups::skip);
     /// For a token that was just identified. Nothing if Redis fails.
     Task<std::optional<Profile>> read_profile(std::string_view token, const Buyer& buyer);
     /// Never on a cluster, where a session lives in another slot than the sale.
@@ -58,6 +58,7 @@ private:
     redis::Request extensions_;
     boost::asio::steady_timer extensions_due_{loop_};
     bool busy_ = false;
+    Tasks jwt_checks_;
 };
 
 }  // namespace seckill::purchase
