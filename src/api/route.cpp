@@ -16,6 +16,11 @@ const Input& Call::query() const {
     return *parsed_query;
 }
 
+void Call::done_with_body() const {
+    body_used_up = body().warnings().empty();
+    if (body_used_up) parsed_body.reset();
+}
+
 std::vector<std::string> Call::warnings() const {
     std::vector<std::string> sentences;
     const auto add = [&](const Input& (Call::*input)() const) {
@@ -24,7 +29,7 @@ std::vector<std::string> Call::warnings() const {
         } catch (const Invalid&) {  // NOLINT(bugprone-empty-catch): it has no fields to name.
         }
     };
-    if (request.body.find('{') != std::string::npos) add(&Call::body);
+    if (!body_used_up && request.body.find('{') != std::string::npos) add(&Call::body);
     if (request.target.find('?') != std::string::npos) add(&Call::query);
     return sentences;
 }

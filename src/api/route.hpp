@@ -45,6 +45,8 @@ struct Call {
     Buyer buyer;
     mutable std::unique_ptr<Input> parsed_body;
     mutable std::unique_ptr<Input> parsed_query;
+    /// The route has read every field of the body, and has not kept it.
+    mutable bool body_used_up = false;
 
     [[nodiscard]] bool by_shop() const { return !actor.empty(); }
     [[nodiscard]] const Zone& zone() const { return context.site.zone; }
@@ -58,7 +60,9 @@ struct Call {
 
     [[nodiscard]] const Input& body() const;
     [[nodiscard]] const Input& query() const;
-    /// Names what the route did not read of those two.
+    /// Says that the route has read what it needs of the body, which is then not held while the route waits.
+    void done_with_body() const;
+    /// Names what the route did not read of the body and the query.
     [[nodiscard]] std::vector<std::string> warnings() const;
     /// The request's `Idempotency-Key`, tied to its path and to `content`.
     [[nodiscard]] std::optional<RequestKey> key(std::string_view content = {}) const;

@@ -32,7 +32,7 @@ while dealt_with < tonumber(ARGV[6]) do
     -- A rebuild or an edit can leave an entry whose buyer may no longer win.
     local elsewhere = in_campaign and redis.call('HGET', campaign_key, entry.buyer)
     if has_ended or redis.call('SMISMEMBER', holders, entry.buyer)[1] == 1 or (elsewhere and elsewhere ~= sale_id .. ' 0') or
-        (may_rebuy == '0' and redis.call('SMISMEMBER', forfeited, entry.buyer)[1] == 1) then
+        (bars_buyers and redis.call('SMISMEMBER', forfeited, entry.buyer)[1] == 1) then
         end_entry(entry, LOST)
     else
         local order_id = grant(entry.buyer, entry.quantity, details_of(entry.quantity, entry.ticket, entry.subject))

@@ -27,7 +27,7 @@ end
 local function ask(wanted, command, key) return wanted and redis.call(command, key, unpack(buyers)) or {} end
 local wants_units = action == 'buy' or action == 'enter'
 local held = ask(wants_units, 'SMISMEMBER', holders)
-local has_forfeited = ask(wants_units and may_rebuy == '0', 'SMISMEMBER', forfeited)
+local has_forfeited = ask(wants_units and bars_buyers, 'SMISMEMBER', forfeited)
 local held_in_campaign = ask(wants_units and in_campaign, 'HMGET', campaign_key)
 local entry_words = ask((tonumber(entry_count) or 0) > 0, 'HMGET', entries)
 

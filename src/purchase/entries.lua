@@ -1,11 +1,12 @@
 -- The part that scripts with rules add to selling.lua: the rules, the line's entries, and `record_all`.
 -- include store/redis/sizes.lua
-local max_quantity, may_rebuy, wait_list, draw_time, drawn, waiting, line_changes, entry_count, in_line, sized, detailed =
-    unpack(redis.call('HMGET', sale, 'max_quantity', 'may_rebuy', 'wait_list', 'draw_time', 'drawn', 'waiting',
-                      'line_changes', 'entry_count', 'in_line', 'sized', 'detailed'))
+local max_quantity, may_rebuy, wait_list, draw_time, drawn, waiting, line_changes, entry_count, in_line, sized, detailed,
+    forfeits = unpack(redis.call('HMGET', sale, 'max_quantity', 'may_rebuy', 'wait_list', 'draw_time', 'drawn', 'waiting',
+                                 'line_changes', 'entry_count', 'in_line', 'sized', 'detailed', 'forfeits'))
 if (ruled or detailed) and not sizes_agree() then return {} end
 max_quantity, draw_time = ruled and tonumber(max_quantity) or 1, tonumber(draw_time)
 waiting, line_changes = tonumber(waiting) or 0, tonumber(line_changes) or 0
+local bars_buyers = may_rebuy == '0' and (tonumber(forfeits) or 0) > 0
 local sale_id, in_campaign = place:match('^%d+'), place:find('@')
 local before_draw = draw_time and drawn ~= '1'
 local takes_draw_entries = before_draw and now < draw_time * 1e3

@@ -14,8 +14,10 @@ std::int64_t quantity_in(const Call& call) {
     } catch (const Invalid&) {
         return 1;
     }
+    const auto quantity = call.body().integer("quantity", 1).value_or(1);
+    call.done_with_body();
     // Any more than a sale can allow is refused alike.
-    return std::min(call.body().integer("quantity", 1).value_or(1), max_quantity + 1);
+    return std::min(quantity, max_quantity + 1);
 }
 
 template <purchase::Action Action>
