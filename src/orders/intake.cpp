@@ -64,7 +64,7 @@ private:
         if (campaign) room.campaign = hashed_id(*campaign);
         if (pay_within) terms.pay_by = now + *pay_within;
         ledger_.sales[sale] = room;
-        terms_[sale] = std::move(terms);
+        terms_[sale] = terms;
     }
 
     [[nodiscard]] std::optional<std::int64_t> value_of(const Claim& claim) const {
@@ -147,7 +147,7 @@ private:
         const auto unless = [](auto usual, const auto& value) {
             return value == usual ? std::nullopt : std::optional{value};
         };
-        const auto if_free = [this](auto value) {
+        const auto if_free = [this](const auto& value) {
             return [this, value](const Claim& claim) {
                 return value_of(claim) == 0 ? std::optional{value} : std::nullopt;
             };
