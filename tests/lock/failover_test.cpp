@@ -38,7 +38,7 @@ void expect_the_new_master_to_carry_on(const std::string& url, support::RedisSer
 
     support::RedisServer& promoted = fail_over();
     ASSERT_TRUE(asleep_on(promoted, "redisson_sc:seats{" + tag + '}'));
-    // Each of the client's connections finds the new master by itself, so any call may still be unavailable.
+    // Each of the client's connections finds the new master by itself, so a second count could still fail.
     std::int64_t count = 0;
     ASSERT_TRUE(eventually([&] { return thrown_by([&] { count = gate.count(); }) == Status::ok; }));
     EXPECT_EQ(count, 1);
@@ -54,7 +54,7 @@ void expect_the_new_master_to_carry_on(const std::string& url, support::RedisSer
     EXPECT_NE(seat.release(), Status::lost);
     EXPECT_EQ(seat_waiter.result().status(), Status::ok);
     EXPECT_EQ(passed.wait_for(0s), std::future_status::timeout);
-    EXPECT_NE(gate.count_down(), Status::not_held);
+    EXPECT_EQ(gate.count_down(), Status::ok);
     EXPECT_EQ(passed.get(), Status::ok);
 }
 
