@@ -16,8 +16,11 @@ const LONGEST_MS = 120_000;
 /** @type {(least: number, most: number) => number} */
 const between = (least, most) => least + Math.random() * (most - least);
 
-/** @param {Record<typeof KINDS[number], Score>} scores filled in as units are won */
-export async function runContest(scores) {
+/**
+ * @param {Record<typeof KINDS[number], Score>} scores filled in as units are won
+ * @param {AbortSignal} calledOff
+ */
+export async function runContest(scores, calledOff) {
   const { people, earlyScripts, lateScripts } = CAST;
   const buyers = await testBuyers(earlyScripts + people + lateScripts);
   /** @type {(size: number, who: Who) => Player[]} */
@@ -25,7 +28,7 @@ export async function runContest(scores) {
     buyers.splice(0, size).map((buyer) => ({ buyer, who, delay: who === "person" ? between(500, 3500) : 0 }));
   const waves = [wave(earlyScripts, "script"), wave(people, "person"), wave(lateScripts, "script")];
   const stop = new AbortController();
-  const signal = AbortSignal.any([stop.signal, AbortSignal.timeout(LONGEST_MS)]);
+  const signal = AbortSignal.any([stop.signal, calledOff, AbortSignal.timeout(LONGEST_MS)]);
   await Promise.all(KINDS.map((kind) => play(kind, waves, scores[kind], signal))).finally(() => stop.abort());
 }
 
@@ -52,6 +55,7 @@ async function play(kind, waves, score, signal) {
   async function act(player) {
     const { buyer, who, delay } = player;
     await sleep(delay);
+    if (!going()) return;
     let entry = kind === "race" ? undefined : await required(() => buyer.enter(sale));
     let orderId = entry ? entry.orderId : (await insist(() => buyer.buy(sale))).orderId;
     arriving--;
@@ -85,6 +89,7 @@ async function play(kind, waves, score, signal) {
   for (const [index, { player, orderId }] of [...winners].entries()) {
     const cancels = index < CAST.returned;
     if (cancels) await sleep(500);
+    if (signal.aborted) break;
     await required(() => (cancels ? player.buyer.cancel(orderId) : player.buyer.pay(orderId)));
   }
   await until(() => score.returned.length === CAST.returned);

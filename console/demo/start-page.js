@@ -35,6 +35,7 @@ export function startPage(missing) {
   /** @type {Kind | undefined} */
   let opening;
   let openingFailed = false;
+  let callOff = new AbortController();
 
   const heading = h("div", { class: "stack" });
   const run = h("button", { class: "primary", onclick: compare });
@@ -47,14 +48,17 @@ export function startPage(missing) {
 
   async function compare() {
     if (contest === "running") return;
-    [scores, contest] = [noScores(), "running"];
-    contest = (await succeeds(() => runContest(scores))) ? "done" : "failed";
+    [scores, contest, callOff] = [noScores(), "running", new AbortController()];
+    const finished = await succeeds(() => runContest(scores, callOff.signal));
+    contest = finished ? "done" : callOff.signal.aborted ? "idle" : "failed";
   }
 
   /** @param {Kind} kind */
   async function openTrial(kind) {
     if (opening) return;
     [opening, openingFailed] = [kind, false];
+    // This page is about to be left, and the contest's scripts would keep all of the browser's connections busy.
+    callOff.abort();
     openingFailed = !(await succeeds(async () => {
       const { others, ...terms } = TRIALS[kind];
       const sale = await openSale({ kind, ...terms });
