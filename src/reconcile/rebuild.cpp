@@ -3,7 +3,11 @@
 #include <algorithm>
 #include <exception>
 #include <map>
+#include <set>
+#include <utility>
 #include <vector>
+
+#include <fmt/core.h>
 
 #include "base/log.hpp"
 #include "base/threads.hpp"
@@ -17,6 +21,7 @@
 #include "reconcile/recovery.hpp"
 #include "reconcile/reload.hpp"
 #include "sales/actions.hpp"
+#include "sales/diagnosis.hpp"
 #include "sales/edit.hpp"
 #include "sales/upkeep.hpp"
 #include "store/journal.hpp"
@@ -33,26 +38,40 @@ class Rebuild {
 public:
     explicit Rebuild(Stores& stores) : stores_{stores} {}
 
-    std::vector<BuyerId> run(std::span<const RebuildOrder> orders) {
+    void run(std::span<const RebuildOrder> orders) {
+        constexpr std::size_t most_urgent = 16;
+        const auto first = orders.first(std::min(most_urgent, orders.size()));
+        run_together(first);
+        run_together(orders.subspan(first.size()));
+        if (failure_) std::rethrow_exception(failure_);
+    }
+
+    /// The sale's order, without its `stock` and its `settle` if those are done.
+    [[nodiscard]] const RebuildOrder& left_to_do(SaleId sale) const { return orders_.at(sale); }
+    /// The holders without a row that a settling found.
+    [[nodiscard]] const std::vector<BuyerId>& given_up() const { return given_up_; }
+
+private:
+    /// The sales of a campaign share their record of holders, so they are rebuilt together.
+    using Scope = std::vector<Reload>;
+
+    /// These share one wait for the queue.
+    void run_together(std::span<const RebuildOrder> orders) {
         for (const auto& order : orders) orders_[order.sale] = order;
         for (const auto& order : orders) survives(order.sale, [&] { close_scope(order); });
         for_each_scope([this](Scope& scope) {
             for (auto& sale : scope) save_what_redis_knows(sale.closed);
         });
-        if (wins_may_be_unknown_) await_queue();
+        if (std::exchange(wins_may_be_unknown_, false)) await_queue();
         for_each_scope([this](Scope& scope) {
             for (const auto& sale : scope) {
                 if (orders_[sale.closed.id()].settle) list_holders_without_row(sale.closed.place());
             }
             reload(stores_, scope);
+            for (const auto& sale : scope) orders_[sale.closed.id()].settle = false;
         });
-        if (failure_) std::rethrow_exception(failure_);
-        return given_up_;
+        scopes_.clear();
     }
-
-private:
-    /// The sales of a campaign share their record of holders, so they are rebuilt together.
-    using Scope = std::vector<Reload>;
 
     void close_scope(const RebuildOrder& order) {
         require_whole(stores_);
@@ -60,7 +79,7 @@ private:
             throw WentBack{"no sale is rebuilt while MySQL may lack orders; see `seckill recover`"};
         hmdp::review_hand_edits(stores_, order.sale);
         const auto asked = find_sale(stores_.mysql, order.sale);
-        if (!asked || asked->retired ||
+        if (!asked || asked->retired || has_lapsed(order, *asked) ||
             !closed_ids_.insert(asked->terms.campaign ? SaleId{asked->place().campaign} : asked->id).second)
             return;
 
@@ -81,6 +100,11 @@ private:
                 {{stores_.redis, sale.place(), beside_hmdp}, live.generation, beside_hmdp && !settle});
         }
         if (!scope.empty()) scopes_.push_back(std::move(scope));
+    }
+
+    bool has_lapsed(const RebuildOrder& order, const Sale& sale) {
+        return order.found_in && (order.found_in != sale.generation ||
+                                  sales::is_being_rebuilt(inspect(stores_.redis, sale.place())));
     }
 
     void for_each_scope(const std::function<void(Scope&)>& step) {
@@ -117,7 +141,7 @@ private:
                                         [&] { closed.touch(); });
         }
         finish_recovery_of(stores_, closed.place());
-        if (const auto stock = orders_[closed.id()].stock) correct_stock(closed.id(), stock);
+        if (auto& stock = orders_[closed.id()].stock) correct_stock(closed.id(), std::exchange(stock, {}));
     }
 
     /// Makes MySQL's stock what the total and the live orders leave. The total gives way to `wanted`, and to
@@ -203,18 +227,33 @@ void await_other_rebuild(Stores& stores, Place place) {
     }
 }
 
+/// A rebuild that takes over knows nothing of the stock or the settling that a person asked for. Returns the
+/// buyers whose wins were given up.
+std::vector<BuyerId> carry_out(Stores& stores, RebuildOrder order, Place place) {
+    constexpr int most_tries = 3;
+    std::set<BuyerId> given_up;
+    for (int tries = 0; tries < most_tries; ++tries) {
+        Rebuild rebuild{stores};
+        rebuild.run({&order, 1});
+        await_other_rebuild(stores, place);
+        given_up.insert(rebuild.given_up().begin(), rebuild.given_up().end());
+        order = rebuild.left_to_do(order.sale);
+        if (!order.stock && !order.settle) return {given_up.begin(), given_up.end()};
+    }
+    throw Overtaken{fmt::format("other rebuilds of sale {} keep taking over; try again", order.sale)};
+}
+
 }  // namespace
 
-std::vector<BuyerId> rebuild(Stores& stores, std::span<const RebuildOrder> orders) {
-    return Rebuild{stores}.run(orders);
+void rebuild(Stores& stores, std::span<const RebuildOrder> orders) {
+    Rebuild{stores}.run(orders);
 }
 
 Answer<Repair> repair(Stores& stores, RebuildOrder order, std::string_view actor) {
     const auto sale = stores.decide([&] { return sales::lock_unretired_sale(stores, order.sale); });
     if (!sale) return tl::unexpected{sale.error()};
     order.reason = "a repair was asked for";
-    const auto given_up = rebuild(stores, {&order, 1});
-    await_other_rebuild(stores, sale->place());
+    const auto given_up = carry_out(stores, order, sale->place());
     stores.transact([&] {
         const auto total = lock_sale(stores.mysql, order.sale).value_or(*sale).total;
         boost::json::object changes;

@@ -1,6 +1,7 @@
 #include "roles/sale_watch.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "base/threads.hpp"
@@ -52,7 +53,7 @@ void SaleWatch::sweep() {
     });
     std::erase_if(seen_, [this](const auto& each) { return !agenda_.knows(each.first); });
     publish_figures(outbox_entries);
-    std::ranges::reverse(rebuilds_);  // The newest sale is the likeliest to have a crowd.
+    if (rebuilds_.size() > 1) put_crowds_first();
     reconcile::rebuild(stores_, rebuilds_);
 }
 
@@ -64,11 +65,25 @@ bool SaleWatch::examine(const Sale& sale, const LiveSale& live, std::int64_t uni
     // The two readings are of different moments, so this only says whether to look properly.
     const bool in_step = sales::diagnose(stores_, sale, live).remedy == sales::Remedy::none;
     if (const auto reason = in_step ? std::nullopt : sales::bring_in_step(stores_, sale.id)) {
-        rebuilds_.push_back({sale.id, *reason});
+        order_rebuild(sale, *reason);
     } else if (live.loaded()) {
         follow(sale, live, units_set_aside);
     }
     return in_step;
+}
+
+void SaleWatch::order_rebuild(const Sale& sale, std::string_view reason) {
+    rebuilds_.push_back({.sale = sale.id, .reason = reason, .found_in = sale.generation});
+}
+
+/// A gateway announces a sale that buyers ask for in vain. Of the others, the newest is the likeliest to be
+/// next.
+void SaleWatch::put_crowds_first() {
+    std::set<SaleId> active;
+    for (const auto& [place, token] : active_sales(stores_.redis).value_or(ActiveSales{}))
+        active.insert(place.sale);
+    std::ranges::sort(rebuilds_, std::greater{},
+                      [&](const auto& order) { return std::pair{active.contains(order.sale), order.sale}; });
 }
 
 void SaleWatch::follow(const Sale& sale, const LiveSale& live, std::int64_t units_set_aside) {
@@ -145,9 +160,9 @@ void SaleWatch::search(const Sale& sale, const LiveSale& live, Gap& gap, bool fi
     if (first_sight || found.stored || found.oldest_left || stores_.on_hold) return;
 
     if (live.beside_hmdp && !stores_.policy.beside_hmdp && stalled) {
-        rebuilds_.push_back({sale.id, "wins through the Java app never arrived"});
+        order_rebuild(sale, "wins through the Java app never arrived");
     } else if (const auto audit = reconcile::audit(stores_, sale.id); audit && audit->mendable > 0) {
-        rebuilds_.push_back({sale.id, "Redis holds units that no order has"});
+        order_rebuild(sale, "Redis holds units that no order has");
     }
 }
 

@@ -48,6 +48,8 @@ private:
 
     /// False if the sale needed a remedy.
     bool examine(const Sale& sale, const LiveSale& live, std::int64_t units_set_aside);
+    void order_rebuild(const Sale& sale, std::string_view reason);
+    void put_crowds_first();
     /// Sees to it that what Redis has sold reaches MySQL.
     void follow(const Sale& sale, const LiveSale& live, std::int64_t units_set_aside);
     void follow_line(const Sale& sale, const LiveSale& live, Seen& seen);

@@ -15,17 +15,19 @@ bool stopped_long_ago(Stores& stores, const Sale& sale, const LiveSale& live) {
 
 }  // namespace
 
+bool is_being_rebuilt(const LiveSale& live) {
+    constexpr std::chrono::seconds abandoned_after{3};
+    return live.closed && live.now - *live.closed < abandoned_after;
+}
+
 Diagnosis diagnose(Stores& stores, const Sale& sale, const LiveSale& live) {
     const auto& policy = stores.policy;
-    constexpr std::chrono::seconds abandoned_after{3};
     const auto rebuild = [](std::string_view reason) { return Diagnosis{Remedy::rebuild, reason}; };
 
     if (sale.retired) return {};
     if (live.unsaved_pause) return {Remedy::save_pause};
-    if (live.closed) {
-        return live.now - *live.closed < abandoned_after ? Diagnosis{}
-                                                         : rebuild("a rebuild was left unfinished");
-    }
+    if (is_being_rebuilt(live)) return {};
+    if (live.closed) return rebuild("a rebuild was left unfinished");
     const bool settled =
         live.outbox == 0 && !sale.target_total && live.stock.value_or(sale.stock) == sale.stock;
     // The Java app ignores the window, and cannot sell without the keys.

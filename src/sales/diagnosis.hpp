@@ -17,6 +17,9 @@ struct Diagnosis {
     std::string_view reason;
 };
 
+/// Whether a rebuild has the sale closed, and has shown a sign of life in the last seconds.
+bool is_being_rebuilt(const LiveSale& live);
+
 /// Compares the two sides' figures. It is exact only if the sale's row was locked while both were read.
 Diagnosis diagnose(Stores& stores, const Sale& sale, const LiveSale& live);
 

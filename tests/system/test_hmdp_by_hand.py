@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 from harness import eventually
-from harness.planting import WITHOUT_KEEPER, make_due, order_id, sell_in_redis, settled, transaction
+from harness.planting import WITHOUT_KEEPER, at_once, make_due, order_id, sell_in_redis, settled, transaction
 
 pytestmark = pytest.mark.settings(shop={"shared": True}, keeper={"overdue": "300ms"})
 
@@ -208,3 +208,24 @@ def test_wins_that_hmdp_lost_are_settled_by_the_operator(shop, way):
     assert sale.buy(1).code == "duplicate"
     sale.buy(7).stored()
     assert settled(sale)["stock"] == 1
+
+
+def test_a_settling_that_another_rebuild_overtakes_begins_again(idle_shop):
+    shop = idle_shop
+    shop.serve("gateway,relay")
+    sale, other = shop.sale(stock=2), shop.sale()
+    win_at_hmdp(sale, 7)
+    # While a message waits, a settling holds the sale closed for five seconds.
+    other.buy(1).ok()
+    eventually(shop.queue_depth)
+
+    def overtake():
+        eventually(lambda: shop.redis.hexists(sale.key("sale"), "mark"))
+        fields_added = shop.redis.hset(sale.key("sale"), mapping={"mark": "of one who died", "marked_at": 1})
+        assert fields_added == 0, "the settling was over already"
+        shop.serve("writer")
+
+    settling, _ = at_once(lambda: shop.run("sale", "settle", sale.id, "--json"), overtake)
+
+    assert settling.ok().json["userIds"] == [7]
+    assert settled(sale)["stock"] == 2

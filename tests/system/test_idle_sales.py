@@ -76,6 +76,17 @@ def test_only_sales_in_which_something_happens_are_looked_at(idle_shop, many):
 
 
 def test_one_idle_sale_without_keys_makes_the_keeper_look_at_all(idle_shop, many):
-    idle_shop.redis.flushall()
-    eventually(lambda: many[-1].redis_stock == 5, timeout=25)
-    eventually(lambda: many[0].redis_stock == many[SALES // 2].redis_stock == 5, timeout=120)
+    sweeps, closed, reopened = 0, set(), set()
+    with idle_shop.redis.monitor() as monitor:
+        idle_shop.redis.flushall()
+        while len(closed) < SALES:
+            command = monitor.next_command()["command"]
+            sweeps += bool(re.match(r"SADD seckill:sales \S+ \S", command))  # A rebuild lists one sale.
+            closed.update(re.findall(r"^DEL seckill:stock:(\d+)", command))
+            reopened.update(re.findall(r"^SET seckill:stock:(\d+)", command))
+
+    # Eight in turn would take 75 sweeps. And the newest did not wait for the others.
+    assert sweeps < 30
+    assert str(many[-1].id) in reopened
+    assert many[-1].buy_when_available(1).success
+    eventually(lambda: many[0].redis_stock == many[SALES // 2].redis_stock == 5, timeout=200)
