@@ -6,7 +6,16 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from harness import Crowd, eventually
-from harness.planting import WITHOUT_KEEPER, holders, message, order_id, plant_orders, settled
+from harness.planting import (
+    WITHOUT_KEEPER,
+    holders,
+    message,
+    order_id,
+    plant_orders,
+    settled,
+    transaction,
+    wait_for_statement,
+)
 from harness.serving import serving_shop
 
 
@@ -101,6 +110,44 @@ def test_a_rebuild_stores_the_winners_who_are_still_queued(idle_shop):
     marker.buy_when_available(1).stored()
     assert (settled(sale)["rejected"], generation(sale)) == (0, 2)
     assert sale.live_orders() == wins
+
+
+def test_a_repair_that_another_rebuild_overtakes_still_sets_its_stock(idle_shop):
+    shop = idle_shop
+    shop.serve("gateway")
+    sale = shop.sale(stock=5)
+    sale.buy(1).ok()
+
+    # The repair stores the queued win before it sets the stock, and the locked feed holds it up there.
+    with ThreadPoolExecutor() as pool, transaction(shop, "SELECT * FROM seckill_feed FOR UPDATE"):
+        repair = pool.submit(shop.run, "sale", "repair", sale.id, "--stock", 9, "--json")
+        wait_for_statement(shop, "%UPDATE seckill_feed")
+        shop.redis.hset(sale.key("sale"), mapping={"mark": "of one who died", "marked_at": 1})
+
+    audit = repair.result().ok().json
+    assert (audit["total"], audit["stock"], sale.redis_stock) == (10, 9, 9)
+
+
+def test_the_keeper_drops_a_rebuild_that_someone_has_done_since_it_saw_the_damage(idle_shop):
+    shop = idle_shop
+    shop.serve("gateway,relay")
+    # The keeper rebuilds the newest 16 first, and comes to the others afterwards.
+    oldest, repaired, *newest = (shop.sale() for _ in range(18))
+    # While a message waits, those 16 stay closed for five seconds.
+    shop.sale().buy(1).ok()
+    eventually(shop.queue_depth)
+    shop.redis.delete(*(sale.key("stock") for sale in (oldest, repaired, *newest)))
+
+    keeper = shop.serve("keeper")
+    eventually(lambda: shop.redis.hexists(newest[-1].key("sale"), "mark"))
+    with keeper.frozen():
+        assert not shop.redis.hexists(repaired.key("sale"), "mark"), "the keeper was too quick"
+        with shop.channel() as channel:
+            channel.queue_purge(shop.queue)
+        repaired.repair().ok()
+
+    eventually(lambda: oldest.redis_stock is not None, timeout=60)
+    assert generation(repaired) == generation(oldest) == 2
 
 
 def test_a_pause_and_a_cancel_during_a_rebuild_are_not_undone(idle_shop):
