@@ -82,6 +82,13 @@ std::vector<OrderId> HeldWins::ids_of(BuyerId buyer) const {
     return ids;
 }
 
+std::optional<OrderId> HeldWins::id_for(const Filter& filter) const {
+    for (const auto& win : of(filter.buyer.value())) {
+        if (win.claim.sale == filter.sale) return win.claim.order;
+    }
+    return std::nullopt;
+}
+
 bool HeldWins::add_queued(const Filter& filter, std::span<const Order> rows, std::vector<Order>& orders) {
     for (const auto& win : of(filter.buyer.value())) {
         if (std::ranges::find(rows, win.claim.order, &Order::id) != rows.end()) continue;

@@ -26,6 +26,8 @@ public:
     /// Whether the buyer holds the filter's sale by a claim that Redis does not know.
     [[nodiscard]] bool holds_without_claim(const Filter& filter) const;
     [[nodiscard]] std::vector<OrderId> ids_of(BuyerId buyer) const;
+    /// Of the win that the filter's buyer holds in the filter's sale.
+    [[nodiscard]] std::optional<OrderId> id_for(const Filter& filter) const;
 
     /// Adds the wins that fit the filter and are not among `rows` as queued orders. False if the replicas
     /// lack one.

@@ -4,11 +4,12 @@
 
 namespace seckill::orders {
 
-OrdersById::OrdersById(MySql& mysql, std::span<const OrderId> ids) {
+OrdersById::OrdersById(MySql& mysql, std::span<const OrderId> ids, Rejected rejected) {
+    if (ids.empty()) return;
     const auto which = statement("o.id IN (?)", ids);
     orders_.reserve(ids.size());
     select_stored(mysql, {"FORCE INDEX (PRIMARY)"}, which, orders_);
-    select_rejected(mysql, which, orders_);
+    if (rejected == Rejected::read) select_rejected(mysql, which, orders_);
     // `rejected` is the last state.
     const auto rank = [](const Order& order) { return std::pair{order.id, order.state}; };
     if (!std::ranges::is_sorted(orders_, {}, rank)) std::ranges::sort(orders_, {}, rank);
@@ -23,6 +24,7 @@ const Order* OrdersById::find(const Filter& filter) const {
 
 OrdersOfBuyers::OrdersOfBuyers(MySql& mysql, std::set<BuyerId> buyers, const std::set<SaleId>& sales) {
     constexpr std::size_t rows_in_a_page = 2000;
+    if (buyers.empty()) return;
     const auto in_sales = sales.empty() ? Sql{"TRUE"} : statement("o.voucher_id IN (?)", sales);
     const auto which = [&] { return statement("o.user_id IN (?) AND ?", buyers, in_sales); };
     orders_.reserve(buyers.size());

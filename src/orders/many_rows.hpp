@@ -6,13 +6,15 @@
 
 #include "orders/rows.hpp"
 
-// Reading the orders of a whole batch of requests in one statement. Rejected orders are included.
+// Reading the orders of a whole batch of requests in one statement. Rejected orders take a second one.
 namespace seckill::orders {
+
+enum class Rejected : std::uint8_t { read, skip };
 
 class OrdersById {
 public:
     OrdersById() = default;
-    OrdersById(MySql& mysql, std::span<const OrderId> ids);
+    OrdersById(MySql& mysql, std::span<const OrderId> ids, Rejected rejected = Rejected::read);
 
     /// The order with the filter's id that fits the filter, or null. A stored one goes before a rejected one.
     [[nodiscard]] const Order* find(const Filter& filter) const;
@@ -23,6 +25,7 @@ private:
 
 class OrdersOfBuyers {
 public:
+    OrdersOfBuyers() = default;
     /// Those in `sales`, or in any sale if that is empty.
     OrdersOfBuyers(MySql& mysql, std::set<BuyerId> buyers, const std::set<SaleId>& sales);
 

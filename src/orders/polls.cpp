@@ -19,17 +19,37 @@ bool try_to_read(Stores& stores, const std::function<void()>& read) {
     });
 }
 
-/// The rows of all the polls' buyers. Nothing if MySQL cannot tell.
-std::optional<OrdersOfBuyers> rows_for(Stores& stores, std::span<const Filter> polls) {
+OrdersOfBuyers rows_of_buyers(MySql& mysql, std::span<const Filter> polls) {
     std::set<BuyerId> buyers;
     std::set<SaleId> sales;
     for (const auto& poll : polls) {
         buyers.insert(poll.buyer.value());
         if (poll.sale) sales.insert(*poll.sale);
     }
-    std::optional<OrdersOfBuyers> rows;
-    return try_to_read(stores, [&] { rows.emplace(stores.mysql, buyers, sales); }) ? std::move(rows)
-                                                                                   : std::nullopt;
+    return {mysql, std::move(buyers), sales};
+}
+
+/// Answers the polls whose buyer holds a win with a live row, which is always their latest order, and returns
+/// the others. MySQL finds a row by its id with half the work of a search by buyer.
+std::vector<Filter> answer_holders(MySql& mysql, std::span<const Filter> polls, const HeldWins& wins,
+                                   PolledOrders& answers) {
+    std::vector<Filter> by_id{polls.begin(), polls.end()};
+    std::vector<OrderId> ids;
+    for (auto& poll : by_id) {
+        poll.id = wins.id_for(poll);
+        if (poll.id) ids.push_back(*poll.id);
+    }
+    const OrdersById rows{mysql, ids, Rejected::skip};
+    std::vector<Filter> others;
+    for (std::size_t at = 0; at < polls.size(); ++at) {
+        if (const auto* const row = by_id[at].id ? rows.find(by_id[at]) : nullptr;
+            row && is_live(row->state)) {
+            answers[at] = *row;
+        } else {
+            others.push_back(polls[at]);
+        }
+    }
+    return others;
 }
 
 /// The buyer's stored and queued orders that fit. `wins` was read before `rows`, in the order in which a win
@@ -106,15 +126,17 @@ PolledOrders poll_by_id(Stores& stores, std::span<const Filter> polls) {
 
 PolledOrders poll_by_sale(Stores& stores, std::span<const Filter> polls) {
     auto wins = HeldWins::in_named_sales(stores, polls);
-    const auto rows = rows_for(stores, polls);
-    PolledOrders answers;
-    answers.reserve(polls.size());
-    for (const auto& poll : polls) {
-        auto& answer = answers.emplace_back();
-        if (!rows) {
-            answer = wins.untouched_win(poll);
-        } else if (auto orders = orders_for(stores, poll, wins, *rows)) {
-            answer = latest_of(std::move(*orders), poll, wins);
+    PolledOrders answers(polls.size());
+    OrdersOfBuyers rows;
+    const bool has_rows = try_to_read(stores, [&] {
+        rows = rows_of_buyers(stores.mysql, answer_holders(stores.mysql, polls, wins, answers));
+    });
+    for (std::size_t at = 0; at < polls.size(); ++at) {
+        if (answers[at]) continue;
+        if (const auto& poll = polls[at]; !has_rows) {
+            answers[at] = wins.untouched_win(poll);
+        } else if (auto orders = orders_for(stores, poll, wins, rows)) {
+            answers[at] = latest_of(std::move(*orders), poll, wins);
         }
     }
     return answers;
@@ -122,13 +144,14 @@ PolledOrders poll_by_sale(Stores& stores, std::span<const Filter> polls) {
 
 std::vector<std::optional<std::vector<Order>>> poll_lists(Stores& stores, std::span<const Filter> polls) {
     auto wins = HeldWins::in_active_sales(stores, polls);
-    const auto rows = rows_for(stores, polls);
+    OrdersOfBuyers rows;
+    const bool has_rows = try_to_read(stores, [&] { rows = rows_of_buyers(stores.mysql, polls); });
     std::vector<std::optional<std::vector<Order>>> pages(polls.size());
-    for (std::size_t at = 0; rows && at < polls.size(); ++at) {
+    for (std::size_t at = 0; has_rows && at < polls.size(); ++at) {
         const auto& poll = polls[at];
         const bool wants_queued = poll.state.value_or(OrderState::queued) == OrderState::queued;
         if (wants_queued && !wins.complete_for(poll)) continue;
-        pages[at] = orders_for(stores, poll, wins, *rows);
+        pages[at] = orders_for(stores, poll, wins, rows);
         if (auto& page = pages[at]) sort_and_cut(*page, poll);
     }
     return pages;

@@ -3,6 +3,7 @@
 import pytest
 
 from harness import eventually
+from harness.planting import order_id
 from harness.rules import new_campaign, win
 from harness.wire import at_once, outcome, purchase, request, wires
 
@@ -57,6 +58,22 @@ def test_in_one_batch_each_buyer_is_shown_their_own_orders(idle_shop):
     of_others = [expected[1][0][0], expected[15][0][0], f"seckill/{plain.id}", "seckill/987654"]
     replies = at_once(server, [poll(shop, 99, path) for path in of_others])
     assert [reply.code for reply in replies] == ["no_such_order"] * 4
+
+
+@pytest.mark.parametrize("held", ["cancelled", "unstored", "another buyer's"])
+def test_a_poll_by_sale_shows_the_live_order_though_redis_names_another(idle_shop, held):
+    shop = idle_shop
+    shop.serve("gateway,relay,writer")
+    sale = shop.sale()
+    cancelled = sale.buy(1).stored()
+    cancelled.cancel().ok()
+    live, of_another = sale.buy(1).stored(), sale.buy(2).stored()
+
+    # As after a failover to a replica that lags.
+    named = {"cancelled": cancelled.id, "unstored": order_id(1), "another buyer's": of_another.id}[held]
+    shop.redis.hset(sale.key("ids"), 1, named)
+
+    assert shop.buyer(1).get(f"/voucher-order/seckill/{sale.id}").ok()["orderId"] == live.id
 
 
 def test_a_buyer_with_thousands_of_orders_is_paged_and_spoils_no_batch(idle_shop):
