@@ -20,17 +20,24 @@ def await_rest(floor):
     for offer in floor.lines:
         admin.patch(f"/admin/sales/{offer.id}", {"payWithin": 3600}).ok()
 
+    def balanced_audits():
+        audits = [admin.get(f"/admin/sales/{offer.id}/audit").ok() for offer in floor.offers]
+        for audit in audits:
+            assert audit["balanced"], audit
+            assert audit["queued"] == audit["owed"] == 0, audit
+        return audits
+
     def at_rest():
         before = stored_orders(floor.shop)
         assert not floor.shop.sql(
             "SELECT id FROM tb_voucher_order WHERE status = 1 AND pay_by < NOW() + INTERVAL 1 MINUTE"
         )
-        audits = [admin.get(f"/admin/sales/{offer.id}/audit").ok() for offer in floor.offers]
-        for audit in audits:
-            assert audit["balanced"], audit
-            assert audit["queued"] == audit["owed"] == 0, audit
+        # The keeper has yet to finish a restock that got no clear answer.
+        assert not floor.shop.sql("SELECT voucher_id FROM seckill_sale WHERE target_total IS NOT NULL")
+        audits = balanced_audits()
         for offer in floor.lines:
             line.assert_no_entry_can_be_served(offer)
+        assert balanced_audits() == audits  # Or else an entry has been served just now.
         assert stored_orders(floor.shop) == before
         return audits
 
