@@ -15,6 +15,7 @@
 #include "base/log.hpp"
 #include "base/threads.hpp"
 #include "cli/connections.hpp"
+#include "cli/login_options.hpp"
 #include "purchase/verifier.hpp"
 #include "reconcile/doctor.hpp"
 #include "roles/notifier.hpp"
@@ -48,20 +49,6 @@ api::Site site_of(const Settings& settings, bool demo) {
         site.tokens.emplace_back(name, token, scopes);
     site.webhook_names.set(webhook_names(settings));
     return site;
-}
-
-purchase::LoginOptions login_options(const Settings& settings) {
-    const auto& login = settings.login;
-    return {.rules = {.secret = settings.shop.jwt_secret,
-                      .has_provider = !login.jwks.empty(),
-                      .issuers = login.issuer,
-                      .audiences = login.audience,
-                      .subject_claim = login.subject_claim,
-                      .groups_claim = login.groups_claim,
-                      .leeway = login.leeway},
-            .jwks = login.jwks,
-            .ca_file = login.ca_file,
-            .refresh = login.refresh};
 }
 
 /// libcurl would open them only at its first call.
