@@ -10,7 +10,8 @@ purchase::LoginOptions login_options(const Settings& settings) {
                       .audiences = login.audience,
                       .subject_claim = login.subject_claim,
                       .groups_claim = login.groups_claim,
-                      .leeway = login.leeway},
+                      .leeway = login.leeway,
+                      .allow_anonymous = login.allow_anonymous},
             .jwks = login.jwks,
             .ca_file = login.ca_file,
             .refresh = login.refresh};

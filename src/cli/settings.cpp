@@ -107,6 +107,7 @@ constexpr std::array keys{
     SECKILL_KEY(login.subject_claim, short_text(value)),
     SECKILL_KEY(login.groups_claim, short_text(value)),
     SECKILL_KEY(login.leeway, value.duration(0s, 10min)),
+    SECKILL_KEY(login.allow_anonymous, value.boolean()),
     SECKILL_KEY(webhooks, value.webhooks()),
     SECKILL_KEY(keeper.retain, value.duration(1s, ten_years)),
     SECKILL_KEY(keeper.overdue, value.duration(100ms, 24h)),
@@ -225,8 +226,7 @@ void check_consistent(const Settings& settings) {
     if (!login.jwks.empty() && (login.issuer.empty() || login.audience.empty())) {
         throw UsageError{
             "login.jwks needs login.issuer and login.audience, or else tokens that the provider made for "
-            "others "
-            "would buy here"};
+            "others would buy here"};
     }
     if (settings.admin.listen.port != 0 &&
         to_string(settings.admin.listen) == to_string(settings.http.listen)) {

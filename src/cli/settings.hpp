@@ -97,6 +97,7 @@ struct Settings {
         std::string subject_claim = "sub";
         std::string groups_claim = "groups";
         std::optional<Duration> leeway;
+        bool allow_anonymous = false;
     } login;
 
     std::vector<Webhook> webhooks;

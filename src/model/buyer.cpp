@@ -3,11 +3,22 @@
 #include "base/crypto.hpp"
 
 namespace seckill {
+namespace {
+
+constexpr std::int64_t first_hashed_id = std::int64_t{1} << 62U;
+
+/// A user with such a number must not get it as their id, or they would be taken for another buyer.
+bool is_given_out_by_seckill(BuyerId id) {
+    return number(id) >= first_hashed_id || is_test_buyer(id);
+}
+
+}  // namespace
 
 std::optional<Buyer> buyer_named(std::string_view subject) {
     if (subject.empty() || subject.size() > max_subject_bytes || !count_characters(subject))
         return std::nullopt;
-    if (const auto id = parse_id<BuyerId>(subject); id && subject_of(*id, {}) == subject)
+    if (const auto id = parse_id<BuyerId>(subject);
+        id && subject_of(*id, {}) == subject && !is_given_out_by_seckill(*id))
         return Buyer{.id = *id};
 
     return Buyer{.id = BuyerId{hashed_id(subject)}, .subject = std::string{subject}};
@@ -16,7 +27,7 @@ std::optional<Buyer> buyer_named(std::string_view subject) {
 std::int64_t hashed_id(std::string_view name) {
     std::uint64_t hash = 0;
     for (const unsigned char byte : sha256(name).substr(0, sizeof hash)) hash = hash << 8U | byte;
-    return static_cast<std::int64_t>(hash >> 2U | 1ULL << 62U);
+    return first_hashed_id + static_cast<std::int64_t>(hash >> 2U);
 }
 
 std::string pack_subject(std::string_view subject) {

@@ -20,7 +20,10 @@ struct Buyer {
     std::vector<std::string> groups;
 };
 
-/// A subject that is a number's plain digits is that number. Any other gets an id from its hash, which is the
+/// The one rule by which every kind of login names its buyer: different subjects are different buyers.
+///
+/// A subject that is a number's plain digits has that number as its id, unless the number lies among the ids
+/// of hashes or of test buyers. Any other, such as "ann" or "007", gets an id from its hash, which is the
 /// same on every server without a look-up. Two subjects could share a hash, so orders and entries keep the
 /// subject too, and belong to a buyer only if both agree. Nothing for a subject that is empty, too long or
 /// not UTF-8.

@@ -132,6 +132,9 @@ tl::expected<void, LoginRefusal> check_parties(const JwtPart& claims, const Toke
         return wanted.empty() || (claim.is_null() && may_be_silent) || names_one_of(claim, wanted);
     };
     if (!fits(claims["iss"], rules.issuers)) return bad_token(LoginFault::issuer, claims.describe("iss"));
+    // RFC 7519, 4.1.3: a token that names its audience is for nobody else.
+    if (rules.audiences.empty() && !claims["aud"].is_null())
+        return bad_token(LoginFault::audience, claims.describe("aud") + ", and login.audience is not set");
     // Cognito's access tokens have no `aud`.
     const bool by_client = claims["aud"].is_null() && !claims["client_id"].is_null();
     const std::string_view audience = by_client ? "client_id" : "aud";
@@ -140,13 +143,9 @@ tl::expected<void, LoginRefusal> check_parties(const JwtPart& claims, const Toke
     return {};
 }
 
-std::optional<Buyer> buyer_in(const json::value& claim, Algorithm algorithm) {
-    const auto text = text_in(claim);
-    // In the shop's own tokens "007" is buyer 7, as in its sessions. For a provider it is another name.
-    if (algorithm == Algorithm::hs256 || !claim.is_string()) {
-        if (const auto id = parse_id<BuyerId>(text)) return Buyer{.id = *id};
-    }
-    return claim.is_string() ? buyer_named(text) : std::nullopt;
+/// Supabase and Firebase make such a user for anyone who asks, as often as they ask.
+bool is_anonymous(const JwtPart& claims) {
+    return claims["is_anonymous"] == true || claims["firebase.sign_in_provider"] == "anonymous";
 }
 
 }  // namespace
@@ -169,8 +168,8 @@ tl::expected<Jwt, LoginRefusal> read_jwt_header(std::string_view token) {
 
     // Providers sign other things with the same keys, such as a `logout+jwt`.
     const auto type = text_in(header["typ"]);
-    if (algorithm != Algorithm::hs256 && type.find('+') != std::string::npos &&
-        !equal_ignoring_case(type, "at+jwt") && !equal_ignoring_case(type, "application/at+jwt"))
+    if (type.find('+') != std::string::npos && !equal_ignoring_case(type, "at+jwt") &&
+        !equal_ignoring_case(type, "application/at+jwt"))
         return bad_token(LoginFault::malformed, header.describe("typ"));
 
     const auto last_dot = token.rfind('.');
@@ -186,15 +185,13 @@ CheckedLogin verify_jwt(const Jwt& jwt, const TokenRules& rules, const KeySet& k
     if (!expires) return tl::unexpected{expires.error()};
     if (const auto parties = check_parties(claims, rules, jwt.algorithm); !parties)
         return tl::unexpected{parties.error()};
-    auto buyer = buyer_in(claims[rules.subject_claim], jwt.algorithm);
+    if (!rules.allow_anonymous && is_anonymous(claims))
+        return bad_token(LoginFault::anonymous, "it is of an anonymous sign-in; see login.allow_anonymous");
+    auto buyer = buyer_in_json(claims[rules.subject_claim]);
     if (!buyer) {
         return bad_token(LoginFault::subject,
                          rules.subject_claim + " must be a user's number, or text of 1 to 255 bytes");
     }
-    // Such a number could be chosen to be the id of a buyer who has a name.
-    if (jwt.algorithm != Algorithm::hs256 && buyer->subject.empty() &&
-        number(buyer->id) >= std::int64_t{1} << 62U)
-        return bad_token(LoginFault::subject, rules.subject_claim + " is a number from 2^62 to 2^63");
     buyer->groups = groups_in(claims[rules.groups_claim]);
     return Login{std::move(*buyer), *expires};
 }

@@ -20,10 +20,12 @@ struct TokenRules {
     bool has_provider = false;
     /// Empty: any.
     std::vector<std::string> issuers;
+    /// Empty: only a token without `aud` is accepted.
     std::vector<std::string> audiences;
     std::string subject_claim = "sub";
     std::string groups_claim = "groups";
     std::optional<std::chrono::milliseconds> leeway;
+    bool allow_anonymous = false;
 
     bool operator==(const TokenRules&) const = default;
 };

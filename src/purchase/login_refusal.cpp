@@ -11,9 +11,9 @@
 namespace seckill::purchase {
 namespace {
 
-constexpr std::array login_fault_names{"missing",       "no_session", "malformed",  "algorithm",
-                                       "unknown_key",   "signature",  "bad_expiry", "expired",
-                                       "not_yet_valid", "issuer",     "audience",   "subject"};
+constexpr std::array login_fault_names{"missing",   "no_session", "malformed", "algorithm",     "unknown_key",
+                                       "signature", "bad_expiry", "expired",   "not_yet_valid", "issuer",
+                                       "audience",  "anonymous",  "subject"};
 static_assert(login_fault_names.size() == static_cast<std::size_t>(LoginFault::subject) + 1);
 
 std::deque<metrics::Counter> logins_refused = [] {

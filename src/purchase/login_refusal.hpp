@@ -20,6 +20,7 @@ enum class LoginFault : std::uint8_t {
     not_yet_valid,
     issuer,
     audience,
+    anonymous,
     subject,
 };
 

@@ -1,5 +1,7 @@
 #include "purchase/logins.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 namespace seckill::purchase {
@@ -9,9 +11,21 @@ constexpr std::string_view subject_mark = "subject:";
 
 }  // namespace
 
+std::optional<Buyer> buyer_in_json(const boost::json::value& subject) {
+    if (subject.is_string()) return buyer_named(subject.get_string());
+    // From 2^53 up, a floating-point number may have been rounded to another user's.
+    if (subject.is_double() && subject.get_double() >= 0x1p53) return std::nullopt;
+    boost::json::error_code no_whole_number;
+    const auto digits = std::to_string(subject.to_number<std::uint64_t>(no_whole_number));
+    return no_whole_number ? std::nullopt : buyer_named(digits);
+}
+
 std::optional<Buyer> buyer_in_session(std::string_view id) {
-    if (const auto buyer = parse_id<BuyerId>(id)) return Buyer{.id = *buyer};
-    return id.starts_with(subject_mark) ? buyer_named(id.substr(subject_mark.size())) : std::nullopt;
+    if (id.starts_with(subject_mark)) return buyer_named(id.substr(subject_mark.size()));
+    if (const auto tester = parse_id<BuyerId>(id); tester && is_test_buyer(*tester) && !id.starts_with('0'))
+        return Buyer{.id = *tester};
+    const bool only_digits = std::ranges::all_of(id, [](char sign) { return sign >= '0' && sign <= '9'; });
+    return only_digits ? buyer_named(id) : std::nullopt;
 }
 
 std::vector<std::string> groups_in_session(std::string_view groups) {

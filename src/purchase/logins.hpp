@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include <boost/json/value.hpp>
+
 #include "model/buyer.hpp"
 #include "store/redis/connection.hpp"
 
@@ -24,6 +26,10 @@ struct Session {
     std::string subject;
     std::vector<std::string> groups;
 };
+
+/// The buyer whom a token's claim or a request's field names: by text, or by a whole number from 0 up, which
+/// stands for its digits.
+std::optional<Buyer> buyer_in_json(const boost::json::value& subject);
 
 /// The buyer in a session's field `id`: digits, as hmdp writes them, or `subject:` and the shop's own name.
 /// One field serves both, so that a purchase reads no other.

@@ -43,8 +43,9 @@ void check(std::string_view input) {
     }
     const auto& buyer = login->buyer;
     require(login->expires > now && number(buyer.id) >= 0, "a login is current, and its id not negative");
-    require(buyer.subject.empty() || buyer_named(buyer.subject).value().id == buyer.id,
+    require(buyer_named(subject_of(buyer.id, buyer.subject)).value().id == buyer.id,
             "a subject gives its id");
+    require(!is_test_buyer(buyer.id), "no token is a test login");
     require(purchase::profile_in_jwt(token, rules, buyer).groups == buyer.groups, "the profile agrees");
 }
 

@@ -113,6 +113,23 @@ def test_a_token_of_each_provider_buys(shop, gateway, name):
     assert reason_for_401(server, RSA.token(**claims | other_party)) == "audience"
 
 
+@pytest.mark.parametrize(
+    "claims",
+    [{"is_anonymous": True}, {"firebase": {"identities": {}, "sign_in_provider": "anonymous"}}],
+    ids=["Supabase", "Firebase"],
+)
+def test_an_anonymous_sign_in_buys_only_where_the_shop_allows_it(shop, gateway, claims):
+    server, sale = gateway(), shop.sale()
+    by_key = RSA.token("guest", **claims)
+    by_secret = jwt.encode({"sub": "visitor", "aud": AUDIENCE, "exp": NOW + 3600} | claims, SECRET)
+    assert [reason_for_401(server, token) for token in (by_key, by_secret)] == ["anonymous"] * 2
+
+    reload(server, login={"allow_anonymous": True})
+    assert win(server, sale, by_key) != win(server, sale, by_secret)
+    reload(server, login={"allow_anonymous": False})
+    assert buy(server, sale, by_key).status == 401
+
+
 @pytest.mark.sanitized
 def test_a_subject_is_one_buyer_under_every_key_on_every_server_and_after_a_wipe(shop, gateway):
     sale, other = shop.sale(), gateway()
@@ -171,7 +188,6 @@ def test_each_bad_token_gets_401_and_the_operator_learns_why(shop, gateway):
         ("subject", RSA.token(None)),
         ("subject", RSA.token("x" * 256)),
         ("subject", RSA.token(["ann"])),
-        ("subject", RSA.token(str(me(server, RSA.token()).ok()["id"]))),
         ("malformed", RSA.token(header={"typ": "logout+jwt"})),
         ("malformed", "a.b.c"),
         ("malformed", "x" * 300),

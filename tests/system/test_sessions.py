@@ -88,13 +88,14 @@ def test_a_bad_profile_is_named(shop, body, field):
 @pytest.mark.sanitized
 @pytest.mark.parametrize(
     "token",
-    [None, "unknown", "undefined", "x" * 5000, "a-string", "no-id", "bad-id"],
+    [None, "unknown", "undefined", "x" * 5000, "a-string", "no-id", "bad-id", "signed-id"],
     ids=lambda t: str(t)[:9],
 )
 def test_without_a_valid_session_the_reply_is_401_and_empty(shop, ask, token):
     shop.redis.set(key_of("a-string"), "1")
     shop.redis.hset(key_of("no-id"), "nickName", "nobody")
     shop.redis.hset(key_of("bad-id"), "id", "1 or 2")
+    shop.redis.hset(key_of("signed-id"), "id", "-0")
     sale, stranger = shop.sale(stock=1), Client(shop.server.port, token)
 
     replies = [stranger.get(path) for path in ("/user/me", f"/voucher-order/seckill/{sale.id}")]
@@ -129,14 +130,15 @@ def test_a_logout_takes_effect_at_once(shop, ask):
     assert ask(purchase(sale, 1)) == {"http_401"}
 
 
-@pytest.mark.parametrize(("written", "buyer"), [("007", 7), ("0", 0), (str(2**63 - 1), 2**63 - 1)])
-def test_a_buyer_is_the_same_however_the_session_is_read(shop, ask, written, buyer):
+@pytest.mark.parametrize("written", ["007", "0", str(2**62 - 1), str(2**63 - 1)])
+def test_a_buyer_is_the_same_however_the_session_is_read(shop, ask, written):
     sale = shop.sale()
     shop.redis.hset(key_of(shop.token("odd")), "id", written)
+    same = Client(shop.server.port, shop.admin.post("/admin/sessions", {"subject": written}).ok())
 
     assert "won" in ask(purchase(sale, "odd"))
-    assert sale.buy(buyer).code == "duplicate"
-    assert [row["user_id"] for row in sale.wait_for_rows(1)] == [buyer]
+    assert same.post(f"/voucher-order/seckill/{sale.id}").code == "duplicate"
+    assert [row["user_id"] for row in sale.wait_for_rows(1)] == [same.get("/user/me").ok()["id"]]
 
 
 def test_a_request_renews_an_ageing_session_and_the_next_ones_write_nothing(shop, ask):

@@ -3,6 +3,9 @@
 import contextlib
 import csv
 import io
+import json
+import re
+import secrets
 import time
 from urllib.parse import quote
 
@@ -55,38 +58,92 @@ def test_orders_events_csv_and_searches_carry_the_subject_and_a_wipe_forgets_nob
     assert sale.audit().balanced
 
 
-def test_a_number_that_equals_a_subjects_id_can_neither_read_nor_cancel_that_buyers_order(shop):
-    sale, ann = shop.sale(), Client(shop.server.port, KEY.token("ann"))
-    order = buy(shop, sale, ann.authorization).json["orderId"]
-    sale.wait_for_rows(1)
-    twin = shop.admin.post("/admin/sessions", {"id": ann.get("/user/me").ok()["id"]}).ok()
-
-    other = Client(shop.server.port, twin)
-    assert other.get(f"/voucher-order/{order}").code == "no_such_order"
-    assert other.post(f"/voucher-order/{order}/cancel").code == "no_such_order"
-    assert order not in [each["orderId"] for each in other.get("/voucher-order/of/me").ok()]
-    assert ann.get(f"/voucher-order/{order}").state == "unpaid"
+def own_token(subject):
+    return jwt.api_jws.encode(json.dumps({"sub": subject, "exp": time.time() + 600}).encode(), SECRET)
 
 
-@pytest.mark.parametrize("rules", [{}, {"maxQuantity": 2}], ids=["plain", "ruled"])
-@pytest.mark.parametrize("winner", ["subject", "number"])
-def test_a_buyer_is_never_told_that_a_namesakes_order_is_theirs(shop, rules, winner):
-    sale, ann = shop.sale(**rules), KEY.token("ann")
-    user = Client(shop.server.port, ann).get("/user/me").ok()["id"]
-    twin = shop.admin.post("/admin/sessions", {"id": user}).ok()
-    first, second = (ann, twin) if winner == "subject" else (twin, ann)
-    other, path = Client(shop.server.port, second), f"/voucher-order/seckill/{sale.id}"
+def session_by_hand(shop, user):
+    token = secrets.token_hex()
+    shop.redis.hset(f"login:token:{token}", "id", user)
+    return token
 
-    order = buy(shop, sale, first).json["orderId"]
-    sale.wait_for_rows(1)
-    refusal = other.post(path)
-    assert (refusal.code, refusal.json.get("orderId")) == ("busy", None)
-    assert order not in other.get(path).text
-    again = buy(shop, sale, first)
-    assert (again.code, again.json["orderId"]) == ("duplicate", order)
 
-    Client(shop.server.port, first).post(f"/voucher-order/{order}/cancel").ok()
-    assert buy(shop, sale, second).success
+def session_by_api(shop, **fields):
+    return shop.admin.post("/admin/sessions", fields).ok()
+
+
+def logins_of(shop, user):
+    """A token of each kind that can name this user."""
+    tokens = [own_token(user), KEY.token(user), session_by_api(shop, subject=user)]
+    tokens.append(session_by_hand(shop, f"subject:{user}"))
+    if re.fullmatch(r" ?\+?\d{1,19}(\.0)?", user):
+        tokens.append(session_by_api(shop, id=user))
+    if user.isdigit():
+        tokens.append(session_by_hand(shop, user))
+    return tokens
+
+
+def user_id_of(shop, token):
+    return Client(shop.server.port, token).get("/user/me").ok()["id"]
+
+
+@pytest.mark.sanitized
+def test_users_whose_ids_are_written_differently_are_different_buyers_in_every_kind_of_login(shop):
+    sale, users = shop.sale(), ["7", "007", "+7", " 7", "7.0", "0", "00", "9" * 30]
+    orders = {
+        user: {buy(shop, sale, token).json["orderId"] for token in logins_of(shop, user)} for user in users
+    }
+    assert [len(ids) for ids in orders.values()] == [1] * len(users)
+    assert len(sale.wait_for_rows(len(users))) == len(users)
+
+    (of_seven,) = orders["7"]
+    for token in logins_of(shop, "007"):
+        padded = Client(shop.server.port, token)
+        assert padded.get(f"/voucher-order/{of_seven}").code == "no_such_order"
+        assert padded.post(f"/voucher-order/{of_seven}/cancel").code == "no_such_order"
+    assert sale.audit().balanced
+
+
+@pytest.mark.parametrize("number", [7, 7.0, 2**62, 2**64 - 1])
+def test_a_json_number_stands_for_its_digits(shop, number):
+    tokens = [own_token(number), KEY.token(number), session_by_api(shop, subject=number)]
+    assert {user_id_of(shop, token) for token in tokens} == {user_id_of(shop, own_token(str(int(number))))}
+
+
+@pytest.mark.parametrize("number", [-7, 7.5, 2.0**53, True])
+def test_a_json_value_that_may_be_another_users_number_names_nobody(shop, number):
+    for token in (own_token(number), KEY.token(number)):
+        assert Client(shop.server.port, token).get("/user/me").status == 401
+    for field in ("id", "subject"):
+        assert shop.admin.post("/admin/sessions", {field: number}).status == 400
+
+
+@pytest.mark.parametrize("rules", [{}, {"campaign": "one each"}], ids=["plain", "campaign"])
+def test_a_user_named_by_the_digits_of_anothers_user_id_is_another_buyer(shop, rules):
+    sale, ann = shop.sale(**rules), own_token("ann")
+    digits = str(user_id_of(shop, ann))
+    of_ann = buy(shop, sale, ann).json["orderId"]
+    twin = Client(shop.server.port, own_token(digits))
+
+    of_twin = twin.post(f"/voucher-order/seckill/{sale.id}").json.get("orderId")
+    assert of_twin not in (None, of_ann)
+    assert {buy(shop, sale, token).json["orderId"] for token in logins_of(shop, digits)} == {of_twin}
+    sale.wait_for_rows(2)
+    assert twin.get(f"/voucher-order/{of_ann}").code == "no_such_order"
+    assert twin.post(f"/voucher-order/{of_ann}/cancel").code == "no_such_order"
+    for search, order in {f"userId={digits}": of_ann, f"subject={digits}": of_twin}.items():
+        found = shop.admin.get(f"/admin/orders?voucherId={sale.id}&{search}").ok()
+        assert [each["orderId"] for each in found] == [order]
+
+
+def test_a_user_with_the_number_of_a_test_login_is_another_buyer(shop):
+    sale, tester = shop.sale(), shop.run("sessions").ok().stdout.strip()
+    digits = str(user_id_of(shop, tester))
+    of_tester = buy(shop, sale, tester).json["orderId"]
+
+    tokens = [own_token(digits), KEY.token(digits), session_by_api(shop, id=digits)]
+    (of_user,) = {buy(shop, sale, token).json["orderId"] for token in tokens}
+    assert of_user != of_tester
 
 
 @pytest.mark.parametrize("kind", ["provider", "own token", "session"])

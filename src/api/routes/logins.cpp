@@ -11,16 +11,15 @@
 namespace seckill::api {
 namespace {
 
+/// `id` must look like a number, but names the buyer as it is written, just as `subject` does.
 Buyer read_buyer(const Input& fields) {
-    const auto id = fields.id<BuyerId>("id");
-    const auto subject = fields.text("subject", max_subject_bytes);
-    if (!subject) {
-        if (!id) throw Invalid{"id", "is required, or else subject"};
-        return {.id = *id};
-    }
-    if (id) throw Invalid{"subject", "takes the place of id; give only one of them"};
-    const auto buyer = buyer_named(*subject);
-    if (!buyer) throw Invalid{"subject", "must have 1 to 255 bytes"};
+    const bool has_id = fields.id<BuyerId>("id").has_value();
+    const bool has_subject = fields.find("subject") != nullptr;
+    if (!has_id && !has_subject) throw Invalid{"id", "is required, or else subject"};
+    if (has_id && has_subject) throw Invalid{"subject", "takes the place of id; give only one of them"};
+    const std::string_view field = has_id ? "id" : "subject";
+    const auto buyer = purchase::buyer_in_json(*fields.find(field));
+    if (!buyer) throw Invalid{field, "must be a user's number, or text of 1 to 255 bytes"};
     return *buyer;
 }
 
