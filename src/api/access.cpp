@@ -10,17 +10,20 @@
 namespace seckill::api {
 
 std::string_view name(Access access) {
-    constexpr std::array<std::string_view, 6> names{"anyone", "buyer", "read", "orders", "sales", "sessions"};
+    constexpr std::array<std::string_view, 7> names{"anyone", "buyer",    "read",   "orders",
+                                                    "sales",  "sessions", "metrics"};
     return names[static_cast<std::size_t>(access)];
 }
 
 AdminToken::AdminToken(std::string name, std::string_view secret, const std::vector<std::string>& scopes)
     : name_{std::move(name)}, digest_{sha256(secret)} {
-    constexpr std::array known{Access::read, Access::orders, Access::sales, Access::sessions};
+    constexpr std::array known{Access::read, Access::orders, Access::sales, Access::sessions,
+                               Access::metrics};
     for (const auto& scope : scopes) {
         const auto* const found = std::ranges::find(known, scope, api::name);
         if (found == known.end()) throw std::invalid_argument{"unknown scope " + printable(scope)};
         scopes_.push_back(*found);
+        if (*found != Access::metrics) scopes_.push_back(Access::read);
     }
 }
 

@@ -8,14 +8,15 @@
 
 namespace seckill::api {
 
-/// Who may call a route. The last four are the scopes of admin tokens.
-enum class Access : std::uint8_t { anyone, buyer, read, orders, sales, sessions };
+/// Who may call a route. Those from `read` on are the scopes of admin tokens.
+enum class Access : std::uint8_t { anyone, buyer, read, orders, sales, sessions, metrics };
 
 std::string_view name(Access access);
 
 class AdminToken {
 public:
-    /// Every token may read. Throws std::invalid_argument for an unknown scope.
+    /// Every scope but `metrics` includes `read`, which includes `metrics`. Throws std::invalid_argument for
+    /// an unknown scope.
     AdminToken(std::string name, std::string_view secret, const std::vector<std::string>& scopes);
 
     [[nodiscard]] const std::string& name() const { return name_; }
@@ -28,7 +29,7 @@ private:
     std::string name_;
     /// Digests are compared, so that not even the length shows in the time it takes.
     std::string digest_;
-    std::vector<Access> scopes_{Access::read};
+    std::vector<Access> scopes_{Access::metrics};
 };
 
 }  // namespace seckill::api

@@ -1,14 +1,19 @@
 """Who may call what, on which port, of a process with which roles."""
 
+import re
+import tomllib
+
 import pytest
 
 from harness import Client, eventually, free_port
+from harness.manual import blocks
 from harness.serving import serving_shop
 
-SCOPES = ["read", "orders", "sales", "sessions"]
+SCOPES = ["read", "orders", "sales", "sessions", "metrics"]
 ROUTES = {
+    "metrics": ["GET /metrics"],
     "read": [
-        "GET /metrics",
+        "GET /admin/status",
         "GET /admin/sales",
         "GET /admin/sales/999",
         "GET /admin/sales/999/audit",
@@ -46,12 +51,30 @@ def statuses(client, routes):
 
 
 @pytest.mark.sanitized
-@pytest.mark.parametrize("scope", SCOPES)
+@pytest.mark.parametrize("scope", ["read", "orders", "sales", "sessions"])
 def test_a_token_may_read_and_use_its_own_scope(shop, scope):
     found = statuses(Client(shop.server.port, f"Bearer {secret_of(scope)}"), ALL_ROUTES)
 
-    assert {route for route in found if found[route] != 403} == {*ROUTES["read"], *ROUTES[scope]}
+    allowed = {*ROUTES["metrics"], *ROUTES["read"], *ROUTES[scope]}
+    assert {route for route in found if found[route] != 403} == allowed
     assert set(found.values()) <= {200, 400, 403, 404}
+
+
+def test_the_token_that_the_manual_gives_prometheus_reads_the_metrics_and_nothing_else(shop):
+    (printed,) = blocks("alerts.md", "Metrics and alerts", "toml")
+    (token,) = tomllib.loads(printed)["admin"]["tokens"]
+    server = shop.serve("gateway", admin={"tokens": [token | {"token": secret_of("prometheus")}]})
+    prometheus = Client(server.port, f"Bearer {secret_of('prometheus')}")
+    admin_routes = [
+        f"{method.upper()} {re.sub(r'{.*?}', '1', path)}"
+        for path, operations in server.http.get("/openapi.json").json["paths"].items()
+        for method, operation in operations.items()
+        if operation["security"] and all("admin" in way for way in operation["security"])
+    ]
+
+    found = statuses(prometheus, admin_routes)
+    assert found["GET /admin/orders"] == 403
+    assert {route: status for route, status in found.items() if status != 403} == {"GET /metrics": 200}
 
 
 @pytest.mark.parametrize(

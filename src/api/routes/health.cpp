@@ -46,7 +46,7 @@ std::span<const Route> health_routes() {
     static constexpr std::array routes{
         Route{"GET", "/healthz", Access::anyone, show_health},
         Route{"GET", "/readyz", Access::anyone, show_readiness},
-        Route{"GET", "/metrics", Access::read, show_metrics},
+        Route{"GET", "/metrics", Access::metrics, show_metrics},
         Route{"GET", "/openapi.json", Access::anyone, show_openapi},
     };
     return routes;

@@ -151,7 +151,8 @@ Settings::Token Value::named_token() const {
         field("name").refuse(fmt::format("must have from 1 to {} bytes", longest_name));
     }
     for (const toml::node& scope : field("scopes").items()) {
-        token.scopes.push_back(part(scope, ".scopes").one_of({"read", "orders", "sales", "sessions"}));
+        token.scopes.push_back(
+            part(scope, ".scopes").one_of({"read", "orders", "sales", "sessions", "metrics"}));
     }
     if (token.scopes.empty()) field("scopes").refuse("must name at least one scope");
     return token;
