@@ -33,7 +33,8 @@ constexpr int exit_failed = 1;
 constexpr int exit_wrong_call = 2;
 
 void add_config_option(Command command, Command::Shared& shared) {
-    command.option("--config", shared.config, "The settings file; by default the one that `up` wrote");
+    command.option("--config", shared.config,
+                   "The settings file; by default that of `up` or /etc/seckill/seckill.toml");
 }
 
 /// The innermost command that the words named.

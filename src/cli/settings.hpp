@@ -151,7 +151,8 @@ SettingsFile read_settings_file(const std::filesystem::path& path);
 Settings read_settings(const std::optional<std::filesystem::path>& file,
                        Completeness completeness = Completeness::whole);
 
-/// `named`, or else the first there is of SECKILL_CONFIG, the last `up`'s file and the system's.
+/// `named`, or else the file of SECKILL_CONFIG, or else that of this user's `up` or of the system. Throws a
+/// UsageError if nothing names a file and more than one installation could be meant.
 std::optional<std::filesystem::path> find_settings_file(const std::optional<std::string>& named);
 
 /// Makes `path` the file that later commands of this user find.
