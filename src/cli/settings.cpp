@@ -32,7 +32,7 @@ struct Key {
 
 std::string jwt_secret(const Value& value) {
     constexpr std::size_t shortest = 32;  // RFC 7518 asks for a key as long as the hash.
-    std::string secret = value.text();
+    std::string secret = value.secret();
     if (!secret.empty() && secret.size() < shortest)
         value.refuse(fmt::format("must have at least {} bytes", shortest));
     return secret;
@@ -178,15 +178,26 @@ bool describes_a_kubernetes_service(std::string_view key, std::string_view value
            (key == "port" && value.starts_with("tcp:"));
 }
 
+/// Other programs have variables with our prefix too, but SECKILL_LIMITS_RATE was meant for us.
+bool is_a_key_in_a_misspelt_section(std::string_view section, const std::string& key) {
+    constexpr std::size_t letters_alike = 3;
+    return std::ranges::any_of(keys, [&](const Key& known) {
+        return known.name.substr(0, letters_alike) == section.substr(0, letters_alike) &&
+               known.name.ends_with("." + key);
+    });
+}
+
 void apply_variable(Settings& settings, const std::string& variable, const std::string& text) {
     if (!variable.starts_with(variable_prefix)) return;
     const std::string name = lowercase_word(std::string_view{variable}.substr(variable_prefix.size()));
-    if (name == "webhooks") apply_key(settings, toml::value<std::string>{text}, {.variable = variable}, name);
+    if (name == "webhooks" || name == "webhook")
+        apply_key(settings, toml::value<std::string>{text}, {.variable = variable}, name);
     const std::size_t split = name.find('_');
     if (split == std::string::npos) return;
     const std::string section = name.substr(0, split);
     const std::string key = name.substr(split + 1);
-    if (!is_section(section) || describes_a_kubernetes_service(key, text)) return;
+    const bool is_for_us = is_section(section) || is_a_key_in_a_misspelt_section(section, key);
+    if (!is_for_us || describes_a_kubernetes_service(key, text)) return;
     apply_key(settings, toml::value<std::string>{text}, {.variable = variable}, section + "." + key);
 }
 

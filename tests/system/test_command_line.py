@@ -43,6 +43,21 @@ def test_config_comes_before_the_variable_and_that_before_the_last_up(tmp_path):
     assert "unknown key limit.named" in run_seckill("serve", "--config", tmp_path / "named", env=env).stderr
 
 
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("ADMN_LISTEN", "ADMIN_LISTEN"),
+        ("LIMITS_RATE", "LIMIT_RATE"),
+        ("RABBIT_URL", "RABBITMQ_URL"),
+        ("WEBHOOK", "WEBHOOKS"),
+    ],
+)
+def test_a_variable_with_a_misspelt_section_is_not_passed_over(written, meant):
+    result = run_seckill("serve", env={f"SECKILL_{written}": "1"})
+    assert result.status == 2
+    assert f"did you mean SECKILL_{meant}?" in result.stderr
+
+
 def test_the_environment_alone_is_enough(idle_shop, tmp_path):
     env = {
         f"SECKILL_{name.upper()}_URL": idle_shop.settings[name]["url"]

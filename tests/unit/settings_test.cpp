@@ -134,6 +134,7 @@ TEST(Settings, MayComeWhollyFromTheEnvironment) {
 TEST(Settings, TheEnvironmentOverridesTheFileAndMayHoldOtherThings) {
     const Environment environment{{"SECKILL_LIMIT_BUYER_RATE", "2"},
                                   {"SECKILL_FENCE", "7"},
+                                  {"SECKILL_BASE_URL", "https://shop.example"},
                                   {"SECKILL_REDIS_PORT", "tcp://10.0.0.1:6379"},
                                   {"SECKILL_REDIS_SERVICE_HOST", "10.0.0.1"}};
     EXPECT_EQ(parse_settings(least + "[limit]\nbuyer_rate = 1", environment).limit.buyer_rate, 2);

@@ -31,6 +31,13 @@ bool is_address_range(const std::string& range) {
            parse_whole_number(prefix).value_or(bits + 1) <= bits;
 }
 
+/// Today's manual prints only placeholders that are too short to pass, but copies of earlier ones are about.
+/// The command that makes a secret, and `${VARIABLE}`, stay as they are where no shell reads them.
+bool is_public_knowledge(std::string_view secret) {
+    return secret == "at-least-16-characters" || secret == "another-16-characters" ||
+           secret.find("openssl rand") != std::string_view::npos || secret.starts_with("${");
+}
+
 }  // namespace
 
 std::string Value::text() const {
@@ -57,10 +64,20 @@ std::string Value::path() const {
     return name.empty() ? name : (origin_->file.parent_path() / name).string();
 }
 
+std::string Value::secret() const {
+    std::string secret = text();
+    if (is_public_knowledge(secret)) {
+        refuse(
+            "is an example, a command or a variable's name, which anyone can guess; run `openssl rand -hex "
+            "16`, and use what it prints");
+    }
+    return secret;
+}
+
 std::string Value::token() const {
     constexpr std::size_t shortest = 16;
     constexpr std::size_t longest = 1024;
-    std::string token = text();
+    std::string token = secret();
     if (token.size() < shortest || token.size() > longest) {
         refuse(
             fmt::format("must have at least {} characters and at most {}; `openssl rand -hex 16` makes one",

@@ -28,7 +28,9 @@ public:
     [[nodiscard]] std::string one_of(std::initializer_list<std::string_view> choices) const;
     /// Relative to the file that names it.
     [[nodiscard]] std::string path() const;
-    /// Long enough, and fit for an HTTP header.
+    /// Text that a stranger cannot read in the manual.
+    [[nodiscard]] std::string secret() const;
+    /// A secret that is long enough, and fit for an HTTP header.
     [[nodiscard]] std::string token() const;
     [[nodiscard]] bool boolean() const;
     [[nodiscard]] int whole_number(int least, int most) const;
