@@ -1,6 +1,9 @@
 #include "purchase/catalog.hpp"
 
+#include <algorithm>
+
 #include "base/threads.hpp"
+#include "purchase/hidden_sales.hpp"
 #include "store/mysql/sale_rows.hpp"
 
 namespace seckill::purchase {
@@ -23,7 +26,7 @@ Catalog::Page read_campaign(MySql& mysql, SaleId id) {
     return page;
 }
 
-Catalog::Page read_page(MySql& mysql, Catalog::Key key) {
+Catalog::Page read_full_page(MySql& mysql, Catalog::Key key) {
     if (const auto* const campaign = std::get_if<Catalog::CampaignOf>(&key))
         return read_campaign(mysql, campaign->sale);
     const auto* const sale = std::get_if<SaleId>(&key);
@@ -34,6 +37,15 @@ Catalog::Page read_page(MySql& mysql, Catalog::Key key) {
     for (const auto& voucher : page.vouchers) ids.push_back(voucher.id);
     if (!ids.empty()) page.sales = find_sales(mysql, ids);
     return page;
+}
+
+Catalog::Page read_page(MySql& mysql, Catalog::Key key) {
+    auto page = read_full_page(mysql, key);
+    if (std::holds_alternative<ShopId>(key)) return page;
+    // Of a campaign's sales, only the one that was asked for can be unlisted.
+    const auto hidden = [&](const Sale& sale) { return is_hidden_in_mysql(mysql, sale); };
+    if (std::ranges::none_of(page.sales, hidden)) return page;
+    return {.withheld = std::make_shared<const Catalog::Page>(std::move(page))};
 }
 
 }  // namespace

@@ -26,6 +26,9 @@ public:
     struct Page {
         std::vector<Voucher> vouchers;
         std::vector<Sale> sales;
+        /// The page of a sale that MySQL has as hidden is empty, like that of a sale that does not exist.
+        /// This is then the full page, for a reader who learns from Redis that the sale is no longer hidden.
+        std::shared_ptr<const Page> withheld;
     };
 
     /// A change of `edits` voids what is cached, so that the shop sees its own edits at once.

@@ -2,18 +2,26 @@
 
 #include <algorithm>
 
+#include "purchase/hidden_sales.hpp"
 #include "store/redis/live_sale.hpp"
 
 namespace seckill::purchase {
 namespace {
 
-ShopWindow::Reading offers_of(const Catalog::Page& page, const redis::Replies& inspections) {
+const Catalog::Page& in_full(const Catalog::Page& page) {
+    return page.withheld ? *page.withheld : page;
+}
+
+ShopWindow::Reading offers_of(const Catalog::Page& found, const redis::Replies& inspections) {
+    const auto& page = in_full(found);
     Offers offers;
     for (const auto& voucher : page.vouchers) {
         auto& offer = offers.emplace_back(Offer{voucher});
         const auto sale = std::ranges::lower_bound(page.sales, voucher.id, {}, &Sale::id);
         if (sale == page.sales.end() || sale->id != voucher.id) continue;
         const auto live = read_inspection(inspections.at(sale - page.sales.begin()));
+        if (found.withheld && sale->terms.status != Terms::listed && is_hidden_in_redis(live))
+            return std::make_shared<const Offers>();
         offer.standing = standing_of(*sale, live);
         offer.loaded = sale->retired || (live && live->loaded());
     }
@@ -25,7 +33,7 @@ ShopWindow::Reading offers_of(const Catalog::Page& page, const redis::Replies& i
 Task<ShopWindow::Reading> ShopWindow::read(Catalog::Key key) {
     const auto page = co_await catalog_.find(key);
     if (!page) co_return nullptr;
-    if (page->sales.empty()) co_return offers_of(*page, {});
+    if (in_full(*page).sales.empty()) co_return offers_of(*page, {});
     Awaited<Reading> reading;
     const auto [entry, first] = waiting_.try_emplace(page);
     entry->second.push_back(&reading);
@@ -40,7 +48,7 @@ void ShopWindow::read_for_waiting(const std::shared_ptr<const Catalog::Page>& pa
         return;
     }
     redis::Request request;
-    for (const auto& sale : page->sales) add_inspection(request, keys_, sale.place());
+    for (const auto& sale : in_full(*page).sales) add_inspection(request, keys_, sale.place());
     redis_.send(std::move(request),
                 [this, page, readers = std::move(readers)](const redis::Replies& replies) {
                     const auto offers = offers_of(*page, replies);

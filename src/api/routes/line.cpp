@@ -3,14 +3,19 @@
 
 #include "api/routes/order_replies.hpp"
 #include "line/entries.hpp"
+#include "purchase/hidden_sales.hpp"
 #include "store/journal.hpp"
 #include "store/mysql/sale_rows.hpp"
+#include "store/redis/live_sale.hpp"
 
 namespace seckill::api {
 namespace {
 
 Answer<std::pair<Sale, line::Draw>> find_sale_and_draw(const Call& call, Stores& stores) {
-    const auto sale = find_sale(stores.mysql, call.id<SaleId>());
+    auto sale = find_sale(stores.mysql, call.id<SaleId>());
+    if (sale && purchase::is_hidden_in_mysql(stores.mysql, *sale) &&
+        purchase::is_hidden_in_redis(try_inspect(stores.redis, std::array{sale->place()}).front()))
+        sale.reset();
     const auto draw = sale && sale->terms.draw_time ? line::find_draw(stores.mysql, sale->id) : std::nullopt;
     require_whole(stores);  // What is published must never be taken back.
     if (!draw) return deny(sale ? Denial::no_draw : Denial::no_such_sale);

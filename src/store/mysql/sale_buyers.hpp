@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model/ids.hpp"
+#include "store/mysql/connection.hpp"
+
+namespace seckill {
+
+/// Whether MySQL has an order or an entry of the sale, in any state.
+bool has_had_buyers(MySql& mysql, SaleId id);
+
+}  // namespace seckill
