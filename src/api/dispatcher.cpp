@@ -54,9 +54,14 @@ Tasks::Started answer(Tasks& /*owner*/, const Route& route, bool cross_origin, C
     }
     try {
         if (!response) {
+            if (has_fields) route.takes.check(call);
             response = co_await run(route, call);
             // A call that failed may not have come to read all of its fields.
-            if (has_fields && response->status == 200) add_warnings(*response, call.warnings());
+            if (has_fields && response->status == 200) {
+                // A misspelt filter would list too much. Reading changed nothing, so it can still be refused.
+                if (route.method == "GET" && call.parsed_query) call.query().refuse_slips();
+                add_warnings(*response, call.warnings());
+            }
         }
     } catch (const Invalid& invalid) {
         response = reply_to_invalid(invalid);

@@ -11,6 +11,7 @@
 #include <boost/json/serialize.hpp>
 #include <boost/url/parse_query.hpp>
 
+#include "base/names.hpp"
 #include "base/text.hpp"
 
 namespace seckill::api {
@@ -98,17 +99,50 @@ Input Input::from_query(std::string_view target) {
         const auto parameters = boost::urls::parse_query(query);
         if (!parameters) throw Invalid{"query", "is not properly percent-encoded"};
         for (const auto& parameter : *parameters) {
-            if (!parameter.value.empty()) object[parameter.key.decode()] = parameter.value.decode();
+            if (!parameter.value.empty()) {
+                object[parameter.key.decode()] = parameter.value.decode();
+            } else if (!parameter.key.empty()) {
+                object.emplace(parameter.key.decode(), nullptr);
+            }
         }
     }
     return Input{std::move(object)};
+}
+
+bool Input::mentions(std::string_view field) const {
+    known_.emplace(field);
+    return object_.contains(field);
 }
 
 void Input::allow_only(std::span<const std::string_view> fields) const {
     for (const auto& member : object_) {
         if (std::ranges::find(fields, std::string_view{member.key()}) != fields.end()) continue;
         throw Invalid{printable(member.key(), 64),
-                      fmt::format("cannot be set here; these can: {}", fmt::join(fields, ", "))};
+                      fields.empty()
+                          ? "cannot be set here, and nothing else can"
+                          : fmt::format("cannot be set here; these can: {}", fmt::join(fields, ", "))};
+    }
+}
+
+void Input::refuse_fields_of_body(std::span<const std::string_view> fields) const {
+    for (const auto& member : object_) {
+        if (const auto meant = name_close_to(member.key(), fields))
+            throw Invalid{printable(member.key(), 64),
+                          fmt::format("is not read from the query; send {} in a JSON body", *meant)};
+    }
+}
+
+void Input::refuse_slips() const {
+    std::vector<std::string_view> missed;
+    for (const auto& field : known_) {
+        const auto* const value = object_.if_contains(field);
+        if (value == nullptr || value->is_null()) missed.emplace_back(field);
+    }
+    if (missed.empty()) return;
+    for (const auto& member : object_) {
+        if (member.value().is_null() || known_.contains(std::string_view{member.key()})) continue;
+        if (const auto meant = name_close_to(member.key(), missed))
+            throw Invalid{printable(member.key(), 64), fmt::format("is unknown; did you mean {}?", *meant)};
     }
 }
 

@@ -25,14 +25,19 @@ public:
 
     explicit Input(boost::json::object object) : object_{std::move(object)} {}
     static Input from_body(std::string_view body);
-    /// From what follows the `?` of a request's target. An empty value counts as absent.
+    /// From what follows the `?` of a request's target. An empty value is null.
     static Input from_query(std::string_view target);
 
     void set(std::string_view field, boost::json::value value) { object_[field] = std::move(value); }
 
     /// Also when it is null.
-    [[nodiscard]] bool mentions(std::string_view field) const { return object_.contains(field); }
+    [[nodiscard]] bool mentions(std::string_view field) const;
+    /// Refuses every other field, even one that is null.
     void allow_only(std::span<const std::string_view> fields) const;
+    /// Refuses a field that is one of these, or close to one, as belonging in the body.
+    void refuse_fields_of_body(std::span<const std::string_view> fields) const;
+    /// After reading: refuses a field that nobody asked for, if its name is close to one that was missed.
+    void refuse_slips() const;
 
     [[nodiscard]] std::optional<std::int64_t> integer(std::string_view field, std::int64_t least,
                                                       std::int64_t most = any) const;

@@ -17,8 +17,8 @@ const Input& Call::query() const {
 }
 
 void Call::done_with_body() const {
-    body_used_up = body().warnings().empty();
-    if (body_used_up) parsed_body.reset();
+    body_used_up = true;
+    parsed_body.reset();
 }
 
 std::vector<std::string> Call::warnings() const {
@@ -30,7 +30,7 @@ std::vector<std::string> Call::warnings() const {
         }
     };
     if (!body_used_up && request.body.find('{') != std::string::npos) add(&Call::body);
-    if (request.target.find('?') != std::string::npos) add(&Call::query);
+    if (has_query()) add(&Call::query);
     return sentences;
 }
 
@@ -40,6 +40,13 @@ std::optional<RequestKey> Call::key(std::string_view content) const {
     if (text.size() > 255 || !count_characters(text))
         throw Invalid{"Idempotency-Key", "must be at most 255 bytes of UTF-8"};
     return RequestKey{text, to_hex(sha256(fmt::format("{}\n{}", request.path(), content)))};
+}
+
+void Takes::check(const Call& call) const {
+    if (body && call.has_body()) call.body().allow_only(*body);
+    if (!call.has_query()) return;
+    if (body) call.query().refuse_fields_of_body(*body);
+    if (query) call.query().allow_only(*query);
 }
 
 }  // namespace seckill::api

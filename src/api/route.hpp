@@ -60,7 +60,10 @@ struct Call {
 
     [[nodiscard]] const Input& body() const;
     [[nodiscard]] const Input& query() const;
-    /// Says that the route has read what it needs of the body, which is then not held while the route waits.
+    /// False if the body is missing or blank.
+    [[nodiscard]] bool has_body() const { return !trim(request.body).empty(); }
+    [[nodiscard]] bool has_query() const { return request.target.find('?') != std::string::npos; }
+    /// Says that the route has read all of the body, which is then not held while the route waits.
     void done_with_body() const;
     /// Names what the route did not read of the body and the query.
     [[nodiscard]] std::vector<std::string> warnings() const;
@@ -78,6 +81,22 @@ struct Result {
 
 using Reply = Answer<Result>;
 
+/// The only fields that a route takes. A call that cannot be undone must not act on half of what its sender
+/// meant, so the dispatcher refuses any other field before the route runs. Where there is no list, the route
+/// reads what it knows, and the reply's `warnings` name the rest.
+struct Takes {
+    using Names = std::span<const std::string_view>;
+
+    /// With a list, a body must be a JSON object, and its fields are refused in the query.
+    std::optional<Names> body;
+    std::optional<Names> query;
+
+    /// Throws `Invalid`.
+    void check(const Call& call) const;
+};
+
+inline constexpr Takes takes_nothing{.body = Takes::Names{}, .query = Takes::Names{}};
+
 struct Route {
     /// Runs on the event loop, and must not block.
     using OnLoop = Task<http::Response> (*)(const Call&);
@@ -90,6 +109,7 @@ struct Route {
     std::variant<OnLoop, OnWorker> handler;
     /// Of a worker for the shop.
     Lane lane = Lane::usual;
+    Takes takes;
 };
 
 // One table for each part of the API.

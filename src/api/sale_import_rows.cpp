@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "api/sale_input.hpp"
+#include "base/names.hpp"
 #include "base/text.hpp"
 #include "hmdp/beside.hpp"
 
@@ -36,8 +37,8 @@ CellKind cell_kind_of(const Field& field) {
     return field.visit(by_type, any);
 }
 
-/// Null if no column has that name.
-const SheetColumn* column_named(std::string_view name) {
+/// By their folded names.
+const std::map<std::string, SheetColumn>& known_columns() {
     static const auto columns = [] {
         std::map<std::string, SheetColumn> by_name{{"stock", {"stock", "stock"}},
                                                    {"price", {"price", "payValue", CellKind::yuan}},
@@ -48,8 +49,13 @@ const SheetColumn* column_named(std::string_view name) {
         }
         return by_name;
     }();
-    const auto found = columns.find(sales::folded_name(name));
-    return found == columns.end() ? nullptr : &found->second;
+    return columns;
+}
+
+/// Null if no column has that name.
+const SheetColumn* column_named(std::string_view name) {
+    const auto found = known_columns().find(sales::folded_name(name));
+    return found == known_columns().end() ? nullptr : &found->second;
 }
 
 std::string quoted_cell(std::string_view cell) {
@@ -114,6 +120,11 @@ private:
         return std::ranges::any_of(columns_, [&](const auto* each) { return each && each->field == field; });
     }
 
+    [[nodiscard]] bool is_filled(std::size_t column) const {
+        return std::ranges::any_of(sheet_.rows,
+                                   [&](const auto& row) { return !cell_at(row, column).empty(); });
+    }
+
     void read_header() {
         const auto& [number, names] = sheet_.header;
         std::vector<std::string> unknown;
@@ -123,16 +134,16 @@ private:
             if (column != nullptr && std::ranges::count(columns_, column) > 0)
                 throw BadSheet{{number, letter, fmt::format("is the second column for {}", column->name)}};
             columns_.push_back(column);
-            const auto filled = [&](const SheetRow& row) { return !cell_at(row, at).empty(); };
             if (column == nullptr && !names[at].empty()) {
                 unknown.push_back(quoted_cell(names[at]));
                 warn(fmt::format("Column {}, {}, is no field of a sale, and was ignored.", letter,
                                  unknown.back()));
-            } else if (column == nullptr && std::ranges::any_of(sheet_.rows, filled)) {
+            } else if (column == nullptr && is_filled(at)) {
                 warn(fmt::format("Column {} has no name, and was ignored.", letter));
             }
         }
         require_columns(unknown);
+        refuse_slips();
         for (const auto& field : sale_fields()) {
             if (field.required || has_column_for(field.name)) content_.fields.push_back(&field);
         }
@@ -151,6 +162,26 @@ private:
         auto cause = fmt::format("there is no column for {}", fmt::join(missing, ", "));
         if (!unknown.empty()) cause += fmt::format("; these are unknown: {}", fmt::join(unknown, ", "));
         throw BadSheet{{sheet_.header.number, "", cause}};
+    }
+
+    /// To ignore a column that was meant as one of ours would create the sales without its rule.
+    void refuse_slips() const {
+        std::vector<std::string_view> missed;
+        for (const auto& [folded, column] : known_columns()) {
+            if (!has_column_for(column.field)) missed.push_back(column.name);
+        }
+        std::vector<SheetProblem> slips;
+        const auto& [number, names] = sheet_.header;
+        for (std::size_t at = 0; at < names.size(); ++at) {
+            if (columns_[at] != nullptr || !is_filled(at)) continue;
+            if (const auto meant = name_close_to(names[at], missed)) {
+                slips.push_back(
+                    {number, sales::column_letter(at),
+                     fmt::format("{} is unknown; did you mean {}? If not, remove or rename the column",
+                                 quoted_cell(names[at]), *meant)});
+            }
+        }
+        if (!slips.empty()) throw BadSheet{slips};
     }
 
     [[nodiscard]] bool has_amount_with_decimal_comma() const {

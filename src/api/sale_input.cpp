@@ -47,6 +47,10 @@ sales::NewVoucher read_voucher(const Input& input, bool for_sale, const Zone& zo
         voucher.stock = required(input.integer("stock", 0, max_total), "stock");
         check_window(voucher.terms);
     }
+    input.refuse_slips();
+    // A sale's JSON shows this field, and to ignore it here would open the sale.
+    if (for_sale && input.boolean("paused").value_or(false))
+        throw Invalid{"paused", "cannot be set here; a sale with status 2 does not sell until it is listed"};
     return voucher;
 }
 

@@ -106,6 +106,11 @@ int create_sale(SaleCall call, const api::Input& fields) {
     for (const auto& warning : fields.warnings()) fmt::print(stderr, "seckill: {}\n", warning);
     call.sale = granted(sales::create_voucher(call.stores, voucher));
     if (call.json) return show_sale(call);
+    // Scripts read the id from standard output, so what was understood goes beside it.
+    const auto& terms = voucher.terms;
+    fmt::print(stderr, "seckill: sale {} sells at {} fen from {} to {}{}\n", call.sale, terms.pay_value,
+               call.zone.format(terms.begin), call.zone.format(terms.end),
+               terms.draw_time ? ", with its draw at " + call.zone.format(*terms.draw_time) : "");
     fmt::print("{}\n", call.sale);
     return 0;
 }

@@ -5,6 +5,7 @@
 #include <iostream>
 #include <system_error>
 
+#include "base/text.hpp"
 #include "cli/duration.hpp"
 #include "cli/words.hpp"
 
@@ -56,11 +57,18 @@ SaleFlags::SaleFlags(Command command, Purpose purpose) : purpose_{purpose} {
 api::Input SaleFlags::fields(const Zone& zone) const {
     auto fields = file_ ? api::Input::from_body(read_voucher_file(*file_)) : api::Input{{}};
     for (const auto& [field, word] : flags_) {
-        if (word) fields.set(field->name, flag_value(*field, *word));
+        if (!word) continue;
+        // An edit takes a rule away like this. For a new sale it is a script's variable that was never set.
+        if (purpose_ == Purpose::create && field->is_rule && trim(*word).empty())
+            throw UsageError{std::string{field->flag} +
+                             " is empty; for a sale without this rule, leave it out"};
+        fields.set(field->name, flag_value(*field, *word));
     }
     if (stock_) fields.set("stock", number_or_text(*stock_));
     if (file_ || purpose_ == Purpose::edit) return fields;
 
+    if (!fields.mentions("payValue"))
+        throw UsageError{"--pay-value is required: the price in fen, or 0 for a free sale"};
     const auto by_default = [&](std::string_view field, const boost::json::value& value) {
         if (!fields.mentions(field)) fields.set(field, value);
     };
@@ -68,7 +76,6 @@ api::Input SaleFlags::fields(const Zone& zone) const {
         fields.time("beginTime", zone).value_or(std::chrono::floor<std::chrono::seconds>(current_time()));
     by_default("title", "Flash sale");
     by_default("shopId", 1);
-    by_default("payValue", 0);
     by_default("actualValue", fields.integer("payValue", 0).value_or(0));
     by_default("beginTime", boost::json::string{zone.format(begin)});
     by_default("endTime", boost::json::string{zone.format(begin + std::chrono::days{1})});

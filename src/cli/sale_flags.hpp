@@ -17,7 +17,7 @@ public:
 
     SaleFlags(Command command, Purpose purpose);
 
-    /// Flags override the file. A new sale without a file gets defaults for all but its stock.
+    /// Flags override the file. A new sale without a file gets defaults for all but its stock and its price.
     [[nodiscard]] api::Input fields(const Zone& zone) const;
 
 private:

@@ -4,9 +4,8 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
-#include <numeric>
-#include <utility>
 
+#include "base/names.hpp"
 #include "base/text.hpp"
 
 namespace seckill::cli {
@@ -20,19 +19,6 @@ std::optional<Number> parse_all_of(std::string_view word) {
     const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
     if (error != std::errc{} || end != word.end()) return std::nullopt;
     return number;
-}
-
-std::size_t edit_distance(std::string_view from, std::string_view to) {
-    std::vector<std::size_t> row(to.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (const char letter : from) {
-        std::size_t diagonal = row[0]++;
-        for (std::size_t i = 1; i < row.size(); ++i) {
-            const std::size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
-            diagonal = std::exchange(row[i], std::min({replaced, row[i] + 1, row[i - 1] + 1}));
-        }
-    }
-    return row.back();
 }
 
 }  // namespace

@@ -23,7 +23,7 @@ std::span<const Field> sale_fields() {
          .most = 1024, .editable = true, .flag = "--rules", .help = "The terms of use"},
         {.member = &Terms::pay_value, .name = "payValue", .table = voucher, .column = "pay_value",
          .in_redis = "price", .required = true, .editable = true,
-         .flag = "--pay-value", .help = "The price in fen (default: 0)"},
+         .flag = "--pay-value", .help = "The price in fen; 0 makes it free"},
         {.member = &Terms::actual_value, .name = "actualValue", .table = voucher, .column = "actual_value",
          .required = true, .editable = true,
          .flag = "--actual-value", .help = "Its worth in fen (default: the price)"},

@@ -94,11 +94,13 @@ def test_a_sheet_is_tried_then_imported_and_a_second_run_creates_nothing(shop):
     assert [(sale["id"], sale["result"]) for sale in again.json["sales"]] == [(id_, "exists") for id_ in ids]
     assert first.stderr == again.stderr == ""
 
-    longer = changed(("19.99", "18.00")) + "run-42,Another,1,,1,2027-11-11,2027-11-11\n"
+    shop.admin.patch(f"/admin/sales/{ids[0]}", {"payValue": 1800}).ok()
+    Sale(shop, ids[0]).restock(5).ok()
+    longer = CLEAN + "RUN-43,Another,1,,1,2027-11-11,2027-11-11\n"
     third = run_import(shop, longer).ok()
     assert third.stdout.endswith("1 created, 2 already there\n")
-    assert f"Row 2 was ignored: sale {ids[0]} has its sku, and differs in payValue." in third.stderr
-    assert shop.admin.get(f"/admin/sales/{ids[0]}").ok()["payValue"] == 1999
+    assert f"Row 2 is out of date: sale {ids[0]} now differs in payValue, stock." in third.stderr
+    assert shop.admin.get(f"/admin/sales/{ids[0]}").ok()["payValue"] == 1800
     assert count_sales(shop) == before + 3
 
 
@@ -216,11 +218,11 @@ def test_a_bad_sheet_names_the_row_the_column_and_the_cause_and_creates_nothing(
 
 
 def test_what_is_ignored_is_named(shop):
-    sheet = "Autumn sales\n\n" + changed(("maxQuantity,campaign", "maxQuantty,"))
+    sheet = "Autumn sales\n\n" + changed(("maxQuantity,campaign", "Vendor,"))
     result = run_import(shop, sheet, "--dry-run").ok()
     assert result.stderr.splitlines()[:3] == [
         "seckill: Row 1 is above the names of the columns, and was ignored.",
-        'seckill: Column H, "maxQuantty", is no field of a sale, and was ignored.',
+        'seckill: Column H, "Vendor", is no field of a sale, and was ignored.',
         "seckill: Column I has no name, and was ignored.",
     ]
     assert result.stdout.startswith("row 4 ")

@@ -144,8 +144,8 @@ def look_after_the_service(call, sale):
     assert call("getRecovery")["settled"]
     assert call("acceptLoss")["losses"] == []
     eventually(lambda: call("listWebhooks")[0]["state"] == "failing")
-    call("listSales", query={"titel": "Tea"})
-    assert call.warnings[0].startswith("titel was ignored")
+    call("listSales", query={"colour": "red"})
+    assert call.warnings[0].startswith("colour was ignored")
 
 
 def test_every_operation_succeeds_as_described(up):

@@ -57,13 +57,11 @@ def test_a_bad_quantity_is_named_and_takes_nothing(shop):
     assert ask_for(shop.sale(), 1, 2).json["maxQuantity"] == 1
     assert stock_on_sale(sale) == 9
 
-    bodies = {"not json": 1, "[2]": 1, "{}": 1, '{"quantity": null}': 1, '{"quantity": "2"}': 2}
+    bodies = {"": 1, " \n": 1, "{}": 1, '{"quantity": null}': 1, '{"quantity": "2"}': 2}
     bodies['\ufeff{ "quantity" : 2.0 }'] = 2
     for buyer, (body, units) in enumerate(bodies.items(), 1):
         assert sale.buy(buyer, body=body).stored().get().ok()["quantity"] == units, body
-    misspelt = sale.buy(9, json={"quantty": 3})
-    assert "quantty" in misspelt.json["warnings"][0]
-    assert settled(sale)["stock"] == 0
+    assert settled(sale)["stock"] == 1
 
 
 def test_every_unit_of_an_ended_order_is_sold_again(shop):
@@ -289,7 +287,12 @@ def test_times_as_people_type_them(shop, begin, end, window):
     edited = shop.sale()
     edit(edited, beginTime=begin, endTime=end).ok()
     typed = Sale(
-        shop, int(shop.run("sale", "create", "--stock", 1, "--begin", begin, "--end", end).ok().stdout)
+        shop,
+        int(
+            shop.run("sale", "create", "--stock", 1, "--pay-value", 1, "--begin", begin, "--end", end)
+            .ok()
+            .stdout
+        ),
     )
     for sale in (shop.sale(beginTime=begin, endTime=end), edited, typed):
         shown = shop.admin.get(f"/admin/sales/{sale.id}").ok()

@@ -284,12 +284,12 @@ def test_a_sale_is_created_from_a_file_and_flags_win(shop, tmp_path):
 @pytest.mark.parametrize(
     ("words", "status", "cause"),
     [
-        ("create", 2, "stock is required"),
-        ("create --stock -5", 2, "stock must be"),
-        ("create --stock 1,5", 2, "stock must be"),
-        ("create --stock 5 --end 2020-01-01T10:00", 2, "after beginTime"),
-        ("create --stock 5 --begin tomorrow", 2, "like 2027-04-13 10:00"),
-        ("create --stock 5 --pay-within soon", 2, "not a duration"),
+        ("create --pay-value 1", 2, "stock is required"),
+        ("create --pay-value 1 --stock -5", 2, "stock must be"),
+        ("create --pay-value 1 --stock 1,5", 2, "stock must be"),
+        ("create --pay-value 1 --stock 5 --end 2020-01-01T10:00", 2, "after beginTime"),
+        ("create --pay-value 1 --stock 5 --begin tomorrow", 2, "like 2027-04-13 10:00"),
+        ("create --pay-value 1 --stock 5 --pay-within soon", 2, "not a duration"),
         ("create --file missing.json", 2, "missing.json: No such file"),
         ("show ten", 2, "VOUCHER_ID"),
         ("show 999999", 1, "no such sale"),
@@ -307,15 +307,17 @@ def test_a_campaign_lists_the_sale_and_at_most_a_hundred_other_listed_sizes(shop
     def sizes(sale):
         return shop.http.get(f"/voucher/seckill/{sale}/campaign")
 
-    alone, delisted = shop.sale(), shop.sale(campaign="shoe", status=2)
+    alone, delisted = shop.sale(), shop.sale(campaign="shoe")
     shop.sale(campaign="other")
     shoes = [shop.sale(campaign="shoe") for _ in range(102)]
     assert shoes[1].buy(1).success
+    assert delisted.buy(2).success
+    shop.admin.patch(f"/admin/sales/{delisted.id}", {"status": 2}).ok()
 
     assert [offer["id"] for offer in sizes(alone.id).ok()] == [alone.id]
     assert [offer["id"] for offer in sizes(shoes[-1].id).ok()] == [
         each.id for each in (*shoes[:100], shoes[-1])
     ]
     shown = [(offer["state"], offer["stock"]) for offer in sizes(delisted.id).ok()[:3]]
-    assert shown == [("delisted", 10), ("open", 10), ("open", 9)]
+    assert shown == [("delisted", 9), ("open", 10), ("open", 9)]
     assert sizes(999_999).code == "no_such_sale"

@@ -6,14 +6,12 @@
 namespace seckill::api {
 namespace {
 
-/// A body that is no JSON object is ignored, as the Java app ignores every body.
+constexpr std::array<std::string_view, 1> purchase_fields{"quantity"};
+/// Its query stays open, because pages add parameters of their own to get past caches.
+constexpr Takes takes_quantity{.body = purchase_fields};
+
 std::int64_t quantity_in(const Call& call) {
-    if (call.request.body.empty()) return 1;
-    try {
-        std::ignore = call.body();
-    } catch (const Invalid&) {
-        return 1;
-    }
+    if (!call.has_body()) return 1;
     const auto quantity = call.body().integer("quantity", 1).value_or(1);
     call.done_with_body();
     // Any more than a sale can allow is refused alike.
@@ -114,16 +112,18 @@ Task<http::Response> cancel_own_order(const Call& call) {
 std::span<const Route> buyer_routes() {
     // `buy` and `show_profile` check the session themselves.
     static constexpr std::array routes{
-        Route{"POST", "/voucher-order/seckill/{voucherId}", Access::anyone, buy<purchase::Action::buy>},
+        Route{"POST", "/voucher-order/seckill/{voucherId}", Access::anyone, buy<purchase::Action::buy>,
+              Lane::usual, takes_quantity},
         Route{"GET", "/voucher-order/seckill/{voucherId}", Access::buyer, show_latest_order},
         Route{"POST", "/voucher-order/seckill/{voucherId}/entry", Access::anyone,
-              buy<purchase::Action::enter>},
+              buy<purchase::Action::enter>, Lane::usual, takes_quantity},
         Route{"GET", "/voucher-order/seckill/{voucherId}/entry", Access::anyone, buy<purchase::Action::look>},
         Route{"DELETE", "/voucher-order/seckill/{voucherId}/entry", Access::anyone,
-              buy<purchase::Action::leave>},
+              buy<purchase::Action::leave>, Lane::usual, takes_nothing},
         Route{"GET", "/voucher-order/of/me", Access::buyer, list_own_orders},
         Route{"GET", "/voucher-order/{orderId}", Access::buyer, show_own_order},
-        Route{"POST", "/voucher-order/{orderId}/cancel", Access::buyer, cancel_own_order},
+        Route{"POST", "/voucher-order/{orderId}/cancel", Access::buyer, cancel_own_order, Lane::usual,
+              takes_nothing},
         Route{"GET", "/user/me", Access::anyone, show_profile},
         Route{"GET", "/voucher/list/{shopId}", Access::anyone, list_offers},
         Route{"GET", "/voucher/seckill/{voucherId}", Access::anyone, show_offer},

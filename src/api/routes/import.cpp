@@ -21,10 +21,8 @@ http::Response reply_to_bad_sheet(const sales::BadSheet& bad) {
 
 Reply import_sheet(const Call& call, Stores& stores) {
     const auto& query = call.query();
-    // A misspelt `dryRun` must not create sales, so here a warning is not enough.
-    query.allow_only(std::array<std::string_view, 3>{"dryRun", "encoding", "dates"});
-    if (!query.mentions("dryRun") &&
-        std::string_view{call.request.target}.find("dryRun") != std::string_view::npos)
+    // `?dryRun` without a value must not create sales.
+    if (query.mentions("dryRun") && !query.boolean("dryRun").has_value())
         throw Invalid{"dryRun", "must be true or false"};
     const ImportOrder order{.sheet = {.encoding = query.text("encoding", 64).value_or("UTF-8"),
                                       .dates = parse_date_order(query.text("dates", 64))},

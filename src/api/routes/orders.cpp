@@ -73,9 +73,10 @@ Task<http::Response> change(const Call& call) {
     if (Kind == Change::redeem) request.key = call.key();
     if (Kind == Change::pay) {
         const auto& fields = call.body();
-        request.payment = {.id = fields.filled_text("paymentId", longest_payment_id),
-                           .type = fields.integer("payType", 1, 3),
-                           .amount = fields.integer("amount", 0)};
+        request.payment = {.id = fields.filled_text("paymentId", longest_payment_id)};
+        // The money has moved, so no extra field may refuse it, not even another spelling of these two.
+        if (fields.mentions("payType")) request.payment.type = fields.integer("payType", 1, 3);
+        if (fields.mentions("amount")) request.payment.amount = fields.integer("amount", 0);
     }
     return change_order(call, std::move(request));
 }
@@ -130,13 +131,16 @@ std::span<const Route> order_routes() {
         Route{"GET", "/admin/orders", Access::read, search_orders},
         Route{"GET", "/admin/orders/{orderId}", Access::read, show_order},
         Route{"POST", "/admin/orders/{orderId}/pay", Access::orders, change<Change::pay>},
-        Route{"POST", "/admin/orders/{orderId}/cancel", Access::orders, change<Change::cancel>},
-        Route{"POST", "/admin/orders/{orderId}/redeem", Access::orders, change<Change::redeem>},
-        Route{"POST", "/admin/orders/{orderId}/refund", Access::orders, change<Change::refund>},
+        Route{"POST", "/admin/orders/{orderId}/cancel", Access::orders, change<Change::cancel>, Lane::usual,
+              takes_nothing},
+        Route{"POST", "/admin/orders/{orderId}/redeem", Access::orders, change<Change::redeem>, Lane::usual,
+              takes_nothing},
+        Route{"POST", "/admin/orders/{orderId}/refund", Access::orders, change<Change::refund>, Lane::usual,
+              takes_nothing},
         Route{"GET", "/admin/events", Access::read, list_events},
         Route{"GET", "/admin/set-aside", Access::read, list_set_aside},
         Route{"GET", "/admin/recovery", Access::read, show_recovery},
-        Route{"POST", "/admin/recovery/accept", Access::sales, accept_loss},
+        Route{"POST", "/admin/recovery/accept", Access::sales, accept_loss, Lane::usual, takes_nothing},
     };
     return routes;
 }

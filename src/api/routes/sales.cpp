@@ -105,7 +105,7 @@ Reply audit_sale(const Call& call, Stores& stores) {
 template <bool Settle>
 Reply repair_sale(const Call& call, Stores& stores) {
     reconcile::RebuildOrder order{.sale = call.id<SaleId>(), .settle = Settle};
-    if (!Settle && !trim(call.request.body).empty()) order.stock = call.body().integer("stock", 0, max_total);
+    if (!Settle && call.has_body()) order.stock = call.body().integer("stock", 0, max_total);
     return reconcile::repair(stores, order, call.actor).map([](const auto& repair) {
         return Result{success(to_json(repair))};
     });
@@ -146,20 +146,42 @@ Reply show_activity(const Call& call, Stores& stores) {
 }  // namespace
 
 std::span<const Route> sale_routes() {
+    static constexpr std::array<std::string_view, 1> delta{"delta"};
+    static constexpr std::array<std::string_view, 1> stock{"stock"};
+    static constexpr std::array<std::string_view, 3> import_options{"dryRun", "encoding", "dates"};
+    constexpr Takes::Names none;
+    // `read_voucher` and `read_edit` check their bodies, as they do for the commands. A pause is never
+    // refused.
     static constexpr std::array routes{
-        Route{"POST", "/voucher", Access::sales, create<false>},
-        Route{"POST", "/voucher/seckill", Access::sales, create<true>},
+        Route{"POST", "/voucher", Access::sales, create<false>, Lane::usual, {.query = none}},
+        Route{"POST", "/voucher/seckill", Access::sales, create<true>, Lane::usual, {.query = none}},
         Route{"GET", "/admin/sales", Access::read, show_sales},
-        Route{"POST", "/admin/sales/import", Access::sales, import_sheet, Lane::slow},
+        Route{"POST",
+              "/admin/sales/import",
+              Access::sales,
+              import_sheet,
+              Lane::slow,
+              {.query = import_options}},
         Route{"GET", "/admin/sales/{id}", Access::read, show_sale},
-        Route{"PATCH", "/admin/sales/{id}", Access::sales, edit_sale},
-        Route{"DELETE", "/admin/sales/{id}", Access::sales, delete_sale},
+        Route{"PATCH", "/admin/sales/{id}", Access::sales, edit_sale, Lane::usual, {.query = none}},
+        Route{"DELETE", "/admin/sales/{id}", Access::sales, delete_sale, Lane::usual, takes_nothing},
         Route{"GET", "/admin/actions", Access::read, show_actions},
         Route{"POST", "/admin/sales/{id}/pause", Access::sales, pause_sale, Lane::urgent},
-        Route{"POST", "/admin/sales/{id}/resume", Access::sales, resume_sale},
-        Route{"POST", "/admin/sales/{id}/restock", Access::sales, restock_sale},
-        Route{"POST", "/admin/sales/{id}/repair", Access::sales, repair_sale<false>, Lane::slow},
-        Route{"POST", "/admin/sales/{id}/settle", Access::sales, repair_sale<true>, Lane::slow},
+        Route{"POST", "/admin/sales/{id}/resume", Access::sales, resume_sale, Lane::usual, takes_nothing},
+        Route{"POST",
+              "/admin/sales/{id}/restock",
+              Access::sales,
+              restock_sale,
+              Lane::usual,
+              {.body = delta, .query = none}},
+        Route{"POST",
+              "/admin/sales/{id}/repair",
+              Access::sales,
+              repair_sale<false>,
+              Lane::slow,
+              {.body = stock, .query = none}},
+        Route{"POST", "/admin/sales/{id}/settle", Access::sales, repair_sale<true>, Lane::slow,
+              takes_nothing},
         Route{"GET", "/admin/sales/{id}/audit", Access::read, audit_sale, Lane::slow},
         Route{"GET", "/admin/sales/{id}/activity", Access::read, show_activity},
     };

@@ -115,9 +115,9 @@ std::span<const Route> service_routes() {
         Route{"POST", "/admin/doctor", Access::sales, run_doctor, Lane::slow},
         Route{"GET", "/admin/parked", Access::read, show_parked, Lane::slow},
         Route{"POST", "/admin/parked/replay", Access::sales, sift_parked<reconcile::replay_parked>,
-              Lane::slow},
+              Lane::slow, takes_nothing},
         Route{"POST", "/admin/parked/discard", Access::sales, sift_parked<reconcile::discard_parked>,
-              Lane::slow},
+              Lane::slow, takes_nothing},
     };
     return routes;
 }
