@@ -17,6 +17,8 @@ std::vector<std::string_view> differences_of(const sales::SheetSale& row, const 
     auto terms = row.voucher.terms;
     terms.type = row.existing->terms.type;
     terms.wait_list = terms.wait_list || terms.draw_time;
+    // A row without a worth has its price there, which is no wish of its own.
+    if (terms.actual_value == terms.pay_value) terms.actual_value = row.existing->terms.actual_value;
     for (const auto* field : content.fields) {
         if (field->differs(terms, row.existing->terms)) names.push_back(field->name);
     }

@@ -269,7 +269,7 @@ def test_a_late_page_costs_no_more_than_an_early_one(shop):
 
 def test_an_unknown_sale_is_named(shop):
     for verb in ("pause", "resume", "repair", "restock"):
-        reply = shop.admin.post(f"/admin/sales/999999/{verb}", {"delta": 1})
+        reply = shop.admin.post(f"/admin/sales/999999/{verb}", {"delta": 1} if verb == "restock" else None)
         assert (reply.status, reply.code) == (404, "no_such_sale")
     for words in (["sale", "pause"], ["sale", "repair"], ["sale", "export"], ["audit"]):
         result = shop.run(*words, 999999)

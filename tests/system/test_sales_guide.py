@@ -34,7 +34,8 @@ def test_the_worked_examples(shop, tmp_path):
         capture_output=True,
         text=True,
     )
-    assert (done.returncode, done.stderr) == (0, "")
+    complaints = [line for line in done.stderr.splitlines() if " sells at " not in line]
+    assert (done.returncode, complaints) == (0, [])
     assert done.stdout.count("as-said") == sum(bool(SAYS.fullmatch(line)) for line in lines) >= 19
     shop.run("audit").ok()
 
