@@ -2,8 +2,9 @@
 import { h } from "./dom.js";
 import { t } from "./draw-words.js";
 import { count, moment } from "./format.js";
+import { timeOfRound } from "./quicknet.js";
 
-const TONES = { ok: "good", mismatch: "bad", unchecked: "unchecked" };
+const TONES = { ok: "good", mismatch: "bad", unchecked: "warn", none: "unchecked" };
 
 /** @type {(tone: string, text: string) => HTMLElement} */
 export const callout = (tone, text) => h("p", { class: "callout verdict", "data-tone": tone }, text);
@@ -20,21 +21,35 @@ function sentence({ finding, blanks }) {
 }
 
 /** @param {import("./repeat.js").Report} report */
-export function verdict({ checks, entries, units, winners }) {
+export function verdict({ checks, entries, units, notNoted, winners }) {
   const own = checks.find((check) => partOf(check) === "ticket");
   const ofDraw = checks.filter((check) => check !== own);
   const wrong = ofDraw.filter(({ result }) => result === "mismatch").map((check) => t(`part.${partOf(check)}`));
   const figures = { entries: count(entries), units: count(units), winners: count(winners) };
+  const verified = ofDraw.every(({ result }) => result === "ok" || result === "none");
+  /** @type {Record<string, string>} */
+  const ticketTones = { "ticket.wins": verified ? "good" : "entered", "ticket.waits": "entered" };
   return [
     wrong.length > 0 && callout("bad", t("verdict.mismatch", { parts: wrong.join(t("comma")) })),
-    winners !== undefined && callout("good", t("verdict.repeats", figures)),
-    own && callout({ "ticket.wins": "good", "ticket.waits": "entered" }[String(own.finding)] ?? "bad", sentence(own)),
+    wrong.length === 0 && !verified && callout("warn", t("verdict.unchecked")),
+    verified && winners !== undefined && callout("good", t("verdict.repeats", figures)),
+    own && callout(ticketTones[own.finding] ?? "bad", sentence(own)),
     h("ul", { class: "checks" }, ...ofDraw.map((check) => h("li", {},
       h("div", {},
         h("strong", {}, t(`part.${partOf(check)}`)),
         h("span", { class: "badge", "data-tone": TONES[check.result] }, t(`result.${check.result}`))),
       h("p", { class: "hint" }, sentence(check))))),
+    verified && notNoted.length > 0 && h("p", { class: "hint" },
+      t("verdict.notNoted", { parts: notNoted.map((name) => t(`noted.${name}`)).join(t("comma")) })),
   ];
+}
+
+/** @param {Shop.Draw} draw one that has not been made yet */
+export function pending({ drawTime, manifestHash, beaconRound }) {
+  if (!manifestHash) return callout("entered", t("pending.open", { time: moment(drawTime) }));
+  if (!beaconRound) return callout("entered", t("pending.closed"));
+  const isKnown = timeOfRound(beaconRound) * 1000 <= Date.now();
+  return callout("entered", t(isKnown ? "pending.roundKnown" : "pending.round", { round: String(beaconRound) }));
 }
 
 /** @param {import("./repeat.js").Progress} progress */

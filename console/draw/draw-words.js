@@ -22,10 +22,13 @@ const FINDINGS = {
     "This draw used no public random value, so it does not prove that the shop itself kept from steering it.",
     "本场未使用公共随机数，因此无法证明商家自己没有操纵结果。",
   ],
-  "beacon.wellFormed": [
-    "The signature is well formed. To compare it with drand's round {round}, name a relay under “Check more”.",
-    "签名格式正确。如需与 drand 第 {round} 轮比对，请在“更多核验”中填写中继地址。",
+  "beacon.unchecked": [
+    "Round {round} was due {seconds} s after the entries closed. No relay was asked whether the signature is drand's.",
+    "第 {round} 轮应在登记截止 {seconds} 秒后产生。尚未向中继核实该签名是否出自 drand。",
   ],
+  "beacon.changed": ["The round is now {round}, but {noted} was noted before the draw.", "轮次现为 {round}，而开奖前记下的是 {noted}。"],
+  "beacon.dropped": ["The draw has no round now, but {noted} was noted before the draw.", "本场现在没有轮次，而开奖前记下的是 {noted}。"],
+  "beacon.added": ["The round is now {round}, but there was none when the entries closed.", "轮次现为 {round}，而登记截止时并未公布轮次。"],
   "beacon.noRound": ["There is a signature, but no round.", "有签名，却没有轮次。"],
   "beacon.expected": ["This draw has none to compare with your relay's.", "本场没有可与中继比对的信标。"],
   "beacon.chain": ["Its chain is not drand's quicknet.", "所用的链不是 drand 的 quicknet。"],
@@ -68,6 +71,7 @@ const PROBLEMS = {
   "problem.browser": ["This browser could not run the check. Try again, or use the command below.", "浏览器未能完成核验。请重试，或使用下方的命令。"],
   "problem.typed.ticket": ["A ticket has only letters and digits.", "签号只包含字母和数字。"],
   "problem.typed.hash": ["A hash has 64 characters, each 0 to 9 or a to f.", "哈希应为 64 位，只含 0-9 和 a-f。"],
+  "problem.typed.round": ["A round has only digits.", "轮次只包含数字。"],
   "problem.typed.relay": ["A relay's address is like https://api.drand.sh.", "中继地址应形如 https://api.drand.sh。"],
 };
 
@@ -86,6 +90,7 @@ const WORDS = {
   "more": ["Check more", "更多核验"],
   "label.commitment": ["The commitment, as noted before the draw", "开奖前记下的承诺值"],
   "label.manifestHash": ["The manifest's hash, as noted before the draw", "开奖前记下的名单哈希"],
+  "label.beaconRound": ["The beacon's round, as noted before the draw (0 for none)", "开奖前记下的信标轮次（没有则为 0）"],
   "label.relay": ["A drand relay that you trust", "您信任的 drand 中继"],
   "start": ["Repeat the draw", "复算抽签"],
   "stop": ["Stop", "停止"],
@@ -100,12 +105,31 @@ const WORDS = {
     "Entries have closed, and the draw is not made yet. This browser has noted the manifest's hash. Try again in a minute.",
     "登记已截止，尚未开奖。本浏览器已记下名单哈希，请稍后再试。",
   ],
+  "pending.round": [
+    "Entries have closed, and the draw waits for round {round} of the beacon. This browser has noted the manifest's " +
+      "hash and the round. Try again in a minute.",
+    "登记已截止，正在等待信标第 {round} 轮。本浏览器已记下名单哈希和轮次，请稍后再试。",
+  ],
+  "pending.roundKnown": [
+    "Entries have closed, and the draw is not made yet. This browser has noted the manifest's hash and the round. " +
+      "Round {round} is already known, so a note made only now cannot show that the entries were fixed before it.",
+    "登记已截止，尚未开奖。本浏览器已记下名单哈希和轮次。第 {round} 轮已经产生，此时才记下的内容无法证明名单在该轮之前已确定。",
+  ],
 
   "verdict.repeats": ["The draw repeats. Units: {units}. Entries: {entries}. Winners: {winners}.", "复算一致：共 {units} 份，{entries} 条登记，{winners} 条中签。"],
   "verdict.mismatch": [
     "The draw does not repeat. What does not match: {parts}. Keep a copy of this page, and ask the shop.",
     "复算不一致，不符的是：{parts}。请保存本页并联系商家。",
   ],
+  "verdict.unchecked": [
+    "The draw is not verified yet, because the beacon's signature was not checked. Under “Check more”, name a drand " +
+      "relay such as https://api.drand.sh, and repeat the draw.",
+    "信标签名未经核验，因此本场抽签尚未通过核验。请在“更多核验”中填写 drand 中继（如 https://api.drand.sh），再复算一次。",
+  ],
+  "verdict.notNoted": ["Not compared with a note from before the draw: {parts}.", "以下各项未与开奖前的记录比对：{parts}。"],
+  "noted.commitment": ["the commitment", "承诺值"],
+  "noted.manifestHash": ["the manifest's hash", "名单哈希"],
+  "noted.beaconRound": ["the beacon's round", "信标轮次"],
   "comma": [", ", "、"],
   "part.secret": ["Secret", "密钥"],
   "part.manifest": ["Manifest", "名单"],
@@ -115,6 +139,7 @@ const WORDS = {
   "result.ok": ["Matches", "一致"],
   "result.mismatch": ["Does not match", "不一致"],
   "result.unchecked": ["Not checked", "未核验"],
+  "result.none": ["Not used", "未使用"],
 
   "record": ["What the shop has published", "商家公布的记录"],
   "field.drawTime": ["Time of the draw", "开奖时间"],

@@ -1,14 +1,28 @@
 // The public page of a draw: a buyer pastes a ticket, and this browser repeats the draw.
 import { addressOf, call } from "./client.js";
 import { h, update } from "./dom.js";
-import { callout, limits, progressBar, record, verdict } from "./draw-view.js";
+import { callout, limits, pending, progressBar, record, verdict } from "./draw-view.js";
 import { t } from "./draw-words.js";
-import { moment, parseId } from "./format.js";
+import { parseId } from "./format.js";
 import { languageButton } from "./language.js";
 import { CannotCheck, readDraw } from "./sources.js";
 
 const DOUBLE_PRESS_MS = 600;
-const FIELDS = /** @type {const} */ (["ticket", "commitment", "manifestHash", "relay"]);
+const EXAMPLE_RELAY = "https://api.drand.sh";
+const FIELDS = /** @type {const} */ (["ticket", "commitment", "manifestHash", "beaconRound", "relay"]);
+const HASH = /^[0-9a-f]{64}$/;
+/** What each field must look like, and the words for one that does not. */
+const FORMS = /** @type {const} */ ({
+  ticket: { pattern: /^[0-9A-Za-z]+$/, mistake: "typed.ticket" },
+  commitment: { pattern: HASH, mistake: "typed.hash" },
+  manifestHash: { pattern: HASH, mistake: "typed.hash" },
+  beaconRound: { pattern: /^\d+$/, mistake: "typed.round" },
+  relay: { pattern: /^https?:\/\/[^/@?#]+[^?#]*$/, mistake: "typed.relay" },
+});
+/** What this browser notes before the draw, and the command's option for each. */
+const NOTED = /** @type {const} */ ([
+  ["commitment", "--commitment"], ["manifestHash", "--manifest-hash"], ["beaconRound", "--round"],
+]);
 
 /** @typedef {{started: number, worker?: Worker}} Run */
 /** @typedef {{why: import("./draw-words.js").Problem, detail?: string}} Problem */
@@ -25,17 +39,21 @@ let outcome = sale ? {} : { problem: { why: "no_such_sale" } };
 /** @type {Run | undefined} */
 let run;
 let title = "";
+/** The notes that were put into their fields. Each goes there once, so that the reader can change it. */
+const offered = new Set();
 
 const input = () => h("input", { autocomplete: "off", autocapitalize: "none", spellcheck: "false", maxlength: 300 });
-const inputs = { ticket: input(), commitment: input(), manifestHash: input(), relay: input() };
-const captions = { ticket: h("span"), commitment: h("span"), manifestHash: h("span"), relay: h("span") };
+const inputs = { ticket: input(), commitment: input(), manifestHash: input(), beaconRound: input(), relay: input() };
+const captions = {
+  ticket: h("span"), commitment: h("span"), manifestHash: h("span"), beaconRound: h("span"), relay: h("span"),
+};
 /** @param {typeof FIELDS[number]} name */
 const field = (name) => h("label", {}, captions[name], inputs[name]);
 
 const header = h("header", { class: "bar" });
 const heading = h("div", { class: "stack" });
 const summary = h("summary");
-const more = h("details", {}, summary, field("commitment"), field("manifestHash"), field("relay"));
+const more = h("details", {}, summary, field("commitment"), field("manifestHash"), field("beaconRound"), field("relay"));
 const submit = h("button", { class: "primary" });
 const form = h("form", { onsubmit }, field("ticket"), more, submit);
 const bar = h("div");
@@ -59,15 +77,24 @@ function show() {
   update(bar, ...(progress ? progressBar(progress) : []));
   bar.hidden = !progress;
 
-  const notDrawn = draw && !draw.seed && !run && !problem;
   update(result,
     problem && callout("warn", t(`problem.${problem.why}`, { detail: problem.detail ?? "" })),
-    notDrawn &&
-      callout("entered", t(draw?.manifestHash ? "pending.closed" : "pending.open", { time: moment(draw?.drawTime) })),
+    draw && !draw.seed && !run && !problem && pending(draw),
     ...(report ? verdict(report) : []));
   published.hidden = smallPrint.hidden = !draw;
   update(published, ...(draw ? record(draw) : []));
-  update(smallPrint, ...limits(`seckill draw verify ${addressOf(`/voucher/seckill/${sale}/draw`)} --ticket TICKET`));
+  update(smallPrint, ...limits(command()));
+}
+
+/** The command that makes the same checks. The notes came from the shop, so only well-formed ones go to a shell. */
+function command() {
+  const evidence = readEvidence();
+  return [
+    `seckill draw verify ${addressOf(`/voucher/seckill/${sale}/draw`)} --ticket TICKET`,
+    ...NOTED.filter(([name]) => FORMS[name].pattern.test(evidence[name]))
+      .map(([name, option]) => `${option} ${evidence[name]}`),
+    ...(draw?.beaconRound ? [`--beacon ${EXAMPLE_RELAY}`] : []),
+  ].join(" ");
 }
 
 /**
@@ -75,10 +102,16 @@ function show() {
  * @param {Shop.Draw} seen
  */
 function keepNotes(seen) {
-  for (const name of /** @type {const} */ (["commitment", "manifestHash"])) {
+  // That the entries closed without a round is noted too, or else the shop could pick one afterwards.
+  const values = { ...seen, beaconRound: seen.beaconRound ?? (seen.manifestHash && 0) };
+  for (const [name] of NOTED) {
     const key = `${NOTES}.${name}`;
-    if (!seen.seed && seen[name] && !localStorage.getItem(key)) localStorage.setItem(key, seen[name]);
-    if (seen[name] !== draw?.[name]) inputs[name].value ||= localStorage.getItem(key) ?? "";
+    const value = String(values[name] ?? "");
+    if (!seen.seed && value && !localStorage.getItem(key)) localStorage.setItem(key, value);
+    const note = localStorage.getItem(key);
+    if (!note || offered.has(name)) continue;
+    inputs[name].value ||= note;
+    offered.add(name);
   }
 }
 
@@ -98,28 +131,29 @@ async function load() {
 /** @returns {import("./repeat.js").Evidence} */
 function readEvidence() {
   // Full-width letters, and the spaces and line breaks that come with pasting, are no part of any of these.
-  const [ticket = "", commitment = "", manifestHash = "", relay = ""] =
+  const [ticket = "", commitment = "", manifestHash = "", beaconRound = "", relay = ""] =
     FIELDS.map((name) => inputs[name].value.normalize("NFKC").replace(/[\s\u200b]/g, ""));
   return {
     ticket,
     commitment: commitment.toLowerCase(),
     manifestHash: manifestHash.toLowerCase(),
+    beaconRound,
     relay: relay && (relay.includes("://") ? relay : `https://${relay}`).replace(/\/+$/, ""),
   };
 }
 
 /** @param {import("./repeat.js").Evidence} evidence */
 function firstMistake(evidence) {
-  const hash = /^[0-9a-f]{64}$/;
-  const relay = /^https?:\/\/[^/@?#]+[^?#]*$/;
-  const forms = { ticket: /^[0-9A-Za-z]+$/, commitment: hash, manifestHash: hash, relay };
-  return FIELDS.find((name) => evidence[name] && !forms[name].test(evidence[name]));
+  return FIELDS.find((name) => evidence[name] && !FORMS[name].pattern.test(evidence[name]));
 }
 
 /** @param {Outcome} last */
 function finish(last) {
   run?.worker?.terminate();
   [run, outcome] = [undefined, last];
+  // If only a relay's word is missing, its field is shown.
+  const results = last.report?.checks.map((check) => check.result) ?? [];
+  more.open ||= results.includes("unchecked") && !results.includes("mismatch");
   show();
 }
 
@@ -135,7 +169,7 @@ async function onsubmit(event) {
   if (mistake) {
     more.open ||= mistake !== "ticket";
     inputs[mistake].focus();
-    finish({ problem: { why: mistake === "ticket" || mistake === "relay" ? `typed.${mistake}` : "typed.hash" } });
+    finish({ problem: { why: FORMS[mistake].mistake } });
     return;
   }
 
@@ -160,7 +194,7 @@ async function onsubmit(event) {
 }
 
 inputs.ticket.value = location.hash.slice(1);
-inputs.relay.placeholder = "https://api.drand.sh";
+inputs.relay.placeholder = EXAMPLE_RELAY;
 document.body.append(header,
   h("main", {}, h("section", { class: "card stack" }, heading, form, bar, result), published, smallPrint));
 setInterval(() => run && show(), 200);

@@ -1,16 +1,17 @@
 // Repeats a draw, as docs/fair.md describes it and `seckill draw verify` does it.
+import { QUICKNET, timeOfRound } from "./quicknet.js";
 import { couldBeSignature } from "./signature.js";
-import { readManifest, readRound } from "./sources.js";
+import { readManifest, readSignature } from "./sources.js";
 
-const QUICKNET = "52db9ba70e0cc0f6eaf7803dd07447a1f5477735fd3f661792ba94600c84e971";
 const HASHES_AT_ONCE = 1000;
 const WORDS_PER_KEY = 8;
 
-/** @typedef {{ticket: string, commitment: string, manifestHash: string, relay: string}} Evidence each may be empty */
+/** @typedef {"commitment" | "manifestHash" | "beaconRound"} Noted what a reader can note before the draw */
+/** @typedef {Record<"ticket" | Noted | "relay", string>} Evidence each may be empty; round "0" means no beacon */
 /** @typedef {import("./draw-words.js").Finding} Finding */
-/** @typedef {"ok" | "mismatch" | "unchecked"} Result */
+/** @typedef {"ok" | "mismatch" | "unchecked" | "none"} Result "none" is for a part that the draw does not claim */
 /** @typedef {{finding: Finding, result: Result, blanks: Record<string, string | number>}} Check */
-/** @typedef {{checks: Check[], entries: number, units: number, winners?: number}} Report */
+/** @typedef {{checks: Check[], entries: number, units: number, notNoted: Noted[], winners?: number}} Report */
 /** @typedef {{step: "download" | "rank", done: number, total: number}} Progress */
 /** @typedef {{tickets: string[], quantities: number[]}} Entries */
 
@@ -19,6 +20,7 @@ const finds = (result) => (finding, blanks = {}) => ({ finding, result, blanks }
 const ok = finds("ok");
 const mismatch = finds("mismatch");
 const unchecked = finds("unchecked");
+const none = finds("none");
 
 const encoder = new TextEncoder();
 
@@ -48,7 +50,9 @@ export async function repeatDraw(sale, draw, evidence, progress) {
   const matches = () => checks.every(({ result }) => result !== "mismatch");
   // A wrong part spoils the seed too, and only the cause is to be named.
   checks.push(matches() ? await checkSeed(draw, evidence) : unchecked("seed.spoiled"));
-  const report = { checks, entries: total, units };
+  const notNoted = /** @type {Noted[]} */ (["commitment", "manifestHash", "beaconRound"])
+    .filter((name) => draw[name] && !evidence[name]);
+  const report = { checks, entries: total, units, notNoted };
   if (!matches()) return report;
 
   const { ticket } = evidence;
@@ -101,20 +105,25 @@ async function checkManifest({ manifestHash = "", entries: total = 0 }, evidence
 }
 
 /** @type {(draw: Shop.Draw, evidence: Evidence) => Promise<Check>} */
-async function checkBeacon({ beaconRound, beaconChain, beaconSignature = "", closedTime = "" }, { relay }) {
+async function checkBeacon({ beaconRound = 0, beaconChain, beaconSignature = "", closedTime = "" }, evidence) {
+  const { relay, beaconRound: noted } = evidence;
+  const round = String(beaconRound);
+  if (noted && Number(noted) !== beaconRound) {
+    if (!beaconRound) return mismatch("beacon.dropped", { noted });
+    return mismatch(Number(noted) ? "beacon.changed" : "beacon.added", { round, noted });
+  }
   if (!beaconRound) {
     if (beaconSignature) return mismatch("beacon.noRound");
-    return relay ? mismatch("beacon.expected") : unchecked("beacon.none");
+    return relay ? mismatch("beacon.expected") : none("beacon.none");
   }
   if (beaconChain !== QUICKNET) return mismatch("beacon.chain");
+  const seconds = timeOfRound(beaconRound) - Math.floor(Date.parse(closedTime) / 1000);
+  if (Number.isNaN(seconds) || seconds <= 0) return mismatch("beacon.early", { round });
   if (!couldBeSignature(beaconSignature)) return mismatch("beacon.damaged");
-  const round = String(beaconRound);
-  if (!relay) return unchecked("beacon.wellFormed", { round });
+  if (!relay) return unchecked("beacon.unchecked", { round, seconds });
 
-  const { signature, due } = await readRound(relay, QUICKNET, beaconRound);
-  if (signature !== beaconSignature) return mismatch("beacon.other", { round });
-  const seconds = due - Math.floor(Date.parse(closedTime) / 1000);
-  return seconds > 0 ? ok("beacon.ok", { round, seconds }) : mismatch("beacon.early", { round });
+  const signature = await readSignature(relay, QUICKNET, beaconRound);
+  return signature === beaconSignature ? ok("beacon.ok", { round, seconds }) : mismatch("beacon.other", { round });
 }
 
 /** @type {(draw: Shop.Draw, evidence: Evidence) => Promise<Check>} */

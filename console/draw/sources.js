@@ -94,17 +94,12 @@ export async function readManifest(sale, progress) {
  * @param {string} relay
  * @param {string} chain
  * @param {number} round
- * @returns {Promise<{signature: string, due: number}>} `due` is when the round came, in seconds since 1970
+ * @returns {Promise<string>} that round's signature
  */
-export async function readRound(relay, chain, round) {
-  /** @param {string} path */
-  async function read(path) {
-    const options = { referrerPolicy: /** @type {const} */ ("no-referrer"), signal: AbortSignal.timeout(SILENCE_MS) };
-    const response = await fetch(`${relay}/${chain}/${path}`, options).catch(() => undefined);
-    return (response?.ok && (await response.json().catch(() => undefined))) || {};
-  }
-  const [published, info] = await Promise.all([read(`public/${round}`), read("info")]);
-  const isWhole = typeof published.signature === "string" && [info.genesis_time, info.period].every(Number.isInteger);
-  if (!isWhole || published.round !== round) throw new CannotCheck("relay", String(round));
-  return { signature: published.signature, due: info.genesis_time + info.period * (round - 1) };
+export async function readSignature(relay, chain, round) {
+  const options = { referrerPolicy: /** @type {const} */ ("no-referrer"), signal: AbortSignal.timeout(SILENCE_MS) };
+  const response = await fetch(`${relay}/${chain}/public/${round}`, options).catch(() => undefined);
+  const published = (response?.ok && (await response.json().catch(() => undefined))) || {};
+  if (typeof published.signature !== "string" || published.round !== round) throw new CannotCheck("relay", String(round));
+  return published.signature;
 }

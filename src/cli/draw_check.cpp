@@ -162,28 +162,47 @@ DrawCheck check_manifest(const PublishedDraw& draw, const Evidence& evidence,
             fmt::format("its {} entries hash to {}", draw.entries, draw.manifest_hash)};
 }
 
-DrawCheck check_beacon(const PublishedDraw& draw, const Evidence& evidence) {
+DrawCheck check_round(const PublishedDraw& draw, const Evidence& evidence) {
+    const auto found = [](CheckResult result, std::string detail) {
+        return DrawCheck{"beacon round", result, std::move(detail)};
+    };
+    if (evidence.round && *evidence.round != draw.beacon_round) {
+        const auto named = [](std::int64_t round) { return round == 0 ? "none" : std::to_string(round); };
+        return found(CheckResult::mismatch, fmt::format("it is now {}, but you noted {}",
+                                                        named(draw.beacon_round), named(*evidence.round)));
+    }
+    if (draw.beacon_round == 0)
+        return found(CheckResult::none, "this draw has no beacon, so it does not bind the shop itself");
+    if (draw.beacon_chain != beacon_chain)
+        return found(CheckResult::mismatch,
+                     fmt::format("chain {} is not quicknet", printable(draw.beacon_chain)));
+    if (!draw.closed) return found(CheckResult::mismatch, "the draw does not say when its entries closed");
+    const auto lead =
+        time_of_round(draw.beacon_round) - std::chrono::floor<std::chrono::seconds>(*draw.closed);
+    if (lead.count() <= 0) {
+        return found(CheckResult::mismatch,
+                     fmt::format("round {} was already known when the entries closed", draw.beacon_round));
+    }
+    return found(CheckResult::ok, fmt::format("round {} was due {} s after the entries closed",
+                                              draw.beacon_round, lead.count()));
+}
+
+DrawCheck check_signature(const PublishedDraw& draw, const Evidence& evidence) {
     const auto found = [](CheckResult result, std::string detail) {
         return DrawCheck{"beacon signature", result, std::move(detail)};
     };
     if (draw.beacon_round == 0) {
         if (!draw.beacon_signature.empty()) return found(CheckResult::mismatch, "there is one, but no round");
         if (evidence.relay) return found(CheckResult::mismatch, "there is none to compare with your relay's");
-        return found(CheckResult::unchecked, "this draw has none, so it does not bind the shop itself");
+        return found(CheckResult::none, "there is no round to sign");
     }
-    if (draw.beacon_chain != beacon_chain)
-        return found(CheckResult::mismatch,
-                     fmt::format("chain {} is not quicknet", printable(draw.beacon_chain)));
     if (!could_be_beacon_signature(draw.beacon_signature))
         return found(CheckResult::mismatch, "it cannot be one of drand's: it is no point of their group");
-    if (!evidence.relay) {
-        return found(CheckResult::unchecked,
-                     fmt::format("it is well formed; --beacon RELAY compares it with drand's round {}",
-                                 draw.beacon_round));
-    }
+    if (!evidence.relay)
+        return found(CheckResult::unchecked, "no relay was asked whether it is drand's, or made up");
 
-    const auto chain = fmt::format("{}/{}", *evidence.relay, beacon_chain);
-    const ForeignObject round{fmt::format("{}/public/{}", chain, draw.beacon_round)};
+    const ForeignObject round{
+        fmt::format("{}/{}/public/{}", *evidence.relay, beacon_chain, draw.beacon_round)};
     if (round.count("round") != draw.beacon_round)
         throw std::runtime_error{
             fmt::format("{} gave another round than {}", *evidence.relay, draw.beacon_round)};
@@ -192,18 +211,7 @@ DrawCheck check_beacon(const PublishedDraw& draw, const Evidence& evidence) {
                      fmt::format("your relay has {} for round {}", printable(round.text("signature")),
                                  draw.beacon_round));
     }
-    const ForeignObject info{chain + "/info"};
-    const std::chrono::seconds due{info.count("genesis_time") +
-                                   info.count("period") * (draw.beacon_round - 1)};
-    if (!draw.closed) return found(CheckResult::mismatch, "the draw does not say when its entries closed");
-    const auto lead = due - std::chrono::floor<std::chrono::seconds>(draw.closed->time_since_epoch());
-    if (lead.count() <= 0) {
-        return found(CheckResult::mismatch,
-                     fmt::format("round {} was already known when the entries closed", draw.beacon_round));
-    }
-    return found(CheckResult::ok,
-                 fmt::format("your relay has the same for round {}, which came {} s after the entries closed",
-                             draw.beacon_round, lead.count()));
+    return found(CheckResult::ok, fmt::format("your relay has the same for round {}", draw.beacon_round));
 }
 
 DrawCheck check_seed(const PublishedDraw& draw, bool signature_is_in_doubt) {
@@ -250,10 +258,14 @@ bool RepeatedDraw::matches() const {
     return std::ranges::find(checks, CheckResult::mismatch, &DrawCheck::result) == checks.end();
 }
 
+bool RepeatedDraw::verified() const {
+    return matches() && std::ranges::find(checks, CheckResult::unchecked, &DrawCheck::result) == checks.end();
+}
+
 RepeatedDraw repeat_draw(const PublishedDraw& draw, const Evidence& evidence) {
     std::vector<RankedEntry> entries;
     RepeatedDraw repeated{.checks = {check_secret(draw, evidence), check_manifest(draw, evidence, entries),
-                                     check_beacon(draw, evidence)}};
+                                     check_round(draw, evidence), check_signature(draw, evidence)}};
     // A wrong part spoils the seed too, and only the cause is to be named.
     if (repeated.matches()) {
         repeated.checks.push_back(check_seed(draw, draw.beacon_round != 0 && !evidence.relay));

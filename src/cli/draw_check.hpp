@@ -37,12 +37,15 @@ PublishedDraw fetch_draw(const std::string& url);
 struct Evidence {
     std::optional<std::string> commitment;
     std::optional<std::string> manifest_hash;
+    /// Zero if the entries closed without a beacon.
+    std::optional<std::int64_t> round;
     /// The address of a drand relay.
     std::optional<std::string> relay;
 };
 
 struct DrawCheck {
-    enum class Result : std::uint8_t { ok, mismatch, unchecked };
+    /// `none` is for a part that the draw does not claim to have.
+    enum class Result : std::uint8_t { ok, mismatch, unchecked, none };
 
     std::string_view part;
     Result result = Result::ok;
@@ -63,7 +66,10 @@ struct RepeatedDraw {
     /// The first has rank 1. Empty after a mismatch.
     std::vector<RankedEntry> ranking;
 
+    /// Whether no check found a mismatch.
     [[nodiscard]] bool matches() const;
+    /// Whether it matches, and nothing that the draw claims was left unchecked.
+    [[nodiscard]] bool verified() const;
 };
 
 /// Throws if the relay cannot be read.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -12,6 +14,13 @@ namespace seckill {
 /// drand's quicknet.
 inline constexpr std::string_view beacon_chain =
     "52db9ba70e0cc0f6eaf7803dd07447a1f5477735fd3f661792ba94600c84e971";
+
+/// When quicknet publishes a round. Its first round and its period are part of what the chain's hash names.
+constexpr std::chrono::sys_seconds time_of_round(std::int64_t round) {
+    constexpr std::chrono::sys_seconds first_round{std::chrono::seconds{1'692'803'367}};
+    constexpr std::chrono::seconds period{3};
+    return first_round + period * (round - 1);
+}
 
 inline std::string commitment_of(std::string_view secret) {
     return to_hex(sha256(secret));

@@ -6,7 +6,7 @@ from datetime import datetime
 import pytest
 
 from harness import Crowd, eventually, run_seckill
-from harness.beacon import QUICKNET, SIGNATURES, Relay
+from harness.beacon import QUICKNET, SIGNATURES, Relay, time_of
 from harness.line import DrawSale, in_seconds, line_events
 from harness.planting import figures
 from harness.serving import serving_shop
@@ -164,8 +164,9 @@ def test_a_beacon_that_is_down_late_or_wrong_delays_the_draw_and_changes_nothing
 
     relay.down = False
     fixed = sale.wait_for_field("beaconRound")
-    assert (fixed["beaconRound"], fixed["beaconChain"], fixed["entries"]) == (relay.number, QUICKNET, 6)
-    assert relay.time_of(relay.number) > datetime.fromisoformat(fixed["closedTime"]).timestamp()
+    number = fixed["beaconRound"]
+    assert (fixed["beaconChain"], fixed["entries"]) == (QUICKNET, 6)
+    assert time_of(number) > datetime.fromisoformat(fixed["closedTime"]).timestamp()
     assert sale.edit(drawTime=in_seconds(600)).status in (400, 409)
     eventually(relay.rounds_asked)
     asked_twice_more()
@@ -175,30 +176,29 @@ def test_a_beacon_that_is_down_late_or_wrong_delays_the_draw_and_changes_nothing
     relay.instead = {"round": 42, "signature": SIGNATURES[42]}
     relay.withheld = False
     asked_twice_more()
-    relay.instead = {"round": relay.number, "signature": relay.signature[:-1] + "0"}
+    relay.instead = {"round": number, "signature": relay.signature[:-1] + "0"}
     asked_twice_more()
     assert_undrawn(sale)
 
     relay.instead = None
     sale.assert_fairly_drawn()
     assert fixed.items() <= sale.published().items()
-    assert (sale.published()["beaconSignature"], set(relay.rounds_asked())) == (
-        relay.signature,
-        {relay.number},
-    )
-    run_seckill("draw", "verify", sale.url, "--beacon", relay.url).ok()
+    assert (sale.published()["beaconSignature"], set(relay.rounds_asked())) == (relay.signature, {number})
+    run_seckill("draw", "verify", sale.url, "--beacon", relay.url, "--round", number).ok()
 
 
 def test_the_round_is_at_least_the_notice_away_when_the_manifest_appears(make_shop, own):
-    relay = own(Relay(period=3))
+    relay = own(Relay())
+    relay.withheld = True
     shop = make_shop(draw={"beacon": relay.url, "notice": "10m"})
     shop.serve()
     sale = DrawSale(shop, 1).join(1)
     fixed = sale.close().wait_for_field("manifestHash")
 
-    due = relay.time_of(fixed["beaconRound"])
+    due = time_of(fixed["beaconRound"])
     assert 600 <= due - datetime.fromisoformat(fixed["closedTime"]).timestamp() <= 610
     assert sale.manifest() == f"{sale.told[1]['ticket']} 1\n"
     assert_undrawn(sale)
     early = run_seckill("draw", "verify", sale.url)
-    assert (early.status, fixed["manifestHash"] in early.stderr) == (1, True)
+    assert early.status == 1
+    assert early.stderr.endswith(f"--manifest-hash {fixed['manifestHash']} --round {fixed['beaconRound']}\n")

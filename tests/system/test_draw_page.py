@@ -6,11 +6,11 @@ import pytest
 from playwright.sync_api import expect
 
 from harness import free_port
-from harness.beacon import SIGNATURES, Relay
+from harness.beacon import GENERATOR, Relay, time_of
 from harness.browser import HOSTILE, SlowLink, assert_accessible, assert_fits, button, tab_to, wait_on
 from harness.buyer_page import NARROW
 from harness.line import DrawSale, ranked, served, sha256
-from harness.publisher import CLOSED, SECRET, Publisher
+from harness.published_draw import SECRET, Publisher
 
 MANIFEST = "**/draw/manifest"
 
@@ -45,6 +45,15 @@ def says(page, words):
     expect(page.get_by_role("status")).to_contain_text(words)
 
 
+def name_relay(page, relay):
+    page.locator("details").evaluate("details => details.open = true")
+    page.get_by_label("A drand relay").fill(f"{relay.url}/")
+
+
+def allow_requests_to(visitor, relay):
+    visitor.errors[:] = [error for error in visitor.errors if not error.startswith(f"asked for {relay.url}/")]
+
+
 def test_a_real_draw_repeats_by_keyboard_on_a_phone_without_the_console(make_shop, own, visitor):
     relay = own(Relay())
     admin = {"listen": f"127.0.0.1:{free_port()}"}
@@ -58,6 +67,7 @@ def test_a_real_draw_repeats_by_keyboard_on_a_phone_without_the_console(make_sho
     assert_accessible(page)
 
     ranking = sale.close().ranking()
+    name_relay(page, relay)
     ticket = page.get_by_label("Your ticket")
     tab_to(page, ticket)
     page.keyboard.type(f" {sale.told[ranking[2]]['ticket'].upper()} \n")
@@ -84,6 +94,7 @@ def test_a_real_draw_repeats_by_keyboard_on_a_phone_without_the_console(make_sho
     says(page, "本场不是抽签发售")
     page.goto("/draw/?sale=x")
     says(page, "此地址没有对应的活动")
+    allow_requests_to(visitor, relay)
 
 
 def test_it_names_what_does_not_match_as_the_command_does(shop, visitor, publisher):
@@ -120,9 +131,8 @@ def test_it_names_what_does_not_match_as_the_command_does(shop, visitor, publish
     assert_accessible(page)
 
 
-def test_what_the_browser_noted_and_a_relay_catch_a_draw_made_anew(shop, visitor, publisher, own):
-    drawn = publisher.draw
-    publisher.draw = {name: drawn[name] for name in ("commitment", "manifestHash")}
+def test_what_the_browser_noted_catches_a_draw_made_anew(shop, visitor, publisher):
+    drawn = publisher.announce()
     page = open_published(visitor, shop, publisher)
     says(page, "has noted the manifest's hash")
     publisher.draw = drawn | {"secret": "77" * 32, "commitment": sha256("77" * 32), "entries": 31}
@@ -135,21 +145,49 @@ def test_what_the_browser_noted_and_a_relay_catch_a_draw_made_anew(shop, visitor
     expect(page.get_by_label("The commitment")).to_have_value(sha256(SECRET))
     page.get_by_label("The commitment").fill("")
     page.get_by_label("The manifest's hash").fill("")
-    relay = own(Relay())
-    relay.genesis += CLOSED + 60 - relay.time_of(relay.number)
-    page.get_by_label("A drand relay").fill(f"{relay.url}/")
     assert repeat(page) == []
-    says(page, "came 60 s after the entries closed")
-    relay.genesis -= 60
+
+
+@pytest.mark.parametrize(("announced", "used"), [(42, 1000), (42, None), (None, 1000)])
+def test_the_browser_notes_the_round_and_holds_the_draw_to_it(shop, visitor, own, announced, used):
+    publisher = own(Publisher(round_number=42))
+    publisher.use_round(announced)
+    drawn = publisher.announce()
+    page = open_published(visitor, shop, publisher)
+    says(page, "has noted the manifest's hash")
+    publisher.draw = drawn
+    assert repeat(page) == []
+
+    publisher.use_round(used)
+    page.reload()
     assert repeat(page) == ["Beacon"]
-    relay.genesis += 60
-    publisher.draw["beaconSignature"] = SIGNATURES[42]
-    publisher.seal()
+    expect(page.get_by_text("seckill draw verify")).to_contain_text(f"--round {announced or 0}")
+
+
+def test_a_draw_is_verified_only_once_a_relay_has_confirmed_its_beacon(shop, visitor, publisher, own):
+    relay = own(Relay())
+    page = open_published(visitor, shop, publisher)
+    assert repeat(page) == []
+    says(page, "The draw is not verified yet")
+    expect(page.get_by_role("status")).not_to_contain_text("The draw repeats")
+    expect(page.get_by_label("A drand relay")).to_be_visible()
+    assert_accessible(page)
+    publisher.close_at(time_of(123))
+    assert repeat(page) == ["Beacon"]
+
+    publisher.close_at(time_of(123) - 1)
+    name_relay(page, relay)
+    assert repeat(page) == []
+    says(
+        page,
+        re.compile("The draw repeats.*came 1 s after the entries closed.*Not compared.*the beacon's round"),
+    )
+    publisher.use_round(123, GENERATOR)
     assert repeat(page) == ["Beacon"]
     relay.instead = {"round": 7}
     button(page, "Repeat the draw").click()
     says(page, "Your relay did not give round 123")
-    visitor.errors[:] = [error for error in visitor.errors if not error.startswith(f"asked for {relay.url}/")]
+    allow_requests_to(visitor, relay)
 
 
 def test_trouble_is_never_called_a_mismatch_and_loses_nothing_typed(make_shop, visitor):
@@ -197,6 +235,7 @@ def test_plain_http_is_told_that_it_needs_https(shop, visitor):
 @pytest.mark.parametrize("entries", [2500, pytest.param(1_000_000, marks=pytest.mark.long)])
 def test_a_large_draw(shop, visitor, own, entries):
     publisher = own(Publisher(entries))
+    publisher.use_round(None)
     ranking = ranked(publisher.draw["seed"], publisher.quantities)
     publisher.draw["units"] = entries // 100
     winners = served([(ticket, publisher.quantities[ticket]) for ticket in ranking], entries // 100)

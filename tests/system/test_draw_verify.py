@@ -6,9 +6,10 @@ import subprocess
 import pytest
 
 from harness import ROOT, free_port, run_seckill
-from harness.beacon import SIGNATURES, Relay
+from harness.beacon import GENERATOR, SIGNATURES, Relay, time_of
+from harness.certificates import Authority
 from harness.line import DrawSale, ranked, served, sha256
-from harness.publisher import CLOSED, PATH, SECRET, Publisher
+from harness.published_draw import PATH, SECRET, Publisher
 
 
 @pytest.fixture
@@ -18,9 +19,7 @@ def publisher(own):
 
 @pytest.fixture
 def relay(own):
-    relay = own(Relay())
-    relay.genesis += CLOSED + 60 - relay.time_of(relay.number)
-    return relay
+    return own(Relay())
 
 
 @pytest.mark.sanitized
@@ -28,13 +27,13 @@ def test_a_sound_draw_repeats_and_gives_each_ticket_its_rank(publisher, relay):
     ranking = ranked(publisher.draw["seed"], publisher.quantities)
     winners = served([(ticket, publisher.quantities[ticket]) for ticket in ranking], 10)
     for rank, ticket in [(1, ranking[0]), (30, ranking[-1])]:
-        report = publisher.verify("--json", "--ticket", ticket).ok().json
+        report = publisher.verify("--json", "--beacon", relay.url, "--ticket", ticket).ok().json
         assert (report["ticket"]["rank"], report["ticket"]["wins"]) == (rank, ticket in winners)
         assert report["winners"] == len(winners)
 
-    assert re.search(r"beacon signature +unchecked", publisher.verify().ok().stdout)
     assert re.search(
-        r"beacon signature +ok .* 60 s after", publisher.verify("--beacon", relay.url).ok().stdout
+        r"beacon round +ok .* 60 s after.*\nbeacon signature +ok",
+        publisher.verify("--beacon", relay.url).ok().stdout,
     )
     assert publisher.mismatches("--ticket", "nobody") == ["ticket"]
 
@@ -52,7 +51,7 @@ def test_every_real_signature_is_well_formed(own, number):
         ("manifestHash", "manifest"),
         ("seed", "seed"),
         ("beaconSignature", "beacon signature"),
-        ("beaconChain", "beacon signature"),
+        ("beaconChain", "beacon round"),
     ],
 )
 def test_one_changed_digit_names_its_part_and_no_other(publisher, field, part):
@@ -91,27 +90,80 @@ def test_a_draw_made_anew_is_caught_by_what_the_reader_noted(publisher):
     assert (publisher.mismatches(), publisher.mismatches(*noted)) == ([], ["secret", "manifest"])
 
 
-def test_only_a_relay_catches_the_signature_of_another_round_or_a_round_of_the_past(publisher, relay):
-    with_relay = ("--beacon", relay.url + "/")
-    relay.genesis -= 60
-    assert publisher.mismatches(*with_relay) == ["beacon signature"]
-    relay.genesis += 60
+def test_a_signature_that_no_relay_confirmed_is_not_verified(publisher, relay):
+    publisher.use_round(123, GENERATOR)
+    report = publisher.verify("--json")
+    assert (report.status, report.json["verified"]) == (1, False)
+    told = publisher.verify()
+    assert re.search(r"beacon signature +unchecked", told.stdout)
+    assert "The draw repeats" not in told.stdout
+    assert "--beacon" in told.stderr
+    assert publisher.mismatches("--beacon", relay.url + "/") == ["beacon signature"]
 
+
+def test_a_round_from_before_the_close_is_a_mismatch_without_a_relay(publisher):
+    publisher.close_at(time_of(123) - 1)
+    assert publisher.mismatches() == []
+    publisher.close_at(time_of(123))
+    assert publisher.mismatches() == ["beacon round"]
+    publisher.use_round(1, GENERATOR)
+    assert publisher.mismatches() == ["beacon round"]
+
+
+@pytest.mark.parametrize(("announced", "used"), [(42, 1000), (42, None), (None, 1000)])
+def test_the_draw_is_held_to_the_round_that_was_announced(own, relay, announced, used):
+    publisher = own(Publisher(round_number=42))
+    publisher.use_round(announced)
+    drawn = publisher.announce()
+    early = publisher.verify().stderr
+    noted = re.search("note (--.*)", early)[1].split()
+    assert ("already known" in early) == bool(announced)
+
+    publisher.draw = drawn
+    assert publisher.verify("--json", *noted, *(["--beacon", relay.url] if announced else [])).ok()
+    publisher.use_round(used)
+    assert publisher.mismatches(*noted, *(["--beacon", relay.url] if used else [])) == ["beacon round"]
+
+
+def test_it_says_which_values_were_not_compared_with_a_note(publisher, relay):
+    asked = ("--beacon", relay.url, "--commitment", sha256(SECRET))
+    assert "from before the draw: manifestHash, beaconRound." in publisher.verify(*asked).ok().stdout
+    asked += ("--manifest-hash", publisher.draw["manifestHash"], "--round", 123)
+    assert publisher.verify("--json", *asked).ok().json["notNoted"] == []
+
+
+def test_a_signature_of_another_round_is_named_as_a_possible_cause(publisher, relay):
     publisher.draw["beaconSignature"] = SIGNATURES[42]
     assert "or the beacon signature" in publisher.verify().stdout
-    assert (publisher.mismatches(), publisher.mismatches(*with_relay)) == (["seed"], ["beacon signature"])
-    publisher.seal()
-    assert (publisher.mismatches(), publisher.mismatches(*with_relay)) == ([], ["beacon signature"])
-
-    publisher.draw |= {"beaconSignature": "", "beaconRound": None}
-    publisher.seal()
-    assert (publisher.mismatches(), publisher.mismatches(*with_relay)) == ([], ["beacon signature"])
+    assert publisher.mismatches() == ["seed"]
+    assert publisher.mismatches("--beacon", relay.url) == ["beacon signature"]
 
 
-def test_the_address_may_be_typed_in_several_ways(publisher):
+def test_a_draw_without_a_beacon_needs_no_relay_and_says_what_it_lacks(publisher, relay):
+    publisher.use_round(None)
+    assert re.search(r"beacon round +none .* does not bind the shop", publisher.verify().ok().stdout)
+    assert publisher.mismatches("--beacon", relay.url) == ["beacon signature"]
+
+
+def test_the_address_may_be_typed_in_several_ways(publisher, relay):
     whole = publisher.url + PATH
-    for typed in (f"{whole}/", f"{whole}/manifest", f"{whole}?from=mail", whole[:-5], whole[7:]):
-        run_seckill("draw", "verify", typed).ok()
+    for typed in (f"{whole}/", f"{whole}/manifest", f"{whole}?from=mail", whole[:-5]):
+        run_seckill("draw", "verify", typed, "--beacon", relay.url).ok()
+
+
+def test_an_address_without_a_scheme_means_https(own, publisher, relay, tmp_path):
+    authority = Authority(tmp_path)
+    secure = own(Publisher(certificate=authority.issue("IP:127.0.0.1")))
+
+    def verify(shop, relay_address):
+        address = shop.url.partition("://")[2] + PATH
+        trusted = {"SSL_CERT_FILE": authority.certificate}
+        return run_seckill("draw", "verify", address, "--beacon", relay_address, env=trusted)
+
+    assert "cannot read https://" in verify(publisher, relay.url).stderr
+    assert "cannot read https://" in verify(secure, relay.url.removeprefix("http://")).stderr
+    assert publisher.asked == relay.asked == []
+    verify(secure, relay.url).ok()
 
 
 def test_what_cannot_be_checked_is_an_error_that_names_its_cause(publisher, relay):
@@ -123,6 +175,7 @@ def test_what_cannot_be_checked_is_an_error_that_names_its_cause(publisher, rela
     url = publisher.url + PATH
     assert "URL" in error(2, "ftp://127.0.0.1/draw")
     assert "--commitment" in error(2, url, "--commitment", "abc")
+    assert "--round" in error(2, url, "--round", "-1")
     assert "cannot read" in error(1, f"127.0.0.1:{free_port()}{PATH}")
     assert "404" in error(1, f"{publisher.url}/voucher/seckill/11/draw")
     relay.down = True
@@ -134,10 +187,13 @@ def test_what_cannot_be_checked_is_an_error_that_names_its_cause(publisher, rela
 
 
 @pytest.mark.parametrize("entries", [20_000, pytest.param(1_000_000, marks=pytest.mark.long)])
-def test_a_large_draw(own, entries):
+def test_a_large_draw(own, relay, entries):
     publisher = own(Publisher(entries))
     last = ranked(publisher.draw["seed"], publisher.quantities)[-1]
-    assert publisher.verify("--json", "--ticket", last).ok().json["ticket"]["rank"] == entries
+    assert (
+        publisher.verify("--json", "--beacon", relay.url, "--ticket", last).ok().json["ticket"]["rank"]
+        == entries
+    )
 
 
 @pytest.mark.parametrize("with_beacon", [False, True])
