@@ -17,6 +17,28 @@ std::string csv_quoted(std::string_view text) {
     return cell + '"';
 }
 
+/// Whether a spreadsheet would run a cell with this text. It may drop blanks and quotes at the start.
+bool starts_formula(std::string_view text) {
+    text = trim(text);
+    while (text.starts_with('"')) text = trim(text.substr(1));
+    // Spreadsheets for Chinese and Japanese also start a formula at the full-width signs.
+    constexpr std::array formula_signs{"=", "+", "-", "@", "＝", "＋", "－", "＠"};
+    return std::ranges::any_of(formula_signs, [&](const char* sign) { return text.starts_with(sign); });
+}
+
+/// A spreadsheet that separates cells by semicolons or tabs does not see our quotes, because they follow a
+/// comma. For it a new cell starts after each such separator and each line break within the text.
+std::string without_formulas(std::string_view text) {
+    std::string safe = text.find_first_of("\t\r\n") == 0 ? "'" : "";
+    while (!text.empty()) {
+        const auto cell = text.substr(0, std::min(text.find_first_of(";\t\r\n"), text.size() - 1) + 1);
+        if (starts_formula(cell)) safe += '\'';
+        safe += cell;
+        text.remove_prefix(cell.size());
+    }
+    return safe;
+}
+
 /// A spreadsheet keeps 15 digits of a number.
 std::string csv_number(std::optional<std::int64_t> value) {
     const auto digits = value ? std::to_string(*value) : "";
@@ -26,20 +48,14 @@ std::string csv_number(std::optional<std::int64_t> value) {
 }  // namespace
 
 std::string csv_text(std::string_view text) {
-    const auto visible = trim(text);
-    if (visible.empty()) return csv_quoted(text);
+    if (trim(text).empty()) return csv_quoted(text);
     const auto plain = [](unsigned char sign) {
         return std::isalnum(sign) != 0 ||
                std::string_view{"._-/:"}.find(static_cast<char>(sign)) != std::string_view::npos;
     };
     if (text.front() >= '0' && text.front() <= '9' && std::ranges::all_of(text, plain))
         return csv_quoted(fmt::format("=\"{}\"", text));
-    // Spreadsheets for Chinese and Japanese also start a formula at the full-width signs.
-    constexpr std::array formula_signs{"=", "+", "-", "@", "＝", "＋", "－", "＠"};
-    const bool risky =
-        text.find_first_of("\t\r\n") == 0 ||
-        std::ranges::any_of(formula_signs, [&](const char* sign) { return visible.starts_with(sign); });
-    return csv_quoted(risky ? fmt::format("'{}", text) : text);
+    return csv_quoted(without_formulas(text));
 }
 
 std::string CsvExport::header() {

@@ -9,7 +9,8 @@
 namespace seckill::api {
 
 /// A cell that a spreadsheet shows as written and never runs. What it would round or take for a number or a
-/// date becomes `="..."`; what it would take for a formula gets a leading apostrophe.
+/// date becomes `="..."`; what it would take for a formula, whichever separator it expects,
+/// gets an apostrophe before it.
 std::string csv_text(std::string_view text);
 
 /// Orders as CSV, a page at a time. It has a BOM, without which Excel misreads UTF-8.
