@@ -12,6 +12,7 @@
 #include "cli/command.hpp"
 #include "cli/duration.hpp"
 #include "cli/lock_job.hpp"
+#include "cli/process_list.hpp"
 
 namespace seckill::cli {
 namespace {
@@ -32,6 +33,9 @@ redis::Options lock_server(const Settings::Redis& settings) {
     try {
         redis::Options options = redis::parse_url(settings.url);
         if (!settings.ca_file.empty()) options.ca_file = settings.ca_file;
+        if (!options.ca_file.empty() && !options.tls)
+            throw UsageError{
+                "redis.ca_file is set, but redis.url does not ask for TLS: add an s to its scheme"};
         options.reply_timeout = settings.timeout;
         return options;
     } catch (const std::invalid_argument& error) {
@@ -71,14 +75,14 @@ int run_under_lock(const LockCall& call, const Settings::Redis& settings) {
     if (call.lease) options.watchdog_lease = parse_duration(*call.lease);
     const redis::Options server = lock_server(settings);
 
-    LockJob job{call.words};
+    // A loss is known with a tenth of the lease to go. The command may have half of that to end in.
+    LockJob job{call.words, /*grace=*/options.watchdog_lease / 20};
     lock::Client client{server, options};
     lock::Hold hold = chosen_lock(call, client, options.watchdog_lease).acquire({.wait = wait});
     if (hold.status() == lock::Status::invalid_argument) throw UsageError{hold.reason()};
     if (!hold) return lock_failed(hold.reason());
 
-    // The loss is known with a tenth of the lease to go. The command may have half of that to end in.
-    const auto status = job.run(hold.fence(), hold.lost(), options.watchdog_lease / 20);
+    const auto status = job.run(hold.fence(), hold.lost());
     const std::string subject = "lock '" + call.name + "'";
     if (!status) return lock_failed(subject + " was lost, so the command was ended");
 
@@ -107,6 +111,7 @@ void add_lock(Command root) {
     command.option("--replicas", call->replicas,
                    "Replicas that must have the lock before the command starts");
     command.runs([call, command] {
+        if (call->redis) hide_from_process_list(*call->redis);
         const Settings::Redis settings = call->redis ? Settings::Redis{.url = *call->redis}
                                                      : command.settings(Completeness::partial).redis;
         try {

@@ -74,21 +74,94 @@ void signal_descendants(int number) {
     }
 }
 
+/// Collects the children that have ended, and returns the wait status of `child` if it is among them.
+std::optional<int> reap(pid_t child) {
+    std::optional<int> found;
+    int status = 0;
+    for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
+        if (ended == child) found = status;
+    }
+    return found;
+}
+
+/// Returns once this process has no descendant left.
+void end_descendants(std::chrono::milliseconds grace) {
+    const auto kill_at = std::chrono::steady_clock::now() + grace;
+    const sigset_t child_ended = job_signals({SIGCHLD});
+    const timespec tick{.tv_sec = 0, .tv_nsec = 10'000'000};
+    signal_descendants(SIGTERM);
+    for (pid_t ended = 0; (ended = waitpid(-1, nullptr, WNOHANG)) >= 0;) {
+        if (ended > 0) continue;
+        if (std::chrono::steady_clock::now() >= kill_at) signal_descendants(SIGKILL);
+        sigtimedwait(&child_ended, nullptr, &tick);
+    }
+}
+
+/// A child's status as a shell gives it. If a signal killed the child, the work that it left is ended first.
+int finish_job(int wait_status, std::chrono::milliseconds grace) {
+    if (WIFEXITED(wait_status)) return WEXITSTATUS(wait_status);
+    end_descendants(grace);
+    return 128 + WTERMSIG(wait_status);
+}
+
+/// The guard heeds only this signal. Its value is the signal to pass on to the command. When it comes because
+/// the guard's parent has died, the guard ends the command's processes.
+int guard_signal() {
+    return SIGRTMIN;
+}
+
+/// Starts with all signals blocked. `command_mask` is the mask that the command is to have.
+[[noreturn]] void become_guard(std::vector<std::string>& words, int starter, pid_t parent,
+                               const sigset_t& command_mask, std::chrono::milliseconds grace) {
+    prctl(PR_SET_NAME, "lock-guard");  // It must outlive `killall -9 seckill`.
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    prctl(PR_SET_PDEATHSIG, guard_signal());
+    if (getppid() != parent) _exit(EXIT_FAILURE);
+    const pid_t command = fork();
+    if (command < 0) {
+        std::perror("seckill: cannot start the command");
+        _exit(126);
+    }
+    if (command == 0) {
+        pthread_sigmask(SIG_SETMASK, &command_mask, nullptr);
+        become_command(words, starter);
+    }
+    close(starter);
+
+    const sigset_t awaited = job_signals({SIGCHLD, guard_signal()});
+    while (getppid() == parent) {
+        if (const auto status = reap(command)) _exit(finish_job(*status, grace));
+        siginfo_t received{};
+        if (sigwaitinfo(&awaited, &received) == guard_signal() && received.si_code == SI_QUEUE)
+            kill(command, received.si_value.sival_int);
+    }
+    end_descendants(grace);
+    _exit(EXIT_FAILURE);
+}
+
 }  // namespace
 
-LockJob::LockJob(std::vector<std::string> words) {
+LockJob::LockJob(std::vector<std::string> words, std::chrono::milliseconds grace) : grace_{grace} {
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
         throw std::system_error{errno, std::generic_category(), "cannot start the command"};
     }
     std::signal(SIGCHLD, SIG_DFL);     // If it were ignored, the command's status would be discarded.
-    prctl(PR_SET_CHILD_SUBREAPER, 1);  // Orphans of the command stay within reach.
-    child_ = fork();
-    if (child_ < 0) throw std::system_error{errno, std::generic_category(), "cannot start the command"};
-    if (child_ == 0) {
+    prctl(PR_SET_CHILD_SUBREAPER, 1);  // Orphans stay within reach, also when the guard is gone.
+
+    sigset_t all;
+    sigset_t usual;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &usual);
+    const pid_t self = getpid();
+    guard_ = fork();
+    if (guard_ == 0) {
         close(ends[0]);
-        become_command(words, ends[1]);
+        become_guard(words, ends[1], self, usual, grace);
     }
+    const int failure = errno;
+    pthread_sigmask(SIG_SETMASK, &usual, nullptr);
+    if (guard_ < 0) throw std::system_error{failure, std::generic_category(), "cannot start the command"};
     close(ends[1]);
     starter_ = ends[0];
 }
@@ -96,11 +169,10 @@ LockJob::LockJob(std::vector<std::string> words) {
 LockJob::~LockJob() {
     if (starter_ < 0) return;
     close(starter_);
-    waitpid(child_, nullptr, 0);
+    waitpid(guard_, nullptr, 0);
 }
 
-std::optional<int> LockJob::run(std::int64_t fence, const std::stop_token& stop,
-                                std::chrono::milliseconds grace) {
+std::optional<int> LockJob::run(std::int64_t fence, const std::stop_token& stop) {
     const sigset_t awaited =
         job_signals({SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGWINCH});
     pthread_sigmask(SIG_BLOCK, &awaited, nullptr);
@@ -108,39 +180,18 @@ std::optional<int> LockJob::run(std::int64_t fence, const std::stop_token& stop,
     send(starter_, &fence, sizeof fence, MSG_NOSIGNAL);
     close(std::exchange(starter_, -1));
 
-    for (reap(); !wait_status_; reap()) {
+    for (;;) {
+        if (const auto status = reap(guard_)) return finish_job(*status, grace_);
         if (stop.stop_requested()) {
-            end_all(grace);
+            end_descendants(grace_);
             return std::nullopt;
         }
         siginfo_t received{};
         const int number = sigwaitinfo(&awaited, &received);
         // The terminal sends its keys' signals to the command as well, but a hang-up perhaps only here.
         const bool has_it = received.si_code == SI_KERNEL && number != SIGHUP;
-        if (number > 0 && number != SIGCHLD && !has_it) kill(child_, number);
-    }
-    if (WIFEXITED(*wait_status_)) return WEXITSTATUS(*wait_status_);
-    end_all(grace);  // A shell that is killed leaves its work running.
-    return 128 + WTERMSIG(*wait_status_);
-}
-
-bool LockJob::reap() {
-    for (;;) {
-        int status = 0;
-        const pid_t ended = waitpid(-1, &status, WNOHANG);
-        if (ended <= 0) return ended == 0;
-        if (ended == child_) wait_status_ = status;
-    }
-}
-
-void LockJob::end_all(std::chrono::milliseconds grace) {
-    const auto kill_at = std::chrono::steady_clock::now() + grace;
-    const sigset_t child_ended = job_signals({SIGCHLD});
-    const timespec tick{.tv_sec = 0, .tv_nsec = 10'000'000};
-    signal_descendants(SIGTERM);
-    while (reap()) {
-        if (std::chrono::steady_clock::now() >= kill_at) signal_descendants(SIGKILL);
-        sigtimedwait(&child_ended, nullptr, &tick);
+        if (number > 0 && number != SIGCHLD && !has_it)
+            sigqueue(guard_, guard_signal(), {.sival_int = number});
     }
 }
 

@@ -136,10 +136,27 @@ def test_a_command_that_is_cut_off_has_ended_before_the_next_one_starts(start_lo
     assert process.wait() == NOT_HELD
 
 
-def test_the_command_dies_with_seckill(start_lock):
-    process, worker = start_lock("echo started $$; exec sleep 600")
-    process.kill()
-    eventually(lambda: not alive(worker))
+def test_all_the_commands_processes_die_with_seckill_before_the_next_one_starts(start_lock, lock):
+    process, orphan = start_lock("trap '' TERM; (sleep 60 & echo started $!); sleep 60", "--lease", "2s")
+    os.kill(process.pid, signal.SIGKILL)
+    lock("test", "!", "-e", f"/proc/{orphan}").ok()
+
+
+@pytest.mark.parametrize("spelling", [["--redis", "{}"], ["--redis={}"]])
+def test_no_process_shows_the_password(server, spelling):
+    script = """for (( pid = $$; pid != $1; pid = $(awk '/^PPid/ { print $2 }' /proc/$pid/status) )); do
+        cat /proc/$pid/cmdline; grep --null-data hush /proc/$pid/environ || true
+    done"""
+    option = [word.format(server.url) for word in spelling]
+    shown = run_seckill("lock", "job", *option, "--", "bash", "-c", script, "bash", os.getpid()).ok().stdout
+    assert "lock\0job\0--redis" in shown
+    assert "hush-hush" not in shown
+
+
+def test_a_certificate_with_a_plain_url_does_not_pass_for_encryption(server):
+    variables = {"SECKILL_REDIS_URL": server.url, "SECKILL_REDIS_CA_FILE": "/dev/null"}
+    refused = run_seckill("lock", "job", "--config", "/dev/null", "--", "true", env=variables)
+    assert (refused.status, "does not ask for TLS" in refused.stderr) == (2, True)
 
 
 def test_the_settings_name_the_redis_and_its_replicas(server, tmp_path):
