@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(seckill VERSION 0.1.0 DESCRIPTION "Flash sales on Redis, RabbitMQ and MySQL" LANGUAGES CXX)
+project(seckill VERSION 0.3.0 DESCRIPTION "Flash sales on Redis, RabbitMQ and MySQL" LANGUAGES CXX)
 
 option(SECKILL_SERVICE "Build the service, not only the libraries" ${PROJECT_IS_TOP_LEVEL})
 option(SECKILL_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})

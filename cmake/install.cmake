@@ -5,7 +5,7 @@ include(GNUInstallDirs)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/seckill)
 configure_package_config_file(cmake/seckill-config.cmake.in seckill-config.cmake
     INSTALL_DESTINATION ${package_folder})
-write_basic_package_version_file(seckill-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(seckill-config-version.cmake COMPATIBILITY SameMajorVersion)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME libraries)
 install(TARGETS seckill_limiter seckill_lock seckill_redis EXPORT seckill-targets)
@@ -25,10 +25,11 @@ file(ARCHIVE_CREATE OUTPUT ${PROJECT_BINARY_DIR}/seckill.1.gz PATHS ${PROJECT_BI
 install(TARGETS seckill)
 install(FILES ${PROJECT_BINARY_DIR}/seckill.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES deploy/seckill.service DESTINATION lib/systemd/system)
-install(DIRECTORY deploy/ DESTINATION ${CMAKE_INSTALL_DATADIR}/seckill
-    PATTERN debian EXCLUDE PATTERN *.in EXCLUDE PATTERN *.service EXCLUDE)
+# One by one, because filled-in copies with passwords tend to be left beside them.
+install(FILES deploy/alerts.yml deploy/grafana.json deploy/hmdp.toml deploy/nginx.conf deploy/seckill.example.toml
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/seckill)
 install(DIRECTORY docs TYPE DOC)
-install(FILES README.md TYPE DOC OPTIONAL)
+install(FILES README.md CHANGELOG.md TYPE DOC OPTIONAL)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
 set(CPACK_GENERATOR DEB)

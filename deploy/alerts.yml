@@ -69,7 +69,7 @@ groups:
         expr: max(seckill_parked_messages) > 0
         labels: {severity: warning}
         annotations:
-          summary: "Unreadable messages lie parked: {{ $value }}"
+          summary: "Unreadable or foreign messages lie parked: {{ $value }}"
 
       - alert: SeckillReleasesOwed
         expr: max(seckill_owed_releases) > 0

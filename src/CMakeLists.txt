@@ -1,6 +1,6 @@
 find_package(Boost 1.81 REQUIRED COMPONENTS json url)
 find_package(CURL 7.85 REQUIRED)
-find_package(ICU REQUIRED COMPONENTS uc)
+find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(OpenSSL REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
@@ -29,7 +29,8 @@ function(seckill_layer folder)
     seckill_embed_queries(seckill_${folder} ${folder}_sql.hpp ${namespace}::sql ${queries})
 endfunction()
 
-seckill_layer(base Boost::json Boost::url fmt::fmt tl::expected ICU::uc OpenSSL::Crypto CURL::libcurl ${CCTZ_LIBRARY})
+seckill_layer(base Boost::json Boost::url fmt::fmt tl::expected ICU::uc ICU::i18n OpenSSL::Crypto CURL::libcurl
+    ${CCTZ_LIBRARY})
 seckill_layer(model seckill_base)
 seckill_layer(store seckill_model seckill::redis PkgConfig::MARIADB PkgConfig::RABBITMQ OpenSSL::SSL)
 seckill_layer(hmdp seckill_store)

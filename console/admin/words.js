@@ -180,6 +180,8 @@ const WORDS = {
     "The sale has had an order or an entry, so it stays. It can be delisted.",
     "该活动已有订单或登记，无法删除，但可以下架。",
   ],
+  "failure.entries_wait": ["Entries are waiting that this group or this limit might not have admitted. Nothing was changed.",
+    "已有登记在排队，可能不符合新的用户组或限购数量。未做任何修改。"],
   "failure.draw_closed": ["The time of the draw has come, and cannot be changed.", "已到开奖时间，无法修改。"],
 };
 

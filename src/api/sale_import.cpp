@@ -86,7 +86,11 @@ SheetContent import_sales(Stores& stores, std::string_view bytes, const ImportOr
     auto content = read_sales_from_sheet(bytes, order.sheet, stores);
     sales::find_existing_sales(stores.mysql, content.sales);
     refuse_edited_rows(content, stores.mysql);
-    if (!order.dry_run) sales::create_missing_sales(stores, content.sales, order.actor);
+    if (order.dry_run) {
+        sales::check_missing_sales(stores, content.sales);
+    } else {
+        sales::create_missing_sales(stores, content.sales, order.actor);
+    }
     warn_of_outdated_rows(content);
     return content;
 }

@@ -270,7 +270,8 @@ private:
 
     void check_against_earlier_rows(const Terms& terms, std::size_t row) {
         if (!terms.sku) throw Invalid{"sku", "is required, so that a second import creates nothing"};
-        if (const auto first = row_of_sku_.emplace(*terms.sku, row).first->second; first != row)
+        if (const auto first = row_of_sku_.emplace(sales::folded_sku(*terms.sku), row).first->second;
+            first != row)
             throw Invalid{"sku", fmt::format("is also in row {}", first)};
         if (!terms.campaign) return;
         // A slip of the keys would make a second campaign, and that cannot be edited afterwards.

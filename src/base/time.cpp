@@ -1,10 +1,12 @@
 #include "base/time.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <optional>
 #include <stdexcept>
 
 #include <cctz/time_zone.h>
+#include <unicode/timezone.h>
 
 #include "base/text.hpp"
 
@@ -96,7 +98,6 @@ private:
 };
 
 cctz::time_zone find_zone(const std::string& name) {
-    if (name.empty()) return cctz::local_time_zone();
     TimeReader reader{name};
     if (const auto offset = reader.offset(); offset && reader.read_all())
         return cctz::fixed_time_zone(*offset);
@@ -126,9 +127,33 @@ std::optional<cctz::civil_second> in_calendar(const Date& date, const TimeOfDay&
 
 }  // namespace
 
-Zone::Zone() : zone_{std::make_shared<cctz::time_zone>(cctz::utc_time_zone())} {}
+struct Zone::Rules {
+    std::atomic<cctz::time_zone> zone;
+};
 
-Zone::Zone(const std::string& name) : zone_{std::make_shared<cctz::time_zone>(find_zone(name))} {}
+Zone::Zone() : rules_{std::make_shared<Rules>(cctz::utc_time_zone())} {}
+
+Zone::Zone(const std::string& name)
+    : rules_{std::make_shared<Rules>(name.empty() ? cctz::local_time_zone() : find_zone(name))} {}
+
+std::string Zone::name_on_this_machine() {
+    const std::unique_ptr<icu::TimeZone> zone{icu::TimeZone::detectHostTimeZone()};
+    icu::UnicodeString id;
+    std::string name;
+    return zone->getID(id).toUTF8String(name);
+}
+
+bool Zone::keeps_time_with(const Zone& other) const {
+    constexpr std::chrono::sys_days last_day{std::chrono::year{2038} / 1 / 19};
+    for (auto time = current_time(); time < last_day; time += std::chrono::days{1}) {
+        if (to_wall_clock(time) != other.to_wall_clock(time)) return false;
+    }
+    return true;
+}
+
+void Zone::change_to(const Zone& other) const {
+    rules_->zone = other.rules_->zone.load();
+}
 
 tl::expected<Instant, std::string> Zone::parse(std::string_view text, std::optional<DayEdge> edge) const {
     if (const auto count = parse_integer(trim(text))) return from_epoch_milliseconds(*count);
@@ -151,8 +176,8 @@ tl::expected<Instant, std::string> Zone::parse(std::string_view text, std::optio
     if (!civil) return tl::unexpected{std::string{"is not a date and time of the calendar"}};
     if (offset) return cctz::convert(*civil, cctz::utc_time_zone()) - *offset;
     // A day begins once, even where the clocks change at midnight.
-    if (date_alone || time == end_of_day) return cctz::convert(*civil, *zone_);
-    const auto found = zone_->lookup(*civil);
+    if (date_alone || time == end_of_day) return cctz::convert(*civil, rules_->zone.load());
+    const auto found = rules_->zone.load().lookup(*civil);
     if (found.kind != cctz::time_zone::civil_lookup::UNIQUE) {
         return tl::unexpected{std::string{"falls in a change of the clocks; add its offset, like +01:00"}};
     }
@@ -161,19 +186,20 @@ tl::expected<Instant, std::string> Zone::parse(std::string_view text, std::optio
 
 std::string Zone::format(Instant instant) const {
     const bool whole = instant == std::chrono::floor<std::chrono::seconds>(instant);
-    return cctz::format(whole ? "%Y-%m-%dT%H:%M:%S%Ez" : "%Y-%m-%dT%H:%M:%E3S%Ez", instant, *zone_);
+    return cctz::format(whole ? "%Y-%m-%dT%H:%M:%S%Ez" : "%Y-%m-%dT%H:%M:%E3S%Ez", instant,
+                        rules_->zone.load());
 }
 
 std::string Zone::format_without_offset(Instant instant) const {
-    return cctz::format("%Y-%m-%dT%H:%M:%S", instant, *zone_);
+    return cctz::format("%Y-%m-%dT%H:%M:%S", instant, rules_->zone.load());
 }
 
 Instant Zone::to_wall_clock(Instant instant) const {
-    return instant + std::chrono::seconds{zone_->lookup(instant).offset};
+    return instant + std::chrono::seconds{rules_->zone.load().lookup(instant).offset};
 }
 
 Instant Zone::from_wall_clock(Instant wall) const {
-    return cctz::convert(cctz::convert(wall, cctz::utc_time_zone()), *zone_);
+    return cctz::convert(cctz::convert(wall, cctz::utc_time_zone()), rules_->zone.load());
 }
 
 }  // namespace seckill

@@ -9,10 +9,6 @@
 
 #include <tl/expected.hpp>
 
-namespace cctz {
-class time_zone;
-}
-
 namespace seckill {
 
 using Instant = std::chrono::sys_time<std::chrono::milliseconds>;
@@ -34,6 +30,14 @@ public:
     /// An IANA name or an offset like `+08:00`; empty for the machine's. Throws std::invalid_argument.
     explicit Zone(const std::string& name);
 
+    /// The IANA name of the machine's zone.
+    static std::string name_on_this_machine();
+
+    /// Whether its clocks show the same as the other's at every time that a sale can have from now on.
+    [[nodiscard]] bool keeps_time_with(const Zone& other) const;
+    /// Changes this zone and every copy of it, on whichever thread that is in use.
+    void change_to(const Zone& other) const;
+
     /// Reads a date and time, or milliseconds since 1970, to the second. A date alone needs an `edge`.
     /// The error says what is wrong, to follow the name of a field.
     [[nodiscard]] tl::expected<Instant, std::string> parse(std::string_view text,
@@ -49,7 +53,8 @@ public:
     [[nodiscard]] Instant from_wall_clock(Instant wall) const;
 
 private:
-    std::shared_ptr<const cctz::time_zone> zone_;
+    struct Rules;
+    std::shared_ptr<Rules> rules_;
 };
 
 }  // namespace seckill

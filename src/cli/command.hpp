@@ -66,10 +66,12 @@ private:
 /// its errors. Returns the exit status.
 int run_command_line(std::vector<std::string> words, const std::function<void(Command)>& add_commands);
 
-// Each of these is in the file of its name: `up` and `drill` in tools/, the others here.
+// `up` and `drill` are in tools/, and the others here.
 void add_up(Command root);
 void add_serve(Command root);
 void add_migrate(Command root);
+void add_pair(Command root);
+void add_time_zone(Command root);
 void add_doctor(Command root);
 void add_sale(Command root);
 void add_sessions(Command root);

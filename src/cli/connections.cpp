@@ -6,6 +6,7 @@
 
 #include "hmdp/queue.hpp"
 #include "model/denial.hpp"
+#include "store/installation.hpp"
 #include "store/mysql/schema.hpp"
 
 namespace seckill::cli {
@@ -48,7 +49,7 @@ StoreOptions store_options(const Settings& settings) {
             .mysql = {.url = mysql,
                       .ca_file = checked_ca_file("mysql", settings.mysql.ca_file, mysql.tls),
                       .timeout = std::chrono::ceil<std::chrono::seconds>(settings.mysql.timeout),
-                      .wall_clock = settings.shop.shared,
+                      .zone_setting = settings.shop.time_zone,
                       .zone = Zone{settings.shop.time_zone}},
             .rabbitmq = {.url = rabbitmq,
                          .ca_file = checked_ca_file("rabbitmq", settings.rabbitmq.ca_file, rabbitmq.tls),
@@ -67,6 +68,7 @@ StoreOptions store_options(const Settings& settings) {
 
 ReadyStores::ReadyStores(const Settings& settings) : Stores{store_options(settings)} {
     require_current_schema(mysql);
+    refuse_foreign_stores(*this);
 }
 
 }  // namespace seckill::cli

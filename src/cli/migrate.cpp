@@ -5,6 +5,7 @@
 #include "cli/command.hpp"
 #include "cli/connections.hpp"
 #include "cli/service.hpp"
+#include "store/installation.hpp"
 #include "store/mysql/schema.hpp"
 
 namespace seckill::cli {
@@ -25,7 +26,9 @@ std::vector<Migration> migrations_to_run(const MySqlOptions& options) {
     return pending;
 }
 
-int migrate_aloud(const MySqlOptions& options, bool dry_run) {
+int migrate_aloud(const Settings& settings, bool dry_run) {
+    Stores stores{store_options(settings)};
+    const auto& options = stores.mysql.options();
     const auto pending = migrations_to_run(options);
     if (dry_run) {
         for (const auto& migration : pending)
@@ -40,6 +43,7 @@ int migrate_aloud(const MySqlOptions& options, bool dry_run) {
         });
     }
     fmt::print("The schema is up to date.\n");
+    refuse_foreign_stores(stores);
     return 0;
 }
 
@@ -54,8 +58,7 @@ void add_migrate(Command root) {
     auto command = root.add("migrate", "Create the tables, or extend hmdp's");
     const auto dry_run = std::make_shared<bool>();
     command.flag("--dry-run", *dry_run, "Check the rows and print the SQL, but change nothing");
-    command.runs(
-        [command, dry_run] { return migrate_aloud(store_options(command.settings()).mysql, *dry_run); });
+    command.runs([command, dry_run] { return migrate_aloud(command.settings(), *dry_run); });
 }
 
 }  // namespace seckill::cli

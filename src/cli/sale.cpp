@@ -16,6 +16,7 @@
 #include "cli/words.hpp"
 #include "reconcile/rebuild.hpp"
 #include "sales/restock.hpp"
+#include "store/installation.hpp"
 #include "store/mysql/sale_rows.hpp"
 #include "store/mysql/schema.hpp"
 
@@ -47,6 +48,7 @@ void runs_on_sales(Command command, Target target, std::function<int(const SaleC
         if (target == Target::one_sale_without_mysql) options.mysql.timeout = std::chrono::seconds{1};
         Stores stores{options};
         if (target != Target::one_sale_without_mysql) require_current_schema(stores.mysql);
+        refuse_foreign_stores(stores);
         return action({stores, stores.mysql.options().zone, sale, words->json});
     });
 }

@@ -20,6 +20,7 @@
 #include "reconcile/doctor.hpp"
 #include "roles/notifier.hpp"
 #include "roles/roles.hpp"
+#include "store/installation.hpp"
 #include "store/mysql/schema.hpp"
 
 namespace seckill::cli {
@@ -35,9 +36,9 @@ std::size_t loop_count(const Settings::Http& http) {
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? std::clamp(CPU_COUNT(&cores) / 2, 1, 8) : 1;
 }
 
-api::Site site_of(const Settings& settings, bool demo) {
+api::Site site_of(const Settings& settings, const Zone& zone, bool demo) {
     api::Site site{
-        .zone = Zone{settings.shop.time_zone},
+        .zone = zone,
         .language = settings.shop.language == "en" ? api::Language::english : api::Language::chinese,
         .tokens = {{"admin", settings.admin.token, {"orders", "sales", "sessions"}}},
         .origins = api::AllowedOrigins{settings.http.allowed_origins},
@@ -69,7 +70,7 @@ api::Front::Options front_options(const Settings& settings, const Service::Optio
                    .threads = roles.gateway ? loop_count(settings.http) : 1,
                    .max_connections = static_cast<std::size_t>(settings.http.max_connections),
                    .drain = roles.gateway ? settings.http.drain : Settings::Duration{}},
-        .site = site_of(settings, roles.demo),
+        .site = site_of(settings, stores.mysql.zone, roles.demo),
         .rates = {.process = limit.rate,
                   .buyer = limit.buyer_rate,
                   .address = limit.address_rate,
@@ -90,10 +91,16 @@ api::Front::Options front_options(const Settings& settings, const Service::Optio
 }
 
 /// An outage of MySQL must not keep a gateway from starting, but a refusal by MySQL will not pass by itself.
-void check_schema(const MySqlOptions& options) {
+void check_stores(const StoreOptions& options, const Service::Options& roles) {
     try {
-        MySql mysql{options};
-        require_current_schema(mysql);
+        Stores stores{options};
+        require_current_schema(stores.mysql);
+        const bool uses_redis = roles.gateway || roles.relay || roles.writer || roles.keeper;
+        if (uses_redis) {
+            refuse_foreign_stores(stores);
+        } else {
+            follow_time_zone(stores.mysql);
+        }
     } catch (const MySqlError& error) {
         if (!error.outage()) throw;
         log::warn("schema_not_checked", {{"cause", error.what()}});
@@ -129,6 +136,7 @@ struct Service::Parts {
 
     std::jthread doctor;
     std::jthread notifier;
+    std::jthread till;
     std::jthread keeper;
     std::jthread writer;
     std::jthread relay;
@@ -144,7 +152,7 @@ Service::Service(const Settings& settings, const Options& options) : parts_{new 
         http.gateway->verifier = parts_->verifier = std::make_shared<purchase::Verifier>(http.server.threads);
         parts_->verifier->configure(login_options(settings));
     }
-    check_schema(stores.mysql);
+    check_stores(stores, options);
     try {
         parts_->server.emplace(http);
         log::info("listening", {{"address", to_string({settings.http.listen.host, port()})},
@@ -154,10 +162,11 @@ Service::Service(const Settings& settings, const Options& options) : parts_{new 
         if (options.gateway || error.code() != std::errc::address_in_use) throw;
         log::warn("no_health_routes", {{"cause", error.what()}});
     }
+    parts_->webhooks.set(settings.webhooks);
+    if (options.gateway) parts_->till = roles::start_till(stores);
     if (options.relay) parts_->relay = roles::start_relay(stores);
     if (options.writer) parts_->writer = roles::start_writer(stores);
-    if (options.keeper) parts_->keeper = roles::start_keeper(stores, settings.keeper.lease);
-    parts_->webhooks.set(settings.webhooks);
+    if (options.keeper) parts_->keeper = roles::start_keeper(stores, settings.keeper.lease, parts_->webhooks);
     if (options.notifier) {
         const auto render = [zone = http.site.zone](const Event& event) { return api::to_json(event, zone); };
         parts_->notifier =

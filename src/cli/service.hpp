@@ -21,8 +21,9 @@ public:
         bool demo = false;
     };
 
-    /// Returns once it listens. Throws if a port is taken or the schema is older than this program's.
-    /// Block the signals that stop the process first: its threads inherit the mask.
+    /// Returns once it listens. Throws if a port is taken, the schema is older than this program's, or the
+    /// stores are not of one installation. Block the signals that stop the process first: its threads inherit
+    /// the mask.
     Service(const Settings& settings, const Options& options);
     Service(const Service&) = delete;
     Service& operator=(const Service&) = delete;

@@ -4,6 +4,7 @@
 #include "cli/connections.hpp"
 #include "cli/output.hpp"
 #include "purchase/test_logins.hpp"
+#include "store/installation.hpp"
 
 namespace seckill::cli {
 
@@ -14,6 +15,7 @@ void add_sessions(Command root) {
     command.runs([command, count] {
         const purchase::TestLogins logins{*count, purchase::TestLogins::Purpose::testing};
         Stores stores{store_options(command.settings())};
+        refuse_foreign_stores(stores);
         std::int64_t printed = 0;
         logins.create(stores, [&](std::int64_t done) {
             std::string lines;

@@ -35,7 +35,7 @@ void print_webhook_table(const boost::json::array& webhooks) {
 
 int show_webhooks(const Settings& settings, bool json) {
     ReadyStores stores{settings};
-    const Zone zone{settings.shop.time_zone};
+    const auto& zone = stores.mysql.options().zone;
     boost::json::array list;
     for (const auto& status : orders::webhook_statuses(stores.mysql, webhook_names(settings)))
         list.push_back(api::webhook_json(status, zone));

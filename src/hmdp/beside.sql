@@ -10,3 +10,7 @@ WHERE voucher_id IN (?) AND status = 1 AND pay_by IS NULL LIMIT 5000;
 UPDATE tb_voucher_order o
 SET pay_by = create_time + INTERVAL (SELECT pay_within + 1 FROM seckill_sale WHERE voucher_id = o.voucher_id) SECOND
 WHERE id IN (?) AND pay_by IS NULL;
+
+-- name: buyers_with_rows
+SELECT user_id FROM tb_voucher_order FORCE INDEX (seckill_one_live_order) WHERE user_id IN (?2) AND voucher_id = ?1
+UNION SELECT user_id FROM seckill_rejected_order WHERE user_id IN (?2) AND voucher_id = ?1;

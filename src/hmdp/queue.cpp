@@ -4,10 +4,13 @@
 #include <boost/json/monotonic_resource.hpp>
 #include <boost/json/parse.hpp>
 
+#include <limits>
 #include "base/invalid.hpp"
 
 namespace seckill::hmdp {
 namespace {
+
+constexpr std::int64_t latest_sku = std::numeric_limits<std::int32_t>::max();
 
 std::vector<std::string> one_message_each(std::span<const Claim> claims) {
     std::vector<std::string> bodies;
@@ -42,7 +45,8 @@ tl::expected<Cargo, std::string> decode_either_format(std::string_view body) {
         if (message.is_object() && message.get_object().contains("version")) return read_message(message);
         return Cargo{{Claim{.sale = SaleId{number_in_message(message, "voucherId")},
                             .buyer = BuyerId{number_in_message(message, "userId")},
-                            .order = OrderId{number_in_message(message, "id")}}}};
+                            .order = OrderId{number_in_message(message, "id")},
+                            .sku_number = latest_sku}}};
     } catch (const Invalid& invalid) {
         return tl::unexpected{std::string{invalid.what()}};
     }

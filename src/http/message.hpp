@@ -23,6 +23,7 @@ struct Request {
     std::string accept;
     std::string forwarded_for;
     std::string origin;
+    std::string host;
     std::string body;
     IpAddress peer{};
     /// It came in through `admin.listen`.

@@ -31,7 +31,8 @@ while dealt_with < tonumber(ARGV[6]) do
     if not entry then break end
     -- A rebuild or an edit can leave an entry whose buyer may no longer win.
     local elsewhere = in_campaign and redis.call('HGET', campaign_key, entry.buyer)
-    if has_ended or redis.call('SMISMEMBER', holders, entry.buyer)[1] == 1 or (elsewhere and elsewhere ~= sale_id .. ' 0') or
+    if has_ended or entry.quantity > max_quantity or redis.call('SMISMEMBER', holders, entry.buyer)[1] == 1 or
+        (elsewhere and elsewhere ~= sale_id .. ' 0') or
         (bars_buyers and redis.call('SMISMEMBER', forfeited, entry.buyer)[1] == 1) then
         end_entry(entry, LOST)
     else

@@ -23,7 +23,7 @@ std::string to_message(std::span<const Claim* const> claims) {
     const bool by_rules = claims.front()->by_rules;
     auto body = fmt::format(R"({{"version":{},"sales":[)", by_rules ? 2 : 1);
     const auto group_of = [](const Claim* claim) {
-        return std::tie(claim->sale, claim->generation, claim->price);
+        return std::tie(claim->sale, claim->generation, claim->price, claim->sku_number);
     };
     const Claim* previous = nullptr;
     for (const auto* claim : claims) {
@@ -31,9 +31,10 @@ std::string to_message(std::span<const Claim* const> claims) {
             body += ',';
         } else {
             if (previous != nullptr) body += "]},";
-            body += fmt::format(R"({{"voucherId":{},"generation":{},{}"orders":[)", claim->sale,
-                                claim->generation,
-                                claim->price ? fmt::format(R"("price":{},)", *claim->price) : "");
+            body += fmt::format(
+                R"({{"voucherId":{},"generation":{},{}{}"orders":[)", claim->sale, claim->generation,
+                claim->price ? fmt::format(R"("price":{},)", *claim->price) : "",
+                claim->sku_number != 0 ? fmt::format(R"("skuNumber":{},)", claim->sku_number) : "");
         }
         fmt::format_to(std::back_inserter(body), FMT_COMPILE(R"(["{}","{})"), number(claim->order),
                        number(claim->buyer));
@@ -42,6 +43,18 @@ std::string to_message(std::span<const Claim* const> claims) {
         previous = claim;
     }
     return body + "]}]}";
+}
+
+/// Reads `8000` or `8000#1`, where a price of -1 is none.
+void take_price_and_sku(std::string_view word, Claim& claim) {
+    const auto mark = word.find('#');
+    const auto price = parse_integer(word.substr(0, mark));
+    const auto sku_number = mark == std::string_view::npos ? 0 : parse_integer(word.substr(mark + 1));
+    if (!price || sku_number.value_or(-1) < 0 ||
+        *price > std::numeric_limits<std::int64_t>::max() / claim.quantity)
+        throw std::runtime_error{"a price is out of range"};
+    claim.price = *price < 0 ? std::nullopt : price;
+    claim.sku_number = *sku_number;
 }
 
 /// Gives `read` a text that a script packed.
@@ -94,7 +107,8 @@ std::vector<Holder> unpack_holders(std::string_view packed) {
 }
 
 std::string pack_details(const Claim& claim) {
-    return fmt::format(FMT_COMPILE("{} {} {} {}"), claim.quantity, claim.price.value_or(-1),
+    return fmt::format(FMT_COMPILE("{} {}{} {} {}"), claim.quantity, claim.price.value_or(-1),
+                       claim.sku_number != 0 ? fmt::format("#{}", claim.sku_number) : "",
                        static_cast<std::int64_t>(claim.ticket), pack_subject(claim.subject));
 }
 
@@ -102,10 +116,7 @@ void take_details(std::string_view& words, Claim& claim) {
     claim.quantity = take_number(words);
     if (claim.quantity < 1 || claim.quantity > max_quantity)
         throw std::runtime_error{"a quantity is out of range"};
-    const auto price = take_number(words);
-    if (price > std::numeric_limits<std::int64_t>::max() / claim.quantity)
-        throw std::runtime_error{"a price is out of range"};
-    claim.price = price < 0 ? std::nullopt : std::optional{price};
+    take_price_and_sku(take_word(words), claim);
     claim.ticket = Ticket{take_number(words)};
     claim.subject = take_subject(words);
 }
@@ -122,7 +133,7 @@ Cargo read_outbox_entry(SaleId sale, std::span<const std::string_view> fields) {
     const bool by_rules = field(0) == "format";
     Claim claim{
         .sale = sale, .generation = parse_integer(field(by_rules ? 3 : 1)).value(), .by_rules = by_rules};
-    if (!by_rules && fields.size() > 4) claim.price = parse_integer(field(5));
+    if (!by_rules && fields.size() > 4) take_price_and_sku(field(5), claim);
     Cargo cargo;
     for (auto words = field(by_rules ? 5 : 3); !words.empty(); cargo.claims.push_back(claim)) {
         claim.buyer = BuyerId{take_number(words)};
@@ -174,6 +185,7 @@ Cargo read_message(const json::value& message) {
                     .generation = number_in_message(group, "generation"),
                     .by_rules = version == 2};
         if (member(group, "price") != nullptr) claim.price = number_in_message(group, "price");
+        if (member(group, "skuNumber") != nullptr) claim.sku_number = number_in_message(group, "skuNumber");
         for (const auto& order : list_in(group, "orders")) {
             const auto* const parts = order.if_array();
             if (parts == nullptr || parts->size() < 2)

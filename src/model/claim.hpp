@@ -25,6 +25,8 @@ struct Claim {
     std::int64_t quantity = 1;
     /// Of one unit, when it was won. Without it the order gets the price of the moment that it is stored.
     std::optional<std::int64_t> price;
+    /// Which of its sale's skus it was won under. A number past the sale's own means the latest.
+    std::int64_t sku_number = 0;
     /// The entry that won it.
     Ticket ticket{};
     std::string subject;
@@ -34,7 +36,8 @@ struct Claim {
     friend bool operator==(const Claim&, const Claim&) = default;
 };
 
-/// `quantity price ticket subject`: all that a claim holds beside its ids, as the scripts write it.
+/// `quantity price ticket subject`: all that a claim holds beside its ids, as the scripts write it. Once the
+/// sale's sku has been replaced, a price is followed by the sku's number, here and in the outbox: `8000#1`.
 std::string pack_details(const Claim& claim);
 void take_details(std::string_view& words, Claim& claim);
 
@@ -65,7 +68,8 @@ Cargo read_outbox_entry(SaleId sale, std::span<const std::string_view> fields);
 inline constexpr std::size_t max_claims_in_a_message = 1000;
 
 /// {"version":1,"sales":[{"voucherId":10,"generation":1,"price":8000,"orders":[["<order id>","<user id>"]]}]}
-/// In version 2, for claims by rules, an order's details follow its user id.
+/// A "skuNumber" other than 0 follows the price. In version 2, for claims by rules, an order's details follow
+/// its user id.
 std::vector<std::string> to_messages(std::span<const Claim> claims);
 /// {"version":2,"sales":[{"voucherId":10,"generation":1,"orders":[],"line":"<entries>"}]}
 std::vector<std::string> line_messages(std::span<const LinePiece> pieces);

@@ -46,6 +46,10 @@ Wording wording_of(Denial denial) {
             return {"no_draw", "The sale has no draw", "该活动没有抽签"};
         case Denial::draw_pending:
             return {"draw_pending", "The draw has not been made yet", "尚未开奖"};
+        case Denial::entries_wait:
+            return {"entries_wait",
+                    "Entries are waiting that the new requiredGroup or maxQuantity might not have admitted",
+                    "已有登记在排队，不能收紧用户组或限购数量"};
     }
     std::abort();
 }

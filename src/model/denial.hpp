@@ -31,6 +31,7 @@ enum class Denial : std::uint8_t {
     draw_closed,
     no_draw,
     draw_pending,
+    entries_wait,
 };
 
 struct Denied {

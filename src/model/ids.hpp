@@ -36,6 +36,10 @@ constexpr OrderId make_order_id(std::chrono::sys_seconds second, std::uint32_t s
     return OrderId{(second - order_id_epoch).count() * (std::int64_t{1} << 32U) + serial};
 }
 
+/// Set in the serial of each order of ours. The Java app counts up from 1, so whichever counter a fork uses,
+/// its ids never meet ours.
+inline constexpr std::uint32_t own_serial_bit = 1U << 31U;
+
 /// When an order of ours was won. The Java app's ids are off by the offset of its zone.
 constexpr std::chrono::sys_seconds time_of(OrderId id) {
     return order_id_epoch + std::chrono::seconds{number(id) / (std::int64_t{1} << 32U)};
@@ -50,6 +54,14 @@ inline constexpr std::int64_t last_test_buyer = 8'999'999'999'999'999;
 
 constexpr bool is_test_buyer(BuyerId id) {
     return number(id) >= first_test_buyer && number(id) <= last_test_buyer;
+}
+
+/// The test buyers of drills and of the demo. They buy only in those sales, and the shop hears nothing of
+/// their orders. selling.lua knows both ranges by their first digits.
+inline constexpr std::int64_t first_rehearsal_buyer = 8'999'000'000'000'000;
+
+constexpr bool is_rehearsal_buyer(BuyerId id) {
+    return number(id) >= first_rehearsal_buyer && number(id) <= last_test_buyer;
 }
 
 /// The whole text as an id, which is never negative.

@@ -61,6 +61,10 @@ struct Sale {
     bool drawn = false;
     /// How many changes of its line MySQL has.
     std::int64_t line_changes = 0;
+    /// How often its sku has been replaced.
+    std::int64_t sku_number = 0;
+    /// A drill or the demo made it, and only test logins may buy in it.
+    bool rehearsal = false;
 
     [[nodiscard]] Place place() const { return {id, terms.campaign ? hashed_id(*terms.campaign) : 0}; }
 };
@@ -84,6 +88,8 @@ struct LiveSale {
     std::int64_t restock_number = 0;
     std::int64_t generation = 0;
     bool ruled = false;
+    std::int64_t sku_number = 0;
+    bool rehearsal = false;
     /// The units that holders have beyond one each.
     std::int64_t extra_units = 0;
     std::int64_t waiting = 0;

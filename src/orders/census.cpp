@@ -14,7 +14,8 @@ std::vector<Brief> select_briefs(MySql& mysql, const Sql& query) {
     mysql.query(query, [&](Row row) {
         auto& order = orders.emplace_back();
         Status status;
-        row.read(order.buyer, order.id, status.number, status.expired, order.quantity, order.subject);
+        row.read(order.buyer, order.id, status.number, status.expired, order.quantity, order.subject,
+                 order.sku_number);
         order.state = state_of(status);
     });
     return orders;

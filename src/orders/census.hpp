@@ -19,6 +19,7 @@ struct Brief {
     OrderState state = OrderState::unpaid;
     std::int64_t quantity = 1;
     std::string subject;
+    std::int64_t sku_number = 0;
 };
 
 std::int64_t count_rejected(MySql& mysql, SaleId sale);

@@ -13,6 +13,10 @@ namespace {
 
 constexpr std::size_t events_in_a_row = 1000;
 
+Sql pruned_column_of(Feed feed) {
+    return {feed == Feed::orders ? "pruned_sequence" : "pruned_line_sequence"};
+}
+
 /// A dump restores the events before it shows that MySQL went back. Those written meanwhile follow a hole,
 /// which the journal will fill, so no reader may be led past it.
 void end_at_hole(MySql& mysql, std::vector<Event>& events, std::int64_t after) {
@@ -69,18 +73,21 @@ void add_details_or_end(MySql& mysql, std::vector<Event>& events) {
 }  // namespace
 
 void append_events(MySql& mysql, std::span<const Claim> orders, OrderState state, std::string_view actor) {
-    for (std::size_t at = 0; at < orders.size(); at += events_in_a_row) {
-        Changes::Events row{.state = std::string{name(state)}, .actor = std::string{actor}};
-        for (const auto& order : orders.subspan(at, std::min(events_in_a_row, orders.size() - at))) {
-            for (const auto id : {number(order.sale), number(order.buyer), number(order.order)})
-                append_packed(row.packed, id);
-            ++row.count;
+    Changes::Events* row = nullptr;
+    for (const auto& order : orders) {
+        if (is_rehearsal_buyer(order.buyer)) continue;
+        if (row == nullptr || std::cmp_equal(row->count, events_in_a_row)) {
+            row = &mysql.changes().events.emplace_back(
+                Changes::Events{.state = std::string{name(state)}, .actor = std::string{actor}});
         }
-        mysql.changes().events.push_back(std::move(row));
+        for (const auto id : {number(order.sale), number(order.buyer), number(order.order)})
+            append_packed(row->packed, id);
+        ++row->count;
     }
 }
 
 void append_line_event(MySql& mysql, SaleId sale, const Entry& entry) {
+    if (is_rehearsal_buyer(entry.buyer)) return;
     auto& rows = mysql.changes().events;
     if (rows.empty() || rows.back().feed != Feed::line || std::cmp_equal(rows.back().count, events_in_a_row))
         rows.push_back({.feed = Feed::line});
@@ -135,11 +142,17 @@ std::vector<Event> read_events(MySql& mysql, std::int64_t after, std::size_t lim
     return events;
 }
 
-void prune_events(MySql& mysql, std::chrono::seconds age) {
-    for (const auto& table : {Sql{"seckill_event"}, Sql{"seckill_line_event"}}) {
-        if (const auto last = mysql.value(statement(sql::last_old_event, table, age)))
-            mysql.execute(statement(sql::delete_events, table, last));
-    }
+std::int64_t last_pruned(MySql& mysql, Feed feed) {
+    return mysql.value(statement(sql::last_sequence, pruned_column_of(feed))).value_or(0);
+}
+
+void prune_events(MySql& mysql, Feed feed, std::chrono::seconds age, std::optional<std::int64_t> at_most) {
+    const Sql table{feed == Feed::orders ? "seckill_event" : "seckill_line_event"};
+    const auto last = mysql.value(statement(sql::last_old_event, table, age, at_most));
+    // The note comes first, so that a reader who finds events gone also finds the note.
+    if (last)
+        mysql.execute(statement(sql::note_pruning, pruned_column_of(feed), last)
+                          .then(statement(sql::delete_events, table, last)));
 }
 
 }  // namespace seckill::orders

@@ -8,15 +8,23 @@ WHERE last_sequence > ?1 AND last_sequence < (SELECT MIN(last_sequence) FROM ?3 
 ORDER BY last_sequence;
 
 -- name: details_of_orders
-SELECT o.id, o.user_id, o.quantity, o.subject, COALESCE(o.pay_value, v.pay_value), x.sku FROM tb_voucher_order o
-LEFT JOIN tb_voucher v ON v.id = o.voucher_id LEFT JOIN seckill_sale x ON x.voucher_id = o.voucher_id WHERE o.id IN (?1)
+-- As in rows.sql, an order without a price of its own follows its sale.
+SELECT o.id, o.user_id, o.quantity, o.subject, COALESCE(o.pay_value, v.pay_value), IF(f.voucher_id IS NULL, x.sku, f.sku)
+FROM tb_voucher_order o
+LEFT JOIN tb_voucher v ON v.id = o.voucher_id LEFT JOIN seckill_sale x ON x.voucher_id = o.voucher_id
+LEFT JOIN seckill_former_sku f ON f.voucher_id = o.voucher_id AND f.sku_number = o.sku_number AND o.pay_value IS NOT NULL
+WHERE o.id IN (?1)
 UNION ALL
-SELECT r.id, r.user_id, r.quantity, r.subject, NULL, x.sku FROM seckill_rejected_order r
-LEFT JOIN seckill_sale x ON x.voucher_id = r.voucher_id WHERE r.id IN (?1);
+SELECT r.id, r.user_id, r.quantity, r.subject, NULL, IF(f.voucher_id IS NULL, x.sku, f.sku) FROM seckill_rejected_order r
+LEFT JOIN seckill_sale x ON x.voucher_id = r.voucher_id
+LEFT JOIN seckill_former_sku f ON f.voucher_id = r.voucher_id AND f.sku_number = r.sku_number WHERE r.id IN (?1);
 
 -- name: last_old_event
-SELECT MAX(last_sequence) FROM (SELECT last_sequence, create_time FROM ? ORDER BY last_sequence LIMIT 1000) e
-WHERE create_time < NOW() - INTERVAL ? SECOND;
+SELECT MAX(last_sequence) FROM (SELECT last_sequence, create_time FROM ?1 ORDER BY last_sequence LIMIT 1000) e
+WHERE create_time < NOW() - INTERVAL ?2 SECOND AND (?3 IS NULL OR last_sequence <= ?3);
+
+-- name: note_pruning
+UPDATE seckill_feed SET ?1 = GREATEST(?1, ?2);
 
 -- name: delete_events
 DELETE FROM ? WHERE last_sequence <= ?;

@@ -2,6 +2,7 @@
 
 #include "base/threads.hpp"
 #include "hmdp/beside.hpp"
+#include "orders/outages.hpp"
 #include "orders/release.hpp"
 #include "orders_sql.hpp"
 #include "store/mysql/sale_rows.hpp"
@@ -11,35 +12,68 @@ namespace {
 
 metrics::Counter expired_orders{{"orders_expired_total", "Orders that were not paid in time."}};
 
-std::vector<Holder> lock_due_orders(MySql& mysql, SaleId sale, std::size_t limit) {
+constexpr std::int64_t expiry_batch = 2000;
+
+struct DueOrder {
+    Holder holder;
+    Instant created;
+    Instant pay_by;
+    /// Its deadline has been moved for the outages up to here.
+    Instant credited_until;
+};
+
+std::vector<DueOrder> lock_due_orders(MySql& mysql, SaleId sale) {
     // Locking by primary key, as a payment does, keeps the two from deadlocking.
-    const auto ids = mysql.column<OrderId>(statement(sql::due_orders, sale, limit));
-    std::vector<Holder> orders;
+    const auto ids = mysql.column<OrderId>(statement(sql::due_orders, sale, expiry_batch));
+    std::vector<DueOrder> orders;
     mysql.query(statement(sql::lock_unpaid_orders, ids), [&](Row row) {
-        auto& [buyer, order] = orders.emplace_back();
-        row.read(buyer, order);
+        auto& [holder, created, pay_by, credited_until] = orders.emplace_back();
+        row.read(holder.buyer, holder.order, created, pay_by, credited_until);
     });
     return orders;
 }
 
-constexpr std::int64_t expiry_batch = 2000;
+/// Moves the deadlines of the orders that have lived through an outage, and returns the other orders.
+std::vector<Holder> credit_outages(MySql& mysql, std::span<const DueOrder> due) {
+    if (due.empty()) return {};
+    const auto outages =
+        outages_after(mysql, std::ranges::min(due, {}, &DueOrder::credited_until).credited_until);
+    std::vector<Holder> overdue;
+    std::vector<OrderId> moved;
+    Sql deadlines;
+    for (const auto& [holder, created, pay_by, credited_until] : due) {
+        const auto first = std::ranges::upper_bound(outages, credited_until, {}, &Outage::ended);
+        if (const auto later = deadline_after({first, outages.end()}, created, pay_by); later > pay_by) {
+            moved.push_back(holder.order);
+            deadlines.text += statement(" WHEN ? THEN ?", holder.order, later).text;
+        } else {
+            overdue.push_back(holder);
+        }
+    }
+    if (!moved.empty()) mysql.execute(statement(sql::move_deadlines, deadlines, outages.back().ended, moved));
+    return overdue;
+}
 
-/// Returns how many orders expired.
+/// Returns how many orders were due.
 std::int64_t expire_batch(Stores& stores, SaleId id) {
-    std::int64_t count = 0;
+    std::int64_t due_count = 0;
+    std::int64_t expired_count = 0;
     std::optional<Release> owed;
     stores.transact([&] {
-        if (stores.on_hold) return false;
-        const auto sale = lock_sale(stores.mysql, id);
-        auto due = lock_due_orders(stores.mysql, id, expiry_batch);
-        count = sale ? std::ssize(due) : 0;
-        owed = count == 0 ? std::nullopt
-                          : free_units(stores, *sale, std::move(due), OrderState::expired, by_system);
+        const auto sale = stores.on_hold ? std::nullopt : lock_sale(stores.mysql, id);
+        if (!sale) return false;
+        const auto due = lock_due_orders(stores.mysql, id);
+        auto overdue = credit_outages(stores.mysql, due);
+        due_count = std::ssize(due);
+        expired_count = std::ssize(overdue);
+        owed = overdue.empty()
+                   ? std::nullopt
+                   : free_units(stores, *sale, std::move(overdue), OrderState::expired, by_system);
         return true;
     });
-    expired_orders.add(count);
+    expired_orders.add(expired_count);
     if (owed) apply_releases(stores, {&*owed, 1});
-    return count;
+    return due_count;
 }
 
 }  // namespace

@@ -4,11 +4,16 @@ SELECT DISTINCT voucher_id FROM tb_voucher_order FORCE INDEX (seckill_by_deadlin
 WHERE voucher_id IN (?) AND status = 1 AND pay_by <= NOW(3) + INTERVAL ? * 1000 MICROSECOND;
 
 -- name: due_orders
+-- Up to `open_until`, every outage is on record.
 SELECT id FROM tb_voucher_order FORCE INDEX (seckill_by_deadline)
-WHERE voucher_id = ? AND status = 1 AND pay_by <= NOW(3) LIMIT ?;
+WHERE voucher_id = ? AND status = 1 AND pay_by <= (SELECT open_until FROM seckill_installation) LIMIT ?;
 
 -- name: lock_unpaid_orders
-SELECT user_id, id FROM tb_voucher_order FORCE INDEX (PRIMARY) WHERE id IN (?) AND status = 1 FOR UPDATE;
+SELECT user_id, id, create_time, pay_by, COALESCE(outages_credited_until, create_time)
+FROM tb_voucher_order FORCE INDEX (PRIMARY) WHERE id IN (?) AND status = 1 FOR UPDATE;
+
+-- name: move_deadlines
+UPDATE tb_voucher_order FORCE INDEX (PRIMARY) SET pay_by = CASE id ? END, outages_credited_until = ? WHERE id IN (?);
 
 -- name: sales_with_deadlines
 SELECT voucher_id FROM seckill_sale WHERE pay_within IS NOT NULL;

@@ -92,7 +92,7 @@ std::optional<OrderId> HeldWins::id_for(const Filter& filter) const {
 bool HeldWins::add_queued(const Filter& filter, std::span<const Order> rows, std::vector<Order>& orders) {
     for (const auto& win : of(filter.buyer.value())) {
         if (std::ranges::find(rows, win.claim.order, &Order::id) != rows.end()) continue;
-        auto order = queued_order(win.claim, terms_of(win.claim.sale));
+        auto order = queued_order(stores_.mysql, win.claim, row_of(win.claim.sale));
         if (!fits(order, filter)) continue;
         if (!is_replicated(win)) return false;
         orders.push_back(std::move(order));
@@ -102,7 +102,7 @@ bool HeldWins::add_queued(const Filter& filter, std::span<const Order> rows, std
 
 std::optional<Order> HeldWins::untouched_win(const Filter& filter) {
     for (const auto& win : of(filter.buyer.value())) {
-        auto order = queued_order(win.claim, nullptr);
+        auto order = queued_order(stores_.mysql, win.claim, nullptr);
         if (!fits(order, filter) || order.create_time < current_time() - stores_.policy.overdue) continue;
         if (!newest_changed_) newest_changed_ = newest_changed_order(stores_.redis);
         if (order.id > *newest_changed_ && is_replicated(win)) return order;
@@ -115,11 +115,11 @@ std::span<const HeldWins::Win> HeldWins::of(BuyerId buyer) const {
     return found == wins_.end() ? std::span<const Win>{} : found->second;
 }
 
-const Terms* HeldWins::terms_of(SaleId sale) {
+const Sale* HeldWins::row_of(SaleId sale) {
     if (!sales_)
         sales_ = find_sales(stores_.mysql, std::vector<SaleId>{with_wins_.begin(), with_wins_.end()});
     const auto found = std::ranges::lower_bound(*sales_, sale, {}, &Sale::id);
-    return found != sales_->end() && found->id == sale ? &found->terms : nullptr;
+    return found != sales_->end() && found->id == sale ? &*found : nullptr;
 }
 
 bool HeldWins::is_replicated(const Win& win) {

@@ -46,7 +46,7 @@ private:
 
     void add(std::span<const Place> sales, const redis::Replies& replies);
     [[nodiscard]] std::span<const Win> of(BuyerId buyer) const;
-    const Terms* terms_of(SaleId sale);
+    const Sale* row_of(SaleId sale);
     /// Showing a win tells the buyer of it, which a failover must not take back.
     bool is_replicated(const Win& win);
 

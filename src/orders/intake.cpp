@@ -51,6 +51,7 @@ private:
     struct SaleTerms {
         std::optional<std::int64_t> price;
         std::optional<Instant> pay_by;
+        std::int64_t sku_number = 0;
     };
 
     void read_terms(Row row) {
@@ -60,7 +61,7 @@ private:
         std::optional<std::string> campaign;
         SaleTerms terms;
         Instant now;
-        row.read(sale, room.stock, room.generation, pay_within, campaign, terms.price, now);
+        row.read(sale, room.stock, room.generation, pay_within, campaign, terms.price, terms.sku_number, now);
         if (campaign) room.campaign = hashed_id(*campaign);
         if (pay_within) terms.pay_by = now + *pay_within;
         ledger_.sales[sale] = room;
@@ -70,6 +71,11 @@ private:
     [[nodiscard]] std::optional<std::int64_t> value_of(const Claim& claim) const {
         const auto price = claim.price ? claim.price : terms_.at(claim.sale).price;
         return price ? std::optional{*price * claim.quantity} : std::nullopt;
+    }
+
+    [[nodiscard]] std::int64_t sku_number_of(const Claim& claim) const {
+        const auto terms = terms_.find(claim.sale);
+        return terms == terms_.end() ? 0 : std::min(claim.sku_number, terms->second.sku_number);
     }
 
     /// A free order is paid as soon as it is stored.
@@ -158,6 +164,7 @@ private:
         orders.add_column("voucher_id", &Claim::sale);
         orders.add_column("pay_value", [&](const Claim& claim) { return value_of(claim); });
         orders.add_column("quantity", [&](const Claim& claim) { return unless(1, claim.quantity); });
+        orders.add_column("sku_number", [&](const Claim& claim) { return unless(0, sku_number_of(claim)); });
         orders.add_column("subject", [&](const Claim& claim) { return unless("", claim.subject); });
         orders.add_column("ticket", [&](const Claim& claim) { return unless(Ticket{}, claim.ticket); });
         orders.add_column("campaign_id", [&](const Claim& claim) {
@@ -183,9 +190,11 @@ private:
 
     void reject(std::span<const Rejection> rejections) {
         if (rejections.empty()) return;
-        const auto row_of = [](const Rejection& one) {
-            return std::tie(one.claim.order, one.claim.buyer, one.claim.sale, one.reason, one.claim.quantity,
-                            one.claim.subject);
+        const auto row_of = [this](const Rejection& one) {
+            return std::tuple{one.claim.order,         one.claim.buyer,
+                              one.claim.sale,          one.reason,
+                              one.claim.quantity,      std::string_view{one.claim.subject},
+                              sku_number_of(one.claim)};
         };
         mysql_.execute(statement(sql::insert_rejections, rejections | std::views::transform(row_of)));
         std::vector<Claim> claims;

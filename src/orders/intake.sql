@@ -1,6 +1,6 @@
 -- name: intake_terms
 SELECT s.voucher_id, s.stock, COALESCE(x.generation, 0), x.pay_within, x.campaign,
-       IF(v.pay_value <= 9223372036854775807, v.pay_value, NULL), NOW(3)
+       IF(v.pay_value <= 9223372036854775807, v.pay_value, NULL), x.sku_number, NOW(3)
 FROM tb_seckill_voucher s
 LEFT JOIN seckill_sale x ON x.voucher_id = s.voucher_id
 LEFT JOIN tb_voucher v ON v.id = s.voucher_id
@@ -23,7 +23,7 @@ WHERE user_id IN (?) AND seckill_scope IN (?) AND live = 1;
 INSERT INTO tb_voucher_order (?) VALUES ?;
 
 -- name: insert_rejections
-INSERT INTO seckill_rejected_order (id, user_id, voucher_id, reason, quantity, subject) VALUES ?;
+INSERT INTO seckill_rejected_order (id, user_id, voucher_id, reason, quantity, subject, sku_number) VALUES ?;
 
 -- name: request_rebuilds
 UPDATE seckill_sale SET needs_rebuild = TRUE WHERE voucher_id IN (?);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "hmdp/beside.hpp"
+#include "orders_sql.hpp"
 #include "store/mysql/sale_rows.hpp"
 #include "store/redis/holders.hpp"
 #include "store/redis/live_sale.hpp"
@@ -25,7 +26,7 @@ std::vector<Order> find_queued(Stores& stores, const Filter& filter) {
             find_known_order(stores, win.order, Buyer{win.buyer, win.subject}))
             continue;
         const auto sale = find_sale(stores.mysql, win.sale);
-        auto order = queued_order(win, sale ? &sale->terms : nullptr);
+        auto order = queued_order(stores.mysql, win, sale ? &*sale : nullptr);
         if (!fits(order, filter)) continue;
         // Showing it tells the buyer of the win, so the replicas must have it.
         wins_of(stores.redis, win.buyer, win.sale, Replicas::await);
@@ -60,8 +61,12 @@ Filter owned_by(const std::optional<Buyer>& buyer, Filter filter) {
     return filter;
 }
 
-Order queued_order(const Claim& win, const Terms* terms) {
-    const auto price = win.price || terms == nullptr ? win.price : std::optional{terms->pay_value};
+Order queued_order(MySql& mysql, const Claim& win, const Sale* sale) {
+    const auto price = win.price || sale == nullptr ? win.price : std::optional{sale->terms.pay_value};
+    const auto sku = sale == nullptr ? std::nullopt
+                     : win.sku_number < sale->sku_number
+                         ? mysql.value<std::string>(statement(sql::former_sku, win.sale, win.sku_number))
+                         : sale->terms.sku;
     return {.id = win.order,
             .sale = win.sale,
             .buyer = win.buyer,
@@ -69,7 +74,7 @@ Order queued_order(const Claim& win, const Terms* terms) {
             .create_time = time_of(win.order),
             .quantity = win.quantity,
             .subject = win.subject,
-            .sku = terms != nullptr ? terms->sku : std::nullopt};
+            .sku = sku};
 }
 
 std::vector<Order> find_orders(Stores& stores, const Filter& filter) {

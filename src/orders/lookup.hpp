@@ -6,7 +6,7 @@
 #include "model/buyer.hpp"
 #include "model/denial.hpp"
 #include "model/order.hpp"
-#include "model/terms.hpp"
+#include "model/sale.hpp"
 #include "orders/rows.hpp"
 #include "store/stores.hpp"
 
@@ -16,8 +16,8 @@ namespace seckill::orders {
 /// Only what belongs to the buyer, if there is one.
 Filter owned_by(const std::optional<Buyer>& buyer, Filter filter);
 
-/// A win that has no row yet. `terms` is null if MySQL cannot tell them.
-Order queued_order(const Claim& win, const Terms* terms);
+/// A win that has no row yet. `sale` is null if MySQL cannot tell of it, and is then not asked.
+Order queued_order(MySql& mysql, const Claim& win, const Sale* sale);
 
 /// With a buyer in the filter, queued orders are found too.
 std::vector<Order> find_orders(Stores& stores, const Filter& filter);

@@ -1,25 +1,31 @@
 -- name: select_orders
--- The arguments are an index hint, and what follows WHERE.
+-- The arguments are an index hint, and what follows WHERE. The Java app stores no price, and until the sale's next
+-- edit such an order follows the sale.
 SELECT o.id, o.voucher_id, o.user_id, o.status, o.expired, COALESCE(o.pay_value, v.pay_value), o.payment_id,
        IF(o.status IN (1, 4), NULL, o.pay_type), o.create_time, o.pay_by, o.pay_time, o.use_time, o.refund_time,
-       o.end_time, o.paid_by, o.ended_by, o.quantity, o.subject, x.sku
+       o.end_time, o.paid_by, o.ended_by, o.quantity, o.subject, IF(f.voucher_id IS NULL, x.sku, f.sku)
 FROM tb_voucher_order o ? LEFT JOIN tb_voucher v ON v.id = o.voucher_id LEFT JOIN seckill_sale x ON x.voucher_id = o.voucher_id
+LEFT JOIN seckill_former_sku f ON f.voucher_id = o.voucher_id AND f.sku_number = o.sku_number AND o.pay_value IS NOT NULL
 WHERE ?;
 
 -- name: select_rejected_orders
-SELECT o.id, o.voucher_id, o.user_id, o.create_time, o.quantity, o.subject, x.sku
-FROM seckill_rejected_order o LEFT JOIN seckill_sale x ON x.voucher_id = o.voucher_id WHERE ?;
+SELECT o.id, o.voucher_id, o.user_id, o.create_time, o.quantity, o.subject, IF(f.voucher_id IS NULL, x.sku, f.sku)
+FROM seckill_rejected_order o LEFT JOIN seckill_sale x ON x.voucher_id = o.voucher_id
+LEFT JOIN seckill_former_sku f ON f.voucher_id = o.voucher_id AND f.sku_number = o.sku_number WHERE ?;
 
 -- name: page_of_orders
 o.id BETWEEN ?1 AND ?2 AND (?3 IS NULL OR o.voucher_id = ?3) AND (?4 IS NULL OR o.user_id = ?4) AND ?7 AND ?8
 ORDER BY o.id ?5 LIMIT ?6;
 
 -- name: further_conditions
-(?1 IS NULL OR COALESCE(o.subject, '') = CAST(?1 AS BINARY)) AND (?2 IS NULL OR x.sku = ?2)
+(?1 IS NULL OR COALESCE(o.subject, '') = CAST(?1 AS BINARY)) AND (?2 IS NULL OR IF(f.voucher_id IS NULL, x.sku, f.sku) = ?2)
 AND (?3 IS NULL OR o.create_time >= ?3) AND (?4 IS NULL OR o.create_time < ?4);
 
 -- name: order_of_payment
 SELECT order_id FROM seckill_payment WHERE payment_id = CAST(? AS BINARY);
 
 -- name: sales_with_sku
-SELECT voucher_id FROM seckill_sale WHERE sku = ?;
+SELECT voucher_id FROM seckill_sale WHERE sku = ?1 UNION SELECT voucher_id FROM seckill_former_sku WHERE sku = ?1;
+
+-- name: former_sku
+SELECT sku FROM seckill_former_sku WHERE voucher_id = ? AND sku_number = ?;

@@ -83,9 +83,23 @@ void record_failed_delivery(MySql& mysql, const WebhookCursor& cursor, std::stri
     change_cursor(mysql, cursor, statement(sql::set_webhook_failed, printable(error, 500), disable));
 }
 
+std::optional<std::int64_t> delivered_to_all(MySql& mysql, std::span<const std::string> names,
+                                             std::chrono::seconds recently) {
+    auto least = mysql.value(statement(sql::least_delivered, recently));
+    for (const auto& name : names) {
+        const auto cursors = read_cursors(mysql, name);
+        const auto delivered = cursors.empty() ? 0 : cursors.front().delivered;
+        least = std::min(least.value_or(delivered), delivered);
+    }
+    return least;
+}
+
 std::int64_t rewind_webhook(MySql& mysql, const std::string& name, std::optional<std::int64_t> next_event) {
-    const auto newest = newest_stored_event(mysql);
-    const auto next = std::max<std::int64_t>(next_event.value_or(newest + 1), 1);
+    const auto pruned = last_pruned(mysql);
+    const auto newest = std::max(newest_stored_event(mysql), pruned);
+    const auto next = next_event == 0 ? pruned + 1 : next_event.value_or(newest + 1);
+    if (next <= pruned)
+        throw Invalid{"SEQUENCE", fmt::format("is before the oldest event that is kept, {}", pruned + 1)};
     if (next > newest + 1) throw Invalid{"SEQUENCE", fmt::format("is past the newest event, {}", newest)};
     mysql.execute(statement(sql::add_webhook, name));
     mysql.execute(statement(sql::rewind_webhook, next - 1, name));

@@ -55,8 +55,13 @@ void record_sending(MySql& mysql, const WebhookCursor& cursor, std::int64_t last
 void record_delivery(MySql& mysql, const WebhookCursor& cursor, std::int64_t last_event);
 void record_failed_delivery(MySql& mysql, const WebhookCursor& cursor, std::string_view error, bool disable);
 
+/// The last event that every webhook has accepted which is among `names`, or which a notifier has served
+/// `recently`. Nothing if there is no such webhook.
+std::optional<std::int64_t> delivered_to_all(MySql& mysql, std::span<const std::string> names,
+                                             std::chrono::seconds recently);
+
 /// Makes `next_event` the next to be sent, or without it the next that happens, and returns its number.
-/// Throws `Invalid` for a later one.
+/// 0 is the oldest that is kept. Throws `Invalid` for an earlier or a later one.
 std::int64_t rewind_webhook(MySql& mysql, const std::string& name, std::optional<std::int64_t> next_event);
 
 }  // namespace seckill::orders

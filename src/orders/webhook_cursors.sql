@@ -9,12 +9,15 @@ FROM seckill_webhook WHERE ?1 IS NULL OR name = CAST(?1 AS BINARY) ORDER BY name
 -- name: newest_event_for_webhooks
 SELECT MAX(last_sequence) FROM seckill_event;
 
+-- name: least_delivered
+SELECT MIN(delivered) FROM seckill_webhook WHERE turn_ends > NOW(3) - INTERVAL ? SECOND;
+
 -- name: take_webhook_turn
 UPDATE seckill_webhook SET notifier = ?2, turn_ends = NOW(3) + INTERVAL ?3 * 1000 MICROSECOND
 WHERE name = CAST(?1 AS BINARY) AND (notifier = CAST(?2 AS BINARY) OR turn_ends IS NULL OR turn_ends <= NOW(3));
 
 -- name: end_webhook_turn
-UPDATE seckill_webhook SET turn_ends = NULL WHERE name = CAST(? AS BINARY) AND notifier = CAST(? AS BINARY);
+UPDATE seckill_webhook SET turn_ends = NOW(3) WHERE name = CAST(? AS BINARY) AND notifier = CAST(? AS BINARY);
 
 -- name: change_webhook_cursor
 UPDATE seckill_webhook SET ? WHERE name = CAST(? AS BINARY) AND delivered = ? AND rewinds = ?;

@@ -10,11 +10,19 @@ local KNOWS_RULES, CHECKED_GROUP = false, nil
 -- include purchase/selling.lua
 local WON, DUPLICATE, SOLD_OUT, BUSY, UNREAD = 'W', 'D', 'S', 'B', 'U'
 
+-- The user id in a session's field `id`, if it is a plain number or a test buyer's. The caller reads any other; see
+-- `buyer_in_session`.
+local function number_in_session(id)
+    if type(id) ~= 'string' then return nil end
+    if #id == 21 then return id:match('^test:(8%d+)$') end
+    local like_a_test_buyer = #id == 16 and id:sub(1, 1) == '8'
+    return #id <= 18 and not like_a_test_buyer and id:find('^[1-9]%d*$') and id
+end
+
 local buyers, sessions = {unpack(ARGV, 6)}, #KEYS - 6
 for i = 1, sessions do
     local id, time_left = redis.pcall('HGET', KEYS[6 + i], 'id'), redis.call('PTTL', KEYS[6 + i])
-    local plain = type(id) == 'string' and #id <= 18 and id:find('^[1-9]%d*$')
-    buyers[i] = plain and (time_left < 0 or time_left >= tonumber(ARGV[6])) and id or UNREAD
+    buyers[i] = (time_left < 0 or time_left >= tonumber(ARGV[6])) and number_in_session(id) or UNREAD
 end
 
 local held = redis.call('SMISMEMBER', holders, unpack(buyers))
@@ -23,6 +31,8 @@ for i = 1, #buyers do
     local buyer = buyers[i]
     if buyer == UNREAD then
         letters[i] = UNREAD
+    elseif (rehearsal or #buyer == 16) and is_hidden_from(buyer) then
+        letters[i] = DELISTED
     elseif held[i] == 1 and #buyer >= 19 and is_a_namesakes(redis.call('HGET', order_ids, buyer), buyer, 's') then
         letters[i] = BUSY
     elseif held[i] == 1 or order_of[buyer] then

@@ -129,7 +129,9 @@ for i = 1, count do
     local buyer, wish = buyers[i], wishes[ARGV[8 + count + i]] or read_wish(ARGV[8 + count + i])
     if entry_words[i] and not entry_of[buyer] then entry_of[buyer] = read_entry(entry_words[i]) end
     local entry, letter, word = entry_of[buyer], nil, nil
-    if entry and entry.subject ~= wish.subject then
+    if is_hidden_from(buyer) then
+        letter = DELISTED
+    elseif entry and entry.subject ~= wish.subject then
         letter = wants_units and BUSY or NO_ENTRY  -- Another subject has the same hash.
     else
         letter, word = act(i, entry, buyer, wish)

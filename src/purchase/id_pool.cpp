@@ -1,7 +1,6 @@
 #include "purchase/id_pool.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <ranges>
 
 #include <fmt/core.h>
@@ -46,12 +45,12 @@ IdPool::Update IdPool::update(const redis::Reply& reply, std::size_t count) {
     if (second_ < first_usable_) return Update::too_early;
 
     const auto last = parts.at(2).integer();
-    if (last > std::numeric_limits<std::uint32_t>::max()) {
-        log::warn("order_ids_unavailable", {{"cause", "today's counter has passed 2^32"}});
+    if (last >= own_serial_bit) {
+        log::warn("order_ids_unavailable", {{"cause", "today's counter has passed 2^31"}});
         return Update::unavailable;
     }
     for (auto serial = last - static_cast<std::int64_t>(count) + 1; serial <= last; ++serial) {
-        serials_.push_back(static_cast<std::uint32_t>(serial));
+        serials_.push_back(static_cast<std::uint32_t>(serial) | own_serial_bit);
     }
     return Update::ready;
 }

@@ -8,6 +8,12 @@ namespace seckill::purchase {
 namespace {
 
 constexpr std::string_view subject_mark = "subject:";
+constexpr std::string_view test_mark = "test:";
+
+std::string id_in_session(BuyerId buyer, std::string_view subject) {
+    if (!subject.empty()) return fmt::format("{}{}", subject_mark, subject);
+    return fmt::format("{}{}", is_test_buyer(buyer) ? test_mark : "", buyer);
+}
 
 }  // namespace
 
@@ -22,8 +28,10 @@ std::optional<Buyer> buyer_in_json(const boost::json::value& subject) {
 
 std::optional<Buyer> buyer_in_session(std::string_view id) {
     if (id.starts_with(subject_mark)) return buyer_named(id.substr(subject_mark.size()));
-    if (const auto tester = parse_id<BuyerId>(id); tester && is_test_buyer(*tester) && !id.starts_with('0'))
-        return Buyer{.id = *tester};
+    if (id.starts_with(test_mark)) {
+        const auto tester = parse_id<BuyerId>(id.substr(test_mark.size()));
+        return tester && is_test_buyer(*tester) ? std::optional{Buyer{.id = *tester}} : std::nullopt;
+    }
     const bool only_digits = std::ranges::all_of(id, [](char sign) { return sign >= '0' && sign <= '9'; });
     return only_digits ? buyer_named(id) : std::nullopt;
 }
@@ -42,9 +50,7 @@ void create_sessions(Redis& redis, std::span<const Session> sessions, std::chron
     redis::Request request;
     for (const auto& [token, buyer, nick_name, icon, subject, groups] : sessions) {
         const auto key = fmt::format("{}{}", session_prefix, token);
-        const auto id =
-            subject.empty() ? std::to_string(number(buyer)) : fmt::format("{}{}", subject_mark, subject);
-        request.add("HSET", key, "id", id, "nickName", nick_name, "icon", icon);
+        request.add("HSET", key, "id", id_in_session(buyer, subject), "nickName", nick_name, "icon", icon);
         if (!groups.empty()) request.add("HSET", key, "groups", fmt::to_string(fmt::join(groups, ",")));
         request.add("PEXPIRE", key, lifetime.count());
     }

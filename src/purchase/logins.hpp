@@ -31,8 +31,8 @@ struct Session {
 /// stands for its digits.
 std::optional<Buyer> buyer_in_json(const boost::json::value& subject);
 
-/// The buyer in a session's field `id`: digits, as hmdp writes them, or `subject:` and the shop's own name.
-/// One field serves both, so that a purchase reads no other.
+/// The buyer in a session's field `id`: digits, as hmdp writes them, or `subject:` and the shop's own name,
+/// or `test:` and a test buyer's id. One field serves both, so that a purchase reads no other.
 std::optional<Buyer> buyer_in_session(std::string_view id);
 /// A session's field `groups`, which has commas between them.
 std::vector<std::string> groups_in_session(std::string_view groups);

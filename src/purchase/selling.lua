@@ -5,8 +5,9 @@
 local place, channel, max_backlog, pace, fresh_ids = unpack(ARGV, 1, 5)
 local DELISTED, PAUSED, NOT_STARTED, ENDED = 'L', 'P', 'N', 'E'
 
-local begins, ends, paused, total, generation, shared, mark, price, first_price, status, extra = unpack(redis.pcall(
-    'HMGET', sale, 'begin', 'end', 'paused', 'total', 'generation', 'shared', 'mark', 'price', 'first_price', 'status', 'extra'))
+local begins, ends, paused, total, generation, shared, mark, price, first_price, status, extra, sku_number, rehearsal =
+    unpack(redis.pcall('HMGET', sale, 'begin', 'end', 'paused', 'total', 'generation', 'shared', 'mark', 'price',
+                       'first_price', 'status', 'extra', 'sku_number', 'rehearsal'))
 local ruled = mark == RULES
 if ruled then
     -- The caller must have used the campaign's keys and checked the group. If it did not, it learns of them.
@@ -41,7 +42,14 @@ local function outbox_has_room()
     return has_room
 end
 
+-- A rehearsal is only for test buyers, and its own buyers are for no other sale. Their ids are in model/ids.hpp.
+local function is_hidden_from(buyer)
+    if rehearsal then return #buyer ~= 16 or buyer:sub(1, 1) ~= '8' end
+    return #buyer == 16 and buyer:sub(1, 4) == '8999'
+end
+
 -- As in model/claim.hpp. The usual details are not kept.
+if sku_number and sku_number ~= '0' then price = (price or '-1') .. '#' .. sku_number end
 local function details_of(quantity, ticket, subject)
     return quantity .. ' ' .. (price or '-1') .. ' ' .. ticket .. ' ' .. subject
 end

@@ -8,8 +8,12 @@
 namespace seckill::purchase {
 namespace {
 
+const Catalog::Page& in_full(const Catalog::Page& page) {
+    return page.withheld ? *page.withheld : page;
+}
+
 ShopWindow::Reading offers_of(const Catalog::Page& found, const redis::Replies& inspections) {
-    const auto& page = found.in_full();
+    const auto& page = in_full(found);
     Offers offers;
     for (const auto& voucher : page.vouchers) {
         auto& offer = offers.emplace_back(Offer{voucher});
@@ -29,7 +33,7 @@ ShopWindow::Reading offers_of(const Catalog::Page& found, const redis::Replies& 
 Task<ShopWindow::Reading> ShopWindow::read(Catalog::Key key) {
     const auto page = co_await catalog_.find(key);
     if (!page) co_return nullptr;
-    if (page->in_full().sales.empty()) co_return offers_of(*page, {});
+    if (in_full(*page).sales.empty()) co_return offers_of(*page, {});
     Awaited<Reading> reading;
     const auto [entry, first] = waiting_.try_emplace(page);
     entry->second.push_back(&reading);
@@ -44,7 +48,7 @@ void ShopWindow::read_for_waiting(const std::shared_ptr<const Catalog::Page>& pa
         return;
     }
     redis::Request request;
-    for (const auto& sale : page->in_full().sales) add_inspection(request, keys_, sale.place());
+    for (const auto& sale : in_full(*page).sales) add_inspection(request, keys_, sale.place());
     redis_.send(std::move(request),
                 [this, page, readers = std::move(readers)](const redis::Replies& replies) {
                     const auto offers = offers_of(*page, replies);

@@ -15,19 +15,21 @@ namespace {
 
 constexpr std::string_view drill_token_prefix = "drill-";
 
-std::int64_t random_first_buyer(std::int64_t count) {
+std::int64_t random_first_buyer(std::int64_t count, TestLogins::Purpose purpose) {
     if (count < 1 || count > TestLogins::max_count) {
         throw Invalid{"count", fmt::format("must be from 1 to {}", TestLogins::max_count)};
     }
     std::random_device device;
-    return std::uniform_int_distribution{first_test_buyer, last_test_buyer - count}(device);
+    if (purpose == TestLogins::Purpose::testing)
+        return std::uniform_int_distribution{first_test_buyer, first_rehearsal_buyer - count}(device);
+    return std::uniform_int_distribution{first_rehearsal_buyer, last_test_buyer - count}(device);
 }
 
 }  // namespace
 
 TestLogins::TestLogins(std::int64_t count, Purpose purpose)
     : count_{count},
-      first_buyer_{random_first_buyer(count)},
+      first_buyer_{random_first_buyer(count, purpose)},
       prefix_{
           fmt::format("{}{}-", purpose == Purpose::drill ? drill_token_prefix : "test-", random_hex(12))} {}
 

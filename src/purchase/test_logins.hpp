@@ -13,7 +13,8 @@ namespace seckill::purchase {
 class TestLogins {
 public:
     static constexpr std::int64_t max_count = 100'000'000;
-    enum class Purpose : std::uint8_t { testing, drill };
+    /// Those for `testing` may buy in any sale, and the others only in a rehearsal.
+    enum class Purpose : std::uint8_t { testing, drill, demo };
 
     TestLogins(std::int64_t count, Purpose purpose);
 

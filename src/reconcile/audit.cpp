@@ -277,7 +277,8 @@ private:
         }
         auto expected_terms = sale.terms;
         expected_terms.paused = expected_terms.paused || live.unsaved_pause;  // A pause reaches Redis first.
-        if (!same_in_redis(standing_of(sale, live).terms, expected_terms))
+        if (!same_in_redis(standing_of(sale, live).terms, expected_terms) ||
+            live.sku_number != sale.sku_number)
             add("settings", "Redis has other terms than MySQL");
         if (live.total != sale.total && !sale.target_total) {
             add("total", fmt::format("the total is {} in Redis and {} in MySQL", live.total, sale.total));

@@ -28,6 +28,11 @@ void ClosedSale::touch() {
     step("touch");
 }
 
+void ClosedSale::keep_beside_hmdp() {
+    step("share");
+    beside_hmdp_ = true;
+}
+
 void ClosedSale::clear(bool keep_holders) {
     step("clear", keep_holders);
 }

@@ -28,6 +28,9 @@ public:
     [[nodiscard]] bool beside_hmdp() const { return beside_hmdp_; }
     [[nodiscard]] const std::string& mark() const { return mark_; }
 
+    /// The Java app turns out to have wins in it, so it reopens as a sale that is shared.
+    void keep_beside_hmdp();
+
     /// Shows that the rebuild is alive, as every step does.
     void touch();
     void clear(bool keep_holders);

@@ -6,6 +6,7 @@
 #include "orders/set_aside.hpp"
 #include "reconcile/doctor.hpp"
 #include "reconcile_sql.hpp"
+#include "store/installation.hpp"
 #include "store/journal.hpp"
 #include "store/mysql/schema.hpp"
 
@@ -59,6 +60,21 @@ void examine_records(Report& report, MySql& mysql) {
                   "mend the cause that `seckill set-aside list` shows, and the keeper stores them");
 }
 
+void examine_installation(Report& report, Stores& stores) {
+    try {
+        check_installation(stores);
+        report.expect(
+            true, "installation",
+            fmt::format("{}, in {}", name_of_installation(stores), stores.installation.get()->time_zone), {},
+            {});
+    } catch (const ForeignStores& foreign) {
+        report.expect(false, "installation", "the settings name parts of two installations", never_oversold,
+                      foreign.what());
+    } catch (const std::runtime_error& error) {
+        report.unknown("installation", error.what());
+    }
+}
+
 /// The shop's tables may have foreign keys and triggers, so the only real row goes into a table of ours.
 void write_and_commit(MySql& mysql) {
     const auto key = "doctor:" + random_hex();
@@ -98,6 +114,7 @@ std::vector<Finding> check_mysql(Stores& stores) {
         examine_role(report, variables);
         examine_logs(report, variables);
         if (pending > 0) return;
+        examine_installation(report, stores);
         try {
             examine_records(report, stores.mysql);
         } catch (const MySqlError& error) {

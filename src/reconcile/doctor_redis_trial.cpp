@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "base/crypto.hpp"
+#include "hmdp/wins.hpp"
 #include "reconcile/doctor.hpp"
 #include "reconcile_lua.hpp"
 
@@ -75,6 +76,13 @@ std::vector<Finding> try_redis(Stores& stores) {
                 [&] { require_replicas(redis, connections); });
         }
 
+        if (const auto sale =
+                wrote && !stores.policy.beside_hmdp ? hmdp::noted_unannounced_sale(redis) : std::nullopt) {
+            report.expect(
+                false, "shared",
+                fmt::format("within the last hour, sale {} had winners that seckill did not admit", *sale),
+                yes_means_yes, "set shop.shared = true while hmdp takes purchases");
+        }
         redis::Request removal;
         for (const auto& key : keys) removal.add("DEL", key);
         redis.try_execute(std::move(removal));  // What is left expires.

@@ -5,14 +5,15 @@
 #include <optional>
 #include <string>
 
-#include "store/rabbitmq/options.hpp"
+#include "store/stores.hpp"
 
-// Messages that a writer could not read, and moved to a queue of their own.
+// Messages that a writer could not read, or that were another installation's, and that it moved to a queue of
+// their own. Looking at a message hides it from others, so these functions take turns.
 namespace seckill::reconcile {
 
 struct Parked {
     std::string body;
-    /// Why this release cannot read it; nothing if it can.
+    /// Why it would not be stored here; nothing if it would.
     std::optional<std::string> fault;
 };
 
@@ -21,12 +22,16 @@ struct Sifted {
     std::int64_t left = 0;
 };
 
-void for_parked(const rabbitmq::Options& options, const std::function<void(const Parked&)>& visit);
+/// The installation whose messages are meant, if it is not this one.
+using From = std::optional<std::int64_t>;
 
-/// Queues again those that can be read now. The others stay, since they would only be parked again.
-Sifted replay_parked(const rabbitmq::Options& options);
+void for_parked(Stores& stores, const std::function<void(const Parked&)>& visit);
 
-/// Deletes those that cannot be read.
-Sifted discard_parked(const rabbitmq::Options& options);
+/// Queues again, as this installation's, those that can be read now. The others stay, since they would only
+/// be parked again.
+Sifted replay_parked(Stores& stores, From from = {});
+
+/// Deletes this installation's that cannot be read, or all of the other's.
+Sifted discard_parked(Stores& stores, From from = {});
 
 }  // namespace seckill::reconcile

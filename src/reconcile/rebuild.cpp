@@ -13,6 +13,7 @@
 #include "base/threads.hpp"
 #include "hmdp/beside.hpp"
 #include "hmdp/hand_edits.hpp"
+#include "hmdp/wins.hpp"
 #include "line/entries.hpp"
 #include "orders/census.hpp"
 #include "orders/release.hpp"
@@ -50,6 +51,8 @@ public:
     [[nodiscard]] const RebuildOrder& left_to_do(SaleId sale) const { return orders_.at(sale); }
     /// The holders without a row that a settling found.
     [[nodiscard]] const std::vector<BuyerId>& given_up() const { return given_up_; }
+    /// Why a settling gave nothing up, if the Java app's wins may still arrive.
+    [[nodiscard]] const std::optional<std::string>& obstacle() const { return obstacle_; }
 
 private:
     /// The sales of a campaign share their record of holders, so they are rebuilt together.
@@ -64,8 +67,8 @@ private:
         });
         if (std::exchange(wins_may_be_unknown_, false)) await_queue();
         for_each_scope([this](Scope& scope) {
-            for (const auto& sale : scope) {
-                if (orders_[sale.closed.id()].settle) list_holders_without_row(sale.closed.place());
+            for (auto& sale : scope) {
+                if (orders_[sale.closed.id()].settle) give_up_lost_wins(sale);
             }
             reload(stores_, scope);
             for (const auto& sale : scope) orders_[sale.closed.id()].settle = false;
@@ -96,8 +99,10 @@ private:
             log::warn("rebuild_started", {{"sale", sale.id}, {"reason", order.reason}});
             rebuilds.add();
             const bool beside_hmdp = hmdp::sells(sale, stores_.policy);
-            scope.push_back(
-                {{stores_.redis, sale.place(), beside_hmdp}, live.generation, beside_hmdp && !settle});
+            const bool unannounced = !beside_hmdp && hmdp::has_sold_unannounced(live);
+            if (unannounced) hmdp::note_unannounced_sale(stores_.redis, sale.id);
+            scope.push_back({{stores_.redis, sale.place(), beside_hmdp}, live.generation, beside_hmdp});
+            if (!sale.ruled && (unannounced || live.beside_hmdp)) keep_sharing_if_needed(scope.back());
         }
         if (!scope.empty()) scopes_.push_back(std::move(scope));
     }
@@ -194,15 +199,33 @@ private:
         return quiet ? std::optional{unsold} : std::nullopt;
     }
 
-    void list_holders_without_row(Place place) {
-        const auto sale = place.sale;
-        scan_holders(stores_.redis, place, [&](std::span<const BuyerId> buyers) {
-            std::set<BuyerId> lost(buyers.begin(), buyers.end());
-            for (const auto& order : orders::orders_of_buyers(stores_.mysql, sale, buyers))
-                lost.erase(order.buyer);
-            for (const auto buyer : lost)
-                log::warn_always("win_given_up", {{"sale", sale}, {"buyer", buyer}});
-            given_up_.insert(given_up_.end(), lost.begin(), lost.end());
+    /// Without `shop.shared` too, the Java app may have wins on their way. While it has, the sale is treated
+    /// as shared.
+    void keep_sharing_if_needed(Reload& sale) {
+        if (sale.closed.beside_hmdp() || hmdp::unstored_winners(stores_, sale.closed.place()).empty()) return;
+        sale.closed.keep_beside_hmdp();
+        sale.keep_holders = true;
+    }
+
+    /// The sale is closed, so the Java app takes no more. What its queues do not hold now, it has lost.
+    void give_up_lost_wins(Reload& sale) {
+        const auto id = sale.closed.id();
+        const auto obstacle = hmdp::why_wins_may_arrive(stores_);
+        lock_and_let_go(id);  // Its consumer holds that lock while it stores an order.
+        const auto winners = hmdp::unstored_winners(stores_, sale.closed.place());
+        if (obstacle && !winners.empty()) {
+            obstacle_ = obstacle;
+            return;
+        }
+        sale.keep_holders = false;
+        for (const auto buyer : winners) log::warn_always("win_given_up", {{"sale", id}, {"buyer", buyer}});
+        given_up_.insert(given_up_.end(), winners.begin(), winners.end());
+    }
+
+    void lock_and_let_go(SaleId id) {
+        stores_.transact([&] {
+            lock_sales(stores_.mysql, {id});
+            return false;
         });
     }
 
@@ -211,6 +234,7 @@ private:
     /// Of the sales and campaigns that are closed.
     std::set<SaleId> closed_ids_;
     std::vector<BuyerId> given_up_;
+    std::optional<std::string> obstacle_;
     std::vector<Scope> scopes_;
     bool wins_may_be_unknown_ = false;
     std::exception_ptr failure_;
@@ -227,6 +251,11 @@ void await_other_rebuild(Stores& stores, Place place) {
     }
 }
 
+[[noreturn]] void refuse_to_settle(std::string_view obstacle) {
+    throw std::runtime_error{
+        fmt::format("no win was given up, because hmdp may still store it: {}", obstacle)};
+}
+
 /// A rebuild that takes over knows nothing of the stock or the settling that a person asked for. Returns the
 /// buyers whose wins were given up.
 std::vector<BuyerId> carry_out(Stores& stores, RebuildOrder order, Place place) {
@@ -236,6 +265,7 @@ std::vector<BuyerId> carry_out(Stores& stores, RebuildOrder order, Place place) 
         Rebuild rebuild{stores};
         rebuild.run({&order, 1});
         await_other_rebuild(stores, place);
+        if (rebuild.obstacle()) refuse_to_settle(*rebuild.obstacle());
         given_up.insert(rebuild.given_up().begin(), rebuild.given_up().end());
         order = rebuild.left_to_do(order.sale);
         if (!order.stock && !order.settle) return {given_up.begin(), given_up.end()};
@@ -252,6 +282,10 @@ void rebuild(Stores& stores, std::span<const RebuildOrder> orders) {
 Answer<Repair> repair(Stores& stores, RebuildOrder order, std::string_view actor) {
     const auto sale = stores.decide([&] { return sales::lock_unretired_sale(stores, order.sale); });
     if (!sale) return tl::unexpected{sale.error()};
+    // The rebuild asks again. Asking now spares the buyers a closed sale.
+    if (const auto obstacle = order.settle ? hmdp::why_wins_may_arrive(stores) : std::nullopt;
+        obstacle && !hmdp::unstored_winners(stores, sale->place()).empty())
+        refuse_to_settle(*obstacle);
     order.reason = "a repair was asked for";
     const auto given_up = carry_out(stores, order, sale->place());
     stores.transact([&] {

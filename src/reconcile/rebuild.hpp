@@ -17,7 +17,7 @@ struct RebuildOrder {
     std::optional<std::int64_t> found_in;
     /// Changes the total, so that this many units are in no order.
     std::optional<std::int64_t> stock;
-    /// Gives up the wins that the Java app took and never stored.
+    /// Gives up the wins that the Java app took and never stored, unless they may still arrive.
     bool settle = false;
 };
 

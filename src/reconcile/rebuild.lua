@@ -20,6 +20,11 @@ end
 
 function steps.touch() end
 
+-- A rebuild that takes this one over must keep the Java app's wins too.
+function steps.share()
+    redis.call('HSET', sale, 'shared', 1)
+end
+
 -- Until the record is COMPLETE again, no sale of the campaign sells.
 function steps.clear_campaign()
     redis.call('UNLINK', campaign_key)

@@ -88,7 +88,11 @@ private:
         } catch (const std::exception& error) {
             const auto* const of_mysql = dynamic_cast<const MySqlError*>(&error);
             if (of_mysql != nullptr && !of_mysql->refuses_row()) throw;
-            log::warn_always("change_not_restored", {{"cause", error.what()}, {"entry", entry.body}});
+            log::warn_always("change_not_restored",
+                             {{"change", entry.mark.number},
+                              {"cause", of_mysql != nullptr
+                                            ? fmt::format("MySQL refuses it with error {}", of_mysql->code())
+                                            : error.what()}});
             return false;
         }
     }

@@ -38,8 +38,8 @@ public:
                 remove_from_redis(stores_.redis, closed_.place());
                 return false;
             }
-            std::tie(sale_->terms, sale_->ruled, sale_->edit_number) =
-                std::tie(latest->terms, latest->ruled, latest->edit_number);
+            std::tie(sale_->terms, sale_->ruled, sale_->edit_number, sale_->sku_number) =
+                std::tie(latest->terms, latest->ruled, latest->edit_number, latest->sku_number);
             sale_->generation = generation_;
             if (latest->closed_by_hand) sale_->stock = 0;
             sale_->line_changes = std::max(last_position_, latest->line_changes);
@@ -90,6 +90,7 @@ private:
                     live.push_back({.buyer = order.buyer,
                                     .order = order.id,
                                     .quantity = order.quantity,
+                                    .sku_number = order.sku_number,
                                     .subject = order.subject});
                 } else {
                     ended.push_back({order.buyer, order.id});

@@ -13,6 +13,7 @@
 #include "roles/roles.hpp"
 #include "roles/sale_watch.hpp"
 #include "sales/upkeep.hpp"
+#include "store/installation.hpp"
 #include "store/mysql/sale_rows.hpp"
 #include "store/redis/active_sales.hpp"
 #include "store/redis/live_sale.hpp"
@@ -100,28 +101,30 @@ void keep_journal(const StoreOptions& options, const std::stop_token& stop) {
     set_aside_orders = 0;
 }
 
-void watch_queues_and_prune(const StoreOptions& options, const std::stop_token& stop) {
+void do_chores(const StoreOptions& options, const Webhooks& webhooks, const std::stop_token& stop) {
     Stores stores{options};
     do {
+        try_and_log("installation_not_checked", [&] { record_whereabouts(stores); });
         try_and_log("queue_not_seen", [&] {
             queue_messages = stores.queues.orders().messages;
             parked_messages = stores.queues.parked().messages;
         });
-        try_and_log("pruning_failed", [&] { sales::prune(stores); });
+        try_and_log("pruning_failed", [&] { sales::prune(stores, *webhooks.get()); });
     } while (sleep_unless_stopped(stop, std::chrono::seconds{2}));
     queue_messages = parked_messages = 0;
 }
 
 /// A thread for each duty, so that a long rebuild or an absent broker delays no expiry.
-void keep_until(const StoreOptions& options, const std::stop_token& stop, const std::stop_token& lost) {
+void keep_until(const StoreOptions& options, const Webhooks& webhooks, const std::stop_token& stop,
+                const std::stop_token& lost) {
     std::stop_source over;
     const auto end = [&] { over.request_stop(); };
     const std::stop_callback on_stop{stop, end};
     const std::stop_callback on_loss{lost, end};
     const auto orders =
         start_thread("keeper orders", [&](const auto&) { keep_orders(options, over.get_token()); });
-    const auto chores = start_thread("keeper chores",
-                                     [&](const auto&) { watch_queues_and_prune(options, over.get_token()); });
+    const auto chores =
+        start_thread("keeper chores", [&](const auto&) { do_chores(options, webhooks, over.get_token()); });
     const auto journal =
         start_thread("keeper journal", [&](const auto&) { keep_journal(options, over.get_token()); });
     const auto lines =
@@ -132,12 +135,24 @@ void keep_until(const StoreOptions& options, const std::stop_token& stop, const 
     end();
 }
 
+/// A keeper with another installation's database must not keep this Redis's own keeper from the lock. False
+/// after a request to stop.
+bool await_own_stores(const StoreOptions& options, const std::stop_token& stop) {
+    Stores stores{options};
+    while (stores.installation.get()->identity == 0 &&
+           !try_and_log("keeper_waiting", [&] { check_installation(stores); })) {
+        if (!sleep_unless_stopped(stop, std::chrono::milliseconds{500})) break;
+    }
+    return !stop.stop_requested();
+}
+
 bool answered(const lock::Hold& hold) {
     return hold || hold.status() == lock::Status::timed_out;
 }
 
 /// With Redis full, or the lock's own master down, the sales still need a keeper.
-void keep_without_lock(const StoreOptions& options, const lock::Mutex& mutex, const std::stop_token& stop) {
+void keep_without_lock(const StoreOptions& options, const Webhooks& webhooks, const lock::Mutex& mutex,
+                       const std::stop_token& stop) {
     std::stop_source lock_is_back;
     const auto lock_watch = start_thread("keeper lock", [&](const std::stop_token& own) {
         while (sleep_unless_stopped(own, std::chrono::milliseconds{500}) &&
@@ -145,21 +160,22 @@ void keep_without_lock(const StoreOptions& options, const lock::Mutex& mutex, co
         }
         lock_is_back.request_stop();
     });
-    keep_until(options, stop, lock_is_back.get_token());
+    keep_until(options, webhooks, stop, lock_is_back.get_token());
 }
 
 }  // namespace
 
-std::jthread start_keeper(const StoreOptions& options, std::chrono::milliseconds lease) {
-    return start_thread("keeper", [options, lease](const std::stop_token& stop) {
+std::jthread start_keeper(const StoreOptions& options, std::chrono::milliseconds lease,
+                          const Webhooks& webhooks) {
+    return start_thread("keeper", [options, lease, webhooks](const std::stop_token& stop) {
         lock::Client client{options.redis.redis,
                             {.watchdog_lease = lease, .outage_limit = std::chrono::seconds{1}}};
         const lock::Mutex mutex{client, "seckill:keeper", {.fenced = false}};
-        while (!stop.stop_requested()) {
+        while (await_own_stores(options, stop)) {
             auto hold = mutex.acquire({.wait = lease, .cancel = stop});
             if (hold) {
                 log::info("keeper_leading");
-                keep_until(options, stop, hold.lost());
+                keep_until(options, webhooks, stop, hold.lost());
                 if (hold.lost().stop_requested()) {
                     locks_lost.add();
                     log::warn("keeper_lock_lost");
@@ -168,7 +184,7 @@ std::jthread start_keeper(const StoreOptions& options, std::chrono::milliseconds
                 sleep_unless_stopped(stop, std::chrono::milliseconds{50});  // Lets a waiting keeper go first.
             } else if (!answered(hold) && !stop.stop_requested()) {
                 log::warn("keeper_without_lock", {{"cause", hold.reason()}});
-                keep_without_lock(options, mutex, stop);
+                keep_without_lock(options, webhooks, mutex, stop);
             }
         }
     });

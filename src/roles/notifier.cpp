@@ -8,6 +8,7 @@
 #include "base/threads.hpp"
 #include "orders/webhook_cursors.hpp"
 #include "roles/webhook_metrics.hpp"
+#include "store/installation.hpp"
 
 namespace seckill::roles {
 namespace {
@@ -37,6 +38,7 @@ public:
             const auto& [name, turn] = *next++;
             if (std::ranges::count(*webhooks, turn.webhook) == 0) end_turn(name);
         }
+        if (!webhooks->empty()) follow_time_zone(mysql_);
         for (const auto& webhook : *webhooks) renew_turn(webhook);
         measure_lag(names);
     }

@@ -7,7 +7,6 @@
 
 #include "base/log.hpp"
 #include "base/text.hpp"
-#include "roles_lua.hpp"
 #include "store/redis/active_sales.hpp"
 #include "store/redis/live_sale.hpp"
 
@@ -77,15 +76,6 @@ void discard(Redis& redis, const Collection& collection) {
     for (const auto& part : collection.parts)
         request.add("XDEL", redis.keys().of(part.sale, Key::outbox), part.entry_ids);
     redis.execute(std::move(request));
-}
-
-bool take_relay_turn(Redis& redis, std::string_view relay, std::chrono::milliseconds length) {
-    static const redis::Script script{lua::relay_turn_lua};
-    redis::Request request;
-    request.call(script, {relay_turn_key}, relay, length.count());
-    const auto reply = redis.try_execute(std::move(request)).front();
-    // Turns only save work, so without an answer every relay goes ahead.
-    return reply.failed() || reply.integer() == 1;
 }
 
 }  // namespace seckill::roles

@@ -39,7 +39,4 @@ Collection collect(Redis& redis, std::span<const Place> sales, std::size_t entri
 /// Deletes the entries. If that fails they are published again, which does no harm.
 void discard(Redis& redis, const Collection& collection);
 
-/// False while another relay has the turn. A length of 0 gives it up.
-bool take_relay_turn(Redis& redis, std::string_view relay, std::chrono::milliseconds length);
-
 }  // namespace seckill::roles

@@ -5,21 +5,22 @@
 namespace seckill::roles {
 namespace {
 
-metrics::Counter parked_in_all{{"messages_parked_total", "Unreadable messages that were set aside."}};
+metrics::Counter parked_in_all{
+    {"messages_parked_total", "Messages that were set aside as unreadable or foreign."}};
 
 }  // namespace
 
 void Parking::add(rabbitmq::Delivery delivery) {
     tags_.push_back(delivery.tag);
-    bodies_.push_back(std::move(delivery.body));
+    messages_.push_back(std::move(delivery.message));
 }
 
 void Parking::advance(rabbitmq::Consumer& consumer) {
     if (idle()) return;
     try {
         if (!publisher_) publisher_.emplace(options_, rabbitmq::parked_route);
-        if (sent_ < bodies_.size()) publisher_->send(std::span{bodies_}.subspan(sent_));
-        sent_ = bodies_.size();
+        for (; sent_ < messages_.size(); ++sent_)
+            publisher_->send({&messages_[sent_].body, 1}, messages_[sent_].sender);
         if (!publisher_->confirmed(std::chrono::milliseconds{20})) return;
     } catch (const rabbitmq::Error& error) {
         log::warn("parking_failed", {{"cause", error.what()}});
@@ -33,7 +34,7 @@ void Parking::advance(rabbitmq::Consumer& consumer) {
 
 void Parking::forget() {
     tags_.clear();
-    bodies_.clear();
+    messages_.clear();
     publisher_.reset();
     sent_ = 0;
 }

@@ -9,7 +9,7 @@
 
 namespace seckill::roles {
 
-/// Moves unreadable deliveries to the parked queue without making the writer wait: during a broker alarm, it
+/// Moves deliveries to the parked queue without making the writer wait: during a broker alarm, it
 /// is the writer's draining that ends the alarm.
 class Parking {
 public:
@@ -26,7 +26,7 @@ public:
 private:
     rabbitmq::Options options_;
     std::vector<std::uint64_t> tags_;
-    std::vector<std::string> bodies_;
+    std::vector<rabbitmq::Message> messages_;
     /// There only while messages are on their way.
     std::optional<rabbitmq::Publisher> publisher_;
     std::size_t sent_ = 0;

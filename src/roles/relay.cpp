@@ -1,13 +1,14 @@
 #include <set>
 #include <utility>
 
-#include "base/crypto.hpp"
 #include "base/text.hpp"
 #include "base/threads.hpp"
 #include "roles/outbox.hpp"
 #include "roles/roles.hpp"
+#include "store/installation.hpp"
 #include "store/rabbitmq/publisher.hpp"
 #include "store/redis/active_sales.hpp"
+#include "store/redis/turn.hpp"
 
 namespace seckill::roles {
 namespace {
@@ -36,33 +37,6 @@ Clock::duration round_spacing(std::size_t sales) {
     return std::chrono::milliseconds{60} + static_cast<int>(sales) * std::chrono::microseconds{250};
 }
 
-/// Relays take turns, so that a win is usually published once. Nothing else depends on that, and a turn that
-/// is not used runs out, so a relay that is dead or cut off from RabbitMQ is replaced.
-class Turn {
-public:
-    explicit Turn(Redis& redis) : redis_{redis} {}
-
-    bool take() {
-        if (const auto now = Clock::now(); now - asked_ > (mine_ ? length / 3 : relay_tick)) {
-            asked_ = now;
-            mine_ = take_relay_turn(redis_, name_, length);
-        }
-        return mine_;
-    }
-
-    void give_up() {
-        if (mine_) take_relay_turn(redis_, name_, {});
-    }
-
-private:
-    static constexpr std::chrono::milliseconds length{1500};
-
-    Redis& redis_;
-    std::string name_ = random_hex();
-    Clock::time_point asked_;
-    bool mine_ = false;
-};
-
 class Relay {
 public:
     explicit Relay(const StoreOptions& options)
@@ -77,7 +51,6 @@ public:
             sweep_ = Sweep::all_sales;  // Hints may have been lost.
             sleep_unless_stopped(stop, relay_tick);
         }
-        turn_.give_up();
     }
 
 private:
@@ -85,18 +58,19 @@ private:
         find_work(due_.empty() ? relay_tick : std::chrono::milliseconds{});
         publisher_.keep_alive();
         if (due_.empty()) return;
-        if (!turn_.take()) {
+        if (!has_turn()) {
             due_.clear();
             return;
         }
         const auto began = Clock::now();
         const auto collection = collect(redis_, next_round(), std::exchange(entries_, fewest_entries));
         if (collection.parts.empty()) return;
+        if (sender_.empty()) learn_sender();
         for (const auto& part : collection.parts) due_.insert(part.sale);
 
-        publisher_.send(line_messages(collection.cargo.line));
-        publisher_.send(format_.encode(collection.cargo.claims));
-        publisher_.send(collection.unreadable);  // For the writer to park.
+        publisher_.send(line_messages(collection.cargo.line), sender_);
+        publisher_.send(format_.encode(collection.cargo.claims), sender_);
+        publisher_.send(collection.unreadable, sender_);  // For the writer to park.
         while (!publisher_.confirmed(relay_tick)) {
             if (stop.stop_requested()) return;
         }
@@ -109,18 +83,30 @@ private:
         }
     }
 
+    /// Relays take turns, so that a win is usually published once. Nothing else depends on that, so without
+    /// an answer every relay goes ahead.
+    bool has_turn() {
+        bool mine = true;
+        try_and_log("relay_without_turn", [&] { mine = turn_.take(); });
+        return mine;
+    }
+
     void find_work(std::chrono::milliseconds wait) {
         for (const auto& hint : hints_.receive(wait)) {
             if (const auto sale = parse_place(hint)) due_.insert(*hinted_.insert(*sale).first);
         }
         if (Clock::now() < next_sweep_) return;
         next_sweep_ = Clock::now() + sweep_interval;
-        // A gateway may have died before it announced its sale, or be of a release that announces none.
+        learn_sender();
+        // A gateway may have died before it announced its sale.
         announce(redis_, std::vector<Place>{hinted_.begin(), hinted_.end()});
         hinted_.clear();
         for (const auto sale : sales_with_wins(redis_, sweep_)) due_.insert(*hinted_.insert(sale).first);
         sweep_ = Sweep::active_sales;
     }
+
+    /// The wins are those of the installation that Redis belongs to, so a relay needs no MySQL to name it.
+    void learn_sender() { sender_ = installation_in_redis(redis_).value_or(sender_); }
 
     /// Goes round the due sales, so that busy ones starve no other.
     std::vector<Place> next_round() {
@@ -137,7 +123,8 @@ private:
     Redis redis_;
     redis::BlockingSubscriber hints_;
     rabbitmq::Publisher publisher_;
-    Turn turn_{redis_};
+    Turn turn_{redis_, relay_turn_key, std::chrono::milliseconds{1500}};
+    std::string sender_;
     /// A sale stays due until its outbox is found empty; only then does a win bring a new hint.
     std::set<Place> due_;
     std::set<Place> hinted_;

@@ -4,8 +4,10 @@
 #include <set>
 #include <utility>
 
+#include "base/log.hpp"
 #include "base/threads.hpp"
 #include "hmdp/hand_edits.hpp"
+#include "hmdp/wins.hpp"
 #include "line/entries.hpp"
 #include "orders/census.hpp"
 #include "orders/owed.hpp"
@@ -14,6 +16,7 @@
 #include "reconcile/lost_wins.hpp"
 #include "sales/diagnosis.hpp"
 #include "sales/upkeep.hpp"
+#include "store/installation.hpp"
 #include "store/redis/live_sale.hpp"
 
 namespace seckill::roles {
@@ -32,6 +35,7 @@ SaleWatch::~SaleWatch() {
 }
 
 void SaleWatch::sweep() {
+    require_own_stores(stores_);
     rebuilds_.clear();
     std::int64_t outbox_entries = 0;
     auto set_aside = orders::set_aside_units(stores_.mysql);
@@ -160,7 +164,12 @@ void SaleWatch::search(const Sale& sale, const LiveSale& live, Gap& gap, bool fi
     if (first_sight || found.stored || found.oldest_left || stores_.on_hold) return;
 
     if (live.beside_hmdp && !stores_.policy.beside_hmdp && stalled) {
-        order_rebuild(sale, "wins through the Java app never arrived");
+        if (const auto obstacle = hmdp::why_wins_may_arrive(stores_)) {
+            log::warn("wins_of_hmdp_kept", {{"sale", sale.id}, {"cause", *obstacle}});
+        } else {
+            order_rebuild(sale, "wins through the Java app never arrived");
+            rebuilds_.back().settle = true;
+        }
     } else if (const auto audit = reconcile::audit(stores_, sale.id); audit && audit->mendable > 0) {
         order_rebuild(sale, "Redis holds units that no order has");
     }

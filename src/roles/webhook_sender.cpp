@@ -33,6 +33,7 @@ public:
         const auto cursor = orders::webhook_cursor(mysql_, webhook_.name);
         if (cursor.disabled) return std::chrono::seconds{1};
         auto events = orders::read_events(mysql_, cursor.delivered, most_events_);
+        if (has_missed_events(cursor, events)) return rest;
         if (events.empty()) return rest;
         const bool more_wait = events.size() == most_events_;
 
@@ -63,6 +64,21 @@ public:
 
 private:
     static constexpr std::chrono::seconds longest_retry_after = std::chrono::minutes{10};
+
+    /// Events are not kept for a webhook that is out of the settings. One that is put back must not pass over
+    /// them in silence.
+    bool has_missed_events(const orders::WebhookCursor& cursor, const std::vector<Event>& events) {
+        if (cursor.delivered == 0 || (!events.empty() && events.front().sequence == cursor.delivered + 1))
+            return false;
+        const auto pruned = orders::last_pruned(mysql_);
+        if (pruned <= cursor.delivered) return false;
+        const auto cause = fmt::format(
+            "the events from {} to {} are no longer kept; nothing is sent until `seckill webhook rewind`",
+            cursor.delivered + 1, pruned);
+        log::warn("webhook_failed", {{"webhook", webhook_.name}, {"cause", cause}});
+        orders::record_failed_delivery(mysql_, cursor, cause, /*disable=*/true);
+        return true;
+    }
 
     [[nodiscard]] HttpClient::Request request_for(const std::vector<Event>& events,
                                                   std::int64_t rewinds) const {

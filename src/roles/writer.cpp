@@ -1,3 +1,4 @@
+#include <unordered_map>
 #include <vector>
 
 #include "base/log.hpp"
@@ -8,12 +9,14 @@
 #include "orders/intake.hpp"
 #include "roles/parking.hpp"
 #include "roles/roles.hpp"
+#include "store/installation.hpp"
 #include "store/journal.hpp"
 
 namespace seckill::roles {
 namespace {
 
 metrics::Histogram write_batch = metrics::batch_size("write");
+metrics::Counter foreign_messages{{"foreign_messages_total", "Deliveries that were another installation's."}};
 
 constexpr std::chrono::milliseconds writer_tick{200};
 constexpr std::size_t orders_in_a_batch = 4000;
@@ -26,6 +29,12 @@ public:
 
     void run(const std::stop_token& stop) {
         while (!stop.stop_requested()) {
+            // Without its identity it could not tell its own messages from another installation's.
+            if (stores_.installation.get()->identity == 0 &&
+                !try_and_log("store_failed", [&] { check_installation(stores_); })) {
+                sleep_unless_stopped(stop, writer_tick);
+                continue;
+            }
             try {
                 const auto batch = take_batch();
                 if (store(batch, stop)) acknowledge(batch);
@@ -52,16 +61,37 @@ private:
              batch.cargo.claims.size() < orders_in_a_batch && batch.bytes < bytes_in_a_batch; wait = {}) {
             auto delivery = consumer_.next(wait);
             if (!delivery) break;
-            if (const auto cargo = hmdp::decode_either_format(delivery->body)) {
+            const auto& [body, sender] = delivery->message;
+            if (is_foreign(stores_, sender)) {
+                turn_away(std::move(*delivery));
+                break;
+            }
+            if (const auto cargo = hmdp::decode_either_format(body)) {
                 batch.cargo.add(*cargo);
-                batch.bytes += delivery->body.size();
+                batch.bytes += body.size();
                 batch.tags.push_back(delivery->tag);
             } else {
-                log::warn("message_parked", {{"reason", cargo.error()}, {"body", printable(delivery->body)}});
+                log::warn("message_parked", {{"reason", cargo.error()}, {"bytes", std::ssize(body)}});
                 parking_.add(std::move(*delivery));
             }
         }
         return batch;
+    }
+
+    /// Another installation uses the same queue. Its own writer gets the message if it is handed back. One
+    /// that keeps returning has no such writer, and is parked so that it holds up nothing.
+    void turn_away(rabbitmq::Delivery delivery) {
+        constexpr int most_returns = 20;
+        constexpr std::size_t most_remembered = 100'000;
+        foreign_messages.add();
+        log::warn("foreign_message",
+                  {{"from", printable(delivery.message.sender)}, {"here", name_of_installation(stores_)}});
+        if (returns_.size() >= most_remembered) returns_.clear();
+        if (++returns_[std::hash<std::string>{}(delivery.message.body)] < most_returns) {
+            consumer_.hand_back(delivery.tag);
+        } else {
+            parking_.add(std::move(delivery));
+        }
     }
 
     /// Holds the deliveries for as long as MySQL is away. False if it was stopped first.
@@ -101,6 +131,8 @@ private:
     Stores stores_;
     rabbitmq::Consumer consumer_;
     Parking parking_;
+    /// How often each foreign message has come, by the hash of its body.
+    std::unordered_map<std::size_t, int> returns_;
     std::chrono::steady_clock::time_point next_ping_;
 };
 

@@ -1,11 +1,23 @@
 #!lua flags=allow-oom
--- Applies an edit, unless a later one came first.
--- KEYS sale   ARGV edit number, fields and values...  Returns applied | ignored
-local sale = unpack(KEYS)
-local edit_number, fields = ARGV[1], {unpack(ARGV, 2)}
+-- Applies an edit, unless a later one came first, or an entry waits that the new rules might not have admitted.
+-- KEYS all of the sale's
+-- ARGV edit number, 1 if it requires another group, the lowered max_quantity or 0, fields and values...
+-- Returns applied | ignored | entries_wait
+-- include store/redis/sale_keys.lua
+local edit_number, requires_group, max_quantity = ARGV[1], ARGV[2] == '1', tonumber(ARGV[3])
+local fields = {unpack(ARGV, 4)}
 
-local current = tonumber(redis.call('HGET', sale, 'revision'))
+local current, waiting = unpack(redis.call('HMGET', sale, 'revision', 'waiting'))
+current, waiting = tonumber(current), tonumber(waiting) or 0
 if not current or current > tonumber(edit_number) then return 'ignored' end
+
+local function may_ask_for_more()
+    -- The entries of a draw are not in the line before they have their ranks.
+    if redis.call('ZCARD', line) < waiting then return true end
+    return redis.call('ZCOUNT', line_by_size, digits((max_quantity + 1) * SIZE), '+inf') > 0
+end
+if waiting > 0 and (requires_group or (max_quantity > 0 and may_ask_for_more())) then return 'entries_wait' end
+
 redis.call('HSET', sale, 'revision', edit_number, unpack(fields))
 local rules, price = unpack(redis.call('HMGET', sale, 'rules', 'price'))
 if rules then redis.call('HSETNX', sale, 'mark', 'rules') end

@@ -1,6 +1,7 @@
 #include "sales/diagnosis.hpp"
 
 #include "hmdp/beside.hpp"
+#include "hmdp/wins.hpp"
 #include "sales/actions.hpp"
 
 namespace seckill::sales {
@@ -36,6 +37,7 @@ Diagnosis diagnose(Stores& stores, const Sale& sale, const LiveSale& live) {
     if (sale.generation == 0) return {Remedy::load};
 
     if (!live.loaded()) return rebuild("Redis lost its keys");
+    if (hmdp::has_sold_unannounced(live)) return rebuild("it has holders that we did not admit");
     if (!live.consistent()) return rebuild("its keys in Redis disagree with each other");
     if (sale.needs_rebuild) return rebuild("an order was rejected or came late");
     if (live.generation != sale.generation) return rebuild("Redis has another generation");
@@ -47,6 +49,7 @@ Diagnosis diagnose(Stores& stores, const Sale& sale, const LiveSale& live) {
     if (live.edit_number > sale.edit_number) return rebuild("Redis has edits that MySQL lacks");
     if (hmdp::mode_changed(sale, live, policy, settled)) return rebuild("shop.shared changed");
     if (live.edit_number != sale.edit_number || !same_in_redis(live.terms, sale.terms) ||
+        live.sku_number < sale.sku_number || (sale.rehearsal && !live.rehearsal) ||
         live.ruled != (sale.ruled || first_rule(sale.terms) != nullptr)) {
         return {Remedy::configure};
     }

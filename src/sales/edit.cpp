@@ -8,6 +8,7 @@
 #include "hmdp/beside.hpp"
 #include "orders/census.hpp"
 #include "sales/actions.hpp"
+#include "sales/names.hpp"
 #include "sales/upkeep.hpp"
 #include "sales_lua.hpp"
 #include "sales_sql.hpp"
@@ -50,13 +51,30 @@ std::optional<Denial> check_draw_edit(Stores& stores, const Sale& sale, const Te
     return std::nullopt;
 }
 
+/// An entry was held to the rules when it was made. It keeps no groups, so it cannot be held to a new one.
+Tightening tightening_of(Stores& stores, const Sale& sale, const Terms& before) {
+    const auto& terms = sale.terms;
+    const auto tightening = terms.required_group && terms.required_group != before.required_group
+                                ? Tightening::group
+                            : terms.max_quantity < before.max_quantity ? Tightening::quantity
+                                                                       : Tightening::none;
+    const bool may_have_line = before.wait_list || sale.line_changes > 0;
+    if (tightening != Tightening::none && may_have_line && sale.generation > 0 &&
+        !inspect(stores.redis, sale.place()).consistent())
+        throw std::runtime_error{"the sale is being rebuilt"};
+    return tightening;
+}
+
 }  // namespace
 
-void check_new_voucher(const Stores& stores, const NewVoucher& voucher) {
+void check_new_voucher(Stores& stores, const NewVoucher& voucher) {
     if (!voucher.stock) return;
     check_window(voucher.terms);
     check_rules(voucher.terms);
     hmdp::refuse_rules(stores, voucher.terms);
+    if (voucher.terms.draw_time && *voucher.terms.draw_time <= current_time())
+        throw Invalid{"drawTime", "must be in the future"};
+    refuse_respelt_names(stores.mysql, voucher.terms);
 }
 
 SaleId insert_new_voucher(Stores& stores, NewVoucher voucher, std::string_view actor) {
@@ -68,6 +86,9 @@ SaleId insert_new_voucher(Stores& stores, NewVoucher voucher, std::string_view a
 
     const auto id = insert_voucher(stores.mysql, terms);
     insert_sale(stores.mysql, id, terms, *voucher.stock);
+    if (voucher.use != Use::real)
+        stores.mysql.execute(
+            statement(sql::mark_rehearsal, voucher.use == Use::drill, voucher.use == Use::demo, id));
     if (terms.draw_time) prepare_draw(stores.mysql, id);
     auto changes = changes_between(nullptr, &terms, stores.mysql.options().zone);
     changes["total"] = {{"to", *voucher.stock}};
@@ -117,6 +138,7 @@ Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_
                 return deny(*denial);
         }
         check_rules(terms);
+        if (terms.sku != before.sku) refuse_respelt_names(stores.mysql, {.sku = terms.sku}, id);
         if (!sale->ruled && first_rule(terms) != nullptr)
             hmdp::refuse_rules(stores, terms, inspect(stores.redis, sale->place()).beside_hmdp);
         terms.wait_list = terms.wait_list || terms.draw_time;
@@ -127,6 +149,7 @@ Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_
         }
         const bool pauses_or_resumes = edit.fields == pause_edit(false).fields;
         update_terms(stores.mysql, *sale, changed);
+        keep_past_orders_as_they_are(stores.mysql, *sale, before);
         note_rules(stores.mysql, *sale);
         if (!changed.empty()) {
             record_action(stores.mysql, id,
@@ -135,14 +158,17 @@ Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_
                                              : "resume",
                           actor, changes_between(&before, &terms, stores.mysql.options().zone));
         }
-        if (same_in_redis(before, terms) && !pauses_or_resumes) return {};
+        if (same_in_redis(before, terms) && before.sku == terms.sku && !pauses_or_resumes) return {};
 
         ++sale->edit_number;
         update_sale(stores.mysql, *sale);
         // Before the commit, so that an edit that was answered with yes has taken effect.
+        const auto tightening = tightening_of(stores, *sale, before);
         stores.may_have_changed = true;
         if (before.may_rebuy) load_forfeits(stores, *sale);
-        configure(stores.redis, *sale, /*forget_unsaved_pause=*/pauses_or_resumes && !terms.paused);
+        if (!configure(stores.redis, *sale, /*forget_unsaved_pause=*/pauses_or_resumes && !terms.paused,
+                       tightening))
+            return deny(Denial::entries_wait);
         return {};
     });
 }

@@ -10,10 +10,14 @@
 
 namespace seckill::sales {
 
+/// What a sale is for. In all but `real` ones, only test logins may buy.
+enum class Use : std::uint8_t { real, drill, demo };
+
 struct NewVoucher {
     Terms terms;
     /// Makes it a sale.
     std::optional<std::int64_t> stock;
+    Use use = Use::real;
 };
 
 /// A sale is open for buying on return unless Redis failed: then the keeper loads it.
@@ -21,8 +25,8 @@ Answer<SaleId> create_voucher(Stores& stores, const NewVoucher& voucher,
                               std::string_view actor = by_command_line,
                               const std::optional<RequestKey>& key = {});
 
-/// Throws `Invalid` for terms that cannot be.
-void check_new_voucher(const Stores& stores, const NewVoucher& voucher);
+/// Throws `Invalid` for terms that cannot be, or that are probably a slip.
+void check_new_voucher(Stores& stores, const NewVoucher& voucher);
 
 /// The halves of `create_voucher`, for making many at once. The first belongs in a transaction.
 SaleId insert_new_voucher(Stores& stores, NewVoucher voucher, std::string_view actor);

@@ -9,3 +9,6 @@ SELECT EXISTS (SELECT 1 FROM tb_voucher_order WHERE voucher_id = ?1)
     OR EXISTS (SELECT 1 FROM seckill_rejected_order WHERE voucher_id = ?1)
     OR EXISTS (SELECT 1 FROM seckill_set_aside_order WHERE voucher_id = ?1)
     OR EXISTS (SELECT 1 FROM seckill_line WHERE voucher_id = ?1);
+
+-- name: mark_rehearsal
+UPDATE seckill_sale SET drill = ?, demo = ? WHERE voucher_id = ?;

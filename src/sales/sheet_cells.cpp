@@ -91,10 +91,15 @@ std::string tidy_cell(std::string_view cell) {
     return normalized(text, icu::Normalizer2::getNFCInstance);
 }
 
+std::string folded_sku(std::string_view sku) {
+    auto folded = normalized(sku, icu::Normalizer2::getNFKCCasefoldInstance);
+    std::erase_if(folded, [](char sign) { return sign == ' ' || sign == '\n'; });
+    return folded;
+}
+
 std::string folded_name(std::string_view name) {
-    auto folded = normalized(name, icu::Normalizer2::getNFKCCasefoldInstance);
-    std::erase_if(folded,
-                  [](char sign) { return sign == ' ' || sign == '_' || sign == '-' || sign == '\n'; });
+    auto folded = folded_sku(name);
+    std::erase_if(folded, [](char sign) { return sign == '_' || sign == '-'; });
     return folded;
 }
 

@@ -5,6 +5,7 @@
 
 #include <mysqld_error.h>
 
+#include "base/invalid.hpp"
 #include "sales/sheet.hpp"
 #include "sales_sql.hpp"
 #include "store/journal_entry.hpp"
@@ -16,6 +17,10 @@ namespace {
 constexpr std::chrono::minutes longest_wait_for_turn{2};
 constexpr std::size_t sales_in_a_journal_piece = 100;
 
+[[noreturn]] void refuse_row(const SheetSale& row, const Invalid& invalid) {
+    throw BadSheet{{row.row, std::string{invalid.field()}, invalid.what() + invalid.field().size() + 1}};
+}
+
 void insert_missing_sales(Stores& stores, std::span<SheetSale> rows, std::string_view actor) {
     find_existing_sales(stores.mysql, rows);
     for (auto& each : rows) {
@@ -24,6 +29,8 @@ void insert_missing_sales(Stores& stores, std::span<SheetSale> rows, std::string
         each.created.reset();
         try {
             if (!each.existing) each.created = insert_new_voucher(stores, each.voucher, actor);
+        } catch (const Invalid& invalid) {
+            refuse_row(each, invalid);
         } catch (const MySqlError& error) {
             if (!error.refuses_row() || error.duplicate_key()) throw;
             throw BadSheet{{.row = each.row, .cause = error.what()}};
@@ -44,6 +51,17 @@ void find_existing_sales(MySql& mysql, std::span<SheetSale> rows) {
              find_sales(mysql, mysql.column<SaleId>(statement(sql::sales_with_skus, skus))))
             by_sku[sale.terms.sku] = sale;
         for (auto& each : page) each.existing = by_sku[each.voucher.terms.sku];
+    }
+}
+
+void check_missing_sales(Stores& stores, std::span<const SheetSale> rows) {
+    for (const auto& each : rows) {
+        stores.check_wanted();
+        try {
+            if (!each.existing) check_new_voucher(stores, each.voucher);
+        } catch (const Invalid& invalid) {
+            refuse_row(each, invalid);
+        }
     }
 }
 

@@ -20,6 +20,9 @@ struct SheetSale {
 
 void find_existing_sales(MySql& mysql, std::span<SheetSale> rows);
 
+/// Throws `BadSheet` for a row that has no `existing` sale, and could not be created.
+void check_missing_sales(Stores& stores, std::span<const SheetSale> rows);
+
 /// Creates all the sales that do not exist, or none. Imports take turns, so that two cannot create one sku.
 /// Throws `BadSheet` for a row that cannot be a sale.
 void create_missing_sales(Stores& stores, std::span<SheetSale> rows, std::string_view actor);

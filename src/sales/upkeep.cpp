@@ -3,7 +3,9 @@
 #include "base/log.hpp"
 #include "hmdp/beside.hpp"
 #include "orders/events.hpp"
+#include "orders/outages.hpp"
 #include "orders/owed.hpp"
+#include "orders/webhook_cursors.hpp"
 #include "sales/actions.hpp"
 #include "sales/diagnosis.hpp"
 #include "sales/restock.hpp"
@@ -131,16 +133,24 @@ void bring_in_step(Stores& stores, std::span<const SaleId> ids) {
     });
 }
 
-void configure(Redis& redis, const Sale& sale, bool forget_unsaved_pause) {
+bool configure(Redis& redis, const Sale& sale, bool forget_unsaved_pause, Tightening tightening) {
     static const redis::Script script{lua::configure_lua};
     auto fields = hash_of_terms(sale);
     if (forget_unsaved_pause) fields.insert(fields.end(), {"unsaved_pause", "0"});
-    redis.call(script, {redis.keys().of(sale.place(), Key::sale)}, sale.edit_number, fields);
+    const auto keys = redis.keys().up_to(sale.place());
+    return redis
+               .call(script, keys, sale.edit_number, tightening == Tightening::group,
+                     tightening == Tightening::quantity ? sale.terms.max_quantity : 0, fields)
+               .text() != "entries_wait";
 }
 
-void prune(Stores& stores) {
+void prune(Stores& stores, std::span<const Webhook> webhooks) {
     const auto age = std::chrono::ceil<std::chrono::seconds>(stores.policy.retain);
-    orders::prune_events(stores.mysql, age);
+    std::vector<std::string> names;
+    for (const auto& webhook : webhooks) names.push_back(webhook.name);
+    orders::prune_events(stores.mysql, Feed::orders, age, orders::delivered_to_all(stores.mysql, names, age));
+    orders::prune_events(stores.mysql, Feed::line, age);
+    orders::prune_outages(stores.mysql);
     prune_requests(stores.mysql, age);
 }
 

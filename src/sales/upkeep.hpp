@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "model/sale.hpp"
+#include "model/webhook.hpp"
 #include "store/stores.hpp"
 
 namespace seckill::sales {
@@ -14,10 +15,16 @@ std::optional<std::string_view> bring_in_step(Stores& stores, SaleId id);
 /// The same for several sales in one transaction.
 void bring_in_step(Stores& stores, std::span<const SaleId> ids);
 
-/// Gives Redis the terms of a locked sale, unless it has those of a later edit.
-void configure(Redis& redis, const Sale& sale, bool forget_unsaved_pause = false);
+/// How an edit narrows who may win.
+enum class Tightening : std::uint8_t { none, quantity, group };
 
-/// Deletes some events and idempotency keys that are past `keeper.retain`.
-void prune(Stores& stores);
+/// Gives Redis the terms of a locked sale, unless it has those of a later edit. False, and nothing is
+/// changed, if an entry waits that the `tightening` might not have admitted.
+bool configure(Redis& redis, const Sale& sale, bool forget_unsaved_pause = false,
+               Tightening tightening = Tightening::none);
+
+/// Deletes some events and idempotency keys that are past `keeper.retain`, but no event that a webhook has
+/// yet to accept.
+void prune(Stores& stores, std::span<const Webhook> webhooks);
 
 }  // namespace seckill::sales

@@ -9,15 +9,13 @@
 
 #include "base/log.hpp"
 #include "base/threads.hpp"
+#include "store/installation.hpp"
 #include "store/journal_entry.hpp"
 #include "store_lua.hpp"
 #include "store_sql.hpp"
 
 namespace seckill {
 namespace {
-
-constexpr std::string_view journal_head = "seckill:{journal}:head";
-constexpr std::string_view journal_entries = "seckill:{journal}:entries";
 
 metrics::Counter losses{{"records_went_back_total", "Times that MySQL was found to lack confirmed changes."}};
 metrics::Gauge recovery_hold{
@@ -62,17 +60,20 @@ struct Head {
     Mark mark;
     /// The journal has every entry up to this number.
     std::int64_t complete_through = 0;
+    /// The installation that Redis belongs to; 0 if it is empty.
+    std::int64_t identity = 0;
 };
 
 /// Nothing while Redis is away: a payment must not depend on it.
 std::optional<Head> read_head(Redis& redis) {
     redis::Request request;
-    request.add("HMGET", journal_head, "mark", "complete_through");
+    request.add("HMGET", journal_head, "mark", "complete_through", "database");
     const auto reply = redis.try_execute(std::move(request)).front();
     if (reply.failed()) return std::nullopt;
     const auto& fields = reply.array();
     return Head{.mark = fields.at(0).is_nil() ? Mark{} : unpack_mark(fields[0].text()),
-                .complete_through = fields.at(1).is_nil() ? 0 : fields[1].integer()};
+                .complete_through = fields.at(1).is_nil() ? 0 : fields[1].integer(),
+                .identity = fields.at(2).is_nil() ? 0 : fields[2].integer()};
 }
 
 /// False if Redis did not take it.
@@ -100,6 +101,7 @@ struct Position {
     Mark latest;
     bool being_restored = false;
     std::optional<LossState> unsettled;
+    std::string time_zone;
     /// Those of the remembered marks that MySQL lacks, and that no recorded loss covers.
     std::vector<Mark> lost;
 };
@@ -111,7 +113,7 @@ Position compare_marks(MySql& mysql, const std::array<Mark, 2>& marks) {
     };
     mysql.query(statement(sql::compare_marks, lacks(marks[0]), lacks(marks[1])), [&](Row row) {
         position.latest = read_mark(row);
-        row.read(position.being_restored, position.unsettled);
+        row.read(position.being_restored, position.unsettled, position.time_zone);
         for (const auto& mark : marks) {
             bool lost = false;
             row.read(lost);
@@ -144,11 +146,28 @@ void record_loss(MySql& mysql, const std::array<Mark, 2>& marks) {
     });
 }
 
-/// Runs `work` in a transaction that has found MySQL whole.
+/// Checks the installation, and throws if the caller may have read times in another zone than it has.
+void check_before_transaction(Stores& stores) {
+    const auto& zone = stores.mysql.options().zone;
+    const Zone before;
+    before.change_to(zone);
+    check_installation(stores);
+    if (!zone.keeps_time_with(before)) throw std::runtime_error{"the time zone has only just been learnt"};
+}
+
+/// Runs `work` in a transaction that has found MySQL whole, and of the same installation as Redis.
 void transact_if_whole(Stores& stores, const std::optional<Head>& head,
                        const std::function<bool(const Mark&)>& work) {
+    auto known = stores.installation.get();
+    if (head ? !known->paired || head->identity != known->identity : known->identity == 0) {
+        check_before_transaction(stores);
+        known = stores.installation.get();
+    }
     const std::array marks{own_mark(), head.value_or(Head{}).mark};
     Position position;
+    const auto as_known = [&] {
+        return position.latest.database == known->identity && position.time_zone == known->time_zone;
+    };
     const auto whole = [&] {
         return !position.being_restored && position.lost.empty() &&
                position.unsettled != LossState::recovering;
@@ -157,10 +176,14 @@ void transact_if_whole(Stores& stores, const std::optional<Head>& head,
         position = compare_marks(stores.mysql, marks);
         stores.on_hold = position.unsettled.has_value();
         recovery_hold = stores.on_hold || !whole() ? 1 : 0;
-        if (!whole()) return false;
+        if (!whole() || !as_known()) return false;
         own_mark(position.latest);
         return work(position.latest);
     });
+    if (!position.being_restored && !as_known()) {
+        check_installation(stores);
+        throw std::runtime_error{"the database's identity or time zone has just changed"};
+    }
     if (whole()) return;
     if (position.being_restored)
         throw WentBack{

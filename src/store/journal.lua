@@ -8,10 +8,8 @@ local BYTES_OF_REDIS = 100  -- What a member of a sorted set costs beside its te
 
 local known_database, known_number, bytes, known_order =
     unpack(redis.call('HMGET', head, 'database', 'number', 'bytes', 'newest_order'))
-if known_database ~= database then
-    redis.call('UNLINK', head, entries)
-    known_number, bytes, known_order = -1, 0, false
-end
+if (known_database or database) ~= database then return redis.error_reply('ERR this Redis is of another installation') end
+known_number, bytes = known_number or -1, bytes or 0
 
 for at = 7, #ARGV, 2 do
     bytes = bytes + redis.call('ZADD', entries, ARGV[at], ARGV[at + 1]) * (#ARGV[at + 1] + BYTES_OF_REDIS)

@@ -1,6 +1,7 @@
 -- name: compare_marks
 SELECT c.identity, c.number, c.token, f.step, f.last_sequence, f.line_sequence, f.last_sale,
-       c.number <> f.change_number, (SELECT MIN(state) FROM seckill_loss WHERE state < 2), ?, ?
+       c.number <> f.change_number, (SELECT MIN(state) FROM seckill_loss WHERE state < 2),
+       (SELECT time_zone FROM seckill_installation), ?, ?
 FROM seckill_feed f, zz_seckill_change c WHERE c.number = (SELECT MAX(number) FROM zz_seckill_change);
 
 -- name: lacks_change

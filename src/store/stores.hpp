@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/reloadable.hpp"
 #include "store/mysql/connection.hpp"
 #include "store/rabbitmq/queues.hpp"
 #include "store/redis/connection.hpp"
@@ -23,11 +24,23 @@ struct Policy {
     std::chrono::milliseconds notice{};
 };
 
+/// What a process has found out about its installation; see store/installation.hpp.
+struct Installation {
+    /// 0 until MySQL has told it.
+    std::int64_t identity = 0;
+    /// Redis has been found to have the same.
+    bool paired = false;
+    /// As MySQL names it.
+    std::string time_zone;
+};
+
 struct StoreOptions {
     RedisOptions redis;
     MySqlOptions mysql;
     rabbitmq::Options rabbitmq;
     Policy policy;
+    /// All `Stores` that are made from these options share it.
+    Published<Installation> installation;
 };
 
 /// One thread's way to the three servers; each connects when it is first used.
@@ -36,11 +49,15 @@ struct StoreOptions {
 /// for bad input, and throw anything else when a server fails.
 struct Stores {
     explicit Stores(const StoreOptions& options)
-        : redis{options.redis}, mysql{options.mysql}, queues{options.rabbitmq}, policy{options.policy} {}
+        : redis{options.redis},
+          mysql{options.mysql},
+          queues{options.rabbitmq},
+          policy{options.policy},
+          installation{options.installation} {}
 
-    /// As `MySql::transact`, but it first makes sure that MySQL has not gone back, or throws `WentBack`. What
-    /// `work` noted in `mysql.changes()` is committed with it, and is in Redis's journal on return if Redis
-    /// answers.
+    /// As `MySql::transact`, but it first makes sure that the stores belong together and that MySQL has not
+    /// gone back, or throws `ForeignStores` or `WentBack`. What `work` noted in `mysql.changes()` is
+    /// committed with it, and is in Redis's journal on return if Redis answers.
     void transact(const std::function<bool()>& work);
 
     /// As `transact`, for work that returns an `Answer`: a denial is rolled back.
@@ -63,6 +80,7 @@ struct Stores {
     MySql mysql;
     rabbitmq::Queues queues;
     Policy policy;
+    Published<Installation> installation;
     std::function<bool()> unwanted;
     /// As of the last transaction: MySQL lost changes that could not be brought back, and nobody has accepted
     /// that.

@@ -23,7 +23,8 @@ def second_of(order_id):
 
 
 def serial_of(order_id):
-    return int(order_id) % 2**32
+    """Without the bit that marks it as ours."""
+    return int(order_id) % 2**32 - 2**31
 
 
 def counter_of(order_id, pattern="inc:order:%Y:%m:%d"):

@@ -11,6 +11,8 @@ from harness import MariaDb, Redis, eventually, free_port
 from harness.redis_groups import ask, await_replica
 from harness.sharding import ShardingProxy
 
+PAIRING = "seckill:{journal}:head"  # `migrate` has left it.
+
 
 def problems(shop):
     """{"redis eviction": finding, ...}"""
@@ -59,7 +61,7 @@ def test_sound_servers_pass_every_check(idle_shop):
         "write",
     }
     assert expected <= {row["check"] for row in rows}
-    assert idle_shop.redis.keys() == []
+    assert idle_shop.redis.keys() == [PAIRING]
     assert idle_shop.scalar("SELECT COUNT(*) FROM seckill_request") == 0
 
 
@@ -133,7 +135,7 @@ def test_a_redis_user_who_may_not_run_a_script_or_one_of_its_commands_or_wait(id
     ]:
         ask(master, "ACL", "SETUSER", "shop", "on", ">secret", "~*", "+@all", f"-{denied}")
         assert denied in assert_only_problem(idle_shop, f"redis {check}", promise=4, change=change).lower()
-        assert idle_shop.redis.keys() == []
+        assert idle_shop.redis.keys() == [PAIRING]
 
 
 def test_a_replica_that_confirms_nothing_is_found_without_info(idle_shop):

@@ -6,30 +6,10 @@ import shlex
 import pytest
 
 from harness import eventually
-from harness.planting import WITHOUT_KEEPER, at_once, make_due, order_id, sell_in_redis, settled, transaction
+from harness.hmdp_steps import buy_at_hmdp, insert_order, let_the_keeper_search, win_at_hmdp
+from harness.planting import WITHOUT_KEEPER, at_once, make_due, settled, transaction
 
 pytestmark = pytest.mark.settings(shop={"shared": True}, keeper={"overdue": "300ms"})
-
-
-def win_at_hmdp(sale, buyer):
-    """What its script does."""
-    stock, _ = sale.shop.redis.pipeline().decr(sale.key("stock")).sadd(sale.key("order"), buyer).execute()
-    assert stock >= 0
-
-
-def buy_at_hmdp(sale, buyers):
-    """What its script and then its consumer do."""
-    for buyer in buyers:
-        win_at_hmdp(sale, buyer)
-        take = "UPDATE tb_seckill_voucher SET stock = stock - 1 WHERE voucher_id = %s AND stock > 0"
-        with transaction(sale.shop, take, sale.id) as cursor:
-            assert cursor.rowcount == 1
-            insert_order(cursor, sale, buyer)
-
-
-def insert_order(cursor, sale, buyer):
-    insert = "INSERT INTO tb_voucher_order (id, user_id, voucher_id) VALUES (%s, %s, %s)"
-    cursor.execute(insert, (order_id(sale.id * 1000 + buyer), buyer, sale.id))
 
 
 def set_mysql_stock(sale, stock):
@@ -38,14 +18,6 @@ def set_mysql_stock(sale, stock):
 
 def set_redis_stock(sale, stock):
     sale.shop.redis.set(sale.key("stock"), stock)
-
-
-def let_the_keeper_search(shop):
-    """Returns once the keeper has had time to find any sale overdue, and has acted on one, twice."""
-    witness = shop.sale()
-    for buyer in (1, 2):
-        sell_in_redis(witness, buyer, order_id(witness.id * 1000 + buyer))
-        witness.wait_for_rows(buyer)
 
 
 def kinds(sale):

@@ -3,7 +3,7 @@
 import pytest
 
 from harness import eventually
-from harness.planting import message, order_id
+from harness.planting import at_once, message, order_id
 
 PARKED = "seckill.parked"
 
@@ -57,3 +57,24 @@ def test_a_flood_of_bad_messages_does_not_flood_the_log(shop):
             channel.basic_publish("", shop.queue, b"not json")
     eventually(lambda: shop.queue_depth(PARKED) == 300, 60)
     assert 10 <= shop.server.log.count("event=message_parked") <= 70
+
+
+def test_operators_who_look_at_once_each_see_every_message(shop):
+    with shop.channel() as channel:
+        for number in range(200):
+            channel.basic_publish("", shop.queue, f"secret {number}")
+    eventually(lambda: shop.queue_depth(PARKED) == 200, 60)
+
+    def by_command():
+        return shop.run("parked", "list", "--json").ok().json
+
+    def by_route():
+        return shop.admin.get("/admin/parked?limit=1000").ok()
+
+    assert [len(seen) for seen in at_once(by_command, by_command, by_route, by_route)] == [200] * 4
+
+
+def test_the_log_does_not_quote_a_parked_message(shop):
+    shop.publish(b'{"version": 9, "subject": "ann@example.com"}')
+    shop.server.wait_for_log("event=message_parked")
+    assert "ann@example.com" not in shop.server.log

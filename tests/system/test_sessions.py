@@ -130,7 +130,7 @@ def test_a_logout_takes_effect_at_once(shop, ask):
     assert ask(purchase(sale, 1)) == {"http_401"}
 
 
-@pytest.mark.parametrize("written", ["007", "0", str(2**62 - 1), str(2**63 - 1)])
+@pytest.mark.parametrize("written", ["007", "0", str(8 * 10**15), str(2**62 - 1), str(2**63 - 1)])
 def test_a_buyer_is_the_same_however_the_session_is_read(shop, ask, written):
     sale = shop.sale()
     shop.redis.hset(key_of(shop.token("odd")), "id", written)

@@ -141,8 +141,7 @@ def test_a_user_with_the_number_of_a_test_login_is_another_buyer(shop):
     digits = str(user_id_of(shop, tester))
     of_tester = buy(shop, sale, tester).json["orderId"]
 
-    tokens = [own_token(digits), KEY.token(digits), session_by_api(shop, id=digits)]
-    (of_user,) = {buy(shop, sale, token).json["orderId"] for token in tokens}
+    (of_user,) = {buy(shop, sale, token).json["orderId"] for token in logins_of(shop, digits)}
     assert of_user != of_tester
 
 

@@ -1,9 +1,8 @@
-"""Today's program takes over what an earlier release left behind, and sells beside it meanwhile."""
+"""Today's program takes over what an earlier release left behind."""
 
 import contextlib
 import re
 import signal
-import time
 from types import SimpleNamespace
 
 import pytest
@@ -27,7 +26,7 @@ RESTOCKED_TOTAL = 7_654_321  # Digits that the proxy meets in nothing but the re
 
 def leave_stored_orders(shop, left):
     """An order in each state that has a row."""
-    left.sale = sale = shop.sale(stock=10, pay_within=3600)
+    left.sale = sale = shop.sale(stock=10, pay_within=3600, sku="OLD")
     states = ["unpaid", "paid", "redeemed", "cancelled", "expired", "refunding", "refunded"]
     left.orders = {state: sale.buy_when_available(buyer).stored() for buyer, state in enumerate(states, 1)}
     for state in ("paid", "redeemed", "refunding", "refunded"):
@@ -205,6 +204,12 @@ def test_the_orders_go_on_from_where_they_were(left):
     assert holders(sale) == sale.live_orders()
 
 
+def test_the_orders_keep_their_sku_through_an_edit(left):
+    path = f"/admin/orders/{left.orders['redeemed'].id}"
+    left.shop.admin.patch(f"/admin/sales/{left.sale.id}", {"sku": "NEW"}).ok()
+    assert left.shop.admin.get(path).ok().get("sku") == left.views[path].get("sku")
+
+
 def test_the_wins_in_the_queue_and_in_the_outbox_become_rows(left):
     rows = left.busy.wait_for_rows(35)
     assert left.busy.live_orders() == left.in_queue | left.in_outbox
@@ -260,67 +265,17 @@ def test_the_held_lock_is_respected_and_its_fence_goes_on(left):
     assert take("10s").ok().stdout == f"{left.fence + 1}\n"
 
 
-# Both at once
-
-
-def assert_both_sell_out(sale, crowd, old, new, release):
-    """`old` and `new` are gateways of the sale. Each honours the other's orders."""
-    wins = crowd.wait().wins
-    total = figures(sale)["total"]
-    assert len(wins) == len(set(wins.values())) == total
-    assert len(sale.wait_for_rows(total)) == total
-    assert sale.live_orders() == wins
-
-    for latecomer, (seller, other) in enumerate([(old, new), (new, old)], 100_000):
-        won = [answer for answer in crowd.answers if (answer.code, answer.port) == ("won", seller.port)]
-        assert won, f"{seller.command[0]} sold nothing"
-        order = sale.buy(won[0].buyer, other)
-        assert (order.code, order.id) == ("duplicate", won[0].order_id)
-        assert order.cancel(other).ok()["payValue"] == 8000
-        resold = sale.buy_when_available(latecomer, seller).stored()
-        assert resold.pay(via=other).state == resold.get(seller).state == "paid"
-
-    assert settled(sale)["stock"] == sale.mysql_stock == 0
-    assert {row["pay_value"] for row in sale.rows()} == {8000}
-    for binary in (release.binary, BINARY):
-        assert (audit := sale.audit(binary)).balanced, audit
-    assert sale.shop.queue_depth(PARKED) == 0
-    assert [server.log_path for server in sale.shop.servers if "rebuild_started" in server.log] == []
-
-
-def test_a_sale_goes_on_through_a_rolling_upgrade(make_shop, release):
-    shop = make_shop(binary=release.binary, keeper={"lease": "1s"})
-    old = shop.serve("gateway,relay")
-    old_writer = shop.serve("writer,keeper")
-    await_log(old_writer, "keeper_leading")
-    sale = shop.sale(stock=20_000, pay_within=3600)
-    early = sale.crowd(range(1, 20_001), [old], rate=50)
-    sale.wait_for_rows(10)
+def test_a_reader_is_told_of_events_that_the_release_pruned(make_shop, release):
+    shop = make_shop(binary=release.binary)
+    server = shop.serve()
+    order = shop.sale().buy_when_available(1).stored()
+    order.pay().ok()
+    order.redeem().ok()
+    assert server.stop() == 0
+    shop.sql("DELETE FROM seckill_event WHERE last_sequence < 3")
 
     shop.run("migrate", binary=BINARY).ok()
-    early.wait_for("won", 10, after=time.monotonic())
-    sale.wait_for_rows(len(early.wins))
-    new = shop.serve("gateway,writer,keeper", binary=BINARY)
-    assert old_writer.stop() == 0
-    await_log(new, "keeper_leading")
-    assert early.settle().codes["won"] == len(early.wins)
+    shop.serve(binary=BINARY)
 
-    # The release's relay now feeds today's writer. The early winners ask again, at either gateway.
-    sale.restock(len(early.wins) + 300 - 20_000).ok()
-    crowd = sale.crowd([*early.wins, *range(30_001, 30_501)], [old, new], connections=32)
-    assert early.wins.items() <= crowd.wait().wins.items()
-    assert_both_sell_out(sale, crowd, old, new, release)
-
-
-def test_the_release_starts_on_todays_schema_and_stores_a_sale_of_todays(idle_shop, release):
-    shop = idle_shop
-    new = shop.serve("gateway,relay")
-    old = shop.serve("gateway,writer,keeper", binary=release.binary)
-    sale = shop.sale(stock=300, pay_within=3600)
-
-    assert_both_sell_out(sale, sale.crowd(range(1, 501), [old, new], connections=32), old, new, release)
-
-    # Its keeper expires an order of today's gateway, in a sale that it created itself.
-    its_own = Sale(shop, old.admin.post("/voucher/seckill", shop.voucher(stock=1, pay_within=1)).ok())
-    its_own.buy_when_available(1, new).wait_for("expired")
-    assert settled(its_own)["stock"] == 1
+    assert shop.admin.get("/admin/events?after=1").code == "cursor_expired"
+    assert [event["state"] for event in shop.admin.get("/admin/events?after=2").ok()] == ["redeemed"]

@@ -7,7 +7,7 @@ import pytest
 
 from harness import BINARY, ROOT, Redis, free_port
 from harness.installing import build_consumer, compiler_of_the_build, install_libraries, run
-from harness.releases import BuildError, Release
+from harness.releases import RELEASES, BuildError, Release
 from harness.surface import api_of, command_line_of, documented_settings
 
 # The first test that needs a release may have to build it.
@@ -39,7 +39,7 @@ def test_every_setting_is_still_accepted_from_a_file_and_from_the_environment(re
         "SECKILL_SHOP_LANGUAGE": "en",
         "SECKILL_SHOP_ID_COUNTER_DATE": "yyyyMMdd",
         "SECKILL_LOG_FORMAT": "json",
-        "SECKILL_ADMIN_TOKENS": '[{name = "till", token = "another-16-characters", '
+        "SECKILL_ADMIN_TOKENS": '[{name = "till", token = "the-token-of-our-till", '
         'scopes = ["read", "orders", "sales", "sessions"]}]',
     }
     shop.configure(**settings)
@@ -86,7 +86,8 @@ def test_the_comparison_of_descriptions_allows_additions_and_names_each_break(re
 
 
 @pytest.mark.parametrize("libraries", ["today's", pytest.param("its own", marks=pytest.mark.long)])
-def test_a_program_written_for_the_released_headers_builds_and_runs(release, libraries, tmp_path):
+def test_a_program_written_for_the_released_headers_builds_and_runs(libraries, tmp_path):
+    release = RELEASES[0].build()
     prefix = install_libraries(tmp_path / "prefix") if libraries == "today's" else release.prefix
     program = build_consumer(
         tmp_path,

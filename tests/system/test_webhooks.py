@@ -1,77 +1,26 @@
 """The notifier tells the shop's endpoints of every event, by Standard Webhooks."""
 
-import base64
-import json
 import random
 import time
 
 import pytest
-from standardwebhooks import Webhook, WebhookVerificationError
+from standardwebhooks import WebhookVerificationError
 
 from harness import eventually
 from harness.certificates import Authority
 from harness.reloading import reload
-from harness.website import Website
-
-SECRET, NEXT_SECRET = ("whsec_" + base64.b64encode(bytes([byte]) * 32).decode() for byte in (251, 255))
-ACCEPTED = 200, {}, b""
+from harness.webhooks import (
+    ACCEPTED,
+    NEXT_SECRET,
+    SECRET,
+    Endpoint,
+    status,
+    variable,
+    verified,
+    wait_for_status,
+)
 
 pytestmark = pytest.mark.settings(keeper={"lease": "600ms"})
-
-
-class Endpoint(Website):
-    """Replies with `reply(visit)`. `accepted` has the deliveries to which that was a success."""
-
-    def __init__(self, name="shop", tls=None, **settings):
-        self.accepted = []
-        self.reply = lambda _: ACCEPTED
-        super().__init__(self._receive, tls)
-        self.settings = {"name": name, "url": f"{self.url}/hook?key=hunter2", "secret": SECRET} | settings
-
-    def _receive(self, visit):
-        reply = self.reply(visit)
-        if reply and reply[0] < 300:
-            self.accepted.append(visit)
-        return reply
-
-    @property
-    def events(self):
-        """As a receiver sees them that checks each signature, and drops a delivery whose id it knows."""
-        deliveries = {visit.headers["webhook-id"]: visit for visit in self.accepted[:]}.values()
-        return [event for visit in deliveries for event in verified(visit)["data"]]
-
-    @property
-    def sequences(self):
-        return [event["sequence"] for event in self.events]
-
-    def wait_for(self, sequence):
-        eventually(lambda: sequence in self.sequences, 60, what=f"event {sequence}")
-
-
-def verified(visit, secret=SECRET):
-    return Webhook(secret).verify(visit.body, visit.headers)
-
-
-def variable(*endpoints):
-    """The webhooks as an environment variable, for `serve` and for commands."""
-    tables = [
-        ", ".join(f"{key} = {json.dumps(value)}" for key, value in each.settings.items())
-        for each in endpoints
-    ]
-    return {"SECKILL_WEBHOOKS": "[" + ", ".join(f"{{{table}}}" for table in tables) + "]"}
-
-
-def status(shop, name="shop"):
-    return {each["name"]: each for each in shop.admin.get("/admin/webhooks").ok()}.get(name, {})
-
-
-def wait_for_status(shop, name="shop", **wanted):
-    def reached():
-        found = status(shop, name)
-        assert found.items() >= wanted.items(), found
-        return found
-
-    return eventually(reached)
 
 
 def sell(shop, count):

@@ -42,6 +42,8 @@ Reply search_orders(const Call& call, Stores& stores) {
     filter.id = query.id<OrderId>("orderId");
     filter.sale = query.id<SaleId>("voucherId");
     filter.buyer = query.id<BuyerId>("userId");
+    if (filter.buyer && trim(query.text("userId", 64).value()) != subject_of(*filter.buyer, {}))
+        throw Invalid{"userId", "must be plain digits; find a user like 007 by subject"};
     filter.payment_id = query.text("paymentId", longest_payment_id);
     filter.sku = query.text("sku", 128);
     filter.from = query.time("from", call.zone());
@@ -83,18 +85,21 @@ Task<http::Response> change(const Call& call) {
 
 Reply list_events(const Call& call, Stores& stores) {
     const auto& query = call.query();
-    const auto after = query.integer("after", 0).value_or(0);
-    const auto feed = query.text("feed", 1000).value_or("orders");
-    if (feed != "orders" && feed != "line") throw Invalid{"feed", "must be orders or line"};
+    const auto cursor = query.integer("after", 0);
+    const auto feed_name = query.text("feed", 1000).value_or("orders");
+    if (feed_name != "orders" && feed_name != "line") throw Invalid{"feed", "must be orders or line"};
+    const auto feed = feed_name == "line" ? Feed::line : Feed::orders;
+    const auto after = cursor ? *cursor : orders::last_pruned(stores.mysql, feed);
     auto events =
-        feed == "line"
+        feed == Feed::line
             ? to_json_list(orders::read_line_events(stores.mysql, after, page_limit(query)), call.zone())
             : to_json_list(orders::read_events(stores.mysql, after, page_limit(query)), call.zone());
     require_whole(stores);  // After the reading, so that this process knows of every number that it shows.
-    if (const auto last =
-            events.empty() ? orders::last_sequence(stores.mysql, feed == "line" ? Feed::line : Feed::orders)
-                           : after;
-        after > last) {
+    if (const auto pruned = cursor ? orders::last_pruned(stores.mysql, feed) : 0; after < pruned) {
+        return failure(409, "cursor_expired", "The events after that cursor are no longer kept",
+                       {{"oldestCursor", pruned}});
+    }
+    if (const auto last = events.empty() ? orders::last_sequence(stores.mysql, feed) : after; after > last) {
         return failure(
             409, "cursor_ahead",
             "The feed ends before that cursor: MySQL went back, or the cursor is of another database",

@@ -47,9 +47,17 @@ Task<http::Response> add_slash(const Call& call) {
     co_return {.status = 308, .headers = fmt::format("Location: {}/{}\r\n", path.substr(1), query)};
 }
 
+/// The demo's routes need no token, and a browser sends a simple POST for any page without asking first.
+std::optional<http::Response> refuse_other_origin(const Call& call) {
+    const std::string_view origin = call.request.origin;
+    if (origin.empty() || origin.ends_with("://" + call.request.host)) return std::nullopt;
+    return failure(403, "origin_not_allowed", "Only the demo's own pages may call its routes");
+}
+
 Reply create_demo_logins(const Call& call, Stores& stores) {
+    if (auto refusal = refuse_other_origin(call)) return std::move(*refusal);
     const purchase::TestLogins logins{required(call.body().integer("count", 1, 2000), "count"),
-                                      purchase::TestLogins::Purpose::testing};
+                                      purchase::TestLogins::Purpose::demo};
     logins.create(stores);
     boost::json::array tokens;
     for (std::int64_t index = 0; index < logins.count(); ++index) tokens.emplace_back(logins.token(index));
@@ -57,6 +65,7 @@ Reply create_demo_logins(const Call& call, Stores& stores) {
 }
 
 Reply open_demo_sale(const Call& call, Stores& stores) {
+    if (auto refusal = refuse_other_origin(call)) return std::move(*refusal);
     const auto& fields = call.body();
     DemoSale sale{.kind = parse_demo_kind(fields.filled_text("kind", 100))};
     sale.stock = fields.integer("stock", 1, 1000).value_or(sale.stock);
@@ -69,11 +78,15 @@ Reply open_demo_sale(const Call& call, Stores& stores) {
 
 Task<http::Response> pay_in_demo(const Call& call) {
     const auto id = call.id<OrderId>();
-    return change_order(call, {.order = id,
-                               .change = Change::pay,
-                               .actor = std::string{by_buyer},
-                               .buyer = call.buyer,
-                               .payment = {.id = fmt::format("demo-{}", id)}});
+    if (auto refusal = refuse_other_origin(call)) co_return std::move(*refusal);
+    // A buyer reaches only their own orders, and this kind of buyer has none in a real sale.
+    if (!is_rehearsal_buyer(call.buyer.id))
+        co_return reply_to_buyer(Denied{Denial::no_such_order}, call.context.site.language);
+    co_return co_await change_order(call, {.order = id,
+                                           .change = Change::pay,
+                                           .actor = std::string{by_buyer},
+                                           .buyer = call.buyer,
+                                           .payment = {.id = fmt::format("demo-{}", id)}});
 }
 
 }  // namespace

@@ -67,17 +67,17 @@ Reply run_doctor(const Call&, Stores& stores) {
 Reply show_parked(const Call& call, Stores& stores) {
     const auto limit = page_limit(call.query());
     boost::json::array list;
-    reconcile::for_parked(stores.queues.options(), [&](const reconcile::Parked& message) {
+    reconcile::for_parked(stores, [&](const reconcile::Parked& message) {
         stores.check_wanted();
         if (list.size() < limit) list.push_back(parked_json(message, 1000));
     });
     return success(std::move(list));
 }
 
-template <reconcile::Sifted (*Sift)(const rabbitmq::Options&)>
+template <reconcile::Sifted (*Sift)(Stores&, reconcile::From)>
 Reply sift_parked(const Call&, Stores& stores) {
     stores.may_have_changed = true;
-    const auto [taken, left] = Sift(stores.queues.options());
+    const auto [taken, left] = Sift(stores, {});
     return success({{"taken", taken}, {"left", left}});
 }
 

@@ -31,8 +31,9 @@ struct MySqlOptions {
     std::chrono::seconds lock_wait{5};
     /// How often a transaction that met another is run.
     int tries = 3;
-    /// Whether new sales keep their windows as the wall clock of `zone` shows them, as hmdp does.
-    bool wall_clock = false;
+    /// `shop.time_zone`, which may be empty.
+    std::string zone_setting;
+    /// That zone or the machine's, until store/installation.hpp has changed it to the installation's.
     Zone zone;
 };
 
@@ -96,6 +97,8 @@ public:
     /// Ends the work of `transact`. The server runs `last` and commits without waiting for this process, so
     /// the locks that `last` takes are safe from a process that freezes.
     void commit_after(Sql last, const std::function<void(Row)>& visit);
+
+    [[nodiscard]] bool in_transaction() const { return in_transaction_; }
 
     /// Emptied at the start of each transaction.
     [[nodiscard]] Changes& changes() { return changes_; }

@@ -26,13 +26,12 @@ const TableNames& names_of(Table table) {
 }
 
 /// The columns that `read_terms` reads. A sale that is not adopted yet keeps its window as a new one would.
-Sql columns_of_terms(MySql& mysql, bool only_voucher) {
+Sql columns_of_terms(bool only_voucher) {
     Sql columns;
     for (const auto& field : sale_fields()) {
         if (only_voucher && field.table != Table::voucher) continue;
         Sql column{fmt::format("{}.{}", names_of(field.table).alias, field.column)};
-        if (field.table == Table::hmdp_sale)
-            column = statement(sql::read_window, column, mysql.options().wall_clock);
+        if (field.table == Table::hmdp_sale) column = statement(sql::read_window, column);
         columns.text += ", " + column.text;
     }
     return columns;
@@ -79,7 +78,7 @@ bool read_unless_odd(const SaleId& id, const std::function<void()>& read) {
 
 std::vector<Voucher> select_vouchers(MySql& mysql, const Sql& which) {
     std::vector<Voucher> vouchers;
-    mysql.query(statement(sql::select_vouchers, columns_of_terms(mysql, true), which), [&](Row row) {
+    mysql.query(statement(sql::select_vouchers, columns_of_terms(true), which), [&](Row row) {
         Voucher voucher;
         const bool readable = read_unless_odd(voucher.id, [&] {
             row.read(voucher.id);
@@ -93,13 +92,13 @@ std::vector<Voucher> select_vouchers(MySql& mysql, const Sql& which) {
 std::vector<Sale> select_sales(MySql& mysql, const Sql& which) {
     const auto& options = mysql.options();
     std::vector<Sale> sales;
-    mysql.query(statement(sql::select_sales, columns_of_terms(mysql, false), which), [&](Row row) {
-        Sale sale{.wall_clock = options.wall_clock};
+    mysql.query(statement(sql::select_sales, columns_of_terms(false), which), [&](Row row) {
+        Sale sale;
         const bool readable = read_unless_odd(sale.id, [&] {
             row.read(sale.id, sale.stock, sale.total, sale.edit_number, sale.restock_number,
                      sale.target_total, sale.generation, sale.needs_rebuild, sale.retired,
                      sale.closed_by_hand, sale.adopted, sale.wall_clock, sale.ruled, sale.drawn,
-                     sale.line_changes);
+                     sale.line_changes, sale.sku_number, sale.rehearsal);
             read_terms(row, sale.terms, false);
         });
         if (!readable) return;
@@ -179,12 +178,22 @@ std::int64_t count_live(MySql& mysql, const Sale& sale) {
 }
 
 SaleId insert_voucher(MySql& mysql, const Terms& terms) {
-    mysql.execute(statement(sql::insert_voucher, all_assignments(mysql, {.terms = terms}, Table::voucher)));
+    const auto values = all_assignments(mysql, {.terms = terms}, Table::voucher);
+    const auto last_given = mysql.value(statement(sql::last_voucher_id)).value_or(0);
+    mysql.execute(statement(sql::insert_voucher, Sql{"NULL"}, values));
+    // After a restart MySQL 5.7 counts on from the highest row, and so would repeat the id of a deleted sale.
+    if (const auto id = mysql.insert_id(); id <= last_given) {
+        mysql.execute(statement(sql::delete_row, Sql{"tb_voucher"}, Sql{"id"}, id));
+        mysql.execute(statement(sql::insert_voucher, last_given + 1, values));
+    }
     return *mysql.changes().sales.insert(SaleId{mysql.insert_id()}).first;
 }
 
 void insert_sale(MySql& mysql, SaleId id, const Terms& terms, std::int64_t stock) {
-    Sale sale{.id = id, .terms = terms, .total = stock, .wall_clock = mysql.options().wall_clock};
+    Sale sale{.id = id,
+              .terms = terms,
+              .total = stock,
+              .wall_clock = mysql.value(statement(sql::keeps_wall_clock)) == 1};
     mysql.execute(statement(sql::insert_sale, id, stock, all_assignments(mysql, sale, Table::hmdp_sale)));
     adopt(mysql, sale);
     note_rules(mysql, sale);
@@ -209,7 +218,7 @@ void delete_sale_rows(MySql& mysql, SaleId id) {
     for (const auto table : {Table::own_sale, Table::hmdp_sale, Table::voucher})
         mysql.execute(statement(sql::delete_row, Sql{std::string{names_of(table).name}},
                                 Sql{std::string{names_of(table).key}}, id));
-    for (const auto* table : {"seckill_restock", "seckill_draw", "seckill_manifest"})
+    for (const auto* table : {"seckill_restock", "seckill_draw", "seckill_manifest", "seckill_former_sku"})
         mysql.execute(statement(sql::delete_row, Sql{table}, Sql{"voucher_id"}, id));
     mysql.changes().deleted_sales.insert(id);
 }
@@ -218,7 +227,7 @@ void update_sale(MySql& mysql, const Sale& sale) {
     mysql.changes().sales.insert(sale.id);
     mysql.execute(statement(sql::update_sale, sale.total, sale.target_total, sale.restock_number,
                             sale.edit_number, sale.generation, sale.needs_rebuild, sale.retired,
-                            sale.closed_by_hand, sale.drawn, sale.line_changes, sale.id));
+                            sale.closed_by_hand, sale.drawn, sale.line_changes, sale.sku_number, sale.id));
 }
 
 void update_terms(MySql& mysql, const Sale& sale, std::span<const Field* const> fields) {

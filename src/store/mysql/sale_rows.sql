@@ -2,7 +2,8 @@
 -- The arguments are the columns of the terms, and one of the conditions below.
 SELECT s.voucher_id, s.stock, COALESCE(x.total, s.stock), x.revision, x.version, x.target_total, x.generation,
        x.needs_rebuild, IF(x.ruled, x.retired_with_rules, x.retired), x.closed_by_hand, x.voucher_id IS NOT NULL,
-       x.wall_clock, x.ruled, x.drawn, x.line_changes ?
+       COALESCE(x.wall_clock, (SELECT wall_clock FROM seckill_installation)), x.ruled, x.drawn, x.line_changes,
+       x.sku_number, x.drill OR x.demo ?
 FROM tb_seckill_voucher s
 LEFT JOIN seckill_sale x ON x.voucher_id = s.voucher_id
 LEFT JOIN tb_voucher v ON v.id = s.voucher_id ?;
@@ -41,13 +42,19 @@ WHERE id IN (?) ORDER BY id;
 WHERE shop_id = ? AND status = 1 ORDER BY id DESC LIMIT 1000;
 
 -- name: read_window
-CONVERT_TZ(?, '+00:00', IF(COALESCE(x.wall_clock, ?), @@global.time_zone, '+00:00'));
+CONVERT_TZ(?, '+00:00', IF(COALESCE(x.wall_clock, (SELECT wall_clock FROM seckill_installation)), @@global.time_zone, '+00:00'));
 
 -- name: write_window
 CONVERT_TZ(?, @@global.time_zone, '+00:00');
 
+-- name: keeps_wall_clock
+SELECT wall_clock FROM seckill_installation;
+
+-- name: last_voucher_id
+SELECT last_sale FROM seckill_feed;
+
 -- name: insert_voucher
-INSERT INTO tb_voucher SET id = NULL ?;
+INSERT INTO tb_voucher SET id = ? ?;
 
 -- name: insert_sale
 INSERT INTO tb_seckill_voucher SET voucher_id = ?, stock = ? ?;
@@ -64,8 +71,9 @@ UPDATE ?1 SET ?2 = ?2 ?3 WHERE ?2 = ?4;
 -- name: update_sale
 UPDATE seckill_sale
 SET total = ?1, target_total = ?2, version = ?3, revision = ?4, generation = ?5, needs_rebuild = ?6,
-    retired = ?7 OR ruled, retired_with_rules = ?7 AND ruled, closed_by_hand = ?8, drawn = ?9, line_changes = ?10
-WHERE voucher_id = ?11;
+    retired = ?7 OR ruled, retired_with_rules = ?7 AND ruled, closed_by_hand = ?8, drawn = ?9, line_changes = ?10,
+    sku_number = ?11
+WHERE voucher_id = ?12;
 
 -- name: mark_ruled
 UPDATE seckill_sale SET ruled = TRUE, retired = TRUE WHERE voucher_id = ?;

@@ -228,12 +228,18 @@ std::optional<amqp_method_t> Channel::next_method(std::chrono::milliseconds wait
     return method;
 }
 
-std::string Channel::read_body() {
-    amqp_message_t message;
-    check(amqp_read_message(handle(), number, &message, 0));
-    auto body = to_text(message.body);
-    amqp_destroy_message(&message);
-    return body;
+Message Channel::read_message() {
+    amqp_message_t read;
+    check(amqp_read_message(handle(), number, &read, 0));
+    const bool names_sender = (read.properties._flags & AMQP_BASIC_APP_ID_FLAG) != 0;
+    Message message{.body = to_text(read.body),
+                    .sender = names_sender ? to_text(read.properties.app_id) : ""};
+    amqp_destroy_message(&read);
+    return message;
+}
+
+void Channel::hand_back(std::uint64_t tag) {
+    check(amqp_basic_reject(handle(), number, tag, /*requeue=*/1));
 }
 
 void Channel::acknowledge(std::uint64_t tag, bool and_all_before) {

@@ -20,6 +20,12 @@ struct QueueFacts {
     std::int64_t consumers = 0;
 };
 
+struct Message {
+    std::string body;
+    /// The installation that sent it. Empty for the Java app's, and for those that an earlier release queued.
+    std::string sender;
+};
+
 /// A connection with one channel, for one thread. Any failure closes it and throws `Error`.
 class Channel {
 public:
@@ -48,9 +54,11 @@ public:
     std::optional<QueueFacts> find(std::string_view queue);
     /// Valid until the next call of this function.
     std::optional<amqp_method_t> next_method(std::chrono::milliseconds wait);
-    /// The body that follows a delivery or a return.
-    std::string read_body();
+    /// What follows a delivery.
+    Message read_message();
     void acknowledge(std::uint64_t tag, bool and_all_before);
+    /// Puts a delivery back into its queue.
+    void hand_back(std::uint64_t tag);
 
     void check(int status);
     void check(const amqp_rpc_reply_t& reply);

@@ -34,7 +34,7 @@ bool Consumer::receive(std::chrono::milliseconds wait) {
     const auto method = channel_.next_method(wait);
     if (method && method->id == AMQP_BASIC_DELIVER_METHOD) {
         const auto tag = static_cast<amqp_basic_deliver_t*>(method->decoded)->delivery_tag;
-        arrived_.push_back({.tag = tag, .body = channel_.read_body()});
+        arrived_.push_back({.tag = tag, .message = channel_.read_message()});
     }
     return method.has_value();
 }

@@ -12,7 +12,7 @@ namespace seckill::rabbitmq {
 
 struct Delivery {
     std::uint64_t tag = 0;
-    std::string body;
+    Message message;
 };
 
 /// Takes messages from the orders' queue. After an `Error`, earlier deliveries are void and will come again.
@@ -24,6 +24,7 @@ public:
     /// Keeps the heartbeats going while deliveries are held.
     void keep_alive();
     void acknowledge(std::uint64_t tag, bool and_all_before) { channel_.acknowledge(tag, and_all_before); }
+    void hand_back(std::uint64_t tag) { channel_.hand_back(tag); }
 
 private:
     void subscribe();

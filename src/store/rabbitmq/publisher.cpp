@@ -14,14 +14,16 @@ void Publisher::keep_alive() {
     while (const auto method = channel_.next_method({})) hear(*method);
 }
 
-void Publisher::send(std::span<const std::string> bodies) {
+void Publisher::send(std::span<const std::string> bodies, std::string_view sender) {
     if (!channel_.is_open()) keep_alive();
+    constexpr std::size_t longest_short_string = 255;
     const amqp_basic_properties_t properties{
         ._flags = AMQP_BASIC_CONTENT_TYPE_FLAG | AMQP_BASIC_CONTENT_ENCODING_FLAG |
-                  AMQP_BASIC_DELIVERY_MODE_FLAG | AMQP_BASIC_PRIORITY_FLAG,
+                  AMQP_BASIC_DELIVERY_MODE_FLAG | AMQP_BASIC_PRIORITY_FLAG | AMQP_BASIC_APP_ID_FLAG,
         .content_type = to_bytes(route_.content_type),
         .content_encoding = to_bytes("UTF-8"),
-        .delivery_mode = AMQP_DELIVERY_PERSISTENT};
+        .delivery_mode = AMQP_DELIVERY_PERSISTENT,
+        .app_id = to_bytes(sender.substr(0, longest_short_string))};
     for (const auto& body : bodies) {
         channel_.check(amqp_basic_publish(channel_.handle(), Channel::number, to_bytes(route_.exchange),
                                           to_bytes(route_.routing_key), /*mandatory=*/1, /*immediate=*/0,

@@ -20,7 +20,8 @@ public:
     /// Connects if need be and keeps the heartbeats going. Call it at least every second or two.
     void keep_alive();
 
-    void send(std::span<const std::string> bodies);
+    /// `sender` names the installation that they belong to.
+    void send(std::span<const std::string> bodies, std::string_view sender);
 
     /// Whether everything sent is in the queue. Throws if a message was refused, returned or not confirmed in
     /// time. There is no timeout during an alarm: publishing again would only add to the broker's load.

@@ -1,4 +1,6 @@
 #include "store/rabbitmq/queues.hpp"
+#include "base/threads.hpp"
+#include "base/time.hpp"
 
 namespace seckill::rabbitmq {
 
@@ -29,7 +31,8 @@ std::optional<std::string> Queues::alarm() {
     return probe.alarm();
 }
 
-void Queues::sift_parked(const std::function<bool(const std::string&)>& take) {
+void Queues::sift_parked(const std::function<bool(const Message&)>& take) {
+    std::int64_t kept = 0;
     for (auto left = parked().messages; left > 0; --left) {
         amqp_maybe_release_buffers(channel_.handle());
         const auto got =
@@ -37,9 +40,16 @@ void Queues::sift_parked(const std::function<bool(const std::string&)>& take) {
         channel_.check(got);
         if (got.reply.id != AMQP_BASIC_GET_OK_METHOD) break;
         const auto tag = static_cast<amqp_basic_get_ok_t*>(got.reply.decoded)->delivery_tag;
-        if (take(channel_.read_body())) channel_.acknowledge(tag, /*and_all_before=*/false);
+        if (take(channel_.read_message())) {
+            channel_.acknowledge(tag, /*and_all_before=*/false);
+        } else {
+            ++kept;
+        }
     }
-    channel_.close();  // Gives the others back.
+    channel_.close();  // Gives the others back, which the broker does in its own time.
+    for (const auto until = Clock::now() + options().timeout;
+         parked().messages < kept && Clock::now() < until;)
+        sleep_unless_stopped({}, std::chrono::milliseconds{20});
 }
 
 }  // namespace seckill::rabbitmq

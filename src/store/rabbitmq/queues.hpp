@@ -25,8 +25,9 @@ public:
     /// nowhere.
     std::optional<std::string> alarm();
 
-    /// Shows each parked message to `take`, and removes those for which it returns true.
-    void sift_parked(const std::function<bool(const std::string& body)>& take);
+    /// Shows each parked message to `take`, and removes those for which it returns true. Nobody else
+    /// sees a message meanwhile, and this returns when the others are back in the queue.
+    void sift_parked(const std::function<bool(const Message&)>& take);
 
 private:
     QueueFacts facts(const Route& route);

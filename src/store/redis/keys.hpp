@@ -36,6 +36,9 @@ inline constexpr std::string_view active_sales_key = "seckill:active_sales";
 /// Relays of release 0.1.0 take turns through `seckill:relay`. They cannot carry every sale, so they hold up
 /// none of ours.
 inline constexpr std::string_view relay_turn_key = "seckill:relay_turn";
+/// Names the installation that this Redis belongs to, and MySQL's latest change.
+inline constexpr std::string_view journal_head = "seckill:{journal}:head";
+inline constexpr std::string_view journal_entries = "seckill:{journal}:entries";
 /// Carries the place of a sale whose outbox is no longer empty.
 inline constexpr std::string_view wins_channel = "seckill:wins";
 

@@ -47,9 +47,9 @@ void read_hash_value(const redis::Reply& reply, T& target) {
 
 /// The fields of the hash that `live_sale_in` reads, in its order.
 std::vector<std::string_view> inspected_fields() {
-    std::vector<std::string_view> names{"marked_at",    "unsaved_pause", "rules",     "extra",  "waiting",
-                                        "line_changes", "line_changed",  "drawn",     "shared", "total",
-                                        "revision",     "version",       "generation"};
+    std::vector<std::string_view> names{
+        "marked_at",  "unsaved_pause", "rules",  "extra", "waiting",  "line_changes", "line_changed", "drawn",
+        "sku_number", "rehearsal",     "shared", "total", "revision", "version",      "generation"};
     for (const auto* field : fields_in_redis()) names.push_back(field->in_redis);
     return names;
 }
@@ -60,7 +60,7 @@ LiveSale live_sale_in(const redis::Reply& reply) {
     const auto read = [&](auto&... targets) { (read_hash_value(*next++, targets), ...); };
     read(live.now, live.stock, live.holders, live.order_ids, live.outbox, live.line_is_due, live.closed,
          live.unsaved_pause, live.ruled, live.extra_units, live.waiting, live.line_changes, live.line_changed,
-         live.drawn);
+         live.drawn, live.sku_number, live.rehearsal);
     live.known = std::none_of(next, next + 5, std::mem_fn(&redis::Reply::is_nil));
     if (!live.known) return live;
     read(live.beside_hmdp, live.total, live.edit_number, live.restock_number, live.generation);
@@ -149,6 +149,8 @@ std::vector<Place> listed_sales(Redis& redis, std::optional<std::size_t> sample)
 std::vector<std::string> hash_of_terms(const Sale& sale) {
     std::vector<std::string> hash;
     if (sale.ruled) hash = {"rules", "1"};
+    if (sale.rehearsal) hash.insert(hash.end(), {"rehearsal", "1"});
+    if (sale.sku_number > 0) hash.insert(hash.end(), {"sku_number", std::to_string(sale.sku_number)});
     for (const auto* field : fields_in_redis()) {
         hash.emplace_back(field->in_redis);
         hash.push_back(field->visit([](const auto& value) { return to_hash_value(value); }, sale.terms));

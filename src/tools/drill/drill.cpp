@@ -28,7 +28,7 @@ public:
                  : settings.admin.listen.host.empty()
                      ? shop_
                      : parse_target(local_url(settings.admin.listen), "--admin-url")},
-          stores_{store_options(settings)},
+          stores_{settings},
           logins_{options.buyers, purchase::TestLogins::Purpose::drill},
           report_{.url = shop_.url(),
                   .buyers = options.buyers,
@@ -126,7 +126,7 @@ private:
     const Options& options_;
     Target shop_;
     Target admin_;
-    Stores stores_;
+    ReadyStores stores_;
     purchase::TestLogins logins_;
     Report report_;
 };
@@ -150,7 +150,7 @@ int rehearse(const Command& command, const Words& words) {
 
 int clean(const Command& command, const Words& words) {
     if (words.buyers || words.stock) throw UsageError{"--clean takes neither --buyers nor --stock"};
-    Stores stores{store_options(command.settings())};
+    ReadyStores stores{command.settings()};
     const auto sales = remove_drill_sales(stores);
     const auto logins = purchase::TestLogins::remove_all_of_drills(stores);
     if (words.json) {

@@ -32,9 +32,7 @@ SaleId create_drill_sale(Stores& stores, const Options& options, SaleKind kind) 
                 .max_quantity = options.max_quantity,
                 .wait_list = kind != SaleKind::race};
     if (kind == SaleKind::draw) terms.draw_time = now + std::chrono::hours{12};
-    const auto id = sales::create_voucher(stores, {terms, options.stock}).value();
-    stores.mysql.execute(statement(sql::mark_drill, id));
-    return id;
+    return sales::create_voucher(stores, {terms, options.stock, sales::Use::drill}).value();
 }
 
 void draw_now(Stores& stores, SaleId sale) {
@@ -46,7 +44,8 @@ void draw_now(Stores& stores, SaleId sale) {
 }
 
 std::int64_t remove_drill_sales(Stores& stores) {
-    const auto sales = stores.mysql.column<SaleId>(statement(sql::drill_sales));
+    const auto sales =
+        stores.mysql.column<SaleId>(statement(sql::drill_sales, first_test_buyer, last_test_buyer));
     for (const auto id : sales) {
         // The sale goes first, so that nothing is added to it, and the drill mark last, so that this can be
         // resumed.
@@ -55,7 +54,7 @@ std::int64_t remove_drill_sales(Stores& stores) {
         for (const auto* table :
              {"tb_seckill_voucher", "tb_voucher_order", "seckill_rejected_order", "seckill_payment",
               "seckill_release", "seckill_restock", "seckill_action", "seckill_line", "seckill_draw",
-              "seckill_manifest", "seckill_set_aside_order", "seckill_sale"}) {
+              "seckill_manifest", "seckill_set_aside_order", "seckill_former_sku", "seckill_sale"}) {
             while (stores.mysql.execute(statement(sql::delete_rows_of_sale, Sql{table}, id)) > 0) {
             }
         }

@@ -10,6 +10,7 @@
 #include "cli/service.hpp"
 #include "cli/words.hpp"
 #include "purchase/test_logins.hpp"
+#include "store/installation.hpp"
 #include "tools/up/network.hpp"
 #include "tools/up/servers.hpp"
 
@@ -53,6 +54,12 @@ void check_free(const Settings::Endpoint& listener, std::string_view remedy) {
     }
 }
 
+/// The folder may have been moved, or its machine renamed, but its servers always belong together.
+void adopt_own_servers(const Settings& settings) {
+    Stores stores{store_options(settings)};
+    pair_stores(stores, {});
+}
+
 struct Demo {
     SaleId race{};
     SaleId wait_list{};
@@ -63,7 +70,7 @@ struct Demo {
 /// Makes an open sale of each kind, and a buyer who has bought nothing.
 Demo make_demo(const Settings& settings) {
     ReadyStores stores{settings};
-    const purchase::TestLogins login{1, purchase::TestLogins::Purpose::testing};
+    const purchase::TestLogins login{1, purchase::TestLogins::Purpose::demo};
     login.create(stores);
     return {.race = api::create_demo_sale(stores, {.kind = api::DemoKind::race, .stock = 600}),
             .wait_list = api::create_demo_sale(stores, {.kind = api::DemoKind::wait_list}),
@@ -121,6 +128,7 @@ void remember(const Workspace& workspace) {
     Supervisor supervisor;
     start_servers(installed, workspace, supervisor);
     migrate(settings);
+    adopt_own_servers(settings);
     remember(workspace);
 
     const Service service{settings, {.demo = options.demo}};

@@ -19,6 +19,10 @@ class Dump:
         """Loads it over the shop's database, table by table, whoever is connected."""
         self._run("mariadb", given=self.text)
 
+    def restore_into(self, shop):
+        """Makes another shop's database a copy."""
+        self._run("mariadb", given=self.text, shop=shop)
+
     def restore_up_to(self, statement):
         """Stops before the statement that begins so, and returns a function that loads the rest."""
         cut = self.text.index(statement.encode())
@@ -26,9 +30,10 @@ class Dump:
         self._run("mariadb", given=self.text[:cut])
         return lambda: self._run("mariadb", given=preamble + self.text[cut:])
 
-    def _run(self, name, *options, given=b""):
-        login = ["--no-defaults", f"--socket={self._shop.mariadb.socket}", "--user=root"]
-        command = [*DIES_WITH_US, program(name), *login, *options, self._shop.database]
+    def _run(self, name, *options, given=b"", shop=None):
+        shop = shop or self._shop
+        login = ["--no-defaults", f"--socket={shop.mariadb.socket}", "--user=root"]
+        command = [*DIES_WITH_US, program(name), *login, *options, shop.database]
         done = subprocess.run(command, input=given, capture_output=True, timeout=120)
         assert done.returncode == 0, done.stderr.decode()
         return done.stdout

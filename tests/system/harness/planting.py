@@ -13,7 +13,7 @@ WITHOUT_KEEPER = "gateway,relay,writer"
 
 def order_id(serial, age=0):
     """An id from `age` seconds ago, with a serial that the day's counter is far from."""
-    return (int(time.time() - age) - 1_640_995_200) << 32 | 2**31 + serial
+    return (int(time.time() - age) - 1_640_995_200) << 32 | 2**30 + serial
 
 
 def message(sale, generation, orders):

@@ -77,9 +77,10 @@ def _run(*words):
         raise BuildError(f"{' '.join(map(str, words))} failed:\n{done.stdout[-4000:]}{done.stderr[-4000:]}")
 
 
-# Oldest first. Today's program must upgrade from each, and run beside it.
+# Oldest first. Today's program must open what each has stored.
 RELEASES = [
     Release("0.1.0", "8a02e18a064b09d24dd43b9b315ba6e131367f41"),
+    Release("0.2.0", "3a1c30a5050c0bb515bc49b16a84435d74d497ef"),
 ]
 
 if __name__ == "__main__":

@@ -1,0 +1,75 @@
+#include "hmdp/wins.hpp"
+
+#include <set>
+
+#include <fmt/core.h>
+
+#include "base/log.hpp"
+#include "hmdp/queue.hpp"
+#include "hmdp_lua.hpp"
+#include "hmdp_sql.hpp"
+#include "store/redis/holders.hpp"
+
+namespace seckill::hmdp {
+namespace {
+
+constexpr std::string_view unannounced_key = "seckill:sold_by_hmdp";
+constexpr std::string_view order_stream = "stream.orders";
+
+}  // namespace
+
+bool has_sold_unannounced(const LiveSale& live) {
+    return live.loaded() && !live.beside_hmdp && live.holders > live.order_ids &&
+           live.holders + live.extra_units + *live.stock == live.total;
+}
+
+void note_unannounced_sale(Redis& redis, SaleId sale) {
+    constexpr std::chrono::seconds remembered = std::chrono::hours{1};
+    log::warn("sold_by_hmdp",
+              {{"sale", sale}, {"change", "set shop.shared = true, or send it no purchases"}});
+    redis.run("SET", unannounced_key, sale, "EX", remembered.count());
+}
+
+std::optional<SaleId> noted_unannounced_sale(Redis& redis) {
+    const auto sale = redis.run("GET", unannounced_key);
+    return sale.is_nil() ? std::nullopt : parse_id<SaleId>(sale.text());
+}
+
+std::vector<BuyerId> unstored_winners(Stores& stores, Place sale) {
+    std::set<BuyerId> winners;
+    scan_holders(stores.redis, sale, [&](std::span<const BuyerId> buyers) {
+        stores.check_wanted();
+        const auto held = holdings(stores.redis, sale, buyers);
+        std::set<BuyerId> without_id;
+        for (std::size_t at = 0; at < buyers.size(); ++at) {
+            if (held[at].holder && !held[at].order) without_id.insert(buyers[at]);
+        }
+        if (without_id.empty()) return;
+        for (const auto stored :
+             stores.mysql.column<BuyerId>(statement(sql::buyers_with_rows, sale.sale, without_id)))
+            without_id.erase(stored);
+        winners.merge(without_id);
+    });
+    return {winners.begin(), winners.end()};
+}
+
+std::optional<std::string> why_wins_may_arrive(Stores& stores) try {
+    // The fork with the queues QA and QD also writes to the stream, and never reads it.
+    bool stream_is_read = true;
+    for (const std::string_view name :
+         {queue_format.route.queue, std::string_view{"QA"}, std::string_view{"QD"}}) {
+        const auto queue = stores.queues.find(name);
+        if (queue && queue->messages > 0)
+            return fmt::format("the queue {} holds {} messages", name, queue->messages);
+        stream_is_read = stream_is_read && !(queue && name == "QA");
+    }
+    static const redis::Script script{lua::stream_backlog_lua};
+    if (stream_is_read && stores.redis.call(script, {std::string{order_stream}}).integer() == 1)
+        return fmt::format("the Redis stream {} has entries that its consumer has not acknowledged",
+                           order_stream);
+    return std::nullopt;
+} catch (const std::exception& error) {
+    return fmt::format("its queues cannot be seen: {}", error.what());
+}
+
+}  // namespace seckill::hmdp

@@ -1,0 +1,37 @@
+#include "orders/outages.hpp"
+
+#include "base/log.hpp"
+#include "orders_sql.hpp"
+
+namespace seckill::orders {
+
+void record_open(Stores& stores, bool after_failure) {
+    constexpr auto longest_usual_gap = 4 * open_record_period;
+    stores.transact([&] {
+        Outage gap;
+        stores.mysql.query(statement(sql::lock_open_until), [&](Row row) { row.read(gap.began, gap.ended); });
+        const auto length = gap.ended - gap.began;
+        if (length < open_record_period / 2) return false;  // Another gateway has just done it.
+        if (after_failure || length > longest_usual_gap) {
+            stores.mysql.execute(statement(sql::insert_outage, gap.began, gap.ended));
+            log::info("deadlines_extended", {{"milliseconds", length.count()}});
+        }
+        stores.mysql.execute(statement(sql::set_open_until, gap.ended));
+        return true;
+    });
+}
+
+std::vector<Outage> outages_after(MySql& mysql, Instant time) {
+    std::vector<Outage> outages;
+    mysql.query(statement(sql::outages_after, time), [&](Row row) {
+        auto& [began, ended] = outages.emplace_back();
+        row.read(began, ended);
+    });
+    return outages;
+}
+
+void prune_outages(MySql& mysql) {
+    mysql.execute(statement(sql::delete_old_outages));
+}
+
+}  // namespace seckill::orders

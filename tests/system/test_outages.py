@@ -1,0 +1,75 @@
+"""Time in which no payment could be taken does not count against a buyer."""
+
+import contextlib
+import time
+from datetime import datetime
+
+import pytest
+
+from harness import eventually
+from harness.planting import settled
+
+
+@contextlib.contextmanager
+def mysql_cut_off(_, link):
+    link.cut(refuse=True)
+    yield
+    link.restore()
+
+
+@contextlib.contextmanager
+def everything_stopped(shop, _):
+    with shop.servers[0].down(), shop.servers[1].down():
+        yield
+
+
+@contextlib.contextmanager
+def gateway_stopped(shop, _):
+    with shop.server.down():
+        yield
+
+
+def pay_by(order):
+    return datetime.fromisoformat(eventually(lambda: order.get().ok())["payBy"]).timestamp()
+
+
+@pytest.mark.parametrize("outage", [mysql_cut_off, everything_stopped, gateway_stopped])
+def test_orders_that_fall_due_in_an_outage_can_still_be_paid_and_then_expire(idle_shop, outage):
+    shop = idle_shop
+    link = shop.proxy("mysql")
+    shop.serve("gateway,relay,writer")
+    keeper = shop.serve("keeper", keeper={"lease": "500ms"})
+    sale = shop.sale(stock=3, pay_within=3600)
+    paid, forgotten, witness = (sale.buy(buyer).stored() for buyer in (1, 2, 3))
+    shop.sql("UPDATE tb_voucher_order SET create_time = NOW() - INTERVAL 1 HOUR")
+
+    with outage(shop, link):
+        shop.sql("UPDATE tb_voucher_order SET pay_by = NOW(3) + INTERVAL 2 SECOND")
+        shop.sql("UPDATE tb_voucher_order SET pay_by = NOW(3) - INTERVAL 1 MINUTE WHERE id = %s", witness.id)
+        deadline = time.time() + 2
+        eventually(lambda: time.time() > deadline + 3)
+
+    # The keeper has dealt with the sale once the order that was due before the outage has expired.
+    witness.wait_for("expired")
+    assert eventually(lambda: (reply := paid.pay()).status != 503 and reply).state == "paid"
+    eventually(lambda: pay_by(forgotten) > deadline + 5)
+    forgotten.wait_for("expired")
+    assert settled(sale)["stock"] == 2
+    assert keeper.running
+
+
+def test_the_keepers_absence_gives_no_buyer_more_time(idle_shop):
+    shop = idle_shop
+    shop.serve("gateway,relay,writer")
+    order = shop.sale(pay_within=1).buy(1).stored()
+    deadline = pay_by(order)
+    eventually(lambda: time.time() > deadline + 3)
+
+    shop.serve("keeper")
+
+    order.wait_for("expired")
+    # A machine that stalls for seconds makes a true outage.
+    stalled = shop.scalar(
+        "SELECT COUNT(*) FROM seckill_outage WHERE UNIX_TIMESTAMP(ended) > %s", deadline - 1
+    )
+    assert pay_by(order) == deadline or stalled
