@@ -110,13 +110,16 @@ function actions.enter(i, entry, buyer, wish)
     return ENTERED, show(entry)
 end
 
+-- A hidden sale answers as one that does not exist: see hidden_sales.hpp.
+local without_entry = closed == DELISTED and holder_count + line_changes == 0 and DELISTED or NO_ENTRY
+
 function actions.look(_, entry)
-    if not entry then return NO_ENTRY end
+    if not entry then return without_entry end
     return ENTERED, show(entry)
 end
 
 function actions.leave(_, entry)
-    if not entry then return NO_ENTRY end
+    if not entry then return without_entry end
     if entry.state == WAITING and not has_ended then
         if not outbox_has_room() then return BUSY end
         end_entry(entry, takes_draw_entries and LEFT_BEFORE_DRAW or LEFT)

@@ -12,6 +12,7 @@
 #include "sales/upkeep.hpp"
 #include "sales_lua.hpp"
 #include "sales_sql.hpp"
+#include "store/mysql/sale_buyers.hpp"
 #include "store/mysql/sale_rows.hpp"
 #include "store/redis/active_sales.hpp"
 #include "store/redis/live_sale.hpp"
@@ -49,6 +50,15 @@ std::optional<Denial> check_draw_edit(Stores& stores, const Sale& sale, const Te
         throw Invalid{"drawTime", "can be added or removed only before the sale begins"};
     if (sale.terms.draw_time) prepare_draw(stores.mysql, sale.id);
     return std::nullopt;
+}
+
+/// The end of a sale ends its line for good, so a wrong year or day must not do that.
+void refuse_end_long_past(const Terms& terms, const LiveSale& live) {
+    constexpr std::chrono::minutes close_to_now{5};
+    if (terms.end < live.now - close_to_now && (live.waiting > 0 || !live.known))
+        throw Invalid{
+            "endTime",
+            "has long passed, and would end the line for good; to end the sale now, give the present time"};
 }
 
 /// An entry was held to the rules when it was made. It keeps no groups, so it cannot be held to a new one.
@@ -132,6 +142,8 @@ Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_
         const auto before = terms;
         for (const auto* field : edit.fields) field->copy(edit.values, terms);
         if (terms.begin != before.begin || terms.end != before.end) check_window(terms);
+        if (terms.end < before.end && (before.wait_list || sale->line_changes > 0))
+            refuse_end_long_past(terms, inspect(stores.redis, sale->place()));
         if (terms.draw_time != before.draw_time) {
             if (const auto denial =
                     check_draw_edit(stores, *sale, before, inspect(stores.redis, sale->place())))
@@ -194,7 +206,7 @@ Answer<void> delete_sale(Stores& stores, SaleId id, std::string_view actor) {
     const auto deleted = stores.decide([&]() -> Answer<void> {
         sale = lock_sale(stores.mysql, id);
         if (!sale) return deny(Denial::no_such_sale);
-        if (stores.mysql.value(statement(sql::has_orders, id)) != 0) return deny(Denial::has_orders);
+        if (has_had_buyers(stores.mysql, id)) return deny(Denial::has_orders);
         // A Redis that lost its keys cannot tell whether a win is still in the queue.
         if (stores.on_hold ||
             (sale->generation > 0 && !sale->retired && !inspect(stores.redis, sale->place()).consistent()))

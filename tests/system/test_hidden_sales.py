@@ -12,6 +12,8 @@ BUYERS_ROUTES = [
     ("POST", "/voucher-order/seckill/{}"),
     ("GET", "/voucher-order/seckill/{}"),
     ("POST", "/voucher-order/seckill/{}/entry"),
+    ("GET", "/voucher-order/seckill/{}/entry"),
+    ("DELETE", "/voucher-order/seckill/{}/entry"),
 ]
 
 

@@ -8,7 +8,7 @@ import pytest
 from harness import eventually
 from harness.backups import Dump
 from harness.hmdp_steps import buy_at_hmdp
-from harness.line import DrawSale, LineSale
+from harness.line import DrawSale, LineSale, in_seconds
 from harness.losses import await_restored
 from harness.planting import message, order_id, pages, settled
 from harness.rules import edit, join_groups
@@ -143,6 +143,17 @@ def test_an_entry_above_a_limit_that_was_lowered_by_sql_does_not_win(shared_shop
 
     sale.comes_to(holders=[22], waiting=[])
     assert sale.entry(21).state == "lost"
+
+
+def test_an_end_in_the_wrong_year_does_not_close_a_line(shared_shop):
+    sale = LineSale(shared_shop, 0, beginTime="2020-01-01").join(31)
+
+    refused = sale.edit(endTime="2021-11-11")
+
+    assert (refused.status, refused.json.get("field")) == (400, "endTime")
+    assert sale.entry(31).state == "waiting"
+    sale.edit(endTime=in_seconds(-1)).ok()
+    sale.wait_for(31, "lost")
 
 
 def test_the_id_of_a_deleted_sale_is_not_given_again_when_mysql_forgets_its_counter(shop):

@@ -174,22 +174,24 @@ def test_what_is_ignored_is_named(shop):
         return [warning.split()[0] for warning in reply.json.get("warnings", [])]
 
     assert named(shop.admin.post("/voucher/seckill", shop.voucher(**RULES, id=None))) == []
-    assert named(shop.admin.post("/voucher/seckill?x=1", shop.voucher(maxQuantty=2))) == ["maxQuantty", "x"]
+    assert named(shop.admin.post("/voucher/seckill", shop.voucher(colour="red"))) == ["colour"]
     assert "maxQuantity" in named(shop.admin.post("/voucher", shop.voucher(maxQuantity=2)))
     for path in ("/admin/sales", "/admin/orders", "/admin/events", "/admin/actions"):
-        assert named(shop.admin.get(f"{path}?limit=1&campain=a")) == ["campain"], path
+        assert named(shop.admin.get(f"{path}?limit=1&colour=a")) == ["colour"], path
         assert named(shop.admin.get(f"{path}?limit=1")) == [], path
     sale = shop.sale()
-    assert named(shop.admin.post(f"/admin/sales/{sale.id}/restock", {"delta": 1, "why": "more"})) == ["why"]
+    assert named(shop.admin.post(f"/admin/sales/{sale.id}/pause", {"why": "a slip"})) == ["why"]
 
-    result = shop.run("sale", "create", "--file", "-", input=json.dumps(shop.voucher(campain="a"))).ok()
+    result = shop.run("sale", "create", "--file", "-", input=json.dumps(shop.voucher(colour="red"))).ok()
     assert result.stdout.strip().isdigit()
-    assert result.stderr.startswith("seckill: campain was ignored")
+    assert result.stderr.startswith("seckill: colour was ignored")
 
 
 def test_the_commands_set_show_and_remove_rules(shop):
     flags = ["--max-quantity", 2, "--campaign", "launch", "--required-group", "gold", "--may-rebuy", "false"]
-    created = shop.run("sale", "create", "--stock", 5, "--sku", "007", *flags, "--json").ok().json
+    created = (
+        shop.run("sale", "create", "--stock", 5, "--pay-value", 1, "--sku", "007", *flags, "--json").ok().json
+    )
     assert created | RULES | {"sku": "007"} == created
     shown = shop.run("sale", "show", created["id"]).ok().stdout
     assert all(f"{name} = {json.dumps(value)}" in shown for name, value in RULES.items())
