@@ -16,8 +16,7 @@ constexpr std::array demo_kind_names{"race", "wait_list", "draw", "sizes"};
 constexpr std::array demo_titles{"Race 抢购", "Wait list 排队候补", "Draw 抽签", "T-shirt T恤"};
 
 SaleId create_with(Stores& stores, const Terms& terms, std::int64_t stock) {
-    return sales::create_voucher(stores, {.terms = terms, .stock = stock, .use = sales::Use::demo}, "demo")
-        .value();
+    return sales::create_voucher(stores, {.terms = terms, .stock = stock, .use = Use::demo}, "demo").value();
 }
 
 SaleId create_sizes(Stores& stores, Terms terms, std::int64_t stock) {

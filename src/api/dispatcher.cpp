@@ -35,7 +35,7 @@ std::optional<http::Response> check_admin_token(Call& call, Access access) {
     return std::nullopt;
 }
 
-Tasks::Started answer(Tasks& /*owner*/, const Route& route, bool cross_origin, Call call,
+Tasks::Started answer(Tasks& /*owner*/, const Route& route, bool cross_origin, bool uses_stores, Call call,
                       http::Responder respond) {
     const auto& request = call.request;
     const auto& site = call.context.site;
@@ -52,6 +52,9 @@ Tasks::Started answer(Tasks& /*owner*/, const Route& route, bool cross_origin, C
     } else if (route.access != Access::anyone) {
         response = check_admin_token(call, route.access);
     }
+    // Some routes need only Redis, and would act on another installation's sales.
+    if (!response && uses_stores && site.installation.is_refused())
+        response = try_again(call, Outcome::busy, site.installation.get()->refusal);
     try {
         if (!response) {
             if (has_fields) route.takes.check(call);
@@ -74,11 +77,13 @@ Tasks::Started answer(Tasks& /*owner*/, const Route& route, bool cross_origin, C
 }  // namespace
 
 Dispatcher::Dispatcher(Context context) : context_{std::move(context)} {
-    enum class Part : std::uint8_t { api, console, open_page };
+    enum class Part : std::uint8_t { api, health, console, open_page };
     const auto add = [this](std::span<const Route> routes, Part part = Part::api) {
         for (const auto& route : routes) {
             const bool restricted = part == Part::console || route.access >= Access::read;
-            const Listed listed{.route = route, .cross_origin = part == Part::api && !restricted};
+            const Listed listed{.route = route,
+                                .cross_origin = (part == Part::api || part == Part::health) && !restricted,
+                                .uses_stores = part == Part::api};
             admin_port_routes_.push_back(listed);
             if (!restricted || !context_.site.has_admin_port) public_routes_.push_back(listed);
         }
@@ -95,7 +100,7 @@ Dispatcher::Dispatcher(Context context) : context_{std::move(context)} {
         add(draw_page_routes(), Part::open_page);
         if (context_.site.demo) add(demo_routes(), Part::open_page);
     }
-    add(health_routes());
+    add(health_routes(), Part::health);
 }
 
 void Dispatcher::handle(const http::Request& request, const http::Responder& respond) {
@@ -118,7 +123,7 @@ bool Dispatcher::dispatch(std::string_view path, const http::Request& request,
         if (!parameter || (!chosen.empty() && route.pattern != chosen)) continue;
         chosen = route.pattern;
         if (route.method == method) {
-            answer(calls_, route, listed.cross_origin,
+            answer(calls_, route, listed.cross_origin, listed.uses_stores,
                    {request, context_, *parameter, http::parameter_name(route.pattern)}, respond);
             return true;
         }

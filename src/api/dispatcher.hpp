@@ -18,6 +18,7 @@ private:
         Route route;
         /// Pages of the allowed origins may call it.
         bool cross_origin = false;
+        bool uses_stores = false;
     };
 
     /// False if no pattern fits `path`.

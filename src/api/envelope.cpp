@@ -148,7 +148,7 @@ http::Response reply_to_shop(const Denied& denied) {
 http::Response try_again_for_shop(Outcome outcome, std::string_view cause) {
     const std::string lead =
         outcome == Outcome::busy ? "Try again: " : "The change may have been made; ask again to see: ";
-    auto response = failure(503, name(outcome), lead + printable(cause));
+    auto response = failure(503, name(outcome), lead + printable(cause, 1000));
     response.headers = retry_header;
     return response;
 }

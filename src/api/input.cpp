@@ -136,7 +136,7 @@ void Input::refuse_slips() const {
     std::vector<std::string_view> missed;
     for (const auto& field : known_) {
         const auto* const value = object_.if_contains(field);
-        if (value == nullptr || value->is_null()) missed.emplace_back(field);
+        if (value == nullptr || value->is_null() || is_blank(*value)) missed.emplace_back(field);
     }
     if (missed.empty()) return;
     for (const auto& member : object_) {

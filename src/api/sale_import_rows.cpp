@@ -125,6 +125,13 @@ private:
                                    [&](const auto& row) { return !cell_at(row, column).empty(); });
     }
 
+    [[nodiscard]] bool has_filled_column_for(std::string_view field) const {
+        for (std::size_t at = 0; at < columns_.size(); ++at) {
+            if (columns_[at] != nullptr && columns_[at]->field == field && is_filled(at)) return true;
+        }
+        return false;
+    }
+
     void read_header() {
         const auto& [number, names] = sheet_.header;
         std::vector<std::string> unknown;
@@ -168,7 +175,7 @@ private:
     void refuse_slips() const {
         std::vector<std::string_view> missed;
         for (const auto& [folded, column] : known_columns()) {
-            if (!has_column_for(column.field)) missed.push_back(column.name);
+            if (!has_filled_column_for(column.field)) missed.push_back(column.name);
         }
         std::vector<SheetProblem> slips;
         const auto& [number, names] = sheet_.header;

@@ -8,6 +8,7 @@
 #include "base/reloadable.hpp"
 #include "base/time.hpp"
 #include "http/proxies.hpp"
+#include "store/known_installation.hpp"
 
 namespace seckill::api {
 
@@ -16,6 +17,7 @@ enum class Language : std::uint8_t { chinese, english };
 /// The settings that routes need.
 struct Site {
     Zone zone;
+    KnownInstallation installation;
     /// Of the messages to buyers.
     Language language = Language::chinese;
     /// A reload replaces these two, so only the event loops may read them.

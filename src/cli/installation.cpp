@@ -8,6 +8,7 @@
 #include "cli/command.hpp"
 #include "cli/connections.hpp"
 #include "store/mysql/schema.hpp"
+#include "store/time_zone.hpp"
 
 namespace seckill::cli {
 namespace {
@@ -25,9 +26,14 @@ int pair_named_stores(const Settings& settings, const PairWords& words) {
     return 0;
 }
 
-int show_or_change_time_zone(Settings settings, const std::optional<std::string>& wanted) {
+int show_or_change_time_zone(const Settings& settings, const std::optional<std::string>& wanted) {
     if (wanted && trim(*wanted).empty()) throw UsageError{"ZONE must be like Asia/Shanghai"};
-    settings.shop.time_zone.clear();  // It may be the very setting that is refused.
+    const auto& setting = settings.shop.time_zone;
+    if (wanted && !setting.empty() && !Zone{setting}.keeps_time_with(Zone{std::string{trim(*wanted)}}))
+        throw UsageError{
+            fmt::format("shop.time_zone is {}, with which no process would start afterwards; change it or "
+                        "leave it out first",
+                        setting)};
     MySql mysql{store_options(settings).mysql};
     require_current_schema(mysql);
     if (wanted) change_time_zone(mysql, std::string{trim(*wanted)});

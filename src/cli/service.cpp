@@ -22,6 +22,7 @@
 #include "roles/roles.hpp"
 #include "store/installation.hpp"
 #include "store/mysql/schema.hpp"
+#include "store/time_zone.hpp"
 
 namespace seckill::cli {
 namespace {
@@ -36,9 +37,10 @@ std::size_t loop_count(const Settings::Http& http) {
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? std::clamp(CPU_COUNT(&cores) / 2, 1, 8) : 1;
 }
 
-api::Site site_of(const Settings& settings, const Zone& zone, bool demo) {
+api::Site site_of(const Settings& settings, const StoreOptions& stores, bool demo) {
     api::Site site{
-        .zone = zone,
+        .zone = stores.mysql.zone,
+        .installation = stores.installation,
         .language = settings.shop.language == "en" ? api::Language::english : api::Language::chinese,
         .tokens = {{"admin", settings.admin.token, {"orders", "sales", "sessions"}}},
         .origins = api::AllowedOrigins{settings.http.allowed_origins},
@@ -70,7 +72,7 @@ api::Front::Options front_options(const Settings& settings, const Service::Optio
                    .threads = roles.gateway ? loop_count(settings.http) : 1,
                    .max_connections = static_cast<std::size_t>(settings.http.max_connections),
                    .drain = roles.gateway ? settings.http.drain : Settings::Duration{}},
-        .site = site_of(settings, stores.mysql.zone, roles.demo),
+        .site = site_of(settings, stores, roles.demo),
         .rates = {.process = limit.rate,
                   .buyer = limit.buyer_rate,
                   .address = limit.address_rate,
@@ -99,7 +101,7 @@ void check_stores(const StoreOptions& options, const Service::Options& roles) {
         if (uses_redis) {
             refuse_foreign_stores(stores);
         } else {
-            follow_time_zone(stores.mysql);
+            refuse_other_time_zone(options.mysql, follow_time_zone(stores.mysql));
         }
     } catch (const MySqlError& error) {
         if (!error.outage()) throw;

@@ -33,6 +33,10 @@ struct Place {
 std::string to_string(Place place);
 std::optional<Place> parse_place(std::string_view text);
 
+/// What a sale is for. A drill admits only the logins of rehearsals, and a sale of the demo any test login.
+/// The numbers are those of selling.lua.
+enum class Use : std::uint8_t { real = 0, drill = 1, demo = 2 };
+
 /// A sale as MySQL has it.
 struct Sale {
     SaleId id{};
@@ -63,8 +67,7 @@ struct Sale {
     std::int64_t line_changes = 0;
     /// How often its sku has been replaced.
     std::int64_t sku_number = 0;
-    /// A drill or the demo made it, and only test logins may buy in it.
-    bool rehearsal = false;
+    Use use = Use::real;
 
     [[nodiscard]] Place place() const { return {id, terms.campaign ? hashed_id(*terms.campaign) : 0}; }
 };
@@ -89,7 +92,7 @@ struct LiveSale {
     std::int64_t generation = 0;
     bool ruled = false;
     std::int64_t sku_number = 0;
-    bool rehearsal = false;
+    Use use = Use::real;
     /// The units that holders have beyond one each.
     std::int64_t extra_units = 0;
     std::int64_t waiting = 0;

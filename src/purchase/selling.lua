@@ -43,9 +43,12 @@ local function outbox_has_room()
 end
 
 -- A rehearsal is only for test buyers, and its own buyers are for no other sale. Their ids are in model/ids.hpp.
+local DEMO = '2'
 local function is_hidden_from(buyer)
-    if rehearsal then return #buyer ~= 16 or buyer:sub(1, 1) ~= '8' end
-    return #buyer == 16 and buyer:sub(1, 4) == '8999'
+    local is_test_buyer = #buyer == 16 and buyer:sub(1, 1) == '8'
+    if rehearsal == DEMO then return not is_test_buyer end
+    local rehearses = is_test_buyer and buyer:sub(1, 4) == '8999'
+    return rehearses ~= (rehearsal ~= false)
 end
 
 -- As in model/claim.hpp. The usual details are not kept.

@@ -210,7 +210,9 @@ private:
     /// The sale is closed, so the Java app takes no more. What its queues do not hold now, it has lost.
     void give_up_lost_wins(Reload& sale) {
         const auto id = sale.closed.id();
-        const auto obstacle = hmdp::why_wins_may_arrive(stores_);
+        sale.closed.touch();
+        const auto obstacle = hmdp::why_wins_may_arrive(stores_, sale.closed.place());
+        sale.closed.touch();
         lock_and_let_go(id);  // Its consumer holds that lock while it stores an order.
         const auto winners = hmdp::unstored_winners(stores_, sale.closed.place());
         if (obstacle && !winners.empty()) {
@@ -283,7 +285,7 @@ Answer<Repair> repair(Stores& stores, RebuildOrder order, std::string_view actor
     const auto sale = stores.decide([&] { return sales::lock_unretired_sale(stores, order.sale); });
     if (!sale) return tl::unexpected{sale.error()};
     // The rebuild asks again. Asking now spares the buyers a closed sale.
-    if (const auto obstacle = order.settle ? hmdp::why_wins_may_arrive(stores) : std::nullopt;
+    if (const auto obstacle = order.settle ? hmdp::why_wins_may_arrive(stores, sale->place()) : std::nullopt;
         obstacle && !hmdp::unstored_winners(stores, sale->place()).empty())
         refuse_to_settle(*obstacle);
     order.reason = "a repair was asked for";

@@ -8,7 +8,7 @@
 #include "base/threads.hpp"
 #include "orders/webhook_cursors.hpp"
 #include "roles/webhook_metrics.hpp"
-#include "store/installation.hpp"
+#include "store/time_zone.hpp"
 
 namespace seckill::roles {
 namespace {

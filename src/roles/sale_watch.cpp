@@ -164,7 +164,7 @@ void SaleWatch::search(const Sale& sale, const LiveSale& live, Gap& gap, bool fi
     if (first_sight || found.stored || found.oldest_left || stores_.on_hold) return;
 
     if (live.beside_hmdp && !stores_.policy.beside_hmdp && stalled) {
-        if (const auto obstacle = hmdp::why_wins_may_arrive(stores_)) {
+        if (const auto obstacle = hmdp::why_wins_may_arrive(stores_, sale.place())) {
             log::warn("wins_of_hmdp_kept", {{"sale", sale.id}, {"cause", *obstacle}});
         } else {
             order_rebuild(sale, "wins through the Java app never arrived");

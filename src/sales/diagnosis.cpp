@@ -49,7 +49,7 @@ Diagnosis diagnose(Stores& stores, const Sale& sale, const LiveSale& live) {
     if (live.edit_number > sale.edit_number) return rebuild("Redis has edits that MySQL lacks");
     if (hmdp::mode_changed(sale, live, policy, settled)) return rebuild("shop.shared changed");
     if (live.edit_number != sale.edit_number || !same_in_redis(live.terms, sale.terms) ||
-        live.sku_number < sale.sku_number || (sale.rehearsal && !live.rehearsal) ||
+        live.sku_number < sale.sku_number || (sale.use != Use::real && live.use != sale.use) ||
         live.ruled != (sale.ruled || first_rule(sale.terms) != nullptr)) {
         return {Remedy::configure};
     }

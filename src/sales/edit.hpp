@@ -10,9 +10,6 @@
 
 namespace seckill::sales {
 
-/// What a sale is for. In all but `real` ones, only test logins may buy.
-enum class Use : std::uint8_t { real, drill, demo };
-
 struct NewVoucher {
     Terms terms;
     /// Makes it a sale.

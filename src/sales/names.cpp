@@ -4,30 +4,39 @@
 
 #include "base/invalid.hpp"
 #include "base/text.hpp"
+#include "sales/sheet_cells.hpp"
 #include "sales_sql.hpp"
 
 namespace seckill::sales {
 namespace {
 
-/// `loosely` makes the value of the column `loose_<field>` from a name.
-void refuse_respelt(MySql& mysql, std::string_view field, std::string_view loosely, const std::string& name,
-                    SaleId own) {
-    const auto loose = statement(loosely, name);
+struct KindOfName {
+    std::string_view field;
+    /// Makes the value of the column `loose_<field>`, whose index finds the names that may be the same.
+    std::string_view loose;
+    /// Makes those equal that are.
+    std::string (*folded)(std::string_view);
+};
+
+void refuse_respelt(MySql& mysql, const KindOfName& kind, const std::string& name, SaleId own) {
+    const auto loose = statement(kind.loose, name);
     if (mysql.in_transaction()) mysql.execute(statement(sql::lock_name, loose));
-    const auto other =
-        mysql.value<std::string>(statement(sql::other_spelling, Sql{std::string{field}}, name, loose, own));
-    if (!other) return;
-    throw Invalid{
-        field,
-        fmt::format("is spelled \"{}\" in another sale; write it so, or choose a name that differs more",
-                    printable(*other))};
+    for (const auto& other : mysql.column<std::string>(
+             statement(sql::other_spellings, Sql{std::string{kind.field}}, name, loose, own))) {
+        if (kind.folded(other) != kind.folded(name)) continue;
+        throw Invalid{
+            kind.field,
+            fmt::format("is spelled \"{}\" in another sale; write it so, or choose a name that differs more",
+                        printable(other))};
+    }
 }
 
 }  // namespace
 
 void refuse_respelt_names(MySql& mysql, const Terms& terms, SaleId own) {
-    if (terms.campaign) refuse_respelt(mysql, "campaign", sql::loose_campaign, *terms.campaign, own);
-    if (terms.sku) refuse_respelt(mysql, "sku", sql::loose_sku, *terms.sku, own);
+    if (terms.campaign)
+        refuse_respelt(mysql, {"campaign", sql::loose_campaign, folded_name}, *terms.campaign, own);
+    if (terms.sku) refuse_respelt(mysql, {"sku", sql::loose_sku, folded_sku}, *terms.sku, own);
 }
 
 void keep_past_orders_as_they_are(MySql& mysql, Sale& sale, const Terms& before) {

@@ -71,6 +71,20 @@ std::string with_24_hours(const std::string& text) {
                        parts.str(4));
 }
 
+/// In lower case and ordinary width. Between two digits a separator stays, since `1-11` is not `11-1`.
+std::string without_separators(std::string_view text, std::string_view separators) {
+    const auto is_digit = [](char sign) { return sign >= '0' && sign <= '9'; };
+    std::string folded;
+    bool separated = false;
+    for (const char sign : normalized(text, icu::Normalizer2::getNFKCCasefoldInstance)) {
+        const bool separates = separators.find(sign) != std::string_view::npos;
+        if (separated && is_digit(sign) && !folded.empty() && is_digit(folded.back())) folded += ' ';
+        if (!separates) folded += sign;
+        separated = separates;
+    }
+    return folded;
+}
+
 }  // namespace
 
 std::string tidy_cell(std::string_view cell) {
@@ -92,15 +106,11 @@ std::string tidy_cell(std::string_view cell) {
 }
 
 std::string folded_sku(std::string_view sku) {
-    auto folded = normalized(sku, icu::Normalizer2::getNFKCCasefoldInstance);
-    std::erase_if(folded, [](char sign) { return sign == ' ' || sign == '\n'; });
-    return folded;
+    return without_separators(sku, " \n");
 }
 
 std::string folded_name(std::string_view name) {
-    auto folded = folded_sku(name);
-    std::erase_if(folded, [](char sign) { return sign == '_' || sign == '-'; });
-    return folded;
+    return without_separators(name, " \n_-");
 }
 
 bool has_decimal_comma(std::string_view cell) {

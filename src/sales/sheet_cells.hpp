@@ -21,7 +21,7 @@ std::string tidy_cell(std::string_view cell);
 
 /// The same for `payWithin`, `pay_within`, `Pay Within` and their full-width forms.
 std::string folded_name(std::string_view name);
-/// The same, but dashes and underscores count: `A-11` is not `A1-1`.
+/// The same, but dashes and underscores count.
 std::string folded_sku(std::string_view sku);
 
 /// Whether it is an amount like `19,99`. In a sheet that has one, `1,299` need not be over a thousand.

@@ -6,10 +6,12 @@
 #include <fmt/format.h>
 #include <boost/asio/ip/host_name.hpp>
 
+#include <algorithm>
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "store/journal.hpp"
 #include "store/redis/live_sale.hpp"
+#include "store/time_zone.hpp"
 #include "store_lua.hpp"
 #include "store_sql.hpp"
 
@@ -39,7 +41,6 @@ std::string installation_name(std::int64_t identity, std::string_view address) {
 }
 
 struct Whereabouts {
-    std::int64_t identity = 0;
     /// The database as its server names it, and as the settings do.
     std::string mysql_server;
     std::string mysql_address;
@@ -49,146 +50,187 @@ struct Whereabouts {
 };
 
 struct MySqlSide {
-    Whereabouts found;
-    /// Empty in a database that is new, or was just migrated.
-    Whereabouts recorded;
+    /// The identity of its changes, which older releases knew too. Their copies of a database share it.
+    std::int64_t journal = 0;
+    /// 0 in a database that is new, or was just migrated.
+    std::int64_t identity = 0;
+    std::int64_t pairing = 0;
+    Whereabouts last_seen;
+    Whereabouts here;
     bool wall_clock = false;
-
-    [[nodiscard]] bool has_record() const { return recorded.identity != 0; }
 
     /// A failover changes the server, and a proxy the address. A copy differs in both, or in its name.
     [[nodiscard]] bool is_where_it_was() const {
-        return recorded.identity == found.identity &&
-               (recorded.mysql_server == found.mysql_server || recorded.mysql_address == found.mysql_address);
+        return last_seen.mysql_server == here.mysql_server || last_seen.mysql_address == here.mysql_address;
     }
 };
 
 MySqlSide read_mysql_side(Stores& stores) {
-    MySqlSide side{.found = {.mysql_address = address_of(stores.mysql.options()),
-                             .redis_address = address_of(stores.redis.options())}};
-    auto& [found, recorded, wall_clock] = side;
+    MySqlSide side{.here = {.mysql_address = address_of(stores.mysql.options()),
+                            .redis_address = address_of(stores.redis.options())}};
     stores.mysql.query(statement(sql::select_installation), [&](Row row) {
-        row.read(found.identity, found.mysql_server, recorded.identity, recorded.mysql_server,
-                 recorded.mysql_address, recorded.redis_address, wall_clock);
+        row.read(side.journal, side.identity, side.pairing, side.last_seen.mysql_server,
+                 side.last_seen.mysql_address, side.last_seen.redis_address, side.wall_clock,
+                 side.here.mysql_server);
     });
-    if (found.identity == 0) throw WentBack{"MySQL is being restored"};
+    if (side.journal == 0) throw WentBack{"MySQL is being restored"};
     return side;
 }
 
+/// All 0 in a Redis that is empty. One that an older release left has only a `journal`.
 struct RedisSide {
-    /// 0 in a Redis that is empty.
+    std::int64_t journal = 0;
     std::int64_t identity = 0;
-    /// Of the database that it belongs to.
+    std::int64_t pairing = 0;
+    /// Of the database that it belongs to. It is right even when the record in MySQL has gone back.
     std::string mysql_address;
+
+    [[nodiscard]] std::int64_t number() const { return identity != 0 ? identity : journal; }
+    [[nodiscard]] bool names(const MySqlSide& mysql) const {
+        return mysql_address == mysql.here.mysql_address;
+    }
+
+    [[nodiscard]] bool is_of_another_than(const MySqlSide& mysql) const {
+        const auto differ = [](std::int64_t one, std::int64_t other) {
+            return one != 0 && other != 0 && one != other;
+        };
+        return differ(journal, mysql.journal) || differ(identity, mysql.identity);
+    }
 };
 
 /// Nothing while Redis is away.
 std::optional<RedisSide> read_redis_side(Redis& redis) {
     redis::Request request;
-    request.add("HMGET", journal_head, "database", "address");
+    request.add("HMGET", journal_head, "database", "installation", "pairing", "address");
     const auto reply = redis.try_execute(std::move(request)).front();
     if (reply.failed()) return std::nullopt;
     const auto& fields = reply.array();
-    return RedisSide{.identity = fields.at(0).is_nil() ? 0 : fields[0].integer(),
-                     .mysql_address = fields.at(1).is_nil() ? "" : fields[1].text()};
+    const auto number_at = [&](std::size_t at) { return fields.at(at).is_nil() ? 0 : fields[at].integer(); };
+    return RedisSide{number_at(0), number_at(1), number_at(2), fields.at(3).is_nil() ? "" : fields[3].text()};
 }
 
 /// False if Redis did not take it.
-bool give_redis_to(Redis& redis, const Whereabouts& installation) {
+bool give_redis_to(Redis& redis, const MySqlSide& mysql) {
     static const redis::Script script{lua::installation_lua};
     redis::Request request;
-    request.call(script, {journal_head}, installation.identity, installation.mysql_address);
+    request.call(script, {journal_head}, mysql.identity, mysql.pairing, mysql.here.mysql_address);
     const auto reply = redis.try_execute(std::move(request)).front();
     return !reply.failed() && reply.text() == "paired";
 }
 
-void write_whereabouts(MySql& mysql, const Whereabouts& found) {
-    mysql.execute(statement(sql::record_whereabouts, found.identity, found.mysql_server, found.mysql_address,
-                            found.redis_address));
+std::int64_t random_identity() {
+    std::random_device random;
+    return std::uniform_int_distribution<std::int64_t>{1, 9'000'000'000'000'000}(random);
 }
 
-/// Does nothing if another process has done so since `seen` was read.
-void take_new_identity(Stores& stores, const MySqlSide& seen) {
-    std::random_device random;
-    auto found = seen.found;
-    found.identity = std::uniform_int_distribution<std::int64_t>{1, 9'000'000'000'000'000}(random);
+/// Records where the stores are, and these numbers, unless another process has changed the numbers since
+/// `mysql` was read. Either way, it is read again.
+void record(Stores& stores, MySqlSide& mysql, std::int64_t identity, std::int64_t pairing,
+            std::int64_t journal) {
     stores.mysql.transact([&] {
-        stores.mysql.value(statement(sql::lock_installation));
-        if (read_mysql_side(stores).recorded != seen.recorded) return false;
-        stores.mysql.value(statement(sql::lock_feed));
-        stores.mysql.execute(statement(sql::change_identity, found.identity));
-        write_whereabouts(stores.mysql, found);
-        if (seen.has_record())
-            log::info("database_is_a_copy",
-                      {{"of", seen.recorded.mysql_address}, {"identity", found.identity}});
+        const auto& [server, address, redis_address] = mysql.here;
+        const bool recorded =
+            stores.mysql.execute(statement(sql::record_installation, identity, pairing, server, address,
+                                           redis_address, mysql.identity, mysql.pairing)) == 1;
+        if (recorded && journal != mysql.journal)
+            stores.mysql.execute(
+                statement(sql::lock_feed).then(statement(sql::change_journal_identity, journal)));
         return true;
     });
+    mysql = read_mysql_side(stores);
 }
 
-[[noreturn]] void refuse_other_installations_redis(const Whereabouts& found, const RedisSide& redis) {
+/// A copy gets a journal of its own too, so that no process takes it for the original gone back.
+void become_new_installation(Stores& stores, MySqlSide& mysql, const RedisSide& redis) {
+    const bool is_copy = mysql.identity != 0;
+    if (is_copy) log::info("database_is_a_copy", {{"of", mysql.last_seen.mysql_address}});
+    record(stores, mysql, random_identity(), 0,
+           is_copy && redis.journal == 0 ? random_identity() : mysql.journal);
+}
+
+[[noreturn]] void refuse_other_installations_redis(const MySqlSide& mysql, const RedisSide& redis) {
     throw ForeignStores{fmt::format(
-        "Redis at {} belongs to installation {}, and mysql.url names installation {}. Correct the settings; "
-        "or, "
-        "to delete the first one's sales and journal from this Redis, run `seckill pair --replace {}`",
-        found.redis_address, installation_name(redis.identity, redis.mysql_address),
-        installation_name(found.identity, found.mysql_address), redis.identity)};
+        "Redis at {} belongs to installation {}, and mysql.url names {}. Correct the settings; or, "
+        "to delete the first one's sales and journal from this Redis, run `seckill pair --replace {}`{}",
+        mysql.here.redis_address, installation_name(redis.number(), redis.mysql_address),
+        mysql.identity == 0 ? "the new database " + mysql.here.mysql_address
+                            : "installation " + installation_name(mysql.identity, mysql.here.mysql_address),
+        redis.number(),
+        mysql.identity == 0 && redis.names(mysql) ? "; or, if the database is its backup, `seckill pair`"
+                                                  : "")};
 }
 
-/// Returns the stores' whereabouts, and whether Redis has been found to agree.
-std::pair<Whereabouts, bool> compare_stores(Stores& stores) {
-    const auto redis = read_redis_side(stores.redis);
-    auto mysql = read_mysql_side(stores);
-    const auto& [found, recorded, wall_clock] = mysql;
-    if (stores.policy.beside_hmdp && !wall_clock) stores.mysql.execute(statement(sql::keep_wall_clock));
-    // The settings of a running process do not change, so whatever has moved since then was a failover.
-    const auto known = stores.installation.get();
-    const bool vouched_for = known->paired && known->identity == found.identity;
+[[noreturn]] void refuse_second_redis(const MySqlSide& mysql) {
+    throw ForeignStores{fmt::format(
+        "the database {} belongs to Redis at {}, and redis.url names another at {}. Correct the settings; "
+        "or, if "
+        "that one is to take its place, stop every process and run `seckill pair`",
+        mysql.here.mysql_address, printable(mysql.last_seen.redis_address), mysql.here.redis_address)};
+}
 
+[[noreturn]] void refuse_second_database(const MySqlSide& mysql, const RedisSide& redis) {
+    throw ForeignStores{
+        fmt::format("Redis at {} belongs to the database {}, and mysql.url names {}. If that is a copy, give "
+                    "it an empty Redis "
+                    "of its own. If the database has moved there, run `seckill pair`",
+                    mysql.here.redis_address, printable(redis.mysql_address), mysql.here.mysql_address)};
+}
+
+/// Returns whether Redis has been found to agree. `mysql` is brought up to date with whatever this records.
+bool compare_stores(Stores& stores, MySqlSide& mysql, const std::optional<RedisSide>& redis) {
+    // The settings of a running process do not change, so whatever has moved since it checked them was a
+    // failover.
+    const auto known = stores.installation.get();
+    const bool checked_before =
+        known->paired && known->identity == mysql.identity && known->pairing == mysql.pairing;
+    const bool is_original = checked_before || mysql.is_where_it_was();
     if (!redis) {
-        if (vouched_for || mysql.is_where_it_was()) return {found, vouched_for};
+        if (is_original) return checked_before;
         throw std::runtime_error{
             "only Redis can tell whether this database is a copy, and it does not answer"};
     }
-    if (redis->identity != 0) {
-        if (redis->identity != found.identity) refuse_other_installations_redis(found, *redis);
-        // Redis knows the address too, since the record in MySQL may have gone back with a failover.
-        if (!mysql.has_record()) {
-            write_whereabouts(stores.mysql, found);
-        } else if (!vouched_for && !mysql.is_where_it_was() && redis->mysql_address != found.mysql_address) {
-            throw ForeignStores{
-                fmt::format("Redis at {} belongs to the database {}, and mysql.url names {}. If that is a "
-                            "copy, give it an "
-                            "empty Redis of its own. If the database has moved there, run `seckill pair`",
-                            found.redis_address, printable(recorded.mysql_address), found.mysql_address)};
-        }
-        if (redis->mysql_address.empty()) give_redis_to(stores.redis, found);
-        return {found, true};
+    if (redis->is_of_another_than(mysql)) refuse_other_installations_redis(mysql, *redis);
+
+    if (redis->identity == 0) {
+        if (!is_original) become_new_installation(stores, mysql, *redis);
+        if (!checked_before && mysql.last_seen.redis_address != mysql.here.redis_address &&
+            stores.mysql.value(statement(sql::has_sales)) == 1)
+            refuse_second_redis(mysql);
+        return give_redis_to(stores.redis, mysql) || checked_before;
     }
-    if (!vouched_for && !mysql.is_where_it_was()) {
-        take_new_identity(stores, mysql);
-        mysql = read_mysql_side(stores);
+    if (redis->pairing < mysql.pairing) refuse_second_redis(mysql);
+    const bool is_behind = mysql.identity == 0 || mysql.pairing < redis->pairing;
+    if (!redis->names(mysql) && (is_behind || !is_original)) refuse_second_database(mysql, *redis);
+    if (is_behind)
+        record(stores, mysql, redis->identity, redis->pairing, mysql.journal);  // A backup was restored.
+    return true;
+}
+
+void delete_sales_and_journal(Redis& redis) {
+    for (const auto sale : listed_sales(redis)) {
+        remove_from_redis(redis, sale);
+        if (sale.campaign != 0) redis.run("UNLINK", redis.keys().of(sale, Key::campaign));
     }
-    if (!vouched_for && recorded.redis_address != found.redis_address &&
-        stores.mysql.value(statement(sql::has_sales)) == 1) {
-        throw ForeignStores{
-            fmt::format("the database {} belongs to Redis at {}, and redis.url names an empty one at {}. "
-                        "Correct the settings; "
-                        "or, if that one is to replace it, stop every process and run `seckill pair`",
-                        found.mysql_address, printable(recorded.redis_address), found.redis_address)};
-    }
-    return {found, give_redis_to(stores.redis, found) || vouched_for};
+    redis.run("UNLINK", journal_head, journal_entries);
 }
 
 }  // namespace
 
-void check_installation(Stores& stores) {
-    try {
-        const auto [found, paired] = compare_stores(stores);
-        stores.installation.set({found.identity, paired, follow_time_zone(stores.mysql)});
-    } catch (const ForeignStores&) {
-        stores.installation.set({});
-        throw;
-    }
+void check_installation(Stores& stores) try {
+    // Pairing writes MySQL first, so in this order a pairing under way never looks like a database that is
+    // behind.
+    const auto redis = read_redis_side(stores.redis);
+    auto mysql = read_mysql_side(stores);
+    const bool paired = compare_stores(stores, mysql, redis);
+    const auto known = stores.installation.get();
+    if (!paired && !known->refusal.empty()) throw ForeignStores{known->refusal};
+    if (stores.policy.beside_hmdp && !mysql.wall_clock) stores.mysql.execute(statement(sql::keep_wall_clock));
+    auto time_zone = follow_time_zone(stores.mysql);
+    if (known->time_zone.empty()) refuse_other_time_zone(stores.mysql.options(), time_zone);
+    stores.installation.set({mysql.identity, mysql.pairing, paired, std::move(time_zone)});
+} catch (const ForeignStores& foreign) {
+    stores.installation.set({.refusal = foreign.what()});
+    throw;
 }
 
 void require_own_stores(Stores& stores) {
@@ -202,67 +244,35 @@ void refuse_foreign_stores(Stores& stores) try {
 }
 
 void record_whereabouts(Stores& stores) {
-    require_own_stores(stores);
+    check_installation(stores);
     const auto known = stores.installation.get();
-    const auto mysql = read_mysql_side(stores);
-    if (!known->paired || known->identity != mysql.found.identity || mysql.recorded == mysql.found) return;
-    write_whereabouts(stores.mysql, mysql.found);
-    give_redis_to(stores.redis, mysql.found);
+    auto mysql = read_mysql_side(stores);
+    if (!known->paired || known->identity != mysql.identity || known->pairing != mysql.pairing ||
+        mysql.last_seen == mysql.here)
+        return;
+    record(stores, mysql, mysql.identity, mysql.pairing, mysql.journal);
+    give_redis_to(stores.redis, mysql);
 }
 
 void pair_stores(Stores& stores, const Pairing& pairing) {
     auto mysql = read_mysql_side(stores);
     auto redis = read_redis_side(stores.redis);
     if (!redis) throw std::runtime_error{"Redis does not answer"};
-    if (redis->identity != 0 && redis->identity == pairing.replace) {
-        for (const auto sale : listed_sales(stores.redis)) {
-            remove_from_redis(stores.redis, sale);
-            if (sale.campaign != 0) stores.redis.run("UNLINK", stores.redis.keys().of(sale, Key::campaign));
-        }
-        stores.redis.run("UNLINK", journal_head, journal_entries);
+    if (redis->number() != 0 && redis->number() == pairing.replace) {
+        delete_sales_and_journal(stores.redis);
         redis = RedisSide{};
     }
-    if (redis->identity != 0 && (redis->identity != mysql.found.identity || pairing.copy))
-        refuse_other_installations_redis(mysql.found, *redis);
-    if (redis->identity == 0 && (pairing.copy || !mysql.is_where_it_was())) {
-        take_new_identity(stores, mysql);
-        mysql = read_mysql_side(stores);
-    }
-    write_whereabouts(stores.mysql, mysql.found);
-    if (!give_redis_to(stores.redis, mysql.found)) throw std::runtime_error{"Redis did not take the pairing"};
+    // A backup that is older than the journal gets another identity for it when it is migrated.
+    const bool is_old_backup = mysql.identity == 0 && redis->names(mysql);
+    if ((redis->is_of_another_than(mysql) && !is_old_backup) || (pairing.copy && redis->identity != 0))
+        refuse_other_installations_redis(mysql, *redis);
+    if (redis->identity == 0 && (pairing.copy || !mysql.is_where_it_was()))
+        become_new_installation(stores, mysql, *redis);
+
+    record(stores, mysql, mysql.identity != 0 ? mysql.identity : redis->identity,
+           std::max(mysql.pairing, redis->pairing) + 1, redis->journal != 0 ? redis->journal : mysql.journal);
+    if (!give_redis_to(stores.redis, mysql)) throw std::runtime_error{"Redis did not take the pairing"};
     check_installation(stores);
-}
-
-std::string follow_time_zone(MySql& mysql) {
-    const auto& setting = mysql.options().zone_setting;
-    std::optional<std::string> recorded;
-    bool may_give_way = false;
-    const auto read = [&] {
-        mysql.query(statement(sql::select_time_zone), [&](Row row) { row.read(recorded, may_give_way); });
-    };
-    read();
-    if (!recorded || (may_give_way && !setting.empty())) {
-        const auto name = setting.empty() ? Zone::name_on_this_machine() : setting;
-        std::ignore = Zone{name};  // It throws for a name that no other process could read.
-        mysql.execute(statement(sql::record_time_zone, name, !setting.empty()));
-        read();
-    }
-    if (!recorded) throw WentBack{"MySQL is being restored"};
-    const Zone zone{*recorded};
-    if (!setting.empty() && setting != recorded && !zone.keeps_time_with(Zone{setting})) {
-        throw ForeignStores{
-            fmt::format("shop.time_zone is {0}, but the database {1} keeps its times in {2}. Leave the "
-                        "setting out; or, to "
-                        "change the zone of the whole installation, run `seckill time-zone {0}`",
-                        setting, address_of(mysql.options()), *recorded)};
-    }
-    mysql.options().zone.change_to(zone);
-    return *recorded;
-}
-
-void change_time_zone(MySql& mysql, const std::string& name) {
-    std::ignore = Zone{name};  // It throws for an unknown name.
-    mysql.execute(statement(sql::change_time_zone, name));
 }
 
 std::string name_of_installation(const Stores& stores) {

@@ -45,11 +45,6 @@ struct Pairing {
 /// Takes a person's word that the two stores belong together.
 void pair_stores(Stores& stores, const Pairing& pairing);
 
-/// Changes `mysql.options().zone` to the installation's, which is recorded first if there is none. Returns
-/// its name. Throws `ForeignStores` if `shop.time_zone` is another.
-std::string follow_time_zone(MySql& mysql);
-void change_time_zone(MySql& mysql, const std::string& name);
-
 /// `8123456789 (hmdp at db1:3306)`, as errors and messages name an installation.
 std::string name_of_installation(const Stores& stores);
 /// That of the installation whose Redis this is. Nothing if Redis is away or empty.

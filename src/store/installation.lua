@@ -1,9 +1,10 @@
 #!lua flags=allow-oom
--- Gives this Redis to an installation, unless it is another's. Safe to repeat.
--- KEYS the journal's head   ARGV identity, the database's address   Returns paired | foreign
+-- Gives this Redis to an installation, unless it is another's, or has been paired again since. Safe to repeat.
+-- KEYS the journal's head   ARGV identity, pairing, the database's address   Returns paired | foreign
 local head = unpack(KEYS)
-local identity, address = unpack(ARGV)
+local identity, pairing, address = unpack(ARGV)
 
-if (redis.call('HGET', head, 'database') or identity) ~= identity then return 'foreign' end
-redis.call('HSET', head, 'database', identity, 'address', address)
+local known_identity, known_pairing = unpack(redis.call('HMGET', head, 'installation', 'pairing'))
+if known_identity and (known_identity ~= identity or tonumber(known_pairing) > tonumber(pairing)) then return 'foreign' end
+redis.call('HSET', head, 'installation', identity, 'pairing', pairing, 'address', address)
 return 'paired'

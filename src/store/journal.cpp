@@ -60,20 +60,23 @@ struct Head {
     Mark mark;
     /// The journal has every entry up to this number.
     std::int64_t complete_through = 0;
-    /// The installation that Redis belongs to; 0 if it is empty.
+    /// Of the installation that Redis belongs to; 0 if it is empty.
     std::int64_t identity = 0;
+    std::int64_t pairing = 0;
 };
 
 /// Nothing while Redis is away: a payment must not depend on it.
 std::optional<Head> read_head(Redis& redis) {
     redis::Request request;
-    request.add("HMGET", journal_head, "mark", "complete_through", "database");
+    request.add("HMGET", journal_head, "mark", "complete_through", "installation", "pairing");
     const auto reply = redis.try_execute(std::move(request)).front();
     if (reply.failed()) return std::nullopt;
     const auto& fields = reply.array();
+    const auto number_at = [&](std::size_t at) { return fields.at(at).is_nil() ? 0 : fields[at].integer(); };
     return Head{.mark = fields.at(0).is_nil() ? Mark{} : unpack_mark(fields[0].text()),
-                .complete_through = fields.at(1).is_nil() ? 0 : fields[1].integer(),
-                .identity = fields.at(2).is_nil() ? 0 : fields[2].integer()};
+                .complete_through = number_at(1),
+                .identity = number_at(2),
+                .pairing = number_at(3)};
 }
 
 /// False if Redis did not take it.
@@ -101,7 +104,7 @@ struct Position {
     Mark latest;
     bool being_restored = false;
     std::optional<LossState> unsettled;
-    std::string time_zone;
+    Installation installation;
     /// Those of the remembered marks that MySQL lacks, and that no recorded loss covers.
     std::vector<Mark> lost;
 };
@@ -113,7 +116,8 @@ Position compare_marks(MySql& mysql, const std::array<Mark, 2>& marks) {
     };
     mysql.query(statement(sql::compare_marks, lacks(marks[0]), lacks(marks[1])), [&](Row row) {
         position.latest = read_mark(row);
-        row.read(position.being_restored, position.unsettled, position.time_zone);
+        row.read(position.being_restored, position.unsettled, position.installation.identity,
+                 position.installation.pairing, position.installation.time_zone);
         for (const auto& mark : marks) {
             bool lost = false;
             row.read(lost);
@@ -159,14 +163,18 @@ void check_before_transaction(Stores& stores) {
 void transact_if_whole(Stores& stores, const std::optional<Head>& head,
                        const std::function<bool(const Mark&)>& work) {
     auto known = stores.installation.get();
-    if (head ? !known->paired || head->identity != known->identity : known->identity == 0) {
+    if (head ? !known->paired || head->identity != known->identity || head->pairing != known->pairing
+             : known->identity == 0) {
         check_before_transaction(stores);
         known = stores.installation.get();
     }
     const std::array marks{own_mark(), head.value_or(Head{}).mark};
     Position position;
     const auto as_known = [&] {
-        return position.latest.database == known->identity && position.time_zone == known->time_zone;
+        const auto& found = position.installation;
+        const bool same_journal = marks[1].database == 0 || marks[1].database == position.latest.database;
+        return same_journal && found.identity == known->identity && found.pairing == known->pairing &&
+               found.time_zone == known->time_zone;
     };
     const auto whole = [&] {
         return !position.being_restored && position.lost.empty() &&

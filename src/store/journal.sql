@@ -1,8 +1,9 @@
 -- name: compare_marks
 SELECT c.identity, c.number, c.token, f.step, f.last_sequence, f.line_sequence, f.last_sale,
        c.number <> f.change_number, (SELECT MIN(state) FROM seckill_loss WHERE state < 2),
-       (SELECT time_zone FROM seckill_installation), ?, ?
-FROM seckill_feed f, zz_seckill_change c WHERE c.number = (SELECT MAX(number) FROM zz_seckill_change);
+       i.identity, i.pairing, i.time_zone, ?, ?
+FROM seckill_feed f, seckill_installation i, zz_seckill_change c
+WHERE c.number = (SELECT MAX(number) FROM zz_seckill_change);
 
 -- name: lacks_change
 -- The arguments are a mark's database, number, token and sequence. An older release moves only the sequence.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/reloadable.hpp"
+#include "store/known_installation.hpp"
 #include "store/mysql/connection.hpp"
 #include "store/rabbitmq/queues.hpp"
 #include "store/redis/connection.hpp"
@@ -24,23 +24,13 @@ struct Policy {
     std::chrono::milliseconds notice{};
 };
 
-/// What a process has found out about its installation; see store/installation.hpp.
-struct Installation {
-    /// 0 until MySQL has told it.
-    std::int64_t identity = 0;
-    /// Redis has been found to have the same.
-    bool paired = false;
-    /// As MySQL names it.
-    std::string time_zone;
-};
-
 struct StoreOptions {
     RedisOptions redis;
     MySqlOptions mysql;
     rabbitmq::Options rabbitmq;
     Policy policy;
     /// All `Stores` that are made from these options share it.
-    Published<Installation> installation;
+    KnownInstallation installation;
 };
 
 /// One thread's way to the three servers; each connects when it is first used.
@@ -80,7 +70,7 @@ struct Stores {
     MySql mysql;
     rabbitmq::Queues queues;
     Policy policy;
-    Published<Installation> installation;
+    KnownInstallation installation;
     std::function<bool()> unwanted;
     /// As of the last transaction: MySQL lost changes that could not be brought back, and nobody has accepted
     /// that.

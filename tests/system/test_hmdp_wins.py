@@ -1,5 +1,8 @@
 """A win through the Java app is not given up while it may still arrive, with `shop.shared` or without."""
 
+import contextlib
+from concurrent.futures import ThreadPoolExecutor, wait
+
 import pytest
 
 from harness import Sale, eventually
@@ -37,6 +40,21 @@ def in_stream(read):
     return send
 
 
+@contextlib.contextmanager
+def holding_consumer(shop, queue):
+    """It has been given a message, which RabbitMQ then no longer counts."""
+    with shop.channel() as channel:
+        channel.queue_declare(queue, durable=True)
+        shop.publish(b"{}", routing_key=queue)
+        next(channel.consume(queue))
+        yield
+
+
+def in_a_consumer(shop):
+    with holding_consumer(shop, "seckillQueue"):
+        yield
+
+
 WAYS = {
     "seckillQueue": in_queue("seckillQueue"),
     "QA": in_queue("QA"),
@@ -62,12 +80,27 @@ def test_settling_is_refused_while_a_queue_of_the_java_app_is_not_empty(shop, wa
     sale.buy(2).stored()
 
 
-@pytest.mark.parametrize("way", ["seckillQueue", "pending in the stream"])
+@pytest.mark.settings(shop={"shared": True})
+def test_settling_is_refused_while_a_consumer_works_through_the_messages_that_it_holds(shop):
+    sale, buyers = shop.sale(stock=200), list(range(1, 201))
+    for buyer in buyers:
+        win_at_hmdp(sale, buyer)
+
+    with holding_consumer(shop, "QA"), ThreadPoolExecutor() as pool:
+        settling = pool.submit(shop.run, "sale", "settle", sale.id)
+        while not wait([settling], timeout=0.3).done:
+            store_at_hmdp(sale, buyers.pop())
+
+    assert "still selling or storing" in settling.result().stderr
+    assert sale.buy(999).code == "sold_out"
+
+
+@pytest.mark.parametrize("way", ["seckillQueue", "pending in the stream", "held by a consumer"])
 def test_without_shop_shared_a_win_of_the_java_app_is_noticed_and_kept(shop, way):
     sale = shop.sale(stock=2)
     sale.buy(1).stored()
 
-    for _ in WAYS[way](shop):
+    for _ in (WAYS | {"held by a consumer": in_a_consumer})[way](shop):
         win_at_hmdp(sale, 7)
         let_the_keeper_search(shop)
         assert eventually(lambda: (code := sale.buy(2).code) != "busy" and (code or "won")) == "sold_out"

@@ -20,7 +20,7 @@ def url_of(shop, section):
 
 
 def identity(shop):
-    return shop.scalar("SELECT identity FROM zz_seckill_change ORDER BY number DESC LIMIT 1")
+    return shop.scalar("SELECT identity FROM seckill_installation")
 
 
 def names_both(text, *shops):
@@ -161,6 +161,12 @@ def test_a_process_that_started_while_its_mysql_was_away_leaves_a_foreign_redis_
         return True
 
     eventually(refused)
+    others = [
+        server.admin.post("/admin/sales/1/pause"),
+        server.admin.post("/admin/sessions", {"id": 5}),
+        sale.buy(2, server),
+    ]
+    assert ([reply.code for reply in others], server.answers()) == (["busy"] * 3, False)
     assert keys_of_sales(shop) == before
     assert "keeper_leading" not in server.log
 
@@ -198,6 +204,8 @@ def test_a_database_that_has_moved_keeps_its_identity_once_a_person_says_so(shop
     assert moved.serve().admin.get(f"/admin/orders/{order.id}").state == "unpaid"
     assert identity(moved) == identity(shop)
     assert moved.run("recover", "--json").ok().json["losses"] == []
+    former = shop.run("sale", "restock", 1, 15)
+    assert (former.status, names_both(former.stderr, shop, moved)) == (2, True), former
 
 
 def test_a_copy_with_the_same_name_on_another_server_is_an_installation_of_its_own(
@@ -237,6 +245,7 @@ def test_a_second_empty_redis_does_not_sell_productions_stock_again(shop, own, t
     shop.run("pair", env=elsewhere).ok()
     shop.serve(env=elsewhere)
     assert settled(sale)["stock"] == 1
+    assert shop.run("serve", "--roles", "gateway", timeout=20).status == 2
 
 
 # The time zone
@@ -270,13 +279,17 @@ def test_a_setting_replaces_a_machines_zone_only_until_the_first_sale(make_shop)
         assert re.search("Europe/Berlin.*UTC", refused.stderr), refused
 
 
+@pytest.mark.settings(shop={"time_zone": "UTC"})
 def test_running_processes_follow_a_change_of_the_zone(shop):
+    assert "shop.time_zone is UTC" in shop.run("time-zone", "Asia/Tokyo").stderr
+    shop.configure(shop={"time_zone": None})
     sale = shop.sale(beginTime="2037-04-13 10:00", endTime="2037-04-13 11:00")
     assert shop.run("time-zone", "Mars/Olympus").status == 2
 
     assert shop.run("time-zone", "Asia/Tokyo").ok().stdout == "Asia/Tokyo\n"
 
     eventually(lambda: sale.get().ok()["beginTime"] == "2037-04-13T19:00:00+09:00")
+    assert shop.sale().buy(1).stored().pay().state == "paid"
 
 
 def test_a_process_that_started_while_mysql_was_away_stores_no_time_in_its_machines_zone(make_shop):

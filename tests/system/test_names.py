@@ -30,6 +30,7 @@ def sheet(*rows):
         ),
         ("sku", "run-4-1", ["RUN-4-1", "run-4 -1", "ｒｕｎ-4-1"], ["run-41"]),
         ("campaign", "跑鞋🎉", ["跑鞋 🎉"], ["跑鞋🎈", "球鞋🎉"]),
+        ("campaign", "かき 2027-1-11", ["かき2027_1_11"], ["かぎ 2027-1-11", "かき 2027-11-1"]),
     ],
 )
 def test_a_name_that_differs_only_in_its_spelling_is_refused(shared_shop, field, name, slips, others):
@@ -74,6 +75,16 @@ def test_a_second_sheet_is_held_to_the_same(shared_shop, rows, column, dry_run):
     assert refused.status == 400, refused
     assert [(each["row"], each["column"]) for each in refused.json["problems"]] == [(len(rows) + 1, column)]
     assert shared_shop.scalar("SELECT COUNT(*) FROM seckill_sale") == before
+
+
+def test_a_close_name_is_refused_beside_a_blank_field_and_in_a_session(shared_shop):
+    columns = "sku,title,price,stock,beginTime,endTime,Required group,Group\n"
+    replies = [
+        create(shared_shop, requiredGroup="", requiredGroups=["vip"]),
+        shared_shop.admin.post("/admin/sales/import", body=columns + "a,b,1,1,2020-01-01,2037-01-01,,vip\n"),
+        shared_shop.admin.post("/admin/sessions", {"subject": "ann", "group": ["vip"]}),
+    ]
+    assert [(reply.status, "did you mean" in reply.text) for reply in replies] == [(400, True)] * 3
 
 
 def test_a_draw_whose_time_has_passed_is_refused(shared_shop):

@@ -34,10 +34,12 @@ def test_the_shop_hears_nothing_of_a_drill(idle_shop, own):
 @pytest.mark.parametrize("words", [[], ["--max-quantity", 2]], ids=["plain", "with a rule"])
 def test_a_real_buyer_cannot_buy_in_a_drill_even_after_a_rebuild(shop, words):
     rehearsal = drill(shop, *words)
+    tester = Client(shop.server.port, shop.run("sessions").ok().stdout.strip())
 
     for _ in range(2):
         assert rehearsal.buy(1).code == "no_such_sale"
         assert shop.buyer(1).post(f"/voucher-order/seckill/{rehearsal.id}/entry").code == "no_such_sale"
+        assert tester.post(f"/voucher-order/seckill/{rehearsal.id}").code == "no_such_sale"
         rehearsal.repair().ok()
 
 

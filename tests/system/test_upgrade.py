@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from harness import BINARY, Process, Sale, Shop, eventually
+from harness.backups import Dump
 from harness.planting import figures, holders, make_due, message, order_id, pages, settled
 from harness.trial import NO_RESCUE, await_log
 
@@ -279,3 +280,47 @@ def test_a_reader_is_told_of_events_that_the_release_pruned(make_shop, release):
 
     assert shop.admin.get("/admin/events?after=1").code == "cursor_expired"
     assert [event["state"] for event in shop.admin.get("/admin/events?after=2").ok()] == ["redeemed"]
+
+
+def test_a_copy_that_was_made_under_the_release_becomes_an_installation_of_its_own(make_shop, release):
+    production = make_shop(binary=release.binary)
+    staging = make_shop(migrate=False, binary=release.binary)
+    with production.serve():
+        production.sale().buy_when_available(1).stored()
+    dump = Dump(production)
+    dump.restore_into(staging)
+    with staging.serve():
+        staging.sale().buy_when_available(1).stored()
+    productions_redis = {"SECKILL_REDIS_URL": production.settings["redis"]["url"]}
+
+    production.run("migrate", binary=BINARY).ok()
+    assert staging.run("migrate", binary=BINARY, env=productions_redis).status == 2
+    staging.run("migrate", binary=BINARY).ok()
+
+    identities = {shop.scalar("SELECT identity FROM seckill_installation") for shop in (production, staging)}
+    assert len(identities - {0}) == 2
+    assert staging.run("sale", "pause", 1, binary=BINARY, env=productions_redis).status == 2
+
+
+def test_a_backup_from_before_the_upgrade_is_restored_into_an_emptied_database(make_shop, release):
+    shop = make_shop(binary=release.binary)
+    with shop.serve():
+        order = shop.sale().buy_when_available(1).stored()
+    dump = Dump(shop)
+    shop.redis.flushall()
+    shop.binary = BINARY
+    shop.run("migrate").ok()
+    with shop.serve():
+        eventually(lambda: order.pay().ok())
+
+    shop.mariadb.sql(f"DROP DATABASE {shop.database}")
+    shop.mariadb.sql(f"CREATE DATABASE {shop.database}")
+    dump.restore()
+    migrated = shop.run("migrate")
+    if release.version == "0.1.0":  # Its backups have nothing by which Redis could know them.
+        assert "if the database is its backup, `seckill pair`" in migrated.stderr
+        migrated = shop.run("pair")
+    migrated.ok()
+
+    shop.serve()
+    order.wait_for("paid")

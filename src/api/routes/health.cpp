@@ -15,6 +15,7 @@ http::Response fine() {
 /// A gateway sells without MySQL and RabbitMQ, so their outage must not take it out of the load balancer.
 std::optional<std::string> why_not_ready(const Context& context) {
     if (context.stopping) return "The process is stopping";
+    if (context.site.installation.is_refused()) return "The stores are not of one installation";
     if (context.gateway != nullptr)
         return context.gateway->ready() ? std::nullopt : std::optional{"Redis does not answer"};
     for (const auto* link : {&redis_link, &rabbitmq::link, &mysql_link}) {

@@ -24,8 +24,9 @@ Buyer read_buyer(const Input& fields) {
 }
 
 std::vector<std::string> read_groups(const Input& fields) {
-    const auto list = boost::json::parse(fields.canonical()).as_object()["groups"];
-    if (list.is_null()) return {};
+    const auto* const given = fields.find("groups");
+    if (given == nullptr) return {};
+    const auto& list = *given;
     if (!list.is_array() || list.get_array().size() > 100)
         throw Invalid{"groups", "must be a list of at most 100 names"};
     std::vector<std::string> groups;
@@ -47,6 +48,7 @@ Reply create_session(const Call& call, Stores& stores) {
                                     .icon = fields.text("icon", 255).value_or(""),
                                     .subject = buyer.subject,
                                     .groups = read_groups(fields)};
+    fields.refuse_slips();
     purchase::create_sessions(stores.redis, {&session, 1}, call.context.site.session_ttl);
     return success(boost::json::string{session.token});
 }

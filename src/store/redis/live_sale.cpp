@@ -60,7 +60,7 @@ LiveSale live_sale_in(const redis::Reply& reply) {
     const auto read = [&](auto&... targets) { (read_hash_value(*next++, targets), ...); };
     read(live.now, live.stock, live.holders, live.order_ids, live.outbox, live.line_is_due, live.closed,
          live.unsaved_pause, live.ruled, live.extra_units, live.waiting, live.line_changes, live.line_changed,
-         live.drawn, live.sku_number, live.rehearsal);
+         live.drawn, live.sku_number, live.use);
     live.known = std::none_of(next, next + 5, std::mem_fn(&redis::Reply::is_nil));
     if (!live.known) return live;
     read(live.beside_hmdp, live.total, live.edit_number, live.restock_number, live.generation);
@@ -149,7 +149,8 @@ std::vector<Place> listed_sales(Redis& redis, std::optional<std::size_t> sample)
 std::vector<std::string> hash_of_terms(const Sale& sale) {
     std::vector<std::string> hash;
     if (sale.ruled) hash = {"rules", "1"};
-    if (sale.rehearsal) hash.insert(hash.end(), {"rehearsal", "1"});
+    if (sale.use != Use::real)
+        hash.insert(hash.end(), {"rehearsal", std::to_string(static_cast<int>(sale.use))});
     if (sale.sku_number > 0) hash.insert(hash.end(), {"sku_number", std::to_string(sale.sku_number)});
     for (const auto* field : fields_in_redis()) {
         hash.emplace_back(field->in_redis);

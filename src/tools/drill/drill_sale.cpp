@@ -32,7 +32,7 @@ SaleId create_drill_sale(Stores& stores, const Options& options, SaleKind kind) 
                 .max_quantity = options.max_quantity,
                 .wait_list = kind != SaleKind::race};
     if (kind == SaleKind::draw) terms.draw_time = now + std::chrono::hours{12};
-    return sales::create_voucher(stores, {terms, options.stock, sales::Use::drill}).value();
+    return sales::create_voucher(stores, {terms, options.stock, Use::drill}).value();
 }
 
 void draw_now(Stores& stores, SaleId sale) {

@@ -57,7 +57,11 @@ void check_free(const Settings::Endpoint& listener, std::string_view remedy) {
 /// The folder may have been moved, or its machine renamed, but its servers always belong together.
 void adopt_own_servers(const Settings& settings) {
     Stores stores{store_options(settings)};
-    pair_stores(stores, {});
+    try {
+        check_installation(stores);
+    } catch (const ForeignStores&) {
+        pair_stores(stores, {});
+    }
 }
 
 struct Demo {

@@ -2,8 +2,10 @@
 -- get in the way of a dump that is being loaded.
 CREATE TABLE IF NOT EXISTS seckill_installation (
     id TINYINT NOT NULL PRIMARY KEY,
-    -- Where the installation with this identity was last seen. A copy of the database is somewhere else.
-    identity BIGINT NULL,
+    identity BIGINT NOT NULL DEFAULT 0,
+    -- How often `seckill pair` has been run. A store that it replaced has a lower number than its successor.
+    pairing BIGINT NOT NULL DEFAULT 0,
+    -- Where the two stores were last seen. A copy of the database is somewhere else.
     mysql_server BLOB NULL,
     mysql_address BLOB NULL,
     redis_address BLOB NULL,
