@@ -1,12 +1,12 @@
 #include "store/installation.hpp"
 
+#include <algorithm>
 #include <random>
 #include <utility>
 
 #include <fmt/format.h>
 #include <boost/asio/ip/host_name.hpp>
 
-#include <algorithm>
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "store/journal.hpp"
@@ -163,16 +163,14 @@ void become_new_installation(Stores& stores, MySqlSide& mysql, const RedisSide& 
 [[noreturn]] void refuse_second_redis(const MySqlSide& mysql) {
     throw ForeignStores{fmt::format(
         "the database {} belongs to Redis at {}, and redis.url names another at {}. Correct the settings; "
-        "or, if "
-        "that one is to take its place, stop every process and run `seckill pair`",
+        "or, if that one is to take its place, stop every process and run `seckill pair`",
         mysql.here.mysql_address, printable(mysql.last_seen.redis_address), mysql.here.redis_address)};
 }
 
 [[noreturn]] void refuse_second_database(const MySqlSide& mysql, const RedisSide& redis) {
     throw ForeignStores{
         fmt::format("Redis at {} belongs to the database {}, and mysql.url names {}. If that is a copy, give "
-                    "it an empty Redis "
-                    "of its own. If the database has moved there, run `seckill pair`",
+                    "it an empty Redis of its own. If the database has moved there, run `seckill pair`",
                     mysql.here.redis_address, printable(redis.mysql_address), mysql.here.mysql_address)};
 }
 
@@ -217,8 +215,7 @@ void delete_sales_and_journal(Redis& redis) {
 }  // namespace
 
 void check_installation(Stores& stores) try {
-    // Pairing writes MySQL first, so in this order a pairing under way never looks like a database that is
-    // behind.
+    // Pairing writes MySQL first. In this order, one under way never looks like a restored backup.
     const auto redis = read_redis_side(stores.redis);
     auto mysql = read_mysql_side(stores);
     const bool paired = compare_stores(stores, mysql, redis);

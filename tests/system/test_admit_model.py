@@ -120,7 +120,8 @@ class Scripts:
 
     def configure(self, revision, window, paused):
         begin, end = WINDOWS[window]
-        return self._call("configure", [SALE], revision, "begin", begin, "end", end, "paused", int(paused))
+        fields = ["begin", begin, "end", end, "paused", int(paused)]
+        return self._call("configure", [SALE], revision, 0, 0, *fields)
 
     def restock(self, version, target):
         return self._call("restock", [SALE, STOCK], 1, version, target)

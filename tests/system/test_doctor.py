@@ -152,7 +152,7 @@ def test_a_proxy_that_shards_is_found_even_if_it_passes_for_one_server(idle_shop
         idle_shop.configure(redis={"url": own(ShardingProxy(shards, forwards_keyless=forwards_keyless)).url})
         found = assert_only_problem(idle_shop, "redis proxy", promise=4, change="redis+cluster://")
         assert re.match(r"a script sees \d+ of 24 keys", found)
-        assert [ask(shard, "DBSIZE") for shard in shards] == [0, 0]
+        assert {key for shard in shards for key in ask(shard, "KEYS", "*")} == {PAIRING}
 
 
 def test_a_schema_that_is_missing_or_without_transactions(make_shop):

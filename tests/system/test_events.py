@@ -116,7 +116,8 @@ def test_a_rejection_is_an_event_once_and_the_order_can_be_found(shop):
     found = pages(shop.admin, f"/admin/orders?voucherId={sale.id}&state=rejected", 1)
     assert [order["orderId"] for order in found] == [surplus]
     for change in ("pay", "cancel", "redeem", "refund"):
-        reply = shop.admin.post(f"/admin/orders/{surplus}/{change}", {"paymentId": "too late"})
+        body = {"paymentId": "too late"} if change == "pay" else None
+        reply = shop.admin.post(f"/admin/orders/{surplus}/{change}", body)
         assert (reply.status, reply.code, reply.state) == (409, "order_ended", "rejected")
     assert reader.read() == []
 

@@ -269,7 +269,7 @@ def test_traffic_moves_to_us_and_back_through_nginx_in_mid_sale(java, serve, own
     assert first_buyer.get("/api/user/me").ok()["id"] == 1
 
 
-def test_the_ready_settings_keep_hmdps_limit_and_session_length(java, serve):
+def test_the_ready_settings_keep_hmdps_limit_and_stretch_no_session(java, serve):
     ours = serve(limit={})
     sale = adopted(java.sale(stock=100))
     started = time.monotonic()
@@ -278,5 +278,6 @@ def test_the_ready_settings_keep_hmdps_limit_and_session_length(java, serve):
 
     assert set(codes) == {"won", "busy"}
     assert codes["won"] <= 11 + 10 * (time.monotonic() - started)
-    eventually(lambda: java.shop.redis.ttl(f"login:token:{java.shop.token(30_001)}") > 35_000 * 60)
     assert_settles_at(sale, stock=100 - codes["won"], stored=codes["won"])
+    sessions = (f"login:token:{java.shop.token(buyer)}" for buyer in range(30_001, 30_101))
+    assert 0 < max(map(java.shop.redis.ttl, sessions)) <= 1800

@@ -4,6 +4,7 @@ import re
 import shlex
 
 import pytest
+from pika.exceptions import ChannelClosedByBroker
 
 from harness import eventually
 from harness.hmdp_steps import buy_at_hmdp, insert_order, let_the_keeper_search, win_at_hmdp
@@ -189,7 +190,7 @@ def test_a_settling_that_another_rebuild_overtakes_begins_again(idle_shop):
     win_at_hmdp(sale, 7)
     # While a message waits, a settling holds the sale closed for five seconds.
     other.buy(1).ok()
-    eventually(shop.queue_depth)
+    eventually(shop.queue_depth, ignoring=(ChannelClosedByBroker,))
 
     def overtake():
         eventually(lambda: shop.redis.hexists(sale.key("sale"), "mark"))

@@ -65,7 +65,8 @@ def test_the_description_has_every_route_of_the_source_with_its_access():
     assert {(method, path) for path in paths for method in paths[path]} == served.keys()
     for (method, path), access in served.items():
         scopes = [scope for each in paths[path][method]["security"] for scope in each.get("admin", [])]
-        assert scopes == ([] if access in ("anyone", "buyer") else [access]), (method, path)
+        expected = {"anyone": [], "buyer": [], "metrics": ["metrics", "read"]}.get(access, [access])
+        assert scopes == expected, (method, path)
 
 
 def sell_by_rules(call):
@@ -95,6 +96,13 @@ def sell_by_rules(call):
     call("deleteSale", id=sister)
     actions = call("listActions", query={"voucherId": sister})
     assert [each["action"] for each in actions] == ["delete", "edit", "create"]
+
+
+def rehearse(call):
+    sale = call("createDemoSale", body={"kind": "sizes"})
+    assert len(call("listCampaign", voucherId=sale)) == 3
+    (buyer,) = call("createDemoSessions", body={"count": 1})
+    call("payDemoOrder", token=buyer, orderId=call("buy", token=buyer, voucherId=sale))
 
 
 def import_a_sheet(call):
@@ -155,9 +163,8 @@ def test_every_operation_succeeds_as_described(up):
 
     call("createVoucher", body=VOUCHER)
     sale = call("createSale", body=VOUCHER | TERMS)
-    buyers = [call("createSession", body={"id": 7, "nickName": "小鱼"})]
-    buyers += call("createDemoSessions", body={"count": 4})
-    ann, bo, cy, di, late = buyers
+    buyers = [call("createSession", body={"id": user, "nickName": "小鱼"}) for user in range(7, 12)]
+    ann, _, cy, di, late = buyers
     first, second, third, fourth = (call("buy", token=buyer, voucherId=sale) for buyer in buyers[:4])
     call("buy", token=ann, voucherId=sale, code="duplicate")
     call("buy", token=late, voucherId=sale, code="sold_out")
@@ -167,7 +174,7 @@ def test_every_operation_succeeds_as_described(up):
     call("cancelMyOrder", token=ann, orderId=first, code="already_paid")
     call("redeemOrder", orderId=first)
     call("refundOrder", orderId=first, code="already_redeemed")
-    call("payDemoOrder", token=bo, orderId=second)
+    call("payOrder", orderId=second, body={"paymentId": "p2"})
     assert call("refundOrder", orderId=second) == call("refundOrder", orderId=second)
     call("cancelMyOrder", token=cy, orderId=third)
     call("cancelOrder", orderId=fourth)
@@ -200,8 +207,8 @@ def test_every_operation_succeeds_as_described(up):
     call("getConsoleFile", file="main.js")
     call("getDemoFile", file="demo.css")
     call("getDrawPageFile", file="theme.css")
-    assert len(call("listCampaign", voucherId=call("createDemoSale", body={"kind": "sizes"}))) == 3
 
+    rehearse(call)
     sell_by_rules(call)
     import_a_sheet(call)
     draw(call, buyers)

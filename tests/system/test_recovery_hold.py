@@ -143,16 +143,18 @@ def pay_without_redis(shop):
     journalled, missed = (sale.buy_when_available(buyer).stored() for buyer in (1, 2))
     dump = Dump(shop)
     journalled.pay(via=main).ok()
+    main.stop()
     link.cut(refuse=True)
     missed.pay(via=witness).ok()
-    return witness, dump, sale, missed
+    return main, witness, dump, sale, missed
 
 
 def test_an_idle_gateway_that_alone_knows_of_a_payment_speaks_up_before_the_order_expires(idle_shop):
-    _, dump, _, missed = pay_without_redis(idle_shop)
+    main, _, dump, _, missed = pay_without_redis(idle_shop)
 
     dump.restore()
     make_due(missed)
+    main.start()
     idle_shop.serve("keeper")
 
     await_hold(idle_shop)
@@ -162,10 +164,11 @@ def test_an_idle_gateway_that_alone_knows_of_a_payment_speaks_up_before_the_orde
 
 
 def test_a_gateway_that_wakes_after_the_recovery_still_tells_what_is_missing(idle_shop):
-    witness, dump, sale, missed = pay_without_redis(idle_shop)
+    main, witness, dump, sale, missed = pay_without_redis(idle_shop)
 
     with witness.frozen():
         dump.restore()
+        main.start()
         idle_shop.serve("keeper")
         await_restored(idle_shop)
         for buyer in (3, 4):

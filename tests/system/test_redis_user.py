@@ -52,6 +52,11 @@ def hand_the_keepers_lock_over(shop, leader):
     assert heir.stop() == 0
 
 
+def ask_to_settle_while_the_java_app_is_behind(shop):
+    shop.redis.xadd("stream.orders", {"userId": 7})
+    assert "stream.orders" in shop.run("sale", "settle", shop.sale().id).stderr
+
+
 def test_the_documented_rules_are_enough_and_all_needed(make_shop, own, tmp_path):
     master = own(Redis(tmp_path / "master")).start()
     own(Redis(tmp_path / "replica", "--replicaof", "127.0.0.1", master.port)).start()
@@ -75,6 +80,7 @@ def test_the_documented_rules_are_enough_and_all_needed(make_shop, own, tmp_path
     shop.configure(shop={"shared": True})
     shop.serve()
     trade(shop)
+    ask_to_settle_while_the_java_app_is_behind(shop)
 
     assert ask(master, "ACL", "LOG") == []
     used = {name.removeprefix("cmdstat_") for name in shop.redis.info("commandstats")}

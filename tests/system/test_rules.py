@@ -96,7 +96,7 @@ def test_a_buyer_holds_one_sale_of_a_campaign(shop):
     assert ask_for(small, 1).code == "duplicate"
     assert shop.buyer(1).get(f"/voucher-order/seckill/{large.id}").code == "no_such_order"
     assert stock_on_sale(large) == 2
-    for other in (shop.sale(), shop.sale(campaign=campaign.upper())):
+    for other in (shop.sale(), shop.sale(campaign=f"after {campaign}")):
         win(other, 1)
     later = shop.sale(campaign=campaign)
     assert ask_for(later, 1).code == "campaign_limit"

@@ -7,6 +7,7 @@ import pytest
 
 from harness import BINARY, ROOT, Redis, free_port
 from harness.installing import build_consumer, compiler_of_the_build, install_libraries, run
+from harness.provider import SigningKey, key_set
 from harness.releases import RELEASES, BuildError, Release
 from harness.surface import api_of, command_line_of, documented_settings
 
@@ -30,6 +31,10 @@ def test_every_setting_is_still_accepted_from_a_file_and_from_the_environment(re
         settings[section] |= {"url": shop.settings[section]["url"], "ca_file": ""}
     settings["admin"] |= {"token": shop.admin_token, "listen": f"127.0.0.1:{free_port()}"}
     settings["shop"] |= {"time_zone": "Asia/Shanghai", "jwt_secret": "s" * 32}
+    if "login" in settings:
+        (keys := tmp_path / "keys.json").write_bytes(key_set(SigningKey("first", "EdDSA")))
+        settings["login"] |= {"jwks": str(keys), "issuer": "provider", "audience": "shop", "ca_file": ""}
+        settings["draw"] |= {"beacon": "http://127.0.0.1:1"}
     values = {f"{section}_{key}": value for section, keys in settings.items() for key, value in keys.items()}
     assert len(values) >= 37
     assert [name for name, value in values.items() if value is None] == [], "give these a value above"

@@ -179,7 +179,6 @@ def test_a_start_is_one_instant_whatever_the_zones_of_the_servers(shop):
         london = shop.serve("gateway", env={"TZ": "Europe/London"}, shop={"time_zone": None})
         sale = Sale(shop, london.admin.post("/voucher/seckill", voucher(shop)).ok())
         seen_in_london = london.http.get(f"/voucher/seckill/{sale.id}").ok()["beginTime"]
-        ambiguous = london.admin.post("/voucher/seckill", voucher(shop, endTime="2027-10-31 01:30"))
         london.stop()
     finally:
         shop.sql("SET GLOBAL time_zone = SYSTEM")
@@ -188,7 +187,15 @@ def test_a_start_is_one_instant_whatever_the_zones_of_the_servers(shop):
     instant = datetime(2027, 4, 13, 2, tzinfo=UTC)
     assert stored.replace(tzinfo=UTC) == instant
     assert int(shop.redis.hget(sale.key("sale"), "begin")) == instant.timestamp() * 1000
-    assert (seen_in_london, sale.get().ok()["beginTime"]) == ("2027-04-13T03:00:00+01:00", TEN_IN_SHANGHAI)
+    assert (seen_in_london, sale.get().ok()["beginTime"]) == (TEN_IN_SHANGHAI, TEN_IN_SHANGHAI)
+
+
+def test_a_time_that_the_clocks_show_twice_is_refused(make_shop):
+    shop = make_shop(shop={"time_zone": "Europe/London"})
+    shop.serve("gateway")
+
+    ambiguous = shop.admin.post("/voucher/seckill", voucher(shop, endTime="2027-10-31 01:30"))
+
     assert (ambiguous.status, "add its offset" in ambiguous.message) == (400, True)
 
 

@@ -1,7 +1,6 @@
 """The buyer's page as a test sees it, and the demo behind it."""
 
 import contextlib
-import itertools
 import os
 import signal
 from pathlib import Path
@@ -15,21 +14,24 @@ from .up import Up
 from .waiting import eventually
 
 NARROW = {"width": 320, "height": 640}
-_buyers = itertools.count(1)
 
 
 class Demo(Up):
     def sale(self, stock=10, *, begins_in=-60, **fields):
-        voucher = {"title": "Hot pot", "payValue": 8000, "actualValue": 10000, "stock": stock}
+        """One of the demo's own, since its logins buy in no other, edited to these terms."""
+        sale = self.http.post("/demo/sales", {"kind": "race", "stock": 1}).ok()
+        if stock != 1:
+            self.admin.post(f"/admin/sales/{sale}/restock", {"delta": stock - 1}).ok()
         window = {"beginTime": in_seconds(begins_in), "endTime": in_seconds(begins_in + 7200)}
-        return self.admin.post("/voucher/seckill", voucher | window | fields).ok()
+        self.edit(sale, **{"title": "Hot pot", "subTitle": None, "payWithin": None} | window | fields)
+        return sale
 
     def edit(self, sale, **fields):
         eventually(lambda: self.admin.patch(f"/admin/sales/{sale}", fields).ok())
 
     def rival(self, sale, route="", **body):
         """Another buyer buys, or with "/entry" enters. Returns the order's id, if there is one."""
-        client = Client(self.port, self.admin.post("/admin/sessions", {"id": next(_buyers)}).ok())
+        client = Client(self.port, self.http.post("/demo/sessions", {"count": 1}).ok()[0])
 
         def answered():
             reply = client.post(f"/voucher-order/seckill/{sale}{route}", body)
