@@ -34,8 +34,7 @@ void refuse_other_time_zone(const MySqlOptions& options, const std::string& reco
     if (setting.empty() || Zone{setting}.keeps_time_with(Zone{recorded})) return;
     throw ForeignStores{
         fmt::format("shop.time_zone is {0}, but the database {1} keeps its times in {2}. Leave the setting "
-                    "out; or, to change "
-                    "the zone of the whole installation, run `seckill time-zone {0}`",
+                    "out; or, to change the zone of the whole installation, run `seckill time-zone {0}`",
                     setting, options.url.path, recorded)};
 }
 

@@ -52,9 +52,9 @@ def hand_the_keepers_lock_over(shop, leader):
     assert heir.stop() == 0
 
 
-def ask_to_settle_while_the_java_app_is_behind(shop):
+def settle_beside_a_stream(shop):
     shop.redis.xadd("stream.orders", {"userId": 7})
-    assert "stream.orders" in shop.run("sale", "settle", shop.sale().id).stderr
+    shop.run("sale", "settle", shop.sale().id).ok()
 
 
 def test_the_documented_rules_are_enough_and_all_needed(make_shop, own, tmp_path):
@@ -80,7 +80,7 @@ def test_the_documented_rules_are_enough_and_all_needed(make_shop, own, tmp_path
     shop.configure(shop={"shared": True})
     shop.serve()
     trade(shop)
-    ask_to_settle_while_the_java_app_is_behind(shop)
+    settle_beside_a_stream(shop)
 
     assert ask(master, "ACL", "LOG") == []
     used = {name.removeprefix("cmdstat_") for name in shop.redis.info("commandstats")}

@@ -11,7 +11,6 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pika
-import pymysql
 import pytest
 import redis
 
@@ -56,14 +55,6 @@ def server_of(up, section):
     return urlsplit(up.settings[section]["url"])
 
 
-def sql(up, statement):
-    url = server_of(up, "mysql")
-    login = {"user": url.username, "password": url.password, "database": url.path[1:], "ssl_disabled": True}
-    with pymysql.connect(host=url.hostname, port=url.port, **login) as link, link.cursor() as cursor:
-        cursor.execute(statement)
-        return cursor.fetchall()
-
-
 def buy_and_store(up, sale, buyer):
     def won():
         token = up.admin.post("/admin/sessions", {"id": buyer}).ok()
@@ -90,7 +81,7 @@ def test_the_printed_curl_line_buys_a_voucher(up):
     curl = shlex.split(re.search(r"^ *(curl .*)$", up.output, re.MULTILINE)[1])
     reply = json.loads(subprocess.check_output([*curl, "--silent", "--noproxy", "*"]))
     assert reply["success"]
-    eventually(lambda: sql(up, f"SELECT 1 FROM tb_voucher_order WHERE id = {reply['orderId']}"))
+    eventually(lambda: up.sql(f"SELECT 1 FROM tb_voucher_order WHERE id = {reply['orderId']}"))
 
 
 def test_the_printed_pages_are_served(up):
@@ -131,7 +122,7 @@ def test_no_server_lets_anyone_in_without_the_password(up):
         redis.Redis("127.0.0.1", server_of(up, "redis").port, protocol=2, retry=None).ping()
     with pytest.raises(pika.exceptions.ProbableAuthenticationError):  # pika signs in as guest.
         pika.BlockingConnection(pika.ConnectionParameters("127.0.0.1", server_of(up, "rabbitmq").port))
-    accounts = [json.loads(row[0]) for row in sql(up, "SELECT priv FROM mysql.global_priv")]
+    accounts = [json.loads(row[0]) for row in up.sql("SELECT priv FROM mysql.global_priv")]
     assert all(account.get("account_locked") or account["authentication_string"] for account in accounts)
 
 
@@ -158,7 +149,7 @@ def test_everything_listens_on_loopback_only(up):
 def test_the_servers_are_durable(up):
     client = redis.Redis.from_url(up.settings["redis"]["url"], decode_responses=True, protocol=2)
     assert client.config_get("appendonly", "appendfsync") == {"appendonly": "yes", "appendfsync": "always"}
-    assert sql(up, "SELECT @@innodb_flush_log_at_trx_commit") == ((1,),)
+    assert up.sql("SELECT @@innodb_flush_log_at_trx_commit") == ((1,),)
 
 
 def test_servers_that_die_are_started_again(up):

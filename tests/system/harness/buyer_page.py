@@ -18,12 +18,12 @@ NARROW = {"width": 320, "height": 640}
 
 class Demo(Up):
     def sale(self, stock=10, *, begins_in=-60, **fields):
-        """One of the demo's own, since its logins buy in no other, edited to these terms."""
-        sale = self.http.post("/demo/sales", {"kind": "race", "stock": 1}).ok()
-        if stock != 1:
-            self.admin.post(f"/admin/sales/{sale}/restock", {"delta": stock - 1}).ok()
+        """It is made one of the demo's own, since the page's logins buy in no other."""
+        voucher = {"title": "Hot pot", "payValue": 8000, "actualValue": 10000, "stock": stock}
         window = {"beginTime": in_seconds(begins_in), "endTime": in_seconds(begins_in + 7200)}
-        self.edit(sale, **{"title": "Hot pot", "subTitle": None, "payWithin": None} | window | fields)
+        sale = self.admin.post("/voucher/seckill", voucher | window | fields).ok()
+        self.sql(f"UPDATE seckill_sale SET demo = TRUE WHERE voucher_id = {sale}")
+        eventually(lambda: self.admin.post(f"/admin/sales/{sale}/repair").ok())
         return sale
 
     def edit(self, sale, **fields):

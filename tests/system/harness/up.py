@@ -1,6 +1,9 @@
 import re
 import tomllib
 from pathlib import Path
+from urllib.parse import urlsplit
+
+import pymysql
 
 from .http import Client
 from .process import Process, free_port
@@ -51,6 +54,17 @@ class Up(Process):
     def demo_sale(self):
         """The id of the sale that --demo made."""
         return int(re.search(r"/demo/\?sale=(\d+)", self.output)[1])
+
+    def sql(self, statement):
+        url = urlsplit(self.settings["mysql"]["url"])
+        login = {"user": url.username, "password": url.password, "database": url.path[1:]}
+        options = {"ssl_disabled": True, "autocommit": True}
+        with (
+            pymysql.connect(host=url.hostname, port=url.port, **login, **options) as link,
+            link.cursor() as cursor,
+        ):
+            cursor.execute(statement)
+            return cursor.fetchall()
 
     def run(self, *words, **options):
         """Runs a command, which has to find the settings by itself."""
