@@ -6,7 +6,7 @@ WHERE voucher_id IN (?) AND status = 1 AND pay_by <= NOW(3) + INTERVAL ? * 1000 
 -- name: due_orders
 -- Up to `open_until`, every outage is on record.
 SELECT id FROM tb_voucher_order FORCE INDEX (seckill_by_deadline)
-WHERE voucher_id = ? AND status = 1 AND pay_by <= (SELECT open_until FROM seckill_installation) LIMIT ?;
+WHERE voucher_id = ? AND status = 1 AND pay_by <= (SELECT LEAST(open_until, NOW(3)) FROM seckill_installation) LIMIT ?;
 
 -- name: lock_unpaid_orders
 SELECT user_id, id, create_time, pay_by, COALESCE(outages_credited_until, create_time)

@@ -11,8 +11,9 @@ void record_open(Stores& stores, bool after_failure) {
         Outage gap;
         stores.mysql.query(statement(sql::lock_open_until), [&](Row row) { row.read(gap.began, gap.ended); });
         const auto length = gap.ended - gap.began;
-        if (length < open_record_period / 2) return false;  // Another gateway has just done it.
-        if (after_failure || length > longest_usual_gap) {
+        // Another gateway may have just done it. The length is negative after MySQL's clock was set back.
+        if (std::chrono::abs(length) < open_record_period / 2) return false;
+        if (length > (after_failure ? std::chrono::milliseconds{} : longest_usual_gap)) {
             stores.mysql.execute(statement(sql::insert_outage, gap.began, gap.ended));
             log::info("deadlines_extended", {{"milliseconds", length.count()}});
         }

@@ -7,7 +7,7 @@ from datetime import datetime
 import pytest
 
 from harness import eventually
-from harness.planting import settled
+from harness.planting import make_due, settled
 
 
 @contextlib.contextmanager
@@ -73,3 +73,19 @@ def test_the_keepers_absence_gives_no_buyer_more_time(idle_shop):
         "SELECT COUNT(*) FROM seckill_outage WHERE UNIX_TIMESTAMP(ended) > %s", deadline - 1
     )
     assert pay_by(order) == deadline or stalled
+
+
+def test_a_clock_that_was_set_back_expires_no_order_early_and_hides_no_outage(idle_shop):
+    shop = idle_shop
+    gateway = shop.serve("gateway,relay,writer")
+    sale = shop.sale(pay_within=600)
+    early, due = (sale.buy(buyer).stored() for buyer in (1, 2))
+
+    with gateway.down():
+        shop.sql("UPDATE seckill_installation SET open_until = NOW() + INTERVAL 1 HOUR")
+        make_due(due)
+        shop.serve("keeper")
+        eventually(lambda: shop.scalar("SELECT expired FROM tb_voucher_order WHERE id = %s", due.id))
+
+    assert early.get().state == "unpaid"
+    eventually(lambda: shop.scalar("SELECT open_until <= NOW(3) FROM seckill_installation"))

@@ -1,5 +1,7 @@
 """MySQL goes back, and the journal cannot bring everything back. The service holds until a person decides."""
 
+import re
+
 import pytest
 
 from harness import Client, eventually
@@ -8,6 +10,7 @@ from harness.feed import FeedReader
 from harness.losses import (
     JOURNAL,
     await_hold,
+    await_journal,
     await_restored,
     losses,
     orders_to_check,
@@ -230,3 +233,18 @@ def test_a_redis_that_is_wiped_before_the_lost_orders_are_stored_again_ends_in_t
     shop.run("recover", "--accept-loss").ok()
     assert sale.buy_when_available(2).success
     assert [loss["state"] for loss in losses(shop)] == ["accepted"]
+
+
+def test_a_change_that_cannot_be_restored_is_logged_without_its_content(shop):
+    private = "Ann's private offer"
+    shop.sql("ALTER TABLE tb_voucher ADD CONSTRAINT no_such_title CHECK (title <> %s)", private)
+    dump = Dump(shop)
+    shop.sql("ALTER TABLE tb_voucher DROP CONSTRAINT no_such_title")
+    shop.sale(title=private)
+    await_journal(shop)
+
+    dump.restore()
+
+    await_hold(shop)
+    (line,) = {line.partition("event=")[2] for line in shop.server.log.splitlines() if "not_restored" in line}
+    assert re.fullmatch(r'change_not_restored change=\d+ cause="MySQL refuses it with error \d+"', line)
