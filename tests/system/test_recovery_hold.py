@@ -1,7 +1,5 @@
 """MySQL goes back, and the journal cannot bring everything back. The service holds until a person decides."""
 
-import re
-
 import pytest
 
 from harness import Client, eventually
@@ -246,5 +244,6 @@ def test_a_change_that_cannot_be_restored_is_logged_without_its_content(shop):
     dump.restore()
 
     await_hold(shop)
-    (line,) = {line.partition("event=")[2] for line in shop.server.log.splitlines() if "not_restored" in line}
-    assert re.fullmatch(r'change_not_restored change=\d+ cause="MySQL refuses it with error \d+"', line)
+    assert 'cause="MySQL refuses it with error' in shop.server.log
+    assert private.encode().hex() not in shop.server.log.lower()
+    assert "private offer" not in shop.server.log
