@@ -29,6 +29,8 @@ public:
         /// The page of a sale that MySQL has as hidden is empty, like that of a sale that does not exist.
         /// This is then the full page, for a reader who learns from Redis that the sale is no longer hidden.
         std::shared_ptr<const Page> withheld;
+
+        [[nodiscard]] const Page& in_full() const { return withheld ? *withheld : *this; }
     };
 
     /// A change of `edits` voids what is cached, so that the shop sees its own edits at once.

@@ -8,12 +8,8 @@
 namespace seckill::purchase {
 namespace {
 
-const Catalog::Page& in_full(const Catalog::Page& page) {
-    return page.withheld ? *page.withheld : page;
-}
-
 ShopWindow::Reading offers_of(const Catalog::Page& found, const redis::Replies& inspections) {
-    const auto& page = in_full(found);
+    const auto& page = found.in_full();
     Offers offers;
     for (const auto& voucher : page.vouchers) {
         auto& offer = offers.emplace_back(Offer{voucher});
@@ -33,7 +29,7 @@ ShopWindow::Reading offers_of(const Catalog::Page& found, const redis::Replies& 
 Task<ShopWindow::Reading> ShopWindow::read(Catalog::Key key) {
     const auto page = co_await catalog_.find(key);
     if (!page) co_return nullptr;
-    if (in_full(*page).sales.empty()) co_return offers_of(*page, {});
+    if (page->in_full().sales.empty()) co_return offers_of(*page, {});
     Awaited<Reading> reading;
     const auto [entry, first] = waiting_.try_emplace(page);
     entry->second.push_back(&reading);
@@ -48,7 +44,7 @@ void ShopWindow::read_for_waiting(const std::shared_ptr<const Catalog::Page>& pa
         return;
     }
     redis::Request request;
-    for (const auto& sale : in_full(*page).sales) add_inspection(request, keys_, sale.place());
+    for (const auto& sale : page->in_full().sales) add_inspection(request, keys_, sale.place());
     redis_.send(std::move(request),
                 [this, page, readers = std::move(readers)](const redis::Replies& replies) {
                     const auto offers = offers_of(*page, replies);

@@ -53,9 +53,8 @@ void check(std::string_view input) {
     expect_result_or_refusal([&] { api::read_order_filter(api::Input::from_query(request->target)); });
     expect_result_or_refusal([&] { api::read_edit(api::Input::from_body(request->body), zone); });
     expect_result_or_refusal([&] {
-        const auto [terms, stock] =
-            api::read_voucher(api::Input::from_body(request->body), /*for_sale=*/true, zone);
-        require(stock >= 0 && terms.begin < terms.end, "accepted terms make sense");
+        const auto voucher = api::read_voucher(api::Input::from_body(request->body), /*for_sale=*/true, zone);
+        require(voucher.stock >= 0 && voucher.terms.begin < voucher.terms.end, "accepted terms make sense");
     });
 }
 
