@@ -9,31 +9,36 @@ from .waiting import eventually
 
 
 class Dump:
-    """The shop's database at this moment, as `mariadb-dump` writes it."""
+    """The shop's database at this moment, as its server's own program dumps it."""
 
     def __init__(self, shop):
         self._shop = shop
-        self.text = self._run("mariadb-dump", "--single-transaction", "--hex-blob", "--no-tablespaces")
+        self.text = self._run(
+            shop.mariadb.dump_program, "--single-transaction", "--hex-blob", "--no-tablespaces"
+        )
 
     def restore(self):
         """Loads it over the shop's database, table by table, whoever is connected."""
-        self._run("mariadb", given=self.text)
+        self._load(self.text)
 
     def restore_into(self, shop):
         """Makes another shop's database a copy."""
-        self._run("mariadb", given=self.text, shop=shop)
+        self._load(self.text, shop)
 
     def restore_up_to(self, statement):
         """Stops before the statement that begins so, and returns a function that loads the rest."""
         cut = self.text.index(statement.encode())
         preamble = self.text[: self.text.index(b"DROP TABLE")]
-        self._run("mariadb", given=self.text[:cut])
-        return lambda: self._run("mariadb", given=preamble + self.text[cut:])
+        self._load(self.text[:cut])
+        return lambda: self._load(preamble + self.text[cut:])
 
-    def _run(self, name, *options, given=b"", shop=None):
+    def _load(self, text, shop=None):
+        self._run(program("mariadb"), given=text, shop=shop)
+
+    def _run(self, path, *options, given=b"", shop=None):
         shop = shop or self._shop
         login = ["--no-defaults", f"--socket={shop.mariadb.socket}", "--user=root"]
-        command = [*DIES_WITH_US, program(name), *login, *options, shop.database]
+        command = [*DIES_WITH_US, path, *login, *options, shop.database]
         done = subprocess.run(command, input=given, capture_output=True, timeout=120)
         assert done.returncode == 0, done.stderr.decode()
         return done.stdout
