@@ -14,7 +14,7 @@ class Dump:
     def __init__(self, shop):
         self._shop = shop
         self.text = self._run(
-            shop.mariadb.dump_program, "--single-transaction", "--hex-blob", "--no-tablespaces"
+            *shop.mariadb.dump_command, "--single-transaction", "--hex-blob", "--no-tablespaces"
         )
 
     def restore(self):

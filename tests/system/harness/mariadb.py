@@ -19,9 +19,8 @@ class MariaDb(Process):
         self.port = free_port()
         self._server = program("mariadbd", "SECKILL_TEST_MYSQL")
         self.is_mysql = "MariaDB" not in subprocess.check_output([self._server, "--version"], text=True)
-        self.dump_program = (
-            Path(self._server).with_name("mysqldump") if self.is_mysql else program("mariadb-dump")
-        )
+        mysqldump = [Path(self._server).with_name("mysqldump"), "--set-gtid-purged=OFF"]
+        self.dump_command = mysqldump if self.is_mysql else [program("mariadb-dump")]
         self.socket = self.folder / "db.sock"
         self._storage = [
             "--no-defaults",
