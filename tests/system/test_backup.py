@@ -20,10 +20,11 @@ def run_block(shop, heading, number=0):
         shop.rabbitmq,
         ["--no-defaults", f"--socket={shop.mariadb.socket}", "--user=root"],
     )
+    dump, *dump_options = shop.mariadb.dump_command
     programs = {
         "seckill": [BINARY],
         "mariadb": [program("mariadb"), *mysql],
-        "mariadb-dump": [program("mariadb-dump"), *mysql],
+        "mariadb-dump": [dump, *mysql, *dump_options],
         "redis-cli": [program("redis-cli"), "-e", "-p", shop.redis_server.port],
         "rabbitmqctl": [
             "env",
