@@ -5,15 +5,16 @@
 
 namespace seckill::orders {
 
-void record_open(Stores& stores, bool after_failure) {
+void record_open(Stores& stores, bool after_break) {
     constexpr auto longest_usual_gap = 4 * open_record_period;
     stores.transact([&] {
+        stores.mysql.value(statement(sql::await_tables_of_payments));
         Outage gap;
         stores.mysql.query(statement(sql::lock_open_until), [&](Row row) { row.read(gap.began, gap.ended); });
         const auto length = gap.ended - gap.began;
         // Another gateway may have just done it. The length is negative after MySQL's clock was set back.
         if (std::chrono::abs(length) < open_record_period / 2) return false;
-        if (length > (after_failure ? std::chrono::milliseconds{} : longest_usual_gap)) {
+        if (length > (after_break ? open_record_period : longest_usual_gap)) {
             stores.mysql.execute(statement(sql::insert_outage, gap.began, gap.ended));
             log::info("deadlines_extended", {{"milliseconds", length.count()}});
         }

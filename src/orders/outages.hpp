@@ -13,8 +13,9 @@ namespace seckill::orders {
 /// Each gateway calls `record_open` this often.
 inline constexpr std::chrono::milliseconds open_record_period{500};
 
-/// Throws if a payment would fail too. `after_failure` makes an outage of even the shortest gap.
-void record_open(Stores& stores, bool after_failure);
+/// Throws if a payment would fail too. `after_break` says that the caller has just started or
+/// failed, so that even a short gap is an outage.
+void record_open(Stores& stores, bool after_break);
 
 /// Those that ended after `time`, oldest first.
 std::vector<Outage> outages_after(MySql& mysql, Instant time);

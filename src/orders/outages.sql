@@ -1,3 +1,7 @@
+-- name: await_tables_of_payments
+-- Like a payment, it waits while a restore or an ALTER TABLE has locked one of them.
+SELECT 1 FROM tb_voucher_order, tb_seckill_voucher, tb_voucher, seckill_sale, seckill_payment, seckill_event LIMIT 0;
+
 -- name: lock_open_until
 SELECT open_until, NOW(3) FROM seckill_installation FOR UPDATE;
 

@@ -10,11 +10,15 @@ std::jthread start_till(const StoreOptions& options) {
     // A frozen MySQL must not hold up the stop of the process for long.
     auto impatient = options;
     impatient.mysql.timeout = std::min(options.mysql.timeout, std::chrono::seconds{3});
+    // A payment does without a frozen Redis, so waiting for one must not look like an outage.
+    auto& redis_timeout = impatient.redis.redis.reply_timeout;
+    redis_timeout = std::min<std::chrono::milliseconds>(redis_timeout, 2 * orders::open_record_period);
     return start_thread("till", [impatient](const std::stop_token& stop) {
         Stores stores{impatient};
-        bool failed = false;
+        bool after_break = true;
         do {
-            failed = !try_and_log("payments_unavailable", [&] { orders::record_open(stores, failed); });
+            after_break =
+                !try_and_log("payments_unavailable", [&] { orders::record_open(stores, after_break); });
         } while (sleep_unless_stopped(stop, orders::open_record_period));
     });
 }

@@ -32,6 +32,7 @@ public:
             // Without its identity it could not tell its own messages from another installation's.
             if (stores_.installation.get()->identity == 0 &&
                 !try_and_log("store_failed", [&] { check_installation(stores_); })) {
+                leave_the_queue();
                 sleep_unless_stopped(stop, writer_tick);
                 continue;
             }
@@ -94,7 +95,7 @@ private:
         }
     }
 
-    /// Holds the deliveries for as long as MySQL is away. False if it was stopped first.
+    /// Holds the deliveries for as long as MySQL is away. False if it was stopped or refused first.
     bool store(const Batch& batch, const std::stop_token& stop) {
         if (batch.cargo.claims.empty() && batch.cargo.line.empty()) {
             watch_mysql();
@@ -105,11 +106,21 @@ private:
             orders::store_claims(stores_, batch.cargo.claims);
         };
         while (!try_and_log("store_failed", write)) {
+            if (stores_.installation.is_refused()) {
+                leave_the_queue();
+                return false;
+            }
             if (!sleep_unless_stopped(stop, writer_tick)) return false;
             consumer_.keep_alive();
         }
         write_batch.observe(std::ssize(batch.cargo.claims));
         return true;
+    }
+
+    /// Its deliveries go back, for a writer whose stores belong together.
+    void leave_the_queue() {
+        parking_.forget();
+        consumer_.close();
     }
 
     void acknowledge(const Batch& batch) {

@@ -18,22 +18,33 @@
 namespace seckill {
 namespace {
 
+constexpr std::string_view before_machine = " on machine ";
+
 /// A loopback address means another server on each machine.
-std::string host_and_port(const std::string& host, std::uint16_t port) {
+std::string machine_of(const std::string& host) {
     const bool loopback = host == "localhost" || host == "::1" || host.starts_with("127.");
-    return fmt::format("{}:{}", loopback ? boost::asio::ip::host_name() : host, port);
+    return loopback ? fmt::format("{}{}", before_machine, boost::asio::ip::host_name()) : "";
+}
+
+std::string host_and_port(const std::string& host, std::uint16_t port) {
+    return fmt::format("{}:{}", machine_of(host).empty() ? host : "localhost", port);
+}
+
+std::string_view without_machine(std::string_view address) {
+    return address.substr(0, address.rfind(before_machine));
 }
 
 std::string address_of(const MySqlOptions& mysql) {
     const auto& host = mysql.url.hosts.front();
-    return fmt::format("{} at {}", mysql.url.path, host_and_port(host.name, host.port));
+    return fmt::format("{} at {}{}", mysql.url.path, host_and_port(host.name, host.port),
+                       machine_of(host.name));
 }
 
 std::string address_of(const RedisOptions& options) {
     const auto& redis = options.redis;
     const auto& first = redis.addresses.front();
-    return fmt::format("{}/{}{}{}", host_and_port(first.host, first.port), redis.master_name,
-                       redis.master_name.empty() ? "" : "/", redis.database);
+    return fmt::format("{}/{}{}{}{}", host_and_port(first.host, first.port), redis.master_name,
+                       redis.master_name.empty() ? "" : "/", redis.database, machine_of(first.host));
 }
 
 std::string installation_name(std::int64_t identity, std::string_view address) {
@@ -62,6 +73,14 @@ struct MySqlSide {
     /// A failover changes the server, and a proxy the address. A copy differs in both, or in its name.
     [[nodiscard]] bool is_where_it_was() const {
         return last_seen.mysql_server == here.mysql_server || last_seen.mysql_address == here.mysql_address;
+    }
+
+    [[nodiscard]] bool knows_this_redis() const { return last_seen.redis_address == here.redis_address; }
+
+    /// A machine that was renamed looks just like another machine with a copy.
+    [[nodiscard]] bool may_be_where_it_was() const {
+        return is_where_it_was() ||
+               without_machine(last_seen.mysql_address) == without_machine(here.mysql_address);
     }
 };
 
@@ -174,6 +193,13 @@ void become_new_installation(Stores& stores, MySqlSide& mysql, const RedisSide& 
                     mysql.here.redis_address, printable(redis.mysql_address), mysql.here.mysql_address)};
 }
 
+[[noreturn]] void refuse_other_machine(const MySqlSide& mysql) {
+    throw ForeignStores{fmt::format(
+        "the database was {}, and is now {}. If that machine was renamed or replaced, run `seckill pair`; "
+        "if this is a copy, `seckill pair --copy`",
+        printable(mysql.last_seen.mysql_address), mysql.here.mysql_address)};
+}
+
 /// Returns whether Redis has been found to agree. `mysql` is brought up to date with whatever this records.
 bool compare_stores(Stores& stores, MySqlSide& mysql, const std::optional<RedisSide>& redis) {
     // The settings of a running process do not change, so whatever has moved since it checked them was a
@@ -190,13 +216,19 @@ bool compare_stores(Stores& stores, MySqlSide& mysql, const std::optional<RedisS
     if (redis->is_of_another_than(mysql)) refuse_other_installations_redis(mysql, *redis);
 
     if (redis->identity == 0) {
+        // A Redis that was not this process's does not become so by being wiped.
+        if (!known->refusal.empty()) throw ForeignStores{known->refusal};
+        if (!is_original && mysql.may_be_where_it_was()) refuse_other_machine(mysql);
         if (!is_original) become_new_installation(stores, mysql, *redis);
-        if (!checked_before && mysql.last_seen.redis_address != mysql.here.redis_address &&
+        if (!checked_before && !mysql.knows_this_redis() &&
             stores.mysql.value(statement(sql::has_sales)) == 1)
             refuse_second_redis(mysql);
         return give_redis_to(stores.redis, mysql) || checked_before;
     }
-    if (redis->pairing < mysql.pairing) refuse_second_redis(mysql);
+    if (redis->pairing < mysql.pairing) {
+        if (!is_original || !mysql.knows_this_redis()) refuse_second_redis(mysql);
+        return give_redis_to(stores.redis, mysql);  // It went back to before the last pairing.
+    }
     const bool is_behind = mysql.identity == 0 || mysql.pairing < redis->pairing;
     if (!redis->names(mysql) && (is_behind || !is_original)) refuse_second_database(mysql, *redis);
     if (is_behind)
@@ -263,7 +295,7 @@ void pair_stores(Stores& stores, const Pairing& pairing) {
     const bool is_old_backup = mysql.identity == 0 && redis->names(mysql);
     if ((redis->is_of_another_than(mysql) && !is_old_backup) || (pairing.copy && redis->identity != 0))
         refuse_other_installations_redis(mysql, *redis);
-    if (redis->identity == 0 && (pairing.copy || !mysql.is_where_it_was()))
+    if (redis->identity == 0 && (pairing.copy || !mysql.may_be_where_it_was()))
         become_new_installation(stores, mysql, *redis);
 
     record(stores, mysql, mysql.identity != 0 ? mysql.identity : redis->identity,

@@ -89,3 +89,29 @@ def test_a_clock_that_was_set_back_expires_no_order_early_and_hides_no_outage(id
 
     assert early.get().state == "unpaid"
     eventually(lambda: shop.scalar("SELECT open_until <= NOW(3) FROM seckill_installation"))
+
+
+def test_a_restart_of_a_second_is_an_outage_too(shop):
+    order = shop.sale(pay_within=3600).buy(1).stored()
+    shop.sql("UPDATE tb_voucher_order SET create_time = NOW() - INTERVAL 1 HOUR")
+
+    with shop.server.down():
+        make_due(order)
+        stopped = time.time()
+        eventually(lambda: time.time() > stopped + 0.6)
+
+    eventually(lambda: pay_by(order) > stopped + 3)
+
+
+def test_the_time_in_which_a_restore_locks_the_orders_is_an_outage(shop):
+    order = shop.sale(pay_within=3600).buy(1).stored()
+    shop.sql("UPDATE tb_voucher_order SET create_time = NOW() - INTERVAL 1 HOUR")
+
+    with shop.mariadb.connect(shop.database) as restore, restore.cursor() as cursor:
+        cursor.execute("LOCK TABLES tb_voucher_order WRITE")
+        cursor.execute("DO SLEEP(1)")
+        cursor.execute("UPDATE tb_voucher_order SET pay_by = NOW(3)")
+        deadline = time.time()
+        cursor.execute("DO SLEEP(2)")
+
+    eventually(lambda: pay_by(order) > deadline + 4)

@@ -37,10 +37,10 @@ TEST(IdPool, UsesTheCounterOfHmdp) {
 TEST(IdPool, KeepsUnusedSerialsForALaterSecond) {
     auto pool = filled_pool();
     const auto ids = pool.take(4);
-    EXPECT_EQ(number(ids[0]), (ten_o_clock - 1'640'995'200) << 32 | 1);
+    EXPECT_EQ(number(ids[0]), (ten_o_clock - 1'640'995'200) << 32 | own_serial_bit | 1);
     pool.give_back(std::span{ids}.subspan(1));
     EXPECT_EQ(pool.update(reserved(ten_o_clock + 5, 10), 0), Update::ready);
-    EXPECT_EQ(pool.take(1).at(0), make_order_id(at_second(ten_o_clock + 5), 2));
+    EXPECT_EQ(pool.take(1).at(0), make_order_id(at_second(ten_o_clock + 5), own_serial_bit | 2));
 }
 
 TEST(IdPool, LetsTheSecondPassAfterAWipeOrAReconnection) {
@@ -49,7 +49,7 @@ TEST(IdPool, LetsTheSecondPassAfterAWipeOrAReconnection) {
         EXPECT_EQ(pool.update(reserved(ten_o_clock, 10, born, connection), 10), Update::too_early);
         EXPECT_EQ(pool.size(), 0);
         EXPECT_EQ(pool.update(reserved(ten_o_clock + 1, 20, born, connection), 10), Update::ready);
-        EXPECT_EQ(pool.take(1).at(0), make_order_id(at_second(ten_o_clock + 1), 11));
+        EXPECT_EQ(pool.take(1).at(0), make_order_id(at_second(ten_o_clock + 1), own_serial_bit | 11));
     }
 }
 

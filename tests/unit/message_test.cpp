@@ -1,5 +1,6 @@
 #include "hmdp/queue.hpp"
 
+#include <limits>
 #include <random>
 
 #include <gtest/gtest.h>
@@ -20,7 +21,10 @@ TEST(Message, HasItsReleasedFormats) {
 }
 
 TEST(Message, ReadsWhatTheJavaAppSends) {
-    const std::vector<Claim> expected{{sample_win.sale, sample_win.buyer, sample_win.order}};
+    const std::vector<Claim> expected{{.sale = sample_win.sale,
+                                       .buyer = sample_win.buyer,
+                                       .order = sample_win.order,
+                                       .sku_number = std::numeric_limits<std::int32_t>::max()}};
     EXPECT_EQ(decode(R"({"voucherId":10,"status":1,"userId":"1010","id":444773412875796481})").value().claims,
               expected);
 }

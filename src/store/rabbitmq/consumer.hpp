@@ -25,6 +25,8 @@ public:
     void keep_alive();
     void acknowledge(std::uint64_t tag, bool and_all_before) { channel_.acknowledge(tag, and_all_before); }
     void hand_back(std::uint64_t tag) { channel_.hand_back(tag); }
+    /// Voids the deliveries. `next` subscribes again.
+    void close() { channel_.close(); }
 
 private:
     void subscribe();

@@ -54,14 +54,20 @@ void check_free(const Settings::Endpoint& listener, std::string_view remedy) {
     }
 }
 
-/// The folder may have been moved, or its machine renamed, but its servers always belong together.
-void adopt_own_servers(const Settings& settings) {
+/// The folder may have been moved, or its machine renamed, and its servers still belong together.
+void adopt_own_servers(const Settings& settings, const Workspace& workspace) try {
     Stores stores{store_options(settings)};
     try {
         check_installation(stores);
     } catch (const ForeignStores&) {
         pair_stores(stores, {});
     }
+} catch (const ForeignStores&) {
+    // The usual remedy needs the servers, which end with this process.
+    throw ForeignStores{fmt::format(
+        "its database is of another installation than its Redis. If you meant to load that dump, delete {}, "
+        "which has the sales and the journal from before",
+        (workspace.folder() / "redis").string())};
 }
 
 struct Demo {
@@ -132,7 +138,7 @@ void remember(const Workspace& workspace) {
     Supervisor supervisor;
     start_servers(installed, workspace, supervisor);
     migrate(settings);
-    adopt_own_servers(settings);
+    adopt_own_servers(settings, workspace);
     remember(workspace);
 
     const Service service{settings, {.demo = options.demo}};
