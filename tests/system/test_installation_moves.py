@@ -61,7 +61,8 @@ def test_a_person_says_whether_a_machine_with_another_name_has_a_copy(idle_shop,
     shop = idle_shop
     before = shop.scalar("SELECT identity FROM seckill_installation")
     shop.sql(
-        "UPDATE seckill_installation SET mysql_server = 'on former', mysql_address = CONCAT(mysql_address, '-former')"
+        "UPDATE seckill_installation"
+        " SET mysql_server = 'on former', mysql_address = CONCAT(mysql_address, '-former')"
     )
     shop.redis.flushall()
 
