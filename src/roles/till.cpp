@@ -11,8 +11,9 @@ std::jthread start_till(const StoreOptions& options) {
     auto impatient = options;
     impatient.mysql.timeout = std::min(options.mysql.timeout, std::chrono::seconds{3});
     // A payment does without a frozen Redis, so waiting for one must not look like an outage.
-    auto& redis_timeout = impatient.redis.redis.reply_timeout;
-    redis_timeout = std::min<std::chrono::milliseconds>(redis_timeout, 2 * orders::open_record_period);
+    auto& redis = impatient.redis.redis;
+    redis.connect_timeout = redis.reply_timeout =
+        std::min<std::chrono::milliseconds>(redis.reply_timeout, 2 * orders::open_record_period);
     return start_thread("till", [impatient](const std::stop_token& stop) {
         Stores stores{impatient};
         bool after_break = true;

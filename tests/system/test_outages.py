@@ -115,3 +115,18 @@ def test_the_time_in_which_a_restore_locks_the_orders_is_an_outage(shop):
         cursor.execute("DO SLEEP(2)")
 
     eventually(lambda: pay_by(order) > deadline + 4)
+
+
+def test_payments_are_recorded_as_possible_while_redis_is_frozen(shop):
+    def recorded_after(earlier):
+        return eventually(
+            lambda: (now := shop.scalar("SELECT open_until FROM seckill_installation")) != earlier and now
+        )
+
+    with shop.redis_server.frozen():
+        times = [recorded_after(None)]
+        for _ in range(4):
+            times.append(recorded_after(times[-1]))
+
+    # A machine that stalls makes a true outage, but not each time.
+    assert shop.scalar("SELECT COUNT(*) FROM seckill_outage WHERE began >= %s", times[1]) < 3
