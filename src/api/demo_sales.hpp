@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "journal/stores.hpp"
 #include "model/ids.hpp"
-#include "store/stores.hpp"
 
 // The sales of `seckill up --demo`.
 namespace seckill::api {

@@ -3,7 +3,7 @@
 #include "api/dispatcher.hpp"
 #include "api/envelope.hpp"
 #include "api/order_batches.hpp"
-#include "reconcile/lost_wins.hpp"
+#include "keeper/lost_wins.hpp"
 
 namespace seckill::api {
 
@@ -12,7 +12,7 @@ struct Front::Parts {
     std::atomic<bool> stopping{false};
     purchase::Shared shared{.limits = purchase::Limits{options.rates},
                             .workers = {"buyers", options.gateway ? 4 : 0, options.stores},
-                            .check_win = reconcile::report_if_lost};
+                            .check_win = keeper::report_if_lost};
     Lanes lanes{options.gateway ? static_cast<int>(options.server.threads) : 0, options.stores};
     http::Server server{options.server,
                         [this](boost::asio::io_context& loop) { return application_for(loop); }};

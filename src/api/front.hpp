@@ -6,9 +6,9 @@
 
 #include "api/site.hpp"
 #include "http/server.hpp"
+#include "journal/stores.hpp"
 #include "purchase/limits.hpp"
 #include "purchase/options.hpp"
-#include "store/stores.hpp"
 
 namespace seckill::api {
 

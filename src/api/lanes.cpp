@@ -1,5 +1,5 @@
 #include "api/lanes.hpp"
-#include "store/batcher.hpp"
+#include "journal/batcher.hpp"
 
 namespace seckill::api {
 namespace {

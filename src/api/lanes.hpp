@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "store/workers.hpp"
+#include "journal/workers.hpp"
 
 namespace seckill::api {
 

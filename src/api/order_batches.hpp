@@ -1,9 +1,9 @@
 #pragma once
 
 #include "api/route.hpp"
+#include "journal/batcher.hpp"
 #include "orders/change.hpp"
 #include "orders/polls.hpp"
-#include "store/batcher.hpp"
 
 namespace seckill::api {
 

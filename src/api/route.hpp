@@ -13,9 +13,9 @@
 #include "api/site.hpp"
 #include "base/text.hpp"
 #include "http/message.hpp"
+#include "journal/requests.hpp"
 #include "model/denial.hpp"
 #include "purchase/gateway.hpp"
-#include "store/mysql/requests.hpp"
 
 namespace seckill::api {
 

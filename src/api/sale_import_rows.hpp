@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "sales/sheet.hpp"
-#include "sales/sheet_cells.hpp"
-#include "sales/sheet_sales.hpp"
+#include "sales/import/cells.hpp"
+#include "sales/import/create.hpp"
+#include "sales/import/sheet.hpp"
 
 namespace seckill::api {
 

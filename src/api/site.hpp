@@ -8,7 +8,7 @@
 #include "base/reloadable.hpp"
 #include "base/time.hpp"
 #include "http/proxies.hpp"
-#include "store/known_installation.hpp"
+#include "journal/known_installation.hpp"
 
 namespace seckill::api {
 

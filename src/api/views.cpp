@@ -134,7 +134,7 @@ json::object to_hmdp_json(const purchase::Offer& offer, const Zone& zone) {
     return view.take();
 }
 
-json::object to_json(const reconcile::Audit& audit) {
+json::object to_json(const audit::Audit& audit) {
     json::array differences;
     for (const auto& [kind, detail, buyer, order] : audit.differences) {
         differences.push_back(
@@ -152,18 +152,18 @@ json::object to_json(const reconcile::Audit& audit) {
     return view.put("differenceCount", audit.difference_count).put("differences", differences).take();
 }
 
-json::object to_json(const reconcile::Repair& repair) {
+json::object to_json(const keeper::Repair& repair) {
     auto view = to_json(repair.audit);
     auto& buyers = view["userIds"].emplace_array();
     for (const auto buyer : repair.given_up) buyers.emplace_back(number(buyer));
     return view;
 }
 
-json::object to_json(const reconcile::Recovery& recovery, const Zone& zone) {
+json::object to_json(const keeper::Recovery& recovery, const Zone& zone) {
     json::array losses;
     for (const auto& loss : recovery.losses) {
         View view{&zone};
-        view.put("state", reconcile::name(loss.state))
+        view.put("state", keeper::name(loss.state))
             .put("keptUntil", loss.kept_until)
             .put("noticed", loss.noticed);
         losses.push_back(view.put("restored", loss.restored)

@@ -2,14 +2,14 @@
 
 #include <boost/json/object.hpp>
 
+#include "audit/differences.hpp"
+#include "keeper/rebuild.hpp"
+#include "keeper/recovery.hpp"
 #include "line/draw.hpp"
 #include "model/activity.hpp"
 #include "model/order.hpp"
 #include "orders/set_aside.hpp"
 #include "purchase/shop_window.hpp"
-#include "reconcile/differences.hpp"
-#include "reconcile/rebuild.hpp"
-#include "reconcile/recovery.hpp"
 #include "sales/actions.hpp"
 #include "sales/view.hpp"
 
@@ -23,9 +23,9 @@ boost::json::object to_json(const sales::SaleView& view, const Zone& zone);
 boost::json::object to_json(const purchase::Offer& offer, const Zone& zone);
 /// As an item of hmdp's voucher list.
 boost::json::object to_hmdp_json(const purchase::Offer& offer, const Zone& zone);
-boost::json::object to_json(const reconcile::Audit& audit);
-boost::json::object to_json(const reconcile::Repair& repair);
-boost::json::object to_json(const reconcile::Recovery& recovery, const Zone& zone);
+boost::json::object to_json(const audit::Audit& audit);
+boost::json::object to_json(const keeper::Repair& repair);
+boost::json::object to_json(const keeper::Recovery& recovery, const Zone& zone);
 boost::json::object to_json(const orders::SetAside& order, const Zone& zone);
 boost::json::object to_json(const sales::Action& action, const Zone& zone);
 /// As its buyer sees it, and as the shop does.

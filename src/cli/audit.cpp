@@ -1,4 +1,4 @@
-#include "reconcile/audit.hpp"
+#include "audit/audit.hpp"
 
 #include <memory>
 
@@ -30,7 +30,7 @@ int audit_sales(const Settings& settings, const AuditCall& call) {
     bool balanced = true;
     boost::json::array reports;
     for (const auto id : ids) {
-        const auto audit = granted(reconcile::audit(stores, id));
+        const auto audit = granted(audit::audit_sale(stores, id));
         balanced = balanced && audit.balanced();
         if (call.json) {
             reports.push_back(api::to_json(audit));

@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 
 #include "hmdp/queue.hpp"
+#include "journal/installation.hpp"
 #include "model/denial.hpp"
-#include "store/installation.hpp"
 #include "store/mysql/schema.hpp"
 
 namespace seckill::cli {

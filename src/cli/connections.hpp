@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/settings.hpp"
-#include "store/stores.hpp"
+#include "journal/stores.hpp"
 
 namespace seckill::cli {
 

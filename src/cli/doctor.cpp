@@ -8,12 +8,12 @@
 #include "cli/command.hpp"
 #include "cli/connections.hpp"
 #include "cli/output.hpp"
-#include "reconcile/doctor.hpp"
+#include "doctor/doctor.hpp"
 
 namespace seckill::cli {
 namespace {
 
-using reconcile::Finding;
+using doctor::Finding;
 
 bool is_problem(const Finding& finding) {
     return finding.level == Finding::Level::problem;
@@ -36,7 +36,7 @@ void add_doctor(Command root) {
     command.flag("--json", *json, "Print JSON");
     command.runs([command, json] {
         Stores stores{store_options(command.settings())};
-        const auto findings = reconcile::check_and_try_servers(stores);
+        const auto findings = doctor::check_and_try_servers(stores);
         if (*json) {
             print_json(api::findings_json(findings));
         } else {

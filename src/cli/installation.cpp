@@ -1,4 +1,4 @@
-#include "store/installation.hpp"
+#include "journal/installation.hpp"
 
 #include <memory>
 
@@ -7,8 +7,8 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/connections.hpp"
+#include "journal/time_zone.hpp"
 #include "store/mysql/schema.hpp"
-#include "store/time_zone.hpp"
 
 namespace seckill::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include "cli/command.hpp"
 #include "cli/connections.hpp"
 #include "cli/service.hpp"
-#include "store/installation.hpp"
+#include "journal/installation.hpp"
 #include "store/mysql/schema.hpp"
 
 namespace seckill::cli {

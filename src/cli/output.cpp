@@ -22,7 +22,7 @@ void print_json(const boost::json::value& value) {
     print_exactly(boost::json::serialize(value) + "\n");
 }
 
-void print_audit(const reconcile::Audit& audit) {
+void print_audit(const audit::Audit& audit) {
     fmt::print("sale {}: {}; total {}, stock {}, stored {}, queued {}, owed {}, rejected {}\n", audit.sale,
                audit.balanced() ? "balanced"
                                 : fmt::format("{} difference{}", audit.difference_count,

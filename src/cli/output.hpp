@@ -7,8 +7,8 @@
 
 #include <boost/json/value.hpp>
 
+#include "audit/differences.hpp"
 #include "model/denial.hpp"
-#include "reconcile/differences.hpp"
 
 /// What several commands read and print.
 namespace seckill::cli {
@@ -17,7 +17,7 @@ namespace seckill::cli {
 SaleId parse_sale_id(std::string_view word);
 
 void print_json(const boost::json::value& value);
-void print_audit(const reconcile::Audit& audit);
+void print_audit(const audit::Audit& audit);
 /// Throws if standard output cannot take it, as on a full disk.
 void print_exactly(std::string_view text);
 

@@ -1,4 +1,4 @@
-#include "reconcile/parked.hpp"
+#include "carry/parked.hpp"
 
 #include <memory>
 
@@ -16,7 +16,7 @@ namespace {
 int list_parked(const Settings& settings, bool json) {
     ReadyStores stores{settings};
     boost::json::array list;
-    reconcile::for_parked(stores, [&](const reconcile::Parked& message) {
+    carry::for_parked(stores, [&](const carry::Parked& message) {
         if (json) {
             list.push_back(api::parked_json(message, 65'536));
         } else {
@@ -29,10 +29,10 @@ int list_parked(const Settings& settings, bool json) {
 }
 
 /// Adds the option that names another installation, and returns what reads it.
-std::function<reconcile::From()> add_from(Command command, std::string_view help) {
+std::function<carry::From()> add_from(Command command, std::string_view help) {
     const auto identity = std::make_shared<std::int64_t>();
     command.option("--from", *identity, help);
-    return [identity] { return *identity == 0 ? std::nullopt : reconcile::From{*identity}; };
+    return [identity] { return *identity == 0 ? std::nullopt : carry::From{*identity}; };
 }
 
 }  // namespace
@@ -47,7 +47,7 @@ void add_parked(Command root) {
     replay.runs(
         [replay, from = add_from(replay, "Store those of the installation with this number as our own")] {
             ReadyStores stores{replay.settings()};
-            const auto [replayed, left] = reconcile::replay_parked(stores, from());
+            const auto [replayed, left] = carry::replay_parked(stores, from());
             fmt::print("{} replayed, {} still unreadable\n", replayed, left);
             return 0;
         });
@@ -56,7 +56,7 @@ void add_parked(Command root) {
     discard.runs(
         [discard, from = add_from(discard, "Delete those of the installation with this number instead")] {
             ReadyStores stores{discard.settings()};
-            fmt::print("{} discarded\n", reconcile::discard_parked(stores, from()).taken);
+            fmt::print("{} discarded\n", carry::discard_parked(stores, from()).taken);
             return 0;
         });
 }

@@ -16,13 +16,12 @@ struct RecoverCall {
     bool json = false;
 };
 
-void print_recovery(const reconcile::Recovery& recovery, const Zone& zone) {
+void print_recovery(const keeper::Recovery& recovery, const Zone& zone) {
     if (recovery.losses.empty()) fmt::print("MySQL has every confirmed change.\n");
     for (const auto& loss : recovery.losses) {
         fmt::print("{}: MySQL went back to {}. Changes restored: {}; missing: {}. State: {}{}.\n",
                    zone.format(loss.noticed), zone.format(loss.kept_until), loss.restored, loss.missing,
-                   reconcile::name(loss.state),
-                   loss.accepted_by ? " by " + printable(*loss.accepted_by) : "");
+                   keeper::name(loss.state), loss.accepted_by ? " by " + printable(*loss.accepted_by) : "");
     }
     if (recovery.settled()) return;
     fmt::print(
@@ -43,15 +42,15 @@ void print_recovery(const reconcile::Recovery& recovery, const Zone& zone) {
 int recover(const Settings& settings, const RecoverCall& call) {
     ReadyStores stores{settings};
     if (call.accept_loss) end_partial_restore(stores.mysql);
-    for (int tries = 0; !reconcile::recover(stores); ++tries) {
+    for (int tries = 0; !keeper::recover(stores); ++tries) {
         if (tries == 15)
             throw std::runtime_error{
                 "MySQL is being restored. If that has ended with only some of its tables, run `seckill "
                 "recover --accept-loss`"};
         sleep_unless_stopped({}, std::chrono::milliseconds{200});
     }
-    if (call.accept_loss) reconcile::accept_loss(stores, by_command_line);
-    const auto recovery = reconcile::describe_recovery(stores.mysql);
+    if (call.accept_loss) keeper::accept_loss(stores, by_command_line);
+    const auto recovery = keeper::describe_recovery(stores.mysql);
     if (call.json) {
         print_json(api::to_json(recovery, stores.mysql.options().zone));
     } else {

@@ -14,9 +14,9 @@
 #include "cli/sale_flags.hpp"
 #include "cli/sale_import.hpp"
 #include "cli/words.hpp"
-#include "reconcile/rebuild.hpp"
+#include "journal/installation.hpp"
+#include "keeper/rebuild.hpp"
 #include "sales/restock.hpp"
-#include "store/installation.hpp"
 #include "store/mysql/sale_rows.hpp"
 #include "store/mysql/schema.hpp"
 
@@ -122,9 +122,9 @@ int edit_sale(const SaleCall& call, const Edit& edit) {
     return show_sale(call);
 }
 
-int repair_sale(const SaleCall& call, reconcile::RebuildOrder order) {
+int repair_sale(const SaleCall& call, keeper::RebuildOrder order) {
     order.sale = call.sale;
-    const auto repair = granted(reconcile::repair(call.stores, order, by_command_line));
+    const auto repair = granted(keeper::repair(call.stores, order, by_command_line));
     if (call.json) {
         print_json(api::to_json(repair));
     } else {

@@ -14,15 +14,18 @@
 #include "base/invalid.hpp"
 #include "base/log.hpp"
 #include "base/threads.hpp"
+#include "carry/relay.hpp"
+#include "carry/writer.hpp"
 #include "cli/connections.hpp"
 #include "cli/login_options.hpp"
+#include "doctor/doctor.hpp"
+#include "journal/installation.hpp"
+#include "journal/time_zone.hpp"
+#include "keeper/keeper.hpp"
+#include "orders/till.hpp"
 #include "purchase/verifier.hpp"
-#include "reconcile/doctor.hpp"
-#include "roles/notifier.hpp"
-#include "roles/roles.hpp"
-#include "store/installation.hpp"
 #include "store/mysql/schema.hpp"
-#include "store/time_zone.hpp"
+#include "webhooks/notifier.hpp"
 
 namespace seckill::cli {
 namespace {
@@ -111,11 +114,11 @@ void check_stores(const StoreOptions& options, const Service::Options& roles) {
 
 void log_findings(const StoreOptions& options, const std::stop_token& stop) {
     Stores stores{options};
-    for (const auto check : {reconcile::check_redis, reconcile::check_mysql, reconcile::check_rabbitmq}) {
+    for (const auto check : {doctor::check_redis, doctor::check_mysql, doctor::check_rabbitmq}) {
         // The pause lets this process's own writer subscribe first.
         if (!sleep_unless_stopped(stop, std::chrono::milliseconds{300})) return;
         for (const auto& finding : check(stores)) {
-            if (finding.level != reconcile::Finding::Level::problem) continue;
+            if (finding.level != doctor::Finding::Level::problem) continue;
             log::warn("promise_at_risk", {{"promise", finding.promise},
                                           {"server", finding.subject},
                                           {"check", finding.check},
@@ -165,14 +168,15 @@ Service::Service(const Settings& settings, const Options& options) : parts_{new 
         log::warn("no_health_routes", {{"cause", error.what()}});
     }
     parts_->webhooks.set(settings.webhooks);
-    if (options.gateway) parts_->till = roles::start_till(stores);
-    if (options.relay) parts_->relay = roles::start_relay(stores);
-    if (options.writer) parts_->writer = roles::start_writer(stores);
-    if (options.keeper) parts_->keeper = roles::start_keeper(stores, settings.keeper.lease, parts_->webhooks);
+    if (options.gateway) parts_->till = orders::start_till(stores);
+    if (options.relay) parts_->relay = carry::start_relay(stores);
+    if (options.writer) parts_->writer = carry::start_writer(stores);
+    if (options.keeper)
+        parts_->keeper = keeper::start_keeper(stores, settings.keeper.lease, parts_->webhooks);
     if (options.notifier) {
         const auto render = [zone = http.site.zone](const Event& event) { return api::to_json(event, zone); };
         parts_->notifier =
-            roles::start_notifier({stores.mysql, parts_->webhooks, render, settings.keeper.lease});
+            webhooks::start_notifier({stores.mysql, parts_->webhooks, render, settings.keeper.lease});
     }
     parts_->doctor =
         start_thread("doctor", [stores](const std::stop_token& stop) { log_findings(stores, stop); });

@@ -3,8 +3,8 @@
 #include "cli/command.hpp"
 #include "cli/connections.hpp"
 #include "cli/output.hpp"
+#include "journal/installation.hpp"
 #include "purchase/test_logins.hpp"
-#include "store/installation.hpp"
 
 namespace seckill::cli {
 

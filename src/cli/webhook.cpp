@@ -37,7 +37,7 @@ int show_webhooks(const Settings& settings, bool json) {
     ReadyStores stores{settings};
     const auto& zone = stores.mysql.options().zone;
     boost::json::array list;
-    for (const auto& status : orders::webhook_statuses(stores.mysql, webhook_names(settings)))
+    for (const auto& status : webhooks::webhook_statuses(stores.mysql, webhook_names(settings)))
         list.push_back(api::webhook_json(status, zone));
     if (json) {
         print_json(list);
@@ -54,14 +54,14 @@ int rewind_webhook(const Settings& settings, const std::string& name, const std:
 
     ReadyStores stores{settings};
     std::vector<std::string> known;
-    for (const auto& status : orders::webhook_statuses(stores.mysql, webhook_names(settings)))
+    for (const auto& status : webhooks::webhook_statuses(stores.mysql, webhook_names(settings)))
         known.push_back(status.cursor.name);
     if (std::ranges::count(known, name) == 0) {
         throw UsageError{
             fmt::format("there is no webhook {}{}", printable(name),
                         known.empty() ? "" : "; did you mean " + nearest_word(name, known) + "?")};
     }
-    fmt::print("{} goes on from event {}\n", name, orders::rewind_webhook(stores.mysql, name, next_event));
+    fmt::print("{} goes on from event {}\n", name, webhooks::rewind_webhook(stores.mysql, name, next_event));
     return 0;
 }
 

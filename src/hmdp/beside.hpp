@@ -4,8 +4,8 @@
 #include <span>
 #include <string_view>
 
+#include "journal/stores.hpp"
 #include "model/sale.hpp"
-#include "store/stores.hpp"
 
 /// What differs while the Java app sells the same sales. It follows from three habits of that app: it keeps
 /// no order id in Redis, it drops a buyer's second order in a sale, and it ignores the window.

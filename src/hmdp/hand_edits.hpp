@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
+#include "journal/stores.hpp"
 #include "model/sale.hpp"
-#include "store/stores.hpp"
 
 // The Java app cannot restock or stop a sale, so its operators set the stock by hand, in MySQL and in Redis.
 namespace seckill::hmdp {

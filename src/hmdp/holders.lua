@@ -6,7 +6,7 @@
 local sale, stock, holders, order_ids, released = unpack(KEYS)
 local step, expected_mark, orders = unpack(ARGV)
 
-local shared, mark = unpack(redis.call('HMGET', sale, 'shared', 'mark'))
+local shared, mark = unpack(redis.call('HMGET', sale, 'shared', 'rebuild_token'))
 if (mark or '') ~= expected_mark then return 'not_loaded' end
 if step == 'release' and (shared ~= '1' or not tonumber(redis.call('GET', stock))) then return 'not_loaded' end
 

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
+#include "journal/stores.hpp"
 #include "model/sale.hpp"
-#include "store/stores.hpp"
 
 // The Java app's wins that have no row yet. Redis knows only their buyers, so they cannot be stored from
 // here, and nothing tells one that is on its way from one that the app has lost.

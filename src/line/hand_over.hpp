@@ -1,8 +1,8 @@
 #pragma once
 
+#include "journal/stores.hpp"
 #include "model/sale.hpp"
 #include "purchase/id_pool.hpp"
-#include "store/stores.hpp"
 
 namespace seckill::line {
 

@@ -6,8 +6,9 @@
 -- include store/redis/sizes.lua
 local expected_generation, by_size, ranked = unpack(ARGV)
 
-local generation, mark, drawn, waiting = unpack(redis.call('HMGET', sale, 'generation', 'mark', 'drawn', 'waiting'))
-if generation ~= expected_generation or mark ~= RULES or not sizes_agree() then return 'not_loaded' end
+local generation, rebuilding, drawn, waiting =
+    unpack(redis.call('HMGET', sale, 'generation', 'rebuild_token', 'drawn', 'waiting'))
+if generation ~= expected_generation or rebuilding or not sizes_agree() then return 'not_loaded' end
 if drawn == '1' then return 'done' end
 if ranked == '' then
     -- The count shows a piece that a failover lost.

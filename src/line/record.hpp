@@ -3,9 +3,9 @@
 #include <span>
 #include <vector>
 
+#include "journal/stores.hpp"
 #include "model/line.hpp"
 #include "model/sale.hpp"
-#include "store/stores.hpp"
 
 // MySQL's side of a line: the pieces that the scripts sent, and what they add up to.
 namespace seckill::line {

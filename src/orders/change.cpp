@@ -5,11 +5,11 @@
 
 #include "base/log.hpp"
 #include "base/threads.hpp"
+#include "journal/journal.hpp"
 #include "orders/events.hpp"
 #include "orders/lookup.hpp"
 #include "orders/many_rows.hpp"
 #include "orders/release.hpp"
-#include "store/journal.hpp"
 #include "store/mysql/sale_rows.hpp"
 
 namespace seckill::orders {

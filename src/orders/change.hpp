@@ -6,12 +6,12 @@
 #include <variant>
 #include <vector>
 
+#include "journal/requests.hpp"
+#include "journal/stores.hpp"
 #include "model/buyer.hpp"
 #include "model/transitions.hpp"
 #include "model/verdict.hpp"
 #include "orders/marks.hpp"
-#include "store/mysql/requests.hpp"
-#include "store/stores.hpp"
 
 namespace seckill::orders {
 

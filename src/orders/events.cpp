@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "journal/journal.hpp"
 #include "orders_sql.hpp"
-#include "store/journal.hpp"
 
 namespace seckill::orders {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "store/stores.hpp"
+#include "journal/stores.hpp"
 
 namespace seckill::orders {
 

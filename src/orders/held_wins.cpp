@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "journal/journal.hpp"
 #include "orders/lookup.hpp"
-#include "store/journal.hpp"
 #include "store/mysql/sale_rows.hpp"
 #include "store/redis/active_sales.hpp"
 #include "store/redis/live_sale.hpp"

@@ -7,9 +7,9 @@
 #include <unordered_map>
 #include <vector>
 
+#include "journal/stores.hpp"
 #include "orders/rows.hpp"
 #include "store/redis/holders.hpp"
-#include "store/stores.hpp"
 
 namespace seckill::orders {
 

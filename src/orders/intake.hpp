@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
+#include "journal/stores.hpp"
 #include "model/intake.hpp"
-#include "store/stores.hpp"
 
 namespace seckill::orders {
 

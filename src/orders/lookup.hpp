@@ -3,12 +3,12 @@
 #include <optional>
 #include <vector>
 
+#include "journal/stores.hpp"
 #include "model/buyer.hpp"
 #include "model/denial.hpp"
 #include "model/order.hpp"
 #include "model/sale.hpp"
 #include "orders/rows.hpp"
-#include "store/stores.hpp"
 
 // Looking for orders one request at a time, in every sale. Buyers' polls take the quicker way of polls.hpp.
 namespace seckill::orders {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "journal/stores.hpp"
 #include "model/deadline.hpp"
-#include "store/stores.hpp"
 
 // Time in which we could take no payment does not count against a buyer. Gateways keep recording that they
 // could take one, and a gap in that record is an outage. An order falls due only when the record has reached

@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
+#include "journal/stores.hpp"
 #include "model/denial.hpp"
 #include "orders/rows.hpp"
-#include "store/stores.hpp"
 
 // Buyers' questions about their own orders, a batch at a time. Each filter has a buyer and a subject. Each
 // gets an answer, or nothing if a store that it needs is away.

@@ -4,11 +4,11 @@
 
 #include "base/threads.hpp"
 #include "hmdp/beside.hpp"
+#include "journal/journal.hpp"
 #include "orders/events.hpp"
 #include "orders/marks.hpp"
 #include "orders_lua.hpp"
 #include "orders_sql.hpp"
-#include "store/journal.hpp"
 #include "store/mysql/sale_rows.hpp"
 
 namespace seckill::orders {

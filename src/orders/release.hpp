@@ -5,10 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include "journal/stores.hpp"
 #include "model/order.hpp"
 #include "model/sale.hpp"
 #include "orders/owed.hpp"
-#include "store/stores.hpp"
 
 namespace seckill::orders {
 

@@ -7,12 +7,12 @@
 -- include store/redis/sizes.lua
 local orders, sale_id, let_go = unpack(ARGV)
 
-local shared, mark, detailed, may_rebuy, campaign =
-    unpack(redis.call('HMGET', sale, 'shared', 'mark', 'detailed', 'may_rebuy', 'campaign'))
+local shared, rebuilding, ruled, detailed, may_rebuy, campaign =
+    unpack(redis.call('HMGET', sale, 'shared', 'rebuild_token', 'rules', 'detailed', 'may_rebuy', 'campaign'))
 local stock = read_stock()
-if not shared or not stock or (mark and mark ~= RULES) then return 'not_loaded' end
+if not shared or not stock or rebuilding then return 'not_loaded' end
 if shared == '1' then return 'beside_hmdp' end
-if (mark or detailed) and not sizes_agree() then return 'not_loaded' end
+if (ruled or detailed) and not sizes_agree() then return 'not_loaded' end
 
 local freed, units = 0, 0
 for buyer, order_id in string.gmatch(orders, '(%S+) (%S+)') do
@@ -31,5 +31,5 @@ end
 if freed == 0 then return 'released' end
 redis.call('INCRBY', stock_key, digits(units))
 if units > freed then redis.call('HINCRBY', sale, 'extra', digits(freed - units)) end
-if mark or detailed then record_sizes() end
+if ruled or detailed then record_sizes() end
 return 'released'

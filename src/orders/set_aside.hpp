@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "journal/stores.hpp"
 #include "model/claim.hpp"
-#include "store/stores.hpp"
 
 // Wins whose row MySQL refuses, such as a user id too large for the shop's column. They keep their units, and
 // block no other order.

@@ -8,8 +8,8 @@
 
 #include <boost/asio/io_context.hpp>
 
+#include "journal/workers.hpp"
 #include "model/sale.hpp"
-#include "store/workers.hpp"
 
 namespace seckill::purchase {
 

@@ -5,8 +5,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "journal/workers.hpp"
 #include "model/claim.hpp"
-#include "store/workers.hpp"
 
 namespace seckill::purchase {
 

@@ -5,20 +5,23 @@
 local place, channel, max_backlog, pace, fresh_ids = unpack(ARGV, 1, 5)
 local DELISTED, PAUSED, NOT_STARTED, ENDED = 'L', 'P', 'N', 'E'
 
-local begins, ends, paused, total, generation, shared, mark, price, first_price, status, extra, sku_number, rehearsal =
-    unpack(redis.pcall('HMGET', sale, 'begin', 'end', 'paused', 'total', 'generation', 'shared', 'mark', 'price',
-                       'first_price', 'status', 'extra', 'sku_number', 'rehearsal'))
-local ruled = mark == RULES
+local RULES = 'rules'
+local begins, ends, paused, total, generation, shared, rebuilding, price, first_price, status, extra, sku_number, rehearsal,
+    rules, campaign = unpack(redis.pcall('HMGET', sale, 'begin', 'end', 'paused', 'total', 'generation', 'shared',
+                                         'rebuild_token', 'price', 'first_price', 'status', 'extra', 'sku_number',
+                                         'rehearsal', 'rules', 'campaign'))
+-- Under its plain name, a sale of a campaign has only a pointer to that campaign.
+local ruled = rules or campaign
 if ruled then
     -- The caller must have used the campaign's keys and checked the group. If it did not, it learns of them.
-    local campaign, group = unpack(redis.call('HMGET', sale, 'campaign', 'required_group'))
+    local group = redis.call('HGET', sale, 'required_group')
     if not KNOWS_RULES or campaign ~= (place:match('@(.*)') or false) or (CHECKED_GROUP or group) ~= group then
         return {RULES, campaign or '0', group or ''}
     end
 end
 local stock = read_stock()
 begins, ends, total = tonumber(begins), tonumber(ends), tonumber(total)
-if (mark and not ruled) or not (stock and begins and ends and total and generation) then return {} end
+if rebuilding or not (stock and begins and ends and total and generation) then return {} end
 
 -- With one key lost or of the wrong type, the others would give wrong answers, or a write would fail half way.
 local holder_count, id_count = redis.pcall('SCARD', holders), redis.pcall('HLEN', order_ids)

@@ -4,8 +4,8 @@
 #include <functional>
 #include <string>
 
+#include "journal/stores.hpp"
 #include "model/ids.hpp"
-#include "store/stores.hpp"
 
 namespace seckill::purchase {
 

@@ -19,8 +19,7 @@ end
 if waiting > 0 and (requires_group or (max_quantity > 0 and may_ask_for_more())) then return 'entries_wait' end
 
 redis.call('HSET', sale, 'revision', edit_number, unpack(fields))
-local rules, price = unpack(redis.call('HMGET', sale, 'rules', 'price'))
-if rules then redis.call('HSETNX', sale, 'mark', 'rules') end
+local price = redis.call('HGET', sale, 'price')
 if price then redis.call('HSETNX', sale, 'first_price', price) end
 if redis.call('HGET', sale, 'unsaved_pause') == '1' then redis.call('HSET', sale, 'paused', 1) end
 return 'applied'

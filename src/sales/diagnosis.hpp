@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "journal/stores.hpp"
 #include "model/sale.hpp"
-#include "store/stores.hpp"
 
 namespace seckill::sales {
 

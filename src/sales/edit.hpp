@@ -3,10 +3,10 @@
 #include <cstdint>
 #include <optional>
 
+#include "journal/requests.hpp"
+#include "journal/stores.hpp"
 #include "model/denial.hpp"
 #include "model/sale.hpp"
-#include "store/mysql/requests.hpp"
-#include "store/stores.hpp"
 
 namespace seckill::sales {
 

@@ -4,7 +4,7 @@
 
 #include "base/invalid.hpp"
 #include "base/text.hpp"
-#include "sales/sheet_cells.hpp"
+#include "sales/import/cells.hpp"
 #include "sales_sql.hpp"
 
 namespace seckill::sales {

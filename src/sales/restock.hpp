@@ -4,10 +4,10 @@
 #include <optional>
 #include <string_view>
 
+#include "journal/requests.hpp"
+#include "journal/stores.hpp"
 #include "model/denial.hpp"
 #include "model/sale.hpp"
-#include "store/mysql/requests.hpp"
-#include "store/stores.hpp"
 
 namespace seckill::sales {
 

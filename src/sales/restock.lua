@@ -5,9 +5,10 @@
 local sale, stock_key = unpack(KEYS)
 local expected_generation, number, target = unpack(ARGV)
 
-local generation, applied, total, mark = unpack(redis.call('HMGET', sale, 'generation', 'version', 'total', 'mark'))
+local generation, applied, total, rebuilding =
+    unpack(redis.call('HMGET', sale, 'generation', 'version', 'total', 'rebuild_token'))
 local stock = tonumber(redis.call('GET', stock_key))
-if generation ~= expected_generation or not stock or (mark and mark ~= 'rules') then return nil end
+if generation ~= expected_generation or not stock or rebuilding then return nil end
 if tonumber(applied) >= tonumber(number) then return total end
 
 if stock + target - total >= 0 then

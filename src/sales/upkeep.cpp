@@ -2,16 +2,12 @@
 
 #include "base/log.hpp"
 #include "hmdp/beside.hpp"
-#include "orders/events.hpp"
-#include "orders/outages.hpp"
 #include "orders/owed.hpp"
-#include "orders/webhook_cursors.hpp"
 #include "sales/actions.hpp"
 #include "sales/diagnosis.hpp"
 #include "sales/restock.hpp"
 #include "sales_lua.hpp"
 #include "sales_sql.hpp"
-#include "store/mysql/requests.hpp"
 #include "store/mysql/sale_rows.hpp"
 #include "store/redis/live_sale.hpp"
 
@@ -142,16 +138,6 @@ bool configure(Redis& redis, const Sale& sale, bool forget_unsaved_pause, Tighte
                .call(script, keys, sale.edit_number, tightening == Tightening::group,
                      tightening == Tightening::quantity ? sale.terms.max_quantity : 0, fields)
                .text() != "entries_wait";
-}
-
-void prune(Stores& stores, std::span<const Webhook> webhooks) {
-    const auto age = std::chrono::ceil<std::chrono::seconds>(stores.policy.retain);
-    std::vector<std::string> names;
-    for (const auto& webhook : webhooks) names.push_back(webhook.name);
-    orders::prune_events(stores.mysql, Feed::orders, age, orders::delivered_to_all(stores.mysql, names, age));
-    orders::prune_events(stores.mysql, Feed::line, age);
-    orders::prune_outages(stores.mysql);
-    prune_requests(stores.mysql, age);
 }
 
 }  // namespace seckill::sales

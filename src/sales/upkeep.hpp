@@ -3,9 +3,8 @@
 #include <optional>
 #include <string_view>
 
+#include "journal/stores.hpp"
 #include "model/sale.hpp"
-#include "model/webhook.hpp"
-#include "store/stores.hpp"
 
 namespace seckill::sales {
 
@@ -22,9 +21,5 @@ enum class Tightening : std::uint8_t { none, quantity, group };
 /// changed, if an entry waits that the `tightening` might not have admitted.
 bool configure(Redis& redis, const Sale& sale, bool forget_unsaved_pause = false,
                Tightening tightening = Tightening::none);
-
-/// Deletes some events and idempotency keys that are past `keeper.retain`, but no event that a webhook has
-/// yet to accept.
-void prune(Stores& stores, std::span<const Webhook> webhooks);
 
 }  // namespace seckill::sales

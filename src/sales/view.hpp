@@ -4,10 +4,10 @@
 #include <span>
 #include <vector>
 
+#include "journal/stores.hpp"
 #include "model/denial.hpp"
 #include "model/sale.hpp"
 #include "store/mysql/sale_rows.hpp"
-#include "store/stores.hpp"
 
 namespace seckill::sales {
 

@@ -240,7 +240,7 @@ def test_a_sale_that_lost_a_key_sells_nothing(client, key):
 def test_a_sale_under_rebuild_takes_no_step(client):
     scripts = Scripts(client, total=5)
     scripts.admit(BUYERS[:1], ["1"])
-    client.hset(SALE, "mark", "a-rebuild")
+    client.hset(SALE, "rebuild_token", "a-rebuild")
     writes = scripts.writes
 
     assert scripts.admit(BUYERS[:2], ["2", "3"]) == []

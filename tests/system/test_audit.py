@@ -85,7 +85,9 @@ def not_loaded(sale, _):
 
 
 def rebuilding(sale, _):
-    sale.shop.redis.hset(sale.key("sale"), mapping={"mark": "of a dead keeper", "marked_at": 1})
+    sale.shop.redis.hset(
+        sale.key("sale"), mapping={"rebuild_token": "of a dead keeper", "rebuild_alive_at": 1}
+    )
 
 
 BY_ORDER = [missing_holder, missing_order_id, wrong_order_id, holder_without_order, overdue, not_released]

@@ -193,8 +193,10 @@ def test_a_settling_that_another_rebuild_overtakes_begins_again(idle_shop):
     eventually(shop.queue_depth, ignoring=(ChannelClosedByBroker,))
 
     def overtake():
-        eventually(lambda: shop.redis.hexists(sale.key("sale"), "mark"))
-        fields_added = shop.redis.hset(sale.key("sale"), mapping={"mark": "of one who died", "marked_at": 1})
+        eventually(lambda: shop.redis.hexists(sale.key("sale"), "rebuild_token"))
+        fields_added = shop.redis.hset(
+            sale.key("sale"), mapping={"rebuild_token": "of one who died", "rebuild_alive_at": 1}
+        )
         assert fields_added == 0, "the settling was over already"
         shop.serve("writer")
 

@@ -77,7 +77,9 @@ def test_a_late_win_of_an_older_generation_is_honoured_if_its_unit_is_still_ther
 def test_a_rebuild_that_died_is_taken_up_again(shop):
     sale = shop.sale(stock=5)
     sale.buy_when_available(1).stored()
-    closing = shop.redis.pipeline().hset(sale.key("sale"), mapping={"mark": "dead", "marked_at": 1})
+    closing = shop.redis.pipeline().hset(
+        sale.key("sale"), mapping={"rebuild_token": "dead", "rebuild_alive_at": 1}
+    )
     closing.delete(sale.key("stock"), sale.key("ids")).execute()
     assert rebuilt(sale)["stock"] == 4
 
@@ -122,7 +124,7 @@ def test_a_repair_that_another_rebuild_overtakes_still_sets_its_stock(idle_shop)
     with ThreadPoolExecutor() as pool, transaction(shop, "SELECT * FROM seckill_feed FOR UPDATE"):
         repair = pool.submit(shop.run, "sale", "repair", sale.id, "--stock", 9, "--json")
         wait_for_statement(shop, "%UPDATE seckill_feed")
-        shop.redis.hset(sale.key("sale"), mapping={"mark": "of one who died", "marked_at": 1})
+        shop.redis.hset(sale.key("sale"), mapping={"rebuild_token": "of one who died", "rebuild_alive_at": 1})
 
     audit = repair.result().ok().json
     assert (audit["total"], audit["stock"], sale.redis_stock) == (10, 9, 9)
@@ -139,9 +141,9 @@ def test_the_keeper_drops_a_rebuild_that_someone_has_done_since_it_saw_the_damag
     shop.redis.delete(*(sale.key("stock") for sale in (oldest, repaired, *newest)))
 
     keeper = shop.serve("keeper")
-    eventually(lambda: shop.redis.hexists(newest[-1].key("sale"), "mark"))
+    eventually(lambda: shop.redis.hexists(newest[-1].key("sale"), "rebuild_token"))
     with keeper.frozen():
-        assert not shop.redis.hexists(repaired.key("sale"), "mark"), "the keeper was too quick"
+        assert not shop.redis.hexists(repaired.key("sale"), "rebuild_token"), "the keeper was too quick"
         with shop.channel() as channel:
             channel.queue_purge(shop.queue)
         repaired.repair().ok()

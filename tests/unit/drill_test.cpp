@@ -25,7 +25,7 @@ struct DrillPromises : testing::Test {
     Tally tally{.wins = {{OrderId{11}, {.buyer = BuyerId{1}}}, {OrderId{12}, {.buyer = BuyerId{2}}}},
                 .smallest_refused = 1};
     std::vector<orders::Brief> rows{{BuyerId{1}, OrderId{11}}, {BuyerId{2}, OrderId{12}}};
-    reconcile::Audit audit;
+    audit::Audit audit;
 };
 
 TEST_F(DrillPromises, AreKeptWhenRepliesAndRowsAgree) {

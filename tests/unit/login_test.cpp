@@ -4,7 +4,7 @@
 
 #include "base/crypto.hpp"
 #include "purchase/token_cache.hpp"
-#include "roles/webhook_sender.hpp"
+#include "webhooks/sender.hpp"
 
 namespace seckill::purchase::login_test {
 namespace {
@@ -51,8 +51,8 @@ TEST(Base64, TakesBothAlphabetsAndNothingElse) {
 
 TEST(Webhook, IsSignedAsTheTestVectorOfStandardWebhooks) {
     const Webhook webhook{.keys = {from_base64("MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw").value()}};
-    EXPECT_EQ(roles::webhook_signature(webhook, "msg_p5jXN8AQM9LWM0D4loKWxJek", 1614265330,
-                                       R"({"test": 2432232314})"),
+    EXPECT_EQ(webhooks::webhook_signature(webhook, "msg_p5jXN8AQM9LWM0D4loKWxJek", 1614265330,
+                                          R"({"test": 2432232314})"),
               "v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE=");
 }
 

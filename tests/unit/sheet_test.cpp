@@ -1,9 +1,9 @@
-#include "sales/sheet.hpp"
+#include "sales/import/sheet.hpp"
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "sales/sheet_cells.hpp"
+#include "sales/import/cells.hpp"
 
 namespace seckill::sales {
 namespace {

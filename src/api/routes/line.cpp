@@ -2,9 +2,9 @@
 #include <array>
 
 #include "api/routes/order_replies.hpp"
+#include "journal/journal.hpp"
 #include "line/entries.hpp"
 #include "purchase/hidden_sales.hpp"
-#include "store/journal.hpp"
 #include "store/mysql/sale_rows.hpp"
 #include "store/redis/live_sale.hpp"
 

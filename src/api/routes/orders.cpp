@@ -120,11 +120,11 @@ Reply list_set_aside(const Call& call, Stores& stores) {
 }
 
 Reply show_recovery(const Call& call, Stores& stores) {
-    return success(to_json(reconcile::describe_recovery(stores.mysql), call.zone()));
+    return success(to_json(keeper::describe_recovery(stores.mysql), call.zone()));
 }
 
 Reply accept_loss(const Call& call, Stores& stores) {
-    reconcile::accept_loss(stores, call.actor);
+    keeper::accept_loss(stores, call.actor);
     return show_recovery(call, stores);
 }
 

@@ -3,10 +3,10 @@
 #include "api/routes/import.hpp"
 #include "api/routes/order_replies.hpp"
 #include "api/sale_input.hpp"
+#include "audit/audit.hpp"
 #include "base/threads.hpp"
+#include "keeper/rebuild.hpp"
 #include "purchase/activity_log.hpp"
-#include "reconcile/audit.hpp"
-#include "reconcile/rebuild.hpp"
 #include "sales/restock.hpp"
 #include "store/mysql/sale_rows.hpp"
 #include "store/redis/live_sale.hpp"
@@ -97,16 +97,16 @@ Reply restock_sale(const Call& call, Stores& stores) {
 }
 
 Reply audit_sale(const Call& call, Stores& stores) {
-    return reconcile::audit(stores, call.id<SaleId>()).map([](const auto& audit) {
+    return audit::audit_sale(stores, call.id<SaleId>()).map([](const auto& audit) {
         return Result{success(to_json(audit))};
     });
 }
 
 template <bool Settle>
 Reply repair_sale(const Call& call, Stores& stores) {
-    reconcile::RebuildOrder order{.sale = call.id<SaleId>(), .settle = Settle};
+    keeper::RebuildOrder order{.sale = call.id<SaleId>(), .settle = Settle};
     if (!Settle && call.has_body()) order.stock = call.body().integer("stock", 0, max_total);
-    return reconcile::repair(stores, order, call.actor).map([](const auto& repair) {
+    return keeper::repair(stores, order, call.actor).map([](const auto& repair) {
         return Result{success(to_json(repair))};
     });
 }

@@ -3,8 +3,8 @@
 #include <array>
 
 #include "api/routes/order_replies.hpp"
+#include "keeper/recovery.hpp"
 #include "orders/set_aside.hpp"
-#include "reconcile/recovery.hpp"
 
 namespace seckill::api {
 namespace {
@@ -22,8 +22,7 @@ boost::json::object probe_stores(Stores& stores) {
     };
     probe("redis", [&] { stores.redis.run("EXISTS", sales_key); });
     probe("mysql", [&] {
-        if (const auto loss = reconcile::unsettled_loss(stores.mysql))
-            status["loss"] = reconcile::name(*loss);
+        if (const auto loss = keeper::unsettled_loss(stores.mysql)) status["loss"] = keeper::name(*loss);
         status["setAside"] = orders::count_set_aside(stores.mysql);
     });
     probe("rabbitmq", [&] {
@@ -61,20 +60,20 @@ Task<http::Response> show_status(const Call& call) {
 /// With connections of its own, as the command has: a trial must leave nothing on a worker's.
 Reply run_doctor(const Call&, Stores& stores) {
     Stores fresh{{stores.redis.options(), stores.mysql.options(), stores.queues.options(), stores.policy}};
-    return success(findings_json(reconcile::check_and_try_servers(fresh)));
+    return success(findings_json(doctor::check_and_try_servers(fresh)));
 }
 
 Reply show_parked(const Call& call, Stores& stores) {
     const auto limit = page_limit(call.query());
     boost::json::array list;
-    reconcile::for_parked(stores, [&](const reconcile::Parked& message) {
+    carry::for_parked(stores, [&](const carry::Parked& message) {
         stores.check_wanted();
         if (list.size() < limit) list.push_back(parked_json(message, 1000));
     });
     return success(std::move(list));
 }
 
-template <reconcile::Sifted (*Sift)(Stores&, reconcile::From)>
+template <carry::Sifted (*Sift)(Stores&, carry::From)>
 Reply sift_parked(const Call&, Stores& stores) {
     stores.may_have_changed = true;
     const auto [taken, left] = Sift(stores, {});
@@ -83,26 +82,26 @@ Reply sift_parked(const Call&, Stores& stores) {
 
 }  // namespace
 
-std::string_view level_of(const reconcile::Finding& finding) {
+std::string_view level_of(const doctor::Finding& finding) {
     constexpr std::array<std::string_view, 3> names{"ok", "unknown", "problem"};
     return names[static_cast<std::size_t>(finding.level)];
 }
 
-boost::json::array findings_json(const std::vector<reconcile::Finding>& findings) {
+boost::json::array findings_json(const std::vector<doctor::Finding>& findings) {
     boost::json::array list;
     for (const auto& finding : findings) {
         boost::json::object item{{"level", level_of(finding)},
                                  {"server", finding.subject},
                                  {"check", finding.check},
                                  {"found", finding.detail}};
-        if (finding.level == reconcile::Finding::Level::problem)
+        if (finding.level == doctor::Finding::Level::problem)
             item.insert({{"promise", finding.promise}, {"change", finding.advice}});
         list.push_back(std::move(item));
     }
     return list;
 }
 
-boost::json::object parked_json(const reconcile::Parked& message, std::size_t most_bytes) {
+boost::json::object parked_json(const carry::Parked& message, std::size_t most_bytes) {
     return {{"bytes", message.body.size()},
             {"readable", !message.fault},
             {"reason", message.fault.value_or("readable now")},
@@ -114,10 +113,10 @@ std::span<const Route> service_routes() {
         Route{"GET", "/admin/status", Access::read, show_status},
         Route{"POST", "/admin/doctor", Access::sales, run_doctor, Lane::slow},
         Route{"GET", "/admin/parked", Access::read, show_parked, Lane::slow},
-        Route{"POST", "/admin/parked/replay", Access::sales, sift_parked<reconcile::replay_parked>,
-              Lane::slow, takes_nothing},
-        Route{"POST", "/admin/parked/discard", Access::sales, sift_parked<reconcile::discard_parked>,
-              Lane::slow, takes_nothing},
+        Route{"POST", "/admin/parked/replay", Access::sales, sift_parked<carry::replay_parked>, Lane::slow,
+              takes_nothing},
+        Route{"POST", "/admin/parked/discard", Access::sales, sift_parked<carry::discard_parked>, Lane::slow,
+              takes_nothing},
     };
     return routes;
 }

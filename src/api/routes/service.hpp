@@ -8,18 +8,18 @@
 #include <boost/json/object.hpp>
 
 #include "api/route.hpp"
-#include "reconcile/doctor.hpp"
-#include "reconcile/parked.hpp"
+#include "carry/parked.hpp"
+#include "doctor/doctor.hpp"
 
 /// The routes that look after the service as a whole.
 namespace seckill::api {
 
 std::span<const Route> service_routes();
 
-std::string_view level_of(const reconcile::Finding& finding);
-boost::json::array findings_json(const std::vector<reconcile::Finding>& findings);
+std::string_view level_of(const doctor::Finding& finding);
+boost::json::array findings_json(const std::vector<doctor::Finding>& findings);
 
 /// With at most `most_bytes` of its body.
-boost::json::object parked_json(const reconcile::Parked& message, std::size_t most_bytes);
+boost::json::object parked_json(const carry::Parked& message, std::size_t most_bytes);
 
 }  // namespace seckill::api

@@ -7,7 +7,7 @@
 namespace seckill::api {
 namespace {
 
-std::string_view state_of_webhook(const orders::WebhookCursor& cursor) {
+std::string_view state_of_webhook(const webhooks::WebhookCursor& cursor) {
     if (cursor.disabled) return "disabled";
     if (cursor.notifier.empty()) return "no_notifier";
     return cursor.failures > 0 ? "failing" : "ok";
@@ -16,14 +16,14 @@ std::string_view state_of_webhook(const orders::WebhookCursor& cursor) {
 Reply list_webhooks(const Call& call, Stores& stores) {
     boost::json::array list;
     const auto names = call.context.site.webhook_names.get();
-    for (const auto& status : orders::webhook_statuses(stores.mysql, *names))
+    for (const auto& status : webhooks::webhook_statuses(stores.mysql, *names))
         list.push_back(webhook_json(status, call.zone()));
     return success(std::move(list));
 }
 
 }  // namespace
 
-boost::json::object webhook_json(const orders::WebhookStatus& status, const Zone& zone) {
+boost::json::object webhook_json(const webhooks::WebhookStatus& status, const Zone& zone) {
     const auto& cursor = status.cursor;
     boost::json::object view{
         {"name", cursor.name}, {"state", state_of_webhook(cursor)},     {"delivered", cursor.delivered},

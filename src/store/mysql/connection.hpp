@@ -33,7 +33,7 @@ struct MySqlOptions {
     int tries = 3;
     /// `shop.time_zone`, which may be empty.
     std::string zone_setting;
-    /// That zone or the machine's, until store/time_zone.hpp has changed it to the installation's.
+    /// That zone or the machine's, until journal/time_zone.hpp has changed it to the installation's.
     Zone zone;
 };
 

@@ -33,8 +33,6 @@ enum class Key : std::uint8_t {
 inline constexpr std::string_view sales_key = "seckill:sales";
 /// See active_sales.hpp.
 inline constexpr std::string_view active_sales_key = "seckill:active_sales";
-/// Relays of release 0.1.0 take turns through `seckill:relay`. They cannot carry every sale, so they hold up
-/// none of ours.
 inline constexpr std::string_view relay_turn_key = "seckill:relay_turn";
 /// Names the installation that this Redis belongs to, and MySQL's latest change.
 inline constexpr std::string_view journal_head = "seckill:{journal}:head";

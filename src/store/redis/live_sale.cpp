@@ -47,9 +47,10 @@ void read_hash_value(const redis::Reply& reply, T& target) {
 
 /// The fields of the hash that `live_sale_in` reads, in its order.
 std::vector<std::string_view> inspected_fields() {
-    std::vector<std::string_view> names{
-        "marked_at",  "unsaved_pause", "rules",  "extra", "waiting",  "line_changes", "line_changed", "drawn",
-        "sku_number", "rehearsal",     "shared", "total", "revision", "version",      "generation"};
+    std::vector<std::string_view> names{"rebuild_alive_at", "unsaved_pause", "rules",        "extra",
+                                        "waiting",          "line_changes",  "line_changed", "drawn",
+                                        "sku_number",       "rehearsal",     "shared",       "total",
+                                        "revision",         "version",       "generation"};
     for (const auto* field : fields_in_redis()) names.push_back(field->in_redis);
     return names;
 }
@@ -112,9 +113,7 @@ void enlist(Redis& redis, std::span<const Place> sales) {
     for (const auto place : sales) {
         members.push_back(to_string(place));
         const auto pointer = redis.keys().of({place.sale}, Key::sale);
-        if (place.campaign != 0)
-            request.add("HSETNX", pointer, "campaign", place.campaign)
-                .add("HSETNX", pointer, "mark", "rules");
+        if (place.campaign != 0) request.add("HSETNX", pointer, "campaign", place.campaign);
     }
     redis.execute(std::move(request.call(script, {sales_key}, members)));
 }
@@ -161,7 +160,6 @@ std::vector<std::string> hash_of_terms(const Sale& sale) {
 
 std::vector<std::string> hash_of(const Sale& sale, bool beside_hmdp) {
     auto hash = hash_of_terms(sale);
-    if (sale.ruled) hash.insert(hash.end(), {"mark", "rules"});
     const auto add = [&](const char* name, std::int64_t value) {
         hash.insert(hash.end(), {name, std::to_string(value)});
     };

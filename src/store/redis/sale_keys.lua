@@ -2,8 +2,6 @@
 local sale, stock_key, holders, order_ids, outbox, claims, forfeited, campaign_key, entries, line, line_by_size =
     unpack(KEYS, 1, 11)
 
--- The hash of a ruled sale has this `mark`, which a release without rules takes for a rebuild's, and keeps off.
-local RULES = 'rules'
 -- A campaign's record has this field while it is complete.
 local COMPLETE = '#'
 -- A score of `line_by_size` is the entry's quantity times this, plus its score in `line`.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "store/stores.hpp"
+#include "journal/stores.hpp"
 #include "tools/drill/options.hpp"
 
 namespace seckill::cli::drill {

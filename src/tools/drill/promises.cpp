@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <iterator>
 
+#include "audit/audit.hpp"
 #include "cli/output.hpp"
-#include "reconcile/audit.hpp"
 #include "tools/drill/progress.hpp"
 
 namespace seckill::cli::drill {
@@ -37,7 +37,7 @@ void Examiner::examine(const orders::Brief& order) {
     }
 }
 
-std::vector<Promise> Examiner::conclude(const reconcile::Audit& audit) const {
+std::vector<Promise> Examiner::conclude(const audit::Audit& audit) const {
     const std::int64_t wins = std::ssize(tally_->wins) + tally_->repeated_ids;
     const std::int64_t second_orders = live_orders_ - std::ssize(holders_);
     std::int64_t never_won = stock_ + tally_->returned_units - tally_->repeated_ids;
@@ -72,9 +72,9 @@ std::vector<Promise> Examiner::conclude(const reconcile::Audit& audit) const {
 
 std::vector<Promise> check_promises(Stores& stores, SaleId sale, const Tally& tally, const Options& options,
                                     bool all_stored) {
-    reconcile::Audit audit;
+    audit::Audit audit;
     wait_for_count(0, options.patience, [&] {
-        audit = granted(reconcile::audit(stores, sale));
+        audit = granted(audit::audit_sale(stores, sale));
         return -(audit.owed + (all_stored ? audit.queued : 0));
     });
 

@@ -6,9 +6,9 @@
 #include <unordered_set>
 #include <vector>
 
+#include "audit/differences.hpp"
+#include "journal/stores.hpp"
 #include "orders/census.hpp"
-#include "reconcile/differences.hpp"
-#include "store/stores.hpp"
 #include "tools/drill/options.hpp"
 #include "tools/drill/tally.hpp"
 
@@ -28,7 +28,7 @@ public:
     void examine(const orders::Brief& order);
 
     /// The five promises, once every order of the sale has been examined.
-    [[nodiscard]] std::vector<Promise> conclude(const reconcile::Audit& audit) const;
+    [[nodiscard]] std::vector<Promise> conclude(const audit::Audit& audit) const;
 
 private:
     const Tally* tally_;

@@ -9,8 +9,8 @@
 #include "cli/output.hpp"
 #include "cli/service.hpp"
 #include "cli/words.hpp"
+#include "journal/installation.hpp"
 #include "purchase/test_logins.hpp"
-#include "store/installation.hpp"
 #include "tools/up/network.hpp"
 #include "tools/up/servers.hpp"
 

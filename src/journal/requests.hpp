@@ -1,0 +1,27 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "journal/stores.hpp"
+#include "model/denial.hpp"
+
+namespace seckill {
+
+/// An `Idempotency-Key`, and a digest of the request that came with it.
+struct RequestKey {
+    std::string key;
+    std::string fingerprint;
+};
+
+/// Runs `work` in a transaction, unless it succeeded under this key before: then it returns that result.
+Answer<std::int64_t> once(Stores& stores, const std::optional<RequestKey>& key,
+                          const std::function<Answer<std::int64_t>()>& work);
+
+/// Deletes some of the oldest keys.
+void prune_requests(MySql& mysql, std::chrono::seconds age);
+
+}  // namespace seckill

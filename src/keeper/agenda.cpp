@@ -1,0 +1,126 @@
+#include "keeper/agenda.hpp"
+
+#include <algorithm>
+
+#include <boost/container_hash/hash.hpp>
+
+#include "base/threads.hpp"
+#include "store/mysql/sale_rows.hpp"
+#include "store/redis/live_sale.hpp"
+
+namespace seckill::keeper {
+namespace {
+
+constexpr std::size_t rows_in_a_sweep = 250;
+/// Each costs Redis up to 15 commands.
+constexpr std::size_t idle_sales_in_a_sweep = 8;
+constexpr std::size_t sales_in_a_page = 1000;
+constexpr std::chrono::seconds change_is_fresh_for{3};
+constexpr std::chrono::seconds between_sweeps_of_all{5};
+
+std::size_t fingerprint_of(const Sale& sale) {
+    return boost::hash_value(std::tuple{hash_of(sale, /*beside_hmdp=*/false), sale.stock, sale.generation,
+                                        sale.needs_rebuild, sale.closed_by_hand});
+}
+
+/// Both stores agree, nothing is on its way between them, and nobody waits.
+bool is_at_rest(const Sale& sale, const LiveSale& live) {
+    return live.consistent() && live.stock == sale.stock && live.outbox == 0 && live.waiting == 0 &&
+           live.line_changes == sale.line_changes && live.drawn == sale.drawn;
+}
+
+}  // namespace
+
+void SaleAgenda::sweep(const Visit& visit) {
+    examined_.clear();
+    restless_.clear();
+    const auto active = active_sales(stores_.redis);
+    const auto began = Clock::now();
+    if (!active || (all_wanted_ && began >= next_sweep_of_all_)) {
+        sweep_all(visit);
+        // What Redis holds when it is back is anybody's guess.
+        if (active) next_sweep_of_all_ = Clock::now() + between_sweeps_of_all;
+        all_wanted_ = !active;
+    } else {
+        sweep_some(*active, visit);
+    }
+    if (active) try_and_log("sales_not_announced", [&] { update_list(*active, began); });
+}
+
+void SaleAgenda::note(const Sale& sale, const std::optional<LiveSale>& live, bool in_step) {
+    examined_.insert(sale.id);
+    const auto [entry, is_new] = known_.try_emplace(sale.id);
+    auto& known = entry->second;
+    const auto fingerprint = fingerprint_of(sale);
+    if (std::exchange(known.fingerprint, fingerprint) != fingerprint && !is_new)
+        known.fresh_until = Clock::now() + change_is_fresh_for;
+    // Whatever happened to this one has probably happened to others.
+    if (known.at_rest && (!live || !live->known)) all_wanted_ = true;
+    known.at_rest = live && in_step && is_at_rest(sale, *live);
+    if (!known.at_rest) restless_.push_back(sale.place());
+}
+
+void SaleAgenda::sweep_all(const Visit& visit) {
+    for_unretired_sales(stores_.mysql, visit);
+    std::erase_if(known_, [this](const auto& each) { return !examined_.contains(each.first); });
+}
+
+void SaleAgenda::sweep_some(const ActiveSales& active, const Visit& visit) {
+    std::set<SaleId> chosen;
+    for (const auto& [place, token] : active) chosen.insert(place.sale);
+    const auto now = Clock::now();
+    for (const auto& [sale, known] : known_) {
+        if (!known.at_rest || now < known.fresh_until) chosen.insert(sale);
+    }
+    add_changed_rows(chosen);
+    for (auto left = std::min(idle_sales_in_a_sweep, known_.size()); left > 0; --left) {
+        const auto next = known_.upper_bound(turn_through_);
+        turn_through_ = (next == known_.end() ? known_.begin() : next)->first;
+        chosen.insert(turn_through_);
+    }
+
+    const std::vector<SaleId> ids{chosen.begin(), chosen.end()};
+    for (std::size_t at = 0; at < ids.size(); at += sales_in_a_page) {
+        auto page =
+            find_sales(stores_.mysql, std::span{ids}.subspan(at, std::min(sales_in_a_page, ids.size() - at)));
+        std::erase_if(page, std::mem_fn(&Sale::retired));
+        if (!page.empty()) visit(page);
+    }
+    for (const auto id : ids) {
+        if (!examined_.contains(id)) known_.erase(id);
+    }
+}
+
+void SaleAgenda::add_changed_rows(std::set<SaleId>& chosen) {
+    const auto newest = known_.empty() ? SaleId{-1} : known_.rbegin()->first;
+    for (const auto& sale : unretired_sales_after(stores_.mysql, newest, sales_in_a_page))
+        chosen.insert(sale.id);
+
+    const auto page = unretired_sales_after(stores_.mysql, rows_read_through_, rows_in_a_sweep);
+    rows_read_through_ = page.size() < rows_in_a_sweep ? SaleId{-1} : page.back().id;
+    for (const auto& sale : page) {
+        const auto known = known_.find(sale.id);
+        if (known == known_.end() || known->second.fingerprint != fingerprint_of(sale))
+            chosen.insert(sale.id);
+    }
+}
+
+/// A sale leaves the list only if its announcement had run out before this sweep found it at rest. A win
+/// after that comes with a new announcement, which `deactivate` leaves alone.
+void SaleAgenda::update_list(const ActiveSales& active, Clock::time_point began) {
+    std::erase_if(announcements_, [&](const auto& each) { return !active.contains(each.first); });
+    ActiveSales over;
+    for (const auto& [place, token] : active) {
+        auto& announcement = announcements_[place];
+        if (announcement.token != token) announcement = {token, began};
+        const auto known = known_.find(place.sale);
+        if (began - announcement.first_seen > announcement_lasts &&
+            (known == known_.end() || known->second.at_rest))
+            over.emplace(place, token);
+    }
+    std::erase_if(restless_, [&](Place place) { return active.contains(place); });
+    announce(stores_.redis, restless_);
+    deactivate(stores_.redis, over);
+}
+
+}  // namespace seckill::keeper

@@ -1,0 +1,307 @@
+#include "keeper/rebuild.hpp"
+
+#include <algorithm>
+#include <exception>
+#include <map>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "audit/audit.hpp"
+#include "base/log.hpp"
+#include "base/threads.hpp"
+#include "hmdp/beside.hpp"
+#include "hmdp/hand_edits.hpp"
+#include "hmdp/wins.hpp"
+#include "journal/journal.hpp"
+#include "keeper/lost_wins.hpp"
+#include "keeper/recovery.hpp"
+#include "keeper/reload.hpp"
+#include "line/entries.hpp"
+#include "orders/census.hpp"
+#include "orders/release.hpp"
+#include "sales/actions.hpp"
+#include "sales/diagnosis.hpp"
+#include "sales/edit.hpp"
+#include "sales/upkeep.hpp"
+#include "store/mysql/sale_rows.hpp"
+#include "store/redis/holders.hpp"
+#include "store/redis/live_sale.hpp"
+
+namespace seckill::keeper {
+namespace {
+
+metrics::Counter rebuilds{{"rebuilds_total", "Sales that were rebuilt in Redis from MySQL."}};
+
+class Rebuild {
+public:
+    explicit Rebuild(Stores& stores) : stores_{stores} {}
+
+    void run(std::span<const RebuildOrder> orders) {
+        constexpr std::size_t most_urgent = 16;
+        const auto first = orders.first(std::min(most_urgent, orders.size()));
+        run_together(first);
+        run_together(orders.subspan(first.size()));
+        if (failure_) std::rethrow_exception(failure_);
+    }
+
+    /// The sale's order, without its `stock` and its `settle` if those are done.
+    [[nodiscard]] const RebuildOrder& left_to_do(SaleId sale) const { return orders_.at(sale); }
+    /// The holders without a row that a settling found.
+    [[nodiscard]] const std::vector<BuyerId>& given_up() const { return given_up_; }
+    /// Why a settling gave nothing up, if the Java app's wins may still arrive.
+    [[nodiscard]] const std::optional<std::string>& obstacle() const { return obstacle_; }
+
+private:
+    /// The sales of a campaign share their record of holders, so they are rebuilt together.
+    using Scope = std::vector<Reload>;
+
+    /// These share one wait for the queue.
+    void run_together(std::span<const RebuildOrder> orders) {
+        for (const auto& order : orders) orders_[order.sale] = order;
+        for (const auto& order : orders) survives(order.sale, [&] { close_scope(order); });
+        for_each_scope([this](Scope& scope) {
+            for (auto& sale : scope) save_what_redis_knows(sale.closed);
+        });
+        if (std::exchange(wins_may_be_unknown_, false)) await_queue();
+        for_each_scope([this](Scope& scope) {
+            for (auto& sale : scope) {
+                if (orders_[sale.closed.id()].settle) give_up_lost_wins(sale);
+            }
+            reload(stores_, scope);
+            for (const auto& sale : scope) orders_[sale.closed.id()].settle = false;
+        });
+        scopes_.clear();
+    }
+
+    void close_scope(const RebuildOrder& order) {
+        require_whole(stores_);
+        if (stores_.on_hold)
+            throw WentBack{"no sale is rebuilt while MySQL may lack orders; see `seckill recover`"};
+        hmdp::review_hand_edits(stores_, order.sale);
+        const auto asked = find_sale(stores_.mysql, order.sale);
+        if (!asked || asked->retired || has_lapsed(order, *asked) ||
+            !closed_ids_.insert(asked->terms.campaign ? SaleId{asked->place().campaign} : asked->id).second)
+            return;
+
+        Scope scope;
+        for (const auto& sale : asked->terms.campaign
+                                    ? sales_of_campaign(stores_.mysql, *asked->terms.campaign)
+                                    : std::vector{*asked}) {
+            if (sale.retired) continue;
+            const auto live = inspect(stores_.redis, sale.place());
+            const bool settle = orders_[sale.id].settle;
+            const bool intact = live.consistent() && live.generation == sale.generation &&
+                                !sale.needs_rebuild && *live.stock <= sale.stock;
+            wins_may_be_unknown_ = wins_may_be_unknown_ || !intact || settle;
+            log::warn("rebuild_started", {{"sale", sale.id}, {"reason", order.reason}});
+            rebuilds.add();
+            const bool beside_hmdp = hmdp::sells(sale, stores_.policy);
+            const bool unannounced = !beside_hmdp && hmdp::has_sold_unannounced(live);
+            if (unannounced) hmdp::note_unannounced_sale(stores_.redis, sale.id);
+            scope.push_back({{stores_.redis, sale.place(), beside_hmdp}, live.generation, beside_hmdp});
+            if (!sale.ruled && (unannounced || live.beside_hmdp)) keep_sharing_if_needed(scope.back());
+        }
+        if (!scope.empty()) scopes_.push_back(std::move(scope));
+    }
+
+    bool has_lapsed(const RebuildOrder& order, const Sale& sale) {
+        return order.found_in && (order.found_in != sale.generation ||
+                                  sales::is_being_rebuilt(inspect(stores_.redis, sale.place())));
+    }
+
+    void for_each_scope(const std::function<void(Scope&)>& step) {
+        std::erase_if(scopes_, [&](Scope& scope) {
+            return !survives(scope.front().closed.id(), [&] { step(scope); });
+        });
+    }
+
+    /// One sale's failure must not keep the others closed. A sale that was overtaken is the other rebuild's
+    /// business.
+    bool survives(SaleId sale, const std::function<void()>& step) {
+        stores_.check_wanted();
+        try {
+            step();
+            return true;
+        } catch (const Overtaken& overtaken) {
+            log::warn("rebuild_overtaken", {{"sale", sale}, {"cause", overtaken.what()}});
+        } catch (const std::exception&) {
+            failure_ = std::current_exception();
+        }
+        return false;
+    }
+
+    void save_what_redis_knows(ClosedSale& closed) {
+        correct_stock(closed.id(), std::nullopt);  // One that is too low in MySQL would reject true winners.
+        store_holders(stores_, closed.place(), [&](std::span<const Holder> holders) {
+            if (closed.beside_hmdp())
+                hmdp::forget_holders(stores_.redis, closed.id(), closed.mark(), holders);
+            closed.touch();
+        });
+        if (const auto sale = find_sale(stores_.mysql, closed.id()); sale && sale->ruled) {
+            line::Record record{stores_, sale->id};
+            line::store_missing_entries(stores_, *sale, record, /*only_of_draw=*/false,
+                                        [&] { closed.touch(); });
+        }
+        finish_recovery_of(stores_, closed.place());
+        if (auto& stock = orders_[closed.id()].stock) correct_stock(closed.id(), std::exchange(stock, {}));
+    }
+
+    /// Makes MySQL's stock what the total and the live orders leave. The total gives way to `wanted`, and to
+    /// rows that were added by hand: a stock is never negative.
+    void correct_stock(SaleId id, std::optional<std::int64_t> wanted) {
+        stores_.transact([&] {
+            auto sale = lock_sale(stores_.mysql, id);
+            if (!sale) return false;
+            const auto live = count_live(stores_.mysql, *sale);
+            const auto stock = wanted.value_or(std::max<std::int64_t>(sale->total - live, 0));
+            add_to_stock(stores_.mysql, {&id, 1}, stock - sale->stock);
+            if (wanted || live + stock != sale->total) {
+                log::warn("total_changed", {{"sale", id}, {"from", sale->total}, {"to", live + stock}});
+                sale->total = live + stock;
+                sale->closed_by_hand = sale->closed_by_hand && !wanted;
+                update_sale(stores_.mysql, *sale);
+            }
+            return true;
+        });
+    }
+
+    /// Gives wins that Redis forgot some time to arrive. Nothing proves that they all have, so one that comes
+    /// later asks for another rebuild.
+    void await_queue() {
+        constexpr std::chrono::milliseconds glance{500};
+        auto before = progress_when_quiet();
+        for (int round = 0; round < 10 && sleep_unless_stopped({}, glance); ++round) {
+            const auto after = progress_when_quiet();
+            if (after && after == before) return;
+            before = after;
+            for_each_scope([](Scope& scope) {
+                for (auto& sale : scope) sale.closed.touch();
+            });
+        }
+    }
+
+    /// A figure that changes whenever MySQL stores something of the closed sales; nothing while wins are seen
+    /// on their way.
+    std::optional<std::int64_t> progress_when_quiet() {
+        bool quiet = false;
+        try_and_log("queue_not_seen", [&] { quiet = stores_.queues.orders().messages == 0; });
+        std::vector<SaleId> ids;
+        for (const auto& scope : scopes_) {
+            for (const auto& sale : scope) ids.push_back(sale.closed.id());
+        }
+        const auto sales = find_sales(stores_.mysql, ids);
+        for (const auto& live : try_inspect(stores_.redis, sales)) quiet = quiet && live && live->outbox == 0;
+        std::int64_t unsold = 0;
+        for (const auto& sale : sales) unsold += sale.stock - sale.line_changes;
+        return quiet ? std::optional{unsold} : std::nullopt;
+    }
+
+    /// Without `shop.shared` too, the Java app may have wins on their way. While it has, the sale is treated
+    /// as shared.
+    void keep_sharing_if_needed(Reload& sale) {
+        if (sale.closed.beside_hmdp() || hmdp::unstored_winners(stores_, sale.closed.place()).empty()) return;
+        sale.closed.keep_beside_hmdp();
+        sale.keep_holders = true;
+    }
+
+    /// The sale is closed, so the Java app takes no more. What its queues do not hold now, it has lost.
+    void give_up_lost_wins(Reload& sale) {
+        const auto id = sale.closed.id();
+        sale.closed.touch();
+        const auto obstacle = hmdp::why_wins_may_arrive(stores_, sale.closed.place());
+        sale.closed.touch();
+        lock_and_let_go(id);  // Its consumer holds that lock while it stores an order.
+        const auto winners = hmdp::unstored_winners(stores_, sale.closed.place());
+        if (obstacle && !winners.empty()) {
+            obstacle_ = obstacle;
+            return;
+        }
+        sale.keep_holders = false;
+        for (const auto buyer : winners) log::warn_always("win_given_up", {{"sale", id}, {"buyer", buyer}});
+        given_up_.insert(given_up_.end(), winners.begin(), winners.end());
+    }
+
+    void lock_and_let_go(SaleId id) {
+        stores_.transact([&] {
+            lock_sales(stores_.mysql, {id});
+            return false;
+        });
+    }
+
+    Stores& stores_;
+    std::map<SaleId, RebuildOrder> orders_;
+    /// Of the sales and campaigns that are closed.
+    std::set<SaleId> closed_ids_;
+    std::vector<BuyerId> given_up_;
+    std::optional<std::string> obstacle_;
+    std::vector<Scope> scopes_;
+    bool wins_may_be_unknown_ = false;
+    std::exception_ptr failure_;
+};
+
+/// If a keeper took the rebuild over, lets it finish for as long as it shows signs of life.
+void await_other_rebuild(Stores& stores, Place place) {
+    constexpr std::chrono::milliseconds glance{100};
+    for (std::chrono::milliseconds waited{}; waited < std::chrono::minutes{2}; waited += glance) {
+        const auto live = inspect(stores.redis, place);
+        if (!live.closed || live.now - *live.closed > std::chrono::seconds{10}) return;
+        sleep_unless_stopped({}, glance);
+        stores.check_wanted();
+    }
+}
+
+[[noreturn]] void refuse_to_settle(std::string_view obstacle) {
+    throw std::runtime_error{
+        fmt::format("no win was given up, because hmdp may still store it: {}", obstacle)};
+}
+
+/// A rebuild that takes over knows nothing of the stock or the settling that a person asked for. Returns the
+/// buyers whose wins were given up.
+std::vector<BuyerId> carry_out(Stores& stores, RebuildOrder order, Place place) {
+    constexpr int most_tries = 3;
+    std::set<BuyerId> given_up;
+    for (int tries = 0; tries < most_tries; ++tries) {
+        Rebuild rebuild{stores};
+        rebuild.run({&order, 1});
+        await_other_rebuild(stores, place);
+        if (rebuild.obstacle()) refuse_to_settle(*rebuild.obstacle());
+        given_up.insert(rebuild.given_up().begin(), rebuild.given_up().end());
+        order = rebuild.left_to_do(order.sale);
+        if (!order.stock && !order.settle) return {given_up.begin(), given_up.end()};
+    }
+    throw Overtaken{fmt::format("other rebuilds of sale {} keep taking over; try again", order.sale)};
+}
+
+}  // namespace
+
+void rebuild(Stores& stores, std::span<const RebuildOrder> orders) {
+    Rebuild{stores}.run(orders);
+}
+
+Answer<Repair> repair(Stores& stores, RebuildOrder order, std::string_view actor) {
+    const auto sale = stores.decide([&] { return sales::lock_unretired_sale(stores, order.sale); });
+    if (!sale) return tl::unexpected{sale.error()};
+    // The rebuild asks again. Asking now spares the buyers a closed sale.
+    if (const auto obstacle = order.settle ? hmdp::why_wins_may_arrive(stores, sale->place()) : std::nullopt;
+        obstacle && !hmdp::unstored_winners(stores, sale->place()).empty())
+        refuse_to_settle(*obstacle);
+    order.reason = "a repair was asked for";
+    const auto given_up = carry_out(stores, order, sale->place());
+    stores.transact([&] {
+        const auto total = lock_sale(stores.mysql, order.sale).value_or(*sale).total;
+        boost::json::object changes;
+        if (total != sale->total) changes["total"] = {{"from", sale->total}, {"to", total}};
+        sales::record_action(stores.mysql, order.sale, order.settle ? "settle" : "repair", actor, changes);
+        return true;
+    });
+    sales::bring_in_step(stores, order.sale);
+    orders::apply_owed_releases(stores, order.sale);
+    return audit::audit_sale(stores, order.sale).map([&](const audit::Audit& found) {
+        return Repair{found, given_up};
+    });
+}
+
+}  // namespace seckill::keeper

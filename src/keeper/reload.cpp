@@ -1,0 +1,175 @@
+#include "keeper/reload.hpp"
+
+#include <algorithm>
+
+#include "base/log.hpp"
+#include "hmdp/beside.hpp"
+#include "line/draw.hpp"
+#include "orders/census.hpp"
+#include "orders/set_aside.hpp"
+#include "sales/edit.hpp"
+#include "store/mysql/sale_rows.hpp"
+#include "store/redis/live_sale.hpp"
+
+namespace seckill::keeper {
+namespace {
+
+constexpr std::size_t chunk = 1000;
+
+/// One sale between being filled and being reopened.
+class Reloading {
+public:
+    Reloading(Stores& stores, Reload& reload)
+        : stores_{stores}, closed_{reload.closed}, wiped_{reload.generation_in_redis == 0} {
+        closed_.clear(reload.keep_holders);
+        take_next_generation(reload.generation_in_redis);
+        stores_.mysql.snapshot([&] {
+            sale_ = find_sale(stores_.mysql, closed_.id());
+            if (sale_) fill_orders();
+        });
+        if (sale_ && sale_->ruled) fill_line();
+    }
+
+    /// Under the lock, so that a pause or an edit that came after the snapshot is not undone.
+    void reopen() {
+        stores_.transact([&] {
+            auto latest = lock_sale(stores_.mysql, closed_.id());
+            if (!sale_ || !latest || latest->retired) {
+                remove_from_redis(stores_.redis, closed_.place());
+                return false;
+            }
+            std::tie(sale_->terms, sale_->ruled, sale_->edit_number, sale_->sku_number) =
+                std::tie(latest->terms, latest->ruled, latest->edit_number, latest->sku_number);
+            sale_->generation = generation_;
+            if (latest->closed_by_hand) sale_->stock = 0;
+            sale_->line_changes = std::max(last_position_, latest->line_changes);
+            if (may_lack_entries()) sale_->line_changes += 2 * max_line_length;
+            if (std::exchange(latest->line_changes, sale_->line_changes) != sale_->line_changes)
+                update_sale(stores_.mysql, *latest);
+            closed_.reopen(*sale_, buyers_beside_hmdp_);
+            return true;
+        });
+        log::info("rebuild_finished", {{"sale", closed_.id()},
+                                       {"generation", generation_},
+                                       {"holders", buyers_beside_hmdp_.value_or(closed_.holders_filled())}});
+    }
+
+private:
+    /// Entries that a wiped Redis had confirmed may still be in the queue. Newcomers then get positions
+    /// beyond any that those can have, so that they do not end up ahead of them.
+    [[nodiscard]] bool may_lack_entries() const {
+        return wiped_ && sale_->terms.wait_list && current_time() >= sale_->terms.begin &&
+               sale_->line_changes < first_late_position / 2;
+    }
+
+    /// From here on, storing one of the old generation's wins asks for another rebuild.
+    void take_next_generation(std::int64_t in_redis) {
+        stores_.transact([&] {
+            auto sale = lock_sale(stores_.mysql, closed_.id());
+            if (!sale) return false;
+            generation_ = sale->generation = std::max({sale->generation, in_redis, std::int64_t{1}}) + 1;
+            sale->needs_rebuild = false;
+            if (sale->closed_by_hand && !closed_.beside_hmdp()) {
+                // Without the Java app, a pause is what keeps a sale closed.
+                sale->closed_by_hand = false;
+                sale->terms.paused = true;
+                update_terms(stores_.mysql, *sale, pause_edit(true).fields);
+            }
+            update_sale(stores_.mysql, *sale);
+            return true;
+        });
+    }
+
+    void fill_orders() {
+        orders::for_orders_of_sale(stores_.mysql, sale_->id, [&](std::span<const orders::Brief> page) {
+            stores_.check_wanted();
+            std::vector<Claim> live;
+            std::vector<Holder> ended;
+            for (const auto& order : page) {
+                if (is_live(order.state)) {
+                    live.push_back({.buyer = order.buyer,
+                                    .order = order.id,
+                                    .quantity = order.quantity,
+                                    .sku_number = order.sku_number,
+                                    .subject = order.subject});
+                } else {
+                    ended.push_back({order.buyer, order.id});
+                }
+            }
+            closed_.fill(live);
+            if (closed_.beside_hmdp()) hmdp::keep_as_holders(stores_.redis, sale_->id, closed_.mark(), ended);
+        });
+        sales::load_forfeits(stores_, *sale_);
+
+        const auto aside = orders::all_set_aside(stores_.mysql, sale_->id);
+        for (std::size_t at = 0; at < aside.size(); at += chunk)
+            closed_.fill(std::span{aside}.subspan(at, std::min(chunk, aside.size() - at)));
+        for (const auto& claim : aside) sale_->stock -= claim.quantity;
+        if (closed_.beside_hmdp())
+            buyers_beside_hmdp_ = hmdp::count_holders(stores_.mysql, sale_->id) + std::ssize(aside);
+    }
+
+    void fill_line() {
+        // Sorting a long line takes a while, during which this rebuild must not look abandoned.
+        line::Record record{stores_, sale_->id};
+        closed_.touch();
+        if (sale_->drawn) line::give_ranks(stores_, sale_->id, record);
+        closed_.touch();
+        for (const auto& claim : orders::all_set_aside(stores_.mysql, sale_->id)) {
+            if (auto* const entry = record.find(claim.ticket))
+                std::tie(entry->state, entry->order) = std::pair{EntryState::won, claim.order};
+        }
+        const auto entries = record.latest_entries();
+        bool by_size = sale_->terms.max_quantity > 1;
+        for (const auto* entry : entries) {
+            by_size = by_size || entry->quantity > 1;
+            last_position_ = std::max(last_position_, entry->position % first_late_position);
+        }
+        for (std::size_t at = 0; at < entries.size(); at += chunk) {
+            stores_.check_wanted();
+            closed_.fill_line(std::span{entries}.subspan(at, std::min(chunk, entries.size() - at)), by_size,
+                              sale_->terms.draw_time && !sale_->drawn);
+        }
+    }
+
+    Stores& stores_;
+    ClosedSale& closed_;
+    bool wiped_;
+    std::optional<Sale> sale_;
+    std::int64_t generation_ = 0;
+    std::int64_t last_position_ = 0;
+    std::optional<std::int64_t> buyers_beside_hmdp_;
+};
+
+/// A retired sale has no keys, but its buyers still hold their one order of the campaign.
+void fill_in_retired_sales(Stores& stores, ClosedSale& any) {
+    const auto campaign = find_sale(stores.mysql, any.id()).value_or(Sale{}).terms.campaign;
+    for (const auto& sale : sales_of_campaign(stores.mysql, campaign.value_or(""))) {
+        if (!sale.retired) continue;
+        orders::for_orders_of_sale(stores.mysql, sale.id, [&](std::span<const orders::Brief> page) {
+            std::vector<Holder> holders;
+            for (const auto& order : page) {
+                if (is_live(order.state)) holders.push_back({order.buyer, order.id});
+            }
+            any.fill_campaign(sale.id, holders);
+        });
+    }
+}
+
+}  // namespace
+
+void reload(Stores& stores, std::span<Reload> scope) {
+    auto& first = scope.front().closed;
+    const bool is_campaign = first.place().campaign != 0;
+    if (is_campaign) first.clear_campaign();
+    std::vector<Reloading> filled;
+    filled.reserve(scope.size());
+    for (auto& sale : scope) filled.emplace_back(stores, sale);
+    if (is_campaign) {
+        fill_in_retired_sales(stores, first);
+        first.complete_campaign();
+    }
+    for (auto& sale : filled) sale.reopen();
+}
+
+}  // namespace seckill::keeper

@@ -1,0 +1,196 @@
+#include "keeper/sweep.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "audit/audit.hpp"
+#include "base/log.hpp"
+#include "base/threads.hpp"
+#include "hmdp/hand_edits.hpp"
+#include "hmdp/wins.hpp"
+#include "journal/installation.hpp"
+#include "keeper/lost_wins.hpp"
+#include "line/entries.hpp"
+#include "orders/census.hpp"
+#include "orders/owed.hpp"
+#include "orders/set_aside.hpp"
+#include "sales/diagnosis.hpp"
+#include "sales/upkeep.hpp"
+#include "store/redis/live_sale.hpp"
+
+namespace seckill::keeper {
+namespace {
+
+metrics::Gauge outbox_backlog = metrics::backlog("outbox");
+metrics::Gauge unstored_orders = metrics::backlog("unstored");
+metrics::Gauge oldest_unstored_seconds{
+    {"oldest_unstored_order_age_seconds", "Age of the oldest win without a row."}};
+metrics::Gauge owed_releases{{"owed_releases", "Freed units that are not on sale again yet."}};
+
+}  // namespace
+
+SaleWatch::~SaleWatch() {
+    outbox_backlog = unstored_orders = oldest_unstored_seconds = owed_releases = 0;
+}
+
+void SaleWatch::sweep() {
+    require_own_stores(stores_);
+    rebuilds_.clear();
+    std::int64_t outbox_entries = 0;
+    auto set_aside = orders::set_aside_units(stores_.mysql);
+    agenda_.sweep([&](std::span<const Sale> sales) {
+        std::vector<Place> places;
+        for (const auto& sale : sales) places.push_back(sale.place());
+        try_and_log("sales_not_listed", [&] { enlist(stores_.redis, places); });
+        const auto live = try_inspect(stores_.redis, places);
+        for (std::size_t at = 0; at < sales.size(); ++at) {
+            stores_.check_wanted();
+            bool in_step = false;
+            if (const auto& figures = live[at]) {
+                outbox_entries += figures->outbox;
+                try_and_log("sale_not_kept",
+                            [&] { in_step = examine(sales[at], *figures, set_aside[sales[at].id]); });
+            }
+            agenda_.note(sales[at], live[at], in_step);
+        }
+    });
+    std::erase_if(seen_, [this](const auto& each) { return !agenda_.knows(each.first); });
+    publish_figures(outbox_entries);
+    if (rebuilds_.size() > 1) put_crowds_first();
+    rebuild(stores_, rebuilds_);
+}
+
+std::chrono::milliseconds SaleWatch::pause() const {
+    return std::chrono::milliseconds{std::clamp<std::size_t>(2 * agenda_.examined(), 500, 3000)};
+}
+
+bool SaleWatch::examine(const Sale& sale, const LiveSale& live, std::int64_t units_set_aside) {
+    // The two readings are of different moments, so this only says whether to look properly.
+    const bool in_step = sales::diagnose(stores_, sale, live).remedy == sales::Remedy::none;
+    if (const auto reason = in_step ? std::nullopt : sales::bring_in_step(stores_, sale.id)) {
+        order_rebuild(sale, *reason);
+    } else if (live.loaded()) {
+        follow(sale, live, units_set_aside);
+    }
+    return in_step;
+}
+
+void SaleWatch::order_rebuild(const Sale& sale, std::string_view reason) {
+    rebuilds_.push_back({.sale = sale.id, .reason = reason, .found_in = sale.generation});
+}
+
+/// A gateway announces a sale that buyers ask for in vain. Of the others, the newest is the likeliest to be
+/// next.
+void SaleWatch::put_crowds_first() {
+    std::set<SaleId> active;
+    for (const auto& [place, token] : active_sales(stores_.redis).value_or(ActiveSales{}))
+        active.insert(place.sale);
+    std::ranges::sort(rebuilds_, std::greater{},
+                      [&](const auto& order) { return std::pair{active.contains(order.sale), order.sale}; });
+}
+
+void SaleWatch::follow(const Sale& sale, const LiveSale& live, std::int64_t units_set_aside) {
+    const auto [entry, first_sight] = seen_.try_emplace(sale.id);
+    auto& seen = entry->second;
+    if (const std::pair figures{*live.stock + live.holders, live.stock == sale.stock};
+        live.beside_hmdp && seen.figures != figures) {
+        hmdp::review_hand_edits(stores_, sale.id);
+        seen.figures = figures;
+    }
+
+    follow_line(sale, live, seen);
+
+    const auto to_be_stored = sale.stock - units_set_aside;
+    if (*live.stock >= to_be_stored) {
+        seen.gap.reset();
+        return;
+    }
+    seen.gap = follow_gap(seen.gap, to_be_stored, *live.stock);
+    // A keeper that has just started does not know how old the gap is, so it asks the wins themselves.
+    if (first_sight || Clock::now() - seen.gap->searched >= stores_.policy.overdue) {
+        search(sale, live, *seen.gap, first_sight);
+    }
+    if (sale.closed_by_hand) seen.gap->units = 0;  // Its gap is no backlog.
+}
+
+void SaleWatch::follow_line(const Sale& sale, const LiveSale& live, Seen& seen) {
+    auto& mark = seen.line_mark;
+    if (mark && sale.line_changes >= mark->first) mark.reset();
+    if (sale.line_changes >= live.line_changes) return;
+    if (!mark) mark = {live.line_changes, live.line_changed};
+    if (live.now - mark->second < stores_.policy.overdue) return;
+    line::catch_up(stores_, sale, live);
+    mark.reset();
+}
+
+SaleWatch::Gap SaleWatch::follow_gap(const std::optional<Gap>& before, std::int64_t mysql_stock,
+                                     std::int64_t redis_stock) {
+    const auto now = Clock::now();
+    Gap gap{.searched = now,
+            .mark_time = now,
+            .mark_stock = redis_stock,
+            .last_stock = mysql_stock,
+            .units = mysql_stock - redis_stock};
+    if (!before) return gap;
+    gap.searched = before->searched;
+    const auto freed = std::max<std::int64_t>(0, mysql_stock - before->last_stock);
+    if (mysql_stock > before->mark_stock + freed) {
+        gap.mark_time = before->mark_time;
+        gap.mark_stock = before->mark_stock + freed;
+    }
+    return gap;
+}
+
+void SaleWatch::search(const Sale& sale, const LiveSale& live, Gap& gap, bool first_sight) {
+    const auto overdue = stores_.policy.overdue;
+    const bool stalled = Clock::now() - gap.mark_time >= overdue;
+    // Storing the wins that a working writer is about to store would make redeliveries of all its batches.
+    // An id tells only the second of its win.
+    const auto won_before = first_sight ? live.now - overdue - std::chrono::seconds{1}
+                            : stalled   ? Instant::max()
+                                        : live.now - overdue / 10;
+    // Reading an id off the index costs MySQL a small part of looking it up. These fit in 8 MiB.
+    constexpr std::size_t most_ids = 1'000'000;
+    const auto stored = orders::newest_order_ids(stores_.mysql, sale.id, most_ids);
+    const auto found =
+        store_holders(stores_, sale.place(), nullptr, {.stored = stored, .won_before = won_before});
+    gap.searched = Clock::now();
+    if (first_sight && found.oldest_left) {
+        const auto age =
+            std::max<Clock::duration>(live.now - *found.oldest_left - std::chrono::seconds{1}, {});
+        gap.mark_time = gap.searched = Clock::now() - age;
+    }
+    if (first_sight || found.stored || found.oldest_left || stores_.on_hold) return;
+
+    if (live.beside_hmdp && !stores_.policy.beside_hmdp && stalled) {
+        if (const auto obstacle = hmdp::why_wins_may_arrive(stores_, sale.place())) {
+            log::warn("wins_of_hmdp_kept", {{"sale", sale.id}, {"cause", *obstacle}});
+        } else {
+            order_rebuild(sale, "wins through the Java app never arrived");
+            rebuilds_.back().settle = true;
+        }
+    } else if (const auto audit = audit::audit_sale(stores_, sale.id); audit && audit->mendable > 0) {
+        order_rebuild(sale, "Redis holds units that no order has");
+    }
+}
+
+void SaleWatch::publish_figures(std::int64_t outbox_entries) {
+    auto owed = orders::owed_units(stores_.mysql);
+    std::int64_t unstored = 0;
+    Clock::duration oldest{};
+    for (const auto& [sale, seen] : seen_) {
+        if (!seen.gap || seen.gap->units <= owed[sale]) continue;
+        unstored += seen.gap->units - owed[sale];
+        oldest = std::max(oldest, Clock::now() - seen.gap->mark_time);
+    }
+    std::int64_t owed_in_all = 0;
+    for (const auto& [sale, units] : owed) owed_in_all += units;
+
+    outbox_backlog = outbox_entries;
+    unstored_orders = unstored;
+    oldest_unstored_seconds = std::chrono::floor<std::chrono::seconds>(oldest).count();
+    owed_releases = owed_in_all;
+}
+
+}  // namespace seckill::keeper
