@@ -8,13 +8,13 @@
 #include <string_view>
 #include <variant>
 
-#include "api/input.hpp"
 #include "api/lanes.hpp"
 #include "api/site.hpp"
 #include "base/text.hpp"
 #include "http/message.hpp"
 #include "journal/requests.hpp"
 #include "model/denial.hpp"
+#include "model/input.hpp"
 #include "purchase/gateway.hpp"
 
 namespace seckill::api {

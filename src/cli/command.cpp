@@ -9,7 +9,7 @@
 #include <cstdio>
 #include <system_error>
 
-#include "cli/words.hpp"
+#include "settings/words.hpp"
 
 namespace seckill::cli {
 

@@ -3,12 +3,12 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "cli/settings.hpp"
+#include "settings/settings.hpp"
+#include "settings/usage_error.hpp"
 
 namespace CLI {
 class App;
@@ -16,12 +16,6 @@ class Option;
 }  // namespace CLI
 
 namespace seckill::cli {
-
-/// A wrong call or wrong settings: exit status 2. Any other exception is a failed job: 1.
-class UsageError : public std::runtime_error {
-public:
-    using std::runtime_error::runtime_error;
-};
 
 /// One command of the command line. It keeps CLI11, which is slow to compile, in one file.
 /// A name with dashes is an option; one without is positional. A positional list also takes the

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cli/settings.hpp"
 #include "journal/stores.hpp"
+#include "settings/settings.hpp"
 
 namespace seckill::cli {
 

@@ -7,10 +7,10 @@
 
 #include "base/text.hpp"
 #include "cli/command.hpp"
-#include "cli/draw_check.hpp"
 #include "cli/output.hpp"
-#include "cli/words.hpp"
+#include "line/verifier.hpp"
 #include "model/draw.hpp"
+#include "settings/words.hpp"
 
 namespace seckill::cli {
 namespace {
@@ -55,16 +55,16 @@ std::optional<std::int64_t> noted_round(const std::optional<std::string>& typed)
     return round;
 }
 
-Evidence checked_evidence(const VerifyCall& call) {
-    Evidence evidence{.commitment = noted_hash(call.commitment, "--commitment"),
-                      .manifest_hash = noted_hash(call.manifest_hash, "--manifest-hash"),
-                      .round = noted_round(call.round)};
+line::Evidence checked_evidence(const VerifyCall& call) {
+    line::Evidence evidence{.commitment = noted_hash(call.commitment, "--commitment"),
+                            .manifest_hash = noted_hash(call.manifest_hash, "--manifest-hash"),
+                            .round = noted_round(call.round)};
     if (call.relay) evidence.relay = web_address(*call.relay, "--beacon", "https://relay.example");
     return evidence;
 }
 
 /// What a reader who comes before the draw should keep, as the options to give afterwards.
-std::string what_to_note(const PublishedDraw& draw) {
+std::string what_to_note(const line::PublishedDraw& draw) {
     auto text = fmt::format("To hold it to its word later, note --commitment {}", printable(draw.commitment));
     if (draw.manifest_hash.empty()) return text;
     text += fmt::format(" --manifest-hash {} --round {}", printable(draw.manifest_hash), draw.beacon_round);
@@ -76,7 +76,8 @@ std::string what_to_note(const PublishedDraw& draw) {
 }
 
 /// The fields of the draw that the reader did not note, so that the shop may have changed them unseen.
-std::vector<std::string_view> fields_not_noted(const PublishedDraw& draw, const Evidence& evidence) {
+std::vector<std::string_view> fields_not_noted(const line::PublishedDraw& draw,
+                                               const line::Evidence& evidence) {
     std::vector<std::string_view> fields;
     if (!evidence.commitment) fields.emplace_back("commitment");
     if (!evidence.manifest_hash) fields.emplace_back("manifestHash");
@@ -84,22 +85,22 @@ std::vector<std::string_view> fields_not_noted(const PublishedDraw& draw, const 
     return fields;
 }
 
-std::string_view word_for(DrawCheck::Result result) {
-    if (result == DrawCheck::Result::ok) return "ok";
-    if (result == DrawCheck::Result::none) return "none";
-    return result == DrawCheck::Result::mismatch ? "mismatch" : "unchecked";
+std::string_view word_for(line::DrawCheck::Result result) {
+    if (result == line::DrawCheck::Result::ok) return "ok";
+    if (result == line::DrawCheck::Result::none) return "none";
+    return result == line::DrawCheck::Result::mismatch ? "mismatch" : "unchecked";
 }
 
 /// Adds the line for one ticket to the checks, and returns its figures.
-boost::json::value check_ticket(RepeatedDraw& repeated, std::string_view ticket) {
-    const auto entry = std::ranges::find(repeated.ranking, ticket, &RankedEntry::ticket);
+boost::json::value check_ticket(line::RepeatedDraw& repeated, std::string_view ticket) {
+    const auto entry = std::ranges::find(repeated.ranking, ticket, &line::RankedEntry::ticket);
     if (entry == repeated.ranking.end()) {
-        repeated.checks.push_back({"ticket", DrawCheck::Result::mismatch,
+        repeated.checks.push_back({"ticket", line::DrawCheck::Result::mismatch,
                                    fmt::format("{} is not in the manifest", printable(ticket))});
         return nullptr;
     }
     const auto rank = entry - repeated.ranking.begin() + 1;
-    repeated.checks.push_back({"ticket", DrawCheck::Result::ok,
+    repeated.checks.push_back({"ticket", line::DrawCheck::Result::ok,
                                fmt::format("{} has rank {}, asks for {} and {}", ticket, rank,
                                            entry->quantity, entry->wins ? "wins" : "has to wait")});
     return {{"ticket", ticket}, {"rank", rank}, {"quantity", entry->quantity}, {"wins", entry->wins}};
@@ -111,10 +112,10 @@ int verify_draw(const VerifyCall& call) {
     if (!url.ends_with("/draw")) url += "/draw";
     const auto evidence = checked_evidence(call);
 
-    const auto draw = fetch_draw(url);
+    const auto draw = line::fetch_draw(url);
     if (!draw.drawn()) throw std::runtime_error{"the draw has not been made yet. " + what_to_note(draw)};
-    auto repeated = repeat_draw(draw, evidence);
-    const auto winners = std::ranges::count(repeated.ranking, true, &RankedEntry::wins);
+    auto repeated = line::repeat_draw(draw, evidence);
+    const auto winners = std::ranges::count(repeated.ranking, true, &line::RankedEntry::wins);
     boost::json::object report;
     if (repeated.matches()) report = {{"entries", draw.entries}, {"units", draw.units}, {"winners", winners}};
     if (repeated.matches() && call.ticket) report["ticket"] = check_ticket(repeated, trim(*call.ticket));
@@ -138,7 +139,8 @@ int verify_draw(const VerifyCall& call) {
                            fmt::join(not_noted, ", "));
         }
     }
-    const auto wrong = std::ranges::find(repeated.checks, DrawCheck::Result::mismatch, &DrawCheck::result);
+    const auto wrong =
+        std::ranges::find(repeated.checks, line::DrawCheck::Result::mismatch, &line::DrawCheck::result);
     if (wrong != repeated.checks.end())
         throw std::runtime_error{fmt::format("the {} does not match", wrong->part)};
     if (!repeated.verified()) {

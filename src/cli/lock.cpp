@@ -10,9 +10,9 @@
 #include <seckill/lock/semaphore.hpp>
 
 #include "cli/command.hpp"
-#include "cli/duration.hpp"
 #include "cli/lock_job.hpp"
 #include "cli/process_list.hpp"
+#include "settings/duration.hpp"
 
 namespace seckill::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 namespace seckill::cli {
 
-purchase::LoginOptions login_options(const Settings& settings) {
+login::LoginOptions login_options(const Settings& settings) {
     const auto& login = settings.login;
     return {.rules = {.secret = settings.shop.jwt_secret,
                       .has_provider = !login.jwks.empty(),

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "cli/settings.hpp"
-#include "purchase/verifier.hpp"
+#include "login/verifier.hpp"
+#include "settings/settings.hpp"
 
 namespace seckill::cli {
 
 /// What the settings say about buyers' tokens.
-purchase::LoginOptions login_options(const Settings& settings);
+login::LoginOptions login_options(const Settings& settings);
 
 }  // namespace seckill::cli

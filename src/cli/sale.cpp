@@ -5,7 +5,7 @@
 #include <boost/json/serialize.hpp>
 
 #include "api/csv.hpp"
-#include "api/sale_input.hpp"
+#include "api/sale_filter.hpp"
 #include "api/views.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
@@ -13,10 +13,11 @@
 #include "cli/output.hpp"
 #include "cli/sale_flags.hpp"
 #include "cli/sale_import.hpp"
-#include "cli/words.hpp"
 #include "journal/installation.hpp"
 #include "keeper/rebuild.hpp"
 #include "sales/restock.hpp"
+#include "sales/terms_input.hpp"
+#include "settings/words.hpp"
 #include "store/mysql/sale_rows.hpp"
 #include "store/mysql/schema.hpp"
 
@@ -83,7 +84,7 @@ int show_sale(const SaleCall& call) {
     return 0;
 }
 
-int print_sales(const SaleCall& call, const api::Input& query) {
+int print_sales(const SaleCall& call, const Input& query) {
     const auto filter = api::read_sale_filter(query);
     const auto wanted_state = api::read_sale_state(query);
     constexpr std::string_view line = "{:>8}  {:<14}  {:>10}  {:>10}  {:<25}  {}\n";
@@ -103,8 +104,8 @@ int print_sales(const SaleCall& call, const api::Input& query) {
     return 0;
 }
 
-int create_sale(SaleCall call, const api::Input& fields) {
-    const auto voucher = api::read_voucher(fields, /*for_sale=*/true, call.zone);
+int create_sale(SaleCall call, const Input& fields) {
+    const auto voucher = sales::read_voucher(fields, /*for_sale=*/true, call.zone);
     for (const auto& warning : fields.warnings()) fmt::print(stderr, "seckill: {}\n", warning);
     call.sale = granted(sales::create_voucher(call.stores, voucher));
     if (call.json) return show_sale(call);
@@ -176,7 +177,7 @@ void add_list(Command command) {
     command.option("--campaign", (*words)["campaign"], "Only those of this campaign");
     command.option("--sku", (*words)["sku"], "Only those with this sku");
     runs_on_sales(command, Target::none, [words](const SaleCall& call) {
-        api::Input query{{}};
+        Input query{{}};
         for (const auto& [field, word] : *words) {
             if (word) query.set(field, boost::json::string{*word});
         }
@@ -224,7 +225,7 @@ void add_sale(Command root) {
     runs_on_sales(
         edit, Target::one_sale,
         [input = std::make_shared<SaleFlags>(edit, SaleFlags::Purpose::edit)](const SaleCall& call) {
-            return edit_sale(call, api::read_edit(input->fields(call.zone), call.zone));
+            return edit_sale(call, sales::read_edit(input->fields(call.zone), call.zone));
         });
     runs_on_sales(sale.add("pause", "Stop selling"), Target::one_sale_without_mysql, pause_sale);
     runs_on_sales(sale.add("resume", "Sell again"), Target::one_sale,

@@ -6,8 +6,8 @@
 #include <system_error>
 
 #include "base/text.hpp"
-#include "cli/duration.hpp"
-#include "cli/words.hpp"
+#include "settings/duration.hpp"
+#include "settings/words.hpp"
 
 namespace seckill::cli {
 namespace {
@@ -54,8 +54,8 @@ SaleFlags::SaleFlags(Command command, Purpose purpose) : purpose_{purpose} {
     if (purpose == Purpose::create) command.option("--stock", stock_, "How many units");
 }
 
-api::Input SaleFlags::fields(const Zone& zone) const {
-    auto fields = file_ ? api::Input::from_body(read_voucher_file(*file_)) : api::Input{{}};
+Input SaleFlags::fields(const Zone& zone) const {
+    auto fields = file_ ? Input::from_body(read_voucher_file(*file_)) : Input{{}};
     for (const auto& [field, word] : flags_) {
         if (!word) continue;
         // An edit takes a rule away like this. For a new sale it is a script's variable that was never set.

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "api/input.hpp"
 #include "cli/command.hpp"
+#include "model/input.hpp"
 #include "model/terms.hpp"
 
 namespace seckill::cli {
@@ -18,7 +18,7 @@ public:
     SaleFlags(Command command, Purpose purpose);
 
     /// Flags override the file. A new sale without a file gets defaults for all but its stock and its price.
-    [[nodiscard]] api::Input fields(const Zone& zone) const;
+    [[nodiscard]] Input fields(const Zone& zone) const;
 
 private:
     Purpose purpose_;

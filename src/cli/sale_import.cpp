@@ -9,7 +9,7 @@
 #include <fmt/core.h>
 #include <boost/json/serialize.hpp>
 
-#include "api/sale_import.hpp"
+#include "api/routes/import.hpp"
 #include "base/text.hpp"
 #include "cli/connections.hpp"
 #include "cli/output.hpp"
@@ -58,14 +58,14 @@ void print_import(const boost::json::object& report) {
 }
 
 int run_import(const Command& command, const ImportWords& words) {
-    const api::ImportOrder order{.sheet = {.encoding = words.encoding.value_or("UTF-8"),
-                                           .dates = api::parse_date_order(words.dates),
-                                           .from_command_line = true},
-                                 .dry_run = words.dry_run,
-                                 .actor = by_command_line};
+    const sales::ImportOrder order{.sheet = {.encoding = words.encoding.value_or("UTF-8"),
+                                             .dates = sales::parse_date_order(words.dates),
+                                             .from_command_line = true},
+                                   .dry_run = words.dry_run,
+                                   .actor = by_command_line};
     const auto bytes = read_sheet_file(words.file);
     ReadyStores stores{command.settings()};
-    const auto content = api::import_sales(stores, bytes, order);
+    const auto content = sales::import_sales(stores, bytes, order);
     const auto report = api::import_to_json(content, words.dry_run, stores.mysql.options().zone);
     if (words.json) {
         print_json(report);

@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/service.hpp"
-#include "cli/words.hpp"
+#include "settings/words.hpp"
 
 namespace seckill::cli {
 namespace {

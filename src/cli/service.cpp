@@ -22,8 +22,8 @@
 #include "journal/installation.hpp"
 #include "journal/time_zone.hpp"
 #include "keeper/keeper.hpp"
+#include "login/verifier.hpp"
 #include "orders/till.hpp"
-#include "purchase/verifier.hpp"
 #include "store/mysql/schema.hpp"
 #include "webhooks/notifier.hpp"
 
@@ -136,7 +136,7 @@ struct Service::Parts {
     Settings at_start;
     Settings last_read = at_start;
     /// Null without the gateway.
-    std::shared_ptr<purchase::Verifier> verifier;
+    std::shared_ptr<login::Verifier> verifier;
     Published<std::vector<Webhook>> webhooks;
 
     std::jthread doctor;
@@ -154,7 +154,7 @@ Service::Service(const Settings& settings, const Options& options) : parts_{new 
     check_ca_files(settings, options);
     log::start(settings.log.format == "json" ? log::Format::json : log::Format::text);
     if (http.gateway) {
-        http.gateway->verifier = parts_->verifier = std::make_shared<purchase::Verifier>(http.server.threads);
+        http.gateway->verifier = parts_->verifier = std::make_shared<login::Verifier>(http.server.threads);
         parts_->verifier->configure(login_options(settings));
     }
     check_stores(stores, options);

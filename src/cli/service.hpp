@@ -4,7 +4,7 @@
 #include <functional>
 #include <memory>
 
-#include "cli/settings.hpp"
+#include "settings/settings.hpp"
 
 namespace seckill::cli {
 

@@ -4,7 +4,7 @@
 #include "cli/connections.hpp"
 #include "cli/output.hpp"
 #include "journal/installation.hpp"
-#include "purchase/test_logins.hpp"
+#include "login/test_logins.hpp"
 
 namespace seckill::cli {
 
@@ -13,7 +13,7 @@ void add_sessions(Command root) {
     const auto count = std::make_shared<std::int64_t>(1);
     command.option("--count", *count, "How many (default: 1)");
     command.runs([command, count] {
-        const purchase::TestLogins logins{*count, purchase::TestLogins::Purpose::testing};
+        const login::TestLogins logins{*count, login::TestLogins::Purpose::testing};
         Stores stores{store_options(command.settings())};
         refuse_foreign_stores(stores);
         std::int64_t printed = 0;

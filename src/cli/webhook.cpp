@@ -8,7 +8,7 @@
 #include "cli/command.hpp"
 #include "cli/connections.hpp"
 #include "cli/output.hpp"
-#include "cli/words.hpp"
+#include "settings/words.hpp"
 
 namespace seckill::cli {
 namespace {

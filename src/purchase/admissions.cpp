@@ -9,8 +9,8 @@
 #include <boost/asio/use_awaitable.hpp>
 
 #include "base/log.hpp"
+#include "login/sessions.hpp"
 #include "purchase/call.hpp"
-#include "purchase/sessions.hpp"
 
 namespace seckill::purchase {
 namespace {
@@ -109,7 +109,7 @@ asio::awaitable<void> Admissions::send(std::vector<Call> calls) {
         call.fresh_ids = ids_.take(call.waiters.size());
         call.add_to(request, keys_, options_);
         admit_batch.observe(std::ssize(call.waiters));
-        if (call.reads_sessions) session_batch.observe(std::ssize(call.waiters));
+        if (call.reads_sessions) login::session_batch.observe(std::ssize(call.waiters));
     }
     const auto replies = co_await redis_.execute(std::move(request));
 

@@ -10,7 +10,7 @@
 #include <boost/asio/steady_timer.hpp>
 #include <seckill/redis/client.hpp>
 
-#include "purchase/identity.hpp"
+#include "login/identity.hpp"
 #include "purchase/loss_check.hpp"
 #include "purchase/options.hpp"
 
@@ -32,7 +32,7 @@ struct Applicant {
     std::int64_t quantity = 1;
     /// The buyer, or else a session for the script to read.
     const Buyer* buyer = nullptr;
-    std::optional<UnreadSession> session;
+    std::optional<login::UnreadSession> session;
     /// Null for a sale that is not known to have any.
     std::shared_ptr<const Rules> rules;
 };

@@ -26,8 +26,8 @@ std::deque<metrics::Counter> replies_by_outcome = [] {
     return counters;
 }();
 
-Groups groups_for(const std::shared_ptr<const Rules>& rules) {
-    return rules && !rules->required_group.empty() ? Groups::read : Groups::skip;
+login::Groups groups_for(const std::shared_ptr<const Rules>& rules) {
+    return rules && !rules->required_group.empty() ? login::Groups::read : login::Groups::skip;
 }
 
 }  // namespace
@@ -55,7 +55,7 @@ Gateway::Gateway(asio::io_context& loop, const Options& options, Shared& shared)
     : options_{options},
       limits_{shared.limits},
       redis_{loop.get_executor(), options.redis.redis},
-      sessions_{loop, options},
+      sessions_{loop, {options.redis.redis, options.session_ttl, options.verifier, options.max_waiting}},
       loss_check_{loop, shared.workers, shared.check_win},
       admissions_{loop, options, loss_check_},
       permits_{loop},
@@ -101,7 +101,8 @@ Task<Decision> Gateway::decide(const Purchase& purchase, Clock::time_point began
             tries == 0 ? *turn : Clock::now());
         if (decision) co_return std::move(*decision);
         if (const auto learnt = admissions_.rules_of(sale); std::exchange(rules, learnt) == learnt) break;
-        if (groups_for(rules) == Groups::read) buyer = co_await sessions_.identify(token, Groups::read);
+        if (groups_for(rules) == login::Groups::read)
+            buyer = co_await sessions_.identify(token, login::Groups::read);
         if (!buyer) co_return {{buyer.error()}};
     }
     co_return {{co_await explain_missing_sale(sale)}};
@@ -137,13 +138,13 @@ Task<Verdict> Gateway::buy(Purchase purchase) {
     co_return std::move(verdict);
 }
 
-Task<Identity> Gateway::identify(std::string_view token, Urgency urgency) {
+Task<login::Identity> Gateway::identify(std::string_view token, Urgency urgency) {
     const Waiting waiting{*this};
     if (waiting.too_many(urgency)) co_return tl::unexpected{Outcome::busy};
     co_return co_await sessions_.identify(token);
 }
 
-Task<tl::expected<Profile, Outcome>> Gateway::read_profile(std::string_view token) {
+Task<tl::expected<login::Profile, Outcome>> Gateway::read_profile(std::string_view token) {
     const auto buyer = co_await identify(token, Urgency::poll);
     if (!buyer) co_return tl::unexpected{buyer.error()};
     auto profile = co_await sessions_.read_profile(token, *buyer);

@@ -5,12 +5,12 @@
 #include <optional>
 #include <string_view>
 
+#include "login/sessions.hpp"
 #include "purchase/activity_log.hpp"
 #include "purchase/admissions.hpp"
 #include "purchase/announcer.hpp"
 #include "purchase/limits.hpp"
 #include "purchase/permit_queue.hpp"
-#include "purchase/sessions.hpp"
 #include "purchase/shop_window.hpp"
 
 namespace seckill::purchase {
@@ -47,8 +47,8 @@ public:
 
     /// Buys, or does the purchase's other `action`.
     Task<Verdict> buy(Purchase purchase);
-    Task<Identity> identify(std::string_view token, Urgency urgency);
-    Task<tl::expected<Profile, Outcome>> read_profile(std::string_view token);
+    Task<login::Identity> identify(std::string_view token, Urgency urgency);
+    Task<tl::expected<login::Profile, Outcome>> read_profile(std::string_view token);
     /// One voucher or a shop's list, with live stock.
     Task<ShopWindow::Reading> read_offers(Catalog::Key which);
 
@@ -69,7 +69,7 @@ private:
     Limits& limits_;
     Keys keys_{options_.redis.redis.topology};
     redis::Client redis_;
-    Sessions sessions_;
+    login::Sessions sessions_;
     LossCheck loss_check_;
     Admissions admissions_;
     PermitQueue permits_;

@@ -5,12 +5,11 @@
 #include <memory>
 
 #include "base/reloadable.hpp"
+#include "login/options.hpp"
 #include "purchase/id_pool.hpp"
 #include "store/redis/connection.hpp"
 
 namespace seckill::purchase {
-
-class Verifier;
 
 struct Options {
     RedisOptions redis;
@@ -20,7 +19,7 @@ struct Options {
     Tunable<double> sale_rate = 0;
     IdCounter id_counter;
     std::chrono::milliseconds session_ttl = std::chrono::minutes{30};
-    std::shared_ptr<Verifier> verifier;
+    std::shared_ptr<login::Verifier> verifier;
     /// Requests that one event loop may have waiting.
     Tunable<std::size_t> max_waiting = 20'000;
 };

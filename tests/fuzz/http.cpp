@@ -4,10 +4,10 @@
 
 #include "api/envelope.hpp"
 #include "api/routes/order_replies.hpp"
-#include "api/sale_input.hpp"
 #include "fuzz.hpp"
 #include "http/parser.hpp"
 #include "http/pattern.hpp"
+#include "sales/terms_input.hpp"
 
 namespace seckill::fuzz {
 namespace {
@@ -50,10 +50,10 @@ void check(std::string_view input) {
         require(!parameter || parameter->find('/') == std::string_view::npos, "a parameter is one segment");
     }
     const Zone zone;
-    expect_result_or_refusal([&] { api::read_order_filter(api::Input::from_query(request->target)); });
-    expect_result_or_refusal([&] { api::read_edit(api::Input::from_body(request->body), zone); });
+    expect_result_or_refusal([&] { api::read_order_filter(Input::from_query(request->target)); });
+    expect_result_or_refusal([&] { sales::read_edit(Input::from_body(request->body), zone); });
     expect_result_or_refusal([&] {
-        const auto voucher = api::read_voucher(api::Input::from_body(request->body), /*for_sale=*/true, zone);
+        const auto voucher = sales::read_voucher(Input::from_body(request->body), /*for_sale=*/true, zone);
         require(voucher.stock >= 0 && voucher.terms.begin < voucher.terms.end, "accepted terms make sense");
     });
 }

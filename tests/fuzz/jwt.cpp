@@ -1,4 +1,4 @@
-#include "purchase/jwt.hpp"
+#include "login/jwt.hpp"
 
 #include "base/crypto.hpp"
 #include "fuzz.hpp"
@@ -6,21 +6,21 @@
 namespace seckill::fuzz {
 namespace {
 
-const purchase::TokenRules rules{.secret = "a secret that no input is signed with",
-                                 .has_provider = true,
-                                 .issuers = {"id"},
-                                 .audiences = {"shop"},
-                                 .groups_claim = "realm.roles"};
+const login::TokenRules rules{.secret = "a secret that no input is signed with",
+                              .has_provider = true,
+                              .issuers = {"id"},
+                              .audiences = {"shop"},
+                              .groups_claim = "realm.roles"};
 constexpr Instant now{std::chrono::seconds{1'800'000'000}};
 
-purchase::CheckedLogin verify(std::string_view token) {
+login::CheckedLogin verify(std::string_view token) {
     // The public half of a key whose private half was thrown away.
-    static const auto keys = purchase::parse_key_set(R"({"keys": [{"kty": "OKP", "crv": "Ed25519",
+    static const auto keys = login::parse_key_set(R"({"keys": [{"kty": "OKP", "crv": "Ed25519",
         "x": "X2VMGo_37iVth2j9JZ3sppc2yETsEIFXyvgDpKfiJsU"}]})")
                                  .value();
-    const auto jwt = purchase::read_jwt_header(token);
+    const auto jwt = login::read_jwt_header(token);
     if (!jwt) return tl::unexpected{jwt.error()};
-    return purchase::verify_jwt(*jwt, rules, keys, now);
+    return login::verify_jwt(*jwt, rules, keys, now);
 }
 
 }  // namespace
@@ -46,7 +46,7 @@ void check(std::string_view input) {
     require(buyer_named(subject_of(buyer.id, buyer.subject)).value().id == buyer.id,
             "a subject gives its id");
     require(!is_test_buyer(buyer.id), "no token is a test login");
-    require(purchase::profile_in_jwt(token, rules, buyer).groups == buyer.groups, "the profile agrees");
+    require(login::profile_in_jwt(token, rules, buyer).groups == buyer.groups, "the profile agrees");
 }
 
 }  // namespace seckill::fuzz

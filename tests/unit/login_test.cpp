@@ -3,10 +3,10 @@
 #include <string>
 
 #include "base/crypto.hpp"
-#include "purchase/token_cache.hpp"
+#include "login/token_cache.hpp"
 #include "webhooks/sender.hpp"
 
-namespace seckill::purchase::login_test {
+namespace seckill::login::login_test {
 namespace {
 
 using namespace std::chrono_literals;
@@ -57,4 +57,4 @@ TEST(Webhook, IsSignedAsTheTestVectorOfStandardWebhooks) {
 }
 
 }  // namespace
-}  // namespace seckill::purchase::login_test
+}  // namespace seckill::login::login_test

@@ -1,4 +1,4 @@
-#include "cli/settings.hpp"
+#include "settings/settings.hpp"
 
 #include <gtest/gtest.h>
 
@@ -6,9 +6,9 @@
 #include <string>
 
 #include "cli/command.hpp"
-#include "cli/duration.hpp"
-#include "cli/settings/document.hpp"
-#include "cli/words.hpp"
+#include "settings/document.hpp"
+#include "settings/duration.hpp"
+#include "settings/words.hpp"
 
 namespace seckill::cli::settings_test {
 namespace {

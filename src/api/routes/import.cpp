@@ -1,7 +1,8 @@
 #include "api/routes/import.hpp"
 
+#include <algorithm>
+
 #include "api/envelope.hpp"
-#include "api/sale_import.hpp"
 
 namespace seckill::api {
 namespace {
@@ -17,19 +18,53 @@ http::Response reply_to_bad_sheet(const sales::BadSheet& bad) {
     return failure(400, "invalid", bad.what(), {{"field", "body"}, {"problems", std::move(problems)}});
 }
 
+template <typename T>
+boost::json::value imported_value(const T& value, const Zone& zone) {
+    if constexpr (requires { value.has_value(); }) {
+        return value ? imported_value(*value, zone) : boost::json::value{};
+    } else if constexpr (std::same_as<T, Instant>) {
+        return boost::json::value(zone.format(value));
+    } else if constexpr (std::same_as<T, std::chrono::seconds>) {
+        return value.count();
+    } else {
+        return boost::json::value(value);
+    }
+}
+
 }  // namespace
+
+boost::json::object import_to_json(const sales::SheetContent& content, bool dry_run, const Zone& zone) {
+    boost::json::array list;
+    for (const auto& [row, voucher, existing, created] : content.sales) {
+        boost::json::object sale{{"row", row}, {"result", existing ? "exists" : created ? "created" : "new"}};
+        if (existing || created) sale["id"] = number(existing ? existing->id : *created);
+        sale["stock"] = voucher.stock.value();
+        for (const auto* field : content.fields) {
+            auto value =
+                field->visit([&](const auto& each) { return imported_value(each, zone); }, voucher.terms);
+            if (!value.is_null()) sale[field->name] = std::move(value);
+        }
+        list.push_back(std::move(sale));
+    }
+    const auto existing =
+        std::ranges::count_if(content.sales, [](const auto& each) { return each.existing.has_value(); });
+    return {{"dryRun", dry_run},
+            {"new", std::ssize(content.sales) - existing},
+            {"existing", existing},
+            {"sales", std::move(list)}};
+}
 
 Reply import_sheet(const Call& call, Stores& stores) {
     const auto& query = call.query();
     // `?dryRun` without a value must not create sales.
     if (query.mentions("dryRun") && !query.boolean("dryRun").has_value())
         throw Invalid{"dryRun", "must be true or false"};
-    const ImportOrder order{.sheet = {.encoding = query.text("encoding", 64).value_or("UTF-8"),
-                                      .dates = parse_date_order(query.text("dates", 64))},
-                            .dry_run = query.boolean("dryRun").value_or(false),
-                            .actor = call.actor};
+    const sales::ImportOrder order{.sheet = {.encoding = query.text("encoding", 64).value_or("UTF-8"),
+                                             .dates = sales::parse_date_order(query.text("dates", 64))},
+                                   .dry_run = query.boolean("dryRun").value_or(false),
+                                   .actor = call.actor};
     try {
-        const auto content = import_sales(stores, call.request.body, order);
+        const auto content = sales::import_sales(stores, call.request.body, order);
         if (!order.dry_run) ++call.context.shared.edits;
         auto response = success(import_to_json(content, order.dry_run, call.zone()));
         add_warnings(response, content.warnings);

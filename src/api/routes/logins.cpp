@@ -1,4 +1,4 @@
-#include "purchase/logins.hpp"
+#include "login/logins.hpp"
 
 #include <array>
 
@@ -18,7 +18,7 @@ Buyer read_buyer(const Input& fields) {
     if (!has_id && !has_subject) throw Invalid{"id", "is required, or else subject"};
     if (has_id && has_subject) throw Invalid{"subject", "takes the place of id; give only one of them"};
     const std::string_view field = has_id ? "id" : "subject";
-    const auto buyer = purchase::buyer_in_json(*fields.find(field));
+    const auto buyer = login::buyer_in_json(*fields.find(field));
     if (!buyer) throw Invalid{field, "must be a user's number, or text of 1 to 255 bytes"};
     return *buyer;
 }
@@ -42,20 +42,20 @@ std::vector<std::string> read_groups(const Input& fields) {
 Reply create_session(const Call& call, Stores& stores) {
     const auto& fields = call.body();
     const auto buyer = read_buyer(fields);
-    const purchase::Session session{.token = random_hex(),
-                                    .buyer = buyer.id,
-                                    .nick_name = fields.text("nickName", 32).value_or(""),
-                                    .icon = fields.text("icon", 255).value_or(""),
-                                    .subject = buyer.subject,
-                                    .groups = read_groups(fields)};
+    const login::Session session{.token = random_hex(),
+                                 .buyer = buyer.id,
+                                 .nick_name = fields.text("nickName", 32).value_or(""),
+                                 .icon = fields.text("icon", 255).value_or(""),
+                                 .subject = buyer.subject,
+                                 .groups = read_groups(fields)};
     fields.refuse_slips();
-    purchase::create_sessions(stores.redis, {&session, 1}, call.context.site.session_ttl);
+    login::create_sessions(stores.redis, {&session, 1}, call.context.site.session_ttl);
     return success(boost::json::string{session.token});
 }
 
 Reply end_session(const Call& call, Stores& stores) {
     const auto token = call.body().filled_text("token", 256);
-    return success(boost::json::object{{"ended", purchase::remove_session(stores.redis, token)}});
+    return success(boost::json::object{{"ended", login::remove_session(stores.redis, token)}});
 }
 
 }  // namespace

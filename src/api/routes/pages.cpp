@@ -8,7 +8,7 @@
 #include "api/routes/order_replies.hpp"
 #include "demo_pages.hpp"
 #include "draw_pages.hpp"
-#include "purchase/test_logins.hpp"
+#include "login/test_logins.hpp"
 
 namespace seckill::api {
 namespace {
@@ -56,8 +56,8 @@ std::optional<http::Response> refuse_other_origin(const Call& call) {
 
 Reply create_demo_logins(const Call& call, Stores& stores) {
     if (auto refusal = refuse_other_origin(call)) return std::move(*refusal);
-    const purchase::TestLogins logins{required(call.body().integer("count", 1, 2000), "count"),
-                                      purchase::TestLogins::Purpose::demo};
+    const login::TestLogins logins{required(call.body().integer("count", 1, 2000), "count"),
+                                   login::TestLogins::Purpose::demo};
     logins.create(stores);
     boost::json::array tokens;
     for (std::int64_t index = 0; index < logins.count(); ++index) tokens.emplace_back(logins.token(index));

@@ -2,12 +2,13 @@
 
 #include "api/routes/import.hpp"
 #include "api/routes/order_replies.hpp"
-#include "api/sale_input.hpp"
+#include "api/sale_filter.hpp"
 #include "audit/audit.hpp"
 #include "base/threads.hpp"
 #include "keeper/rebuild.hpp"
 #include "purchase/activity_log.hpp"
 #include "sales/restock.hpp"
+#include "sales/terms_input.hpp"
 #include "store/mysql/sale_rows.hpp"
 #include "store/redis/live_sale.hpp"
 
@@ -17,8 +18,8 @@ namespace {
 template <bool ForSale>
 Reply create(const Call& call, Stores& stores) {
     const auto& fields = call.body();
-    const auto id = sales::create_voucher(stores, read_voucher(fields, ForSale, call.zone()), call.actor,
-                                          call.key(fields.canonical()));
+    const auto id = sales::create_voucher(stores, sales::read_voucher(fields, ForSale, call.zone()),
+                                          call.actor, call.key(fields.canonical()));
     ++call.context.shared.edits;
     return id.map([](SaleId created) { return Result{success(number(created))}; });
 }
@@ -50,7 +51,7 @@ Reply apply_edit(const Call& call, Stores& stores, const Edit& edit) {
 }
 
 Reply edit_sale(const Call& call, Stores& stores) {
-    return apply_edit(call, stores, read_edit(call.body(), call.zone()));
+    return apply_edit(call, stores, sales::read_edit(call.body(), call.zone()));
 }
 
 Reply delete_sale(const Call& call, Stores& stores) {

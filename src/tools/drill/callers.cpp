@@ -9,7 +9,7 @@
 #include <boost/json/parse.hpp>
 
 #include "base/text.hpp"
-#include "cli/duration.hpp"
+#include "settings/duration.hpp"
 
 namespace seckill::cli::drill {
 namespace {

@@ -5,7 +5,7 @@
 #include <functional>
 #include <string>
 
-#include "purchase/test_logins.hpp"
+#include "login/test_logins.hpp"
 #include "tools/drill/callers.hpp"
 #include "tools/drill/tally.hpp"
 #include "tools/drill/target.hpp"
@@ -17,7 +17,7 @@ struct CrowdPlan {
     Target admin;
     std::string admin_token;
     SaleId sale{};
-    const purchase::TestLogins& buyers;
+    const login::TestLogins& buyers;
     std::int64_t max_quantity = 1;
 
     std::int64_t connections = 0;

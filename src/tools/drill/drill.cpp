@@ -5,8 +5,8 @@
 
 #include "cli/command.hpp"
 #include "cli/connections.hpp"
+#include "login/test_logins.hpp"
 #include "orders/census.hpp"
-#include "purchase/test_logins.hpp"
 #include "tools/drill/crowd.hpp"
 #include "tools/drill/drill_sale.hpp"
 #include "tools/drill/options.hpp"
@@ -29,7 +29,7 @@ public:
                      ? shop_
                      : parse_target(local_url(settings.admin.listen), "--admin-url")},
           stores_{settings},
-          logins_{options.buyers, purchase::TestLogins::Purpose::drill},
+          logins_{options.buyers, login::TestLogins::Purpose::drill},
           report_{.url = shop_.url(),
                   .buyers = options.buyers,
                   .stock = options.stock,
@@ -127,7 +127,7 @@ private:
     Target shop_;
     Target admin_;
     ReadyStores stores_;
-    purchase::TestLogins logins_;
+    login::TestLogins logins_;
     Report report_;
 };
 
@@ -152,7 +152,7 @@ int clean(const Command& command, const Words& words) {
     if (words.buyers || words.stock) throw UsageError{"--clean takes neither --buyers nor --stock"};
     ReadyStores stores{command.settings()};
     const auto sales = remove_drill_sales(stores);
-    const auto logins = purchase::TestLogins::remove_all_of_drills(stores);
+    const auto logins = login::TestLogins::remove_all_of_drills(stores);
     if (words.json) {
         fmt::print("{{\"sales\":{},\"logins\":{}}}\n", sales, logins);
     } else {

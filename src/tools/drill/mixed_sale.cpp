@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "cli/draw_check.hpp"
+#include "line/verifier.hpp"
 #include "tools/drill/crowd.hpp"
 #include "tools/drill/progress.hpp"
 #include "tools/drill/turns.hpp"
@@ -222,10 +222,12 @@ private:
 
     /// The turns are the ranks as an outsider computes them, not as the service tells them.
     Promise take_turns_from_draw() {
-        const auto draw = fetch_draw(fmt::format("{}/voucher/seckill/{}/draw", plan_.shop.url(), sale_));
-        const auto repeated = repeat_draw(draw);
+        const auto draw =
+            line::fetch_draw(fmt::format("{}/voucher/seckill/{}/draw", plan_.shop.url(), sale_));
+        const auto repeated = line::repeat_draw(draw);
         std::unordered_map<std::string_view, std::int64_t> ranks;
-        for (std::int64_t rank = 0; const RankedEntry& entry : repeated.ranking) ranks[entry.ticket] = ++rank;
+        for (std::int64_t rank = 0; const line::RankedEntry& entry : repeated.ranking)
+            ranks[entry.ticket] = ++rank;
         std::int64_t agreed = 0;
         for (Seat& buyer : seats_) {
             buyer.turn = ranks[buyer.ticket];

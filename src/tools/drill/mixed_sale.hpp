@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "purchase/test_logins.hpp"
+#include "login/test_logins.hpp"
 #include "tools/drill/drill_sale.hpp"
 #include "tools/drill/options.hpp"
 #include "tools/drill/promises.hpp"
@@ -35,7 +35,7 @@ struct MixedPlan {
     const Options& options;
     const Target& shop;
     /// The first `options.scripts` of them are the scripts.
-    const purchase::TestLogins& buyers;
+    const login::TestLogins& buyers;
     /// How long a draw waits for its beacon.
     std::chrono::milliseconds notice{};
 };

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cli/duration.hpp"
-#include "cli/words.hpp"
+#include "login/test_logins.hpp"
 #include "model/line.hpp"
-#include "purchase/test_logins.hpp"
+#include "settings/duration.hpp"
+#include "settings/words.hpp"
 #include "tools/drill/progress.hpp"
 
 namespace seckill::cli::drill {
@@ -63,7 +63,7 @@ void Words::declare(Command command) {
 
 Options Words::checked() const {
     constexpr std::int64_t most_connections = 20'000;
-    Options options{.buyers = count_in("--buyers", buyers, purchase::TestLogins::max_count),
+    Options options{.buyers = count_in("--buyers", buyers, login::TestLogins::max_count),
                     .stock = count_in("--stock", stock, INT32_MAX),
                     .max_quantity = count_in("--max-quantity", max_quantity, seckill::max_quantity),
                     .connections = count_in("--connections", connections, most_connections),

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/descriptor.hpp"
-#include "cli/settings.hpp"
+#include "settings/settings.hpp"
 
 namespace seckill::cli::up {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <system_error>
 
-#include "cli/settings.hpp"
+#include "settings/settings.hpp"
 
 namespace seckill::cli::up {
 

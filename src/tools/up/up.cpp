@@ -8,9 +8,9 @@
 #include "cli/connections.hpp"
 #include "cli/output.hpp"
 #include "cli/service.hpp"
-#include "cli/words.hpp"
 #include "journal/installation.hpp"
-#include "purchase/test_logins.hpp"
+#include "login/test_logins.hpp"
+#include "settings/words.hpp"
 #include "tools/up/network.hpp"
 #include "tools/up/servers.hpp"
 
@@ -80,7 +80,7 @@ struct Demo {
 /// Makes an open sale of each kind, and a buyer who has bought nothing.
 Demo make_demo(const Settings& settings) {
     ReadyStores stores{settings};
-    const purchase::TestLogins login{1, purchase::TestLogins::Purpose::demo};
+    const login::TestLogins login{1, login::TestLogins::Purpose::demo};
     login.create(stores);
     return {.race = api::create_demo_sale(stores, {.kind = api::DemoKind::race, .stock = 600}),
             .wait_list = api::create_demo_sale(stores, {.kind = api::DemoKind::wait_list}),

@@ -11,7 +11,7 @@
 
 #include "base/crypto.hpp"
 #include "cli/command.hpp"
-#include "cli/settings/document.hpp"
+#include "settings/document.hpp"
 #include "tools/up/network.hpp"
 
 namespace seckill::cli::up {

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "base/descriptor.hpp"
-#include "cli/settings.hpp"
+#include "settings/settings.hpp"
 
 namespace seckill::cli::up {
 

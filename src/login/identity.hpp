@@ -1,0 +1,36 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <vector>
+
+#include <tl/expected.hpp>
+
+#include "model/buyer.hpp"
+#include "model/verdict.hpp"
+
+namespace seckill::login {
+
+/// Who sent a request, or else `unauthorized` or `busy`.
+using Identity = tl::expected<Buyer, Outcome>;
+
+/// Whether a session's groups are read too, which only a sale with a `requiredGroup` pays for.
+enum class Groups : std::uint8_t { skip, read };
+
+/// A session that has not been read yet.
+struct UnreadSession {
+    std::string key;
+    /// With less time left it must be extended, which the admit script leaves to its caller.
+    std::chrono::milliseconds least_time_left{};
+};
+
+struct Profile {
+    BuyerId id{};
+    std::string nick_name;
+    std::string icon;
+    /// As in `Buyer`.
+    std::string subject;
+    std::vector<std::string> groups;
+};
+
+}  // namespace seckill::login

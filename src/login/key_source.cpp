@@ -1,0 +1,128 @@
+#include "login/key_source.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include <fmt/core.h>
+
+#include "base/http_client.hpp"
+#include "base/invalid.hpp"
+#include "base/log.hpp"
+#include "base/metrics.hpp"
+#include "base/threads.hpp"
+
+namespace seckill::login {
+namespace {
+
+constexpr std::chrono::milliseconds key_fetch_interval = std::chrono::seconds{5};
+
+metrics::Gauge login_keys{{"login_keys", "Keys of the login provider that are in use."}};
+metrics::Counter key_fetches_done{
+    {"login_key_fetches_total", "Readings of the login provider's keys.", R"(result="ok")"}};
+metrics::Counter key_fetches_failed{
+    {"login_key_fetches_total", "Readings of the login provider's keys.", R"(result="failed")"}};
+
+bool names_a_file(const std::string& jwks) {
+    return !jwks.empty() && !is_http_url(jwks);
+}
+
+tl::expected<KeySet, std::string> read_key_file(const std::string& path) {
+    std::ifstream file{path, std::ios::binary};
+    std::string document(max_key_set_bytes + 1, '\0');  // One more, to notice a file that is too long.
+    const bool opened = file.is_open();
+    file.read(document.data(), std::ssize(document));
+    if (!opened || file.bad())
+        return tl::unexpected{
+            fmt::format("cannot be read: {}: {}", path, std::generic_category().message(errno))};
+    document.resize(file.gcount());
+    return parse_key_set(document);
+}
+
+tl::expected<KeySet, std::string> fetch_keys(const LoginOptions& options, const std::stop_token& stop) {
+    if (names_a_file(options.jwks)) return read_key_file(options.jwks);
+    const auto reply = HttpClient{}.send({.url = options.jwks,
+                                          .headers = {"Accept: application/json, */*"},
+                                          .timeout = std::chrono::seconds{5},
+                                          .most_reply_bytes = max_key_set_bytes,
+                                          .ca_file = options.ca_file},
+                                         stop);
+    if (!reply) return tl::unexpected{"cannot be fetched: " + reply.error()};
+    if (reply->status != 200) return tl::unexpected{fmt::format("answers with HTTP {}", reply->status)};
+    return parse_key_set(reply->body);
+}
+
+}  // namespace
+
+void KeySource::configure(const LoginOptions& options) {
+    const bool from_file = names_a_file(options.jwks);
+    auto keys = from_file ? read_key_file(options.jwks) : KeySet{};
+    if (!keys) throw Invalid{"login.jwks", keys.error()};
+
+    fetcher_ = {};
+    if (!from_file && options.jwks == jwks_) keys = trust()->keys;
+    jwks_ = options.jwks;
+    {
+        const std::scoped_lock lock{mutex_};
+        fetch_wanted_ = is_http_url(jwks_);
+        if (!fetch_wanted_) fetches_ended_ = fetches_begun_;  // One may have been given up.
+    }
+    publish(options.rules, std::move(*keys));
+    if (jwks_.empty()) return;
+    fetcher_ = start_thread("login keys",
+                            [this, options](const std::stop_token& stop) { keep_fetching(options, stop); });
+}
+
+std::optional<std::int64_t> KeySource::ask_for_fetch() {
+    const std::scoped_lock lock{mutex_};
+    if (const auto now = Clock::now(); !fetch_wanted_ && now >= next_asking_) {
+        next_asking_ = now + key_fetch_interval;
+        fetch_wanted_ = true;
+        asked_.notify_one();
+    }
+    // With no keys at all, the fetch that is under way is as good as a later one.
+    const bool under_way = !has_ended(fetches_begun_);
+    if (under_way && (!fetch_wanted_ || trust()->keys.empty())) return fetches_begun_;
+    return fetch_wanted_ ? std::optional{fetches_begun_ + 1} : std::nullopt;
+}
+
+void KeySource::keep_fetching(const LoginOptions& options, const std::stop_token& stop) {
+    auto pause = options.refresh;
+    while (true) {
+        std::unique_lock lock{mutex_};
+        asked_.wait_for(lock, stop, pause, [this] { return fetch_wanted_; });
+        if (stop.stop_requested()) return;
+        fetch_wanted_ = false;
+        const auto fetch = ++fetches_begun_;
+        lock.unlock();
+
+        auto keys = fetch_keys(options, stop);
+        if (stop.stop_requested()) return;
+        if (keys) {
+            key_fetches_done.add();
+            publish(options.rules, std::move(*keys));
+            pause = options.refresh;
+        } else {
+            key_fetches_failed.add();
+            log::warn("login_keys_not_read", {{"cause", "login.jwks " + keys.error()}});
+            const bool nobody_can_log_in = trust()->keys.empty();
+            pause =
+                std::min(options.refresh, nobody_can_log_in ? std::chrono::seconds{1} : key_fetch_interval);
+        }
+        fetches_ended_ = fetch;
+    }
+}
+
+void KeySource::publish(const TokenRules& rules, KeySet keys) {
+    const auto before = trust();
+    const auto is_kept = [&](const PublicKey& key) { return std::ranges::find(keys, key) != keys.end(); };
+    const bool stricter = rules != before->rules || !std::ranges::all_of(before->keys, is_kept);
+    const bool changed = keys != before->keys;
+    const auto count = std::ssize(keys);
+    trust_.set({rules, std::move(keys), before->generation + (stricter ? 1 : 0)});
+    login_keys = count;
+    if (changed) log::info("login_keys_changed", {{"keys", count}});
+}
+
+}  // namespace seckill::login

@@ -1,0 +1,84 @@
+#include "login/logins.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace seckill::login {
+namespace {
+
+constexpr std::string_view subject_mark = "subject:";
+constexpr std::string_view test_mark = "test:";
+
+std::string id_in_session(BuyerId buyer, std::string_view subject) {
+    if (!subject.empty()) return fmt::format("{}{}", subject_mark, subject);
+    return fmt::format("{}{}", is_test_buyer(buyer) ? test_mark : "", buyer);
+}
+
+}  // namespace
+
+std::optional<Buyer> buyer_in_json(const boost::json::value& subject) {
+    if (subject.is_string()) return buyer_named(subject.get_string());
+    // From 2^53 up, a floating-point number may have been rounded to another user's.
+    if (subject.is_double() && subject.get_double() >= 0x1p53) return std::nullopt;
+    boost::json::error_code no_whole_number;
+    const auto digits = std::to_string(subject.to_number<std::uint64_t>(no_whole_number));
+    return no_whole_number ? std::nullopt : buyer_named(digits);
+}
+
+std::optional<Buyer> buyer_in_session(std::string_view id) {
+    if (id.starts_with(subject_mark)) return buyer_named(id.substr(subject_mark.size()));
+    if (id.starts_with(test_mark)) {
+        const auto tester = parse_id<BuyerId>(id.substr(test_mark.size()));
+        return tester && is_test_buyer(*tester) ? std::optional{Buyer{.id = *tester}} : std::nullopt;
+    }
+    const bool only_digits = std::ranges::all_of(id, [](char sign) { return sign >= '0' && sign <= '9'; });
+    return only_digits ? buyer_named(id) : std::nullopt;
+}
+
+std::vector<std::string> groups_in_session(std::string_view groups) {
+    std::vector<std::string> names;
+    while (!groups.empty()) {
+        const auto name = groups.substr(0, groups.find(','));
+        if (!trim(name).empty()) names.emplace_back(trim(name));
+        groups.remove_prefix(std::min(groups.size(), name.size() + 1));
+    }
+    return names;
+}
+
+void create_sessions(Redis& redis, std::span<const Session> sessions, std::chrono::milliseconds lifetime) {
+    redis::Request request;
+    for (const auto& [token, buyer, nick_name, icon, subject, groups] : sessions) {
+        const auto key = fmt::format("{}{}", session_prefix, token);
+        request.add("HSET", key, "id", id_in_session(buyer, subject), "nickName", nick_name, "icon", icon);
+        if (!groups.empty()) request.add("HSET", key, "groups", fmt::to_string(fmt::join(groups, ",")));
+        request.add("PEXPIRE", key, lifetime.count());
+    }
+    redis.execute(std::move(request));
+}
+
+bool remove_session(Redis& redis, std::string_view token) {
+    redis::Request request;
+    request.add("UNLINK", fmt::format("{}{}", session_prefix, token));
+    return redis.execute(std::move(request)).front().integer() > 0;
+}
+
+std::int64_t remove_sessions(Redis& redis, std::string_view prefix) {
+    std::int64_t removed = 0;
+    const auto pattern = fmt::format("{}{}*", session_prefix, prefix);
+    redis.for_each_master([&](const redis::Address&, redis::BlockingClient& master) {
+        std::string cursor = "0";
+        do {
+            redis::Request scan;
+            scan.add_keyless("SCAN", cursor, "MATCH", pattern, "COUNT", 5000);
+            const auto page = master.execute(std::move(scan)).front().array();
+            redis::Request removal;
+            for (const auto& key : page.at(1).array()) removal.add("UNLINK", key.text());
+            for (const auto& reply : redis.execute(std::move(removal))) removed += reply.integer();
+            cursor = page.at(0).text();
+        } while (cursor != "0");
+    });
+    return removed;
+}
+
+}  // namespace seckill::login

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "model/input.hpp"
+#include "sales/edit.hpp"
+
+/// Reads hmdp's voucher JSON, and checks it against what its columns can hold. A request's body, a command's
+/// flags and a sheet's row all pass through here.
+namespace seckill::sales {
+
+NewVoucher read_voucher(const Input& input, bool for_sale, const Zone& zone);
+Edit read_edit(const Input& input, const Zone& zone);
+
+}  // namespace seckill::sales
