@@ -1,7 +1,7 @@
-# cmake -D SOURCE=src -P check_includes.cmake: fails if a file includes a header from a later folder of this list.
+# cmake -D SOURCE=src -P check_includes.cmake: fails if a file includes a header or a script from a later folder of this list.
 set(folders base model store journal hmdp login purchase orders sales line audit doctor webhooks carry keeper http api settings cli tools)
 
-file(GLOB_RECURSE files RELATIVE ${SOURCE} ${SOURCE}/*.cpp ${SOURCE}/*.hpp)
+file(GLOB_RECURSE files RELATIVE ${SOURCE} ${SOURCE}/*.cpp ${SOURCE}/*.hpp ${SOURCE}/*.lua)
 foreach(file IN LISTS files)
     string(REGEX MATCH "^[^/]+" folder ${file})
     list(FIND folders ${folder} place)
@@ -13,8 +13,9 @@ foreach(file IN LISTS files)
 
     list(JOIN folders "|" any_folder)
     file(STRINGS ${SOURCE}/${file} includes REGEX "^ *# *include *(\"[^\"]*/|<(${any_folder})/|\"[a-z]+_(lua|sql)\\.hpp)")
-    foreach(include IN LISTS includes)
-        string(REGEX REPLACE "^[^\"<]*.([^/_]*).*" "\\1" included "${include}")
+    file(STRINGS ${SOURCE}/${file} scripts REGEX "^-- include ")
+    foreach(include IN LISTS includes scripts)
+        string(REGEX REPLACE "^(-- include |[^\"<]*[\"<])([^/_]*).*" "\\2" included "${include}")
         list(FIND allowed "${included}" found)
         if(found EQUAL -1)
             message(SEND_ERROR "${file} must not ${include}")

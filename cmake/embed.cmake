@@ -2,14 +2,22 @@
 # for TARGET's own sources.
 
 # seckill_embed(TARGET HEADER NAMESPACE FILE...): lua/admit.lua becomes NAMESPACE::admit_lua.
-# A line "-- include PATH.lua" stands for that file, from the current source folder.
+# A line "-- include PATH.lua" stands for that file, from the current source folder. A script gets each file once.
 function(seckill_embed target header namespace)
     foreach(file IN LISTS ARGN)
         _seckill_read("${file}" name content)
+        set(included "")
         while(content MATCHES "-- include ([a-z_/]+\\.lua)")
             set(line "${CMAKE_MATCH_0}")
             _seckill_read("${CMAKE_MATCH_1}" ignored part)
-            string(REPLACE "${line}" "${part}" content "${content}")
+            string(FIND "${content}" "${line}" at)
+            string(SUBSTRING "${content}" 0 ${at} before)
+            string(SUBSTRING "${content}" ${at} -1 rest)
+            set(content "${before}${part}${rest}")
+            list(APPEND included "${line}")
+            foreach(line IN LISTS included)
+                string(REPLACE "${line}" "" content "${content}")
+            endforeach()
         endwhile()
         string(MAKE_C_IDENTIFIER "${name}" name)
         _seckill_literal("${content}" literal)

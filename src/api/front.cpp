@@ -10,18 +10,18 @@ namespace seckill::api {
 struct Front::Parts {
     Options options;
     std::atomic<bool> stopping{false};
-    purchase::Shared shared{.limits = purchase::Limits{options.rates},
-                            .workers = {"buyers", options.gateway ? 4 : 0, options.stores},
-                            .check_win = keeper::report_if_lost};
+    purchase::ProcessParts process{.limits = purchase::Limits{options.rates},
+                                   .workers = {"buyers", options.gateway ? 4 : 0, options.stores},
+                                   .check_win = keeper::report_if_lost};
     Lanes lanes{options.gateway ? static_cast<int>(options.server.threads) : 0, options.stores};
     http::Server server{options.server,
                         [this](boost::asio::io_context& loop) { return application_for(loop); }};
 
     http::Application application_for(boost::asio::io_context& loop) {
         const auto gateway =
-            options.gateway ? std::make_shared<purchase::Gateway>(loop, *options.gateway, shared) : nullptr;
+            options.gateway ? std::make_shared<purchase::Gateway>(loop, *options.gateway, process) : nullptr;
         const auto dispatcher =
-            std::make_shared<Dispatcher>(Context{loop, options.site, gateway, shared, lanes,
+            std::make_shared<Dispatcher>(Context{loop, options.site, gateway, process, lanes,
                                                  std::make_shared<OrderBatches>(loop, lanes), stopping});
         return {.handle = std::bind_front(&Dispatcher::handle, dispatcher),
                 .refuse = [](int status, auto code, auto reason) { return failure(status, code, reason); },
@@ -41,7 +41,7 @@ Front::Front(Options options) : parts_{new Parts{std::move(options)}} {}
 Front::~Front() {
     parts_->stopping = true;
     parts_->server.drain();
-    parts_->shared.workers.stop();
+    parts_->process.workers.stop();
     parts_->lanes.stop();
 }
 
@@ -51,7 +51,7 @@ void Front::reload(const Options& options) {
     parts_->server.while_paused([&] {
         current.site.tokens = options.site.tokens;
         current.site.origins = options.site.origins;
-        parts_->shared.limits.change(options.rates);
+        parts_->process.limits.change(options.rates);
         if (!current.gateway || !options.gateway) return;
         current.gateway->backlog.set(options.gateway->backlog);
         current.gateway->sale_rate.set(options.gateway->sale_rate);

@@ -1,5 +1,4 @@
 #include "api/lanes.hpp"
-#include "journal/batcher.hpp"
 
 namespace seckill::api {
 namespace {
@@ -29,9 +28,9 @@ Lanes::Lanes(int loops, const StoreOptions& options)
              Workers{"audits", loops > 0 ? 2 : 0, options},
              Workers{"pauses", loops > 0 ? 2 : 0, with_timeout(options, std::chrono::seconds{1})},
              Workers{"status", loops > 0 ? 1 : 0, for_probing(options)},
-             Workers{"polls", batches_away * loops, with_timeout(options, std::chrono::seconds{3})},
+             Workers{"polls", batches_at_once * loops, with_timeout(options, std::chrono::seconds{3})},
              Workers{"searches", loops > 0 ? 2 : 0, options},
-             Workers{"groups", 2 * batches_away * loops, for_groups(options)}} {}
+             Workers{"groups", 2 * batches_at_once * loops, for_groups(options)}} {}
 
 void Lanes::stop() {
     for (auto& lane : lanes_) lane.stop();

@@ -18,6 +18,10 @@ enum class Lane : std::uint8_t {
     groups,    ///< Groups of payments, cancellations and other changes.
 };
 
+/// Under load an event loop has this many batches of one kind at its workers, so that one can be in MySQL
+/// while the other is in Redis.
+inline constexpr int batches_at_once = 2;
+
 class Lanes {
 public:
     /// Without threads in a process that has no loops for buyers.

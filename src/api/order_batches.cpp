@@ -3,6 +3,7 @@
 #include "api/envelope.hpp"
 #include "api/views.hpp"
 #include "api/worker_call.hpp"
+#include "base/threads.hpp"
 
 namespace seckill::api {
 namespace {
@@ -11,8 +12,41 @@ metrics::Histogram poll_batch = metrics::batch_size("poll");
 metrics::Histogram change_batch = metrics::batch_size("change");
 
 /// Few batches are away at a time, so however many poll, purchases keep their share of the loop.
-constexpr BatchLimits poll_limits{.size = 256, .waiting = 4096, .patience = std::chrono::seconds{1}};
-constexpr BatchLimits change_limits{.size = 512, .waiting = 20'000, .patience = std::chrono::seconds{10}};
+constexpr BatchLimits poll_limits{.size = 256,
+                                  .waiting = 4096,
+                                  .patience = std::chrono::seconds{1},
+                                  .at_once = batches_at_once,
+                                  .worth_another = 64};
+constexpr BatchLimits change_limits{.size = 512,
+                                    .waiting = 20'000,
+                                    .patience = std::chrono::seconds{10},
+                                    .at_once = batches_at_once,
+                                    .worth_another = 64};
+
+template <typename Request, typename Results>
+Task<Results> work_on_worker(boost::asio::io_context* loop, Workers* workers,
+                             Results (*work)(Stores&, std::span<const Request>), metrics::Histogram* sizes,
+                             std::span<const Request> requests) {
+    sizes->observe(std::ssize(requests));
+    const auto job = [work, requests](Stores& stores) {
+        Results results;
+        try_and_log("request_failed", [&] { results = work(stores, requests); });
+        return results;
+    };
+    auto results = (co_await workers->run(*loop, job)).value_or(Results{});
+    results.resize(requests.size());
+    co_return std::move(results);
+}
+
+/// A batcher whose batches go to blocking code on one of `workers`.
+template <typename Request, typename Results>
+auto batcher_for(boost::asio::io_context& loop, Workers& workers,
+                 Results (*work)(Stores&, std::span<const Request>), const BatchLimits& limits,
+                 metrics::Histogram& sizes) {
+    return Batcher<Request, typename Results::value_type>{
+        loop, limits, std::nullopt,
+        std::bind_front(work_on_worker<Request, Results>, &loop, &workers, work, &sizes)};
+}
 
 Reply changed_reply(const Call& call, const Answer<orders::Changed>& changed) {
     if (!changed) return tl::unexpected{changed.error()};
@@ -24,11 +58,13 @@ Reply changed_reply(const Call& call, const Answer<orders::Changed>& changed) {
 }  // namespace
 
 OrderBatches::OrderBatches(boost::asio::io_context& loop, Lanes& lanes)
-    : by_id{loop, lanes.of(Lane::polls), orders::poll_by_id, poll_limits, poll_batch},
-      by_sale{loop, lanes.of(Lane::polls), orders::poll_by_sale, poll_limits, poll_batch},
-      lists{loop, lanes.of(Lane::polls), orders::poll_lists, poll_limits, poll_batch},
-      keeping_units{loop, lanes.of(Lane::groups), orders::change_orders, change_limits, change_batch},
-      freeing_units{loop, lanes.of(Lane::groups), orders::change_orders, change_limits, change_batch} {}
+    : by_id{batcher_for(loop, lanes.of(Lane::polls), orders::poll_by_id, poll_limits, poll_batch)},
+      by_sale{batcher_for(loop, lanes.of(Lane::polls), orders::poll_by_sale, poll_limits, poll_batch)},
+      lists{batcher_for(loop, lanes.of(Lane::polls), orders::poll_lists, poll_limits, poll_batch)},
+      keeping_units{
+          batcher_for(loop, lanes.of(Lane::groups), orders::change_orders, change_limits, change_batch)},
+      freeing_units{
+          batcher_for(loop, lanes.of(Lane::groups), orders::change_orders, change_limits, change_batch)} {}
 
 http::Response shed_poll(const Call& call) {
     purchase::polls_shed.add();

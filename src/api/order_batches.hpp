@@ -1,7 +1,7 @@
 #pragma once
 
 #include "api/route.hpp"
-#include "journal/batcher.hpp"
+#include "base/batcher.hpp"
 #include "orders/change.hpp"
 #include "orders/polls.hpp"
 
@@ -11,13 +11,15 @@ namespace seckill::api {
 struct OrderBatches {
     OrderBatches(boost::asio::io_context& loop, Lanes& lanes);
 
-    using Polls = Batcher<orders::Filter, Answer<Order>>;
-    using Changes = Batcher<orders::ChangeRequest, orders::GroupAnswer>;
+    /// A result is empty if too many wait, they wait too long, or the worker fails.
+    using Polls = Batcher<orders::Filter, std::optional<Answer<Order>>>;
+    using Lists = Batcher<orders::Filter, std::optional<std::vector<Order>>>;
+    using Changes = Batcher<orders::ChangeRequest, std::optional<orders::GroupAnswer>>;
 
     Polls by_id;
     Polls by_sale;
-    Batcher<orders::Filter, std::vector<Order>> lists;
-    /// Apart, so that a payment never waits for the lock of a sale.
+    Lists lists;
+    /// These two are apart, so that a payment never waits for the lock of a sale.
     Changes keeping_units;
     Changes freeing_units;
 };

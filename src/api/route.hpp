@@ -27,7 +27,7 @@ struct Context {
     const Site& site;
     /// Null in a process without that role.
     std::shared_ptr<purchase::Gateway> gateway;
-    purchase::Shared& shared;
+    purchase::ProcessParts& process;
     Lanes& lanes;
     std::shared_ptr<OrderBatches> batches;
     const std::atomic<bool>& stopping;

@@ -35,7 +35,7 @@ Task<bool> Retries::pause() {
 }
 
 Workers& workers_for(const Call& call, Lane lane_of_shop) {
-    return call.by_shop() ? call.context.lanes.of(lane_of_shop) : call.context.shared.workers;
+    return call.by_shop() ? call.context.lanes.of(lane_of_shop) : call.context.process.workers;
 }
 
 http::Response try_again(const Call& call, Outcome outcome, std::string_view cause) {

@@ -22,6 +22,7 @@
 #include "journal/installation.hpp"
 #include "journal/time_zone.hpp"
 #include "keeper/keeper.hpp"
+#include "line/admit_by_rules.hpp"
 #include "login/verifier.hpp"
 #include "orders/till.hpp"
 #include "store/mysql/schema.hpp"
@@ -86,6 +87,7 @@ api::Front::Options front_options(const Settings& settings, const Service::Optio
     if (!roles.gateway) return options;
     options.gateway = {
         .redis = stores.redis,
+        .rules_script = &line::admit_by_rules_script(),
         .backlog = limit.backlog,
         .sale_rate = limit.sale_rate,
         .id_counter = {.prefix = settings.shop.id_counter,

@@ -1,10 +1,11 @@
 #include "hmdp/queue.hpp"
 
+#include <limits>
+
 #include <fmt/core.h>
 #include <boost/json/monotonic_resource.hpp>
 #include <boost/json/parse.hpp>
 
-#include <limits>
 #include "base/invalid.hpp"
 
 namespace seckill::hmdp {
@@ -15,10 +16,10 @@ constexpr std::int64_t latest_sku = std::numeric_limits<std::int32_t>::max();
 std::vector<std::string> one_message_each(std::span<const Claim> claims) {
     std::vector<std::string> bodies;
     for (const auto& claim : claims) {
-        // The Java app's message has no room for a subject.
-        bodies.push_back(claim.by_rules ? to_messages({&claim, 1}).front()
-                                        : fmt::format(R"({{"id":{},"userId":{},"voucherId":{}}})",
-                                                      claim.order, claim.buyer, claim.sale));
+        // The Java app's message has no room for details, so a claim that has any goes in one of ours.
+        bodies.push_back(!claim.is_plain() ? to_messages({&claim, 1}).front()
+                                           : fmt::format(R"({{"id":{},"userId":{},"voucherId":{}}})",
+                                                         claim.order, claim.buyer, claim.sale));
     }
     return bodies;
 }

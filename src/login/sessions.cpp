@@ -1,6 +1,6 @@
 #include "login/sessions.hpp"
 
-#include <boost/asio/post.hpp>
+#include <cassert>
 
 #include "base/log.hpp"
 #include "base/text.hpp"
@@ -53,7 +53,10 @@ Tasks::Started deliver_result(Tasks& /*owner*/, Task<Identity> check, Awaited<Id
 }  // namespace
 
 Sessions::Sessions(boost::asio::io_context& loop, const Options& options)
-    : loop_{loop}, redis_{loop.get_executor(), options.redis}, options_{options} {}
+    : loop_{loop},
+      redis_{loop.get_executor(), options.redis},
+      options_{options},
+      lookups_{loop, {}, tl::unexpected{Outcome::busy}, std::bind_front(&Sessions::look_up, this)} {}
 
 bool Sessions::is_jwt(std::string_view token) const {
     return looks_like_jwt(token) && jwts_.accepts_any();
@@ -74,48 +77,43 @@ UnreadSession Sessions::unread(std::string_view token) const {
 }
 
 Awaited<Identity> Sessions::identify(std::string_view token, Groups groups) {
+    const auto bare = without_scheme(token);
+    if (is_session(bare)) return lookups_.submit({unread(token), groups});
     return Awaited<Identity>{[&](Awaited<Identity>& identity) {
-        if (const auto bare = without_scheme(token); bare.empty()) {
+        if (bare.empty()) {
             identity.deliver(refuse_login({LoginFault::missing}));
-        } else if (!is_session(bare)) {
-            deliver_result(jwt_checks_, jwts_.identify(bare, groups), identity);
         } else {
-            waiting_.push_back({unread(token), groups, &identity});
-            // Posting lets the other requests of this turn of the loop join the batch.
-            if (!std::exchange(busy_, true)) boost::asio::post(loop_, [this] { send_batch(); });
+            deliver_result(jwt_checks_, jwts_.identify(bare, groups), identity);
         }
     }};
 }
 
-void Sessions::send_batch() {
-    busy_ = !waiting_.empty();
-    if (!busy_) return;
-    in_flight_.swap(waiting_);
-    session_batch.observe(std::ssize(in_flight_));
+Task<std::vector<Identity>> Sessions::look_up(std::span<const Lookup> lookups) {
+    session_batch.observe(std::ssize(lookups));
     redis::Request request;
-    for (const auto& lookup : in_flight_) {
-        if (lookup.groups == Groups::read) {
-            request.add("HMGET", lookup.session.key, "id", "groups");
+    for (const auto& [session, groups] : lookups) {
+        if (groups == Groups::read) {
+            request.add("HMGET", session.key, "id", "groups");
         } else {
-            request.add("HGET", lookup.session.key, "id");
+            request.add("HGET", session.key, "id");
         }
-        request.add("PTTL", lookup.session.key);
+        request.add("PTTL", session.key);
     }
-    redis_.send(std::move(request), [this](const redis::Replies& replies) { finish_batch(replies); });
-}
+    const auto replies = co_await ask(redis_, std::move(request));
+    assert(replies.size() == 2 * lookups.size());
 
-void Sessions::finish_batch(const redis::Replies& replies) {
+    std::vector<Identity> identities;
+    identities.reserve(lookups.size());
     auto reply = replies.begin();
-    for (const auto& lookup : in_flight_) {
+    for (const auto& [session, groups] : lookups) {
         const auto& fields = *reply++;
-        auto identity = lookup.groups == Groups::read ? identity_with_groups_in(fields) : identity_in(fields);
+        const auto& identity = identities.emplace_back(
+            groups == Groups::read ? identity_with_groups_in(fields) : identity_in(fields));
         const auto& time_left = *reply++;
-        if (identity && needs_extending(lookup.session, identity->id, time_left))
-            extend(lookup.session.key, std::chrono::milliseconds{time_left.integer()});
-        lookup.identity->deliver(std::move(identity));
+        if (identity && needs_extending(session, identity->id, time_left))
+            extend(session.key, std::chrono::milliseconds{time_left.integer()});
     }
-    in_flight_.clear();
-    send_batch();
+    co_return std::move(identities);
 }
 
 /// Nobody waits for an extension, but all wait for the fsync that it costs Redis. So many share one.

@@ -9,8 +9,8 @@
 #include <boost/asio/steady_timer.hpp>
 #include <seckill/redis/client.hpp>
 
+#include "base/batcher.hpp"
 #include "base/metrics.hpp"
-#include "base/task.hpp"
 #include "login/identity.hpp"
 #include "login/options.hpp"
 #include "login/token_checks.hpp"
@@ -40,13 +40,11 @@ private:
     struct Lookup {
         UnreadSession session;
         Groups groups;
-        Awaited<Identity>* identity;
     };
 
     [[nodiscard]] bool is_jwt(std::string_view token) const;
     [[nodiscard]] bool is_session(std::string_view token) const;
-    void send_batch();
-    void finish_batch(const redis::Replies& replies);
+    Task<std::vector<Identity>> look_up(std::span<const Lookup> lookups);
     void extend(const std::string& key, std::chrono::milliseconds time_left);
     void send_extensions();
 
@@ -54,11 +52,9 @@ private:
     redis::Client redis_;
     const Options options_;
     TokenChecks jwts_{loop_, options_};
-    std::vector<Lookup> waiting_;
-    std::vector<Lookup> in_flight_;
     redis::Request extensions_;
     boost::asio::steady_timer extensions_due_{loop_};
-    bool busy_ = false;
+    Batcher<Lookup, Identity> lookups_;
     Tasks jwt_checks_;
 };
 

@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include <boost/asio/post.hpp>
-#include <boost/asio/steady_timer.hpp>
+
+#include "base/pause.hpp"
 
 namespace seckill::login {
 namespace {
@@ -18,6 +19,16 @@ Identity identity_of(CheckedLogin login) {
 }
 
 }  // namespace
+
+/// With a second batch at hand, a checking thread need not wait for the loop.
+TokenChecks::TokenChecks(boost::asio::io_context& loop, const Options& options)
+    : loop_{loop},
+      verifier_{options.verifier},
+      max_waiting_{options.max_waiting},
+      checks_{loop,
+              {.size = 64, .at_once = 2},
+              tl::unexpected{Outcome::busy},
+              std::bind_front(&TokenChecks::check_signatures, this)} {}
 
 bool TokenChecks::accepts_any() const {
     const auto trust = verifier_->keys.trust();
@@ -46,13 +57,9 @@ Task<Identity> TokenChecks::identify(std::string_view token, Groups groups) {
         co_return identity_of(verify_jwt(*jwt, trust->rules, trust->keys, current_time()));
 
     // Polls are shed once half of the room is taken, so forged tokens must not take as much.
-    if (unsent_.size() > max_waiting_ / 4) co_return tl::unexpected{Outcome::busy};
-    Check check{.jwt = *jwt, .trust = *trust, .cache_key = cache_key};
-    unsent_.push_back(&check);
-    // Posting lets the other requests of this turn of the loop join the batch.
-    if (unsent_.size() == 1) boost::asio::post(loop_, [this] { send_batches(); });
-    co_await check.done;
-    co_return identity_of(std::move(check.result));
+    if (checks_.waiting() > max_waiting_ / 4) co_return tl::unexpected{Outcome::busy};
+    const Check check{.jwt = &*jwt, .trust = trust.get(), .cache_key = cache_key};
+    co_return co_await checks_.submit(check);
 }
 
 Profile TokenChecks::read_profile(std::string_view token, const Buyer& buyer) const {
@@ -65,46 +72,35 @@ Task<bool> TokenChecks::wait_for_new_keys() {
     if (!fetch) co_return true;
     if (waiting_for_keys_ > std::min<std::size_t>(max_waiting_ / 8, 1000)) co_return false;
     ++waiting_for_keys_;
-    boost::asio::steady_timer timer{loop_};
     const auto deadline = Clock::now() + std::chrono::seconds{2};
-    while (!verifier_->keys.has_ended(*fetch) && Clock::now() < deadline) {
-        Awaited<bool> look_again;
-        timer.expires_after(std::chrono::milliseconds{20});
-        timer.async_wait([&look_again](boost::system::error_code abandoned) {
-            if (!abandoned) look_again.deliver(true);
-        });
-        co_await look_again;
-    }
+    while (!verifier_->keys.has_ended(*fetch) && Clock::now() < deadline)
+        co_await pause_for(loop_, std::chrono::milliseconds{20});
     --waiting_for_keys_;
     co_return verifier_->keys.has_ended(*fetch);
 }
 
-/// With a second batch at hand, a checking thread need not wait for the loop.
-void TokenChecks::send_batches() {
-    constexpr std::ptrdiff_t most_checks = 64;
-    while (!unsent_.empty() && batches_in_flight_ < 2) {
-        const auto end = unsent_.begin() + std::min(std::ssize(unsent_), most_checks);
-        std::vector<Check*> batch{unsent_.begin(), end};
-        unsent_.erase(unsent_.begin(), end);
-        ++batches_in_flight_;
-        // The guard keeps a loop that is closing from running dry before the batch is back.
-        auto check_all = [this, batch = std::move(batch), guard = make_work_guard(loop_)]() mutable {
-            for (auto* const check : batch) {
-                const auto& trust = check->trust;
-                check->result = verify_jwt(check->jwt, trust.rules, trust.keys, current_time());
-                if (check->result) verifier_->cache.add(check->cache_key, trust.generation, *check->result);
-            }
-            boost::asio::post(
-                loop_, [this, batch = std::move(batch), guard = std::move(guard)] { finish_batch(batch); });
-        };
-        boost::asio::post(verifier_->executor(), std::move(check_all));
-    }
-}
+Task<std::vector<Identity>> TokenChecks::check_signatures(std::span<const Check> checks) {
+    Awaited<std::vector<CheckedLogin>> checked;
+    // The guard keeps a loop that is closing from running dry before the batch is back.
+    auto check_all = [this, checks, &checked, guard = make_work_guard(loop_)]() mutable {
+        std::vector<CheckedLogin> logins;
+        logins.reserve(checks.size());
+        for (const auto& [jwt, trust, cache_key] : checks) {
+            const auto& login =
+                logins.emplace_back(verify_jwt(*jwt, trust->rules, trust->keys, current_time()));
+            if (login) verifier_->cache.add(cache_key, trust->generation, *login);
+        }
+        boost::asio::post(loop_, [&checked, logins = std::move(logins), guard = std::move(guard)]() mutable {
+            checked.deliver(std::move(logins));
+        });
+    };
+    boost::asio::post(verifier_->executor(), std::move(check_all));
 
-void TokenChecks::finish_batch(const std::vector<Check*>& batch) {
-    --batches_in_flight_;
-    send_batches();
-    for (auto* const check : batch) check->done.deliver(true);
+    auto logins = co_await checked;
+    std::vector<Identity> identities;
+    identities.reserve(logins.size());
+    for (auto& login : logins) identities.push_back(identity_of(std::move(login)));
+    co_return std::move(identities);
 }
 
 }  // namespace seckill::login

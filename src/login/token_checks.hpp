@@ -1,26 +1,24 @@
 #pragma once
 
 #include <cstddef>
-#include <deque>
 #include <memory>
 #include <string_view>
 #include <vector>
 
 #include <boost/asio/io_context.hpp>
 
-#include "base/task.hpp"
+#include "base/batcher.hpp"
 #include "login/options.hpp"
 #include "login/verifier.hpp"
 
 namespace seckill::login {
 
 /// Tells who holds a JWT, for one event loop, which waits for no fetch and no public key's signature.
-/// Such tokens may take only a share of the places for waiting requests, so that made-up ones cannot crowd
+/// Such tokens may take only a share of the room for waiting requests, so that made-up ones cannot crowd
 /// out other buyers.
 class TokenChecks {
 public:
-    TokenChecks(boost::asio::io_context& loop, const Options& options)
-        : loop_{loop}, verifier_{options.verifier}, max_waiting_{options.max_waiting} {}
+    TokenChecks(boost::asio::io_context& loop, const Options& options);
 
     /// Whether the settings allow any JWT.
     [[nodiscard]] bool accepts_any() const;
@@ -30,24 +28,19 @@ public:
 
 private:
     struct Check {
-        const Jwt& jwt;
-        const Trust& trust;
+        const Jwt* jwt;
+        const Trust* trust;
         TokenCache::Key cache_key;
-        /// Written by the checking thread, and delivered on the loop.
-        CheckedLogin result;
-        Awaited<bool> done;
     };
 
     Task<bool> wait_for_new_keys();
-    void send_batches();
-    void finish_batch(const std::vector<Check*>& batch);
+    Task<std::vector<Identity>> check_signatures(std::span<const Check> checks);
 
     boost::asio::io_context& loop_;
     std::shared_ptr<Verifier> verifier_;
     Tunable<std::size_t> max_waiting_;
-    std::deque<Check*> unsent_;
-    int batches_in_flight_ = 0;
     std::size_t waiting_for_keys_ = 0;
+    Batcher<Check, Identity> checks_;
 };
 
 }  // namespace seckill::login

@@ -3,6 +3,11 @@
 #include <array>
 #include <chrono>
 #include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "model/verdict.hpp"
 
@@ -26,5 +31,11 @@ struct Activity {
     /// In milliseconds, interpolated within its bucket.
     [[nodiscard]] double latency_at(double quantile) const;
 };
+
+/// The names and values of an entry in a sale's activity stream: `second S stock N replies <counts> latencies
+/// <counts>`.
+std::vector<std::string> to_stream_fields(const Activity& activity);
+/// Also reads the single field `figures` that earlier releases wrote. Nothing for an entry of neither kind.
+std::optional<Activity> read_activity_entry(std::span<const std::string_view> fields);
 
 }  // namespace seckill

@@ -1,6 +1,7 @@
 #include "model/claim.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <iterator>
 #include <optional>
 #include <tuple>
@@ -18,38 +19,38 @@ namespace {
 
 namespace json = boost::json;
 
-/// The claims are all by rules, or none is.
-std::string to_message(std::span<const Claim* const> claims) {
-    const bool by_rules = claims.front()->by_rules;
-    auto body = fmt::format(R"({{"version":{},"sales":[)", by_rules ? 2 : 1);
-    const auto group_of = [](const Claim* claim) {
-        return std::tie(claim->sale, claim->generation, claim->price, claim->sku_number);
+std::string to_message(std::span<const Claim> claims) {
+    assert(!claims.empty() && claims.size() <= max_claims_in_a_message);
+    std::string body = R"({"version":2,"sales":[)";
+    const auto group_of = [](const Claim& claim) {
+        return std::tie(claim.sale, claim.generation, claim.price, claim.sku_number);
     };
     const Claim* previous = nullptr;
-    for (const auto* claim : claims) {
-        if (previous != nullptr && group_of(previous) == group_of(claim)) {
+    for (const auto& claim : claims) {
+        if (previous != nullptr && group_of(*previous) == group_of(claim)) {
             body += ',';
         } else {
             if (previous != nullptr) body += "]},";
-            body += fmt::format(
-                R"({{"voucherId":{},"generation":{},{}{}"orders":[)", claim->sale, claim->generation,
-                claim->price ? fmt::format(R"("price":{},)", *claim->price) : "",
-                claim->sku_number != 0 ? fmt::format(R"("skuNumber":{},)", claim->sku_number) : "");
+            body +=
+                fmt::format(R"({{"voucherId":{},"generation":{},{}{}"orders":[)", claim.sale,
+                            claim.generation, claim.price ? fmt::format(R"("price":{},)", *claim.price) : "",
+                            claim.sku_number != 0 ? fmt::format(R"("skuNumber":{},)", claim.sku_number) : "");
         }
-        fmt::format_to(std::back_inserter(body), FMT_COMPILE(R"(["{}","{})"), number(claim->order),
-                       number(claim->buyer));
-        if (by_rules) body.append(R"(",")").append(pack_details(*claim));
+        fmt::format_to(std::back_inserter(body), FMT_COMPILE(R"(["{}","{})"), number(claim.order),
+                       number(claim.buyer));
+        if (!claim.is_plain()) body.append(R"(",")").append(pack_details(claim));
         body += R"("])";
-        previous = claim;
+        previous = &claim;
     }
     return body + "]}]}";
 }
 
 /// Reads `8000` or `8000#1`, where a price of -1 is none.
 void take_price_and_sku(std::string_view word, Claim& claim) {
-    const auto mark = word.find('#');
-    const auto price = parse_integer(word.substr(0, mark));
-    const auto sku_number = mark == std::string_view::npos ? 0 : parse_integer(word.substr(mark + 1));
+    const auto hash_sign = word.find('#');
+    const auto price = parse_integer(word.substr(0, hash_sign));
+    const auto sku_number =
+        hash_sign == std::string_view::npos ? 0 : parse_integer(word.substr(hash_sign + 1));
     if (!price || sku_number.value_or(-1) < 0 ||
         *price > std::numeric_limits<std::int64_t>::max() / claim.quantity)
         throw std::runtime_error{"a price is out of range"};
@@ -58,9 +59,8 @@ void take_price_and_sku(std::string_view word, Claim& claim) {
 }
 
 /// Gives `read` a text that a script packed.
-void read_packed(const json::value* text, std::string_view field, const auto& read) try {
-    if (text == nullptr) throw std::runtime_error{"it is missing"};
-    read(std::string_view{text->as_string()});
+void read_packed(const json::value& text, std::string_view field, const auto& read) try {
+    read(std::string_view{text.as_string()});
 } catch (const std::exception& error) {
     throw Invalid{field, fmt::format("cannot be read: {}", error.what())};
 }
@@ -127,34 +127,40 @@ void Cargo::add(const Cargo& more) {
 }
 
 Cargo read_outbox_entry(SaleId sale, std::span<const std::string_view> fields) {
-    const auto field = [&](std::size_t at) {
-        return at < fields.size() ? fields[at] : throw std::runtime_error{"an outbox entry lacks a field"};
+    const auto field = [&](std::string_view name) -> std::optional<std::string_view> {
+        for (std::size_t at = 0; at + 1 < fields.size(); at += 2) {
+            if (fields[at] == name) return fields[at + 1];
+        }
+        return std::nullopt;
     };
-    const bool by_rules = field(0) == "format";
-    Claim claim{
-        .sale = sale, .generation = parse_integer(field(by_rules ? 3 : 1)).value(), .by_rules = by_rules};
-    if (!by_rules && fields.size() > 4) take_price_and_sku(field(5), claim);
+    Claim plain{.sale = sale, .generation = parse_integer(field("generation").value()).value()};
+    if (const auto price = field("price")) take_price_and_sku(*price, plain);
+
     Cargo cargo;
-    for (auto words = field(by_rules ? 5 : 3); !words.empty(); cargo.claims.push_back(claim)) {
-        claim.buyer = BuyerId{take_number(words)};
-        claim.order = OrderId{take_number(words)};
-        if (by_rules) take_details(words, claim);
+    const bool details_are_inline = field("format") == "rules";
+    auto details = field("details").value_or("");
+    for (auto wins = field(details_are_inline ? "claims" : "wins").value(); !wins.empty();) {
+        auto& claim = cargo.claims.emplace_back(plain);
+        claim.buyer = BuyerId{take_number(wins)};
+        claim.order = OrderId{take_number(wins)};
+        if (details_are_inline) {
+            take_details(wins, claim);
+        } else if (auto next = details; !next.empty() && OrderId{take_number(next)} == claim.order) {
+            take_details(next, claim);
+            details = next;
+        }
     }
-    if (by_rules && !field(7).empty()) cargo.line.push_back({sale, claim.generation, std::string{field(7)}});
+    if (!details.empty()) throw std::runtime_error{"an outbox entry has details of an order that it lacks"};
+    if (const auto line = field("line").value_or(""); !line.empty())
+        cargo.line.push_back({sale, plain.generation, std::string{line}});
     return cargo;
 }
 
 std::vector<std::string> to_messages(std::span<const Claim> claims) {
     std::vector<std::string> bodies;
-    for (const bool by_rules : {false, true}) {
-        std::vector<const Claim*> alike;
-        for (const auto& claim : claims) {
-            if (claim.by_rules == by_rules) alike.push_back(&claim);
-            if (alike.size() == max_claims_in_a_message)
-                bodies.push_back(to_message(std::exchange(alike, {})));
-        }
-        if (!alike.empty()) bodies.push_back(to_message(alike));
-    }
+    for (std::size_t at = 0; at < claims.size(); at += max_claims_in_a_message)
+        bodies.push_back(
+            to_message(claims.subspan(at, std::min(max_claims_in_a_message, claims.size() - at))));
     return bodies;
 }
 
@@ -181,26 +187,25 @@ Cargo read_message(const json::value& message) {
     if (version != 1 && version != 2) throw Invalid{"version", "is not one that this release can read"};
     Cargo cargo;
     for (const auto& group : list_in(message, "sales")) {
-        Claim claim{.sale = SaleId{number_in_message(group, "voucherId")},
-                    .generation = number_in_message(group, "generation"),
-                    .by_rules = version == 2};
-        if (member(group, "price") != nullptr) claim.price = number_in_message(group, "price");
-        if (member(group, "skuNumber") != nullptr) claim.sku_number = number_in_message(group, "skuNumber");
+        Claim plain{.sale = SaleId{number_in_message(group, "voucherId")},
+                    .generation = number_in_message(group, "generation")};
+        if (member(group, "price") != nullptr) plain.price = number_in_message(group, "price");
+        if (member(group, "skuNumber") != nullptr) plain.sku_number = number_in_message(group, "skuNumber");
         for (const auto& order : list_in(group, "orders")) {
             const auto* const parts = order.if_array();
             if (parts == nullptr || parts->size() < 2)
                 throw Invalid{"orders", "must hold [order id, user id] pairs"};
+            auto& claim = cargo.claims.emplace_back(plain);
             claim.order = OrderId{whole_number(&parts->front(), "order id")};
             claim.buyer = BuyerId{whole_number(&(*parts)[1], "user id")};
-            if (claim.by_rules)
-                read_packed(parts->if_contains(2), "an order's details",
+            if (parts->size() > 2)
+                read_packed((*parts)[2], "an order's details",
                             [&](auto words) { take_details(words, claim); });
-            cargo.claims.push_back(claim);
         }
-        if (const auto* const line = claim.by_rules ? member(group, "line") : nullptr) {
-            read_packed(line, "line", [&](auto words) {
+        if (const auto* const line = member(group, "line")) {
+            read_packed(*line, "line", [&](auto words) {
                 std::ignore =
-                    cargo.line.emplace_back(LinePiece{claim.sale, claim.generation, std::string{words}})
+                    cargo.line.emplace_back(LinePiece{plain.sale, plain.generation, std::string{words}})
                         .entries();
             });
         }

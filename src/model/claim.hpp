@@ -30,13 +30,15 @@ struct Claim {
     /// The entry that won it.
     Ticket ticket{};
     std::string subject;
-    /// A release that knows no rules must not store it.
-    bool by_rules = false;
+
+    /// Whether it is for one unit, won without an entry, by a buyer whom a number names. The outbox and the
+    /// messages spell out the details only of other claims.
+    [[nodiscard]] bool is_plain() const { return quantity == 1 && ticket == Ticket{} && subject.empty(); }
 
     friend bool operator==(const Claim&, const Claim&) = default;
 };
 
-/// `quantity price ticket subject`: all that a claim holds beside its ids, as the scripts write it. Once the
+/// `quantity price ticket subject`: all that a claim has beside its ids, as the scripts write it. Once the
 /// sale's sku has been replaced, a price is followed by the sku's number, here and in the outbox: `8000#1`.
 std::string pack_details(const Claim& claim);
 void take_details(std::string_view& words, Claim& claim);
@@ -61,20 +63,23 @@ struct Cargo {
     void add(const Cargo& more);
 };
 
-/// Reads `generation G wins <holders> [price P]` and `format rules generation G claims <buyer order details
-/// ...> line <entries>`. Throws on any other.
+/// Reads the names and values of an outbox entry, and throws if it cannot. The scripts write
+/// `generation G wins <buyer order ...> [price P] [details <order details ...>] [line <entries>]`, where
+/// `details` has the wins that are not plain, in the order of `wins`. Release 0.2 also wrote
+/// `format rules generation G claims <buyer order details ...> line <entries>`.
 Cargo read_outbox_entry(SaleId sale, std::span<const std::string_view> fields);
 
 inline constexpr std::size_t max_claims_in_a_message = 1000;
 
-/// {"version":1,"sales":[{"voucherId":10,"generation":1,"price":8000,"orders":[["<order id>","<user id>"]]}]}
-/// A "skuNumber" other than 0 follows the price. In version 2, for claims by rules, an order's details follow
-/// its user id.
+/// {"version":2,"sales":[{"voucherId":10,"generation":1,"price":8000,"orders":[["<order id>","<user id>"]]}]}
+/// A "skuNumber" other than 0 follows the price, and the details of a claim that is not plain follow its user
+/// id.
 std::vector<std::string> to_messages(std::span<const Claim> claims);
 /// {"version":2,"sales":[{"voucherId":10,"generation":1,"orders":[],"line":"<entries>"}]}
 std::vector<std::string> line_messages(std::span<const LinePiece> pieces);
 
-/// These two throw `Invalid`.
+/// These two throw `Invalid`. A message of version 1 is read like one of version 2 that has only plain
+/// claims.
 Cargo read_message(const boost::json::value& message);
 std::int64_t number_in_message(const boost::json::value& object, std::string_view field);
 

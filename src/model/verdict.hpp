@@ -11,7 +11,8 @@
 
 namespace seckill {
 
-/// How a purchase ends. All but `won`, `entered` and `unconfirmed` took nothing.
+/// How a purchase ends. All but `won`, `entered` and `unconfirmed` took nothing. A new one goes last, because
+/// recorded activity counts them in this order, and gets its letter in purchase/letters.lua.
 enum class Outcome : std::uint8_t {
     won,
     unauthorized,
@@ -40,6 +41,7 @@ inline constexpr std::array<std::string_view, 20> outcome_names{
     "won",       "unauthorized", "no_such_sale", "duplicate",  "paused",     "not_started",    "ended",
     "sold_out",  "busy",         "unconfirmed",  "over_limit", "not_enough", "campaign_limit", "not_eligible",
     "forfeited", "draw_pending", "no_line",      "no_entry",   "line_full",  "entered"};
+/// So many outcomes, from the first on, can happen in a sale without rules.
 inline constexpr std::size_t plain_outcomes = 10;
 
 constexpr std::size_t index(Outcome outcome) {

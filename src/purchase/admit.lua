@@ -1,52 +1,58 @@
 -- Decides a batch of plain purchases of one sale, in order: one unit each, for buyers named by a number. Everything
--- else is left to admit_by_rules.lua. A batch without a winner writes nothing.
+-- else is left to line/admit_by_rules.lua. A batch without a winner writes nothing.
 -- It has no shebang, so that at maxmemory it can still refuse: only its first write fails.
--- KEYS sale, stock, holders, order_ids, outbox, claims   ARGV those of selling.lua, buyers...
+-- KEYS sale, stock, holders, order_ids, outbox, claims   ARGV those of `open_sale`, buyers...
 -- Returns {one letter a buyer, stock left, the order id of each duplicate...}. Winners take the fresh ids in order.
 -- To save a round trip, the caller may give the buyers' sessions as further keys and, in place of the buyers, the
 -- milliseconds that a session must have left. A session that is missing, odd or due to be extended gets the letter
--- UNREAD, and is left to the caller. The reply then ends with the id of the last buyer who won.
-local KNOWS_RULES, CHECKED_GROUP = false, nil
+-- SESSION_UNREAD, and is left to the caller. The reply then ends with the id of the last buyer who won.
 -- include purchase/selling.lua
-local WON, DUPLICATE, SOLD_OUT, BUSY, UNREAD = 'W', 'D', 'S', 'B', 'U'
+local KEYS_OF_SALE = 6
+local buyers, sessions = {unpack(ARGV, 6)}, #KEYS - KEYS_OF_SALE
+local least_time_left = sessions > 0 and tonumber(ARGV[6])
 
--- The user id in a session's field `id`, if it is a plain number or a test buyer's. The caller reads any other; see
--- `buyer_in_session`.
+local selling, reply = open_sale(ARGV, false)
+if not selling then return reply end
+
+-- Returns the user id in a session's field `id`, if it is a plain number or a test buyer's. The caller reads any other;
+-- see `buyer_in_session`.
 local function number_in_session(id)
     if type(id) ~= 'string' then return nil end
-    if #id == 21 then return id:match('^test:(8%d+)$') end
-    local like_a_test_buyer = #id == 16 and id:sub(1, 1) == '8'
-    return #id <= 18 and not like_a_test_buyer and id:find('^[1-9]%d*$') and id
+    if #id == #'test:' + TEST_BUYER_DIGITS then return id:match('^test:(8%d+)$') end
+    local like_a_test_buyer = #id == TEST_BUYER_DIGITS and id:sub(1, 1) == '8'
+    return #id < HASH_DIGITS and not like_a_test_buyer and id:find('^[1-9]%d*$') and id
 end
 
-local buyers, sessions = {unpack(ARGV, 6)}, #KEYS - 6
 for i = 1, sessions do
-    local id, time_left = redis.pcall('HGET', KEYS[6 + i], 'id'), redis.call('PTTL', KEYS[6 + i])
-    buyers[i] = (time_left < 0 or time_left >= tonumber(ARGV[6])) and number_in_session(id) or UNREAD
+    local session = KEYS[KEYS_OF_SALE + i]
+    local id, time_left = redis.pcall('HGET', session, 'id'), redis.call('PTTL', session)
+    buyers[i] = (time_left < 0 or time_left >= least_time_left) and number_in_session(id) or SESSION_UNREAD
 end
 
-local held = redis.call('SMISMEMBER', holders, unpack(buyers))
-local letters, duplicates, details = {}, {}, details_of('1', '0', 's')
+local is_holder = redis.call('SMISMEMBER', holders, unpack(buyers))
+local rehearsal, closed, order_of, details = selling.rehearsal, selling.closed, selling.order_of, selling.plain_details
+local letters, duplicates = {}, {}
 for i = 1, #buyers do
     local buyer = buyers[i]
-    if buyer == UNREAD then
-        letters[i] = UNREAD
-    elseif (rehearsal or #buyer == 16) and is_hidden_from(buyer) then
-        letters[i] = DELISTED
-    elseif held[i] == 1 and #buyer >= 19 and is_a_namesakes(redis.call('HGET', order_ids, buyer), buyer, 's') then
+    if buyer == SESSION_UNREAD then
+        letters[i] = SESSION_UNREAD
+    elseif (rehearsal or #buyer == TEST_BUYER_DIGITS) and is_hidden_from(selling, buyer) then
+        letters[i] = NO_SUCH_SALE
+    elseif is_holder[i] == 1 and #buyer >= HASH_DIGITS and
+        order_belongs_to_other_subject(selling, redis.call('HGET', order_ids, buyer), buyer, NO_SUBJECT) then
         letters[i] = BUSY
-    elseif held[i] == 1 or order_of[buyer] then
+    elseif is_holder[i] == 1 or order_of[buyer] then
         letters[i], duplicates[#duplicates + 1] = DUPLICATE, buyer
     elseif closed then
         letters[i] = closed
-    elseif stock <= 0 then
+    elseif selling.stock <= 0 then
         letters[i] = SOLD_OUT
     else
-        letters[i] = grant(buyer, 1, details) and WON or BUSY
+        letters[i] = grant(selling, buyer, 1, details) and WON or BUSY
     end
 end
 
-record_wins()
+record_wins(selling)
 if #duplicates > 0 then duplicates = redis.call('HMGET', order_ids, unpack(duplicates)) end
-if sessions > 0 then duplicates[#duplicates + 1] = winners[won] end
-return {table.concat(letters), stock, unpack(duplicates)}
+if sessions > 0 then duplicates[#duplicates + 1] = selling.winners[selling.won] end
+return {table.concat(letters), selling.stock, unpack(duplicates)}

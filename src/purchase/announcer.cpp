@@ -1,50 +1,41 @@
 #include "purchase/announcer.hpp"
 
 #include "base/log.hpp"
+#include "store/redis/ask.hpp"
 
 namespace seckill::purchase {
+
+Announcer::Announcer(boost::asio::io_context& loop, redis::Client& redis)
+    : redis_{redis}, batcher_{loop, {}, /*busy=*/false, std::bind_front(&Announcer::send, this)} {}
 
 bool Announcer::keep_active(Place sale, Clock::time_point now) {
     const auto found = active_until_.find(sale.sale);
     const auto left = found == active_until_.end() ? Clock::duration{} : found->second - now;
-    if (left < announcement_lasts / 2) wanted_.insert(sale);
+    if (left < announcement_lasts / 2) due_.insert(sale);
     return left > Clock::duration{} || failing_;
 }
 
-Task<bool> Announcer::sent() {
-    Awaited<bool> announced;
-    waiting_.push_back(&announced);
-    send();
-    co_return co_await announced;
+void Announcer::announce() {
+    if (!due_.empty()) batcher_.wake();
 }
 
-void Announcer::send() {
-    if (sending_ || wanted_.empty()) return;
-    sending_ = true;
-    in_flight_.swap(waiting_);
-    std::vector<Place> sales{wanted_.begin(), wanted_.end()};
-    wanted_.clear();
-    redis::Request request;
-    add_announcement(request, sales);
-    redis_.send(std::move(request),
-                [this, sales = std::move(sales), now = Clock::now()](const redis::Replies& replies) {
-                    if (replies.front().failed())
-                        log::warn("sales_not_announced", {{"cause", replies.front().error().message}});
-                    finish(sales, now, !replies.front().failed());
-                });
-}
-
-void Announcer::finish(const std::vector<Place>& sales, Clock::time_point sent_at, bool announced) {
+Task<std::vector<bool>> Announcer::send(std::span<const std::monostate> waiters) {
     constexpr std::size_t capacity = 100'000;
-    if (active_until_.size() >= capacity) active_until_.clear();
-    for (const auto sale : sales) {
-        if (announced) active_until_[sale.sale] = sent_at + announcement_lasts;
+    const std::vector<Place> sales(due_.begin(), due_.end());
+    due_.clear();
+    if (!sales.empty()) {
+        redis::Request request;
+        add_announcement(request, sales);
+        const auto sent_at = Clock::now();
+        const auto replies = co_await ask(redis_, std::move(request));
+        failing_ = replies.front().failed();
+        if (failing_) log::warn("sales_not_announced", {{"cause", replies.front().error().message}});
+        if (active_until_.size() >= capacity) active_until_.clear();
+        for (const auto sale : sales) {
+            if (!failing_) active_until_[sale.sale] = sent_at + announcement_lasts;
+        }
     }
-    failing_ = !announced;
-    sending_ = false;
-    const auto waited = std::exchange(in_flight_, {});
-    if (!waiting_.empty()) send();
-    for (auto* waiter : waited) waiter->deliver(announced);
+    co_return std::vector<bool>(waiters.size(), !failing_);
 }
 
 }  // namespace seckill::purchase

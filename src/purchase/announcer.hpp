@@ -2,11 +2,12 @@
 
 #include <set>
 #include <unordered_map>
+#include <variant>
 #include <vector>
 
 #include <seckill/redis/client.hpp>
 
-#include "base/task.hpp"
+#include "base/batcher.hpp"
 #include "store/redis/active_sales.hpp"
 
 namespace seckill::purchase {
@@ -15,27 +16,25 @@ namespace seckill::purchase {
 /// after a quiet time wait for that; from then on the announcement is renewed before it runs out.
 class Announcer {
 public:
-    explicit Announcer(redis::Client& redis) : redis_{redis} {}
+    Announcer(boost::asio::io_context& loop, redis::Client& redis);
 
-    /// Says that something happens in a sale. False if the list may not have it yet: then call `send` or
-    /// `sent`.
+    /// Notes that something happens in a sale. If it returns false, the list may not have the sale yet, and
+    /// the caller must go on with `announce` or `announced`.
     [[nodiscard]] bool keep_active(Place sale, Clock::time_point now);
 
-    /// Sends what is wanted. Call it twice a second.
-    void send();
-    /// Waits until that is done. A failure ends the wait too, because no winner may depend on the list.
-    Task<bool> sent();
+    /// Sends the announcements that are due. Call it twice a second.
+    void announce();
+    /// Does the same and waits for it. A failure ends the wait too, because no winner may depend on the list.
+    Awaited<bool> announced() { return batcher_.submit({}); }
 
 private:
-    void finish(const std::vector<Place>& sales, Clock::time_point sent_at, bool announced);
+    Task<std::vector<bool>> send(std::span<const std::monostate> waiters);
 
     redis::Client& redis_;
     std::unordered_map<SaleId, Clock::time_point> active_until_;
-    std::set<Place> wanted_;
-    std::vector<Awaited<bool>*> waiting_;
-    std::vector<Awaited<bool>*> in_flight_;
-    bool sending_ = false;
+    std::set<Place> due_;
     bool failing_ = false;
+    Batcher<std::monostate, bool> batcher_;
 };
 
 }  // namespace seckill::purchase

@@ -1,37 +1,43 @@
 #pragma once
 
-#include "purchase/admissions.hpp"
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "model/claim.hpp"
+#include "purchase/applicant.hpp"
+#include "purchase/options.hpp"
 
 namespace seckill::purchase {
 
-/// One call of admit.lua or admit_by_rules.lua: its arguments, and what its reply says.
+/// One call of admit.lua or of line/admit_by_rules.lua: its arguments, and what its reply says. It does no
+/// I/O. Its user adds applicants and fresh ids, sends the request that `add_to` fills, and gives `read` the
+/// reply.
 struct Call {
-    /// An empty call for applicants like this one.
-    explicit Call(const Applicant& first);
+    explicit Call(Applicant first);
 
+    /// Whether this applicant is so like the first that one call can decide both, and there is room.
     [[nodiscard]] bool takes(const Applicant& applicant) const;
     void add_to(redis::Request& request, const Keys& keys, const Options& options) const;
     void read(const redis::Reply& reply);
 
-    SaleId sale;
-    Action action;
-    std::shared_ptr<const Rules> rules;
-    bool by_rules;
-    bool reads_sessions;
-    std::vector<Waiter> waiters;
-    /// For the winners, in order. If they run out, the rest hear `busy`.
+    [[nodiscard]] SaleId sale() const { return applicants.front().sale; }
+    [[nodiscard]] bool reads_sessions() const { return applicants.front().session.has_value(); }
+
+    std::vector<Applicant> applicants;
+    /// The winners take these in order. If they run out, the rest hear `busy`.
     std::vector<OrderId> fresh_ids;
 
-    /// One for each waiter, or none if the script decided nothing. `unauthorized` stands for an unread
-    /// session.
-    std::vector<Verdict> verdicts;
+    /// After `read`, there is one for each applicant.
+    std::vector<Admission> admissions;
     /// How many of the fresh ids may now be in use.
     std::size_t ids_used = 0;
-    std::optional<std::int64_t> stock;
     std::optional<Claim> last_win;
-    /// The sale has other rules than the call assumed.
+    /// The sale's rules, if they differ from those that the applicants came with.
     std::optional<Rules> told_rules;
-    bool replicated = true;
+
+private:
+    void read_letters(const redis::Reply::Array& parts);
 };
 
 }  // namespace seckill::purchase

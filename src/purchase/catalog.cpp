@@ -9,6 +9,8 @@
 namespace seckill::purchase {
 namespace {
 
+constexpr std::size_t pages_kept = 10'000;
+
 Catalog::Page read_campaign(MySql& mysql, SaleId id) {
     constexpr std::size_t most_others = 100;
     const auto asked = find_sale(mysql, id);
@@ -50,41 +52,46 @@ Catalog::Page read_page(MySql& mysql, Catalog::Key key) {
 
 }  // namespace
 
-Task<std::shared_ptr<const Catalog::Page>> Catalog::find(Key key) {
-    constexpr std::size_t capacity = 10'000;
-    if (entries_.size() >= 2 * capacity && !entries_.contains(key)) {
-        // Ids that name nothing go first, so that made-up ones cannot push out real sales.
-        std::erase_if(entries_, [](const auto& each) {
-            const auto& page = each.second.page;
-            return !each.second.loading && (!page || (page->vouchers.empty() && page->sales.empty()));
-        });
-        if (entries_.size() > capacity)
-            std::erase_if(entries_, [](const auto& each) { return !each.second.loading; });
-    }
-    auto& entry = entries_[key];
-    const std::int64_t edits = edits_;
-    if (entry.edits == edits && (Clock::now() < entry.fresh_until || (entry.loading && entry.page)))
-        co_return entry.page;
-    if (std::exchange(entry.loading, true)) {
-        Awaited<std::shared_ptr<const Page>> loaded_by_another;
-        entry.waiting.push_back(&loaded_by_another);
-        co_return co_await loaded_by_another;
-    }
+Catalog::Entry::Entry(Catalog& catalog, Key key)
+    : readers{catalog.loop_, {}, /*busy=*/nullptr, std::bind_front(&Catalog::refresh, &catalog, key)} {}
 
-    const auto read = [key](Stores& stores) {
-        std::shared_ptr<const Page> page;
-        try_and_log("catalog_failed",
-                    [&] { page = std::make_shared<const Page>(read_page(stores.mysql, key)); });
-        return page;
-    };
-    const auto fresh = (co_await workers_.run(loop_, read)).value_or(nullptr);
-    const auto page = fresh ? fresh : entry.page;
-    const auto waiting = std::move(entry.waiting);
-    entry = {.page = page,
-             .fresh_until = Clock::now() + std::chrono::milliseconds{fresh ? 1000 : 250},
-             .edits = edits};
-    for (auto* other : waiting) other->deliver(page);
-    co_return page;
+Task<Catalog::Found> Catalog::find(Key key) {
+    if (entries_.size() >= 2 * pages_kept && !entries_.contains(key)) make_room();
+    auto& entry = entries_.try_emplace(key, *this, key).first->second;
+    const std::int64_t edits = edits_;
+    // One reader waits for a page that has grown old, and the others make do with it meanwhile.
+    const bool usable = Clock::now() < entry.fresh_until || (entry.page && !entry.readers.idle());
+    if (entry.edits == edits && usable) co_return entry.page;
+    co_return co_await entry.readers.submit(edits);
+}
+
+void Catalog::make_room() {
+    // Ids that name nothing go first, so that made-up ones cannot push out real sales.
+    std::erase_if(entries_, [](const auto& each) {
+        const auto& page = each.second.page;
+        return each.second.readers.idle() && (!page || (page->vouchers.empty() && page->sales.empty()));
+    });
+    if (entries_.size() > pages_kept)
+        std::erase_if(entries_, [](const auto& each) { return each.second.readers.idle(); });
+}
+
+Task<std::vector<Catalog::Found>> Catalog::refresh(Key key, std::span<const std::int64_t> edits_wanted) {
+    auto& entry = entries_.at(key);
+    // Those who came during the last reading need no other, unless an edit came before them.
+    if (entry.edits < edits_wanted.back() || Clock::now() >= entry.fresh_until) {
+        const std::int64_t edits = edits_;
+        const auto read = [key](Stores& stores) {
+            Found page;
+            try_and_log("catalog_failed",
+                        [&] { page = std::make_shared<const Page>(read_page(stores.mysql, key)); });
+            return page;
+        };
+        const auto fresh = (co_await workers_.run(loop_, read)).value_or(nullptr);
+        if (fresh) entry.page = fresh;
+        entry.fresh_until = Clock::now() + std::chrono::milliseconds{fresh ? 1000 : 250};
+        entry.edits = edits;
+    }
+    co_return std::vector<Found>(edits_wanted.size(), entry.page);
 }
 
 }  // namespace seckill::purchase

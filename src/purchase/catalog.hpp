@@ -8,6 +8,7 @@
 
 #include <boost/asio/io_context.hpp>
 
+#include "base/batcher.hpp"
 #include "journal/workers.hpp"
 #include "model/sale.hpp"
 
@@ -32,22 +33,29 @@ public:
 
         [[nodiscard]] const Page& in_full() const { return withheld ? *withheld : *this; }
     };
+    /// Null if MySQL has never answered.
+    using Found = std::shared_ptr<const Page>;
 
     /// A change of `edits` voids what is cached, so that the shop sees its own edits at once.
     Catalog(boost::asio::io_context& loop, Workers& workers, const std::atomic<std::int64_t>& edits)
         : loop_{loop}, workers_{workers}, edits_{edits} {}
 
-    /// Null if MySQL has never answered.
-    Task<std::shared_ptr<const Page>> find(Key key);
+    Task<Found> find(Key key);
 
 private:
     struct Entry {
-        std::shared_ptr<const Page> page;
+        Entry(Catalog& catalog, Key key);
+
+        Found page;
         Clock::time_point fresh_until;
+        /// The number of edits when the reading of `page` began.
         std::int64_t edits = 0;
-        bool loading = false;
-        std::vector<Awaited<std::shared_ptr<const Page>>*> waiting;
+        /// Those who wait for the page. Each brings the number of edits that the page must reflect.
+        Batcher<std::int64_t, Found> readers;
     };
+
+    void make_room();
+    Task<std::vector<Found>> refresh(Key key, std::span<const std::int64_t> edits_wanted);
 
     boost::asio::io_context& loop_;
     Workers& workers_;

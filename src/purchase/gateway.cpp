@@ -1,5 +1,6 @@
 #include "purchase/gateway.hpp"
 
+#include <cassert>
 #include <deque>
 
 #include <fmt/core.h>
@@ -51,20 +52,21 @@ private:
     Gateway& gateway_;
 };
 
-Gateway::Gateway(asio::io_context& loop, const Options& options, Shared& shared)
+Gateway::Gateway(asio::io_context& loop, const Options& options, ProcessParts& process)
     : options_{options},
-      limits_{shared.limits},
+      limits_{process.limits},
       redis_{loop.get_executor(), options.redis.redis},
       sessions_{loop, {options.redis.redis, options.session_ttl, options.verifier, options.max_waiting}},
-      loss_check_{loop, shared.workers, shared.check_win},
+      loss_check_{loop, process.workers, process.check_win},
       admissions_{loop, options, loss_check_},
       permits_{loop},
-      catalog_{loop, shared.workers, shared.edits},
+      announcer_{loop, redis_},
+      catalog_{loop, process.workers, process.edits},
+      window_{loop, catalog_, redis_, keys_},
       ticker_{loop} {
     const auto rethrow = [](const std::exception_ptr& bug) {
         if (bug) std::rethrow_exception(bug);
     };
-    asio::co_spawn(loop, admissions_.run(), rethrow);
     asio::co_spawn(loop, keep_time(), rethrow);
 }
 
@@ -81,8 +83,7 @@ Task<Decision> Gateway::decide(const Purchase& purchase, Clock::time_point began
     // saves a round trip.
     const bool plain = action == Action::buy && quantity == 1 && !admissions_.rules_of(sale);
     if (plain && waiting_ <= few_buyers && !limits_.counts_buyers() && sessions_.script_can_read(token)) {
-        if (auto decision =
-                co_await admissions_.admit({.sale = sale, .session = sessions_.unread(token)}, began))
+        if (auto decision = co_await admissions_.admit({.sale = sale, .session = sessions_.unread(token)}))
             co_return std::move(*decision);
     }
 
@@ -94,12 +95,18 @@ Task<Decision> Gateway::decide(const Purchase& purchase, Clock::time_point began
     const auto turn = wants_units ? limits_.turn_of(buyer->id, now) : now;
     if (!turn || (*turn > now && !co_await permits_.wait_until(*turn))) co_return {{Outcome::busy}};
 
-    // The script checks the rules. If this gateway's idea of them was out of date, it has learnt them now.
+    // The script checks the rules. If this gateway's idea of them was out of date, it learns them and asks
+    // again.
+    const auto ticket = action == Action::enter ? random_ticket() : Ticket{};
     for (int tries = 0; tries < 4; ++tries) {
-        auto decision = co_await admissions_.admit(
-            {.sale = sale, .action = action, .quantity = quantity, .buyer = &*buyer, .rules = rules},
-            tries == 0 ? *turn : Clock::now());
-        if (decision) co_return std::move(*decision);
+        auto admission = co_await admissions_.admit({.sale = sale,
+                                                     .action = action,
+                                                     .quantity = quantity,
+                                                     .ticket = ticket,
+                                                     .buyer = &*buyer,
+                                                     .rules = rules});
+        if (admission) co_return std::move(*admission);
+        assert(admission.error() != Undecided::session_unread);
         if (const auto learnt = admissions_.rules_of(sale); std::exchange(rules, learnt) == learnt) break;
         if (groups_for(rules) == login::Groups::read)
             buyer = co_await sessions_.identify(token, login::Groups::read);
@@ -119,7 +126,7 @@ Task<Outcome> Gateway::explain_missing_sale(SaleId sale) {
     if (!page) co_return Outcome::busy;
     if (page->sales.empty()) co_return Outcome::no_such_sale;
     if (page->sales.front().retired) co_return Outcome::ended;
-    if (!announcer_.keep_active(page->sales.front().place(), Clock::now())) announcer_.send();
+    if (!announcer_.keep_active(page->sales.front().place(), Clock::now())) announcer_.announce();
     co_return Outcome::busy;
 }
 
@@ -130,7 +137,8 @@ Task<Verdict> Gateway::buy(Purchase purchase) {
     const auto now = Clock::now();
     // A buyer's list finds a queued order only in an active sale.
     const bool took_something = verdict.outcome == Outcome::won || verdict.outcome == Outcome::entered;
-    if (took_something && !announcer_.keep_active(place_of(purchase.sale), now)) co_await announcer_.sent();
+    if (took_something && !announcer_.keep_active(place_of(purchase.sale), now))
+        co_await announcer_.announced();
     const auto latency = std::chrono::ceil<std::chrono::microseconds>(now - began);
     replies_by_outcome[index(verdict.outcome)].add();
     purchase_microseconds.observe(latency.count());
@@ -177,7 +185,7 @@ asio::awaitable<void> Gateway::keep_time() {
         co_await ticker_.async_wait(asio::as_tuple(asio::use_awaitable));
         admissions_.tick();
         loss_check_.resume();
-        if (!closed_) announcer_.send();
+        if (!closed_) announcer_.announce();
         const auto waiting = static_cast<std::int64_t>(waiting_);
         waiting_requests += waiting - std::exchange(reported_waiting, waiting);
         if (const auto now = std::chrono::floor<std::chrono::seconds>(current_time()); now != second) {

@@ -18,7 +18,7 @@ namespace seckill::purchase {
 inline metrics::Counter polls_shed{{"polls_shed_total", "Buyers' questions that were answered with busy."}};
 
 /// What the event loops of one process have in common.
-struct Shared {
+struct ProcessParts {
     Limits limits;
     Workers workers;
     LossCheck::Check check_win;
@@ -43,7 +43,7 @@ public:
         std::int64_t quantity = 1;
     };
 
-    Gateway(boost::asio::io_context& loop, const Options& options, Shared& shared);
+    Gateway(boost::asio::io_context& loop, const Options& options, ProcessParts& process);
 
     /// Buys, or does the purchase's other `action`.
     Task<Verdict> buy(Purchase purchase);
@@ -73,9 +73,9 @@ private:
     LossCheck loss_check_;
     Admissions admissions_;
     PermitQueue permits_;
-    Announcer announcer_{redis_};
+    Announcer announcer_;
     Catalog catalog_;
-    ShopWindow window_{catalog_, redis_, keys_};
+    ShopWindow window_;
     ActivityLog activity_;
     boost::asio::steady_timer ticker_;
     std::size_t waiting_ = 0;

@@ -13,6 +13,8 @@ namespace seckill::purchase {
 
 struct Options {
     RedisOptions redis;
+    /// This must be `line::admit_by_rules_script()`. It is passed in because the line builds on this folder.
+    const redis::Script* rules_script = nullptr;
     /// Outbox entries of one sale, past which a would-be winner hears `busy`.
     Tunable<std::int64_t> backlog = 100'000;
     /// Wins a second in one sale, over all gateways. 0: no limit.

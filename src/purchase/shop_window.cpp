@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "purchase/hidden_sales.hpp"
+#include "store/redis/ask.hpp"
 #include "store/redis/live_sale.hpp"
 
 namespace seckill::purchase {
@@ -30,27 +31,27 @@ Task<ShopWindow::Reading> ShopWindow::read(Catalog::Key key) {
     const auto page = co_await catalog_.find(key);
     if (!page) co_return nullptr;
     if (page->in_full().sales.empty()) co_return offers_of(*page, {});
-    Awaited<Reading> reading;
-    const auto [entry, first] = waiting_.try_emplace(page);
-    entry->second.push_back(&reading);
-    if (first) read_for_waiting(page);
-    co_return co_await reading;
+    co_return co_await readers_of(page).submit({});
 }
 
-void ShopWindow::read_for_waiting(const std::shared_ptr<const Catalog::Page>& page) {
-    auto readers = std::exchange(waiting_.at(page), {});
-    if (readers.empty()) {
-        waiting_.erase(page);
-        return;
+ShopWindow::Readers& ShopWindow::readers_of(const Catalog::Found& page) {
+    if (const auto found = readers_.find(page); found != readers_.end()) return found->second;
+    if (readers_.size() >= prune_at_) {
+        std::erase_if(readers_, [](const auto& each) { return each.second.idle(); });
+        prune_at_ = 2 * readers_.size() + 64;
     }
+    return readers_
+        .try_emplace(page, loop_, BatchLimits{}, /*busy=*/nullptr,
+                     std::bind_front(&ShopWindow::read_stock, this, page))
+        .first->second;
+}
+
+Task<std::vector<ShopWindow::Reading>> ShopWindow::read_stock(Catalog::Found page,
+                                                              std::span<const std::monostate> readers) {
     redis::Request request;
     for (const auto& sale : page->in_full().sales) add_inspection(request, keys_, sale.place());
-    redis_.send(std::move(request),
-                [this, page, readers = std::move(readers)](const redis::Replies& replies) {
-                    const auto offers = offers_of(*page, replies);
-                    for (auto* reader : readers) reader->deliver(offers);
-                    read_for_waiting(page);
-                });
+    const auto inspections = co_await ask(redis_, std::move(request));
+    co_return std::vector<Reading>(readers.size(), offers_of(*page, inspections));
 }
 
 }  // namespace seckill::purchase

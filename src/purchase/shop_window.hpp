@@ -31,19 +31,24 @@ public:
     /// Null if MySQL has never answered.
     using Reading = std::shared_ptr<const Offers>;
 
-    ShopWindow(Catalog& catalog, redis::Client& redis, Keys keys)
-        : catalog_{catalog}, redis_{redis}, keys_{keys} {}
+    ShopWindow(boost::asio::io_context& loop, Catalog& catalog, redis::Client& redis, Keys keys)
+        : loop_{loop}, catalog_{catalog}, redis_{redis}, keys_{keys} {}
 
     Task<Reading> read(Catalog::Key key);
 
 private:
-    void read_for_waiting(const std::shared_ptr<const Catalog::Page>& page);
+    using Readers = Batcher<std::monostate, Reading>;
 
+    Readers& readers_of(const Catalog::Found& page);
+    Task<std::vector<Reading>> read_stock(Catalog::Found page, std::span<const std::monostate> readers);
+
+    boost::asio::io_context& loop_;
     Catalog& catalog_;
     redis::Client& redis_;
     Keys keys_;
-    /// A page has an entry while it is being read.
-    std::map<std::shared_ptr<const Catalog::Page>, std::vector<Awaited<Reading>*>> waiting_;
+    /// Each page has batches of its own, so that a slow master of a cluster delays no other master's pages.
+    std::map<Catalog::Found, Readers> readers_;
+    std::size_t prune_at_ = 0;
 };
 
 }  // namespace seckill::purchase

@@ -33,8 +33,11 @@ FIRST_ORDER = 444_773_412_875_796_481
 def script(name):
     """As the build embeds it."""
     source = source_file(f"{name}.lua").read_text()
-    while include := re.search(r"-- include (\S+)\.lua", source):
-        source = source.replace(include[0], (ROOT / f"src/{include[1]}.lua").read_text())
+    included = set()
+    while include := re.search(r"-- include (\S+\.lua)", source):
+        part = "" if include[1] in included else (ROOT / "src" / include[1]).read_text()
+        included.add(include[1])
+        source = source.replace(include[0], part, 1)
     return source.encode()
 
 

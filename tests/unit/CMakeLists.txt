@@ -7,6 +7,7 @@ add_test(NAME includes_follow_the_layout COMMAND ${CMAKE_COMMAND} -D SOURCE=${PR
 set(planted ${CMAKE_CURRENT_BINARY_DIR}/planted)
 file(WRITE ${planted}/http/server.cpp "#include \"model/sale.hpp\"\n")
 file(WRITE ${planted}/orders/change.cpp "#include \"sales/edit.hpp\"\n")
+file(WRITE ${planted}/purchase/admit.lua "-- include line/entries.lua\n")
 add_test(NAME a_wrong_include_is_named COMMAND ${CMAKE_COMMAND} -D SOURCE=${planted} ${check_includes})
 set_tests_properties(a_wrong_include_is_named PROPERTIES
-    PASS_REGULAR_EXPRESSION "http/server.cpp must not.*model/sale.hpp.*orders/change.cpp must not.*sales/edit.hpp")
+    PASS_REGULAR_EXPRESSION "http/server.cpp must not.*model/sale.hpp.*orders/change.cpp must not.*sales/edit.hpp.*admit.lua must not.*line/entries.lua")

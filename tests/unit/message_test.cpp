@@ -11,13 +11,102 @@ namespace {
 constexpr auto decode = hmdp::decode_either_format;
 const Claim sample_win{SaleId{10}, BuyerId{1010}, OrderId{444'773'412'875'796'481}, 3};
 
-// Queued messages outlive a release, so these texts must never change.
+const Claim detailed_win{.sale = SaleId{10},
+                         .buyer = BuyerId{7},
+                         .order = OrderId{12},
+                         .generation = 3,
+                         .quantity = 2,
+                         .price = 8000,
+                         .sku_number = 1,
+                         .ticket = Ticket{99},
+                         .subject = "ann"};
+const Claim priced_win{.sale = SaleId{10},
+                       .buyer = BuyerId{8},
+                       .order = OrderId{13},
+                       .generation = 3,
+                       .price = 8000,
+                       .sku_number = 1};
+constexpr std::string_view sample_entry = "w 7 99 2 4294967297 0 0 s616e6e";
+
+Cargo read_outbox(const std::vector<std::string_view>& fields) {
+    return read_outbox_entry(SaleId{10}, fields);
+}
+
+// Outbox entries, queued messages and claims that were set aside outlive a release, so every text in this
+// file must stay readable.
 TEST(Message, HasItsReleasedFormats) {
     EXPECT_EQ(
         to_messages({&sample_win, 1}).at(0),
-        R"({"version":1,"sales":[{"voucherId":10,"generation":3,"orders":[["444773412875796481","1010"]]}]})");
+        R"({"version":2,"sales":[{"voucherId":10,"generation":3,"orders":[["444773412875796481","1010"]]}]})");
     EXPECT_EQ(hmdp::queue_format.encode({&sample_win, 1}).at(0),
               R"({"id":444773412875796481,"userId":1010,"voucherId":10})");
+}
+
+TEST(Message, HasDetailsOnlyForAClaimThatIsNotPlain) {
+    const std::vector wins{detailed_win, priced_win};
+    const auto body = to_messages(wins).at(0);
+    EXPECT_EQ(body, R"({"version":2,"sales":[{"voucherId":10,"generation":3,"price":8000,"skuNumber":1,)"
+                    R"("orders":[["12","7","2 8000#1 99 s616e6e"],["13","8"]]}]})");
+    EXPECT_EQ(decode(body).value().claims, wins);
+}
+
+TEST(Message, GoesToTheJavaAppsQueueInOurFormIfItHasDetails) {
+    EXPECT_EQ(decode(hmdp::queue_format.encode({&detailed_win, 1}).at(0)).value().claims,
+              std::vector{detailed_win});
+}
+
+TEST(Message, ReadsWhatEarlierReleasesQueuedOrSetAside) {
+    EXPECT_EQ(
+        decode(
+            R"({"version":1,"sales":[{"voucherId":10,"generation":3,"orders":[["444773412875796481","1010"]]}]})")
+            .value()
+            .claims,
+        std::vector{sample_win});
+    EXPECT_EQ(
+        decode(
+            R"({"version":1,"sales":[{"voucherId":10,"generation":3,"price":8000,"skuNumber":1,"orders":[["13","8"]]}]})")
+            .value()
+            .claims,
+        std::vector{priced_win});
+    EXPECT_EQ(decode(R"({"version":2,"sales":[{"voucherId":10,"generation":3,"price":8000,"skuNumber":1,)"
+                     R"("orders":[["12","7","2 8000#1 99 s616e6e"],["13","8","1 8000#1 0 s"]]}]})")
+                  .value()
+                  .claims,
+              (std::vector{detailed_win, priced_win}));
+    EXPECT_EQ(
+        decode(
+            R"({"version":2,"sales":[{"voucherId":10,"generation":3,"orders":[],"line":"w 7 99 2 4294967297 0 0 s616e6e"}]})")
+            .value()
+            .line.at(0)
+            .packed,
+        sample_entry);
+}
+
+TEST(OutboxEntry, HasDetailsOnlyForAClaimThatIsNotPlain) {
+    const auto cargo = read_outbox({"generation", "3", "wins", "8 13 7 12 8 13", "price", "8000#1", "details",
+                                    "12 2 8000#1 99 s616e6e", "line", sample_entry});
+    EXPECT_EQ(cargo.claims, (std::vector{priced_win, detailed_win, priced_win}));
+    EXPECT_EQ(cargo.line.at(0).packed, sample_entry);
+    EXPECT_TRUE(read_outbox({"generation", "3", "wins", "", "line", sample_entry}).claims.empty());
+}
+
+TEST(OutboxEntry, ReadsWhatEarlierReleasesWrote) {
+    EXPECT_EQ(read_outbox({"generation", "3", "wins", "1010 444773412875796481"}).claims,
+              std::vector{sample_win});
+    EXPECT_EQ(read_outbox({"generation", "3", "wins", "8 13", "price", "8000#1"}).claims,
+              std::vector{priced_win});
+    const auto by_rules = read_outbox({"format", "rules", "generation", "3", "claims",
+                                       "7 12 2 8000#1 99 s616e6e 8 13 1 8000#1 0 s", "line", sample_entry});
+    EXPECT_EQ(by_rules.claims, (std::vector{detailed_win, priced_win}));
+    EXPECT_EQ(by_rules.line.at(0).packed, sample_entry);
+    EXPECT_TRUE(read_outbox({"format", "rules", "generation", "3", "claims", "", "line", ""}).line.empty());
+}
+
+TEST(OutboxEntry, IsReadWhollyOrNotAtAll) {
+    EXPECT_ANY_THROW(read_outbox({"generation", "3"}));
+    EXPECT_ANY_THROW(read_outbox({"wins", "8 13"}));
+    EXPECT_ANY_THROW(read_outbox({"generation", "3", "wins", "8"}));
+    EXPECT_ANY_THROW(read_outbox({"generation", "3", "wins", "8 13", "details", "12 2 8000 0 s"}));
 }
 
 TEST(Message, ReadsWhatTheJavaAppSends) {

@@ -65,7 +65,7 @@ Reply import_sheet(const Call& call, Stores& stores) {
                                    .actor = call.actor};
     try {
         const auto content = sales::import_sales(stores, call.request.body, order);
-        if (!order.dry_run) ++call.context.shared.edits;
+        if (!order.dry_run) ++call.context.process.edits;
         auto response = success(import_to_json(content, order.dry_run, call.zone()));
         add_warnings(response, content.warnings);
         return response;

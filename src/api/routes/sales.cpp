@@ -20,7 +20,7 @@ Reply create(const Call& call, Stores& stores) {
     const auto& fields = call.body();
     const auto id = sales::create_voucher(stores, sales::read_voucher(fields, ForSale, call.zone()),
                                           call.actor, call.key(fields.canonical()));
-    ++call.context.shared.edits;
+    ++call.context.process.edits;
     return id.map([](SaleId created) { return Result{success(number(created))}; });
 }
 
@@ -43,7 +43,7 @@ Reply show_sale(const Call& call, Stores& stores) {
 Reply apply_edit(const Call& call, Stores& stores, const Edit& edit) {
     const auto edited = sales::edit_sale(stores, call.id<SaleId>(), edit, call.actor);
     if (!edited) return tl::unexpected{edited.error()};
-    ++call.context.shared.edits;
+    ++call.context.process.edits;
     auto shown = show_sale(call, stores);
     // A refusal would say that nothing has changed.
     if (!shown) throw std::runtime_error{"MySQL no longer has the sale"};
@@ -56,7 +56,7 @@ Reply edit_sale(const Call& call, Stores& stores) {
 
 Reply delete_sale(const Call& call, Stores& stores) {
     const auto deleted = sales::delete_sale(stores, call.id<SaleId>(), call.actor);
-    ++call.context.shared.edits;
+    ++call.context.process.edits;
     return deleted.map([&] { return Result{success(number(call.id<SaleId>()))}; });
 }
 
@@ -74,7 +74,7 @@ Reply pause_sale(const Call& call, Stores& stores) {
     const auto id = call.id<SaleId>();
     const auto saved = sales::pause(stores, id, call.actor);
     if (!saved) return tl::unexpected{saved.error()};
-    ++call.context.shared.edits;
+    ++call.context.process.edits;
     std::optional<Reply> shown;
     if (*saved) try_and_log("sale_not_seen", [&] { shown = show_sale(call, stores); });
     if (shown && *shown) return std::move(*shown);

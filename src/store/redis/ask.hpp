@@ -14,4 +14,11 @@ inline Task<redis::Replies> ask(redis::Client& client, redis::Request request) {
     co_return co_await replies;
 }
 
+/// Whether enough replicas have all that the connection `origin` has written or read.
+inline Task<bool> confirm(redis::Client& client, redis::Origin origin, redis::Replication replication) {
+    Awaited<bool> confirmed;
+    client.confirm(origin, replication, [&confirmed](bool answer) { confirmed.deliver(answer); });
+    co_return co_await confirmed;
+}
+
 }  // namespace seckill

@@ -20,7 +20,6 @@ Claim claim_in(SaleId sale, Holder holder, const redis::Reply& first_price, cons
     Claim claim{sale, holder.buyer, holder.order};
     if (!first_price.is_nil()) claim.price = parse_integer(first_price.text());
     if (details.is_nil()) return claim;
-    claim.by_rules = true;
     std::string_view words = details.text();
     take_details(words, claim);
     return claim;

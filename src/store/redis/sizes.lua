@@ -1,4 +1,6 @@
--- A part of scripts. The sale's hash knows the size of each key that rules add, so that a lost one is noticed.
+-- The sale's hash knows the size of each key that rules add, so that a lost one is noticed.
+-- include store/redis/sale_keys.lua
+
 local function sizes()
     return {redis.pcall('HLEN', claims), redis.pcall('SCARD', forfeited), redis.pcall('HLEN', entries),
             redis.pcall('ZCARD', line), redis.pcall('ZCARD', line_by_size)}
@@ -9,7 +11,8 @@ local function sizes_agree()
     for at, size in ipairs(sizes()) do
         if size ~= (tonumber(known[at]) or 0) then return false end
     end
-    return not known[6] or redis.pcall('HEXISTS', campaign_key, COMPLETE) == 1
+    local in_campaign = known[6]
+    return not in_campaign or redis.pcall('HEXISTS', campaign_key, COMPLETE) == 1
 end
 
 local function record_sizes()
@@ -18,7 +21,7 @@ local function record_sizes()
                digits(entry_count), 'in_line', digits(in_line), 'sized', digits(sized))
 end
 
--- Whether so many units would satisfy an entry. One that is not in `line_by_size` asks for a single unit.
+-- Returns whether so many units would satisfy an entry. One that is not in `line_by_size` asks for a single unit.
 local function line_can_take(units)
     local length = units > 0 and redis.call('ZCARD', line) or 0
     if length == 0 then return false end
