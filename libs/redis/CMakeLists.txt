@@ -1,4 +1,4 @@
-find_package(Boost 1.81 REQUIRED)
+find_package(Boost 1.81 REQUIRED COMPONENTS url)
 find_package(OpenSSL REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis)
@@ -13,4 +13,4 @@ target_include_directories(seckill_redis PUBLIC
     $<INSTALL_INTERFACE:include>)
 target_link_libraries(seckill_redis
     PUBLIC Boost::headers Threads::Threads
-    PRIVATE OpenSSL::SSL OpenSSL::Crypto PkgConfig::hiredis)
+    PRIVATE Boost::url OpenSSL::SSL OpenSSL::Crypto PkgConfig::hiredis)

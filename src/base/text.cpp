@@ -61,11 +61,12 @@ std::optional<std::size_t> count_characters(std::string_view text) {
 std::string to_utf8(std::string_view bytes, const char* encoding) {
     UErrorCode status = U_ZERO_ERROR;
     const auto size = static_cast<std::int32_t>(bytes.size());
-    std::int32_t mark_size = 0;
+    std::int32_t signature_size = 0;
     // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): it is given the size.
-    const char* const marked = ucnv_detectUnicodeSignature(bytes.data(), size, &mark_size, &status);
+    const char* const declared = ucnv_detectUnicodeSignature(bytes.data(), size, &signature_size, &status);
     std::string text;
-    return icu::UnicodeString{bytes.data() + mark_size, size - mark_size, marked ? marked : encoding}
+    return icu::UnicodeString{bytes.data() + signature_size, size - signature_size,
+                              declared ? declared : encoding}
         .toUTF8String(text);
 }
 
@@ -85,13 +86,8 @@ std::string printable(std::string_view text, std::size_t limit) {
 }
 
 std::string to_hex(std::string_view bytes) {
-    constexpr std::string_view digits = "0123456789abcdef";
-    std::string hex;
-    hex.reserve(2 * bytes.size());
-    for (const unsigned char byte : bytes) {
-        hex += digits[byte / 16];
-        hex += digits[byte % 16];
-    }
+    std::string hex(2 * bytes.size(), '\0');
+    boost::algorithm::hex_lower(bytes.begin(), bytes.end(), hex.begin());
     return hex;
 }
 

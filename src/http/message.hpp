@@ -45,7 +45,8 @@ struct Response {
     int status = 200;
     std::string body;
     std::string_view content_type = json_type;
-    /// Whole lines, which never hold a user's text. Without a `Cache-Control`, the reply gets `no-store`.
+    /// These are whole lines, which never contain a user's text. Without a `Cache-Control`, the reply gets
+    /// `no-store`.
     std::string headers;
     More more;
 };

@@ -55,7 +55,7 @@ bool looks_like_jwt(std::string_view token);
 
 tl::expected<Jwt, LoginRefusal> read_jwt_header(std::string_view token);
 
-/// The claims are parsed only once the signature holds.
+/// The claims are parsed only once the signature has proved right.
 CheckedLogin verify_jwt(const Jwt& jwt, const TokenRules& rules, const KeySet& keys, Instant now);
 
 /// Of a token that was just verified as `buyer`'s.

@@ -26,7 +26,7 @@ enum class LoginFault : std::uint8_t {
 
 struct LoginRefusal {
     LoginFault fault{};
-    /// For the log; without it the refusal is only counted. It never holds the token.
+    /// For the log; without it the refusal is only counted. It never contains the token.
     std::string detail;
 };
 

@@ -7,12 +7,12 @@
 namespace seckill::login {
 namespace {
 
-constexpr std::string_view subject_mark = "subject:";
-constexpr std::string_view test_mark = "test:";
+constexpr std::string_view subject_prefix = "subject:";
+constexpr std::string_view test_prefix = "test:";
 
 std::string id_in_session(BuyerId buyer, std::string_view subject) {
-    if (!subject.empty()) return fmt::format("{}{}", subject_mark, subject);
-    return fmt::format("{}{}", is_test_buyer(buyer) ? test_mark : "", buyer);
+    if (!subject.empty()) return fmt::format("{}{}", subject_prefix, subject);
+    return fmt::format("{}{}", is_test_buyer(buyer) ? test_prefix : "", buyer);
 }
 
 }  // namespace
@@ -27,9 +27,9 @@ std::optional<Buyer> buyer_in_json(const boost::json::value& subject) {
 }
 
 std::optional<Buyer> buyer_in_session(std::string_view id) {
-    if (id.starts_with(subject_mark)) return buyer_named(id.substr(subject_mark.size()));
-    if (id.starts_with(test_mark)) {
-        const auto tester = parse_id<BuyerId>(id.substr(test_mark.size()));
+    if (id.starts_with(subject_prefix)) return buyer_named(id.substr(subject_prefix.size()));
+    if (id.starts_with(test_prefix)) {
+        const auto tester = parse_id<BuyerId>(id.substr(test_prefix.size()));
         return tester && is_test_buyer(*tester) ? std::optional{Buyer{.id = *tester}} : std::nullopt;
     }
     const bool only_digits = std::ranges::all_of(id, [](char sign) { return sign >= '0' && sign <= '9'; });

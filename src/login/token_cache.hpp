@@ -12,8 +12,8 @@
 
 namespace seckill::login {
 
-/// Tokens whose signatures held, so that a buyer who asks again costs a hash and no check. Any thread may
-/// use it. When it is full it forgets those that were not seen for longest.
+/// Tokens whose signatures were right, so that a buyer who asks again costs a hash and no check. Any thread
+/// may use it. When it is full it forgets those that were not seen for longest.
 class TokenCache {
 public:
     /// The token's SHA-256.
@@ -40,7 +40,7 @@ private:
     struct FirstWord {
         std::size_t operator()(const Key& key) const noexcept { return key.front(); }
     };
-    /// When `recent` is full it takes the place of `earlier`. What is found there moves back.
+    /// When `recent` is full it replaces `earlier`. What is found there moves back.
     struct Shard {
         std::mutex mutex;
         std::unordered_map<Key, Entry, FirstWord> recent;

@@ -55,7 +55,7 @@ std::string time_as_text(const json::value& value) {
 }
 
 /// Where the next character stands, as an editor counts.
-std::string place_after(std::string_view text) {
+std::string position_after(std::string_view text) {
     const auto line = text.substr(text.rfind('\n') + 1);
     return fmt::format("line {}, column {}", std::ranges::count(text, '\n') + 1,
                        count_characters(line).value_or(line.size()) + 1);
@@ -84,8 +84,8 @@ Input Input::from_body(std::string_view body) {
     const auto understood = body.substr(0, parser.write(body, error));
     if (error == json::error::too_deep) throw Invalid{"body", "is nested deeper than 32"};
     if (error)
-        throw Invalid{"body",
-                      fmt::format("is not valid JSON: {} at {}", error.message(), place_after(understood))};
+        throw Invalid{
+            "body", fmt::format("is not valid JSON: {} at {}", error.message(), position_after(understood))};
     auto value = parser.release();
     if (!value.is_object()) throw Invalid{"body", "must be a JSON object"};
     return Input{std::move(value.get_object())};
@@ -93,16 +93,16 @@ Input Input::from_body(std::string_view body) {
 
 Input Input::from_query(std::string_view target) {
     json::object object;
-    if (const auto mark = target.find('?'); mark != std::string_view::npos) {
-        std::string query;
-        for (const char sign : target.substr(mark + 1)) query += sign == '+' ? "%20" : std::string{sign};
-        const auto parameters = boost::urls::parse_query(query);
+    if (const auto question_mark = target.find('?'); question_mark != std::string_view::npos) {
+        const auto parameters = boost::urls::parse_query(target.substr(question_mark + 1));
         if (!parameters) throw Invalid{"query", "is not properly percent-encoded"};
+        boost::urls::encoding_opts as_a_form;
+        as_a_form.space_as_plus = true;
         for (const auto& parameter : *parameters) {
             if (!parameter.value.empty()) {
-                object[parameter.key.decode()] = parameter.value.decode();
+                object[parameter.key.decode(as_a_form)] = parameter.value.decode(as_a_form);
             } else if (!parameter.key.empty()) {
-                object.emplace(parameter.key.decode(), nullptr);
+                object.emplace(parameter.key.decode(as_a_form), nullptr);
             }
         }
     }

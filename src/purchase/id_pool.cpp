@@ -1,6 +1,7 @@
 #include "purchase/id_pool.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <ranges>
 
 #include <fmt/core.h>
@@ -65,7 +66,12 @@ std::vector<OrderId> IdPool::take(std::size_t count) {
 }
 
 void IdPool::give_back(std::span<const OrderId> ids) {
-    for (const auto id : ids | std::views::reverse) serials_.push_front(static_cast<std::uint32_t>(id));
+    for (const auto id : ids | std::views::reverse) {
+        const auto serial = static_cast<std::uint32_t>(id);
+        assert(id == make_order_id(second_, serial) &&
+               "an id from before the last update may be another loop's now");
+        serials_.push_front(serial);
+    }
 }
 
 }  // namespace seckill::purchase

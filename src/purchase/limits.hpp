@@ -12,7 +12,7 @@
 
 namespace seckill::purchase {
 
-/// The rate limits of one process, shared by its event loops without a lock.
+/// The rate limits of one process. All its event loops use them, without a lock.
 class Limits {
 public:
     /// Purchases a second; 0 for no limit.

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 #include <unicode/utf8.h>
 #include <boost/algorithm/string/erase.hpp>
@@ -16,11 +15,12 @@
 namespace seckill::config {
 namespace {
 
-std::string decode(std::string_view bytes) {
-    // TOML begins with an ASCII character, so a zero byte there is UTF-16 that was saved without its mark.
-    constexpr std::array unmarked{"UTF-16BE", "UTF-16LE", "UTF-8"};
-    auto text = to_utf8(bytes, unmarked[std::min<std::size_t>(bytes.find('\0'), 2)]);
-    boost::erase_all(text, "\uFEFF");  // Files that were joined keep their marks.
+/// A file is UTF-8 unless its byte order mark says otherwise.
+std::string decode(const SettingsFile& file) {
+    auto text = to_utf8(file.bytes);
+    if (text.find('\0') != std::string::npos)
+        throw UsageError{fmt::format("{}: the file has a zero byte; save it as UTF-8", file.path.string())};
+    boost::erase_all(text, "\uFEFF");  // Files that were joined keep their byte order marks.
     while (boost::contains(text, "\r\n")) boost::replace_all(text, "\r\n", "\n");
     std::ranges::replace(text, '\r', '\n');
     if (text.ends_with('\x1A')) text.pop_back();  // The end of a file in DOS.
@@ -71,12 +71,12 @@ toml::table parse_document(const SettingsFile& file) {
         throw UsageError{fmt::format("{}: a settings file may have {} KiB at most", file.path.string(),
                                      max_file_size / 1024)};
     }
-    return parse_text(decode(file.bytes), file.path);
+    return parse_text(decode(file), file.path);
 }
 
 std::string with_text_value(const SettingsFile& file, std::string_view section, std::string_view key,
                             std::string_view value) {
-    std::string text = decode(file.bytes);
+    std::string text = decode(file);
     if (!text.ends_with('\n')) text += '\n';
     const toml::table document = parse_text(text, file.path);
     const std::string quoted = fmt::format("\"{}\"", value);

@@ -16,7 +16,8 @@ inline constexpr std::size_t max_file_size = std::size_t{64} * 1024;
 /// Stands for bytes that were not text. They do no harm in a comment.
 inline constexpr std::string_view unreadable_character = "\uFFFD";
 
-/// Takes UTF-8 or UTF-16, with any line ends. Throws a UsageError that quotes nothing from the file.
+/// Takes UTF-8, or UTF-16 with a byte order mark, and any line ends. Throws a UsageError that quotes nothing
+/// from the file.
 toml::table parse_document(const SettingsFile& file);
 
 /// The file as UTF-8 with one text value set, and its comments and layout kept.

@@ -30,7 +30,7 @@ std::optional<fs::path> path_in(const char* variable) {
     return value;
 }
 
-/// It holds a symbolic link to the settings of each `up` that this user has run.
+/// This folder has a symbolic link to the settings of each `up` that this user has run.
 fs::path state_folder() {
     const auto home = [] {
         if (const auto path = path_in("HOME")) return *path;

@@ -154,7 +154,7 @@ void apply_key(Settings& settings, const toml::node& node, const Value::Origin& 
         return;
     }
     const std::string nearest = nearest_key(name);
-    throw UsageError{fmt::format("{}: unknown key {}; did you mean {}?", value.place(), name,
+    throw UsageError{fmt::format("{}: unknown key {}; did you mean {}?", value.location(), name,
                                  origin.file.empty() ? variable_of(nearest) : nearest)};
 }
 

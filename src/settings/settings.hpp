@@ -130,7 +130,7 @@ struct SettingsFile {
 };
 
 /// Applies `files` in order, then the SECKILL_<SECTION>_<KEY> variables. It reads nothing else.
-/// Throws a UsageError that names the place and the key, and never quotes a value.
+/// Throws a UsageError that names the location and the key, and never quotes a value.
 Settings parse_settings(const std::vector<SettingsFile>& files, const Environment& environment = {},
                         Completeness completeness = Completeness::whole);
 

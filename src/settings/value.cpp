@@ -196,7 +196,7 @@ toml::array Value::items() const {
     const std::string_view whole = trim(node_->as_string()->get());
     if (whole.starts_with('[')) {
         const toml::table document =
-            parse_document({.path = place(), .bytes = fmt::format("list = {}", whole)});
+            parse_document({.path = location(), .bytes = fmt::format("list = {}", whole)});
         return *document["list"].as_array();
     }
     toml::array list;
@@ -220,12 +220,12 @@ Value Value::part(const toml::node& node, std::string_view suffix) const {
     return part;
 }
 
-std::string Value::place() const {
+std::string Value::location() const {
     return origin_->file.empty() ? origin_->variable : fmt::format("{}:{}", origin_->file.string(), line_);
 }
 
 void Value::refuse(std::string_view reason) const {
-    throw UsageError{fmt::format("{}: {} {}", place(), name_, reason)};
+    throw UsageError{fmt::format("{}: {} {}", location(), name_, reason)};
 }
 
 }  // namespace seckill::config

@@ -12,7 +12,7 @@
 namespace seckill::config {
 
 /// One value from a file or the environment. The environment has only text, so every reader takes
-/// that too. A reader throws a UsageError that names the place and the key, but never the value.
+/// that too. A reader throws a UsageError that names the location and the key, but never the value.
 class Value {
 public:
     struct Origin {
@@ -49,7 +49,7 @@ public:
     [[nodiscard]] std::vector<Webhook> webhooks() const;
 
     /// "FILE:LINE" or the variable.
-    [[nodiscard]] std::string place() const;
+    [[nodiscard]] std::string location() const;
     [[noreturn]] void refuse(std::string_view reason) const;
 
 private:
@@ -62,7 +62,7 @@ private:
     void require_table(const std::vector<std::string>& fields, std::string_view example) const;
     [[nodiscard]] bool has_field(const std::string& key) const { return node_->as_table()->contains(key); }
     [[nodiscard]] Value field(const std::string& key) const;
-    /// A part of this value, which is reported at this value's place.
+    /// A part of this value, which is reported at this value's location.
     [[nodiscard]] Value part(const toml::node& node, std::string_view suffix) const;
 
     const toml::node* node_;

@@ -1,9 +1,10 @@
 #include "settings/words.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <cmath>
+
+#include <boost/algorithm/string/case_conv.hpp>
 
 #include "base/names.hpp"
 #include "base/text.hpp"
@@ -24,18 +25,16 @@ std::optional<Number> parse_all_of(std::string_view word) {
 }  // namespace
 
 std::string lowercase_word(std::string_view word) {
-    std::string lower{word};
-    for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return lower;
+    return boost::to_lower_copy(std::string{word}, std::locale::classic());
 }
 
 std::optional<std::int64_t> parse_whole_number(std::string_view word) {
     std::string digits{trim(word)};
-    // Only marks at every third digit are dropped: "1,5" is not fifteen.
+    // Only separators at every third digit are dropped: "1,5" is not fifteen.
     for (std::size_t behind = 4; digits.size() > behind; behind += 3) {
-        const std::size_t mark = digits.size() - behind;
-        if (digits[mark] != ',' && digits[mark] != '_') break;
-        digits.erase(mark, 1);
+        const std::size_t separator = digits.size() - behind;
+        if (digits[separator] != ',' && digits[separator] != '_') break;
+        digits.erase(separator, 1);
     }
     return parse_all_of<std::int64_t>(digits);
 }

@@ -11,7 +11,7 @@ namespace seckill {
 
 std::string lowercase_word(std::string_view word);
 
-/// Decimal, with an optional sign and thousands marked by `_` or `,`.
+/// Decimal, with an optional sign and thousands separated by `_` or `,`.
 std::optional<std::int64_t> parse_whole_number(std::string_view word);
 
 /// Decimal and finite, with an optional fraction.

@@ -221,10 +221,11 @@ TEST(Settings, LoadAsWindowsSavesThem) {
         big_endian += {'\0', letter};
     }
     const std::string gbk = "\xC3\xEB\xC9\xB1";
-    for (const std::string& bytes : {windows, "\xEF\xBB\xBF" + windows, little_endian, big_endian,
-                                     little_endian.substr(2), replaced(windows, "秒杀", gbk)}) {
+    for (const std::string& bytes :
+         {windows, "\xEF\xBB\xBF" + windows, little_endian, big_endian, replaced(windows, "秒杀", gbk)}) {
         EXPECT_EQ(parse_settings(bytes).mysql.url, "mysql://shop:hunter2@127.0.0.1:3306/hmdp");
     }
+    EXPECT_TRUE(mentions(error_of(little_endian.substr(2)), "has a zero byte; save it as UTF-8"));
     EXPECT_TRUE(mentions(error_of(least + "[shop]\nid_counter = '" + gbk + "'"), "is not UTF-8"));
 }
 

@@ -5,6 +5,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include <boost/url/pct_string_view.hpp>
+
 #include "number.hpp"
 
 // URL libraries refuse a list of hosts and unescaped passwords, both of which people write.
@@ -32,19 +34,9 @@ std::string_view without_blanks(std::string_view text) {
 }
 
 std::string unescape(std::string_view text) {
-    std::string plain;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        if (text[i] != '%') {
-            plain += text[i];
-            continue;
-        }
-        const auto byte = to_number<std::uint8_t>(text.substr(i + 1, 2), 16);
-        if (!byte || i + 2 >= text.size())
-            reject_url("a % is not followed by two hex digits; write % as %25");
-        plain += static_cast<char>(*byte);
-        i += 2;
-    }
-    return plain;
+    const auto encoded = boost::urls::make_pct_string_view(text);
+    if (!encoded) reject_url("a % is not followed by two hex digits; write % as %25");
+    return encoded->decode();
 }
 
 void read_scheme(std::string_view text, Options& options) {

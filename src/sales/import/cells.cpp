@@ -33,7 +33,7 @@ std::string plain_form(std::string_view cell) {
 struct Decimal {
     std::string whole;
     std::string fraction;
-    /// `1.299` has either three decimals or a mark for thousands.
+    /// `1.299` has either three decimals or a separator of thousands.
     bool ambiguous = false;
 };
 

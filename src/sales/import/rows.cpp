@@ -279,7 +279,7 @@ private:
             throw Invalid{"campaign", fmt::format("is spelled {} in an earlier row", quoted_cell(first))};
     }
 
-    /// Names the column that gave the field, and what it holds.
+    /// Names the column that gave the field, and what its cell says.
     [[nodiscard]] SheetProblem problem_of(const SheetRow& row, const Invalid& invalid) const {
         SheetProblem problem{row.number, std::string{invalid.field()},
                              invalid.what() + invalid.field().size() + 1};
