@@ -36,6 +36,7 @@ services:
     depends_on:
       mariadb: {condition: service_healthy}
       redis: {condition: service_healthy}
+      rabbitmq: {condition: service_healthy}
 
   redis:
     image: redis:8

@@ -4,6 +4,7 @@
 
 #include "cli/command.hpp"
 #include "cli/connections.hpp"
+#include "cli/running_roles.hpp"
 #include "cli/service.hpp"
 #include "journal/installation.hpp"
 #include "store/mysql/schema.hpp"
@@ -26,23 +27,44 @@ std::vector<Migration> migrations_to_run(const MySqlOptions& options) {
     return pending;
 }
 
-int migrate_aloud(const Settings& settings, bool dry_run) {
-    Stores stores{store_options(settings)};
-    const auto& options = stores.mysql.options();
+/// Two schemas never run together.
+void refuse_older_processes(const Settings& settings, const std::vector<Migration>& pending,
+                            std::string_view stopped) {
+    if (pending.front().version == 1) return;  // No process can run without the tables.
+    const auto findings = running_roles(settings, stopped);
+    if (findings.empty()) return;
+    // Another machine may have migrated meanwhile, and started this release.
+    if (MySql mysql{store_options(settings).mysql}; pending_migrations(mysql).empty()) return;
+    throw std::runtime_error{fmt::format(
+        "nothing was changed, because a process of an earlier release must not meet the new schema.\n  {}\n"
+        "Stop every `seckill serve` of this installation, and migrate again. If you know that none of them "
+        "has such a role, say so with --stopped ROLES",
+        fmt::join(findings, "\n  "))};
+}
+
+struct MigrateFlags {
+    bool dry_run = false;
+    std::string stopped;
+};
+
+int migrate_aloud(const Settings& settings, const MigrateFlags& flags) {
+    const auto options = store_options(settings).mysql;
     const auto pending = migrations_to_run(options);
-    if (dry_run) {
+    if (flags.dry_run) {
         for (const auto& migration : pending)
             fmt::print("-- {}\n{};\n\n", migration.name, fmt::join(migration.statements, ";\n\n"));
         fmt::print("-- {} migrations are pending. Nothing was changed.\n", pending.size());
         return 0;
     }
     if (!pending.empty()) {
+        refuse_older_processes(settings, pending, flags.stopped);
         apply_migrations(options, [](const Migration& migration) {
             fmt::print("Applying {}\n", migration.name);
             std::fflush(stdout);
         });
     }
     fmt::print("The schema is up to date.\n");
+    Stores stores{store_options(settings)};
     refuse_foreign_stores(stores);
     return 0;
 }
@@ -51,14 +73,19 @@ int migrate_aloud(const Settings& settings, bool dry_run) {
 
 void migrate(const Settings& settings) {
     const auto options = store_options(settings).mysql;
-    if (!migrations_to_run(options).empty()) apply_migrations(options, [](const Migration&) {});
+    const auto pending = migrations_to_run(options);
+    if (pending.empty()) return;
+    refuse_older_processes(settings, pending, {});
+    apply_migrations(options, [](const Migration&) {});
 }
 
 void add_migrate(Command root) {
     auto command = root.add("migrate", "Create the tables, or extend hmdp's");
-    const auto dry_run = std::make_shared<bool>();
-    command.flag("--dry-run", *dry_run, "Check the rows and print the SQL, but change nothing");
-    command.runs([command, dry_run] { return migrate_aloud(command.settings(), *dry_run); });
+    const auto flags = std::make_shared<MigrateFlags>();
+    command.flag("--dry-run", flags->dry_run, "Check the rows and print the SQL, but change nothing");
+    command.option("--stopped", flags->stopped,
+                   "Roles that no process has, if that cannot be seen: writer,relay");
+    command.runs([command, flags] { return migrate_aloud(command.settings(), *flags); });
 }
 
 }  // namespace seckill::cli
