@@ -3,6 +3,9 @@
 import contextlib
 import itertools
 import logging
+import os
+import shutil
+import string
 import tempfile
 
 import pytest
@@ -12,10 +15,11 @@ pytest.register_assert_rewrite("harness")
 from harness import BINARY, MariaDb, RabbitMq, Shop  # noqa: E402
 from harness.browser import Visitor, chromium  # noqa: E402
 from harness.releases import RELEASES  # noqa: E402
-from harness.surroundings import standardize  # noqa: E402
+from harness.surroundings import folder_in_memory, standardize  # noqa: E402
+from harness.upgrading import LeftShop  # noqa: E402
 
 # Workers take whole files. These go first, so that no worker starts a slow one when the others are nearly
-# done. The upgrade tests are left out: they are best late, when the releases have been built.
+# done.
 SLOW_FILES = [
     "test_faults",
     "test_console",
@@ -54,6 +58,8 @@ def pytest_configure(config):
     state = tempfile.TemporaryDirectory(prefix="seckill-state-")
     config.add_cleanup(state.cleanup)
     standardize(state.name)
+    if not config.getoption("--long") and (folder := folder_in_memory()):
+        os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", folder)
 
 
 def pytest_collection_modifyitems(config, items):
@@ -78,9 +84,12 @@ def pytest_runtest_makereport(item):
 @pytest.fixture(scope="session")
 def _shared_servers(tmp_path_factory):
     with contextlib.ExitStack() as stack:
-        rabbitmq = stack.enter_context(contextlib.closing(RabbitMq(tmp_path_factory.mktemp("rabbitmq"))))
+        folders = {name: tmp_path_factory.mktemp(name) for name in ("rabbitmq", "mariadb")}
+        for folder in folders.values():  # After a failure only their logs are worth the space.
+            stack.callback(shutil.rmtree, folder / "data", ignore_errors=True)
+        rabbitmq = stack.enter_context(contextlib.closing(RabbitMq(folders["rabbitmq"])))
         rabbitmq.start(wait=False)
-        mariadb = stack.enter_context(MariaDb(tmp_path_factory.mktemp("mariadb")))
+        mariadb = stack.enter_context(MariaDb(folders["mariadb"]))
         yield mariadb, rabbitmq.start()
 
 
@@ -98,8 +107,15 @@ def rabbitmq(_shared_servers):
 
 @pytest.fixture(scope="module", params=RELEASES, ids=lambda release: release.version)
 def release(request):
-    """Each earlier release in turn, built and installed."""
-    return request.param.build()
+    """Each earlier release in turn. Only a long test may `build()` it."""
+    return request.param
+
+
+@pytest.fixture
+def left_by(tmp_path, own, rabbitmq):
+    """`left_by(release, "logins")` is a shop with that snapshot, which is not migrated yet."""
+    folders = (tmp_path / f"shop-{letter}" for letter in string.ascii_lowercase)
+    return lambda release, name: own(LeftShop(next(folders), rabbitmq, release.snapshot(name)))
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ from harness.acl import documented_rules
 from harness.backups import Dump
 from harness.losses import await_restored, overflow_the_journal
 from harness.redis_groups import ask, await_replica
+from harness.upgrading import make_a_migration_pending
 
 PASSWORD = "secret-of-the-redis-user"
 
@@ -69,6 +70,8 @@ def test_the_documented_rules_are_enough_and_all_needed(make_shop, own, tmp_path
     shop.redis.expire(f"login:token:{shop.token(1)}", 100)
     shop.redis.config_resetstat()
 
+    make_a_migration_pending(shop)
+    shop.run("migrate").ok()
     server = shop.serve()
     trade(shop)
     wait_in_line(shop)

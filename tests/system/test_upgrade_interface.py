@@ -9,14 +9,14 @@ from harness import BINARY, ROOT, Redis, free_port
 from harness.installing import build_consumer, compiler_of_the_build, install_libraries, run
 from harness.provider import SigningKey, key_set
 from harness.releases import RELEASES, BuildError, Release
-from harness.surface import api_of, command_line_of, documented_settings
+from harness.surface import Surface, api_of, command_line_of
 
-# The first test that needs a release may have to build it.
-pytestmark = pytest.mark.timeout(1200)
+# It may have to build the release.
+with_the_release = [pytest.mark.long, pytest.mark.timeout(1200)]
 
 
 def test_every_command_and_flag_is_still_there(release):
-    released = command_line_of(release.binary)
+    released = Surface.from_text((release.recorded / "command_line.jsonl").read_text())
     assert ("seckill", "sale", "create", "--pay-within", "with a value") in released.offers
     assert ("seckill", "migrate", "--dry-run", "alone") in released.offers
     assert (("seckill", "lock"), "argument 1") in released.demands
@@ -24,9 +24,12 @@ def test_every_command_and_flag_is_still_there(release):
     assert released.broken_by(command_line_of(BINARY)) == []
 
 
-def test_every_setting_is_still_accepted_from_a_file_and_from_the_environment(release, idle_shop, tmp_path):
-    shop = idle_shop
-    settings = documented_settings((release.prefix / "share/doc/seckill/docs/settings.md").read_text())
+@pytest.mark.parametrize("program", ["today's", pytest.param("its own", marks=with_the_release)])
+def test_every_setting_is_still_accepted_from_a_file_and_from_the_environment(
+    release, program, make_shop, tmp_path
+):
+    shop = make_shop(binary=BINARY if program == "today's" else release.build().binary)
+    settings = json.loads((release.recorded / "settings.json").read_text())
     for section in ("redis", "rabbitmq", "mysql"):
         settings[section] |= {"url": shop.settings[section]["url"], "ca_file": ""}
     settings["admin"] |= {"token": shop.admin_token, "listen": f"127.0.0.1:{free_port()}"}
@@ -50,22 +53,21 @@ def test_every_setting_is_still_accepted_from_a_file_and_from_the_environment(re
     shop.configure(**settings)
     (empty := tmp_path / "empty.toml").touch()
 
-    for binary in (release.binary, BINARY):
-        for words, env in [([], {}), (["--config", empty], variables), ([], other_choices)]:
-            assert shop.run("sale", "list", "--json", *words, binary=binary, env=env).ok().json == []
+    for words, env in [([], {}), (["--config", empty], variables), ([], other_choices)]:
+        assert shop.run("sale", "list", "--json", *words, env=env).ok().json == []
 
 
-def served_description(shop, binary):
-    return shop.serve("gateway", binary=binary).http.get("/openapi.json").json
+def description_of(release):
+    return json.loads((release.recorded / "openapi.json").read_text())
 
 
 def test_the_api_description_has_lost_nothing_and_demands_nothing_new(release, idle_shop):
-    released, today = (api_of(served_description(idle_shop, binary)) for binary in (release.binary, BINARY))
-    assert released.broken_by(today) == []
+    today = idle_shop.serve("gateway").http.get("/openapi.json").json
+    assert api_of(description_of(release)).broken_by(api_of(today)) == []
 
 
-def test_the_comparison_of_descriptions_allows_additions_and_names_each_break(release, idle_shop):
-    released = served_description(idle_shop, release.binary)
+def test_the_comparison_of_descriptions_allows_additions_and_names_each_break(release):
+    released = description_of(release)
     later = copy.deepcopy(released)
     schemas = later["components"]["schemas"]
     schemas["Order"]["properties"]["note"] = {"type": "string", "description": "New, and always sent"}
@@ -90,10 +92,10 @@ def test_the_comparison_of_descriptions_allows_additions_and_names_each_break(re
     } <= set(api_of(released).broken_by(api_of(later)))
 
 
-@pytest.mark.parametrize("libraries", ["today's", pytest.param("its own", marks=pytest.mark.long)])
+@pytest.mark.parametrize("libraries", ["today's", pytest.param("its own", marks=with_the_release)])
 def test_a_program_written_for_the_released_headers_builds_and_runs(libraries, tmp_path):
-    release = RELEASES[0].build()
-    prefix = install_libraries(tmp_path / "prefix") if libraries == "today's" else release.prefix
+    release = RELEASES[0]
+    prefix = install_libraries(tmp_path / "prefix") if libraries == "today's" else release.build().prefix
     program = build_consumer(
         tmp_path,
         f"-DCONSUMER_SOURCE={ROOT}/tests/install/released/{release.version}.cpp",

@@ -39,8 +39,9 @@ def served(line, units):
 class LineSale(Sale):
     """`told` has the entry that each buyer was given by `join`, as it was then."""
 
-    def __init__(self, shop, stock, **fields):
-        super().__init__(shop, shop.sale(stock, **({"waitList": True} | fields)).id)
+    def __init__(self, shop, stock, existing=None, **fields):
+        """It creates the sale, unless `existing` is its id."""
+        super().__init__(shop, existing or shop.sale(stock, **({"waitList": True} | fields)).id)
         self.stock = stock
         self.told = {}
         self._path = f"/voucher-order/seckill/{self.id}/entry"

@@ -1,6 +1,6 @@
-"""Earlier releases, built from git history and kept in build/releases.
+"""Earlier releases: what each stored and offered is recorded in tests/system/recorded.
 
-`python -m harness.releases` builds them ahead of the tests, and prints the path of each program.
+The long tests and the benchmarks also build their programs from git history, into build/releases.
 """
 
 import fcntl
@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from .process import DIES_WITH_US, environment
 from .seckill import ROOT
+from .snapshot import Snapshot
 
 
 class BuildError(Exception):
@@ -20,7 +21,16 @@ class BuildError(Exception):
 class Release:
     version: str
     commit: str
+    has_rules: bool = True  # And lines, draws, webhooks and the journal, which came with them.
     optimized: bool = False  # Only benchmarks need that, and it doubles the time to build.
+
+    @property
+    def recorded(self):
+        """The folder that `python -m harness.recording VERSION` writes."""
+        return ROOT / "tests/system/recorded" / self.version
+
+    def snapshot(self, name):
+        return Snapshot(self.recorded / name)
 
     @property
     def prefix(self):
@@ -79,13 +89,6 @@ def _run(*words):
 
 # Oldest first. Today's program must open what each has stored.
 RELEASES = [
-    Release("0.1.0", "8a02e18a064b09d24dd43b9b315ba6e131367f41"),
+    Release("0.1.0", "8a02e18a064b09d24dd43b9b315ba6e131367f41", has_rules=False),
     Release("0.2.0", "3a1c30a5050c0bb515bc49b16a84435d74d497ef"),
 ]
-
-if __name__ == "__main__":
-    try:
-        for release in RELEASES:
-            print(release.build().binary)
-    except BuildError as error:
-        raise SystemExit(error) from None

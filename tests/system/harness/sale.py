@@ -14,6 +14,13 @@ class Order(Reply):
         self.shop = shop
         self.buyer = buyer
 
+    @classmethod
+    def known(cls, shop, buyer, order_id):
+        """An order whose purchase the test did not make."""
+        order = cls(shop, buyer, Reply(200, {}, b""))
+        order.json = {"orderId": order_id}
+        return order
+
     @property
     def id(self):
         assert "orderId" in self.json, f"no order: {self!r}"

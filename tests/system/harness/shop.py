@@ -30,6 +30,7 @@ class Shop:
         self.mariadb = mariadb
         self.rabbitmq = rabbitmq
         self.binary = binary
+        self.env = {}  # For every command and `serve`.
         self.servers = []
         self._logged_in = set()
         self._numbers = itertools.count(1)
@@ -77,7 +78,7 @@ class Shop:
 
     def run(self, *words, binary=None, env=None, **options):
         """Runs a command with the shop's settings: `run("sale", "list").ok().stdout`."""
-        env = {"SECKILL_CONFIG": self.config} | (env or {})
+        env = {"SECKILL_CONFIG": self.config} | self.env | (env or {})
         return run_seckill(*words, binary=binary or self.binary, env=env, **options)
 
     def serve(self, roles=None, *, binary=None, env=None, wait=True, prefix=(), **sections):
@@ -92,7 +93,7 @@ class Shop:
         config.write_text(to_toml(settings))
         command = [*prefix, binary or self.binary, "serve", "--config", config]
         command += ["--roles", roles] if roles else []
-        server = self.own(Serve(command, self.folder / f"{name}.log", settings, env))
+        server = self.own(Serve(command, self.folder / f"{name}.log", settings, self.env | (env or {})))
         server.is_gateway = roles is None or "gateway" in roles
         self.servers.append(server)
         return server.start(wait=wait)

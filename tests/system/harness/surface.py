@@ -16,6 +16,20 @@ class Surface:
     demands: set = field(default_factory=set)
     """Pairs: a fact of `offers`, and what a caller who uses it must give."""
 
+    def to_text(self):
+        """One fact a line."""
+        facts = [["offers", *fact] for fact in self.offers]
+        facts += [["demands", *place, name] for place, name in self.demands]
+        return "".join(f"{json.dumps(fact)}\n" for fact in sorted(facts))
+
+    @classmethod
+    def from_text(cls, text):
+        facts = [json.loads(line) for line in text.splitlines()]
+        return cls(
+            offers={tuple(words) for kind, *words in facts if kind == "offers"},
+            demands={(tuple(words[:-1]), words[-1]) for kind, *words in facts if kind == "demands"},
+        )
+
     def broken_by(self, later):
         """What a caller who was written for this surface would miss in a later one."""
         gone = [f"gone: {' '.join(fact)}" for fact in self.offers - later.offers]

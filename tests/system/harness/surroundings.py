@@ -23,6 +23,19 @@ def standardize(state_folder):
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65536), most_files))
 
 
+def folder_in_memory():
+    """A place for the servers' files where a sync costs nothing, if the machine has one with room.
+
+    The servers still sync every write. A test can kill them but not cut the power, so it sees no difference.
+    """
+    try:
+        facts = os.statvfs("/dev/shm")
+    except OSError:
+        return None
+    has_room = facts.f_bavail * facts.f_frsize >= 6 * 2**30
+    return "/dev/shm" if has_room and not facts.f_flag & (os.ST_NOEXEC | os.ST_RDONLY) else None
+
+
 def _reset_signals():
     signal.pthread_sigmask(signal.SIG_SETMASK, [])
     # Python ignores these two itself, and restores them for each child.
