@@ -1,6 +1,7 @@
 add_subdirectory(support)
 add_subdirectory(redis)
 add_subdirectory(lock)
+add_subdirectory(limiter)
 if(SECKILL_SERVICE)
     add_subdirectory(unit)
     if(SECKILL_SANITIZE MATCHES address)

@@ -1,0 +1,1 @@
+seckill_test(limiter_test SOURCES limiter_test.cpp LIBRARIES seckill::limiter)
