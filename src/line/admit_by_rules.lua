@@ -7,8 +7,9 @@
 -- Returns {one letter a buyer, stock left, one more word for each letter that has one...}
 -- include line/entries.lua
 local action, checked_group, longest_line = ARGV[6], ARGV[7], tonumber(ARGV[8])
-local count = (#ARGV - 8) / 2
-local buyers, wish_words = {unpack(ARGV, 9, 8 + count)}, {unpack(ARGV, 9 + count)}
+local FIRST_BUYER = 9
+local count = (#ARGV - FIRST_BUYER + 1) / 2
+local buyers, first_wish = {unpack(ARGV, FIRST_BUYER, FIRST_BUYER + count - 1)}, FIRST_BUYER + count
 
 local selling, reply = open_sale(ARGV, true)
 if not selling then return reply end
@@ -132,7 +133,8 @@ end
 
 local act, letters, words = actions[action], {}, {}
 for i = 1, count do
-    local buyer, wish = buyers[i], wishes[wish_words[i]] or read_wish(wish_words[i])
+    local buyer, wish_words = buyers[i], ARGV[first_wish + i - 1]
+    local wish = wishes[wish_words] or read_wish(wish_words)
     if entry_words[i] and not entry_of[buyer] then entry_of[buyer] = read_entry(entry_words[i]) end
     local entry, letter, word = entry_of[buyer], nil, nil
     if is_hidden_from(selling, buyer) then

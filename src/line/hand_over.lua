@@ -39,7 +39,7 @@ local function may_win(entry)
     return not (rules.bars_buyers and redis.call('SMISMEMBER', forfeited, entry.buyer)[1] == 1)
 end
 
-local dealt_with = 0
+local served, dealt_with = 0, 0
 while dealt_with < most_entries do
     local entry = has_ended and first_in_line() or not has_ended and first_satisfied(selling.stock)
     if not entry then break end
@@ -50,9 +50,10 @@ while dealt_with < most_entries do
         local order_id = grant_by_rules(selling, rules, entry.buyer, entry.quantity, details)
         if not order_id then break end
         end_entry(lineup, rules, entry, HAS_WON, order_id)
+        served = served + 1
     end
     dealt_with = dealt_with + 1
 end
 
 record_all(selling, rules, lineup)
-return {selling.won, dealt_with}
+return {served, dealt_with}

@@ -30,7 +30,7 @@ for i = 1, sessions do
 end
 
 local is_holder = redis.call('SMISMEMBER', holders, unpack(buyers))
-local rehearsal, closed, order_of, details = selling.rehearsal, selling.closed, selling.order_of, selling.plain_details
+local rehearsal, closed, order_of, wins = selling.rehearsal, selling.closed, selling.order_of, selling.wins
 local letters, duplicates = {}, {}
 for i = 1, #buyers do
     local buyer = buyers[i]
@@ -48,11 +48,11 @@ for i = 1, #buyers do
     elseif selling.stock <= 0 then
         letters[i] = SOLD_OUT
     else
-        letters[i] = grant(selling, buyer, 1, details) and WON or BUSY
+        letters[i] = wins.grant(buyer, 1, wins.plain_details) and WON or BUSY
     end
 end
 
-record_wins(selling)
+local last_winner = record_wins(selling)
 if #duplicates > 0 then duplicates = redis.call('HMGET', order_ids, unpack(duplicates)) end
-if sessions > 0 then duplicates[#duplicates + 1] = selling.winners[selling.won] end
+if sessions > 0 then duplicates[#duplicates + 1] = last_winner end
 return {table.concat(letters), selling.stock, unpack(duplicates)}

@@ -24,9 +24,9 @@ local function record_campaign(rules)
     if rules.joined_campaign[1] then redis.call('HSET', campaign_key, unpack(rules.joined_campaign)) end
 end
 
--- As `grant`, and the winner can then win in no other sale of the campaign.
+-- As `wins.grant`, and the winner can then win in no other sale of the campaign.
 local function grant_by_rules(selling, rules, buyer, quantity, details)
-    local order_id = grant(selling, buyer, quantity, details)
+    local order_id = selling.wins.grant(buyer, quantity, details)
     if order_id then join_campaign(rules, buyer, order_id) end
     return order_id
 end

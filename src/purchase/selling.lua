@@ -1,5 +1,5 @@
--- The functions that every script which sells has in common. `open_sale` reads the sale into a table, `grant` decides
--- one win in that table, and `record_wins` writes all the wins to Redis.
+-- The functions that every script which sells has in common. `open_sale` reads the sale into a table, in which
+-- `wins.grant` decides one win, and `record_wins` then writes all the wins to Redis.
 -- include store/redis/sale_keys.lua
 -- include purchase/letters.lua
 
@@ -9,7 +9,7 @@ local function pack_details(quantity, price, ticket, subject)
     return quantity .. ' ' .. (price or NO_PRICE) .. ' ' .. ticket .. ' ' .. subject
 end
 
--- The reply to a caller that assumed another campaign or group than the sale has.
+-- Returns the reply to a caller that assumed another campaign or group than the sale has.
 local function tell_rules(campaign)
     return {RULES_DIFFER, campaign or '0', redis.call('HGET', sale, 'required_group') or ''}
 end
@@ -20,6 +20,43 @@ local function count_holders(units_sold, extra_units, beside_hmdp)
     local holder_count, id_count = redis.pcall('SCARD', holders), redis.pcall('HLEN', order_ids)
     if type(holder_count) ~= 'number' or type(id_count) ~= 'number' then return nil end
     return (beside_hmdp or (holder_count + extra_units == units_sold and id_count == holder_count)) and holder_count
+end
+
+local function outbox_has_room(selling)
+    selling.backlog = selling.backlog or redis.pcall('XLEN', outbox)
+    return type(selling.backlog) == 'number' and selling.backlog < selling.max_backlog
+end
+
+-- Returns an empty table of wins. Its `grant(buyer, quantity, details)` adds one and returns the order's id, or nothing
+-- if the buyer must hear `busy`. It runs for every winner, so it keeps what it needs in locals, which Lua reads fastest.
+local function start_wins(selling, first_price, pace, fresh_ids)
+    local winners, orders, to_send, to_keep, order_of = {}, {}, {}, {}, selling.order_of
+    local wins = {winners = winners, orders = orders, details_to_send = to_send, details_to_keep = to_keep,
+                  stock_before = selling.stock}
+    -- The outbox leaves out details that are plain, and the key `claims` those that are plain and at the first price.
+    local plain = pack_details('1', selling.price, NO_TICKET, NO_SUBJECT)
+    local plain_at_first_price = first_price == selling.price and plain or pack_details('1', first_price, NO_TICKET, NO_SUBJECT)
+    if pace then
+        local paced_until = tonumber(redis.call('HGET', sale, 'paced_until')) or 0
+        wins.paced_until = math.max(paced_until, selling.now - math.max(pace, 1e6))
+    end
+    -- Lua's # searches its table, so the lists go by counters.
+    local next_id, won, sent, kept = string.gmatch(fresh_ids, '%d+'), 0, 0, 0
+
+    wins.plain_details = plain
+    function wins.grant(buyer, quantity, details)
+        local is_due = not pace or wins.paced_until + pace <= selling.now
+        local order_id = (won > 0 or outbox_has_room(selling)) and is_due and next_id()
+        if not order_id then return nil end
+        if pace then wins.paced_until = wins.paced_until + pace end
+        won, selling.stock = won + 1, selling.stock - quantity
+        winners[won], order_of[buyer] = buyer, order_id
+        orders[2 * won - 1], orders[2 * won] = buyer, order_id
+        if details ~= plain then to_send[sent + 1], to_send[sent + 2], sent = order_id, details, sent + 2 end
+        if details ~= plain_at_first_price then to_keep[kept + 1], to_keep[kept + 2], kept = order_id, details, kept + 2 end
+        return order_id
+    end
+    return wins
 end
 
 -- Returns the table that the other functions take. If nothing can be sold, it returns nil and the script's reply,
@@ -50,32 +87,18 @@ local function open_sale(arguments, script_applies_rules)
     local has_ended, is_listed = now >= ends * 1e3, (status or '1') == '1'
     if sku_number and sku_number ~= '0' then price = (price or NO_PRICE) .. '#' .. sku_number end
     local selling = {
-        name = name, channel = channel, max_backlog = max_backlog, generation = generation, has_rules = has_rules,
+        name = name, channel = channel, max_backlog = tonumber(max_backlog), generation = generation, has_rules = has_rules,
         campaign = campaign, rehearsal = rehearsal, price = price, stock = stock, holder_count = holder_count,
-        now = now, has_ended = has_ended,
+        now = now, has_ended = has_ended, order_of = {},
         -- The letter that everyone gets who is not a holder, or false while the sale is open.
         closed = not is_listed and NO_SUCH_SALE or paused == '1' and PAUSED or now < begins * 1e3 and NOT_STARTED or
             has_ended and ENDED,
-        -- The outbox leaves out details that equal the first of these, and the key `claims` those that equal the second.
-        plain_details = pack_details('1', price, NO_TICKET, NO_SUBJECT),
-        details_at_first_price = pack_details('1', first_price, NO_TICKET, NO_SUBJECT),
-        next_id = string.gmatch(fresh_ids, '%d+'),
-        won = 0, units_won = 0, winners = {}, wins = {}, order_of = {}, details_to_send = {}, details_to_keep = {},
-        pace = pace ~= '0' and tonumber(pace),
     }
-    if selling.pace then
-        local paced_until = tonumber(redis.call('HGET', sale, 'paced_until')) or 0
-        selling.paced_until = math.max(paced_until, now - math.max(selling.pace, 1e6))
+    -- Only an open sale with stock has `wins`. Most calls in a rush only refuse, and are spared that work.
+    if stock > 0 and not selling.closed then
+        selling.wins = start_wins(selling, first_price, pace ~= '0' and tonumber(pace), fresh_ids)
     end
     return selling
-end
-
-local function outbox_has_room(selling)
-    if not selling.backlog then
-        selling.backlog = redis.pcall('XLEN', outbox)
-        selling.has_room = type(selling.backlog) == 'number' and selling.backlog < tonumber(selling.max_backlog)
-    end
-    return selling.has_room
 end
 
 -- A rehearsal is only for test buyers, and its own buyers are for no other sale. Their ids are in model/ids.hpp.
@@ -92,28 +115,11 @@ local function append_pair(list, first, second)
     list[size + 1], list[size + 2] = first, second
 end
 
--- Returns the order's id, or nothing if the buyer must hear `busy`.
-local function grant(selling, buyer, quantity, details)
-    local pace = selling.pace
-    local is_due = not pace or selling.paced_until + pace <= selling.now
-    local order_id = (selling.has_room or outbox_has_room(selling)) and is_due and selling.next_id()
-    if not order_id then return nil end
-    if pace then selling.paced_until = selling.paced_until + pace end
-    -- Lua's # searches its table, so the lists that every win adds to go by a counter.
-    local won, wins = selling.won + 1, selling.wins
-    selling.won, selling.units_won, selling.stock = won, selling.units_won + quantity, selling.stock - quantity
-    selling.winners[won], selling.order_of[buyer] = buyer, order_id
-    wins[2 * won - 1], wins[2 * won] = buyer, order_id
-    if details ~= selling.plain_details then append_pair(selling.details_to_send, order_id, details) end
-    if details ~= selling.details_at_first_price then append_pair(selling.details_to_keep, order_id, details) end
-    return order_id
-end
-
 -- Two subjects can hash to the same user id, and one must not be told of the other's order. Shorter ids are no hashes.
 local HASH_DIGITS = 19
 local function order_belongs_to_other_subject(selling, order_id, buyer, subject)
     if #buyer < HASH_DIGITS or not order_id then return false end
-    local details, unwritten = redis.call('HGET', claims, order_id), selling.details_to_keep
+    local details, unwritten = redis.call('HGET', claims, order_id), selling.wins and selling.wins.details_to_keep or {}
     for i = 1, #unwritten, 2 do
         if unwritten[i] == order_id then details = unwritten[i + 1] end
     end
@@ -121,25 +127,29 @@ local function order_belongs_to_other_subject(selling, order_id, buyer, subject)
 end
 
 -- The wins and any changes of the line go to the outbox in the same step that makes them. model/claim.hpp describes
--- the outbox entry.
+-- the outbox entry. Returns the last buyer who won, if any did.
 local function record_wins(selling, line_changes)
-    local won, units_won = selling.won, selling.units_won
+    local wins = selling.wins
+    local won = wins and #wins.winners or 0
     if won == 0 and not line_changes then return end
     assert(won == 0 or selling.stock >= 0, 'more units were granted than there are')
     local optional = selling.price and {'price', selling.price} or {}
-    if selling.details_to_send[1] then append_pair(optional, 'details', table.concat(selling.details_to_send, ' ')) end
+    if won > 0 and wins.details_to_send[1] then append_pair(optional, 'details', table.concat(wins.details_to_send, ' ')) end
     if line_changes then append_pair(optional, 'line', line_changes) end
-    redis.call('XADD', outbox, '*', 'generation', selling.generation, 'wins', table.concat(selling.wins, ' '), unpack(optional))
+    redis.call('XADD', outbox, '*', 'generation', selling.generation, 'wins', won > 0 and table.concat(wins.orders, ' ') or '',
+               unpack(optional))
     -- A relay stays with an outbox until it is empty. The hint may fail, because relays also sweep.
     if selling.backlog == 0 then redis.pcall('PUBLISH', selling.channel, selling.name) end
     if won == 0 then return end
 
-    redis.call('DECRBY', stock_key, digits(units_won))
-    redis.call('SADD', holders, unpack(selling.winners))
-    redis.call('HSET', order_ids, unpack(selling.wins))
-    if selling.details_to_keep[1] then
-        redis.call('HINCRBY', sale, 'detailed', redis.call('HSET', claims, unpack(selling.details_to_keep)))
+    local units = wins.stock_before - selling.stock
+    redis.call('DECRBY', stock_key, digits(units))
+    redis.call('SADD', holders, unpack(wins.winners))
+    redis.call('HSET', order_ids, unpack(wins.orders))
+    if wins.details_to_keep[1] then
+        redis.call('HINCRBY', sale, 'detailed', redis.call('HSET', claims, unpack(wins.details_to_keep)))
     end
-    if units_won > won then redis.call('HINCRBY', sale, 'extra', digits(units_won - won)) end
-    if selling.pace then redis.call('HSET', sale, 'paced_until', digits(selling.paced_until)) end
+    if units > won then redis.call('HINCRBY', sale, 'extra', digits(units - won)) end
+    if wins.paced_until then redis.call('HSET', sale, 'paced_until', digits(wins.paced_until)) end
+    return wins.winners[won]
 end
