@@ -1,4 +1,4 @@
-foreach(layer base model hmdp purchase http api cli)
+foreach(layer base model hmdp login purchase http api settings cli)
     target_compile_options(seckill_${layer} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 
