@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from harness import BINARY, Redis, eventually
+from harness import BINARY, Redis, Up, eventually
 from harness.acl import documented_rules
 from harness.redis_groups import RedisCluster, SentinelGroup
 from harness.releases import RELEASES
@@ -163,3 +163,14 @@ def test_a_gateway_is_not_missed_while_redis_saves_and_records_no_reading(idle_s
     finally:
         shop.redis.config_set("rdb-key-save-delay", 0)
         shop.redis.flushall()  # It ends the process that saves.
+
+
+@pytest.mark.long
+@pytest.mark.timeout(1200)
+def test_up_takes_over_the_folder_of_a_release_that_was_killed(release, tmp_path):
+    with Up(tmp_path, "--demo", seckill=[release.build().binary]) as earlier:
+        sale = earlier.demo_sale
+        earlier.kill()
+
+    with Up(tmp_path) as up:
+        assert up.admin.get(f"/admin/sales/{sale}/audit").ok()["balanced"]
