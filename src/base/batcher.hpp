@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cassert>
 #include <chrono>
 #include <cstddef>
@@ -31,6 +32,9 @@ struct BatchLimits {
     int at_once = 1;
     /// While a batch is being worked on, another begins only if so many requests wait.
     std::size_t worth_another = 1;
+    /// Whether, under load, the loop's other ready work goes before the answers to a batch. That work may be
+    /// what fills the next batch.
+    bool yields_before_answering = false;
 };
 
 /// Gathers the like requests of one event loop into batches. A batch is whatever piled up while the last one
@@ -121,6 +125,8 @@ private:
 
     Batch take_batch() {
         Batch batch;
+        batch.requests.reserve(std::min(waiting_.size(), limits_.size));
+        batch.results.reserve(batch.requests.capacity());
         const auto now = time_if_it_matters();
         while (!waiting_.empty() && batch.requests.size() < limits_.size) {
             auto& first = waiting_.front();
@@ -149,6 +155,11 @@ private:
         --self.at_work_;
         // Writing the replies takes long, so the next batch is put on its way first.
         self.begin_batches();
+        if (self.limits_.yields_before_answering && self.at_work_ > 0) {
+            Awaited<bool> turn;
+            boost::asio::post(self.loop_, [&turn] { turn.deliver(true); });
+            co_await turn;
+        }
         for (std::size_t at = 0; at < results.size(); ++at)
             batch.results[at]->deliver(std::move(results[at]));
         --self.unanswered_batches_;

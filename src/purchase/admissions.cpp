@@ -37,7 +37,8 @@ Admissions::Admissions(boost::asio::io_context& loop, const Options& options, Lo
       ids_{options.id_counter, std::chrono::floor<std::chrono::seconds>(current_time())},
       loss_check_{loss_check},
       batcher_{loop,
-               {.patience = 2 * options.redis.redis.reply_timeout + std::chrono::seconds{1}},
+               {.patience = 2 * options.redis.redis.reply_timeout + std::chrono::seconds{1},
+                .yields_before_answering = true},
                Decision{{Outcome::busy}},
                [this](std::span<const Applicant>) { return decide_next_batch(); },
                std::bind_front(&Admissions::add_to_next_batch, this)} {
