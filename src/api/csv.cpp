@@ -63,7 +63,7 @@ std::string CsvExport::header() {
            "useTime,refundTime,quantity,subject,sku\r\n";
 }
 
-std::string CsvExport::next_rows(MySql& mysql) {
+std::string CsvExport::next_rows(Reader& mysql) {
     filter_.limit = 1000;
     const auto time = [this](std::optional<Instant> instant) {
         return instant ? zone_.format(*instant) : "";

@@ -20,7 +20,7 @@ public:
 
     static std::string header();
     /// Empty at the end.
-    std::string next_rows(MySql& mysql);
+    std::string next_rows(Reader& mysql);
 
 private:
     orders::Filter filter_;

@@ -3,7 +3,7 @@
 #include "api/dispatcher.hpp"
 #include "api/envelope.hpp"
 #include "api/order_batches.hpp"
-#include "keeper/lost_wins.hpp"
+#include "keeper/to_mysql.hpp"
 
 namespace seckill::api {
 

@@ -163,9 +163,7 @@ json::object to_json(const keeper::Recovery& recovery, const Zone& zone) {
     json::array losses;
     for (const auto& loss : recovery.losses) {
         View view{&zone};
-        view.put("state", keeper::name(loss.state))
-            .put("keptUntil", loss.kept_until)
-            .put("noticed", loss.noticed);
+        view.put("state", name(loss.state)).put("keptUntil", loss.kept_until).put("noticed", loss.noticed);
         losses.push_back(view.put("restored", loss.restored)
                              .put("missing", loss.missing)
                              .put("acceptedBy", loss.accepted_by)
@@ -173,11 +171,21 @@ json::object to_json(const keeper::Recovery& recovery, const Zone& zone) {
     }
     json::array sales;
     for (const auto sale : recovery.lost_sales) sales.emplace_back(number(sale));
-    return {{"settled", recovery.settled()},
-            {"losses", losses},
-            {"orderCount", recovery.doubtful_count},
-            {"orders", to_json_list(recovery.doubtful_orders, zone)},
-            {"voucherIds", sales}};
+    json::object report{{"settled", recovery.settled()},
+                        {"restoring", recovery.restoring},
+                        {"losses", losses},
+                        {"orderCount", recovery.doubtful_count},
+                        {"orders", to_json_list(recovery.doubtful_orders, zone)},
+                        {"voucherIds", sales}};
+    if (const auto& journal = recovery.journal) {
+        report["journal"] = View{&zone}
+                                .put("reachesBackTo", journal->since)
+                                .put("bytes", journal->bytes)
+                                .put("limitBytes", recovery.journal_limit)
+                                .put("dropped", journal->dropped)
+                                .take();
+    }
+    return report;
 }
 
 json::object to_json(const orders::SetAside& order, const Zone& zone) {

@@ -3,8 +3,8 @@
 #include <boost/json/object.hpp>
 
 #include "audit/differences.hpp"
+#include "keeper/loss_report.hpp"
 #include "keeper/rebuild.hpp"
-#include "keeper/recovery.hpp"
 #include "line/draw.hpp"
 #include "model/activity.hpp"
 #include "model/order.hpp"

@@ -11,11 +11,11 @@
 #include "audit/rules.hpp"
 #include "hmdp/beside.hpp"
 #include "hmdp/hand_edits.hpp"
-#include "journal/journal.hpp"
+#include "journal/sale_writes.hpp"
+#include "model/compare.hpp"
 #include "orders/census.hpp"
 #include "orders/owed.hpp"
 #include "orders/set_aside.hpp"
-#include "store/mysql/sale_rows.hpp"
 #include "store/redis/holders.hpp"
 #include "store/redis/live_sale.hpp"
 
@@ -27,11 +27,7 @@ public:
     Auditor(Stores& stores, const Sale& sale) : stores_{stores}, sale_{sale}, audit_{.sale = sale.id} {}
 
     Audit run() {
-        try {
-            check_everything();
-        } catch (const WentBack& went_back) {
-            add("records_went_back", went_back.what());
-        }
+        check_everything();
         return audit_;
     }
 
@@ -39,9 +35,11 @@ private:
     using Buyers = std::vector<BuyerId>;
 
     void check_everything() {
+        const Records::SameHistory same_history{stores_.mysql};
         check_hand_edits();
-        if (const auto loss = unsettled_loss(stores_.mysql))
-            add("records_went_back", *loss + "; run `seckill recover`");
+        if (stores_.mysql.on_hold())
+            add("records_went_back",
+                "MySQL lost changes that could not all be brought back; run `seckill recover`");
         check_mysql();
         if (sale_.retired) return;
         live_ = inspect(stores_.redis, sale_.place());
@@ -61,10 +59,10 @@ private:
     }
 
     void check_hand_edits() {
-        stores_.transact([&] {
-            auto sale = stores_.policy.beside_hmdp ? lock_sale(stores_.mysql, sale_.id) : std::nullopt;
+        stores_.transact([&](Transaction& transaction) {
+            auto sale = stores_.policy.beside_hmdp ? lock_sale(transaction, sale_.id) : std::nullopt;
             if (!sale) return false;
-            const auto edit = hmdp::review_hand_edits(stores_, *sale);
+            const auto edit = hmdp::review_hand_edits(stores_, transaction, *sale);
             edited_by_hand_ = edit.in_mysql != 0 || edit.in_redis != 0 || sale->closed_by_hand;
             const auto advice = fmt::format(
                 "to put N units on sale on both sides: seckill sale repair {} --stock N", sale_.id);
@@ -260,8 +258,8 @@ private:
             interrupted_ = interrupted_ || !live.loaded() || live.generation != live_.generation;
             return !interrupted_;
         };
-        stores_.transact([&] {
-            const auto sale = lock_sale(stores_.mysql, sale_.id);
+        stores_.transact([&](Transaction& transaction) {
+            const auto sale = lock_sale(transaction, sale_.id);
             const auto live = inspect(stores_.redis, sale_.place());
             if (sale && undisturbed(live)) look(*sale, live);
             undisturbed(inspect(stores_.redis, sale_.place()));
@@ -271,17 +269,10 @@ private:
 
     void check_figures(const Sale& sale, const LiveSale& live) {
         audit_.stock = *live.stock;
-        if (sale.needs_rebuild || std::max<std::int64_t>(sale.generation, 1) != live.generation) {
-            add("needs_rebuild",
-                "an order was rejected or came late, or Redis went back to an earlier state");
-        }
-        auto expected_terms = sale.terms;
-        expected_terms.paused = expected_terms.paused || live.unsaved_pause;  // A pause reaches Redis first.
-        if (!same_in_redis(standing_of(sale, live).terms, expected_terms) ||
-            live.sku_number != sale.sku_number)
-            add("settings", "Redis has other terms than MySQL");
-        if (live.total != sale.total && !sale.target_total) {
-            add("total", fmt::format("the total is {} in Redis and {} in MySQL", live.total, sale.total));
+        // The settings of the command that audits need not be the keeper's, so Redis says who sells.
+        std::set<std::string_view> kinds;
+        for (const auto& [remedy, reason, kind] : findings(sale, live, {.beside_hmdp = live.beside_hmdp})) {
+            if (!kind.empty() && kinds.insert(kind).second) add(kind, std::string{reason});
         }
         if (const auto expected = expected_stock(sale, live); expected != *live.stock && !edited_by_hand_) {
             add("stock", fmt::format("Redis's stock is {} and should be {}", *live.stock, expected));
@@ -312,10 +303,14 @@ private:
 
 }  // namespace
 
-Answer<Audit> audit_sale(Stores& stores, SaleId id) {
+Answer<Audit> audit_sale(Stores& stores, SaleId id) try {
     const auto sale = find_sale(stores.mysql, id);
     if (!sale) return deny(Denial::no_such_sale);
     return Auditor{stores, *sale}.run();
+} catch (const WentBack& went_back) {
+    Audit audit{.sale = id};
+    audit.add({.kind = "records_went_back", .detail = went_back.what()});
+    return audit;
 }
 
 }  // namespace seckill::audit

@@ -9,7 +9,6 @@
 #include "carry/parking.hpp"
 #include "hmdp/queue.hpp"
 #include "journal/installation.hpp"
-#include "journal/journal.hpp"
 #include "line/record.hpp"
 #include "orders/intake.hpp"
 
@@ -137,7 +136,7 @@ private:
         const auto now = std::chrono::steady_clock::now();
         if (now < next_ping_) return;
         next_ping_ = now + std::chrono::seconds{1};
-        try_and_log("store_failed", [&] { require_whole(stores_); });
+        try_and_log("store_failed", [&] { stores_.mysql.read([] {}); });
     }
 
     Stores stores_;

@@ -23,7 +23,8 @@ int audit_sales(const Settings& settings, const AuditCall& call) {
     if (call.sale) ids.push_back(parse_sale_id(*call.sale));
     ReadyStores stores{settings};
     if (!call.sale) {
-        for_unretired_sales(stores.mysql, [&](std::span<const Sale> sales) {
+        // Each audit says for itself if MySQL has gone back.
+        for_unretired_sales(stores.mysql.connection(), [&](std::span<const Sale> sales) {
             for (const auto& sale : sales) ids.push_back(sale.id);
         });
     }

@@ -67,7 +67,7 @@ StoreOptions store_options(const Settings& settings) {
 }
 
 ReadyStores::ReadyStores(const Settings& settings) : Stores{store_options(settings)} {
-    require_current_schema(mysql);
+    require_current_schema(mysql.connection());
     refuse_foreign_stores(*this);
 }
 

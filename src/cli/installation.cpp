@@ -20,7 +20,7 @@ struct PairWords {
 
 int pair_named_stores(const Settings& settings, const PairWords& words) {
     Stores stores{store_options(settings)};
-    require_current_schema(stores.mysql);
+    require_current_schema(stores.mysql.connection());
     pair_stores(stores, {.copy = words.copy, .replace = words.replace});
     fmt::print("This database and this Redis are installation {}.\n", name_of_installation(stores));
     return 0;

@@ -7,6 +7,7 @@
 #include "cli/command.hpp"
 #include "cli/connections.hpp"
 #include "cli/output.hpp"
+#include "keeper/recovery.hpp"
 
 namespace seckill::cli {
 namespace {
@@ -21,19 +22,28 @@ void print_recovery(const keeper::Recovery& recovery, const Zone& zone) {
     for (const auto& loss : recovery.losses) {
         fmt::print("{}: MySQL went back to {}. Changes restored: {}; missing: {}. State: {}{}.\n",
                    zone.format(loss.noticed), zone.format(loss.kept_until), loss.restored, loss.missing,
-                   keeper::name(loss.state), loss.accepted_by ? " by " + printable(*loss.accepted_by) : "");
+                   name(loss.state), loss.accepted_by ? " by " + printable(*loss.accepted_by) : "");
+    }
+    if (const auto& journal = recovery.journal) {
+        fmt::print(
+            "The journal can bring {} up to date. It takes {} of {} MiB{}.\n",
+            journal->since ? "a backup from " + zone.format(*journal->since) + " or later" : "any backup",
+            journal->bytes >> 20U, recovery.journal_limit >> 20U,
+            journal->dropped > 0 ? ", and drops its oldest entries" : "");
     }
     if (recovery.settled()) return;
     fmt::print(
         "\nNothing expires, and no freed unit is sold again. Check the shop's own records since that time:\n"
-        "- Send each payment, redemption and refund again. These {} orders may lack one:\n",
+        "- Send each payment, redemption and refund again, the last two with \"checked\": true. These {} "
+        "orders may lack one:\n",
         recovery.doubtful_count);
     for (const auto& order : recovery.doubtful_orders)
         fmt::print("    order {}, sale {}, user {}: {}\n", order.id, order.sale, order.buyer,
                    name(order.state));
     if (const auto more = recovery.doubtful_count - std::ssize(recovery.doubtful_orders); more > 0)
         fmt::print("    and {} more; `seckill sale export` lists all\n", more);
-    fmt::print("- Refund payments for orders that no longer exist, and repeat restocks and edits.\n");
+    fmt::print(
+        "- Refund payments for orders that no longer exist, check each sale's total, and repeat edits.\n");
     if (!recovery.lost_sales.empty())
         fmt::print("- Create again the sales that had these ids: {}\n", fmt::join(recovery.lost_sales, ", "));
     fmt::print("Then run `seckill recover --accept-loss`.\n");
@@ -41,16 +51,19 @@ void print_recovery(const keeper::Recovery& recovery, const Zone& zone) {
 
 int recover(const Settings& settings, const RecoverCall& call) {
     ReadyStores stores{settings};
-    if (call.accept_loss) end_partial_restore(stores.mysql);
+    if (call.accept_loss) end_partial_restore(stores.mysql.connection());
     for (int tries = 0; !keeper::recover(stores); ++tries) {
-        if (tries == 15)
+        if (tries == 25) {
             throw std::runtime_error{
-                "MySQL is being restored. If that has ended with only some of its tables, run `seckill "
-                "recover --accept-loss`"};
+                stores.mysql.open_loss() == LossState::restoring
+                    ? "MySQL is being restored. If the loading broke off, load the dump again; if it "
+                      "had only some of the tables, run `seckill recover --accept-loss`"
+                    : "MySQL went back, and has not been brought up to date yet; try again"};
+        }
         sleep_unless_stopped({}, std::chrono::milliseconds{200});
     }
     if (call.accept_loss) keeper::accept_loss(stores, by_command_line);
-    const auto recovery = keeper::describe_recovery(stores.mysql);
+    const auto recovery = keeper::describe_recovery(stores);
     if (call.json) {
         print_json(api::to_json(recovery, stores.mysql.options().zone));
     } else {

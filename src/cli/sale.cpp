@@ -48,7 +48,7 @@ void runs_on_sales(Command command, Target target, std::function<int(const SaleC
         auto options = store_options(command.settings());
         if (target == Target::one_sale_without_mysql) options.mysql.timeout = std::chrono::seconds{1};
         Stores stores{options};
-        if (target != Target::one_sale_without_mysql) require_current_schema(stores.mysql);
+        if (target != Target::one_sale_without_mysql) require_current_schema(stores.mysql.connection());
         refuse_foreign_stores(stores);
         return action({stores, stores.mysql.options().zone, sale, words->json});
     });

@@ -53,6 +53,8 @@ int serve(const Command& command, const Service::Options& roles) {
     // A second signal ends the process without waiting for the drain.
     const auto stopping = signal_set({SIGINT, SIGTERM});
     pthread_sigmask(SIG_UNBLOCK, &stopping, nullptr);
+    if (service.found_newer_schema())
+        throw std::runtime_error{"a later release has migrated the database: run that one"};
     return 0;
 }
 

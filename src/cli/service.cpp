@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <csignal>
 #include <fstream>
 #include <optional>
 #include <system_error>
@@ -20,7 +21,6 @@
 #include "cli/login_options.hpp"
 #include "doctor/doctor.hpp"
 #include "journal/installation.hpp"
-#include "journal/time_zone.hpp"
 #include "keeper/keeper.hpp"
 #include "line/admit_by_rules.hpp"
 #include "login/verifier.hpp"
@@ -98,16 +98,11 @@ api::Front::Options front_options(const Settings& settings, const Service::Optio
 }
 
 /// An outage of MySQL must not keep a gateway from starting, but a refusal by MySQL will not pass by itself.
-void check_stores(const StoreOptions& options, const Service::Options& roles) {
+void check_stores(const StoreOptions& options) {
     try {
         Stores stores{options};
-        require_current_schema(stores.mysql);
-        const bool uses_redis = roles.gateway || roles.relay || roles.writer || roles.keeper;
-        if (uses_redis) {
-            refuse_foreign_stores(stores);
-        } else {
-            refuse_other_time_zone(options.mysql, follow_time_zone(stores.mysql));
-        }
+        require_current_schema(stores.mysql.connection());
+        refuse_foreign_stores(stores);
     } catch (const MySqlError& error) {
         if (!error.outage()) throw;
         log::warn("schema_not_checked", {{"cause", error.what()}});
@@ -137,6 +132,7 @@ struct Service::Parts {
     Options roles;
     Settings at_start;
     Settings last_read = at_start;
+    std::atomic<bool> outdated{false};
     /// Null without the gateway.
     std::shared_ptr<login::Verifier> verifier;
     Published<std::vector<Webhook>> webhooks;
@@ -151,7 +147,12 @@ struct Service::Parts {
 };
 
 Service::Service(const Settings& settings, const Options& options) : parts_{new Parts{options, settings}} {
-    const auto stores = store_options(settings);
+    auto stores = store_options(settings);
+    stores.on_newer_schema = [&outdated = parts_->outdated] {
+        if (outdated.exchange(true)) return;
+        log::warn("newer_schema");
+        kill(getpid(), SIGTERM);
+    };
     auto http = front_options(settings, options, stores);
     check_ca_files(settings, options);
     log::start(settings.log.format == "json" ? log::Format::json : log::Format::text);
@@ -159,7 +160,7 @@ Service::Service(const Settings& settings, const Options& options) : parts_{new 
         http.gateway->verifier = parts_->verifier = std::make_shared<login::Verifier>(http.server.threads);
         parts_->verifier->configure(login_options(settings));
     }
-    check_stores(stores, options);
+    check_stores(stores);
     try {
         parts_->server.emplace(http);
         log::info("listening", {{"address", to_string({settings.http.listen.host, port()})},
@@ -178,7 +179,7 @@ Service::Service(const Settings& settings, const Options& options) : parts_{new 
     if (options.notifier) {
         const auto render = [zone = http.site.zone](const Event& event) { return api::to_json(event, zone); };
         parts_->notifier =
-            webhooks::start_notifier({stores.mysql, parts_->webhooks, render, settings.keeper.lease});
+            webhooks::start_notifier({stores, parts_->webhooks, render, settings.keeper.lease});
     }
     parts_->doctor =
         start_thread("doctor", [stores](const std::stop_token& stop) { log_findings(stores, stop); });
@@ -211,6 +212,10 @@ void Service::reload(const std::function<Settings()>& read) {
         log::info("reloaded", {{"changed", fmt::to_string(fmt::join(changed, ","))}});
     });
     reload_failed = reloaded ? 0 : 1;
+}
+
+bool Service::found_newer_schema() const {
+    return parts_->outdated;
 }
 
 std::uint16_t Service::port() const {

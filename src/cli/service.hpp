@@ -34,6 +34,9 @@ public:
     /// wrong, it logs why and changes nothing.
     void reload(const std::function<Settings()>& read);
 
+    /// A later release has migrated the database. The service has then sent its own process SIGTERM.
+    [[nodiscard]] bool found_newer_schema() const;
+
     [[nodiscard]] std::uint16_t port() const;
 
 private:

@@ -6,7 +6,6 @@
 #include "doctor/doctor.hpp"
 #include "doctor_sql.hpp"
 #include "journal/installation.hpp"
-#include "journal/journal.hpp"
 #include "orders/set_aside.hpp"
 #include "store/mysql/schema.hpp"
 
@@ -51,11 +50,16 @@ void examine_logs(Report& report, Variables& variables) {
                   "set binlog_format to ROW: with STATEMENT, InnoDB refuses every write in READ COMMITTED");
 }
 
-void examine_records(Report& report, MySql& mysql) {
-    const auto loss = unsettled_loss(mysql);
-    report.expect(!loss, "recovery", loss.value_or("no loss is open"), paid_stays_paid,
-                  "run `seckill recover`");
-    const auto refused = orders::count_set_aside(mysql);
+void examine_records(Report& report, Records& records) {
+    records.connection().value(statement(sql::tables_of_the_proof));
+    const auto loss = records.open_loss();
+    report.expect(!loss, "recovery",
+                  !loss                          ? "no loss is open"
+                  : loss == LossState::restoring ? "MySQL is being restored, or only some of its tables were"
+                  : loss == LossState::held      ? "MySQL lost changes that could not all be brought back"
+                                                 : "MySQL lost changes, which are being brought back",
+                  paid_stays_paid, "run `seckill recover`");
+    const auto refused = orders::count_set_aside(records.connection());
     report.expect(refused == 0, "set_aside", fmt::format("{} orders", refused), yes_means_yes,
                   "mend the cause that `seckill set-aside list` shows, and the keeper stores them");
 }
@@ -97,20 +101,21 @@ std::vector<Finding> check_mysql(Stores& stores) {
         std::string version;
         Instant clock;
         int tables_without_transactions = 0;
-        stores.mysql.query(statement(sql::server_facts),
-                           [&](Row row) { row.read(version, clock, tables_without_transactions); });
+        stores.mysql.connection().query(statement(sql::server_facts), [&](Row row) {
+            row.read(version, clock, tables_without_transactions);
+        });
         report.expect_clock(clock - current_time());
         const bool mariadb = version.find("MariaDB") != std::string::npos;
         report.expect(major_and_minor(version) >= (mariadb ? std::pair{10L, 5L} : std::pair{5L, 7L}),
                       "version", version, never_oversold, "upgrade to MySQL 5.7, MariaDB 10.5 or newer");
-        const auto pending = pending_migrations(stores.mysql).size();
+        const auto pending = pending_migrations(stores.mysql.connection()).size();
         report.expect(pending == 0, "schema",
                       pending == 0 ? "current" : fmt::format("{} migrations pending", pending),
                       never_oversold, "run `seckill migrate`");
         report.expect(tables_without_transactions == 0, "engine",
                       tables_without_transactions == 0 ? "InnoDB" : "some of hmdp's tables are not InnoDB",
                       never_oversold, "ALTER TABLE ... ENGINE = InnoDB");
-        auto variables = server_variables(stores.mysql);
+        auto variables = server_variables(stores.mysql.connection());
         examine_role(report, variables);
         examine_logs(report, variables);
         if (pending > 0) return;
@@ -131,7 +136,7 @@ std::vector<Finding> try_mysql(Stores& stores) {
         "write", "a transaction was committed", yes_means_yes,
         "grant this user SELECT, INSERT, UPDATE and DELETE on the database, and mend what keeps "
         "MySQL from writing",
-        [&] { write_and_commit(stores.mysql); });
+        [&] { write_and_commit(stores.mysql.connection()); });
     return report.findings;
 }
 

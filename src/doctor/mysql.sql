@@ -19,3 +19,7 @@ DELETE FROM seckill_request WHERE request_key = CAST(? AS BINARY);
 -- name: update_nothing
 -- This changes no row, but needs the privilege to. ?1 is a table and ?2 its key.
 UPDATE ?1 SET ?2 = ?2 WHERE ?2 = 0 AND FALSE;
+
+-- name: tables_of_the_proof
+-- It fails with the name of one that is missing.
+SELECT 1 FROM seckill_0_position, seckill_loss, zz_seckill_change LIMIT 0;

@@ -8,17 +8,6 @@
 #include "store/redis/live_sale.hpp"
 
 namespace seckill::hmdp {
-namespace {
-
-redis::Reply change_holders(Redis& redis, SaleId sale, std::string_view step, std::string_view mark,
-                            std::span<const Holder> orders) {
-    static const redis::Script script{lua::holders_lua};
-    const auto keys =
-        redis.keys().of({sale}, {Key::sale, Key::stock, Key::holders, Key::order_ids, Key::released});
-    return redis.call(script, keys, step, mark, pack(orders));
-}
-
-}  // namespace
 
 void refuse_rules(const Stores& stores, const Terms& terms, bool still_in_redis) {
     const auto* const rule = first_rule(terms);
@@ -41,34 +30,27 @@ bool explains(std::string_view difference) {
            difference == "not_released";
 }
 
-bool mode_changed(const Sale& sale, const LiveSale& live, const Policy& policy, bool settled) {
-    return live.beside_hmdp != sells(sale, policy) && (policy.beside_hmdp || settled);
-}
-
 void add_missing_deadlines(Stores& stores, std::span<const SaleId> sales) {
     if (!stores.policy.beside_hmdp && stores.queues.options().format != &queue_format) return;
     const auto undated = stores.mysql.column<OrderId>(statement(sql::orders_without_deadline, sales));
-    if (!undated.empty()) stores.mysql.execute(statement(sql::set_deadlines, undated));
+    if (undated.empty()) return;
+    stores.transact([&](Transaction& transaction) {
+        return transaction.write(Unjournalled::recomputed, statement(sql::set_deadlines, undated)) > 0;
+    });
 }
 
 bool release(Stores& stores, SaleId sale, std::span<const Holder> orders) {
     auto& redis = stores.redis;
     if (inspect(redis, {sale}).stock <= 0 && review_hand_edits(stores, sale)) return false;
-    const auto reply = change_holders(redis, sale, "release", "", orders);
+    static const redis::Script script{lua::release_beside_lua};
+    const auto reply =
+        redis.call(script, redis.keys().of({sale}, {Key::sale, Key::stock, Key::released}), pack(orders));
     if (reply.text() != "done") return false;
     redis.require_replicas(reply);
     return true;
 }
 
-void forget_holders(Redis& redis, SaleId sale, std::string_view mark, std::span<const Holder> holders) {
-    change_holders(redis, sale, "forget", mark, holders);
-}
-
-void keep_as_holders(Redis& redis, SaleId sale, std::string_view mark, std::span<const Holder> ended) {
-    change_holders(redis, sale, "keep", mark, ended);
-}
-
-std::int64_t count_holders(MySql& mysql, SaleId sale) {
+std::int64_t count_holders(Reader& mysql, SaleId sale) {
     return mysql.value(statement(sql::count_buyers, sale)).value();
 }
 

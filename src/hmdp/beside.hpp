@@ -29,10 +29,6 @@ bool may_have_queued(const Sale& sale, Instant order_time);
 /// Whether its habits explain a kind of difference that an audit found for a buyer.
 bool explains(std::string_view difference);
 
-/// Whether a sale must be rebuilt because `shop.shared` changed. Leaving forgets the Java app's queued wins,
-/// so that waits until the two sides have `settled`.
-bool mode_changed(const Sale& sale, const LiveSale& live, const Policy& policy, bool settled);
-
 /// Its consumer writes no deadline, so this adds one to the orders that it may have stored in these sales.
 void add_missing_deadlines(Stores& stores, std::span<const SaleId> sales);
 
@@ -40,14 +36,7 @@ void add_missing_deadlines(Stores& stores, std::span<const SaleId> sales);
 /// closed it.
 [[nodiscard]] bool release(Stores& stores, SaleId sale, std::span<const Holder> orders);
 
-// For a rebuild, which closed the sale with `mark`. Holders without a row are wins in the app's queue, and
-// stay.
-
-/// Drops holders whose orders MySQL has ruled on.
-void forget_holders(Redis& redis, SaleId sale, std::string_view mark, std::span<const Holder> holders);
-/// Makes the buyers of ended orders holders whose unit is released already.
-void keep_as_holders(Redis& redis, SaleId sale, std::string_view mark, std::span<const Holder> ended);
 /// Buyers with a stored order in any state.
-std::int64_t count_holders(MySql& mysql, SaleId sale);
+std::int64_t count_holders(Reader& mysql, SaleId sale);
 
 }  // namespace seckill::hmdp

@@ -16,11 +16,11 @@ struct HandEdit {
 
 /// Looks at a locked sale. An edit on which both sides agree becomes a restock, and a stock that was set to 0
 /// marks the sale as closed by hand until it has a stock again. Returns what is left unexplained.
-HandEdit review_hand_edits(Stores& stores, Sale& sale);
+HandEdit review_hand_edits(Stores& stores, Transaction& transaction, Sale& sale);
 
 /// Before a restock reopens a sale that was closed by hand: takes the units that were held back out of its
 /// total.
-void withdraw_closed_units(Stores& stores, Sale& sale);
+void withdraw_closed_units(Stores& stores, Transaction& transaction, Sale& sale);
 
 /// The review in a transaction of its own. Returns whether the sale is closed by hand.
 bool review_hand_edits(Stores& stores, SaleId id);

@@ -45,11 +45,6 @@ QueuesOfHmdp look_at_queues(Stores& stores) {
 
 }  // namespace
 
-bool has_sold_unannounced(const LiveSale& live) {
-    return live.loaded() && !live.beside_hmdp && live.holders > live.order_ids &&
-           live.holders + live.extra_units + *live.stock == live.total;
-}
-
 void note_unannounced_sale(Redis& redis, SaleId sale) {
     constexpr std::chrono::seconds remembered = std::chrono::hours{1};
     log::warn("sold_by_hmdp",
@@ -88,7 +83,7 @@ std::optional<std::string> why_wins_may_arrive(Stores& stores, Place sale) try {
         return "it has sold within the last hour, and its consumers may hold a message";
     const auto before = unstored_winners(stores, sale);
     for (int look = 0; look < 10 && !queues.backlog && !before.empty(); ++look) {
-        sleep_unless_stopped({}, std::chrono::milliseconds{200});
+        stores.environment.sleep(std::chrono::milliseconds{200});
         queues = look_at_queues(stores);
     }
     if (!queues.backlog && unstored_winners(stores, sale) != before)

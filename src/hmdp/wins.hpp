@@ -10,11 +10,7 @@
 // here, and nothing tells one that is on its way from one that the app has lost.
 namespace seckill::hmdp {
 
-/// Whether a sale that is not known to be shared looks as the app's script leaves it: a unit is taken for
-/// each holder, but some holders have no order id.
-bool has_sold_unannounced(const LiveSale& live);
-
-/// Remembers that for an hour, so that `doctor` can tell.
+/// Remembers for an hour that it sold a sale while `shop.shared` was off, so that `doctor` can tell.
 void note_unannounced_sale(Redis& redis, SaleId sale);
 std::optional<SaleId> noted_unannounced_sale(Redis& redis);
 

@@ -1,55 +1,80 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "journal/journal.hpp"
+#include "model/ids.hpp"
+#include "store/mysql/reader.hpp"
 
-// An entry is JSON that holds whole rows, whatever their columns, so a new column needs no word here:
-// {"time":ms,"rows":[[table,[column...],[[value...]...]]...],"events":[[feed,state,actor,count,packed]...],"deleted":[sale...]}
+// An entry of the journal is JSON that holds whole rows, whatever their columns, so a new column needs no
+// word here:
+//
+//     {"time": ms,
+//      "rows": [[table, [column...], [[value...]...]]...],
+//      "events": [[feed, state, actor, count, packed]...],
+//      "removed": [[table, column, [id...]]...]}
 namespace seckill {
 
-/// The entry for what the running transaction has noted.
-std::string describe_changes(MySql& mysql);
+/// Orders and lines each have a feed of events, with a sequence of its own.
+enum class Feed : std::uint8_t { orders, line };
 
-/// A transaction that makes many sales calls this now and then, once their rows are final. One entry for all
-/// of them would not fit MySQL's `max_allowed_packet`.
-void end_journal_piece(MySql& mysql);
-
-std::int64_t count_events(std::span<const Changes::Events> events, Feed feed);
-/// The statements that store the events, so that the last of each feed gets the given number.
-std::vector<Sql> insert_events(std::span<const Changes::Events> events, const Sql& last_of_orders,
-                               const Sql& last_of_line, std::optional<Instant> time);
-
-/// Writes entries back into MySQL, inside a transaction.
-class Replay {
-public:
-    explicit Replay(MySql& mysql) : mysql_{mysql} {}
-
-    /// Throws if the entry cannot be read or MySQL refuses a part of it.
-    void apply(const JournalEntry& entry);
-
-    [[nodiscard]] const std::set<SaleId>& sales() const { return sales_; }
-    [[nodiscard]] std::int64_t order_events() const { return order_events_; }
-
-private:
-    struct Columns {
-        std::set<std::string, std::less<>> writable;
-        std::set<std::string, std::less<>> key;
-    };
-    using Values = std::map<std::string, std::optional<std::string>>;
-
-    const Columns& columns_of(const std::string& table);
-    Sql write_row(const std::string& table, const Values& row);
-
-    MySql& mysql_;
-    std::map<std::string, Columns> tables_;
-    std::set<SaleId> sales_;
-    std::int64_t order_events_ = 0;
+/// One row of a feed, which holds many like events.
+struct EventRow {
+    Feed feed = Feed::orders;
+    std::string state;
+    std::string actor;
+    std::int64_t count = 0;
+    std::string packed;
 };
+
+/// Some rows of a table, which are read when the entry is made.
+struct Rows {
+    std::string_view table;
+    Sql where;
+};
+
+/// The rows of a table in which a column has one of these values.
+struct Removal {
+    std::string table;
+    std::string column;
+    std::vector<std::int64_t> ids;
+};
+
+std::string write_changes(Reader& mysql, Instant time, std::span<const Rows> rows,
+                          std::span<const EventRow> events, std::span<const Removal> removals);
+
+struct RowImage {
+    std::string table;
+    std::map<std::string, std::optional<std::string>, std::less<>> values;
+
+    /// Nothing if the row has no such column, or no whole number in it.
+    [[nodiscard]] std::optional<std::int64_t> number(std::string_view column) const;
+};
+
+struct Changes {
+    Instant time;
+    std::vector<RowImage> rows;
+    std::vector<EventRow> events;
+    std::vector<Removal> removals;
+
+    /// The highest id among its orders.
+    [[nodiscard]] OrderId newest_order() const;
+};
+
+/// Also reads the entries of earlier releases. Throws on any other text.
+Changes read_changes(std::string_view body);
+
+/// Every row of a sale that never had a buyer.
+std::vector<Removal> removal_of_sale(SaleId sale);
+
+std::int64_t count_events(std::span<const EventRow> events, Feed feed);
+
+/// The statements that store the events, so that the last of each feed gets the given number.
+std::vector<Sql> insert_events(std::span<const EventRow> events, const Sql& last_of_orders,
+                               const Sql& last_of_line, std::optional<Instant> time);
 
 }  // namespace seckill

@@ -2,14 +2,4 @@
 SELECT * FROM ? WHERE ?;
 
 -- name: insert_event_row
-INSERT INTO ? (last_sequence, state, actor, orders, create_time) SELECT ? - ?, ?, ?, ?, COALESCE(?, NOW(3)) FROM seckill_feed;
-
--- name: writable_columns
-SELECT column_name, column_key = 'PRI' FROM information_schema.columns
-WHERE table_schema = DATABASE() AND table_name = ? AND COALESCE(generation_expression, '') = '';
-
--- name: update_image
-UPDATE ? SET ? WHERE ? AND ?;
-
--- name: insert_image
-INSERT INTO ?1 (?2) SELECT ?3 FROM DUAL WHERE NOT EXISTS (SELECT 1 FROM ?1 WHERE ?4);
+INSERT INTO ? (last_sequence, state, actor, orders, create_time) SELECT ? - ?, ?, ?, ?, COALESCE(?, NOW(3)) FROM seckill_0_position;

@@ -9,7 +9,6 @@
 
 #include "base/log.hpp"
 #include "base/text.hpp"
-#include "journal/journal.hpp"
 #include "journal/time_zone.hpp"
 #include "journal_lua.hpp"
 #include "journal_sql.hpp"
@@ -87,7 +86,7 @@ struct MySqlSide {
 MySqlSide read_mysql_side(Stores& stores) {
     MySqlSide side{.here = {.mysql_address = address_of(stores.mysql.options()),
                             .redis_address = address_of(stores.redis.options())}};
-    stores.mysql.query(statement(sql::select_installation), [&](Row row) {
+    stores.mysql.connection().query(statement(sql::select_installation), [&](Row row) {
         row.read(side.journal, side.identity, side.pairing, side.last_seen.mysql_server,
                  side.last_seen.mysql_address, side.last_seen.redis_address, side.wall_clock,
                  side.here.mysql_server);
@@ -146,14 +145,14 @@ std::int64_t random_identity() {
 /// `mysql` was read. Either way, it is read again.
 void record(Stores& stores, MySqlSide& mysql, std::int64_t identity, std::int64_t pairing,
             std::int64_t journal) {
-    stores.mysql.transact([&] {
+    stores.mysql.connection().transact([&] {
         const auto& [server, address, redis_address] = mysql.here;
-        const bool recorded =
-            stores.mysql.execute(statement(sql::record_installation, identity, pairing, server, address,
-                                           redis_address, mysql.identity, mysql.pairing)) == 1;
+        const bool recorded = stores.mysql.connection().execute(
+                                  statement(sql::record_installation, identity, pairing, server, address,
+                                            redis_address, mysql.identity, mysql.pairing)) == 1;
         if (recorded && journal != mysql.journal)
-            stores.mysql.execute(
-                statement(sql::lock_feed).then(statement(sql::change_journal_identity, journal)));
+            stores.mysql.connection().execute(
+                statement(sql::lock_position).then(statement(sql::change_journal_identity, journal)));
         return true;
     });
     mysql = read_mysql_side(stores);
@@ -221,7 +220,7 @@ bool compare_stores(Stores& stores, MySqlSide& mysql, const std::optional<RedisS
         if (!is_original && mysql.may_be_where_it_was()) refuse_other_machine(mysql);
         if (!is_original) become_new_installation(stores, mysql, *redis);
         if (!checked_before && !mysql.knows_this_redis() &&
-            stores.mysql.value(statement(sql::has_sales)) == 1)
+            stores.mysql.connection().value(statement(sql::has_sales)) == 1)
             refuse_second_redis(mysql);
         return give_redis_to(stores.redis, mysql) || checked_before;
     }
@@ -253,8 +252,9 @@ void check_installation(Stores& stores) try {
     const bool paired = compare_stores(stores, mysql, redis);
     const auto known = stores.installation.get();
     if (!paired && !known->refusal.empty()) throw ForeignStores{known->refusal};
-    if (stores.policy.beside_hmdp && !mysql.wall_clock) stores.mysql.execute(statement(sql::keep_wall_clock));
-    auto time_zone = follow_time_zone(stores.mysql);
+    if (stores.policy.beside_hmdp && !mysql.wall_clock)
+        stores.mysql.connection().execute(statement(sql::keep_wall_clock));
+    auto time_zone = follow_time_zone(stores.mysql.connection());
     if (known->time_zone.empty()) refuse_other_time_zone(stores.mysql.options(), time_zone);
     stores.installation.set({mysql.identity, mysql.pairing, paired, std::move(time_zone)});
 } catch (const ForeignStores& foreign) {

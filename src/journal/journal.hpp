@@ -1,68 +1,77 @@
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <optional>
-#include <stdexcept>
-#include <string>
-#include <string_view>
+#include <span>
 #include <vector>
 
-#include "journal/stores.hpp"
+#include "journal/position.hpp"
+#include "model/ids.hpp"
+#include "store/redis/connection.hpp"
 
-// How a MySQL that went back is noticed, and the journal in Redis from which keeper/recovery.hpp mends it.
+// Redis's second copy of MySQL's changes. It grows only at its head, and only by changes that follow on that
+// head, so it has no gap but that of its oldest entries, which it drops past a bound.
 namespace seckill {
 
-/// Where MySQL stood after one change. Each process and Redis remember the latest.
-struct Mark {
-    /// Tells this database from another that once used the same Redis.
-    std::int64_t database = 0;
-    std::int64_t number = 0;
-    std::int64_t token = 0;
-    /// How many changes so far have a journal entry.
-    std::int64_t step = 0;
-    std::int64_t sequence = 0;
-    std::int64_t line_sequence = 0;
-    std::int64_t last_sale = 0;
+struct JournalHead {
+    /// All 0 in a Redis that is empty.
+    Position position;
+    /// How often `seal_journal` has been called.
+    std::int64_t seals = 0;
+    /// Of the installation that Redis belongs to.
+    std::int64_t identity = 0;
+    std::int64_t pairing = 0;
 };
 
-struct JournalEntry {
-    Mark mark;
-    /// See journal_entry.hpp.
-    std::string body;
+/// Nothing while Redis is away.
+std::optional<JournalHead> read_journal_head(Redis& redis);
+
+/// The changes after one position, through another.
+struct Stretch {
+    Position after;
+    Position through;
+    /// Those of the changes that have one.
+    std::vector<JournalEntry> entries;
+    /// The highest id among the orders that they change.
+    OrderId newest_order{};
 };
 
-/// The column `state` of `seckill_loss`.
-enum class LossState : std::uint8_t { recovering, held, restored, accepted };
+struct Appended {
+    enum class Result : std::uint8_t {
+        done,
+        head_is_earlier,  ///< Nothing was written, because the stretch does not begin at the head.
+        other_history,    ///< MySQL has gone back since these changes were read, so they must not be told.
+        redis_is_away,
+    };
 
-/// MySQL lacks changes that it once confirmed, or is being restored. Nothing may be written or concluded from
-/// it.
-class WentBack : public std::runtime_error {
-public:
-    using std::runtime_error::runtime_error;
+    Result result = Result::redis_is_away;
+    Position head;
 };
 
-/// The check of `Stores::transact` alone. It records a loss that it finds, and throws `WentBack`.
-void require_whole(Stores& stores);
+/// `seals` is what the head said before the changes were read from MySQL. Safe to repeat.
+Appended append_to_journal(Redis& redis, const Stretch& stretch, std::int64_t seals, std::int64_t most_bytes);
 
-/// What is wrong, if a loss is recorded and neither restored nor accepted.
-std::optional<std::string> unsettled_loss(MySql& mysql);
-
-/// Takes a restore that has stopped half way as finished, so that the journal can be replayed over it.
-void end_partial_restore(MySql& mysql);
-
-/// Set while this process knows of a change that Redis may not. Until then only this process could notice its
-/// loss.
-inline std::atomic<bool> journal_is_behind{false};
-
-/// Gives Redis the entries that it missed while it was away, and drops old ones from MySQL.
-void complete_journal(Stores& stores);
-
-/// No order with a higher id has been paid, cancelled or otherwise changed.
-OrderId newest_changed_order(Redis& redis);
+/// A recovery calls this first. No transaction that began before it can add to the journal afterwards.
+void seal_journal(Redis& redis);
 
 /// A page of the entries with numbers from `first` to `last`, in the order of their numbers.
 std::vector<JournalEntry> read_journal(Redis& redis, std::int64_t first, std::int64_t last,
                                        std::int64_t skip);
+
+/// The newest entry whose number is at most that.
+std::optional<JournalEntry> last_entry_through(Redis& redis, std::int64_t number);
+
+/// No order with a higher id has been paid, cancelled or otherwise changed.
+OrderId newest_changed_order(Redis& redis);
+
+struct JournalReach {
+    /// A backup from this time on can be brought up to date. Nothing if any backup can.
+    std::optional<Instant> since;
+    std::int64_t bytes = 0;
+    /// How many entries it has dropped to stay within its bound.
+    std::int64_t dropped = 0;
+};
+
+JournalReach journal_reach(Redis& redis, Instant now);
 
 }  // namespace seckill

@@ -19,9 +19,9 @@ struct RequestKey {
 
 /// Runs `work` in a transaction, unless it succeeded under this key before: then it returns that result.
 Answer<std::int64_t> once(Stores& stores, const std::optional<RequestKey>& key,
-                          const std::function<Answer<std::int64_t>()>& work);
+                          const std::function<Answer<std::int64_t>(Transaction&)>& work);
 
 /// Deletes some of the oldest keys.
-void prune_requests(MySql& mysql, std::chrono::seconds age);
+void prune_requests(Transaction& transaction, std::chrono::seconds age);
 
 }  // namespace seckill

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "base/environment.hpp"
 #include "journal/known_installation.hpp"
-#include "store/mysql/connection.hpp"
+#include "journal/records.hpp"
 #include "store/rabbitmq/queues.hpp"
 #include "store/redis/connection.hpp"
 
@@ -29,8 +30,12 @@ struct StoreOptions {
     MySqlOptions mysql;
     rabbitmq::Options rabbitmq;
     Policy policy;
-    /// All `Stores` that are made from these options share it.
+    /// All `Stores` that are made from these options share these two.
     KnownInstallation installation;
+    Witness witness;
+    Environment* environment = &this_machine();
+    /// Called, on any thread, by each transaction that finds a schema from a later release.
+    std::function<void()> on_newer_schema;
 };
 
 /// One thread's way to the three servers; each connects when it is first used.
@@ -39,42 +44,37 @@ struct StoreOptions {
 /// for bad input, and throw anything else when a server fails.
 struct Stores {
     explicit Stores(const StoreOptions& options)
-        : redis{options.redis},
-          mysql{options.mysql},
+        : environment{*options.environment},
+          redis{options.redis},
+          mysql{*this, options.mysql, options.witness},
           queues{options.rabbitmq},
           policy{options.policy},
-          installation{options.installation} {}
+          installation{options.installation},
+          on_newer_schema{options.on_newer_schema} {}
 
-    /// As `MySql::transact`, but it first makes sure that the stores belong together and that MySQL has not
-    /// gone back, or throws `ForeignStores` or `WentBack`. What `work` noted in `mysql.changes()` is
-    /// committed with it, and is in Redis's journal on return if Redis answers.
-    void transact(const std::function<bool()>& work);
+    void transact(const Records::Work& work) { mysql.transact(work); }
 
     /// As `transact`, for work that returns an `Answer`: a denial is rolled back.
     template <typename Work>
     auto decide(const Work& work) {
-        std::optional<decltype(work())> answer;
-        transact([&] { return answer.emplace(work()).has_value(); });
-        if (*answer && !mysql.changes().need_journal()) journal_earlier_changes();
+        std::optional<std::invoke_result_t<Work, Transaction&>> answer;
+        transact([&](Transaction& transaction) { return answer.emplace(work(transaction)).has_value(); });
         return std::move(*answer);
     }
 
-    /// Saying yes to a repeat confirms the first request too, whose process may have died before it wrote the
-    /// journal. So this comes first.
-    void journal_earlier_changes();
-
     /// Long work calls this now and then. It throws if nobody waits for the result any more.
-    void check_wanted() const;
+    void check_wanted() const {
+        if (unwanted && unwanted()) throw std::runtime_error{"the work was called off"};
+    }
 
+    Environment& environment;
     Redis redis;
-    MySql mysql;
+    Records mysql;
     rabbitmq::Queues queues;
     Policy policy;
     KnownInstallation installation;
+    std::function<void()> on_newer_schema;
     std::function<bool()> unwanted;
-    /// As of the last transaction: MySQL lost changes that could not be brought back, and nobody has accepted
-    /// that.
-    bool on_hold = false;
     /// Set once a change may have taken effect. A failure after that is `unconfirmed`, not `busy`.
     bool may_have_changed = false;
 };

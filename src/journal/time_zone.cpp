@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "journal/installation.hpp"
-#include "journal/journal.hpp"
+#include "journal/proof.hpp"
 #include "journal_sql.hpp"
 
 namespace seckill {

@@ -1,16 +1,13 @@
 #include "journal/workers.hpp"
 
 #include "base/threads.hpp"
-#include "journal/journal.hpp"
 
 namespace seckill {
 
 Workers::Workers(const char* name, int threads, const StoreOptions& options) {
     while (std::ssize(threads_) < threads) {
         threads_.push_back(
-            start_thread(name, [this, options, first = threads_.empty()](const std::stop_token& stop) {
-                work(stop, options, first);
-            }));
+            start_thread(name, [this, options](const std::stop_token& stop) { work(stop, options); }));
     }
 }
 
@@ -29,18 +26,12 @@ void Workers::stop() {
     threads_.clear();
 }
 
-void Workers::work(const std::stop_token& stop, const StoreOptions& options, bool watches_journal) {
+void Workers::work(const std::stop_token& stop, const StoreOptions& options) {
     Stores stores{options};
     while (true) {
         std::unique_lock lock{mutex_};
-        const std::chrono::milliseconds patience{watches_journal ? 250 : 60'000};
-        const bool has_job = arrived_.wait_for(lock, stop, patience, [this] { return !jobs_.empty(); });
+        arrived_.wait(lock, stop, [this] { return !jobs_.empty(); });
         if (stop.stop_requested()) return;
-        if (!has_job) {
-            lock.unlock();
-            if (journal_is_behind) try_and_log("journal_not_written", [&] { complete_journal(stores); });
-            continue;
-        }
         const auto job = std::move(jobs_.front());
         jobs_.pop_front();
         lock.unlock();

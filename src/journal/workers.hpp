@@ -45,7 +45,7 @@ public:
     void stop();
 
 private:
-    void work(const std::stop_token& stop, const StoreOptions& options, bool watches_journal);
+    void work(const std::stop_token& stop, const StoreOptions& options);
 
     std::mutex mutex_;
     std::condition_variable_any arrived_;

@@ -5,6 +5,7 @@
 #include <boost/container_hash/hash.hpp>
 
 #include "base/threads.hpp"
+#include "model/compare.hpp"
 #include "store/mysql/sale_rows.hpp"
 #include "store/redis/live_sale.hpp"
 
@@ -23,23 +24,17 @@ std::size_t fingerprint_of(const Sale& sale) {
                                         sale.needs_rebuild, sale.closed_by_hand});
 }
 
-/// Both stores agree, nothing is on its way between them, and nobody waits.
-bool is_at_rest(const Sale& sale, const LiveSale& live) {
-    return live.consistent() && live.stock == sale.stock && live.outbox == 0 && live.waiting == 0 &&
-           live.line_changes == sale.line_changes && live.drawn == sale.drawn;
-}
-
 }  // namespace
 
 void SaleAgenda::sweep(const Visit& visit) {
     examined_.clear();
     restless_.clear();
     const auto active = active_sales(stores_.redis);
-    const auto began = Clock::now();
+    const auto began = stores_.environment.steady_now();
     if (!active || (all_wanted_ && began >= next_sweep_of_all_)) {
         sweep_all(visit);
         // What Redis holds when it is back is anybody's guess.
-        if (active) next_sweep_of_all_ = Clock::now() + between_sweeps_of_all;
+        if (active) next_sweep_of_all_ = stores_.environment.steady_now() + between_sweeps_of_all;
         all_wanted_ = !active;
     } else {
         sweep_some(*active, visit);
@@ -53,7 +48,7 @@ void SaleAgenda::note(const Sale& sale, const std::optional<LiveSale>& live, boo
     auto& known = entry->second;
     const auto fingerprint = fingerprint_of(sale);
     if (std::exchange(known.fingerprint, fingerprint) != fingerprint && !is_new)
-        known.fresh_until = Clock::now() + change_is_fresh_for;
+        known.fresh_until = stores_.environment.steady_now() + change_is_fresh_for;
     // Whatever happened to this one has probably happened to others.
     if (known.at_rest && (!live || !live->known)) all_wanted_ = true;
     known.at_rest = live && in_step && is_at_rest(sale, *live);
@@ -68,7 +63,7 @@ void SaleAgenda::sweep_all(const Visit& visit) {
 void SaleAgenda::sweep_some(const ActiveSales& active, const Visit& visit) {
     std::set<SaleId> chosen;
     for (const auto& [place, token] : active) chosen.insert(place.sale);
-    const auto now = Clock::now();
+    const auto now = stores_.environment.steady_now();
     for (const auto& [sale, known] : known_) {
         if (!known.at_rest || now < known.fresh_until) chosen.insert(sale);
     }

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "base/crypto.hpp"
 #include "base/text.hpp"
 #include "keeper_lua.hpp"
 #include "store/redis/live_sale.hpp"
@@ -12,14 +11,15 @@ namespace seckill::keeper {
 template <typename... Arguments>
 redis::Reply ClosedSale::step(std::string_view name, const Arguments&... arguments) {
     static const redis::Script script{lua::rebuild_lua};
-    auto reply = redis_->call(script, redis_->keys().up_to(place_, Key::released), name, mark_, id(),
-                              place_.campaign != 0, arguments...);
+    auto keys = redis_->keys().up_to(place_, Key::released);
+    std::ranges::move(redis_->keys().staged(place_), std::back_inserter(keys));
+    auto reply = redis_->call(script, keys, name, token_, id(), place_.campaign != 0, arguments...);
     if (reply.text() != "done") throw Overtaken{fmt::format("another rebuild of sale {} took over", id())};
     return reply;
 }
 
-ClosedSale::ClosedSale(Redis& redis, Place place, bool beside_hmdp)
-    : redis_{&redis}, place_{place}, beside_hmdp_{beside_hmdp}, mark_{random_hex()} {
+ClosedSale::ClosedSale(Redis& redis, Place place, bool beside_hmdp, std::string token)
+    : redis_{&redis}, place_{place}, beside_hmdp_{beside_hmdp}, token_{std::move(token)} {
     enlist(redis, {&place, 1});
     redis.require_replicas(step("close"));
 }
@@ -29,22 +29,35 @@ void ClosedSale::touch() {
 }
 
 void ClosedSale::keep_beside_hmdp() {
-    step("share");
+    step("keep_beside_hmdp");
     beside_hmdp_ = true;
 }
 
-void ClosedSale::clear(bool keep_holders) {
-    step("clear", keep_holders);
+void ClosedSale::clear_forfeits() {
+    step("clear_forfeits");
 }
 
-void ClosedSale::fill(std::span<const Claim> claims) {
-    std::string packed;
-    for (const auto& claim : claims) {
-        packed += fmt::format("{} {} {} ", claim.buyer, claim.order, pack_details(claim));
+void ClosedSale::fill(std::span<const Claim> claims, std::int64_t usual_price) {
+    const auto usual = pack_details({.price = usual_price});
+    std::vector<Holder> holders;
+    std::vector<std::string> unusual;
+    for (auto claim : claims) {
+        holders.push_back({claim.buyer, claim.order});
+        claim.price = claim.price.value_or(usual_price);
+        if (auto details = pack_details(claim); details != usual)
+            unusual.insert(unusual.end(), {fmt::format("{}", claim.order), std::move(details)});
         extra_units_ += claim.quantity - 1;
     }
-    step("fill", packed);
+    step("fill", pack(holders), unusual);
     holders_ += std::ssize(claims);
+}
+
+void ClosedSale::fill_ended(std::span<const Holder> ended) {
+    step("fill_ended", pack(ended));
+}
+
+void ClosedSale::fill_winners_of_hmdp(std::span<const BuyerId> winners) {
+    step("fill_winners_of_hmdp", winners);
 }
 
 void ClosedSale::fill_line(std::span<const Entry* const> entries, bool by_size, bool before_draw) {
@@ -59,8 +72,10 @@ void ClosedSale::fill_line(std::span<const Entry* const> entries, bool by_size, 
     entries_ += std::ssize(entries);
 }
 
-void ClosedSale::reopen(const Sale& sale, std::optional<std::int64_t> buyers_beside_hmdp) {
+void ClosedSale::reopen(const Sale& sale, std::int64_t usual_price,
+                        std::optional<std::int64_t> buyers_beside_hmdp) {
     auto hash = hash_of(sale, beside_hmdp_);
+    hash.insert(hash.end(), {"first_price", std::to_string(usual_price)});
     if (sale.ruled)
         hash.insert(hash.end(), {"extra", std::to_string(extra_units_), "waiting", std::to_string(waiting_)});
     redis_->require_replicas(

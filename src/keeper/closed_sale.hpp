@@ -11,34 +11,35 @@
 
 namespace seckill::keeper {
 
-/// Another rebuild took over, or Redis lost the mark.
+/// Another rebuild took over, or Redis lost its token.
 class Overtaken : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
 
-/// A sale that answers `busy` while it is rebuilt. Each step throws `Overtaken` unless the random mark that
+/// A sale that answers `busy` while it is rebuilt. Each step throws `Overtaken` unless the random token that
 /// closed it is still there, so a rebuild that stalled cannot harm a later one.
 class ClosedSale {
 public:
-    ClosedSale(Redis& redis, Place place, bool beside_hmdp);
+    ClosedSale(Redis& redis, Place place, bool beside_hmdp, std::string token);
 
     [[nodiscard]] SaleId id() const { return place_.sale; }
     [[nodiscard]] Place place() const { return place_; }
     [[nodiscard]] bool beside_hmdp() const { return beside_hmdp_; }
-    [[nodiscard]] const std::string& mark() const { return mark_; }
 
-    /// The Java app turns out to have wins in it, so it reopens as a sale that is shared.
+    /// The Java app turns out to have wins in it, so it reopens as a sale that both sell.
     void keep_beside_hmdp();
 
     /// Shows that the rebuild is alive, as every step does.
     void touch();
-    void clear(bool keep_holders);
+    void clear_forfeits();
     /// Each takes at most some thousand. Before its draw, an entry of that draw has no turn yet.
-    void fill(std::span<const Claim> claims);
+    void fill(std::span<const Claim> claims, std::int64_t usual_price);
+    void fill_ended(std::span<const Holder> ended);
+    void fill_winners_of_hmdp(std::span<const BuyerId> winners);
     void fill_line(std::span<const Entry* const> entries, bool by_size, bool before_draw);
-    /// `buyers_beside_hmdp` counts those that hmdp/beside.hpp added too.
-    void reopen(const Sale& sale, std::optional<std::int64_t> buyers_beside_hmdp);
+    /// Only this replaces what the sale had. `buyers_beside_hmdp` counts those of `fill_ended` too.
+    void reopen(const Sale& sale, std::int64_t usual_price, std::optional<std::int64_t> buyers_beside_hmdp);
 
     /// One sale of a campaign does these for all: first, for the holders of retired sales, and last.
     void clear_campaign();
@@ -54,7 +55,7 @@ private:
     Redis* redis_;
     Place place_;
     bool beside_hmdp_;
-    std::string mark_;
+    std::string token_;
     std::int64_t holders_ = 0;
     std::int64_t extra_units_ = 0;
     std::int64_t entries_ = 0;

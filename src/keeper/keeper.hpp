@@ -2,12 +2,9 @@
 
 #include <thread>
 
-#include "journal/stores.hpp"
-#include "model/webhook.hpp"
+#include "keeper/duties.hpp"
 
 namespace seckill::keeper {
-
-using Webhooks = Published<std::vector<Webhook>>;
 
 /// Runs the duties of duties.hpp. Of several keepers, the one with the lock works. The lock only saves work:
 /// every step is safe without it.

@@ -15,18 +15,14 @@
 #include "hmdp/beside.hpp"
 #include "hmdp/hand_edits.hpp"
 #include "hmdp/wins.hpp"
-#include "journal/journal.hpp"
-#include "keeper/lost_wins.hpp"
-#include "keeper/recovery.hpp"
-#include "keeper/reload.hpp"
-#include "line/entries.hpp"
+#include "journal/sale_writes.hpp"
+#include "keeper/to_mysql.hpp"
+#include "keeper/to_redis.hpp"
 #include "orders/census.hpp"
 #include "orders/release.hpp"
 #include "sales/actions.hpp"
-#include "sales/diagnosis.hpp"
 #include "sales/edit.hpp"
 #include "sales/upkeep.hpp"
-#include "store/mysql/sale_rows.hpp"
 #include "store/redis/holders.hpp"
 #include "store/redis/live_sale.hpp"
 
@@ -56,10 +52,11 @@ public:
 
 private:
     /// The sales of a campaign share their record of holders, so they are rebuilt together.
-    using Scope = std::vector<Reload>;
+    using Scope = std::vector<Refill>;
 
     /// These share one wait for the queue.
     void run_together(std::span<const RebuildOrder> orders) {
+        const Records::SameHistory same_history{stores_.mysql};
         for (const auto& order : orders) orders_[order.sale] = order;
         for (const auto& order : orders) survives(order.sale, [&] { close_scope(order); });
         for_each_scope([this](Scope& scope) {
@@ -70,18 +67,16 @@ private:
             for (auto& sale : scope) {
                 if (orders_[sale.closed.id()].settle) give_up_lost_wins(sale);
             }
-            reload(stores_, scope);
+            refill(stores_, scope);
             for (const auto& sale : scope) orders_[sale.closed.id()].settle = false;
         });
         scopes_.clear();
     }
 
     void close_scope(const RebuildOrder& order) {
-        require_whole(stores_);
-        if (stores_.on_hold)
-            throw WentBack{"no sale is rebuilt while MySQL may lack orders; see `seckill recover`"};
         hmdp::review_hand_edits(stores_, order.sale);
         const auto asked = find_sale(stores_.mysql, order.sale);
+        if (stores_.mysql.on_hold()) throw OnHold{};
         if (!asked || asked->retired || has_lapsed(order, *asked) ||
             !closed_ids_.insert(asked->terms.campaign ? SaleId{asked->place().campaign} : asked->id).second)
             return;
@@ -93,23 +88,29 @@ private:
             if (sale.retired) continue;
             const auto live = inspect(stores_.redis, sale.place());
             const bool settle = orders_[sale.id].settle;
-            const bool intact = live.consistent() && live.generation == sale.generation &&
-                                !sale.needs_rebuild && *live.stock <= sale.stock;
-            wins_may_be_unknown_ = wins_may_be_unknown_ || !intact || settle;
-            log::warn("rebuild_started", {{"sale", sale.id}, {"reason", order.reason}});
+            wins_may_be_unknown_ =
+                wins_may_be_unknown_ || settle || !redis_has_all_that_is_unstored(sale, live);
+            const auto& own_reason = orders_[sale.id].reason;
+            log::warn("rebuild_started",
+                      {{"sale", sale.id},
+                       {"reason", !own_reason.empty()
+                                      ? std::string{own_reason}
+                                      : fmt::format("sale {} of its campaign is rebuilt", order.sale)}});
             rebuilds.add();
             const bool beside_hmdp = hmdp::sells(sale, stores_.policy);
-            const bool unannounced = !beside_hmdp && hmdp::has_sold_unannounced(live);
+            const bool unannounced = !beside_hmdp && has_holders_we_did_not_admit(live);
             if (unannounced) hmdp::note_unannounced_sale(stores_.redis, sale.id);
-            scope.push_back({{stores_.redis, sale.place(), beside_hmdp}, live.generation, beside_hmdp});
-            if (!sale.ruled && (unannounced || live.beside_hmdp)) keep_sharing_if_needed(scope.back());
+            scope.push_back({{stores_.redis, sale.place(), beside_hmdp, stores_.environment.random_hex(16)},
+                             live.generation,
+                             beside_hmdp});
+            if (!sale.ruled && (unannounced || live.beside_hmdp)) stay_beside_hmdp_if_needed(scope.back());
         }
         if (!scope.empty()) scopes_.push_back(std::move(scope));
     }
 
     bool has_lapsed(const RebuildOrder& order, const Sale& sale) {
-        return order.found_in && (order.found_in != sale.generation ||
-                                  sales::is_being_rebuilt(inspect(stores_.redis, sale.place())));
+        return order.found_in &&
+               (order.found_in != sale.generation || is_being_rebuilt(inspect(stores_.redis, sale.place())));
     }
 
     void for_each_scope(const std::function<void(Scope&)>& step) {
@@ -135,34 +136,24 @@ private:
 
     void save_what_redis_knows(ClosedSale& closed) {
         correct_stock(closed.id(), std::nullopt);  // One that is too low in MySQL would reject true winners.
-        store_holders(stores_, closed.place(), [&](std::span<const Holder> holders) {
-            if (closed.beside_hmdp())
-                hmdp::forget_holders(stores_.redis, closed.id(), closed.mark(), holders);
-            closed.touch();
-        });
-        if (const auto sale = find_sale(stores_.mysql, closed.id()); sale && sale->ruled) {
-            line::Record record{stores_, sale->id};
-            line::store_missing_entries(stores_, *sale, record, /*only_of_draw=*/false,
-                                        [&] { closed.touch(); });
-        }
-        finish_recovery_of(stores_, closed.place());
+        store_from_redis(stores_, closed.id(), [&] { closed.touch(); });
         if (auto& stock = orders_[closed.id()].stock) correct_stock(closed.id(), std::exchange(stock, {}));
     }
 
     /// Makes MySQL's stock what the total and the live orders leave. The total gives way to `wanted`, and to
     /// rows that were added by hand: a stock is never negative.
     void correct_stock(SaleId id, std::optional<std::int64_t> wanted) {
-        stores_.transact([&] {
-            auto sale = lock_sale(stores_.mysql, id);
+        stores_.transact([&](Transaction& transaction) {
+            auto sale = lock_sale(transaction, id);
             if (!sale) return false;
-            const auto live = count_live(stores_.mysql, *sale);
+            const auto live = count_live(transaction, *sale);
             const auto stock = wanted.value_or(std::max<std::int64_t>(sale->total - live, 0));
-            add_to_stock(stores_.mysql, {&id, 1}, stock - sale->stock);
+            add_to_stock(transaction, {&id, 1}, stock - sale->stock);
             if (wanted || live + stock != sale->total) {
                 log::warn("total_changed", {{"sale", id}, {"from", sale->total}, {"to", live + stock}});
                 sale->total = live + stock;
                 sale->closed_by_hand = sale->closed_by_hand && !wanted;
-                update_sale(stores_.mysql, *sale);
+                update_sale(transaction, *sale);
             }
             return true;
         });
@@ -173,7 +164,8 @@ private:
     void await_queue() {
         constexpr std::chrono::milliseconds glance{500};
         auto before = progress_when_quiet();
-        for (int round = 0; round < 10 && sleep_unless_stopped({}, glance); ++round) {
+        for (int round = 0; round < 10; ++round) {
+            stores_.environment.sleep(glance);
             const auto after = progress_when_quiet();
             if (after && after == before) return;
             before = after;
@@ -200,15 +192,15 @@ private:
     }
 
     /// Without `shop.shared` too, the Java app may have wins on their way. While it has, the sale is treated
-    /// as shared.
-    void keep_sharing_if_needed(Reload& sale) {
+    /// as one that it sells.
+    void stay_beside_hmdp_if_needed(Refill& sale) {
         if (sale.closed.beside_hmdp() || hmdp::unstored_winners(stores_, sale.closed.place()).empty()) return;
         sale.closed.keep_beside_hmdp();
-        sale.keep_holders = true;
+        sale.keeps_wins_of_hmdp = true;
     }
 
     /// The sale is closed, so the Java app takes no more. What its queues do not hold now, it has lost.
-    void give_up_lost_wins(Reload& sale) {
+    void give_up_lost_wins(Refill& sale) {
         const auto id = sale.closed.id();
         sale.closed.touch();
         const auto obstacle = hmdp::why_wins_may_arrive(stores_, sale.closed.place());
@@ -219,14 +211,14 @@ private:
             obstacle_ = obstacle;
             return;
         }
-        sale.keep_holders = false;
+        sale.keeps_wins_of_hmdp = false;
         for (const auto buyer : winners) log::warn_always("win_given_up", {{"sale", id}, {"buyer", buyer}});
         given_up_.insert(given_up_.end(), winners.begin(), winners.end());
     }
 
     void lock_and_let_go(SaleId id) {
-        stores_.transact([&] {
-            lock_sales(stores_.mysql, {id});
+        stores_.transact([&](Transaction& transaction) {
+            lock_sales(transaction, {id});
             return false;
         });
     }
@@ -248,7 +240,7 @@ void await_other_rebuild(Stores& stores, Place place) {
     for (std::chrono::milliseconds waited{}; waited < std::chrono::minutes{2}; waited += glance) {
         const auto live = inspect(stores.redis, place);
         if (!live.closed || live.now - *live.closed > std::chrono::seconds{10}) return;
-        sleep_unless_stopped({}, glance);
+        stores.environment.sleep(glance);
         stores.check_wanted();
     }
 }
@@ -282,7 +274,8 @@ void rebuild(Stores& stores, std::span<const RebuildOrder> orders) {
 }
 
 Answer<Repair> repair(Stores& stores, RebuildOrder order, std::string_view actor) {
-    const auto sale = stores.decide([&] { return sales::lock_unretired_sale(stores, order.sale); });
+    const auto sale = stores.decide(
+        [&](Transaction& transaction) { return sales::lock_unretired_sale(transaction, order.sale); });
     if (!sale) return tl::unexpected{sale.error()};
     // The rebuild asks again. Asking now spares the buyers a closed sale.
     if (const auto obstacle = order.settle ? hmdp::why_wins_may_arrive(stores, sale->place()) : std::nullopt;
@@ -290,11 +283,11 @@ Answer<Repair> repair(Stores& stores, RebuildOrder order, std::string_view actor
         refuse_to_settle(*obstacle);
     order.reason = "a repair was asked for";
     const auto given_up = carry_out(stores, order, sale->place());
-    stores.transact([&] {
-        const auto total = lock_sale(stores.mysql, order.sale).value_or(*sale).total;
+    stores.transact([&](Transaction& transaction) {
+        const auto total = lock_sale(transaction, order.sale).value_or(*sale).total;
         boost::json::object changes;
         if (total != sale->total) changes["total"] = {{"from", sale->total}, {"to", total}};
-        sales::record_action(stores.mysql, order.sale, order.settle ? "settle" : "repair", actor, changes);
+        sales::record_action(transaction, order.sale, order.settle ? "settle" : "repair", actor, changes);
         return true;
     });
     sales::bring_in_step(stores, order.sale);

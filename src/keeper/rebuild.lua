@@ -1,34 +1,40 @@
 #!lua flags=allow-oom
--- One step of a rebuild. `close` writes the mark, and every other step needs it to be still there.
--- KEYS all of the sale's, and released   ARGV step, mark, the sale's id, 1 in a campaign, the step's arguments...
--- Returns done | overtaken
+-- One step of a rebuild. `close` writes a token, and every other step needs it to be still there. The wins and the
+-- entries are filled into staged keys, so the sale's own are a whole copy until `reopen` replaces them.
+-- KEYS all of the sale's, released, and the staged ones
+-- ARGV step, token, the sale's id, 1 in a campaign, the step's arguments...   Returns done | overtaken
 -- include store/redis/sale_keys.lua
 -- include store/redis/sizes.lua
 local released = KEYS[12]
-local step, mark, sale_id, in_campaign = ARGV[1], ARGV[2], ARGV[3], ARGV[4] == '1'
+local staged = {}
+for at, key in ipairs{holders, order_ids, claims, entries, line, line_by_size, released} do staged[key] = KEYS[12 + at] end
+local step, token, sale_id, in_campaign = ARGV[1], ARGV[2], ARGV[3], ARGV[4] == '1'
 local steps = {}
 
--- The Java app knows no mark, but cannot sell without the stock key. A key of the wrong type holds nothing of ours.
+-- The Java app knows no token, but cannot sell without the stock key. A key of the wrong type holds nothing of ours.
 function steps.close()
     for key, size in pairs{[sale] = 'HLEN', [holders] = 'SCARD', [order_ids] = 'HLEN', [outbox] = 'XLEN', [entries] = 'HLEN'} do
         local found = redis.pcall(size, key)
         if type(found) == 'table' and found.err:find('WRONGTYPE') then redis.call('UNLINK', key) end
     end
-    redis.call('HSET', sale, 'rebuild_token', mark)
+    local stock = read_stock()
+    if stock then redis.call('HSET', sale, 'withheld_stock', digits(stock)) end
+    redis.call('HSET', sale, 'rebuild_token', token)
     redis.call('DEL', stock_key)
+    redis.call('UNLINK', unpack(KEYS, 13))
 end
 
 function steps.touch() end
 
 -- A rebuild that takes this one over must keep the Java app's wins too.
-function steps.share()
+function steps.keep_beside_hmdp()
     redis.call('HSET', sale, 'shared', 1)
 end
 
 -- Until the record is COMPLETE again, no sale of the campaign sells.
 function steps.clear_campaign()
     redis.call('UNLINK', campaign_key)
-    redis.call('HSET', campaign_key, 'rebuilt_by', mark)
+    redis.call('HSET', campaign_key, 'rebuilt_by', token)
 end
 
 function steps.fill_campaign(...)
@@ -36,30 +42,41 @@ function steps.fill_campaign(...)
 end
 
 function steps.complete_campaign()
-    if redis.call('HGET', campaign_key, 'rebuilt_by') ~= mark then return 'overtaken' end
+    if redis.call('HGET', campaign_key, 'rebuilt_by') ~= token then return 'overtaken' end
     redis.call('HDEL', campaign_key, 'rebuilt_by')
     redis.call('HSET', campaign_key, COMPLETE, 1)
 end
 
-function steps.clear(keep_holders)
-    redis.call('UNLINK', order_ids, released, claims, forfeited, entries, line, line_by_size)
-    if keep_holders == '0' then redis.call('UNLINK', holders) end
-    redis.call('HDEL', sale, 'detailed')
+function steps.clear_forfeits()
+    redis.call('UNLINK', forfeited)
 end
 
-function steps.fill(packed)
-    local buyers, fields, details, in_scope = {}, {}, {}, {}
-    for buyer, order_id, words in packed:gmatch('(%S+) (%S+) (%S+ %S+ %S+ %S+)') do
+-- `packed` is buyer and order id pairs. The rest is each order id whose details are unusual, and those details.
+function steps.fill(packed, ...)
+    local buyers, fields, in_scope = {}, {}, {}
+    for buyer, order_id in packed:gmatch('(%S+) (%S+)') do
         buyers[#buyers + 1] = buyer
         fields[2 * #buyers - 1], fields[2 * #buyers] = buyer, order_id
-        if words ~= '1 -1 0 s' then details[#details + 1], details[#details + 2] = order_id, words end
         if in_campaign then in_scope[2 * #buyers - 1], in_scope[2 * #buyers] = buyer, sale_id .. ' ' .. order_id end
     end
     if #buyers == 0 then return end
-    redis.call('SADD', holders, unpack(buyers))
-    redis.call('HSET', order_ids, unpack(fields))
-    if #details > 0 then redis.call('HSET', claims, unpack(details)) end
+    redis.call('SADD', staged[holders], unpack(buyers))
+    redis.call('HSET', staged[order_ids], unpack(fields))
+    if ... then redis.call('HSET', staged[claims], ...) end
     if in_campaign then redis.call('HSET', campaign_key, unpack(in_scope)) end
+end
+
+-- Beside the Java app, the buyer of an ended order stays a holder whose unit is released already.
+function steps.fill_ended(packed)
+    for buyer, order_id in packed:gmatch('(%S+) (%S+)') do
+        redis.call('SADD', staged[holders], buyer)
+        redis.call('HSETNX', staged[order_ids], buyer, order_id)
+        redis.call('SADD', staged[released], order_id)
+    end
+end
+
+function steps.fill_winners_of_hmdp(...)
+    redis.call('SADD', staged[holders], ...)
 end
 
 -- Each entry is followed by its turn, or by 0 if it is not in the line.
@@ -74,16 +91,24 @@ function steps.fill_line(by_size, packed)
             if by_size == '1' then sized[#joining - 1], sized[#joining] = digits(quantity * SIZE + turn), buyer end
         end
     end
-    if #records > 0 then redis.call('HSET', entries, unpack(records)) end
-    if #joining > 0 then redis.call('ZADD', line, unpack(joining)) end
-    if #sized > 0 then redis.call('ZADD', line_by_size, unpack(sized)) end
+    if #records > 0 then redis.call('HSET', staged[entries], unpack(records)) end
+    if #joining > 0 then redis.call('ZADD', staged[line], unpack(joining)) end
+    if #sized > 0 then redis.call('ZADD', staged[line_by_size], unpack(sized)) end
 end
 
--- The counts show a chunk that a failover lost.
 function steps.reopen(buyers, entry_count, units, ...)
-    if redis.call('HLEN', order_ids) ~= tonumber(buyers) or redis.call('HLEN', entries) ~= tonumber(entry_count) then
+    -- The counts show a chunk that a failover lost.
+    if redis.call('HLEN', staged[order_ids]) ~= tonumber(buyers) or redis.call('HLEN', staged[entries]) ~= tonumber(entry_count) then
         return 'overtaken'
     end
+    if not redis.acl_check_cmd('RENAME', staged[holders], holders) then
+        return redis.error_reply('NOPERM a rebuild needs the command RENAME')
+    end
+    for key, replacement in pairs(staged) do
+        redis.call('UNLINK', key)
+        if redis.call('EXISTS', replacement) == 1 then redis.call('RENAME', replacement, key) end
+    end
+
     local without_row = redis.call('SCARD', holders) - buyers
     local unsaved_pause = redis.call('HGET', sale, 'unsaved_pause') == '1'
     redis.call('DEL', sale)
@@ -94,7 +119,7 @@ function steps.reopen(buyers, entry_count, units, ...)
     return 'done'
 end
 
-if step ~= 'close' and redis.call('HGET', sale, 'rebuild_token') ~= mark then return 'overtaken' end
+if step ~= 'close' and redis.call('HGET', sale, 'rebuild_token') ~= token then return 'overtaken' end
 local result = steps[step](unpack(ARGV, 5))
 if not result then redis.call('HSET', sale, 'rebuild_alive_at', redis.call('TIME')[1] .. '999') end
 return result or 'done'

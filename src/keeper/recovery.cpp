@@ -1,230 +1,265 @@
 #include "keeper/recovery.hpp"
 
 #include <algorithm>
-#include <array>
+#include <map>
+#include <set>
 
 #include "base/log.hpp"
-#include "base/threads.hpp"
-#include "journal/entry.hpp"
-#include "keeper/lost_wins.hpp"
+#include "journal/replay.hpp"
+#include "journal/sale_writes.hpp"
+#include "keeper/gap.hpp"
 #include "keeper_sql.hpp"
-#include "orders/rows.hpp"
-#include "store/mysql/sale_rows.hpp"
 #include "store/redis/live_sale.hpp"
 
 namespace seckill::keeper {
 namespace {
 
-/// Brings back what one loss took, in one transaction. Nothing else writes meanwhile.
+metrics::Gauge journal_bytes{{"journal_bytes", "The size of the journal in Redis."}};
+metrics::Gauge journal_dropped{
+    {"journal_dropped_entries", "Entries that the journal has dropped to keep to its bound."}};
+metrics::Gauge journal_reach_seconds{
+    {"journal_reach_seconds",
+     "The age of the oldest backup that the journal can bring up to date; -1 for any."}};
+
+/// Brings back what one loss took, in one transaction. Nothing else uses MySQL meanwhile.
 class Restoration {
 public:
-    explicit Restoration(Stores& stores) : stores_{stores}, mysql_{stores.mysql}, replay_{stores.mysql} {}
+    Restoration(Stores& stores, Transaction& transaction) : stores_{stores}, transaction_{transaction} {}
 
-    /// False if there is no loss to restore yet.
-    bool run() {
-        mysql_.query(statement(sql::lock_new_loss), [this](Row row) {
-            row.read(id_, kept_.number, kept_.step, kept_.sequence, kept_.last_sale, lost_.number, lost_.step,
-                     lost_.last_sale, lost_.sequence, lost_.database, settled_through_);
-        });
-        if (id_ == 0) return false;
+    /// False if another keeper has just done it.
+    bool run(const Position& head) {
+        if (!lock_loss(head)) return false;
         replay_journal();
-        for (const auto id : replay_.sales()) {
-            if (const auto sale = lock_sale(mysql_, id))
-                add_to_stock(
-                    mysql_, {&id, 1},
-                    std::max<std::int64_t>(0, sale->total - count_live(mysql_, *sale)) - sale->stock);
-        }
-        check_holders_survived();
-        retire_lost_sale_ids();
+        replay_remembered_changes();
+        missing_ =
+            std::max<std::int64_t>(lost_.step - kept_.step - std::ssize(steps_), histories_part_ ? 1 : 0);
+
+        // The counters jump past everything that was lost, so that no number gets a second meaning.
+        write(statement(sql::skip_lost_numbers, lost_.number, lost_.step, lost_.sequence, lost_.line_sequence,
+                        lost_.last_sale));
+        give_up_ids_of_lost_sales();
+        if (missing_ > 0) fit_orders_after_gap(stores_, transaction_, replayed_orders_);
+        correct_stocks();
+        if (missing_ > 0 || lost_.has_news_since(kept_)) ask_for_what_only_redis_has();
+
         const auto state = missing_ == 0 ? LossState::restored : LossState::held;
-        mysql_.execute(statement(sql::rebuild_every_sale, lost_orders())
-                           .then(statement(sql::finish_loss, state, restored_, missing_, id_)));
+        transaction_.write(
+            {"seckill_loss", statement("id = ?", id_)},
+            statement(sql::finish_loss, state, restored_, missing_, lost_.number, lost_.last_sale, id_));
         log::warn(missing_ == 0 ? "records_restored" : "recovery_hold",
                   {{"restored", restored_}, {"missing", missing_}});
         return true;
     }
 
 private:
-    /// While Redis was away, a process that knew of no later change may have written on. Then the two
-    /// histories part before the last change that MySQL kept.
+    void write(const Sql& sql) { transaction_.write(Unjournalled::recomputed, sql); }
+
+    bool lock_loss(const Position& head) {
+        transaction_.query(statement(sql::lock_new_loss), [this](Row row) {
+            row.read(id_, kept_.number, kept_.step, kept_.sequence, kept_.last_sale, kept_.line_sequence,
+                     lost_.number, lost_.step, lost_.sequence, lost_.line_sequence, lost_.last_sale,
+                     recovered_through_);
+        });
+        histories_part_ = lost_.number <= kept_.number;
+        // A change may have reached the journal between the noticing of the loss and the seal.
+        for (const auto figure : {&Position::number, &Position::step, &Position::sequence,
+                                  &Position::line_sequence, &Position::last_sale})
+            lost_.*figure = std::max(lost_.*figure, head.*figure);
+        return id_ != 0;
+    }
+
+    /// Usually that is the last change that MySQL kept. But a process that was cut off from Redis may have
+    /// written on after MySQL went back, and then the two histories part earlier.
     std::int64_t last_common_change() {
-        constexpr std::int64_t stride = 100;
         auto common = kept_.number;
-        for (auto last = kept_.number; last > settled_through_; last -= stride) {
-            auto entries =
-                read_journal(stores_.redis, std::max(last - stride, settled_through_) + 1, last, 0);
-            for (const auto& entry : entries | std::views::reverse) {
-                if (!mysql_.value(statement(sql::other_token, entry.mark.number, entry.mark.token)))
-                    return common;
-                common = entry.mark.number - 1;
-            }
-            if (entries.empty() && kept_.number - last >= 100 * stride) break;
+        while (const auto entry = last_entry_through(stores_.redis, common)) {
+            const auto& position = entry->position;
+            const auto token =
+                transaction_.value(statement(sql::token_of_change, position.number)).value_or(0);
+            if (position.number <= recovered_through_ || token == 0 || token == position.token) break;
+            common = position.number - 1;
         }
         return common;
     }
 
     void replay_journal() {
         auto first = last_common_change() + 1;
-        const bool parted = first <= kept_.number || lost_.number <= kept_.number;
-        std::set<std::int64_t> steps;
+        histories_part_ = histories_part_ || first <= kept_.number;
         for (std::int64_t skip = 0;;) {
             const auto entries = read_journal(stores_.redis, first, lost_.number, skip);
             if (entries.empty()) break;
             for (const auto& entry : entries) {
-                skip = entry.mark.number == first ? skip + 1 : 1;
-                first = entry.mark.number;
-                if (entry.mark.database != lost_.database || !apply(entry)) continue;
-                ++restored_;
-                if (entry.mark.step > kept_.step) steps.insert(entry.mark.step);
+                skip = entry.position.number == first ? skip + 1 : 1;
+                first = entry.position.number;
+                replay(entry);
             }
         }
-        missing_ = std::max<std::int64_t>(lost_.step - kept_.step - std::ssize(steps), parted ? 1 : 0);
     }
 
-    bool apply(const JournalEntry& entry) {
+    /// They go back among MySQL's changes too, from where they reach the journal at last.
+    void replay_remembered_changes() {
+        for (const auto& packed : transaction_.column<std::string>(statement(sql::remembered_changes))) {
+            const auto entry = unpack_journal_entry(packed);
+            const auto& [database, number, token, step, sequence, line_sequence, last_sale] = entry.position;
+            const auto in_mysql = transaction_.value(statement(sql::token_of_change, number));
+            if (in_mysql == token || tokens_[number] == token) continue;
+            if (number <= kept_.number || tokens_[number] != 0) {
+                histories_part_ = true;
+            } else {
+                write(statement(sql::restore_remembered_change, database, number, token, step, sequence,
+                                line_sequence, last_sale, entry.body));
+            }
+            replay(entry);
+        }
+        write(statement(sql::forget_remembered_changes));
+    }
+
+    void replay(const JournalEntry& entry) {
+        tokens_[entry.position.number] = entry.position.token;
         try {
-            replay_.apply(entry);
-            return true;
+            apply(read_changes(entry.body), entry.position);
         } catch (const std::exception& error) {
             const auto* const of_mysql = dynamic_cast<const MySqlError*>(&error);
             if (of_mysql != nullptr && !of_mysql->refuses_row()) throw;
-            log::warn_always("change_not_restored",
-                             {{"change", entry.mark.number},
-                              {"cause", of_mysql != nullptr
-                                            ? fmt::format("MySQL refuses it with error {}", of_mysql->code())
-                                            : error.what()}});
-            return false;
+            // MySQL's own message may quote the entry.
+            const auto cause = of_mysql != nullptr
+                                   ? fmt::format("MySQL refuses it with error {}", of_mysql->code())
+                                   : error.what();
+            log::warn_always("change_not_restored", {{"change", entry.position.number}, {"cause", cause}});
+            return;
+        }
+        ++restored_;
+        if (entry.position.step > kept_.step) steps_.insert(entry.position.step);
+    }
+
+    void apply(const Changes& changes, const Position& position) {
+        for (const auto& row : changes.rows) {
+            if (const auto sale = row.number("voucher_id")) replayed_sales_.insert(SaleId{*sale});
+            if (row.table == "tb_voucher_order") replayed_orders_.insert(OrderId{row.number("id").value()});
+        }
+        try {
+            replay_.apply(changes, position);
+        } catch (const MySqlError& error) {
+            if (!error.duplicate_key()) throw;
+            displace_earlier_orders_of_buyers(transaction_, changes);
+            replay_.apply(changes, position);
+        }
+        replayed_order_events_ += count_events(changes.events, Feed::orders);
+    }
+
+    /// Storing an order is not journalled, but it has an event.
+    [[nodiscard]] bool lost_stored_orders() const {
+        return lost_.sequence - kept_.sequence > replayed_order_events_;
+    }
+
+    void correct_stocks() {
+        for (const auto id : replayed_sales_) {
+            const auto sale = lock_sale(transaction_, id);
+            if (!sale) continue;
+            const auto stock = std::max<std::int64_t>(0, sale->total - count_live(transaction_, *sale));
+            // A sale that has been retired since has no keys from which its orders could come back.
+            if (sale->retired && lost_stored_orders() && stock > sale->stock)
+                missing_ = std::max<std::int64_t>(missing_, 1);
+            add_to_stock(transaction_, {&id, 1}, stock - sale->stock);
         }
     }
 
-    [[nodiscard]] bool lost_orders() const {
-        return lost_.sequence - kept_.sequence > replay_.order_events();
-    }
-
-    /// Stored orders and entries are not journalled. They come back from their sale's keys, if Redis has
-    /// those.
-    void check_holders_survived() {
-        for_unretired_sales(mysql_, [&](std::span<const Sale> sales) {
+    /// Stored orders and entries come back from their sale's keys: see `store_from_redis`.
+    void ask_for_what_only_redis_has() {
+        write(statement(sql::rebuild_every_sale, RebuildCause::went_back, lost_stored_orders(),
+                        lost_.line_sequence > kept_.line_sequence));
+        for_unretired_sales(transaction_, [&](std::span<const Sale> sales) {
             for (const auto& sale : sales) {
-                if (sale.generation > 0 && (lost_orders() || sale.terms.wait_list) &&
-                    !inspect(stores_.redis, sale.place()).consistent())
+                if (sale.only_in_redis && !inspect(stores_.redis, sale.place()).intact())
                     missing_ = std::max<std::int64_t>(missing_, 1);
             }
         });
     }
 
-    /// A row that is inserted and deleted moves AUTO_INCREMENT past its id, and needs no right to alter the
-    /// table.
-    void retire_lost_sale_ids() {
+    void give_up_ids_of_lost_sales() {
+        // A row that is inserted and deleted moves AUTO_INCREMENT past its id, and needs no right to alter
+        // the table.
         const SaleId last{lost_.last_sale};
-        if (lost_.last_sale > kept_.last_sale && find_vouchers(mysql_, {&last, 1}).empty())
-            mysql_.execute(
-                statement(sql::insert_placeholder, last).then(statement(sql::delete_placeholder, last)));
+        if (lost_.last_sale > kept_.last_sale && find_vouchers(transaction_, {&last, 1}).empty())
+            write(statement(sql::insert_placeholder, last).then(statement(sql::delete_placeholder, last)));
+        // Without its stock a sale sells nothing. Its other keys stay until the loss is accepted.
         for (const auto place : listed_sales(stores_.redis)) {
-            const auto id = place.sale;
-            if (number(id) > kept_.last_sale && id <= last && !find_sale(mysql_, id))
-                remove_from_redis(stores_.redis, place);
+            if (number(place.sale) > kept_.last_sale && place.sale <= last &&
+                !find_sale(transaction_, place.sale))
+                stores_.redis.run("DEL", stores_.redis.keys().of(place, Key::stock));
         }
     }
 
     Stores& stores_;
-    MySql& mysql_;
-    Replay replay_;
+    Transaction& transaction_;
+    Replay replay_{transaction_};
+
     std::int64_t id_ = 0;
-    Mark kept_;
-    Mark lost_;
+    Position kept_;
+    Position lost_;
     /// The last change that an earlier loss has dealt with.
-    std::int64_t settled_through_ = 0;
+    std::int64_t recovered_through_ = 0;
+    bool histories_part_ = false;
+
+    /// Of what has been replayed.
+    std::map<std::int64_t, std::int64_t> tokens_;
+    std::set<std::int64_t> steps_;
+    std::set<SaleId> replayed_sales_;
+    std::set<OrderId> replayed_orders_;
+    std::int64_t replayed_order_events_ = 0;
     std::int64_t restored_ = 0;
     std::int64_t missing_ = 0;
 };
 
-bool is_whole(Stores& stores) {
-    try {
-        require_whole(stores);
-        return true;
-    } catch (const WentBack&) {
-        return false;
-    }
+bool is_whole(Stores& stores) try {
+    stores.transact([](Transaction&) { return false; });
+    return true;
+} catch (const WentBack&) {
+    return false;
 }
 
 }  // namespace
 
-std::string_view name(LossState state) {
-    constexpr std::array<std::string_view, 4> names{"recovering", "held", "restored", "accepted"};
-    return names.at(static_cast<std::size_t>(state));
-}
-
-bool Recovery::settled() const {
-    return std::ranges::all_of(losses, [](const Loss& loss) { return loss.state >= LossState::restored; });
-}
-
 bool recover(Stores& stores) {
     if (is_whole(stores)) return true;
-    bool restored = false;
-    stores.mysql.transact([&] { return restored = Restoration{stores}.run(); });
-    if (!restored || !is_whole(stores)) return false;
-    // A hold allows no rebuild, which would do this.
-    if (stores.on_hold) {
-        for_unretired_sales(stores.mysql, [&](std::span<const Sale> sales) {
-            for (const auto& sale : sales)
-                try_and_log("sale_not_kept", [&] { store_holders(stores, sale.place(), nullptr); });
+    if (stores.mysql.open_loss() != LossState::recovering ||
+        !stores.mysql.connection().value(statement(sql::loss_is_due)))
+        return false;
+
+    seal_journal(stores.redis);
+    try {
+        stores.mysql.recover([&](Transaction& transaction, const Position& head) {
+            return Restoration{stores, transaction}.run(head);
         });
+    } catch (const WentBack& went_back) {
+        log::info("recovery_overtaken", {{"cause", went_back.what()}});
     }
-    return true;
+    return is_whole(stores);
 }
 
-void finish_recovery_of(Stores& stores, Place sale) {
-    bool lost = false;
-    stores.transact([&] {
-        if (stores.mysql.value(statement(sql::is_only_in_redis, sale.sale)) != 1) return false;
-        lost = !inspect(stores.redis, sale).known;
-        stores.mysql.execute(lost ? statement(sql::hold_latest_loss)
-                                  : statement(sql::clear_only_in_redis, sale.sale));
+Beat::~Beat() {
+    journal_bytes = journal_dropped = journal_reach_seconds = 0;
+}
+
+void Beat::run() {
+    const auto head = read_journal_head(stores_.redis);
+    if (!head) return;
+    stores_.transact([&](Transaction& transaction) {
+        if (const auto old = transaction.value(statement(sql::last_old_change, head->position.number)))
+            transaction.write(Unjournalled::redis_has_it, statement(sql::delete_changes, old));
+        transaction.beat();
         return true;
     });
-    if (!lost) return;
-    log::warn("recovery_hold", {{"sale", sale.sale}});
-    throw WentBack{"Redis lost the sale before MySQL had its orders back; see `seckill recover`"};
-}
 
-Recovery describe_recovery(MySql& mysql) {
-    Recovery recovery;
-    mysql.query(statement(sql::select_losses), [&](Row row) {
-        auto& loss = recovery.losses.emplace_back();
-        std::int64_t kept_sale = 0;
-        std::int64_t lost_sale = 0;
-        row.read(loss.state, loss.kept_until, loss.noticed, loss.restored, loss.missing, loss.accepted_by,
-                 kept_sale, lost_sale);
-        for (auto id = kept_sale + 1; loss.state == LossState::held && id <= lost_sale &&
-                                      recovery.lost_sales.size() < Recovery::max_listed;
-             ++id) {
-            const SaleId sale{id};
-            if (find_vouchers(mysql, {&sale, 1}).empty()) recovery.lost_sales.push_back(sale);
-        }
-    });
-    if (recovery.settled()) return recovery;
-    recovery.doubtful_count = mysql.value(statement(sql::count_doubtful)).value();
-    for (const auto state : {OrderState::unpaid, OrderState::paid}) {
-        const auto room = Recovery::max_listed - recovery.doubtful_orders.size();
-        std::ranges::move(orders::find_stored(mysql, {.state = state, .newest_first = true, .limit = room}),
-                          std::back_inserter(recovery.doubtful_orders));
-    }
-    return recovery;
-}
-
-std::optional<LossState> unsettled_loss(MySql& mysql) {
-    const auto state = mysql.value(statement(sql::unsettled_loss));
-    return state ? std::optional{static_cast<LossState>(*state)} : std::nullopt;
-}
-
-void accept_loss(Stores& stores, std::string_view actor) {
-    stores.transact([&] {
-        if (stores.mysql.execute(statement(sql::accept_losses, actor)) == 0) return false;
-        stores.mysql.execute(statement(sql::clear_only_in_redis, std::optional<SaleId>{}));
-        log::warn("loss_accepted", {{"by", actor}});
-        return true;
-    });
+    const auto now = stores_.environment.now();
+    const auto reach = journal_reach(stores_.redis, now);
+    journal_bytes = reach.bytes;
+    journal_dropped = reach.dropped;
+    journal_reach_seconds = reach.since ? std::max<std::int64_t>(0, (now - *reach.since).count() / 1000) : -1;
+    if (reach.dropped > 0 && !std::exchange(has_warned_, true))
+        log::warn("journal_dropping",
+                  {{"reach_seconds", journal_reach_seconds.load()},
+                   {"change", "back up more often than that, or raise redis.journal_megabytes"}});
 }
 
 }  // namespace seckill::keeper

@@ -9,13 +9,10 @@
 #include "base/threads.hpp"
 #include "hmdp/hand_edits.hpp"
 #include "hmdp/wins.hpp"
-#include "journal/installation.hpp"
-#include "keeper/lost_wins.hpp"
-#include "line/entries.hpp"
+#include "keeper/to_mysql.hpp"
 #include "orders/census.hpp"
 #include "orders/owed.hpp"
 #include "orders/set_aside.hpp"
-#include "sales/diagnosis.hpp"
 #include "sales/upkeep.hpp"
 #include "store/redis/live_sale.hpp"
 
@@ -35,7 +32,6 @@ SaleWatch::~SaleWatch() {
 }
 
 void SaleWatch::sweep() {
-    require_own_stores(stores_);
     rebuilds_.clear();
     std::int64_t outbox_entries = 0;
     auto set_aside = orders::set_aside_units(stores_.mysql);
@@ -67,9 +63,14 @@ std::chrono::milliseconds SaleWatch::pause() const {
 
 bool SaleWatch::examine(const Sale& sale, const LiveSale& live, std::int64_t units_set_aside) {
     // The two readings are of different moments, so this only says whether to look properly.
-    const bool in_step = sales::diagnose(stores_, sale, live).remedy == sales::Remedy::none;
-    if (const auto reason = in_step ? std::nullopt : sales::bring_in_step(stores_, sale.id)) {
-        order_rebuild(sale, *reason);
+    const auto first_look = sales::compare_sale(stores_, sale, live).remedy;
+    const bool in_step = first_look == Remedy::none;
+    const auto left =
+        in_step || first_look == Remedy::wait ? Finding{} : sales::bring_in_step(stores_, sale.id);
+    if (left.remedy == Remedy::store_from_redis || left.remedy == Remedy::hold) {
+        store_from_redis(stores_, sale.id);
+    } else if (left.remedy == Remedy::rebuild) {
+        order_rebuild(sale, left.reason);
     } else if (live.loaded()) {
         follow(sale, live, units_set_aside);
     }
@@ -108,60 +109,63 @@ void SaleWatch::follow(const Sale& sale, const LiveSale& live, std::int64_t unit
     }
     seen.gap = follow_gap(seen.gap, to_be_stored, *live.stock);
     // A keeper that has just started does not know how old the gap is, so it asks the wins themselves.
-    if (first_sight || Clock::now() - seen.gap->searched >= stores_.policy.overdue) {
+    if (first_sight || stores_.environment.steady_now() - seen.gap->searched >= stores_.policy.overdue) {
         search(sale, live, *seen.gap, first_sight);
     }
-    if (sale.closed_by_hand) seen.gap->units = 0;  // Its gap is no backlog.
+    // An operator set Redis's stock to 0, so the difference from MySQL is not unstored orders.
+    if (sale.closed_by_hand) seen.gap->units = 0;
 }
 
 void SaleWatch::follow_line(const Sale& sale, const LiveSale& live, Seen& seen) {
-    auto& mark = seen.line_mark;
-    if (mark && sale.line_changes >= mark->first) mark.reset();
+    auto& behind = seen.line_behind;
+    if (behind && sale.line_changes >= behind->first) behind.reset();
     if (sale.line_changes >= live.line_changes) return;
-    if (!mark) mark = {live.line_changes, live.line_changed};
-    if (live.now - mark->second < stores_.policy.overdue) return;
-    line::catch_up(stores_, sale, live);
-    mark.reset();
+    if (!behind) behind = {live.line_changes, live.line_changed};
+    if (live.now - behind->second < stores_.policy.overdue) return;
+    store_entries(stores_, sale, live);
+    behind.reset();
 }
 
 SaleWatch::Gap SaleWatch::follow_gap(const std::optional<Gap>& before, std::int64_t mysql_stock,
-                                     std::int64_t redis_stock) {
-    const auto now = Clock::now();
+                                     std::int64_t redis_stock) const {
+    const auto now = stores_.environment.steady_now();
     Gap gap{.searched = now,
-            .mark_time = now,
-            .mark_stock = redis_stock,
+            .oldest_win = now,
+            .stock_when_stored = redis_stock,
             .last_stock = mysql_stock,
             .units = mysql_stock - redis_stock};
     if (!before) return gap;
     gap.searched = before->searched;
     const auto freed = std::max<std::int64_t>(0, mysql_stock - before->last_stock);
-    if (mysql_stock > before->mark_stock + freed) {
-        gap.mark_time = before->mark_time;
-        gap.mark_stock = before->mark_stock + freed;
+    if (mysql_stock > before->stock_when_stored + freed) {
+        gap.oldest_win = before->oldest_win;
+        gap.stock_when_stored = before->stock_when_stored + freed;
     }
     return gap;
 }
 
 void SaleWatch::search(const Sale& sale, const LiveSale& live, Gap& gap, bool first_sight) {
     const auto overdue = stores_.policy.overdue;
-    const bool stalled = Clock::now() - gap.mark_time >= overdue;
+    const bool stalled = stores_.environment.steady_now() - gap.oldest_win >= overdue;
     // Storing the wins that a working writer is about to store would make redeliveries of all its batches.
     // An id tells only the second of its win.
     const auto won_before = first_sight ? live.now - overdue - std::chrono::seconds{1}
                             : stalled   ? Instant::max()
                                         : live.now - overdue / 10;
+    // Entries first, so that the feed tells of an entry before its win.
+    if (stalled && sale.line_changes < live.line_changes) store_entries(stores_, sale, live);
     // Reading an id off the index costs MySQL a small part of looking it up. These fit in 8 MiB.
     constexpr std::size_t most_ids = 1'000'000;
     const auto stored = orders::newest_order_ids(stores_.mysql, sale.id, most_ids);
     const auto found =
         store_holders(stores_, sale.place(), nullptr, {.stored = stored, .won_before = won_before});
-    gap.searched = Clock::now();
+    gap.searched = stores_.environment.steady_now();
     if (first_sight && found.oldest_left) {
         const auto age =
             std::max<Clock::duration>(live.now - *found.oldest_left - std::chrono::seconds{1}, {});
-        gap.mark_time = gap.searched = Clock::now() - age;
+        gap.oldest_win = gap.searched = stores_.environment.steady_now() - age;
     }
-    if (first_sight || found.stored || found.oldest_left || stores_.on_hold) return;
+    if (first_sight || found.stored || found.oldest_left || stores_.mysql.on_hold()) return;
 
     if (live.beside_hmdp && !stores_.policy.beside_hmdp && stalled) {
         if (const auto obstacle = hmdp::why_wins_may_arrive(stores_, sale.place())) {
@@ -182,7 +186,7 @@ void SaleWatch::publish_figures(std::int64_t outbox_entries) {
     for (const auto& [sale, seen] : seen_) {
         if (!seen.gap || seen.gap->units <= owed[sale]) continue;
         unstored += seen.gap->units - owed[sale];
-        oldest = std::max(oldest, Clock::now() - seen.gap->mark_time);
+        oldest = std::max(oldest, stores_.environment.steady_now() - seen.gap->oldest_win);
     }
     std::int64_t owed_in_all = 0;
     for (const auto& [sale, units] : owed) owed_in_all += units;

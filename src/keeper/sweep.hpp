@@ -29,9 +29,9 @@ private:
     struct Gap {
         /// Since when, or when its holders were last searched for lost wins.
         Clock::time_point searched;
-        /// MySQL has all that was won by `mark_time` once its stock is down to `mark_stock`.
-        Clock::time_point mark_time;
-        std::int64_t mark_stock = 0;
+        /// MySQL has all that was won by `oldest_win` once its stock is down to `stock_when_stored`.
+        Clock::time_point oldest_win;
+        std::int64_t stock_when_stored = 0;
         std::int64_t last_stock = 0;
         std::int64_t units = 0;
     };
@@ -43,7 +43,7 @@ private:
         /// stock.
         std::optional<std::pair<std::int64_t, bool>> figures;
         /// While MySQL lacks changes of the line: how many Redis had, and when.
-        std::optional<std::pair<std::int64_t, Instant>> line_mark;
+        std::optional<std::pair<std::int64_t, Instant>> line_behind;
     };
 
     /// False if the sale needed a remedy.
@@ -53,8 +53,8 @@ private:
     /// Sees to it that what Redis has sold reaches MySQL.
     void follow(const Sale& sale, const LiveSale& live, std::int64_t units_set_aside);
     void follow_line(const Sale& sale, const LiveSale& live, Seen& seen);
-    static Gap follow_gap(const std::optional<Gap>& before, std::int64_t mysql_stock,
-                          std::int64_t redis_stock);
+    [[nodiscard]] Gap follow_gap(const std::optional<Gap>& before, std::int64_t mysql_stock,
+                                 std::int64_t redis_stock) const;
     void search(const Sale& sale, const LiveSale& live, Gap& gap, bool first_sight);
     void publish_figures(std::int64_t outbox_entries);
 

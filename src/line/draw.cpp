@@ -7,11 +7,12 @@
 #include <fmt/core.h>
 
 #include "base/log.hpp"
+#include "journal/sale_writes.hpp"
 #include "line/entries.hpp"
 #include "line_lua.hpp"
 #include "line_sql.hpp"
 #include "model/draw.hpp"
-#include "store/mysql/sale_rows.hpp"
+#include "sales/upkeep.hpp"
 #include "store/redis/live_sale.hpp"
 
 namespace seckill::line {
@@ -26,23 +27,26 @@ void store_manifest(Stores& stores, SaleId sale, const std::string& hash, std::s
     for (std::int64_t part = 0; !manifest.empty(); ++part) {
         const auto text =
             manifest.substr(0, std::min(manifest.find('\n', part_bytes), manifest.size() - 1) + 1);
-        stores.transact([&] {
-            stores.mysql.execute(statement(sql::insert_manifest_part, sale, hash, part, text));
-            stores.mysql.changes().rows.push_back(
-                {"seckill_manifest", statement(sql::one_manifest_part, sale, hash, part)});
+        stores.transact([&](Transaction& transaction) {
+            transaction.write({"seckill_manifest", statement(sql::one_manifest_part, sale, hash, part)},
+                              statement(sql::insert_manifest_part, sale, hash, part, text));
             return true;
         });
         manifest.remove_prefix(text.size());
     }
 }
 
-void journal_draw(MySql& mysql, SaleId sale) {
-    mysql.changes().rows.push_back({"seckill_draw", statement("voucher_id = ?", sale)});
+bool stores_agree(Stores& stores, const Sale& sale, const LiveSale& live) {
+    return !sale.retired && sales::compare_sale(stores, sale, live).remedy == Remedy::none;
+}
+
+Rows draw_of(SaleId sale) {
+    return {"seckill_draw", statement("voucher_id = ?", sale)};
 }
 
 }  // namespace
 
-std::optional<Draw> find_draw(MySql& mysql, SaleId sale) {
+std::optional<Draw> find_draw(Reader& mysql, SaleId sale) {
     std::optional<Draw> found;
     mysql.query(statement(sql::select_draw, sale), [&](Row row) {
         auto& [secret, entries, hash, closed, round, signature, seed, units] = found.emplace();
@@ -51,7 +55,7 @@ std::optional<Draw> find_draw(MySql& mysql, SaleId sale) {
     return found;
 }
 
-std::string manifest_part(MySql& mysql, SaleId sale, const std::string& manifest_hash, std::int64_t part) {
+std::string manifest_part(Reader& mysql, SaleId sale, const std::string& manifest_hash, std::int64_t part) {
     return mysql
         .value<std::string>(statement(sql::select_manifest_part,
                                       statement(sql::one_manifest_part, sale, manifest_hash, part)))
@@ -85,9 +89,8 @@ void give_ranks(Stores& stores, SaleId sale, Record& record) {
 void Drawing::advance(const Sale& sale, const LiveSale& live) {
     if (!sale.terms.draw_time || live.drawn || live.now < *sale.terms.draw_time) return;
     // Only a sale on which both stores agree is drawn. The keeper mends any other first.
-    if (!live.consistent() || live.generation != sale.generation || sale.needs_rebuild ||
-        live.terms.draw_time != sale.terms.draw_time)
-        return;
+    if (!stores_agree(stores_, sale, live)) return;
+    const Records::SameHistory same_history{stores_.mysql};
 
     std::optional<Record> record;
     if (!find_draw(stores_.mysql, sale.id).value().manifest_hash) {
@@ -106,14 +109,14 @@ void Drawing::advance(const Sale& sale, const LiveSale& live) {
 bool Drawing::entries_have_arrived(const Sale& sale, const LiveSale& live) {
     auto& arrival = arrivals_.try_emplace(sale.id, Arrival{.expected = live.line_changes}).first->second;
     if (std::exchange(arrival.stored, sale.line_changes) != sale.line_changes)
-        arrival.last_progress = Clock::now();
+        arrival.last_progress = stores_.environment.steady_now();
     return arrival.stored >= arrival.expected ||
-           Clock::now() - arrival.last_progress > std::chrono::seconds{3};
+           stores_.environment.steady_now() - arrival.last_progress > std::chrono::seconds{3};
 }
 
 void Drawing::close(const Sale& sale, const LiveSale& live, std::optional<Record>& record) {
     if (beacon_.is_set())
-        beacon_.first_round_from(current_time());  // While it is away, the rest would be in vain.
+        beacon_.first_round_from(stores_.environment.now());  // While it is away, the rest would be in vain.
     if (store_missing_entries(stores_, sale, record.emplace(stores_, sale.id), /*only_of_draw=*/true))
         record.emplace(stores_, sale.id);
     std::string manifest;
@@ -131,42 +134,42 @@ void Drawing::close(const Sale& sale, const LiveSale& live, std::optional<Record
 
     // The notice counts from the commit below, which is given up if it would come later than this.
     constexpr std::chrono::seconds time_to_publish{3};
-    const auto closed = current_time();
+    const auto closed = stores_.environment.now();
     const auto round =
         beacon_.is_set()
             ? std::optional{beacon_.first_round_from(closed + time_to_publish + stores_.policy.notice)}
             : std::nullopt;
-    stores_.transact([&] {
-        // If Redis or MySQL lost something meanwhile, the manifest may lack entries.
-        const auto locked = lock_sale(stores_.mysql, sale.id);
+    stores_.transact([&](Transaction& transaction) {
+        // If Redis lost something meanwhile, the manifest may lack entries.
+        const auto locked = lock_sale(transaction, sale.id);
         const auto after = inspect(stores_.redis, sale.place());
-        if (stores_.on_hold || !locked || locked->needs_rebuild || locked->generation != live.generation ||
-            locked->terms.draw_time != sale.terms.draw_time || !after.consistent() ||
-            after.line_changes < live.line_changes || (round && current_time() - closed > time_to_publish))
+        if (!locked || !stores_agree(stores_, *locked, after) || after.generation != live.generation ||
+            locked->terms.draw_time != sale.terms.draw_time || after.line_changes < live.line_changes ||
+            (round && stores_.environment.now() - closed > time_to_publish))
             return false;
-        if (stores_.mysql.execute(statement(sql::close_draw, count, hash, closed, round, sale.id)) == 0)
+        if (transaction.write(draw_of(sale.id),
+                              statement(sql::close_draw, count, hash, closed, round, sale.id)) == 0)
             return false;
-        journal_draw(stores_.mysql, sale.id);
         log::info("draw_closed", {{"sale", sale.id}, {"entries", count}, {"manifest_hash", hash}});
         return true;
     });
 }
 
 void Drawing::reveal(const Sale& sale, const Draw& draw) {
-    if (draw.beacon_round && current_time() < draw.closed.value() + stores_.policy.notice)
+    if (draw.beacon_round && stores_.environment.now() < draw.closed.value() + stores_.policy.notice)
         return;  // It cannot be due.
     const auto signature = draw.beacon_round ? beacon_.signature_of(*draw.beacon_round) : std::nullopt;
     if (draw.beacon_round && !signature) return;
     const auto seed = seed_of(draw.secret, *draw.manifest_hash, signature.value_or(""));
     bool revealed = false;
-    stores_.transact([&] {
-        auto locked = lock_sale(stores_.mysql, sale.id);
-        revealed = locked && stores_.mysql.execute(statement(sql::reveal_draw, signature, seed, locked->stock,
-                                                             sale.id, draw.manifest_hash)) == 1;
+    stores_.transact([&](Transaction& transaction) {
+        auto locked = lock_sale(transaction, sale.id);
+        revealed = locked && transaction.write(draw_of(sale.id),
+                                               statement(sql::reveal_draw, signature, seed, locked->stock,
+                                                         sale.id, draw.manifest_hash)) == 1;
         if (!revealed) return false;
         locked->drawn = true;
-        update_sale(stores_.mysql, *locked);
-        journal_draw(stores_.mysql, sale.id);
+        update_sale(transaction, *locked);
         return true;
     });
     if (!revealed) return;

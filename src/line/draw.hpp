@@ -23,10 +23,10 @@ struct Draw {
     std::optional<std::int64_t> units;
 };
 
-std::optional<Draw> find_draw(MySql& mysql, SaleId sale);
+std::optional<Draw> find_draw(Reader& mysql, SaleId sale);
 
 /// Part 0, 1, 2... of a manifest; empty after its end.
-std::string manifest_part(MySql& mysql, SaleId sale, const std::string& manifest_hash, std::int64_t part);
+std::string manifest_part(Reader& mysql, SaleId sale, const std::string& manifest_hash, std::int64_t part);
 
 /// Ranks the entries that are in the manifest of a sale that is drawn.
 void give_ranks(Stores& stores, SaleId sale, Record& record);

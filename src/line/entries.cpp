@@ -62,35 +62,30 @@ bool store_missing_entries(Stores& stores, const Sale& sale, Record& record, boo
         for (const auto& entry : entries) {
             if (only_of_draw && entry.position >= first_late_position) continue;
             const auto* const known = record.find(entry.ticket);
-            // A win is recorded by its order.
-            const bool has_ended = entry.state != EntryState::waiting && entry.state != EntryState::won;
+            if (known != nullptr &&
+                (known->state != EntryState::waiting || entry.state == EntryState::waiting))
+                continue;
+            // After MySQL went back, the feed may have told of the entry's end already, and its order may be
+            // gone.
+            if (sale.only_in_redis) {
+                append_packed(piece.packed, entry);
+                continue;
+            }
             if (known == nullptr) {
                 auto joined = entry;
                 std::tie(joined.state, joined.order) = std::pair{EntryState::waiting, OrderId{}};
                 append_packed(piece.packed, joined);
             }
-            if (has_ended && (known == nullptr || known->state == EntryState::waiting))
+            // A win is recorded by its order.
+            if (entry.state != EntryState::waiting && entry.state != EntryState::won)
                 append_packed(piece.packed, entry);
         }
-        if (!piece.packed.empty()) store_pieces(stores, {&piece, 1}, Pieces::copied);
+        if (!piece.packed.empty()) store_pieces(stores, {&piece, 1}, orders::Arrival::copied);
         missing += std::ssize(piece.entries());
         if (after_chunk) after_chunk();
     });
     if (missing > 0) log::warn("overdue_entries_stored", {{"sale", sale.id}, {"changes", missing}});
     return missing > 0;
-}
-
-void catch_up(Stores& stores, const Sale& sale, const LiveSale& live) {
-    Record record{stores, sale.id};
-    store_missing_entries(stores, sale, record);
-    stores.transact([&] {
-        auto locked = lock_sale(stores.mysql, sale.id);
-        if (!locked || locked->generation != live.generation || locked->line_changes >= live.line_changes)
-            return false;
-        locked->line_changes = live.line_changes;
-        update_sale(stores.mysql, *locked);
-        return true;
-    });
 }
 
 Page list_entries(Stores& stores, const Sale& sale, std::optional<std::string_view> state, std::int64_t after,

@@ -21,9 +21,6 @@ void scan_entries(Stores& stores, Place place, Replicas replicas,
 bool store_missing_entries(Stores& stores, const Sale& sale, Record& record, bool only_of_draw = false,
                            const std::function<void()>& after_chunk = {});
 
-/// Stores the missing entries of a sale whose changes have not all arrived, and counts them as arrived.
-void catch_up(Stores& stores, const Sale& sale, const LiveSale& live);
-
 struct Page {
     std::vector<PlacedEntry> entries;
     std::optional<std::int64_t> next;

@@ -20,7 +20,7 @@ metrics::Gauge line_backlog = metrics::backlog("line");
 HandOver::HandOver(Stores& stores)
     : stores_{stores},
       ids_{{.prefix = stores.policy.id_prefix, .date_separator = stores.policy.id_date_separator},
-           std::chrono::floor<std::chrono::seconds>(current_time())} {}
+           std::chrono::floor<std::chrono::seconds>(stores.environment.now())} {}
 
 HandOver::~HandOver() {
     line_backlog = 0;

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "journal/sale_writes.hpp"
 #include "line_sql.hpp"
-#include "orders/events.hpp"
-#include "store/mysql/sale_rows.hpp"
 
 namespace seckill::line {
 namespace {
@@ -26,7 +25,7 @@ std::vector<EntryPointer> by_buyer(auto& entries) {
 
 }  // namespace
 
-void store_pieces(Stores& stores, std::span<const LinePiece> pieces, Pieces kind) {
+void store_pieces(Stores& stores, std::span<const LinePiece> pieces, orders::Arrival arrival) {
     if (pieces.empty()) return;
     std::map<SaleId, std::map<std::int64_t, const LinePiece*>> by_sale;
     std::set<SaleId> ids;
@@ -35,11 +34,11 @@ void store_pieces(Stores& stores, std::span<const LinePiece> pieces, Pieces kind
         ids.insert(piece.sale);
     }
     std::int64_t joined = 0;
-    stores.transact([&] {
+    stores.transact([&](Transaction& transaction) {
         joined = 0;
-        lock_sales(stores.mysql, ids);
+        lock_sales(transaction, ids);
         for (auto [sale, unseen] : by_sale) {
-            for (const auto known : stores.mysql.column<std::int64_t>(
+            for (const auto known : transaction.column<std::int64_t>(
                      statement(sql::known_pieces, sale, unseen | std::views::keys)))
                 unseen.erase(known);
             if (unseen.empty()) continue;
@@ -48,20 +47,23 @@ void store_pieces(Stores& stores, std::span<const LinePiece> pieces, Pieces kind
             for (const auto& [hash, piece] : unseen) in_order.push_back(piece);
             std::ranges::sort(in_order);
             std::vector<std::tuple<SaleId, std::int64_t, std::size_t, std::string_view>> rows;
+            std::vector<Entry> in_all;
             std::map<std::int64_t, std::int64_t> changes_by_generation;
             for (const auto* piece : in_order) {
                 const auto entries = piece->entries();
-                for (const auto& entry : entries) orders::append_line_event(stores.mysql, sale, entry);
+                in_all.insert(in_all.end(), entries.begin(), entries.end());
                 joined += std::ranges::count(entries, EntryState::waiting, &Entry::state);
                 rows.emplace_back(sale, hashed_id(piece->packed), entries.size(), piece->packed);
                 changes_by_generation[piece->generation] += std::ssize(entries);
             }
             auto writes = statement(sql::insert_pieces, rows);
             for (const auto& [generation, changes] : changes_by_generation) {
-                if (kind == Pieces::counted)
-                    writes.then(statement(sql::count_changes, generation, changes, sale));
+                if (arrival == orders::Arrival::queued)
+                    writes.then(statement(sql::count_changes, generation, changes, sale,
+                                          RebuildCause::late_or_rejected));
             }
-            stores.mysql.execute(writes);
+            transaction.write(Unjournalled::redis_has_it, writes);
+            orders::append_line_events(transaction, sale, in_all, arrival);
         }
         return true;
     });

@@ -6,16 +6,15 @@
 #include "journal/stores.hpp"
 #include "model/line.hpp"
 #include "model/sale.hpp"
+#include "orders/line_events.hpp"
 
 // MySQL's side of a line: the pieces that the scripts sent, and what they add up to.
 namespace seckill::line {
 
-/// `counted` pieces are those of a script. The others are copies, made from Redis when a piece did not
-/// arrive.
-enum class Pieces : std::uint8_t { counted, copied };
-
-/// Stores each piece once, and announces its changes in the feed.
-void store_pieces(Stores& stores, std::span<const LinePiece> pieces, Pieces kind = Pieces::counted);
+/// Stores each piece once, and tells the feed of its changes. Only pieces from the queue count as changes
+/// that have arrived: a copy stands for an unknown number of them.
+void store_pieces(Stores& stores, std::span<const LinePiece> pieces,
+                  orders::Arrival arrival = orders::Arrival::queued);
 
 /// Every entry that a sale ever had, in its latest state, by ticket.
 class Record {

@@ -7,7 +7,7 @@ INSERT INTO seckill_line (voucher_id, piece, size, changes) VALUES ?;
 -- name: count_changes
 -- A piece from before a rebuild is news to Redis, and so asks for another.
 UPDATE seckill_sale
-SET needs_rebuild = needs_rebuild OR generation > ?1, line_changes = line_changes + IF(generation > ?1, 0, ?2)
+SET needs_rebuild = IF(generation > ?1, ?4, needs_rebuild), line_changes = line_changes + IF(generation > ?1, 0, ?2)
 WHERE voucher_id = ?3;
 
 -- name: sum_of_pieces

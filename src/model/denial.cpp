@@ -50,6 +50,12 @@ Wording wording_of(Denial denial) {
             return {"entries_wait",
                     "Entries are waiting that the new requiredGroup or maxQuantity might not have admitted",
                     "已有登记在排队，不能收紧用户组或限购数量"};
+        case Denial::on_hold:
+            return {
+                "on_hold",
+                "MySQL went back, so the order may have been redeemed or refunded already. If the shop's own "
+                "records allow the change, send it again with \"checked\": true",
+                "MySQL 数据发生回退，该订单可能已核销或已退款，请先核对店铺记录"};
     }
     std::abort();
 }

@@ -32,6 +32,7 @@ enum class Denial : std::uint8_t {
     no_draw,
     draw_pending,
     entries_wait,
+    on_hold,
 };
 
 struct Denied {

@@ -37,6 +37,9 @@ std::optional<Place> parse_place(std::string_view text);
 /// The numbers are those of selling.lua.
 enum class Use : std::uint8_t { real = 0, drill = 1, demo = 2 };
 
+/// Why MySQL asks for a rebuild of a sale. The numbers are those of the column `needs_rebuild`.
+enum class RebuildCause : std::uint8_t { none, late_or_rejected, went_back, wins_lost, freed_in_campaign };
+
 /// A sale as MySQL has it.
 struct Sale {
     SaleId id{};
@@ -51,7 +54,9 @@ struct Sale {
     std::optional<std::int64_t> target_total;
     /// Counts loads into Redis; 0 before the first.
     std::int64_t generation = 0;
-    bool needs_rebuild = false;
+    RebuildCause needs_rebuild = RebuildCause::none;
+    /// MySQL went back, and lacks orders or entries until they have been stored from Redis again.
+    bool only_in_redis = false;
     bool retired = false;
     /// Beside hmdp, a person set its stock in Redis to 0.
     bool closed_by_hand = false;
@@ -107,12 +112,17 @@ struct LiveSale {
     bool unsaved_pause = false;
     /// While a rebuild has it closed: when that rebuild was last heard of.
     std::optional<Instant> closed;
+    /// The stock that it had when it was closed.
+    std::optional<std::int64_t> withheld_stock;
 
     [[nodiscard]] bool loaded() const { return known && stock && !closed; }
-    /// Whether its keys agree with each other.
-    [[nodiscard]] bool consistent() const {
-        return loaded() && (beside_hmdp || (holders == order_ids && holders + extra_units + *stock == total));
+    /// Whether its keys agree with each other, so that they are a whole copy of its wins and entries.
+    [[nodiscard]] bool intact() const {
+        const auto units = closed ? withheld_stock : stock;
+        return known && units &&
+               (beside_hmdp || (holders == order_ids && holders + extra_units + *units == total));
     }
+    [[nodiscard]] bool consistent() const { return loaded() && intact(); }
 };
 
 enum class SaleState : std::uint8_t {

@@ -9,13 +9,13 @@
 namespace seckill::orders {
 namespace {
 
-std::vector<Brief> select_briefs(MySql& mysql, const Sql& query) {
+std::vector<Brief> select_briefs(Reader& mysql, const Sql& query) {
     std::vector<Brief> orders;
     mysql.query(query, [&](Row row) {
         auto& order = orders.emplace_back();
         Status status;
         row.read(order.buyer, order.id, status.number, status.expired, order.quantity, order.subject,
-                 order.sku_number);
+                 order.sku_number, order.pay_value, order.ticket);
         order.state = state_of(status);
     });
     return orders;
@@ -23,11 +23,11 @@ std::vector<Brief> select_briefs(MySql& mysql, const Sql& query) {
 
 }  // namespace
 
-std::int64_t count_rejected(MySql& mysql, SaleId sale) {
+std::int64_t count_rejected(Reader& mysql, SaleId sale) {
     return mysql.value(statement(sql::count_rejected, sale)).value();
 }
 
-std::map<OrderState, std::int64_t> count_states(MySql& mysql, SaleId sale) {
+std::map<OrderState, std::int64_t> count_states(Records& mysql, SaleId sale) {
     using enum OrderState;
     std::map<OrderState, std::int64_t> counts{
         {unpaid, 0}, {paid, 0}, {redeemed, 0}, {refunding, 0}, {refunded, 0}};
@@ -45,7 +45,8 @@ std::map<OrderState, std::int64_t> count_states(MySql& mysql, SaleId sale) {
     return counts;
 }
 
-void for_orders_of_sale(MySql& mysql, SaleId sale, const std::function<void(std::span<const Brief>)>& visit) {
+void for_orders_of_sale(Reader& mysql, SaleId sale,
+                        const std::function<void(std::span<const Brief>)>& visit) {
     for (OrderId after{-1};;) {
         const auto page = select_briefs(mysql, statement(sql::orders_of_sale_after, sale, after));
         if (page.empty()) return;
@@ -54,7 +55,7 @@ void for_orders_of_sale(MySql& mysql, SaleId sale, const std::function<void(std:
     }
 }
 
-std::vector<OrderId> newest_order_ids(MySql& mysql, SaleId sale, std::size_t most) {
+std::vector<OrderId> newest_order_ids(Reader& mysql, SaleId sale, std::size_t most) {
     constexpr std::size_t page_size = 10'000;
     std::vector<OrderId> ids;
     while (ids.size() < most) {
@@ -67,7 +68,7 @@ std::vector<OrderId> newest_order_ids(MySql& mysql, SaleId sale, std::size_t mos
     return ids;
 }
 
-std::vector<Brief> orders_of_buyers(MySql& mysql, SaleId sale, std::span<const BuyerId> buyers) {
+std::vector<Brief> orders_of_buyers(Reader& mysql, SaleId sale, std::span<const BuyerId> buyers) {
     return select_briefs(mysql, statement(sql::orders_of_buyers, sale, buyers));
 }
 

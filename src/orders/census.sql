@@ -8,14 +8,17 @@ SELECT COUNT(*) FROM tb_voucher_order FORCE INDEX (seckill_by_deadline) WHERE vo
 SELECT COUNT(*) FROM seckill_rejected_order WHERE voucher_id = ?;
 
 -- name: orders_of_sale_after
-SELECT user_id, id, status, expired, quantity, subject, sku_number FROM tb_voucher_order FORCE INDEX (seckill_by_sale)
+SELECT user_id, id, status, expired, quantity, subject, sku_number, pay_value, ticket
+FROM tb_voucher_order FORCE INDEX (seckill_by_sale)
 WHERE voucher_id = ? AND id > ? ORDER BY id LIMIT 1000;
 
 -- name: order_ids_before
 SELECT id FROM tb_voucher_order FORCE INDEX (seckill_by_sale) WHERE voucher_id = ? AND id < ? ORDER BY id DESC LIMIT ?;
 
 -- name: orders_of_buyers
-SELECT user_id, id, status, expired, quantity, subject, sku_number FROM tb_voucher_order FORCE INDEX (seckill_one_live_order)
+SELECT user_id, id, status, expired, quantity, subject, sku_number, pay_value, ticket
+FROM tb_voucher_order FORCE INDEX (seckill_one_live_order)
 WHERE user_id IN (?2) AND voucher_id = ?1
 UNION ALL
-SELECT user_id, id, NULL, FALSE, quantity, subject, sku_number FROM seckill_rejected_order WHERE user_id IN (?2) AND voucher_id = ?1;
+SELECT user_id, id, NULL, FALSE, quantity, subject, sku_number, NULL, NULL
+FROM seckill_rejected_order WHERE user_id IN (?2) AND voucher_id = ?1;

@@ -5,12 +5,12 @@
 
 #include "base/log.hpp"
 #include "base/threads.hpp"
-#include "journal/journal.hpp"
+#include "journal/sale_writes.hpp"
 #include "orders/events.hpp"
 #include "orders/lookup.hpp"
 #include "orders/many_rows.hpp"
 #include "orders/release.hpp"
-#include "store/mysql/sale_rows.hpp"
+#include "orders_sql.hpp"
 
 namespace seckill::orders {
 namespace {
@@ -19,8 +19,8 @@ namespace {
 /// together.
 class ChangeAttempt {
 public:
-    ChangeAttempt(Stores& stores, std::span<const ChangeRequest> requests)
-        : stores_{stores}, requests_{requests} {
+    ChangeAttempt(Transaction& transaction, Instant now, std::span<const ChangeRequest> requests)
+        : transaction_{transaction}, now_{now}, requests_{requests} {
         lock_and_read();
         for (const auto& request : requests) answers.push_back(judge(request));
         if (!changing_.empty()) write();
@@ -30,7 +30,6 @@ public:
 
     std::vector<std::optional<GroupAnswer>> answers;
     std::vector<Release> owed;
-    bool has_repeats = false;
 
 private:
     static Filter filter_of(const ChangeRequest& request) {
@@ -45,18 +44,17 @@ private:
             if (request.change == Change::pay) payment_ids.push_back(request.payment.id);
         }
         if (std::ranges::any_of(requests_, &ChangeRequest::frees_units)) {
-            for (const auto id : sales_of_orders(mysql_, ids)) sales_[id] = lock_sale(mysql_, id);
+            for (const auto id : sales_of_orders(transaction_, ids)) sales_[id] = lock_sale(transaction_, id);
         }
-        locked_ = lock_orders(mysql_, ids);
-        orders_ = {mysql_, ids};
-        used_payments_ = used_payments(mysql_, payment_ids);
+        locked_ = lock_orders(transaction_, ids);
+        orders_ = {transaction_, ids};
+        used_payments_ = used_payments(transaction_, payment_ids);
     }
 
     GroupAnswer judge(const ChangeRequest& request) {
         const auto* const order = orders_.find(filter_of(request));
         if (order == nullptr) {
-            const bool just_won =
-                std::chrono::abs(current_time() - time_of(request.order)) < std::chrono::seconds{5};
+            const bool just_won = std::chrono::abs(now_ - time_of(request.order)) < std::chrono::seconds{5};
             return just_won && !locked_.contains(request.order) ? Deferral::later_group : Deferral::alone;
         }
         const bool stored_after_locking =
@@ -69,13 +67,14 @@ private:
             return Answer<Changed>{deny(*denial, order->state)};
         const auto state = std::get<OrderState>(next);
         if (state == order->state) {
-            has_repeats = true;
             return Answer<Changed>{{.order = *order, .repeated = true}};
         }
-        if (state == OrderState::cancelled && stores_.on_hold)
+        if (state == OrderState::cancelled && transaction_.on_hold())
             return GroupFailure{
                 .cause = "MySQL went back, so the order may have been paid; see `seckill recover`"};
 
+        if (request.change != Change::pay && !request.checked && may_lack_a_change(*order))
+            return Answer<Changed>{deny(Denial::on_hold, order->state)};
         changing_.insert(order->id);
         if (request.change == Change::pay) {
             used_payments_.insert(request.payment.id);
@@ -84,6 +83,15 @@ private:
             ending_[{order->sale, state, request.actor}].push_back({order->buyer, order->id});
         }
         return Answer<Changed>{};  // `write` fills it in.
+    }
+
+    /// An order that was won after MySQL had gone back has lost nothing. The Java app's ids do not tell their
+    /// time.
+    bool may_lack_a_change(const Order& order) {
+        if (!transaction_.on_hold()) return false;
+        const bool is_ours = (number(order.id) & own_serial_bit) != 0;
+        return !is_ours ||
+               time_of(order.id) <= transaction_.value<Instant>(statement(sql::latest_hold_began));
     }
 
     /// A payment that belongs to another order is named first, because the other denials tell the shop to
@@ -99,22 +107,23 @@ private:
 
     void write() {
         for (const auto& [actor, paid] : paying_) {
-            mark_paid(mysql_, paid, actor);
+            mark_paid(transaction_, paid, actor);
             std::vector<Claim> claims;
             for (const auto& each : paid) claims.push_back(each.order);
-            append_events(mysql_, claims, OrderState::paid, actor);
+            append_events(transaction_, claims, OrderState::paid, actor);
         }
         for (auto& [alike, orders] : ending_) {
             const auto& [sale, state, actor] = alike;
             if (const auto& locked_sale = sales_[sale]; !locked_sale || is_live(state)) {
-                end_orders(mysql_, sale, orders, state, actor);
-            } else if (auto release = free_units(stores_, *locked_sale, std::move(orders), state, actor)) {
+                end_orders(transaction_, sale, orders, state, actor);
+            } else if (auto release =
+                           free_units(transaction_, *locked_sale, std::move(orders), state, actor)) {
                 owed.push_back(std::move(*release));
             }
         }
 
         // Before the commit, so that the answers need nothing of MySQL after it.
-        const OrdersById changed{mysql_, std::vector<OrderId>{changing_.begin(), changing_.end()}};
+        const OrdersById changed{transaction_, std::vector<OrderId>{changing_.begin(), changing_.end()}};
         for (std::size_t at = 0; at < requests_.size(); ++at) {
             auto* const answer = std::get_if<Answer<Changed>>(&*answers[at]);
             if (answer != nullptr && *answer && !(*answer)->repeated)
@@ -122,8 +131,8 @@ private:
         }
     }
 
-    Stores& stores_;
-    MySql& mysql_ = stores_.mysql;
+    Transaction& transaction_;
+    Instant now_;
     std::span<const ChangeRequest> requests_;
     /// Nothing for a voucher that is no sale.
     std::map<SaleId, std::optional<Sale>> sales_;
@@ -144,26 +153,21 @@ void release(Stores& stores, std::span<const Release> owed) {
 /// Whether every request would fail in the same way.
 bool concerns_all(const std::exception& error) {
     const auto* const from_mysql = dynamic_cast<const MySqlError*>(&error);
-    return from_mysql != nullptr ? from_mysql->outage() : dynamic_cast<const WentBack*>(&error) != nullptr;
+    return from_mysql != nullptr ? from_mysql->outage() : dynamic_cast<const Unproven*>(&error) != nullptr;
 }
 
 }  // namespace
 
 Answer<Changed> change_order(Stores& stores, const ChangeRequest& request) {
-    auto found = find_order(stores, request.order, request.buyer);
-    if (!found) {
-        // It may be one that MySQL lost, or has only just got back.
-        require_whole(stores);
-        if (found.error().why == Denial::no_such_order)
-            found = find_order(stores, request.order, request.buyer);
-        if (!found) return tl::unexpected{found.error()};
-    }
+    const auto found = find_order(stores, request.order, request.buyer);
+    if (!found) return tl::unexpected{found.error()};
     if (found->state == OrderState::queued) return deny(Denial::order_queued);
 
     std::optional<ChangeAttempt> attempt;
     std::optional<Changed> changed;
-    const auto done = once(stores, request.key, [&]() -> Answer<std::int64_t> {
-        const auto& answer = *attempt.emplace(stores, std::span{&request, 1}).answers.front();
+    const auto done = once(stores, request.key, [&](Transaction& transaction) -> Answer<std::int64_t> {
+        const auto& answer =
+            *attempt.emplace(transaction, stores.environment.now(), std::span{&request, 1}).answers.front();
         if (const auto* const failure = std::get_if<GroupFailure>(&answer)) throw WentBack{failure->cause};
         if (std::holds_alternative<Deferral>(answer)) throw WentBack{"MySQL no longer has the order"};
         return std::get<Answer<Changed>>(answer).map([&](const Changed& result) {
@@ -175,11 +179,9 @@ Answer<Changed> change_order(Stores& stores, const ChangeRequest& request) {
     if (attempt) release(stores, attempt->owed);
     if (changed) return std::move(*changed);
     // The key was known, so this very request has been carried out before.
-    stores.transact([&] {
-        found = find_order(stores, request.order, request.buyer);
-        return false;
+    return find_order(stores, request.order, request.buyer).map([](const Order& order) {
+        return Changed{order};
     });
-    return found.map([](const Order& order) { return Changed{order}; });
 }
 
 std::vector<std::optional<GroupAnswer>> change_orders(Stores& stores,
@@ -187,15 +189,16 @@ std::vector<std::optional<GroupAnswer>> change_orders(Stores& stores,
     std::optional<ChangeAttempt> attempt;
     stores.may_have_changed = false;
     try {
-        stores.transact([&] { return attempt.emplace(stores, requests).changed_something(); });
+        stores.transact([&](Transaction& transaction) {
+            return attempt.emplace(transaction, stores.environment.now(), requests).changed_something();
+        });
     } catch (const std::exception& error) {
         log::warn("group_failed", {{"requests", std::ssize(requests)}, {"cause", error.what()}});
         if (!stores.may_have_changed && !concerns_all(error)) return {requests.size(), Deferral::alone};
         return {requests.size(),
                 GroupFailure{stores.may_have_changed ? Outcome::unconfirmed : Outcome::busy, error.what()}};
     }
-    if (attempt.value().has_repeats) stores.journal_earlier_changes();
-    release(stores, attempt->owed);
+    release(stores, attempt.value().owed);
     return std::move(attempt->answers);
 }
 

@@ -24,6 +24,8 @@ struct ChangeRequest {
     /// For `Change::pay`.
     Payment payment;
     std::optional<RequestKey> key;
+    /// The caller's word that the shop's own records allow the change, which a hold asks for.
+    bool checked = false;
 
     /// Such a change needs the lock of its sale too.
     [[nodiscard]] bool frees_units() const { return change != Change::pay && change != Change::redeem; }

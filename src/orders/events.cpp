@@ -5,34 +5,19 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "journal/journal.hpp"
+#include "journal/proof.hpp"
 #include "orders_sql.hpp"
 
 namespace seckill::orders {
 namespace {
 
-constexpr std::size_t events_in_a_row = 1000;
-
 Sql pruned_column_of(Feed feed) {
     return {feed == Feed::orders ? "pruned_sequence" : "pruned_line_sequence"};
 }
 
-/// A dump restores the events before it shows that MySQL went back. Those written meanwhile follow a hole,
-/// which the journal will fill, so no reader may be led past it.
-void end_at_hole(MySql& mysql, std::vector<Event>& events, std::int64_t after) {
-    for (auto event = events.begin(); event != events.end(); after = event++->sequence) {
-        if (event->sequence == after + 1 ||
-            mysql.value(statement(sql::gap_is_final, after, event->sequence, event->time)) == 1)
-            continue;
-        if (event == events.begin()) throw WentBack{"MySQL is being restored"};
-        events.erase(event, events.end());
-        return;
-    }
-}
-
 /// These never change, so they are read from the order's row, and storing an event stays cheap. Returns the
 /// first event whose order has no row.
-auto add_details(MySql& mysql, std::vector<Event>& events) {
+auto add_details(Reader& mysql, std::vector<Event>& events) {
     auto without_row = events.end();
     if (events.empty()) return without_row;
     std::map<std::pair<OrderId, BuyerId>, Event> details;
@@ -56,13 +41,13 @@ auto add_details(MySql& mysql, std::vector<Event>& events) {
     return without_row;
 }
 
-/// An event can outlive its order's row in a restore, and then waits for the rebuild that stores the order
+/// An event can outlive its order's row in a restore, and then waits until the keeper has stored the order
 /// again. Only a row that will not come back, such as one that the shop deleted, leaves an event without
 /// details.
-void add_details_or_end(MySql& mysql, std::vector<Event>& events) {
+void add_details_or_end(Reader& mysql, std::vector<Event>& events) {
     const auto without_row = add_details(mysql, events);
     if (without_row == events.end()) return;
-    if (!unsettled_loss(mysql) && mysql.value(statement(sql::awaits_rebuild, without_row->order.sale)) != 1) {
+    if (mysql.value(statement(sql::is_only_in_redis, without_row->order.sale)) != 1) {
         add_details(mysql, events);  // It may have come back just now.
         return;
     }
@@ -72,13 +57,14 @@ void add_details_or_end(MySql& mysql, std::vector<Event>& events) {
 
 }  // namespace
 
-void append_events(MySql& mysql, std::span<const Claim> orders, OrderState state, std::string_view actor) {
-    Changes::Events* row = nullptr;
+void append_events(Transaction& transaction, std::span<const Claim> orders, OrderState state,
+                   std::string_view actor) {
+    EventRow* row = nullptr;
     for (const auto& order : orders) {
         if (is_rehearsal_buyer(order.buyer)) continue;
         if (row == nullptr || std::cmp_equal(row->count, events_in_a_row)) {
-            row = &mysql.changes().events.emplace_back(
-                Changes::Events{.state = std::string{name(state)}, .actor = std::string{actor}});
+            row = &transaction.events().emplace_back(
+                EventRow{.state = std::string{name(state)}, .actor = std::string{actor}});
         }
         for (const auto id : {number(order.sale), number(order.buyer), number(order.order)})
             append_packed(row->packed, id);
@@ -86,43 +72,13 @@ void append_events(MySql& mysql, std::span<const Claim> orders, OrderState state
     }
 }
 
-void append_line_event(MySql& mysql, SaleId sale, const Entry& entry) {
-    if (is_rehearsal_buyer(entry.buyer)) return;
-    auto& rows = mysql.changes().events;
-    if (rows.empty() || rows.back().feed != Feed::line || std::cmp_equal(rows.back().count, events_in_a_row))
-        rows.push_back({.feed = Feed::line});
-    append_packed(rows.back().packed, number(sale));
-    append_packed(rows.back().packed, entry);
-    ++rows.back().count;
-}
-
-std::int64_t last_sequence(MySql& mysql, Feed feed) {
+std::int64_t last_sequence(Reader& mysql, Feed feed) {
     return mysql
         .value(statement(sql::last_sequence, Sql{feed == Feed::orders ? "last_sequence" : "line_sequence"}))
         .value_or(0);
 }
 
-std::vector<LineEvent> read_line_events(MySql& mysql, std::int64_t after, std::size_t limit) {
-    std::vector<LineEvent> events;
-    mysql.query(statement(sql::events_after, after, limit + events_in_a_row, Sql{"seckill_line_event"}),
-                [&](Row row) {
-                    std::int64_t last = 0;
-                    std::string state, actor, packed;
-                    Instant time;
-                    row.read(last, state, actor, packed, time);
-                    std::vector<LineEvent> of_row;
-                    for (std::string_view words = packed; !words.empty();)
-                        of_row.push_back({0, SaleId{take_number(words)}, take_entry(words), time});
-                    auto sequence = last - std::ssize(of_row);
-                    for (auto& event : of_row) {
-                        event.sequence = ++sequence;
-                        if (sequence > after && events.size() < limit) events.push_back(std::move(event));
-                    }
-                });
-    return events;
-}
-
-std::vector<Event> read_events(MySql& mysql, std::int64_t after, std::size_t limit) {
+std::vector<Event> read_events(Reader& mysql, std::int64_t after, std::size_t limit) {
     std::vector<Event> events;
     mysql.query(statement(sql::events_after, after, limit + events_in_a_row, Sql{"seckill_event"}),
                 [&](Row row) {
@@ -137,22 +93,22 @@ std::vector<Event> read_events(MySql& mysql, std::int64_t after, std::size_t lim
                         if (++event.sequence > after) events.push_back(event);
                     }
                 });
-    end_at_hole(mysql, events, after);
     add_details_or_end(mysql, events);
     return events;
 }
 
-std::int64_t last_pruned(MySql& mysql, Feed feed) {
+std::int64_t last_pruned(Reader& mysql, Feed feed) {
     return mysql.value(statement(sql::last_sequence, pruned_column_of(feed))).value_or(0);
 }
 
-void prune_events(MySql& mysql, Feed feed, std::chrono::seconds age, std::optional<std::int64_t> at_most) {
+void prune_events(Transaction& transaction, Feed feed, std::chrono::seconds age,
+                  std::optional<std::int64_t> at_most) {
     const Sql table{feed == Feed::orders ? "seckill_event" : "seckill_line_event"};
-    const auto last = mysql.value(statement(sql::last_old_event, table, age, at_most));
-    // The note comes first, so that a reader who finds events gone also finds the note.
+    const auto last = transaction.value(statement(sql::last_old_event, table, age, at_most));
     if (last)
-        mysql.execute(statement(sql::note_pruning, pruned_column_of(feed), last)
-                          .then(statement(sql::delete_events, table, last)));
+        transaction.write(Unjournalled::harmless_to_lose,
+                          statement(sql::delete_events, table, last)
+                              .then(statement(sql::note_pruning, pruned_column_of(feed), last)));
 }
 
 }  // namespace seckill::orders

@@ -6,25 +6,25 @@
 #include <string_view>
 #include <vector>
 
+#include "journal/transaction.hpp"
 #include "model/order.hpp"
-#include "store/mysql/connection.hpp"
 
 namespace seckill::orders {
 
-/// They get their numbers when `Stores::transact` commits. The buyers of a rehearsal have no events.
-void append_events(MySql& mysql, std::span<const Claim> orders, OrderState state, std::string_view actor);
+inline constexpr std::size_t events_in_a_row = 1000;
 
-void append_line_event(MySql& mysql, SaleId sale, const Entry& entry);
+/// They get their numbers at the commit. The buyers of a rehearsal have no events.
+void append_events(Transaction& transaction, std::span<const Claim> orders, OrderState state,
+                   std::string_view actor);
 
-std::int64_t last_sequence(MySql& mysql, Feed feed = Feed::orders);
-std::vector<LineEvent> read_line_events(MySql& mysql, std::int64_t after, std::size_t limit);
-std::vector<Event> read_events(MySql& mysql, std::int64_t after, std::size_t limit);
+std::int64_t last_sequence(Reader& mysql, Feed feed = Feed::orders);
+std::vector<Event> read_events(Reader& mysql, std::int64_t after, std::size_t limit);
 
 /// A reader whose cursor is below this has missed events. Ask after reading them.
-std::int64_t last_pruned(MySql& mysql, Feed feed = Feed::orders);
+std::int64_t last_pruned(Reader& mysql, Feed feed = Feed::orders);
 
 /// Deletes some of those that are older than `age`, and none after the event `at_most`.
-void prune_events(MySql& mysql, Feed feed, std::chrono::seconds age,
+void prune_events(Transaction& transaction, Feed feed, std::chrono::seconds age,
                   std::optional<std::int64_t> at_most = {});
 
 }  // namespace seckill::orders

@@ -1,5 +1,5 @@
 -- name: last_sequence
-SELECT ? FROM seckill_feed;
+SELECT ? FROM seckill_0_position;
 
 -- name: events_after
 -- ?2 is the most events wanted, plus the most that one row holds.
@@ -24,17 +24,10 @@ SELECT MAX(last_sequence) FROM (SELECT last_sequence, create_time FROM ?1 ORDER 
 WHERE create_time < NOW() - INTERVAL ?2 SECOND AND (?3 IS NULL OR last_sequence <= ?3);
 
 -- name: note_pruning
-UPDATE seckill_feed SET ?1 = GREATEST(?1, ?2);
+UPDATE seckill_0_position SET ?1 = GREATEST(?1, ?2);
 
 -- name: delete_events
 DELETE FROM ? WHERE last_sequence <= ?;
 
--- name: gap_is_final
--- Between the numbers ?1 and ?2, of which the second was written at ?3: it is old, pruned, or left by a recovery.
--- That recovery may have filled a part of it since the caller read the events.
-SELECT (?3 < NOW() - INTERVAL 1 HOUR OR NOT EXISTS (SELECT 1 FROM seckill_event WHERE last_sequence <= ?1)
-        OR EXISTS (SELECT 1 FROM seckill_loss WHERE state > 0 AND kept_sequence < ?2 - 1 AND lost_sequence >= ?2 - 1))
-   AND NOT EXISTS (SELECT 1 FROM seckill_event WHERE last_sequence > ?1 AND last_sequence < ?2);
-
--- name: awaits_rebuild
-SELECT needs_rebuild AND NOT IF(ruled, retired_with_rules, retired) FROM seckill_sale WHERE voucher_id = ?;
+-- name: is_only_in_redis
+SELECT only_in_redis FROM seckill_sale WHERE voucher_id = ?;

@@ -2,10 +2,10 @@
 
 #include "base/threads.hpp"
 #include "hmdp/beside.hpp"
+#include "journal/sale_writes.hpp"
 #include "orders/outages.hpp"
 #include "orders/release.hpp"
 #include "orders_sql.hpp"
-#include "store/mysql/sale_rows.hpp"
 
 namespace seckill::orders {
 namespace {
@@ -22,11 +22,11 @@ struct DueOrder {
     Instant credited_until;
 };
 
-std::vector<DueOrder> lock_due_orders(MySql& mysql, SaleId sale) {
+std::vector<DueOrder> lock_due_orders(Transaction& transaction, SaleId sale) {
     // Locking by primary key, as a payment does, keeps the two from deadlocking.
-    const auto ids = mysql.column<OrderId>(statement(sql::due_orders, sale, expiry_batch));
+    const auto ids = transaction.column<OrderId>(statement(sql::due_orders, sale, expiry_batch));
     std::vector<DueOrder> orders;
-    mysql.query(statement(sql::lock_unpaid_orders, ids), [&](Row row) {
+    transaction.query(statement(sql::lock_unpaid_orders, ids), [&](Row row) {
         auto& [holder, created, pay_by, credited_until] = orders.emplace_back();
         row.read(holder.buyer, holder.order, created, pay_by, credited_until);
     });
@@ -34,10 +34,10 @@ std::vector<DueOrder> lock_due_orders(MySql& mysql, SaleId sale) {
 }
 
 /// Moves the deadlines of the orders that have lived through an outage, and returns the other orders.
-std::vector<Holder> credit_outages(MySql& mysql, std::span<const DueOrder> due) {
+std::vector<Holder> credit_outages(Transaction& transaction, std::span<const DueOrder> due) {
     if (due.empty()) return {};
     const auto outages =
-        outages_after(mysql, std::ranges::min(due, {}, &DueOrder::credited_until).credited_until);
+        outages_after(transaction, std::ranges::min(due, {}, &DueOrder::credited_until).credited_until);
     std::vector<Holder> overdue;
     std::vector<OrderId> moved;
     Sql deadlines;
@@ -50,7 +50,9 @@ std::vector<Holder> credit_outages(MySql& mysql, std::span<const DueOrder> due) 
             overdue.push_back(holder);
         }
     }
-    if (!moved.empty()) mysql.execute(statement(sql::move_deadlines, deadlines, outages.back().ended, moved));
+    if (!moved.empty())
+        transaction.write(Unjournalled::recomputed,
+                          statement(sql::move_deadlines, deadlines, outages.back().ended, moved));
     return overdue;
 }
 
@@ -59,16 +61,16 @@ std::int64_t expire_batch(Stores& stores, SaleId id) {
     std::int64_t due_count = 0;
     std::int64_t expired_count = 0;
     std::optional<Release> owed;
-    stores.transact([&] {
-        const auto sale = stores.on_hold ? std::nullopt : lock_sale(stores.mysql, id);
+    stores.transact([&](Transaction& transaction) {
+        const auto sale = lock_sale(transaction, id);
         if (!sale) return false;
-        const auto due = lock_due_orders(stores.mysql, id);
-        auto overdue = credit_outages(stores.mysql, due);
+        const auto due = lock_due_orders(transaction, id);
+        auto overdue = credit_outages(transaction, due);
         due_count = std::ssize(due);
         expired_count = std::ssize(overdue);
         owed = overdue.empty()
                    ? std::nullopt
-                   : free_units(stores, *sale, std::move(overdue), OrderState::expired, by_system);
+                   : free_units(transaction, *sale, std::move(overdue), OrderState::expired, by_system);
         return true;
     });
     expired_orders.add(expired_count);
@@ -82,7 +84,7 @@ std::int64_t expire_batch(Stores& stores, SaleId id) {
 /// done.
 std::vector<SaleId> Expiry::sales_with_due_orders() {
     auto& mysql = stores_.mysql;
-    if (const auto now = Clock::now(); now >= next_search_) {
+    if (const auto now = stores_.environment.steady_now(); now >= next_search_) {
         const auto sales = mysql.column<SaleId>(statement(sql::sales_with_deadlines));
         if (sales.empty()) return {};
         hmdp::add_missing_deadlines(stores_, sales);

@@ -6,7 +6,8 @@
 
 namespace seckill::orders {
 
-/// Ends the orders that were not paid in time.
+/// Ends the orders that were not paid in time. The keeper's table of duties keeps it from running during a
+/// hold.
 class Expiry {
 public:
     explicit Expiry(Stores& stores) : stores_{stores} {}

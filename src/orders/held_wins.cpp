@@ -37,6 +37,14 @@ HeldWins HeldWins::in_active_sales(Stores& stores, std::span<const Filter> polls
         places = listed_sales(stores.redis);
     }
 
+    return in_sales(stores, places, buyers);
+}
+
+HeldWins HeldWins::in_all_sales(Stores& stores, const Filter& filter) {
+    return in_sales(stores, listed_sales(stores.redis), {&filter.buyer.value(), 1});
+}
+
+HeldWins HeldWins::in_sales(Stores& stores, std::span<const Place> places, std::span<const BuyerId> buyers) {
     // In parts, between which Redis attends to purchases.
     const auto sales_in_a_part = std::max<std::size_t>(1, 2000 / (buyers.size() + 10));
     HeldWins wins{stores};
@@ -76,12 +84,6 @@ bool HeldWins::holds_without_claim(const Filter& filter) const {
     return other_holders_.contains({filter.sale.value(), filter.buyer.value()});
 }
 
-std::vector<OrderId> HeldWins::ids_of(BuyerId buyer) const {
-    std::vector<OrderId> ids;
-    for (const auto& win : of(buyer)) ids.push_back(win.claim.order);
-    return ids;
-}
-
 std::optional<OrderId> HeldWins::id_for(const Filter& filter) const {
     for (const auto& win : of(filter.buyer.value())) {
         if (win.claim.sale == filter.sale) return win.claim.order;
@@ -100,10 +102,25 @@ bool HeldWins::add_queued(const Filter& filter, std::span<const Order> rows, std
     return true;
 }
 
+std::optional<std::vector<Order>> HeldWins::with_stored_orders(const Filter& filter) {
+    std::vector<Order> rows_of_wins;
+    std::vector<Order> orders;
+    stores_.mysql.read([&] {
+        for (const auto& win : of(filter.buyer.value()))
+            std::ranges::move(find_stored(stores_.mysql, {.id = win.claim.order, .buyer = filter.buyer}),
+                              std::back_inserter(rows_of_wins));
+        orders = find_stored(stores_.mysql, filter);
+    });
+    // A win that was stored between the two readings is shown once, as stored.
+    rows_of_wins.insert(rows_of_wins.end(), orders.begin(), orders.end());
+    return add_queued(filter, rows_of_wins, orders) ? std::optional{std::move(orders)} : std::nullopt;
+}
+
 std::optional<Order> HeldWins::untouched_win(const Filter& filter) {
     for (const auto& win : of(filter.buyer.value())) {
         auto order = queued_order(stores_.mysql, win.claim, nullptr);
-        if (!fits(order, filter) || order.create_time < current_time() - stores_.policy.overdue) continue;
+        if (!fits(order, filter) || order.create_time < stores_.environment.now() - stores_.policy.overdue)
+            continue;
         if (!newest_changed_) newest_changed_ = newest_changed_order(stores_.redis);
         if (order.id > *newest_changed_ && is_replicated(win)) return order;
     }

@@ -20,18 +20,21 @@ public:
     static HeldWins in_named_sales(Stores& stores, std::span<const Filter> polls);
     /// In every sale that may have a win without a row.
     static HeldWins in_active_sales(Stores& stores, std::span<const Filter> polls);
+    static HeldWins in_all_sales(Stores& stores, const Filter& filter);
 
     /// Whether Redis answered for the filter's sale, or for all sales if it names none.
     [[nodiscard]] bool complete_for(const Filter& filter) const;
     /// Whether the buyer holds the filter's sale by a claim that Redis does not know.
     [[nodiscard]] bool holds_without_claim(const Filter& filter) const;
-    [[nodiscard]] std::vector<OrderId> ids_of(BuyerId buyer) const;
     /// Of the win that the filter's buyer holds in the filter's sale.
     [[nodiscard]] std::optional<OrderId> id_for(const Filter& filter) const;
 
     /// Adds the wins that fit the filter and are not among `rows` as queued orders. False if the replicas
     /// lack one.
     bool add_queued(const Filter& filter, std::span<const Order> rows, std::vector<Order>& orders);
+    /// Reads the stored orders that fit the filter, and adds the queued ones. Nothing if the replicas lack
+    /// one.
+    std::optional<std::vector<Order>> with_stored_orders(const Filter& filter);
     /// For when MySQL is away, which is when wins stay queued for longest: a win that fits the filter, is
     /// fresh, and cannot have been paid or cancelled.
     std::optional<Order> untouched_win(const Filter& filter);
@@ -44,6 +47,7 @@ private:
 
     explicit HeldWins(Stores& stores) : stores_{stores} {}
 
+    static HeldWins in_sales(Stores& stores, std::span<const Place> places, std::span<const BuyerId> buyers);
     void add(std::span<const Place> sales, const redis::Replies& replies);
     [[nodiscard]] std::span<const Win> of(BuyerId buyer) const;
     const Sale* row_of(SaleId sale);

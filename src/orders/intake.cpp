@@ -1,16 +1,18 @@
 #include "orders/intake.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <map>
 #include <set>
 
 #include "base/log.hpp"
+#include "journal/sale_writes.hpp"
 #include "orders/events.hpp"
+#include "orders/line_events.hpp"
 #include "orders/set_aside.hpp"
 #include "orders/status.hpp"
 #include "orders_sql.hpp"
 #include "store/mysql/insertion.hpp"
-#include "store/mysql/sale_rows.hpp"
 
 namespace seckill::orders {
 namespace {
@@ -18,7 +20,7 @@ namespace {
 metrics::Counter stored_orders{{"orders_stored_total", "Orders written to MySQL."}};
 metrics::Counter rejected_orders{{"orders_rejected_total", "Wins that MySQL could not honour."}};
 
-std::vector<Claim> select_claims(MySql& mysql, const Sql& query) {
+std::vector<Claim> select_claims(Reader& mysql, const Sql& query) {
     std::vector<Claim> found;
     mysql.query(query, [&](Row row) {
         auto& claim = found.emplace_back();
@@ -30,17 +32,21 @@ std::vector<Claim> select_claims(MySql& mysql, const Sql& query) {
 /// One try at storing a batch, inside a transaction.
 class IntakeAttempt {
 public:
-    IntakeAttempt(MySql& mysql, std::span<const Claim> claims) : mysql_{mysql}, claims_{claims} {
+    IntakeAttempt(Transaction& transaction, std::span<const Claim> claims)
+        : transaction_{transaction}, claims_{claims} {
         for (const auto& claim : claims) sales_.insert(claim.sale);
-        lock_sales(mysql_, sales_);
-        mysql_.query(statement(sql::intake_terms, sales_), [this](Row row) { read_terms(row); });
+        lock_sales(transaction_, sales_);
+        transaction_.query(statement(sql::intake_terms, sales_), [this](Row row) { read_terms(row); });
     }
 
     Intake run() {
         auto intake = insert_unseen();
         if (!intake) intake = insert_checked();
         lower_stock(intake->accepted);
-        if (!intake->to_rebuild.empty()) mysql_.execute(statement(sql::request_rebuilds, intake->to_rebuild));
+        if (!intake->to_rebuild.empty())
+            transaction_.write(
+                Unjournalled::recomputed,
+                statement(sql::request_rebuilds, RebuildCause::late_or_rejected, intake->to_rebuild));
         announce(intake->accepted);
         reject(intake->rejected);
         return std::move(*intake);
@@ -83,24 +89,25 @@ private:
         std::vector<Claim> free;
         std::ranges::copy_if(accepted, std::back_inserter(free),
                              [this](const Claim& claim) { return value_of(claim) == 0; });
-        append_events(mysql_, accepted, OrderState::unpaid, by_system);
-        append_events(mysql_, free, OrderState::paid, by_system);
+        append_events(transaction_, accepted, OrderState::unpaid, by_system);
+        append_events(transaction_, free, OrderState::paid, by_system);
+        std::map<SaleId, std::vector<Entry>> won;
         for (const auto& claim : accepted) {
             if (claim.ticket == Ticket{}) continue;
-            append_line_event(mysql_, claim.sale,
-                              {.buyer = claim.buyer,
-                               .ticket = claim.ticket,
-                               .order = claim.order,
-                               .quantity = static_cast<std::int16_t>(claim.quantity),
-                               .state = EntryState::won,
-                               .subject = claim.subject});
+            won[claim.sale].push_back({.buyer = claim.buyer,
+                                       .ticket = claim.ticket,
+                                       .order = claim.order,
+                                       .quantity = static_cast<std::int16_t>(claim.quantity),
+                                       .state = EntryState::won,
+                                       .subject = claim.subject});
         }
+        for (const auto& [sale, entries] : won) append_line_events(transaction_, sale, entries);
     }
 
     /// Nearly every batch is new, and then the unique indexes are all the checking it needs.
     std::optional<Intake> insert_unseen() {
         const auto [lowest, highest] = std::ranges::minmax(claims_, {}, &Claim::order);
-        if (mysql_.value(statement(sql::any_rejected_between, lowest.order, highest.order)))
+        if (transaction_.value(statement(sql::any_rejected_between, lowest.order, highest.order)))
             return std::nullopt;
         auto intake = plan_intake(claims_, ledger_);
         if (!intake.rejected.empty()) return std::nullopt;
@@ -115,17 +122,18 @@ private:
 
     Intake insert_checked() {
         const auto ids = claims_ | std::views::transform(&Claim::order);
-        ledger_.stored = select_claims(mysql_, statement(sql::stored_with_ids, ids));
-        ledger_.rejected = select_claims(mysql_, statement(sql::rejected_with_ids, ids));
+        ledger_.stored = select_claims(transaction_, statement(sql::stored_with_ids, ids));
+        ledger_.rejected = select_claims(transaction_, statement(sql::rejected_with_ids, ids));
         std::set<std::int64_t> scopes;
         for (const auto& [sale, room] : ledger_.sales)
             scopes.insert(room.campaign != 0 ? room.campaign : number(sale));
         ledger_.live = select_claims(
-            mysql_, statement(sql::live_of_buyers, claims_ | std::views::transform(&Claim::buyer), scopes));
+            transaction_,
+            statement(sql::live_of_buyers, claims_ | std::views::transform(&Claim::buyer), scopes));
         auto intake = plan_intake(claims_, ledger_);
         std::vector<SetAside> refused;
         insert_what_fits(intake.accepted, refused);
-        set_aside(mysql_, refused);
+        set_aside(transaction_, refused);
         std::set<OrderId> aside;
         for (const auto& order : refused) aside.insert(order.claim.order);
         std::erase_if(intake.accepted, [&](const Claim& claim) { return aside.contains(claim.order); });
@@ -176,7 +184,8 @@ private:
         orders.add_column("status", if_free(status_of(OrderState::paid).number));
         orders.add_column("pay_time", if_free(Sql{"NOW()"}));
         orders.add_column("paid_by", if_free(by_system));
-        mysql_.execute(statement(sql::insert_orders, orders.columns(), orders.rows()));
+        transaction_.write(Unjournalled::redis_has_it,
+                           statement(sql::insert_orders, orders.columns(), orders.rows()));
     }
 
     /// One statement for all sales that sold the same number.
@@ -184,8 +193,11 @@ private:
         std::map<SaleId, std::int64_t> sold;
         for (const auto& claim : accepted) sold[claim.sale] += claim.quantity;
         std::map<std::int64_t, std::vector<SaleId>> alike;
-        for (const auto& [sale, units] : sold) alike[units].push_back(sale);
-        for (const auto& [units, sales] : alike) add_to_stock(mysql_, sales, -units);
+        for (const auto& [sale, units] : sold) {
+            assert(units <= ledger_.sales.at(sale).stock);
+            alike[units].push_back(sale);
+        }
+        for (const auto& [units, sales] : alike) add_to_stock(transaction_, sales, -units);
     }
 
     void reject(std::span<const Rejection> rejections) {
@@ -196,16 +208,15 @@ private:
                               one.claim.quantity,      std::string_view{one.claim.subject},
                               sku_number_of(one.claim)};
         };
-        mysql_.execute(statement(sql::insert_rejections, rejections | std::views::transform(row_of)));
         std::vector<Claim> claims;
         for (const auto& rejection : rejections) claims.push_back(rejection.claim);
-        mysql_.changes().rows.push_back(
-            {"seckill_rejected_order",
-             statement("id IN (?)", claims | std::views::transform(&Claim::order))});
-        append_events(mysql_, claims, OrderState::rejected, by_system);
+        transaction_.write(
+            {"seckill_rejected_order", statement("id IN (?)", claims | std::views::transform(&Claim::order))},
+            statement(sql::insert_rejections, rejections | std::views::transform(row_of)));
+        append_events(transaction_, claims, OrderState::rejected, by_system);
     }
 
-    MySql& mysql_;
+    Transaction& transaction_;
     std::span<const Claim> claims_;
     std::set<SaleId> sales_;
     Ledger ledger_;
@@ -217,8 +228,8 @@ private:
 Intake store_claims(Stores& stores, std::span<const Claim> claims) {
     Intake intake;
     if (claims.empty()) return intake;
-    stores.transact([&] {
-        intake = IntakeAttempt{stores.mysql, claims}.run();
+    stores.transact([&](Transaction& transaction) {
+        intake = IntakeAttempt{transaction, claims}.run();
         return true;
     });
     stored_orders.add(std::ssize(intake.accepted));
@@ -230,7 +241,7 @@ Intake store_claims(Stores& stores, std::span<const Claim> claims) {
     return intake;
 }
 
-std::vector<Holder> without_row(MySql& mysql, SaleId sale, std::span<const Holder> holders) {
+std::vector<Holder> without_row(Reader& mysql, SaleId sale, std::span<const Holder> holders) {
     if (holders.empty()) return {};
     const auto ids = holders | std::views::transform(&Holder::order);
     auto stored = select_claims(mysql, statement(sql::stored_with_ids, ids));

@@ -12,6 +12,6 @@ namespace seckill::orders {
 Intake store_claims(Stores& stores, std::span<const Claim> claims);
 
 /// The holders whose order is not stored. It takes no lock, so it may name some that are being stored.
-std::vector<Holder> without_row(MySql& mysql, SaleId sale, std::span<const Holder> holders);
+std::vector<Holder> without_row(Reader& mysql, SaleId sale, std::span<const Holder> holders);
 
 }  // namespace seckill::orders

@@ -26,4 +26,4 @@ INSERT INTO tb_voucher_order (?) VALUES ?;
 INSERT INTO seckill_rejected_order (id, user_id, voucher_id, reason, quantity, subject, sku_number) VALUES ?;
 
 -- name: request_rebuilds
-UPDATE seckill_sale SET needs_rebuild = TRUE WHERE voucher_id IN (?);
+UPDATE seckill_sale SET needs_rebuild = ? WHERE voucher_id IN (?);

@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "hmdp/beside.hpp"
+#include "model/compare.hpp"
+#include "orders/held_wins.hpp"
+#include "orders/owed.hpp"
 #include "orders_sql.hpp"
 #include "store/mysql/sale_rows.hpp"
-#include "store/redis/holders.hpp"
 #include "store/redis/live_sale.hpp"
 
 namespace seckill::orders {
@@ -16,42 +18,33 @@ std::optional<Order> find_known_order(Stores& stores, OrderId id, const std::opt
     return orders.empty() ? std::nullopt : std::optional{orders.front()};
 }
 
-/// The buyer's wins in Redis that have no row and fit the filter.
-std::vector<Order> find_queued(Stores& stores, const Filter& filter) {
-    if (!filter.buyer || filter.payment_id || filter.state.value_or(OrderState::queued) != OrderState::queued)
-        return {};
-    std::vector<Order> queued;
-    for (const auto& win : wins_of(stores.redis, *filter.buyer, filter.sale, Replicas::ignore)) {
-        if (filter.id.value_or(win.order) != win.order ||
-            find_known_order(stores, win.order, Buyer{win.buyer, win.subject}))
-            continue;
-        const auto sale = find_sale(stores.mysql, win.sale);
-        auto order = queued_order(stores.mysql, win, sale ? &*sale : nullptr);
-        if (!fits(order, filter)) continue;
-        // Showing it tells the buyer of the win, so the replicas must have it.
-        wins_of(stores.redis, win.buyer, win.sale, Replicas::await);
-        queued.push_back(std::move(order));
-    }
-    return queued;
+/// During a hold no sale is rebuilt and no unit is released, so figures that differ prove nothing. Only a win
+/// that is seen on its way does.
+bool has_unstored_wins_in_hold(Stores& stores, const Sale& sale, const LiveSale& live) {
+    if (!live.consistent()) return stores.queues.orders().messages > 0;
+    return sale.only_in_redis || *live.stock + owed_units(stores.mysql)[sale.id] < sale.stock;
 }
 
 /// Whether some sale that was selling at the id's time has wins that MySQL lacks. `asked_redis` leaves out
 /// the sales for which Redis's holders have given the exact answer already.
 bool may_be_on_its_way(Stores& stores, OrderId id, bool asked_redis) {
-    const auto now = current_time();
+    const auto now = stores.environment.now();
     if (time_of(id) > now + hmdp::clock_error) return false;
-    bool backlog = false;
+    const auto may_have_it = [&](const Sale& sale, const std::optional<LiveSale>& live) {
+        if (time_of(id) < std::min(sale.terms.begin, now) - hmdp::clock_error) return false;
+        if (!live) return true;
+        if (live->beside_hmdp && !hmdp::may_have_queued(sale, time_of(id))) return false;
+        if (stores.mysql.on_hold()) return has_unstored_wins_in_hold(stores, sale, *live);
+        return !redis_has_all_that_is_unstored(sale, *live) || sale.only_in_redis ||
+               (live->stock != sale.stock && (live->beside_hmdp || !asked_redis));
+    };
+    bool found = false;
     for_unretired_sales(stores.mysql, [&](std::span<const Sale> sales) {
         const auto states = try_inspect(stores.redis, sales);
-        for (std::size_t at = 0; at < sales.size(); ++at) {
-            const auto& live = states[at];
-            if (time_of(id) < std::min(sales[at].terms.begin, now) - hmdp::clock_error) continue;
-            if (live && live->beside_hmdp && !hmdp::may_have_queued(sales[at], time_of(id))) continue;
-            backlog = backlog || !live || !live->consistent() || sales[at].needs_rebuild ||
-                      (live->stock != sales[at].stock && (live->beside_hmdp || !asked_redis));
-        }
+        for (std::size_t at = 0; at < sales.size() && !found; ++at)
+            found = may_have_it(sales[at], states[at]);
     });
-    return backlog;
+    return found;
 }
 
 }  // namespace
@@ -61,7 +54,7 @@ Filter owned_by(const std::optional<Buyer>& buyer, Filter filter) {
     return filter;
 }
 
-Order queued_order(MySql& mysql, const Claim& win, const Sale* sale) {
+Order queued_order(Reader& mysql, const Claim& win, const Sale* sale) {
     const auto price = win.price || sale == nullptr ? win.price : std::optional{sale->terms.pay_value};
     const auto sku = sale == nullptr ? std::nullopt
                      : win.sku_number < sale->sku_number
@@ -78,13 +71,14 @@ Order queued_order(MySql& mysql, const Claim& win, const Sale* sale) {
 }
 
 std::vector<Order> find_orders(Stores& stores, const Filter& filter) {
-    // In the order in which a win moves, so that one that is stored meanwhile is not missed.
-    auto queued = find_queued(stores, filter);
-    auto orders = find_stored(stores.mysql, filter);
-    for (auto& order : queued) {
-        if (std::ranges::find(orders, order.id, &Order::id) == orders.end())
-            orders.push_back(std::move(order));
-    }
+    if (!filter.buyer || filter.payment_id || filter.state.value_or(OrderState::queued) != OrderState::queued)
+        return find_stored(stores.mysql, filter);
+
+    auto wins =
+        filter.sale ? HeldWins::in_named_sales(stores, {&filter, 1}) : HeldWins::in_all_sales(stores, filter);
+    auto found = wins.complete_for(filter) ? wins.with_stored_orders(filter) : std::nullopt;
+    if (!found) throw std::runtime_error{"Redis cannot tell which orders of the buyer are still queued"};
+    auto orders = std::move(*found);
     sort_and_cut(orders, filter);
     return orders;
 }

@@ -10,14 +10,15 @@
 #include "model/sale.hpp"
 #include "orders/rows.hpp"
 
-// Looking for orders one request at a time, in every sale. Buyers' polls take the quicker way of polls.hpp.
+// Looking an order up is always the same: ask Redis what the buyer holds (held_wins.hpp), then MySQL for the
+// rows. This file does it for one request, in every sale, and polls.hpp for a batch, in the active sales.
 namespace seckill::orders {
 
 /// Only what belongs to the buyer, if there is one.
 Filter owned_by(const std::optional<Buyer>& buyer, Filter filter);
 
 /// A win that has no row yet. `sale` is null if MySQL cannot tell of it, and is then not asked.
-Order queued_order(MySql& mysql, const Claim& win, const Sale* sale);
+Order queued_order(Reader& mysql, const Claim& win, const Sale* sale);
 
 /// With a buyer in the filter, queued orders are found too.
 std::vector<Order> find_orders(Stores& stores, const Filter& filter);

@@ -4,7 +4,7 @@
 
 namespace seckill::orders {
 
-OrdersById::OrdersById(MySql& mysql, std::span<const OrderId> ids, Rejected rejected) {
+OrdersById::OrdersById(Reader& mysql, std::span<const OrderId> ids, Rejected rejected) {
     if (ids.empty()) return;
     const auto which = statement("o.id IN (?)", ids);
     orders_.reserve(ids.size());
@@ -22,7 +22,7 @@ const Order* OrdersById::find(const Filter& filter) const {
     return found == candidates.end() ? nullptr : &*found;
 }
 
-OrdersOfBuyers::OrdersOfBuyers(MySql& mysql, std::set<BuyerId> buyers, const std::set<SaleId>& sales) {
+OrdersOfBuyers::OrdersOfBuyers(Reader& mysql, std::set<BuyerId> buyers, const std::set<SaleId>& sales) {
     constexpr std::size_t rows_in_a_page = 2000;
     if (buyers.empty()) return;
     const auto in_sales = sales.empty() ? Sql{"TRUE"} : statement("o.voucher_id IN (?)", sales);

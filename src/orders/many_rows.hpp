@@ -14,7 +14,7 @@ enum class Rejected : std::uint8_t { read, skip };
 class OrdersById {
 public:
     OrdersById() = default;
-    OrdersById(MySql& mysql, std::span<const OrderId> ids, Rejected rejected = Rejected::read);
+    OrdersById(Reader& mysql, std::span<const OrderId> ids, Rejected rejected = Rejected::read);
 
     /// The order with the filter's id that fits the filter, or null. A stored one goes before a rejected one.
     [[nodiscard]] const Order* find(const Filter& filter) const;
@@ -27,7 +27,7 @@ class OrdersOfBuyers {
 public:
     OrdersOfBuyers() = default;
     /// Those in `sales`, or in any sale if that is empty.
-    OrdersOfBuyers(MySql& mysql, std::set<BuyerId> buyers, const std::set<SaleId>& sales);
+    OrdersOfBuyers(Reader& mysql, std::set<BuyerId> buyers, const std::set<SaleId>& sales);
 
     /// False for a buyer with so many orders that they must be read in pages.
     [[nodiscard]] bool has_all_of(BuyerId buyer) const { return !left_out_.contains(buyer); }

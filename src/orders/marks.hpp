@@ -7,10 +7,10 @@
 #include <string_view>
 #include <vector>
 
+#include "journal/transaction.hpp"
 #include "model/order.hpp"
-#include "store/mysql/connection.hpp"
 
-// The statements that change the state of stored orders. All belong in a transaction.
+// The statements that change the state of stored orders.
 namespace seckill::orders {
 
 struct Payment {
@@ -25,17 +25,18 @@ struct PaidOrder {
 };
 
 /// The sales of those of the orders that are stored.
-std::set<SaleId> sales_of_orders(MySql& mysql, std::span<const OrderId> ids);
+std::set<SaleId> sales_of_orders(Reader& mysql, std::span<const OrderId> ids);
 /// Returns those that are stored.
-std::set<OrderId> lock_orders(MySql& mysql, std::span<const OrderId> ids);
+std::set<OrderId> lock_orders(Transaction& transaction, std::span<const OrderId> ids);
 
 /// Those of the payment ids that some order has.
-std::set<std::string> used_payments(MySql& mysql, std::span<const std::string_view> ids);
+std::set<std::string> used_payments(Reader& mysql, std::span<const std::string_view> ids);
 
-std::int64_t units_in(MySql& mysql, std::span<const Holder> orders);
+std::int64_t units_in(Reader& mysql, std::span<const Holder> orders);
 
-/// These change locked orders, and note them for the journal. `mark_ended` moves them into a final state.
-void mark_paid(MySql& mysql, std::span<const PaidOrder> orders, std::string_view actor);
-void mark_ended(MySql& mysql, std::span<const Holder> orders, OrderState state, std::string_view actor);
+/// These change locked orders. `mark_ended` moves them into a final state.
+void mark_paid(Transaction& transaction, std::span<const PaidOrder> orders, std::string_view actor);
+void mark_ended(Transaction& transaction, std::span<const Holder> orders, OrderState state,
+                std::string_view actor);
 
 }  // namespace seckill::orders

@@ -20,3 +20,6 @@ WHERE id IN (?);
 
 -- name: mark_ended
 UPDATE tb_voucher_order FORCE INDEX (PRIMARY) SET status = ?, expired = ?, ? = NOW(), ended_by = ? WHERE id IN (?);
+
+-- name: latest_hold_began
+SELECT MAX(create_time) FROM seckill_loss WHERE state = 1;

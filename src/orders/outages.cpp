@@ -7,23 +7,23 @@ namespace seckill::orders {
 
 void record_open(Stores& stores, bool after_break) {
     constexpr auto longest_usual_gap = 4 * open_record_period;
-    stores.transact([&] {
-        stores.mysql.value(statement(sql::await_tables_of_payments));
+    stores.transact([&](Transaction& transaction) {
+        transaction.value(statement(sql::await_tables_of_payments));
         Outage gap;
-        stores.mysql.query(statement(sql::lock_open_until), [&](Row row) { row.read(gap.began, gap.ended); });
+        transaction.query(statement(sql::lock_open_until), [&](Row row) { row.read(gap.began, gap.ended); });
         const auto length = gap.ended - gap.began;
         // Another gateway may have just done it. The length is negative after MySQL's clock was set back.
         if (std::chrono::abs(length) < open_record_period / 2) return false;
         if (length > (after_break ? open_record_period : longest_usual_gap)) {
-            stores.mysql.execute(statement(sql::insert_outage, gap.began, gap.ended));
+            transaction.write(Unjournalled::recomputed, statement(sql::insert_outage, gap.began, gap.ended));
             log::info("deadlines_extended", {{"milliseconds", length.count()}});
         }
-        stores.mysql.execute(statement(sql::set_open_until, gap.ended));
+        transaction.write(Unjournalled::recomputed, statement(sql::set_open_until, gap.ended));
         return true;
     });
 }
 
-std::vector<Outage> outages_after(MySql& mysql, Instant time) {
+std::vector<Outage> outages_after(Reader& mysql, Instant time) {
     std::vector<Outage> outages;
     mysql.query(statement(sql::outages_after, time), [&](Row row) {
         auto& [began, ended] = outages.emplace_back();
@@ -32,8 +32,8 @@ std::vector<Outage> outages_after(MySql& mysql, Instant time) {
     return outages;
 }
 
-void prune_outages(MySql& mysql) {
-    mysql.execute(statement(sql::delete_old_outages));
+void prune_outages(Transaction& transaction) {
+    transaction.write(Unjournalled::harmless_to_lose, statement(sql::delete_old_outages));
 }
 
 }  // namespace seckill::orders

@@ -18,9 +18,9 @@ inline constexpr std::chrono::milliseconds open_record_period{500};
 void record_open(Stores& stores, bool after_break);
 
 /// Those that ended after `time`, oldest first.
-std::vector<Outage> outages_after(MySql& mysql, Instant time);
+std::vector<Outage> outages_after(Reader& mysql, Instant time);
 
 /// Deletes those that are much older than any deadline can be long.
-void prune_outages(MySql& mysql);
+void prune_outages(Transaction& transaction);
 
 }  // namespace seckill::orders

@@ -5,18 +5,19 @@
 
 namespace seckill::orders {
 
-Release owe_release(MySql& mysql, Release release, std::int64_t units) {
-    mysql.execute(statement(sql::insert_release, release.place.sale, release.place.campaign, release.forfeits,
-                            units, pack(release.orders)));
-    release.id = mysql.insert_id();
+Release owe_release(Transaction& transaction, Release release, std::int64_t units) {
+    transaction.write(Unjournalled::recomputed,
+                      statement(sql::insert_release, release.place.sale, release.place.campaign,
+                                release.forfeits, units, pack(release.orders)));
+    release.id = transaction.insert_id();
     return release;
 }
 
-void settle_releases(MySql& mysql, std::span<const std::int64_t> ids) {
-    if (!ids.empty()) mysql.execute(statement(sql::delete_releases, ids));
+void forget_releases(Transaction& transaction, std::span<const std::int64_t> ids) {
+    if (!ids.empty()) transaction.write(Unjournalled::recomputed, statement(sql::delete_releases, ids));
 }
 
-void for_owed_releases(MySql& mysql, std::optional<SaleId> sale,
+void for_owed_releases(Reader& mysql, std::optional<SaleId> sale,
                        const std::function<void(std::span<const Release>)>& visit) {
     for (std::int64_t after = 0;;) {
         std::vector<Release> page;
@@ -32,7 +33,7 @@ void for_owed_releases(MySql& mysql, std::optional<SaleId> sale,
     }
 }
 
-std::map<SaleId, std::int64_t> owed_units(MySql& mysql) {
+std::map<SaleId, std::int64_t> owed_units(Reader& mysql) {
     std::map<SaleId, std::int64_t> owed;
     mysql.query(statement(sql::count_owed), [&](Row row) {
         SaleId sale{};

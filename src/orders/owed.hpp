@@ -7,9 +7,9 @@
 #include <span>
 #include <vector>
 
+#include "journal/transaction.hpp"
 #include "model/claim.hpp"
 #include "model/sale.hpp"
-#include "store/mysql/connection.hpp"
 
 namespace seckill::orders {
 
@@ -23,13 +23,13 @@ struct Release {
 };
 
 /// In the transaction that ends the orders.
-Release owe_release(MySql& mysql, Release release, std::int64_t units);
-void settle_releases(MySql& mysql, std::span<const std::int64_t> ids);
+Release owe_release(Transaction& transaction, Release release, std::int64_t units);
+void forget_releases(Transaction& transaction, std::span<const std::int64_t> ids);
 
 /// In pages, oldest first; those of one sale if it is given.
-void for_owed_releases(MySql& mysql, std::optional<SaleId> sale,
+void for_owed_releases(Reader& mysql, std::optional<SaleId> sale,
                        const std::function<void(std::span<const Release>)>& visit);
 
-std::map<SaleId, std::int64_t> owed_units(MySql& mysql);
+std::map<SaleId, std::int64_t> owed_units(Reader& mysql);
 
 }  // namespace seckill::orders

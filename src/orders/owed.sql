@@ -12,4 +12,4 @@ DELETE FROM seckill_release WHERE id IN (?);
 SELECT voucher_id, SUM(size) FROM seckill_release GROUP BY voucher_id;
 
 -- name: rebuild_campaign
-UPDATE seckill_sale SET needs_rebuild = TRUE WHERE campaign = ?;
+UPDATE seckill_sale SET needs_rebuild = ? WHERE campaign = ?;

@@ -11,15 +11,10 @@ namespace {
 
 /// False if MySQL is away, or has gone back and would show an order as it once was.
 bool try_to_read(Stores& stores, const std::function<void()>& read) {
-    return try_and_log("request_failed", [&] {
-        stores.transact([&] {
-            read();
-            return false;
-        });
-    });
+    return try_and_log("request_failed", [&] { stores.mysql.read(read); });
 }
 
-OrdersOfBuyers rows_of_buyers(MySql& mysql, std::span<const Filter> polls) {
+OrdersOfBuyers rows_of_buyers(Reader& mysql, std::span<const Filter> polls) {
     std::set<BuyerId> buyers;
     std::set<SaleId> sales;
     for (const auto& poll : polls) {
@@ -31,7 +26,7 @@ OrdersOfBuyers rows_of_buyers(MySql& mysql, std::span<const Filter> polls) {
 
 /// Answers the polls whose buyer holds a win with a live row, which is always their latest order, and returns
 /// the others. MySQL finds a row by its id with half the work of a search by buyer.
-std::vector<Filter> answer_holders(MySql& mysql, std::span<const Filter> polls, const HeldWins& wins,
+std::vector<Filter> answer_holders(Reader& mysql, std::span<const Filter> polls, const HeldWins& wins,
                                    PolledOrders& answers) {
     std::vector<Filter> by_id{polls.begin(), polls.end()};
     std::vector<OrderId> ids;
@@ -54,26 +49,13 @@ std::vector<Filter> answer_holders(MySql& mysql, std::span<const Filter> polls, 
 
 /// The buyer's stored and queued orders that fit. `wins` was read before `rows`, in the order in which a win
 /// moves, so that one that is stored meanwhile is not missed.
-std::optional<std::vector<Order>> orders_for(Stores& stores, const Filter& poll, HeldWins& wins,
-                                             const OrdersOfBuyers& rows) {
+std::optional<std::vector<Order>> orders_for(const Filter& poll, HeldWins& wins, const OrdersOfBuyers& rows) {
     const auto buyer = poll.buyer.value();
+    if (!rows.has_all_of(buyer)) return wins.with_stored_orders(poll);
+    const auto known = rows.of(buyer);
     std::vector<Order> orders;
-    std::vector<Order> rows_of_wins;
-    auto known = rows.of(buyer);
-    if (rows.has_all_of(buyer)) {
-        std::ranges::copy_if(known, std::back_inserter(orders),
-                             [&](const Order& order) { return fits(order, poll); });
-    } else {
-        for (const auto id : wins.ids_of(buyer))
-            std::ranges::move(find_stored(stores.mysql, {.id = id, .buyer = buyer}),
-                              std::back_inserter(rows_of_wins));
-        known = rows_of_wins;
-        orders = find_stored(stores.mysql, poll);
-        // One that was stored between the two readings is still shown as queued.
-        std::erase_if(orders, [&, held = wins.ids_of(buyer)](const Order& order) {
-            return std::ranges::count(held, order.id) > std::ranges::count(known, order.id, &Order::id);
-        });
-    }
+    std::ranges::copy_if(known, std::back_inserter(orders),
+                         [&](const Order& order) { return fits(order, poll); });
     return wins.add_queued(poll, known, orders) ? std::optional{std::move(orders)} : std::nullopt;
 }
 
@@ -135,7 +117,7 @@ PolledOrders poll_by_sale(Stores& stores, std::span<const Filter> polls) {
         if (answers[at]) continue;
         if (const auto& poll = polls[at]; !has_rows) {
             answers[at] = wins.untouched_win(poll);
-        } else if (auto orders = orders_for(stores, poll, wins, rows)) {
+        } else if (auto orders = orders_for(poll, wins, rows)) {
             answers[at] = latest_of(std::move(*orders), poll, wins);
         }
     }
@@ -151,7 +133,7 @@ std::vector<std::optional<std::vector<Order>>> poll_lists(Stores& stores, std::s
         const auto& poll = polls[at];
         const bool wants_queued = poll.state.value_or(OrderState::queued) == OrderState::queued;
         if (wants_queued && !wins.complete_for(poll)) continue;
-        pages[at] = orders_for(stores, poll, wins, rows);
+        pages[at] = orders_for(poll, wins, rows);
         if (auto& page = pages[at]) sort_and_cut(*page, poll);
     }
     return pages;

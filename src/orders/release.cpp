@@ -4,12 +4,11 @@
 
 #include "base/threads.hpp"
 #include "hmdp/beside.hpp"
-#include "journal/journal.hpp"
+#include "journal/sale_writes.hpp"
 #include "orders/events.hpp"
 #include "orders/marks.hpp"
 #include "orders_lua.hpp"
 #include "orders_sql.hpp"
-#include "store/mysql/sale_rows.hpp"
 
 namespace seckill::orders {
 namespace {
@@ -28,34 +27,36 @@ bool release_in_redis(Stores& stores, const Release& release) {
 
 }  // namespace
 
-void end_orders(MySql& mysql, SaleId sale, std::span<const Holder> orders, OrderState state,
+void end_orders(Transaction& transaction, SaleId sale, std::span<const Holder> orders, OrderState state,
                 std::string_view actor) {
-    mark_ended(mysql, orders, state, actor);
+    mark_ended(transaction, orders, state, actor);
     std::vector<Claim> changed;
     changed.reserve(orders.size());
     for (const auto& [buyer, order] : orders) changed.push_back({sale, buyer, order});
-    append_events(mysql, changed, state, actor);
+    append_events(transaction, changed, state, actor);
 }
 
-std::optional<Release> free_units(Stores& stores, const Sale& sale, std::vector<Holder> orders,
+std::optional<Release> free_units(Transaction& transaction, const Sale& sale, std::vector<Holder> orders,
                                   OrderState state, std::string_view actor) {
-    end_orders(stores.mysql, sale.id, orders, state, actor);
-    const auto units = sale.ruled ? units_in(stores.mysql, orders) : std::ssize(orders);
-    add_to_stock(stores.mysql, {&sale.id, 1}, units);
+    end_orders(transaction, sale.id, orders, state, actor);
+    const auto units = sale.ruled ? units_in(transaction, orders) : std::ssize(orders);
+    add_to_stock(transaction, {&sale.id, 1}, units);
     std::optional<Release> owed;
     if (!sale.retired)
         owed = owe_release(
-            stores.mysql,
+            transaction,
             {.place = sale.place(), .orders = std::move(orders), .forfeits = state != OrderState::refunded},
             units);
     // A retired sale has no keys, but its campaign remembers its holders.
     if (sale.retired && sale.terms.campaign)
-        stores.mysql.execute(statement(sql::rebuild_campaign, sale.terms.campaign));
+        transaction.write(
+            Unjournalled::recomputed,
+            statement(sql::rebuild_campaign, RebuildCause::freed_in_campaign, sale.terms.campaign));
     return owed;
 }
 
 void apply_releases(Stores& stores, std::span<const Release> releases) {
-    if (stores.on_hold) return;
+    if (stores.mysql.on_hold()) return;
     std::vector<std::int64_t> applied;
     std::set<SaleId> stuck;
     for (const auto& release : releases) {
@@ -68,14 +69,15 @@ void apply_releases(Stores& stores, std::span<const Release> releases) {
             stuck.insert(release.place.sale);
         }
     }
-    settle_releases(stores.mysql, applied);
+    if (applied.empty()) return;
+    stores.transact([&](Transaction& transaction) {
+        forget_releases(transaction, applied);
+        return true;
+    });
 }
 
 void apply_owed_releases(Stores& stores, std::optional<SaleId> sale) {
-    for_owed_releases(stores.mysql, sale, [&](auto page) {
-        require_whole(stores);
-        apply_releases(stores, page);
-    });
+    for_owed_releases(stores.mysql, sale, [&](auto page) { apply_releases(stores, page); });
 }
 
 }  // namespace seckill::orders

@@ -12,13 +12,13 @@
 
 namespace seckill::orders {
 
-/// Moves locked orders into a final state, with their events. Belongs in a transaction.
-void end_orders(MySql& mysql, SaleId sale, std::span<const Holder> orders, OrderState state,
+/// Moves locked orders into a final state, with their events.
+void end_orders(Transaction& transaction, SaleId sale, std::span<const Holder> orders, OrderState state,
                 std::string_view actor);
 
 /// Ends locked orders of a locked sale, returns their units to MySQL's stock and records that Redis is owed
-/// them. Belongs in a transaction.
-std::optional<Release> free_units(Stores& stores, const Sale& sale, std::vector<Holder> orders,
+/// them.
+std::optional<Release> free_units(Transaction& transaction, const Sale& sale, std::vector<Holder> orders,
                                   OrderState state, std::string_view actor);
 
 /// Puts the units back on sale. What cannot be done now stays owed.

@@ -2,7 +2,7 @@
 -- Puts the units of ended orders back on sale. Safe to repeat: it acts only while a buyer holds that very order.
 -- Units that would satisfy an entry of the line are never sold to anyone else; see line/admit_by_rules.lua.
 -- KEYS all of the sale's   ARGV buyer and order id pairs, the sale's id, 1 if the buyers let the orders go
--- Returns released | not_loaded | beside_hmdp, for a sale that hmdp/holders.lua must do this for
+-- Returns released | not_loaded | beside_hmdp, for a sale that hmdp/release_beside.lua must do this for
 -- include store/redis/sale_keys.lua
 -- include store/redis/sizes.lua
 local orders, sale_id, let_go = unpack(ARGV)

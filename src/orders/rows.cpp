@@ -20,7 +20,7 @@ struct IdRange {
 };
 
 /// Nothing if no order can match.
-std::optional<IdRange> ids_to_search(MySql& mysql, const Filter& filter) {
+std::optional<IdRange> ids_to_search(Reader& mysql, const Filter& filter) {
     IdRange range;
     if (filter.after && filter.newest_first) {
         range.high = number(*filter.after) - 1;
@@ -55,7 +55,7 @@ Order read_order(Row row) {
     return order;
 }
 
-std::vector<Order> select_page(MySql& mysql, const Filter& filter) {
+std::vector<Order> select_page(Reader& mysql, const Filter& filter) {
     const auto range = ids_to_search(mysql, filter);
     if (!range) return {};
     const auto page = [&](const Sql& in_state) {
@@ -82,12 +82,12 @@ std::vector<Order> select_page(MySql& mysql, const Filter& filter) {
 
 }  // namespace
 
-void select_stored(MySql& mysql, const Sql& index, const Sql& which, std::vector<Order>& orders) {
+void select_stored(Reader& mysql, const Sql& index, const Sql& which, std::vector<Order>& orders) {
     mysql.query(statement(sql::select_orders, index, which),
                 [&](Row row) { orders.push_back(read_order(row)); });
 }
 
-void select_rejected(MySql& mysql, const Sql& which, std::vector<Order>& orders) {
+void select_rejected(Reader& mysql, const Sql& which, std::vector<Order>& orders) {
     mysql.query(statement(sql::select_rejected_orders, which), [&](Row row) {
         auto& order = orders.emplace_back(Order{.state = OrderState::rejected});
         row.read(order.id, order.sale, order.buyer, order.create_time, order.quantity, order.subject,
@@ -95,7 +95,7 @@ void select_rejected(MySql& mysql, const Sql& which, std::vector<Order>& orders)
     });
 }
 
-std::vector<Order> find_stored(MySql& mysql, const Filter& filter) {
+std::vector<Order> find_stored(Reader& mysql, const Filter& filter) {
     if (!filter.sku || filter.sale || filter.buyer || filter.id || filter.payment_id)
         return select_page(mysql, filter);
     // Asked at once, MySQL would sort all orders of the sku for each page. Each sale's are in order already.
@@ -128,7 +128,7 @@ void sort_and_cut(std::vector<Order>& orders, const Filter& filter) {
     orders.resize(std::min(orders.size(), filter.limit));
 }
 
-std::optional<OrderId> order_of_payment(MySql& mysql, std::string_view payment_id) {
+std::optional<OrderId> order_of_payment(Reader& mysql, std::string_view payment_id) {
     return mysql.value<OrderId>(statement(sql::order_of_payment, payment_id));
 }
 

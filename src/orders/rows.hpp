@@ -32,17 +32,17 @@ struct Filter {
 };
 
 /// Stored and rejected orders. Where both have one id, the stored one comes first.
-std::vector<Order> find_stored(MySql& mysql, const Filter& filter);
+std::vector<Order> find_stored(Reader& mysql, const Filter& filter);
 
 bool fits(const Order& order, const Filter& filter);
 
 /// Makes one page of orders from several sources.
 void sort_and_cut(std::vector<Order>& orders, const Filter& filter);
 
-std::optional<OrderId> order_of_payment(MySql& mysql, std::string_view payment_id);
+std::optional<OrderId> order_of_payment(Reader& mysql, std::string_view payment_id);
 
 /// These add the orders that `which` selects. It is what follows WHERE, for a table named `o`.
-void select_stored(MySql& mysql, const Sql& index, const Sql& which, std::vector<Order>& orders);
-void select_rejected(MySql& mysql, const Sql& which, std::vector<Order>& orders);
+void select_stored(Reader& mysql, const Sql& index, const Sql& which, std::vector<Order>& orders);
+void select_rejected(Reader& mysql, const Sql& which, std::vector<Order>& orders);
 
 }  // namespace seckill::orders

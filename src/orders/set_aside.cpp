@@ -8,11 +8,13 @@
 
 namespace seckill::orders {
 
-void set_aside(MySql& mysql, std::span<const SetAside> refused) {
+void set_aside(Transaction& transaction, std::span<const SetAside> refused) {
     for (const auto& [claim, cause, since] : refused) {
         const auto text = printable(cause, 900);
-        const bool is_new = mysql.execute(statement(sql::set_aside, claim.order, claim.sale, claim.quantity,
-                                                    to_messages({&claim, 1}).front(), text)) == 1;
+        const bool is_new =
+            transaction.write(Unjournalled::redis_has_it,
+                              statement(sql::set_aside, claim.order, claim.sale, claim.quantity,
+                                        to_messages({&claim, 1}).front(), text)) == 1;
         if (is_new)
             log::warn(
                 "order_set_aside",
@@ -20,7 +22,7 @@ void set_aside(MySql& mysql, std::span<const SetAside> refused) {
     }
 }
 
-std::vector<SetAside> find_set_aside(MySql& mysql, std::optional<SaleId> sale, OrderId after,
+std::vector<SetAside> find_set_aside(Reader& mysql, std::optional<SaleId> sale, OrderId after,
                                      std::size_t limit) {
     std::vector<SetAside> found;
     mysql.query(statement(sql::select_set_aside, statement(sql::still_aside), sale, after, limit),
@@ -33,7 +35,7 @@ std::vector<SetAside> find_set_aside(MySql& mysql, std::optional<SaleId> sale, O
     return found;
 }
 
-std::vector<Claim> all_set_aside(MySql& mysql, SaleId sale) {
+std::vector<Claim> all_set_aside(Reader& mysql, SaleId sale) {
     std::vector<Claim> claims;
     for (auto page = find_set_aside(mysql, sale, {}, 1000); !page.empty();
          page = find_set_aside(mysql, sale, claims.back().order, 1000)) {
@@ -42,11 +44,11 @@ std::vector<Claim> all_set_aside(MySql& mysql, SaleId sale) {
     return claims;
 }
 
-std::int64_t count_set_aside(MySql& mysql) {
+std::int64_t count_set_aside(Reader& mysql) {
     return mysql.value(statement(sql::count_set_aside, statement(sql::still_aside))).value();
 }
 
-std::map<SaleId, std::int64_t> set_aside_units(MySql& mysql) {
+std::map<SaleId, std::int64_t> set_aside_units(Reader& mysql) {
     std::map<SaleId, std::int64_t> units;
     mysql.query(statement(sql::sum_set_aside, statement(sql::still_aside)), [&](Row row) {
         SaleId sale{};
@@ -64,7 +66,10 @@ OrderId retry_set_aside(Stores& stores, OrderId after) {
         claims.push_back(order.claim);
     }
     store_claims(stores, claims);
-    stores.mysql.execute(statement(sql::forget_set_aside, statement(sql::still_aside)));
+    stores.transact([&](Transaction& transaction) {
+        return transaction.write(Unjournalled::redis_has_it,
+                                 statement(sql::forget_set_aside, statement(sql::still_aside))) > 0;
+    });
     return claims.size() < page_size ? OrderId{} : claims.back().order;
 }
 

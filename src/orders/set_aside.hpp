@@ -20,14 +20,14 @@ struct SetAside {
 };
 
 /// In the transaction that failed to store them.
-void set_aside(MySql& mysql, std::span<const SetAside> refused);
+void set_aside(Transaction& transaction, std::span<const SetAside> refused);
 
 /// By order id; those of one sale if it is given.
-std::vector<SetAside> find_set_aside(MySql& mysql, std::optional<SaleId> sale, OrderId after,
+std::vector<SetAside> find_set_aside(Reader& mysql, std::optional<SaleId> sale, OrderId after,
                                      std::size_t limit);
-std::vector<Claim> all_set_aside(MySql& mysql, SaleId sale);
-std::int64_t count_set_aside(MySql& mysql);
-std::map<SaleId, std::int64_t> set_aside_units(MySql& mysql);
+std::vector<Claim> all_set_aside(Reader& mysql, SaleId sale);
+std::int64_t count_set_aside(Reader& mysql);
+std::map<SaleId, std::int64_t> set_aside_units(Reader& mysql);
 
 /// Offers the next page after `after` to MySQL again, and returns where the next call should go on.
 OrderId retry_set_aside(Stores& stores, OrderId after);

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t pages_kept = 10'000;
 
-Catalog::Page read_campaign(MySql& mysql, SaleId id) {
+Catalog::Page read_campaign(Reader& mysql, SaleId id) {
     constexpr std::size_t most_others = 100;
     const auto asked = find_sale(mysql, id);
     if (!asked) return {};
@@ -28,7 +28,7 @@ Catalog::Page read_campaign(MySql& mysql, SaleId id) {
     return page;
 }
 
-Catalog::Page read_full_page(MySql& mysql, Catalog::Key key) {
+Catalog::Page read_full_page(Reader& mysql, Catalog::Key key) {
     if (const auto* const campaign = std::get_if<Catalog::CampaignOf>(&key))
         return read_campaign(mysql, campaign->sale);
     const auto* const sale = std::get_if<SaleId>(&key);
@@ -41,8 +41,9 @@ Catalog::Page read_full_page(MySql& mysql, Catalog::Key key) {
     return page;
 }
 
-Catalog::Page read_page(MySql& mysql, Catalog::Key key) {
-    auto page = read_full_page(mysql, key);
+Catalog::Page read_page(Records& mysql, Catalog::Key key) {
+    Catalog::Page page;
+    mysql.read([&] { page = read_full_page(mysql, key); });
     if (std::holds_alternative<ShopId>(key)) return page;
     // Of a campaign's sales, only the one that was asked for can be unlisted.
     const auto hidden = [&](const Sale& sale) { return is_hidden_in_mysql(mysql, sale); };

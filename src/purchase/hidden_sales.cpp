@@ -4,7 +4,7 @@
 
 namespace seckill::purchase {
 
-bool is_hidden_in_mysql(MySql& mysql, const Sale& sale) {
+bool is_hidden_in_mysql(Reader& mysql, const Sale& sale) {
     return sale.terms.status != Terms::listed && !has_had_buyers(mysql, sale.id);
 }
 

@@ -11,7 +11,7 @@
 /// A sale is hidden if both stores say so. Redis is the first to know of a win, an entry or a new status.
 namespace seckill::purchase {
 
-bool is_hidden_in_mysql(MySql& mysql, const Sale& sale);
+bool is_hidden_in_mysql(Reader& mysql, const Sale& sale);
 /// Also if Redis did not answer.
 bool is_hidden_in_redis(const std::optional<LiveSale>& live);
 

@@ -38,14 +38,14 @@ boost::json::object changes_between(const Terms* before, const Terms* after, con
     return changes;
 }
 
-void record_action(MySql& mysql, SaleId sale, std::string_view verb, std::string_view actor,
+void record_action(Transaction& transaction, SaleId sale, std::string_view verb, std::string_view actor,
                    const boost::json::object& changes) {
-    mysql.execute(statement(sql::insert_action, sale, verb, actor, boost::json::serialize(changes)));
-    mysql.changes().rows.push_back({"seckill_action", statement("id = ?", mysql.insert_id())});
+    transaction.insert_numbered(
+        "seckill_action", statement(sql::insert_action, sale, verb, actor, boost::json::serialize(changes)));
 }
 
-std::vector<Action> list_actions(MySql& mysql, std::optional<SaleId> sale, std::optional<std::int64_t> before,
-                                 std::size_t limit) {
+std::vector<Action> list_actions(Reader& mysql, std::optional<SaleId> sale,
+                                 std::optional<std::int64_t> before, std::size_t limit) {
     std::vector<Action> actions;
     mysql.query(statement(sql::select_actions, sale, before, limit), [&](Row row) {
         auto& action = actions.emplace_back();
@@ -56,7 +56,7 @@ std::vector<Action> list_actions(MySql& mysql, std::optional<SaleId> sale, std::
     return actions;
 }
 
-bool end_was_edited_within(MySql& mysql, SaleId sale, std::chrono::milliseconds span) {
+bool end_was_edited_within(Reader& mysql, SaleId sale, std::chrono::milliseconds span) {
     return mysql
         .value(statement(sql::recent_edit_of_end, sale, std::chrono::ceil<std::chrono::seconds>(span)))
         .has_value();

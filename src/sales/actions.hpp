@@ -7,8 +7,8 @@
 
 #include <boost/json/object.hpp>
 
+#include "journal/transaction.hpp"
 #include "model/sale.hpp"
-#include "store/mysql/connection.hpp"
 
 // The log of who did what to a sale.
 namespace seckill::sales {
@@ -28,13 +28,13 @@ struct Action {
 boost::json::object changes_between(const Terms* before, const Terms* after, const Zone& zone);
 
 /// In the transaction that does it.
-void record_action(MySql& mysql, SaleId sale, std::string_view verb, std::string_view actor,
+void record_action(Transaction& transaction, SaleId sale, std::string_view verb, std::string_view actor,
                    const boost::json::object& changes);
 
 /// Newest first.
-std::vector<Action> list_actions(MySql& mysql, std::optional<SaleId> sale, std::optional<std::int64_t> before,
-                                 std::size_t limit);
+std::vector<Action> list_actions(Reader& mysql, std::optional<SaleId> sale,
+                                 std::optional<std::int64_t> before, std::size_t limit);
 
-bool end_was_edited_within(MySql& mysql, SaleId sale, std::chrono::milliseconds span);
+bool end_was_edited_within(Reader& mysql, SaleId sale, std::chrono::milliseconds span);
 
 }  // namespace seckill::sales

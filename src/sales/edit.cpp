@@ -6,6 +6,7 @@
 #include "base/log.hpp"
 #include "base/threads.hpp"
 #include "hmdp/beside.hpp"
+#include "journal/sale_writes.hpp"
 #include "orders/census.hpp"
 #include "sales/actions.hpp"
 #include "sales/names.hpp"
@@ -13,7 +14,6 @@
 #include "sales_lua.hpp"
 #include "sales_sql.hpp"
 #include "store/mysql/sale_buyers.hpp"
-#include "store/mysql/sale_rows.hpp"
 #include "store/redis/active_sales.hpp"
 #include "store/redis/live_sale.hpp"
 
@@ -33,22 +33,22 @@ void remove_foreign_keys(Stores& stores, Place place) {
 }
 
 /// The secret is made at once, so that its commitment is public before the first entry.
-void prepare_draw(MySql& mysql, SaleId id) {
-    mysql.execute(statement(sql::insert_draw, id, random_hex(32)));
-    mysql.changes().rows.push_back({"seckill_draw", statement("voucher_id = ?", id)});
+void prepare_draw(Stores& stores, Transaction& transaction, SaleId id) {
+    transaction.write({"seckill_draw", statement("voucher_id = ?", id)},
+                      statement(sql::insert_draw, id, stores.environment.random_hex(32)));
 }
 
-std::optional<Denial> check_draw_edit(Stores& stores, const Sale& sale, const Terms& before,
-                                      const LiveSale& live) {
+std::optional<Denial> check_draw_edit(Stores& stores, Transaction& transaction, const Sale& sale,
+                                      const Terms& before, const LiveSale& live) {
     if (before.draw_time &&
-        (live.now >= *before.draw_time || stores.mysql.value(statement(sql::draw_has_closed, sale.id))))
+        (live.now >= *before.draw_time || transaction.value(statement(sql::draw_has_closed, sale.id))))
         return Denial::draw_closed;
     if (sale.terms.draw_time && *sale.terms.draw_time <= live.now)
         throw Invalid{"drawTime", "must be in the future"};
     const bool untouched = live.now < before.begin && live.holders + live.line_changes == 0;
     if (sale.terms.draw_time.has_value() != before.draw_time.has_value() && !untouched)
         throw Invalid{"drawTime", "can be added or removed only before the sale begins"};
-    if (sale.terms.draw_time) prepare_draw(stores.mysql, sale.id);
+    if (sale.terms.draw_time) prepare_draw(stores, transaction, sale.id);
     return std::nullopt;
 }
 
@@ -82,27 +82,29 @@ void check_new_voucher(Stores& stores, const NewVoucher& voucher) {
     check_window(voucher.terms);
     check_rules(voucher.terms);
     hmdp::refuse_rules(stores, voucher.terms);
-    if (voucher.terms.draw_time && *voucher.terms.draw_time <= current_time())
+    if (voucher.terms.draw_time && *voucher.terms.draw_time <= stores.environment.now())
         throw Invalid{"drawTime", "must be in the future"};
     refuse_respelt_names(stores.mysql, voucher.terms);
 }
 
-SaleId insert_new_voucher(Stores& stores, NewVoucher voucher, std::string_view actor) {
+SaleId insert_new_voucher(Stores& stores, Transaction& transaction, NewVoucher voucher,
+                          std::string_view actor) {
     auto& terms = voucher.terms;
-    if (!voucher.stock) return insert_voucher(stores.mysql, terms);
+    if (!voucher.stock) return insert_voucher(transaction, terms);
+    lock_names(transaction, terms);
     check_new_voucher(stores, voucher);
     terms.type = 1;  // hmdp's page shows the flash-sale button only for this type.
     terms.wait_list = terms.wait_list || terms.draw_time;
 
-    const auto id = insert_voucher(stores.mysql, terms);
-    insert_sale(stores.mysql, id, terms, *voucher.stock);
+    const auto id = insert_voucher(transaction, terms);
+    insert_sale(transaction, id, terms, *voucher.stock);
     if (voucher.use != Use::real)
-        stores.mysql.execute(
-            statement(sql::mark_rehearsal, voucher.use == Use::drill, voucher.use == Use::demo, id));
-    if (terms.draw_time) prepare_draw(stores.mysql, id);
-    auto changes = changes_between(nullptr, &terms, stores.mysql.options().zone);
+        transaction.write(
+            id, statement(sql::mark_rehearsal, voucher.use == Use::drill, voucher.use == Use::demo, id));
+    if (terms.draw_time) prepare_draw(stores, transaction, id);
+    auto changes = changes_between(nullptr, &terms, transaction.options().zone);
     changes["total"] = {{"to", *voucher.stock}};
-    record_action(stores.mysql, id, "create", actor, changes);
+    record_action(transaction, id, "create", actor, changes);
     if (terms.campaign) remove_foreign_keys(stores, {id});
     remove_foreign_keys(stores, Sale{id, terms}.place());
     return id;
@@ -118,8 +120,8 @@ void open_new_sales(Stores& stores, std::span<const SaleId> ids) {
 
 Answer<SaleId> create_voucher(Stores& stores, const NewVoucher& voucher, std::string_view actor,
                               const std::optional<RequestKey>& key) {
-    const auto created = once(stores, key, [&]() -> Answer<std::int64_t> {
-        return number(insert_new_voucher(stores, voucher, actor));
+    const auto created = once(stores, key, [&](Transaction& transaction) -> Answer<std::int64_t> {
+        return number(insert_new_voucher(stores, transaction, voucher, actor));
     });
     if (!created) return tl::unexpected{created.error()};
     const SaleId id{*created};
@@ -127,16 +129,16 @@ Answer<SaleId> create_voucher(Stores& stores, const NewVoucher& voucher, std::st
     return id;
 }
 
-Answer<Sale> lock_unretired_sale(Stores& stores, SaleId id) {
-    const auto sale = lock_sale(stores.mysql, id);
+Answer<Sale> lock_unretired_sale(Transaction& transaction, SaleId id) {
+    const auto sale = lock_sale(transaction, id);
     if (!sale) return deny(Denial::no_such_sale);
     if (sale->retired) return deny(Denial::retired);
     return *sale;
 }
 
 Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_view actor) {
-    return stores.decide([&]() -> Answer<void> {
-        auto sale = lock_unretired_sale(stores, id);
+    return stores.decide([&](Transaction& transaction) -> Answer<void> {
+        auto sale = lock_unretired_sale(transaction, id);
         if (!sale) return tl::unexpected{sale.error()};
         auto& terms = sale->terms;
         const auto before = terms;
@@ -146,11 +148,14 @@ Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_
             refuse_end_long_past(terms, inspect(stores.redis, sale->place()));
         if (terms.draw_time != before.draw_time) {
             if (const auto denial =
-                    check_draw_edit(stores, *sale, before, inspect(stores.redis, sale->place())))
+                    check_draw_edit(stores, transaction, *sale, before, inspect(stores.redis, sale->place())))
                 return deny(*denial);
         }
         check_rules(terms);
-        if (terms.sku != before.sku) refuse_respelt_names(stores.mysql, {.sku = terms.sku}, id);
+        if (terms.sku != before.sku) {
+            lock_names(transaction, {.sku = terms.sku});
+            refuse_respelt_names(transaction, {.sku = terms.sku}, id);
+        }
         if (!sale->ruled && first_rule(terms) != nullptr)
             hmdp::refuse_rules(stores, terms, inspect(stores.redis, sale->place()).beside_hmdp);
         terms.wait_list = terms.wait_list || terms.draw_time;
@@ -160,22 +165,23 @@ Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_
             if (field.differs(before, terms)) changed.push_back(&field);
         }
         const bool pauses_or_resumes = edit.fields == pause_edit(false).fields;
-        update_terms(stores.mysql, *sale, changed);
-        keep_past_orders_as_they_are(stores.mysql, *sale, before);
-        note_rules(stores.mysql, *sale);
+        update_terms(transaction, *sale, changed);
+        keep_past_orders_as_they_are(transaction, *sale, before);
+        note_rules(transaction, *sale);
         if (!changed.empty()) {
-            record_action(stores.mysql, id,
+            record_action(transaction, id,
                           !pauses_or_resumes ? "edit"
                           : terms.paused     ? "pause"
                                              : "resume",
-                          actor, changes_between(&before, &terms, stores.mysql.options().zone));
+                          actor, changes_between(&before, &terms, transaction.options().zone));
         }
         if (same_in_redis(before, terms) && before.sku == terms.sku && !pauses_or_resumes) return {};
 
         ++sale->edit_number;
-        update_sale(stores.mysql, *sale);
+        update_sale(transaction, *sale);
         // Before the commit, so that an edit that was answered with yes has taken effect.
         const auto tightening = tightening_of(stores, *sale, before);
+        transaction.journal_what_it_read();
         stores.may_have_changed = true;
         if (before.may_rebuy) load_forfeits(stores, *sale);
         if (!configure(stores.redis, *sale, /*forget_unsaved_pause=*/pauses_or_resumes && !terms.paused,
@@ -203,19 +209,19 @@ void load_forfeits(Stores& stores, const Sale& sale) {
 Answer<void> delete_sale(Stores& stores, SaleId id, std::string_view actor) {
     static const redis::Script script{lua::withdraw_lua};
     std::optional<Sale> sale;
-    const auto deleted = stores.decide([&]() -> Answer<void> {
-        sale = lock_sale(stores.mysql, id);
+    const auto deleted = stores.decide([&](Transaction& transaction) -> Answer<void> {
+        sale = lock_sale(transaction, id);
         if (!sale) return deny(Denial::no_such_sale);
-        if (has_had_buyers(stores.mysql, id)) return deny(Denial::has_orders);
+        if (has_had_buyers(transaction, id)) return deny(Denial::has_orders);
         // A Redis that lost its keys cannot tell whether a win is still in the queue.
-        if (stores.on_hold ||
+        if (transaction.on_hold() ||
             (sale->generation > 0 && !sale->retired && !inspect(stores.redis, sale->place()).consistent()))
             throw std::runtime_error{"the sale is being rebuilt"};
         if (stores.redis.call(script, stores.redis.keys().up_to(sale->place())).text() != "withdrawn")
             return deny(Denial::has_orders);
-        delete_sale_rows(stores.mysql, id);
-        record_action(stores.mysql, id, "delete", actor,
-                      changes_between(&sale->terms, nullptr, stores.mysql.options().zone));
+        for (auto& removal : removal_of_sale(id)) transaction.remove(std::move(removal));
+        record_action(transaction, id, "delete", actor,
+                      changes_between(&sale->terms, nullptr, transaction.options().zone));
         return {};
     });
     if (deleted) try_and_log("keys_not_removed", [&] { remove_from_redis(stores.redis, sale->place()); });

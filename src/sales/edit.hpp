@@ -25,8 +25,9 @@ Answer<SaleId> create_voucher(Stores& stores, const NewVoucher& voucher,
 /// Throws `Invalid` for terms that cannot be, or that are probably a slip.
 void check_new_voucher(Stores& stores, const NewVoucher& voucher);
 
-/// The halves of `create_voucher`, for making many at once. The first belongs in a transaction.
-SaleId insert_new_voucher(Stores& stores, NewVoucher voucher, std::string_view actor);
+/// The halves of `create_voucher`, for making many at once.
+SaleId insert_new_voucher(Stores& stores, Transaction& transaction, NewVoucher voucher,
+                          std::string_view actor);
 void open_new_sales(Stores& stores, std::span<const SaleId> ids);
 
 Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_view actor);
@@ -41,7 +42,7 @@ Answer<void> delete_sale(Stores& stores, SaleId id, std::string_view actor);
 /// Tells Redis who has let an order of the sale go, if the sale holds that against them.
 void load_forfeits(Stores& stores, const Sale& sale);
 
-/// Locks a sale that may still be changed, in the caller's transaction.
-Answer<Sale> lock_unretired_sale(Stores& stores, SaleId id);
+/// Locks a sale that may still be changed.
+Answer<Sale> lock_unretired_sale(Transaction& transaction, SaleId id);
 
 }  // namespace seckill::sales

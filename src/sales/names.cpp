@@ -18,9 +18,8 @@ struct KindOfName {
     std::string (*folded)(std::string_view);
 };
 
-void refuse_respelt(MySql& mysql, const KindOfName& kind, const std::string& name, SaleId own) {
+void refuse_respelt(Reader& mysql, const KindOfName& kind, const std::string& name, SaleId own) {
     const auto loose = statement(kind.loose, name);
-    if (mysql.in_transaction()) mysql.execute(statement(sql::lock_name, loose));
     for (const auto& other : mysql.column<std::string>(
              statement(sql::other_spellings, Sql{std::string{kind.field}}, name, loose, own))) {
         if (kind.folded(other) != kind.folded(name)) continue;
@@ -33,20 +32,30 @@ void refuse_respelt(MySql& mysql, const KindOfName& kind, const std::string& nam
 
 }  // namespace
 
-void refuse_respelt_names(MySql& mysql, const Terms& terms, SaleId own) {
+void refuse_respelt_names(Reader& mysql, const Terms& terms, SaleId own) {
     if (terms.campaign)
         refuse_respelt(mysql, {"campaign", sql::loose_campaign, folded_name}, *terms.campaign, own);
     if (terms.sku) refuse_respelt(mysql, {"sku", sql::loose_sku, folded_sku}, *terms.sku, own);
 }
 
-void keep_past_orders_as_they_are(MySql& mysql, Sale& sale, const Terms& before) {
+void lock_names(Transaction& transaction, const Terms& terms) {
+    for (const auto& [loose, name] :
+         {std::pair{sql::loose_campaign, terms.campaign}, std::pair{sql::loose_sku, terms.sku}}) {
+        if (name)
+            transaction.write(Unjournalled::harmless_to_lose,
+                              statement(sql::lock_name, statement(loose, *name)));
+    }
+}
+
+void keep_past_orders_as_they_are(Transaction& transaction, Sale& sale, const Terms& before) {
     const bool new_sku = sale.terms.sku != before.sku;
     if (sale.wall_clock && (new_sku || sale.terms.pay_value != before.pay_value))
-        mysql.execute(statement(sql::price_orders_of_hmdp, before.pay_value, sale.sku_number, sale.id));
+        transaction.write(Unjournalled::harmless_to_lose,
+                          statement(sql::price_orders_of_hmdp, before.pay_value, sale.sku_number, sale.id));
     if (!new_sku) return;
-    mysql.execute(statement(sql::insert_former_sku, sale.id, sale.sku_number, before.sku));
-    mysql.changes().rows.push_back(
-        {"seckill_former_sku", statement("voucher_id = ? AND sku_number = ?", sale.id, sale.sku_number)});
+    transaction.write(
+        {"seckill_former_sku", statement("voucher_id = ? AND sku_number = ?", sale.id, sale.sku_number)},
+        statement(sql::insert_former_sku, sale.id, sale.sku_number, before.sku));
     ++sale.sku_number;
 }
 

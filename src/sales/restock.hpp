@@ -15,7 +15,7 @@ namespace seckill::sales {
 Answer<std::int64_t> restock(Stores& stores, SaleId id, std::int64_t delta, std::string_view actor,
                              const std::optional<RequestKey>& key = {});
 
-/// Takes a locked sale's recorded restock to Redis and settles it. False if the sale is not loaded.
-bool finish_restock(Stores& stores, Sale& sale);
+/// Takes a locked sale's recorded restock to Redis and records the outcome. False if the sale is not loaded.
+bool finish_restock(Stores& stores, Transaction& transaction, Sale& sale);
 
 }  // namespace seckill::sales

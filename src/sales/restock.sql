@@ -1,7 +1,7 @@
 -- name: insert_restock
 INSERT INTO seckill_restock (voucher_id, version, delta, total, actor) VALUES (?, ?, ?, ?, ?);
 
--- name: settle_restock
+-- name: record_outcome_of_restock
 UPDATE seckill_restock SET applied = ? WHERE voucher_id = ? AND version = ?;
 
 -- name: total_if_applied

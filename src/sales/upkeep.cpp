@@ -2,21 +2,16 @@
 
 #include "base/log.hpp"
 #include "hmdp/beside.hpp"
+#include "journal/sale_writes.hpp"
 #include "orders/owed.hpp"
 #include "sales/actions.hpp"
-#include "sales/diagnosis.hpp"
 #include "sales/restock.hpp"
 #include "sales_lua.hpp"
 #include "sales_sql.hpp"
-#include "store/mysql/sale_rows.hpp"
 #include "store/redis/live_sale.hpp"
 
 namespace seckill::sales {
 namespace {
-
-bool made_after_loss(MySql& mysql, SaleId id) {
-    return !mysql.value(statement(sql::loss_that_knew_sale, id));
-}
 
 /// Opens a sale that never was open. False if it already has orders, which takes a rebuild.
 bool load(Stores& stores, const Sale& sale) {
@@ -35,95 +30,101 @@ bool load(Stores& stores, const Sale& sale) {
 }
 
 /// Redis forgets the pause only at the next look, when the commit is certain.
-void save_pause(Stores& stores, Sale sale) {
+void save_pause(Stores& stores, Transaction& transaction, Sale sale) {
     if (sale.terms.paused) {
         stores.redis.run("HDEL", stores.redis.keys().of(sale.place(), Key::sale), "unsaved_pause");
         return;
     }
     sale.terms.paused = true;
-    update_terms(stores.mysql, sale, pause_edit(true).fields);
+    update_terms(transaction, sale, pause_edit(true).fields);
     const auto actor = stores.redis.run("HGET", stores.redis.keys().of(sale.place(), Key::sale), "paused_by");
-    record_action(stores.mysql, sale.id, "pause", actor.is_nil() ? std::string{by_system} : actor.text(),
+    record_action(transaction, sale.id, "pause", actor.is_nil() ? std::string{by_system} : actor.text(),
                   {{"paused", {{"from", false}, {"to", true}}}});
 }
 
 /// Retirement counts from the log's last edit of the end, so one that passed the service by is logged too.
-void log_end_set_by_sql(Stores& stores, const Sale& sale, const LiveSale& live) {
+void log_end_set_by_sql(Transaction& transaction, const Sale& sale, const LiveSale& live) {
     if (live.edit_number != sale.edit_number || live.terms.end == sale.terms.end) return;
     auto before = sale.terms;
     before.end = live.terms.end;
-    record_action(stores.mysql, sale.id, "edit", by_system,
-                  changes_between(&before, &sale.terms, stores.mysql.options().zone));
+    record_action(transaction, sale.id, "edit", by_system,
+                  changes_between(&before, &sale.terms, transaction.options().zone));
 }
 
 /// Redis goes first: if the commit is lost, the next sweep finds a sale without keys that is due to retire.
-void retire(Stores& stores, Sale sale) {
-    orders::for_owed_releases(stores.mysql, sale.id, [&](std::span<const orders::Release> page) {
-        for (const auto& release : page) orders::settle_releases(stores.mysql, {&release.id, 1});
+void retire(Stores& stores, Transaction& transaction, Sale sale) {
+    orders::for_owed_releases(transaction, sale.id, [&](std::span<const orders::Release> page) {
+        for (const auto& release : page) orders::forget_releases(transaction, {&release.id, 1});
     });
     remove_from_redis(stores.redis, sale.place());
     if (sale.terms.campaign &&
-        !stores.mysql.value(statement(sql::other_sale_of_campaign, sale.terms.campaign, sale.id)))
+        !transaction.value(statement(sql::other_sale_of_campaign, sale.terms.campaign, sale.id)))
         stores.redis.run("UNLINK", stores.redis.keys().of(sale.place(), Key::campaign));
     sale.retired = true;
-    update_sale(stores.mysql, sale);
+    update_sale(transaction, sale);
     log::info("sale_retired", {{"sale", sale.id}});
 }
 
-std::optional<std::string_view> apply_remedy(Stores& stores, Sale& sale) {
-    std::optional<std::string_view> rebuild;
-    if (!stores.policy.beside_hmdp) note_rules(stores.mysql, sale);  // Someone may have set one by SQL.
+/// Returns what is left for the keeper.
+Finding apply_quick_remedy(Stores& stores, Transaction& transaction, Sale& sale) {
+    if (!stores.policy.beside_hmdp) note_rules(transaction, sale);  // Someone may have set one by SQL.
     const auto live = inspect(stores.redis, sale.place());
-    const auto diagnosis = diagnose(stores, sale, live);
-    // During a hold MySQL may lack orders, so nothing that was on sale before is opened from it.
-    const bool opens =
-        diagnosis.remedy == Remedy::rebuild ||
-        (diagnosis.remedy == Remedy::load && stores.on_hold && !made_after_loss(stores.mysql, sale.id));
-    if (stores.on_hold && (opens || diagnosis.remedy == Remedy::retire)) return std::nullopt;
-    switch (diagnosis.remedy) {
-        case Remedy::none:
-            break;
-        case Remedy::load:
-            if (!load(stores, sale)) rebuild = "it has orders and no keys";
+    const auto finding = compare_sale(stores, sale, live);
+    if (finding.remedy != Remedy::none) transaction.journal_what_it_read();
+
+    switch (finding.remedy) {
+        case Remedy::load: {
+            const bool loaded = load(stores, sale);
             sale.generation = 1;
-            update_sale(stores.mysql, sale);
-            break;
-        case Remedy::rebuild:
-            rebuild = diagnosis.reason;
-            break;
+            update_sale(transaction, sale);
+            return loaded ? Finding{} : Finding{Remedy::rebuild, "it has orders and no keys"};
+        }
         case Remedy::finish_restock:
-            finish_restock(stores, sale);
-            break;
+            finish_restock(stores, transaction, sale);
+            return {};
         case Remedy::configure:
-            log_end_set_by_sql(stores, sale, live);
+            log_end_set_by_sql(transaction, sale, live);
             configure(stores.redis, sale);
-            break;
+            return {};
         case Remedy::save_pause:
-            save_pause(stores, sale);
-            break;
+            save_pause(stores, transaction, sale);
+            return {};
         case Remedy::retire:
-            retire(stores, sale);
-            break;
+            retire(stores, transaction, sale);
+            return {};
+        default:
+            return finding;
     }
-    return rebuild;
 }
 
 }  // namespace
 
-std::optional<std::string_view> bring_in_step(Stores& stores, SaleId id) {
-    std::optional<std::string_view> rebuild;
-    stores.transact([&] {
-        auto sale = lock_sale(stores.mysql, id);
-        if (sale) rebuild = apply_remedy(stores, *sale);
+Finding compare_sale(Stores& stores, const Sale& sale, const LiveSale& live) {
+    Circumstances circumstances{.beside_hmdp = stores.policy.beside_hmdp,
+                                .retain = stores.policy.retain,
+                                .on_hold = stores.mysql.on_hold()};
+    // Each of these two costs a query, so MySQL is asked only where the answer matters.
+    if (circumstances.on_hold && sale.generation == 0)
+        circumstances.is_newer_than_loss = !stores.mysql.value(statement(sql::loss_that_knew_sale, sale.id));
+    if (compare(sale, live, circumstances).remedy == Remedy::retire)
+        circumstances.end_was_edited = end_was_edited_within(stores.mysql, sale.id, circumstances.retain);
+    return compare(sale, live, circumstances);
+}
+
+Finding bring_in_step(Stores& stores, SaleId id) {
+    Finding left;
+    stores.transact([&](Transaction& transaction) {
+        auto sale = lock_sale(transaction, id);
+        left = sale ? apply_quick_remedy(stores, transaction, *sale) : Finding{};
         return true;
     });
-    return rebuild;
+    return left;
 }
 
 void bring_in_step(Stores& stores, std::span<const SaleId> ids) {
-    stores.transact([&] {
+    stores.transact([&](Transaction& transaction) {
         for (const auto id : ids) {
-            if (auto sale = lock_sale(stores.mysql, id)) apply_remedy(stores, *sale);
+            if (auto sale = lock_sale(transaction, id)) apply_quick_remedy(stores, transaction, *sale);
         }
         return true;
     });

@@ -4,13 +4,16 @@
 #include <string_view>
 
 #include "journal/stores.hpp"
-#include "model/sale.hpp"
+#include "model/compare.hpp"
 
 namespace seckill::sales {
 
-/// Locks a sale, compares its two sides, and loads, configures, restocks or retires it as needed.
-/// A rebuild is slow and left to the caller: this returns why one is needed.
-std::optional<std::string_view> bring_in_step(Stores& stores, SaleId id);
+/// `compare`, in the circumstances that the settings and MySQL give.
+Finding compare_sale(Stores& stores, const Sale& sale, const LiveSale& live);
+
+/// Locks a sale, compares its two sides, and loads, configures, restocks or retires it as needed. The other
+/// remedies are slow, so it returns those for the keeper.
+Finding bring_in_step(Stores& stores, SaleId id);
 /// The same for several sales in one transaction.
 void bring_in_step(Stores& stores, std::span<const SaleId> ids);
 

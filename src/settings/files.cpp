@@ -30,8 +30,8 @@ Settings read_settings(const std::optional<std::filesystem::path>& file, Complet
     return parse_settings(files, process_environment(), completeness);
 }
 
-Environment process_environment() {
-    Environment environment;
+EnvironmentVariables process_environment() {
+    EnvironmentVariables environment;
     for (char** entry = environ; *entry != nullptr; ++entry) {
         const std::string_view pair = *entry;
         if (const std::size_t split = pair.find('='); split != std::string_view::npos) {

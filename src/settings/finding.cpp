@@ -79,7 +79,7 @@ std::set<std::string> files_of_ups() {
 /// The servers of an `up` are its own, so a variable that names another was set for another installation.
 void require_own_servers(const fs::path& file_of_up) {
     const std::vector files{read_settings_file(file_of_up)};
-    const auto urls = [&](const Environment& environment) {
+    const auto urls = [&](const EnvironmentVariables& environment) {
         const Settings settings = parse_settings(files, environment, Completeness::partial);
         return std::map<std::string, std::string>{{"SECKILL_REDIS_URL", settings.redis.url},
                                                   {"SECKILL_RABBITMQ_URL", settings.rabbitmq.url},

@@ -248,7 +248,7 @@ void check_consistent(const Settings& settings) {
 }  // namespace
 }  // namespace config
 
-Settings parse_settings(const std::vector<SettingsFile>& files, const Environment& environment,
+Settings parse_settings(const std::vector<SettingsFile>& files, const EnvironmentVariables& environment,
                         Completeness completeness) {
     Settings settings;
     for (const SettingsFile& file : files) config::apply_file(settings, file);
@@ -258,7 +258,7 @@ Settings parse_settings(const std::vector<SettingsFile>& files, const Environmen
     return settings;
 }
 
-Settings parse_settings(std::string_view bytes, const Environment& environment) {
+Settings parse_settings(std::string_view bytes, const EnvironmentVariables& environment) {
     return parse_settings({SettingsFile{.path = "seckill.toml", .bytes = std::string{bytes}}}, environment);
 }
 

@@ -118,7 +118,7 @@ struct Settings {
     } log;
 };
 
-using Environment = std::map<std::string, std::string>;
+using EnvironmentVariables = std::map<std::string, std::string>;
 
 /// Whether the three URLs and the admin token must be set.
 enum class Completeness : std::uint8_t { whole, partial };
@@ -131,11 +131,11 @@ struct SettingsFile {
 
 /// Applies `files` in order, then the SECKILL_<SECTION>_<KEY> variables. It reads nothing else.
 /// Throws a UsageError that names the location and the key, and never quotes a value.
-Settings parse_settings(const std::vector<SettingsFile>& files, const Environment& environment = {},
+Settings parse_settings(const std::vector<SettingsFile>& files, const EnvironmentVariables& environment = {},
                         Completeness completeness = Completeness::whole);
 
 /// The same for the bytes of a single file.
-Settings parse_settings(std::string_view bytes, const Environment& environment = {});
+Settings parse_settings(std::string_view bytes, const EnvironmentVariables& environment = {});
 
 /// The names of the keys whose values differ.
 std::vector<std::string_view> changed_keys(const Settings& before, const Settings& after);
@@ -158,7 +158,7 @@ std::optional<std::filesystem::path> find_settings_file(const std::optional<std:
 /// Makes `path` the file that later commands of this user find.
 void remember_settings_file(const std::filesystem::path& path);
 
-Environment process_environment();
+EnvironmentVariables process_environment();
 
 /// "127.0.0.1:8081" or "[::1]:8081".
 std::string to_string(const Settings::Endpoint& endpoint);

@@ -13,7 +13,7 @@ namespace seckill::webhooks {
 namespace {
 
 /// Without a name, all.
-std::vector<WebhookCursor> read_cursors(MySql& mysql, std::optional<std::string_view> name) {
+std::vector<WebhookCursor> read_cursors(Reader& mysql, std::optional<std::string_view> name) {
     std::vector<WebhookCursor> cursors;
     mysql.query(statement(sql::select_webhooks, name), [&](Row row) {
         auto& cursor = cursors.emplace_back();
@@ -23,11 +23,11 @@ std::vector<WebhookCursor> read_cursors(MySql& mysql, std::optional<std::string_
     return cursors;
 }
 
-std::int64_t newest_stored_event(MySql& mysql) {
+std::int64_t newest_stored_event(Reader& mysql) {
     return mysql.value(statement(sql::newest_event_for_webhooks)).value_or(0);
 }
 
-WebhookStatus with_lag(MySql& mysql, WebhookCursor cursor) {
+WebhookStatus with_lag(Reader& mysql, WebhookCursor cursor) {
     const auto next = orders::read_events(mysql, cursor.delivered, 1);
     if (next.empty()) return {std::move(cursor)};
     const auto waited = std::chrono::floor<std::chrono::seconds>(current_time() - next.front().time);
@@ -35,14 +35,21 @@ WebhookStatus with_lag(MySql& mysql, WebhookCursor cursor) {
             std::max(waited, std::chrono::seconds{})};
 }
 
-void change_cursor(MySql& mysql, const WebhookCursor& cursor, const Sql& change) {
-    mysql.execute(
-        statement(sql::change_webhook_cursor, change, cursor.name, cursor.delivered, cursor.rewinds));
+Rows row_of(std::string_view name) {
+    return {"seckill_webhook", statement("name = CAST(? AS BINARY)", name)};
+}
+
+Sql change_of(const WebhookCursor& cursor, const Sql& change) {
+    return statement(sql::change_webhook_cursor, change, cursor.name, cursor.delivered, cursor.rewinds);
+}
+
+void write_alone(Records& mysql, const auto& what_to_journal, const Sql& sql) {
+    mysql.transact([&](Transaction& transaction) { return transaction.write(what_to_journal, sql) > 0; });
 }
 
 }  // namespace
 
-std::vector<WebhookStatus> webhook_statuses(MySql& mysql, std::span<const std::string> names) {
+std::vector<WebhookStatus> webhook_statuses(Reader& mysql, std::span<const std::string> names) {
     auto cursors = read_cursors(mysql, std::nullopt);
     for (const auto& name : names) {
         if (std::ranges::count(cursors, name, &WebhookCursor::name) == 0) cursors.push_back({.name = name});
@@ -56,34 +63,43 @@ std::vector<WebhookStatus> webhook_statuses(MySql& mysql, std::span<const std::s
     return statuses;
 }
 
-WebhookCursor webhook_cursor(MySql& mysql, const std::string& name) {
+WebhookCursor webhook_cursor(Records& mysql, const std::string& name) {
     if (auto found = read_cursors(mysql, name); !found.empty()) return std::move(found.front());
-    mysql.execute(statement(sql::add_webhook, name));
+    write_alone(mysql, Unjournalled::harmless_to_lose, statement(sql::add_webhook, name));
     return {.name = name};
 }
 
-void take_webhook_turn(MySql& mysql, std::string_view name, std::string_view notifier,
+void take_webhook_turn(Records& mysql, std::string_view name, std::string_view notifier,
                        std::chrono::milliseconds lease) {
-    mysql.execute(statement(sql::take_webhook_turn, name, notifier, lease));
+    write_alone(mysql, Unjournalled::harmless_to_lose,
+                statement(sql::take_webhook_turn, name, notifier, lease));
 }
 
-void end_webhook_turn(MySql& mysql, std::string_view name, std::string_view notifier) {
-    mysql.execute(statement(sql::end_webhook_turn, name, notifier));
+void end_webhook_turn(Records& mysql, std::string_view name, std::string_view notifier) {
+    write_alone(mysql, Unjournalled::harmless_to_lose, statement(sql::end_webhook_turn, name, notifier));
 }
 
-void record_sending(MySql& mysql, const WebhookCursor& cursor, std::int64_t last_event) {
-    change_cursor(mysql, cursor, statement(sql::set_webhook_sending, last_event));
+void record_sending(Records& mysql, const WebhookCursor& cursor, std::int64_t last_event) {
+    write_alone(mysql, Unjournalled::harmless_to_lose,
+                change_of(cursor, statement(sql::set_webhook_sending, last_event)));
 }
 
-void record_delivery(MySql& mysql, const WebhookCursor& cursor, std::int64_t last_event) {
-    change_cursor(mysql, cursor, statement(sql::set_webhook_delivered, last_event));
+void record_delivery(Records& mysql, const WebhookCursor& cursor, std::int64_t last_event) {
+    write_alone(mysql, row_of(cursor.name),
+                change_of(cursor, statement(sql::set_webhook_delivered, last_event)));
 }
 
-void record_failed_delivery(MySql& mysql, const WebhookCursor& cursor, std::string_view error, bool disable) {
-    change_cursor(mysql, cursor, statement(sql::set_webhook_failed, printable(error, 500), disable));
+void record_failed_delivery(Records& mysql, const WebhookCursor& cursor, std::string_view error,
+                            bool disable) {
+    const auto change = change_of(cursor, statement(sql::set_webhook_failed, printable(error, 500), disable));
+    if (disable) {
+        write_alone(mysql, row_of(cursor.name), change);
+    } else {
+        write_alone(mysql, Unjournalled::harmless_to_lose, change);
+    }
 }
 
-std::optional<std::int64_t> delivered_to_all(MySql& mysql, std::span<const std::string> names,
+std::optional<std::int64_t> delivered_to_all(Reader& mysql, std::span<const std::string> names,
                                              std::chrono::seconds recently) {
     auto least = mysql.value(statement(sql::least_delivered, recently));
     for (const auto& name : names) {
@@ -94,15 +110,15 @@ std::optional<std::int64_t> delivered_to_all(MySql& mysql, std::span<const std::
     return least;
 }
 
-std::int64_t rewind_webhook(MySql& mysql, const std::string& name, std::optional<std::int64_t> next_event) {
+std::int64_t rewind_webhook(Records& mysql, const std::string& name, std::optional<std::int64_t> next_event) {
     const auto pruned = orders::last_pruned(mysql);
     const auto newest = std::max(newest_stored_event(mysql), pruned);
     const auto next = next_event == 0 ? pruned + 1 : next_event.value_or(newest + 1);
     if (next <= pruned)
         throw Invalid{"SEQUENCE", fmt::format("is before the oldest event that is kept, {}", pruned + 1)};
     if (next > newest + 1) throw Invalid{"SEQUENCE", fmt::format("is past the newest event, {}", newest)};
-    mysql.execute(statement(sql::add_webhook, name));
-    mysql.execute(statement(sql::rewind_webhook, next - 1, name));
+    write_alone(mysql, row_of(name),
+                statement(sql::add_webhook, name).then(statement(sql::rewind_webhook, next - 1, name)));
     return next;
 }
 

@@ -8,10 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include "store/mysql/connection.hpp"
+#include "journal/records.hpp"
 
-/// How far each webhook has got. A cursor lies in MySQL beside the events, so a restore sets both back
-/// together.
+/// How far each webhook has got. The journal has each delivery, so a restore sends no event again.
 namespace seckill::webhooks {
 
 struct WebhookCursor {
@@ -40,28 +39,29 @@ struct WebhookStatus {
 };
 
 /// The webhooks of `names`, and any other that a notifier is serving.
-std::vector<WebhookStatus> webhook_statuses(MySql& mysql, std::span<const std::string> names);
+std::vector<WebhookStatus> webhook_statuses(Reader& mysql, std::span<const std::string> names);
 
 /// A webhook that is new starts at the oldest event.
-WebhookCursor webhook_cursor(MySql& mysql, const std::string& name);
+WebhookCursor webhook_cursor(Records& mysql, const std::string& name);
 
 /// Gives `notifier` the turn for `lease` from now, unless another has it.
-void take_webhook_turn(MySql& mysql, std::string_view name, std::string_view notifier,
+void take_webhook_turn(Records& mysql, std::string_view name, std::string_view notifier,
                        std::chrono::milliseconds lease);
-void end_webhook_turn(MySql& mysql, std::string_view name, std::string_view notifier);
+void end_webhook_turn(Records& mysql, std::string_view name, std::string_view notifier);
 
 // These three do nothing if the cursor has moved or was rewound since `cursor` was read.
-void record_sending(MySql& mysql, const WebhookCursor& cursor, std::int64_t last_event);
-void record_delivery(MySql& mysql, const WebhookCursor& cursor, std::int64_t last_event);
-void record_failed_delivery(MySql& mysql, const WebhookCursor& cursor, std::string_view error, bool disable);
+void record_sending(Records& mysql, const WebhookCursor& cursor, std::int64_t last_event);
+void record_delivery(Records& mysql, const WebhookCursor& cursor, std::int64_t last_event);
+void record_failed_delivery(Records& mysql, const WebhookCursor& cursor, std::string_view error,
+                            bool disable);
 
 /// The last event that every webhook has accepted which is among `names`, or which a notifier has served
 /// `recently`. Nothing if there is no such webhook.
-std::optional<std::int64_t> delivered_to_all(MySql& mysql, std::span<const std::string> names,
+std::optional<std::int64_t> delivered_to_all(Reader& mysql, std::span<const std::string> names,
                                              std::chrono::seconds recently);
 
 /// Makes `next_event` the next to be sent, or without it the next that happens, and returns its number.
 /// 0 is the oldest that is kept. Throws `Invalid` for an earlier or a later one.
-std::int64_t rewind_webhook(MySql& mysql, const std::string& name, std::optional<std::int64_t> next_event);
+std::int64_t rewind_webhook(Records& mysql, const std::string& name, std::optional<std::int64_t> next_event);
 
 }  // namespace seckill::webhooks

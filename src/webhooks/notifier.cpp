@@ -6,7 +6,6 @@
 #include "base/crypto.hpp"
 #include "base/log.hpp"
 #include "base/threads.hpp"
-#include "journal/time_zone.hpp"
 #include "webhooks/cursors.hpp"
 #include "webhooks/metrics.hpp"
 
@@ -19,7 +18,7 @@ WebhookMetric webhook_lag_seconds{"gauge", "webhook_lag_seconds",
 
 class Notifier {
 public:
-    explicit Notifier(const NotifierOptions& options) : options_{options}, mysql_{options.mysql} {}
+    explicit Notifier(const NotifierOptions& options) : options_{options}, stores_{options.stores} {}
     Notifier(const Notifier&) = delete;
 
     ~Notifier() {
@@ -38,7 +37,6 @@ public:
             const auto& [name, turn] = *next++;
             if (std::ranges::count(*webhooks, turn.webhook) == 0) end_turn(name);
         }
-        if (!webhooks->empty()) follow_time_zone(mysql_);
         for (const auto& webhook : *webhooks) renew_turn(webhook);
         measure_lag(names);
     }
@@ -64,7 +62,7 @@ private:
             turns_.erase(webhook.name);
             log::info("webhook_sending", {{"webhook", webhook.name}, {"after", cursor.delivered}});
             const auto send = [this, webhook](const std::stop_token& stop) {
-                send_events(webhook, options_.mysql, options_.render, stop);
+                send_events(webhook, options_.stores, options_.render, stop);
             };
             turns_[webhook.name] = {webhook, cursor.rewinds, start_thread("webhook", send)};
         }
@@ -91,7 +89,8 @@ private:
 
     const NotifierOptions& options_;
     const std::string id_ = random_hex();
-    MySql mysql_;
+    Stores stores_;
+    Records& mysql_ = stores_.mysql;
     std::map<std::string, Turn> turns_;
 };
 

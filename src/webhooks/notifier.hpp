@@ -10,7 +10,7 @@
 namespace seckill::webhooks {
 
 struct NotifierOptions {
-    MySqlOptions mysql;
+    StoreOptions stores;
     /// It follows their changes.
     Published<std::vector<Webhook>> webhooks;
     RenderEvent render;
@@ -19,7 +19,7 @@ struct NotifierOptions {
 };
 
 /// Sends the events to each webhook, on a thread for each, so that a dead endpoint delays no other. Of
-/// several notifiers, one has a webhook's turn. It needs only MySQL, and without webhooks not even that.
+/// several notifiers, one has a webhook's turn. Without webhooks it asks no store anything.
 std::jthread start_notifier(const NotifierOptions& options);
 
 }  // namespace seckill::webhooks

@@ -24,8 +24,8 @@ class WebhookSender {
 public:
     using Pause = std::chrono::milliseconds;
 
-    WebhookSender(const Webhook& webhook, const MySqlOptions& options, const RenderEvent& render)
-        : webhook_{webhook}, render_{render}, mysql_{options} {}
+    WebhookSender(const Webhook& webhook, const StoreOptions& options, const RenderEvent& render)
+        : webhook_{webhook}, render_{render}, stores_{options} {}
 
     /// Makes one attempt, if any event waits. Returns how long to rest before the next.
     Pause send_batch(const std::stop_token& stop) {
@@ -125,7 +125,8 @@ private:
 
     const Webhook& webhook_;
     const RenderEvent& render_;
-    MySql mysql_;
+    Stores stores_;
+    Records& mysql_ = stores_.mysql;
     HttpClient http_;
     std::size_t most_events_ = webhook_.batch;
     int failures_ = 0;
@@ -143,7 +144,7 @@ std::string webhook_signature(const Webhook& webhook, std::string_view id, std::
     return signatures;
 }
 
-void send_events(const Webhook& webhook, const MySqlOptions& options, const RenderEvent& render,
+void send_events(const Webhook& webhook, const StoreOptions& options, const RenderEvent& render,
                  const std::stop_token& stop) {
     webhook_events.add(webhook.name, 0);
     webhook_failures.add(webhook.name, 0);

@@ -7,9 +7,9 @@
 
 #include <boost/json/object.hpp>
 
+#include "journal/stores.hpp"
 #include "model/order.hpp"
 #include "model/webhook.hpp"
-#include "store/mysql/connection.hpp"
 
 namespace seckill::webhooks {
 
@@ -22,7 +22,7 @@ std::string webhook_signature(const Webhook& webhook, std::string_view id, std::
 
 /// Sends batch after batch, each until the endpoint accepts it, and only then moves the cursor. So two
 /// senders at once may repeat events, but cannot skip one.
-void send_events(const Webhook& webhook, const MySqlOptions& options, const RenderEvent& render,
+void send_events(const Webhook& webhook, const StoreOptions& options, const RenderEvent& render,
                  const std::stop_token& stop);
 
 }  // namespace seckill::webhooks

@@ -27,7 +27,7 @@ def outcomes(replies):
 
 
 def commits(shop):
-    return shop.scalar("SELECT step FROM seckill_feed")
+    return shop.scalar("SELECT step FROM seckill_0_position")
 
 
 @pytest.mark.sanitized

@@ -20,7 +20,7 @@ class Reader:
 
     def __init__(self, shop):
         self._admin = shop.admin
-        self.next = str(shop.scalar("SELECT last_sequence FROM seckill_feed"))
+        self.next = str(shop.scalar("SELECT last_sequence FROM seckill_0_position"))
 
     def read(self, limit=1000):
         events = []
@@ -137,16 +137,16 @@ def test_old_events_and_keys_are_pruned_and_the_numbers_go_on(shop):
     assert len(order.get().ok()["history"]) == 2
 
 
-def test_an_event_waits_for_its_order_only_while_a_rebuild_may_bring_that_back(idle_shop):
+def test_an_event_waits_for_its_order_only_while_the_keeper_may_bring_that_back(idle_shop):
     shop = idle_shop
     shop.serve("gateway,relay,writer")
     sale = shop.sale()
     first, second = sale.buy(1).stored(), sale.buy(2).stored()
     shop.sql("DELETE FROM tb_voucher_order WHERE id = %s", second.id)
 
-    shop.sql("UPDATE seckill_sale SET needs_rebuild = TRUE")
+    shop.sql("UPDATE seckill_sale SET only_in_redis = TRUE")
     assert [event["orderId"] for event in shop.admin.get("/admin/events").ok()] == [first.id]
     assert shop.admin.get("/admin/events?after=1").code == "busy"
 
-    shop.sql("UPDATE seckill_sale SET needs_rebuild = FALSE")
+    shop.sql("UPDATE seckill_sale SET only_in_redis = FALSE")
     assert [event["orderId"] for event in shop.admin.get("/admin/events").ok()] == [first.id, second.id]

@@ -8,6 +8,7 @@ import pytest
 
 from harness import eventually
 from harness.planting import (
+    NUMBERING_EVENTS,
     at_once,
     figures,
     make_due,
@@ -23,6 +24,15 @@ from harness.serving import serving_shop
 def shop(tmp_path_factory, mariadb, rabbitmq):
     with serving_shop(tmp_path_factory, mariadb, rabbitmq) as shop:
         yield shop
+
+
+def make_due_at_once(sale):
+    """While the position is locked, no gateway can record that it is open at a later time."""
+    sale.shop.sql(
+        "UPDATE tb_voucher_order SET pay_by = %s WHERE voucher_id = %s",
+        sale.shop.scalar("SELECT open_until FROM seckill_installation"),
+        sale.id,
+    )
 
 
 @pytest.mark.sanitized
@@ -55,18 +65,18 @@ def test_of_a_payment_and_an_expiry_at_the_same_moment_one_wins(shop, first):
     sale = shop.sale(stock=1, pay_within=3600)
     order = sale.buy_when_available(1).stored()
     rival = shop.buyer(2)
-    # Each change takes the feed's row last, so the first stops there with the order locked.
+    # Each change takes the row of MySQL's position last, so the first stops there with the order locked.
     with ThreadPoolExecutor() as pool:
-        with transaction(shop, "SELECT * FROM seckill_feed FOR UPDATE"):
+        with transaction(shop, "SELECT * FROM seckill_0_position FOR UPDATE"):
             with transaction(
                 shop, "SELECT * FROM tb_seckill_voucher WHERE voucher_id = %s FOR UPDATE", sale.id
             ):
-                make_due(order)
+                make_due_at_once(sale)
                 if first == "pay":
                     payment = pool.submit(order.pay)
-                    wait_for_statement(shop, "%UPDATE seckill_feed")
+                    wait_for_statement(shop, NUMBERING_EVENTS)
             if first == "expire":
-                wait_for_statement(shop, "%UPDATE seckill_feed")
+                wait_for_statement(shop, NUMBERING_EVENTS)
                 payment = pool.submit(order.pay)
             wait_for_statement(shop, "%FROM tb_voucher_order%FOR UPDATE")
             assert rival.post(f"/voucher-order/seckill/{sale.id}").code == "sold_out"
@@ -103,9 +113,9 @@ def test_payments_race_expiry_while_other_buyers_wait_for_the_units(shop):
 def test_after_mysql_fails_during_a_sweep_the_next_sweep_frees_the_units(shop):
     sale = shop.sale(stock=3, pay_within=3600)
     orders = [sale.buy_when_available(buyer).stored() for buyer in (1, 2, 3)]
-    with transaction(shop, "SELECT * FROM seckill_feed FOR UPDATE"):
-        shop.sql("UPDATE tb_voucher_order SET pay_by = NOW(3) WHERE voucher_id = %s", sale.id)
-        (sweep,) = wait_for_statement(shop, "%UPDATE seckill_feed")
+    with transaction(shop, "SELECT * FROM seckill_0_position FOR UPDATE"):
+        make_due_at_once(sale)
+        (sweep,) = wait_for_statement(shop, NUMBERING_EVENTS)
         shop.sql(f"KILL {sweep}")
         shop.server.wait_for_log("expiry_failed")
         assert sale.redis_stock == sale.mysql_stock == 0

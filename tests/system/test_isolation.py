@@ -159,7 +159,7 @@ def test_a_pause_works_without_mysql_and_is_recorded_later(idle_shop, outage):
         settled(sale)
 
 
-@pytest.mark.parametrize("lock", [b"UPDATE seckill_feed", b"FOR UPDATE"], ids=["event counter", "sale"])
+@pytest.mark.parametrize("lock", [b"UPDATE seckill_0_position", b"FOR UPDATE"], ids=["event counter", "sale"])
 def test_a_process_frozen_in_a_transaction_holds_nobody_up_for_5_seconds(idle_shop, lock):
     shop = idle_shop
     healthy = shop.serve()

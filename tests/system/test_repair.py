@@ -7,6 +7,7 @@ import pytest
 
 from harness import Crowd, eventually
 from harness.planting import (
+    NUMBERING_EVENTS,
     WITHOUT_KEEPER,
     holders,
     message,
@@ -120,10 +121,10 @@ def test_a_repair_that_another_rebuild_overtakes_still_sets_its_stock(idle_shop)
     sale = shop.sale(stock=5)
     sale.buy(1).ok()
 
-    # The repair stores the queued win before it sets the stock, and the locked feed holds it up there.
-    with ThreadPoolExecutor() as pool, transaction(shop, "SELECT * FROM seckill_feed FOR UPDATE"):
+    # The repair stores the queued win before it sets the stock, and the locked position holds it up there.
+    with ThreadPoolExecutor() as pool, transaction(shop, "SELECT * FROM seckill_0_position FOR UPDATE"):
         repair = pool.submit(shop.run, "sale", "repair", sale.id, "--stock", 9, "--json")
-        wait_for_statement(shop, "%UPDATE seckill_feed")
+        wait_for_statement(shop, NUMBERING_EVENTS)
         shop.redis.hset(sale.key("sale"), mapping={"rebuild_token": "of one who died", "rebuild_alive_at": 1})
 
     audit = repair.result().ok().json
@@ -162,7 +163,7 @@ def test_a_pause_and_a_cancel_during_a_rebuild_are_not_undone(idle_shop):
     proxy.delay(0.1)
     with ThreadPoolExecutor() as pool:
         repair = pool.submit(shop.run, "sale", "repair", sale.id, "--json")
-        eventually(lambda: shop.redis.hlen(sale.key("ids")) > 0)
+        eventually(lambda: shop.redis.hlen(sale.key("ids") + ":staged") > 0)
         proxy.black_hole()
         sale.pause().ok()
         shop.admin.post(f"/admin/orders/{base + 1}/cancel").ok()

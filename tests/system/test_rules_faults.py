@@ -118,9 +118,8 @@ class TestWithAKeeper:
         )
         with pytest.raises(pymysql.IntegrityError, match="seckill_one_live_order"):
             shop.sql(copy, order_id(1), launch.second.id, launch.orders[1].id)
-        for change in ("stock = -1, guarded_stock = -1", "stock = stock - 1"):
-            with pytest.raises(pymysql.MySQLError, match="seckill_guarded_stock"):
-                shop.sql(f"UPDATE tb_seckill_voucher SET {change} WHERE voucher_id = %s", launch.first.id)
+        with pytest.raises(pymysql.MySQLError, match="seckill_stock_not_negative"):
+            shop.sql("UPDATE tb_seckill_voucher SET stock = -1 WHERE voucher_id = %s", launch.first.id)
 
     def test_what_redis_lets_through_by_mistake_is_rejected(self, shop):
         launch = Launch(shop)

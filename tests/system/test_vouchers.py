@@ -241,8 +241,9 @@ def test_a_crowd_does_not_reach_mysql_with_each_request(shop):
     seconds, statements = time.monotonic() - began, link.delayed
     gateway.stop()
 
-    logging_in = 30
-    assert 0 < statements < logging_in + 2 * len(asked) * (seconds + 1)
+    # A page is read once a second, between a proof and an end. The till writes twice a second.
+    logging_in, of_a_page, of_the_till = 30, 4, 10
+    assert 0 < statements < logging_in + (of_a_page * len(asked) + of_the_till) * (seconds + 1)
 
 
 def test_a_watched_sale_stays_visible_while_mysql_is_away(idle_shop):

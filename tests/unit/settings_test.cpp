@@ -32,7 +32,7 @@ url = 'https://shop.example/hooks?key=hunter2'
 secret = 'whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw'
 )";
 
-std::string error_of(const std::string& text, const Environment& environment = {}) {
+std::string error_of(const std::string& text, const EnvironmentVariables& environment = {}) {
     try {
         parse_settings(text, environment);
     } catch (const UsageError& error) {
@@ -132,11 +132,11 @@ TEST(Settings, MayComeWhollyFromTheEnvironment) {
 }
 
 TEST(Settings, TheEnvironmentOverridesTheFileAndMayHoldOtherThings) {
-    const Environment environment{{"SECKILL_LIMIT_BUYER_RATE", "2"},
-                                  {"SECKILL_FENCE", "7"},
-                                  {"SECKILL_BASE_URL", "https://shop.example"},
-                                  {"SECKILL_REDIS_PORT", "tcp://10.0.0.1:6379"},
-                                  {"SECKILL_REDIS_SERVICE_HOST", "10.0.0.1"}};
+    const EnvironmentVariables environment{{"SECKILL_LIMIT_BUYER_RATE", "2"},
+                                           {"SECKILL_FENCE", "7"},
+                                           {"SECKILL_BASE_URL", "https://shop.example"},
+                                           {"SECKILL_REDIS_PORT", "tcp://10.0.0.1:6379"},
+                                           {"SECKILL_REDIS_SERVICE_HOST", "10.0.0.1"}};
     EXPECT_EQ(parse_settings(least + "[limit]\nbuyer_rate = 1", environment).limit.buyer_rate, 2);
 }
 

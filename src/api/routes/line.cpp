@@ -17,7 +17,6 @@ Answer<std::pair<Sale, line::Draw>> find_sale_and_draw(const Call& call, Stores&
         purchase::is_hidden_in_redis(try_inspect(stores.redis, std::array{sale->place()}).front()))
         sale.reset();
     const auto draw = sale && sale->terms.draw_time ? line::find_draw(stores.mysql, sale->id) : std::nullopt;
-    require_whole(stores);  // What is published must never be taken back.
     if (!draw) return deny(sale ? Denial::no_draw : Denial::no_such_sale);
     return std::pair{*sale, *draw};
 }

@@ -5,12 +5,16 @@
 #include "api/csv.hpp"
 #include "api/routes/order_replies.hpp"
 #include "orders/events.hpp"
+#include "orders/line_events.hpp"
 #include "store/mysql/sale_rows.hpp"
 
 namespace seckill::api {
 namespace {
 
 constexpr std::size_t longest_payment_id = 128;
+
+constexpr std::array<std::string_view, 1> checked_field{"checked"};
+constexpr Takes takes_checked{.body = checked_field, .query = Takes::Names{}};
 
 bool wants_csv(const Call& call, const Input& query) {
     const auto format = query.text("format", 1000);
@@ -73,6 +77,8 @@ Task<http::Response> change(const Call& call) {
     orders::ChangeRequest request{
         .order = call.id<OrderId>(), .change = Kind, .actor = std::string{call.actor}};
     if (Kind == Change::redeem) request.key = call.key();
+    if ((Kind == Change::redeem || Kind == Change::refund) && call.has_body())
+        request.checked = call.body().boolean("checked").value_or(false);
     if (Kind == Change::pay) {
         const auto& fields = call.body();
         request.payment = {.id = fields.filled_text("paymentId", longest_payment_id)};
@@ -94,7 +100,6 @@ Reply list_events(const Call& call, Stores& stores) {
         feed == Feed::line
             ? to_json_list(orders::read_line_events(stores.mysql, after, page_limit(query)), call.zone())
             : to_json_list(orders::read_events(stores.mysql, after, page_limit(query)), call.zone());
-    require_whole(stores);  // After the reading, so that this process knows of every number that it shows.
     if (const auto pruned = cursor ? orders::last_pruned(stores.mysql, feed) : 0; after < pruned) {
         return failure(409, "cursor_expired", "The events after that cursor are no longer kept",
                        {{"oldestCursor", pruned}});
@@ -120,7 +125,7 @@ Reply list_set_aside(const Call& call, Stores& stores) {
 }
 
 Reply show_recovery(const Call& call, Stores& stores) {
-    return success(to_json(keeper::describe_recovery(stores.mysql), call.zone()));
+    return success(to_json(keeper::describe_recovery(stores), call.zone()));
 }
 
 Reply accept_loss(const Call& call, Stores& stores) {
@@ -139,9 +144,9 @@ std::span<const Route> order_routes() {
         Route{"POST", "/admin/orders/{orderId}/cancel", Access::orders, change<Change::cancel>, Lane::usual,
               takes_nothing},
         Route{"POST", "/admin/orders/{orderId}/redeem", Access::orders, change<Change::redeem>, Lane::usual,
-              takes_nothing},
+              takes_checked},
         Route{"POST", "/admin/orders/{orderId}/refund", Access::orders, change<Change::refund>, Lane::usual,
-              takes_nothing},
+              takes_checked},
         Route{"GET", "/admin/events", Access::read, list_events},
         Route{"GET", "/admin/set-aside", Access::read, list_set_aside},
         Route{"GET", "/admin/recovery", Access::read, show_recovery},

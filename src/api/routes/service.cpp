@@ -3,7 +3,6 @@
 #include <array>
 
 #include "api/routes/order_replies.hpp"
-#include "keeper/recovery.hpp"
 #include "orders/set_aside.hpp"
 
 namespace seckill::api {
@@ -22,8 +21,10 @@ boost::json::object probe_stores(Stores& stores) {
     };
     probe("redis", [&] { stores.redis.run("EXISTS", sales_key); });
     probe("mysql", [&] {
-        if (const auto loss = keeper::unsettled_loss(stores.mysql)) status["loss"] = keeper::name(*loss);
-        status["setAside"] = orders::count_set_aside(stores.mysql);
+        const auto loss = stores.mysql.open_loss();
+        if (loss) status["loss"] = name(*loss);
+        if (loss != LossState::restoring)
+            status["setAside"] = orders::count_set_aside(stores.mysql.connection());
     });
     probe("rabbitmq", [&] {
         status["queue"] = stores.queues.orders().messages;

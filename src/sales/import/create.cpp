@@ -6,7 +6,6 @@
 #include <mysqld_error.h>
 
 #include "base/invalid.hpp"
-#include "journal/entry.hpp"
 #include "sales/import/sheet.hpp"
 #include "sales_sql.hpp"
 #include "store/mysql/sale_rows.hpp"
@@ -15,20 +14,21 @@ namespace seckill::sales {
 namespace {
 
 constexpr std::chrono::minutes longest_wait_for_turn{2};
-constexpr std::size_t sales_in_a_journal_piece = 100;
+constexpr std::ptrdiff_t sales_in_a_journal_entry = 100;
 
 [[noreturn]] void refuse_row(const SheetSale& row, const Invalid& invalid) {
     throw BadSheet{{row.row, std::string{invalid.field()}, invalid.what() + invalid.field().size() + 1}};
 }
 
-void insert_missing_sales(Stores& stores, std::span<SheetSale> rows, std::string_view actor) {
-    find_existing_sales(stores.mysql, rows);
+void insert_missing_sales(Stores& stores, Transaction& transaction, std::span<SheetSale> rows,
+                          std::string_view actor) {
+    find_existing_sales(transaction, rows);
     for (auto& each : rows) {
         stores.check_wanted();
-        if (stores.mysql.changes().sales.size() >= sales_in_a_journal_piece) end_journal_piece(stores.mysql);
+        if ((&each - rows.data()) % sales_in_a_journal_entry == 0) transaction.end_entry();
         each.created.reset();
         try {
-            if (!each.existing) each.created = insert_new_voucher(stores, each.voucher, actor);
+            if (!each.existing) each.created = insert_new_voucher(stores, transaction, each.voucher, actor);
         } catch (const Invalid& invalid) {
             refuse_row(each, invalid);
         } catch (const MySqlError& error) {
@@ -40,7 +40,7 @@ void insert_missing_sales(Stores& stores, std::span<SheetSale> rows, std::string
 
 }  // namespace
 
-void find_existing_sales(MySql& mysql, std::span<SheetSale> rows) {
+void find_existing_sales(Reader& mysql, std::span<SheetSale> rows) {
     constexpr std::size_t page_size = 500;
     for (std::size_t first = 0; first < rows.size(); first += page_size) {
         const auto page = rows.subspan(first, std::min(page_size, rows.size() - first));
@@ -66,20 +66,21 @@ void check_missing_sales(Stores& stores, std::span<const SheetSale> rows) {
 }
 
 void create_missing_sales(Stores& stores, std::span<SheetSale> rows, std::string_view actor) {
-    const auto deadline = Clock::now() + longest_wait_for_turn;
+    const auto deadline = stores.environment.steady_now() + longest_wait_for_turn;
     for (bool has_turn = false; !has_turn;) {
         stores.check_wanted();
-        if (Clock::now() > deadline) throw std::runtime_error{"another import is still running; try again"};
-        stores.decide([&]() -> Answer<void> {
+        if (stores.environment.steady_now() > deadline)
+            throw std::runtime_error{"another import is still running; try again"};
+        stores.decide([&](Transaction& transaction) -> Answer<void> {
             try {
-                stores.mysql.execute(statement(sql::take_turn_to_import));
+                transaction.write(Unjournalled::harmless_to_lose, statement(sql::take_turn_to_import));
             } catch (const MySqlError& error) {
                 if (error.code() != ER_LOCK_WAIT_TIMEOUT) throw;
                 has_turn = false;
                 return {};
             }
             has_turn = true;
-            insert_missing_sales(stores, rows, actor);
+            insert_missing_sales(stores, transaction, rows, actor);
             return {};
         });
     }

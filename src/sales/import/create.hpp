@@ -18,7 +18,7 @@ struct SheetSale {
     std::optional<SaleId> created;
 };
 
-void find_existing_sales(MySql& mysql, std::span<SheetSale> rows);
+void find_existing_sales(Reader& mysql, std::span<SheetSale> rows);
 
 /// Throws `BadSheet` for a row that has no `existing` sale, and could not be created.
 void check_missing_sales(Stores& stores, std::span<const SheetSale> rows);

@@ -27,7 +27,7 @@ std::vector<std::string_view> differences_of(const SheetSale& row, const SheetCo
 }
 
 /// Of those, the ones that its sale was not created with either: the row has changed, and not the sale.
-std::vector<std::string_view> edits_in(const SheetSale& row, const SheetContent& content, MySql& mysql) {
+std::vector<std::string_view> edits_in(const SheetSale& row, const SheetContent& content, Reader& mysql) {
     auto names = differences_of(row, content);
     if (names.empty()) return names;
     const auto actions = list_actions(mysql, row.existing->id, {}, 10'000);
@@ -43,7 +43,7 @@ std::vector<std::string_view> edits_in(const SheetSale& row, const SheetContent&
 }
 
 /// An import never edits. To pass over a corrected price or a new rule would leave the sale selling without.
-void refuse_edited_rows(const SheetContent& content, MySql& mysql) {
+void refuse_edited_rows(const SheetContent& content, Reader& mysql) {
     std::vector<SheetProblem> problems;
     for (const auto& each : content.sales) {
         if (const auto edits = edits_in(each, content, mysql); !edits.empty()) {

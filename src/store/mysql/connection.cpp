@@ -4,6 +4,7 @@
 #include <mysql.h>
 #include <mysqld_error.h>
 #include <poll.h>
+#include <cassert>
 
 #include "base/invalid.hpp"
 #include "store_sql.hpp"
@@ -47,6 +48,10 @@ bool MySqlError::duplicate_key() const {
     return code_ == ER_DUP_ENTRY;
 }
 
+bool MySqlError::missing_table() const {
+    return code_ == ER_NO_SUCH_TABLE;
+}
+
 bool MySqlError::refuses_row() const {
     constexpr unsigned mysql_check_failed = 3819;
     const std::string_view kind{class_.data(), class_.size()};
@@ -72,18 +77,21 @@ MySql::~MySql() = default;
 
 std::int64_t MySql::execute(const Sql& sql) {
     query(sql, [](Row) {});
-    return static_cast<std::int64_t>(mysql_affected_rows(handle_.get()));
+    return rows_changed_;
 }
 
 void MySql::query(const Sql& sql, const std::function<void(Row)>& visit) {
     connect_if_needed();
-    send(sql.text);
+    send(unsent_start_.text.empty() ? sql.text : std::exchange(unsent_start_, {}).then(sql).text);
+    rows_changed_ = 0;
     // Every result is taken off the connection first, so that `visit` may throw or ask something else.
     std::vector<std::unique_ptr<MYSQL_RES, decltype(&mysql_free_result)>> results;
     for (int more = 0; more == 0;) {
-        if (mysql_field_count(handle_.get()) > 0 &&
-            !results.emplace_back(mysql_store_result(handle_.get()), mysql_free_result))
+        if (mysql_field_count(handle_.get()) == 0) {
+            rows_changed_ += static_cast<std::int64_t>(mysql_affected_rows(handle_.get()));
+        } else if (!results.emplace_back(mysql_store_result(handle_.get()), mysql_free_result)) {
             fail();
+        }
         more = mysql_more_results(handle_.get()) != 0 ? mysql_next_result(handle_.get()) : -1;
         if (more > 0) fail();
     }
@@ -95,8 +103,8 @@ void MySql::query(const Sql& sql, const std::function<void(Row)>& visit) {
     }
 }
 
-void MySql::commit_after(Sql last, const std::function<void(Row)>& visit) {
-    query(last.then({"COMMIT"}), visit);
+void MySql::end_after(Sql last, Ending ending, const std::function<void(Row)>& visit) {
+    query(last.then({ending == Ending::commit ? "COMMIT" : "ROLLBACK"}), visit);
     in_transaction_ = false;
 }
 
@@ -104,10 +112,10 @@ std::int64_t MySql::insert_id() const {
     return static_cast<std::int64_t>(mysql_insert_id(handle_.get()));
 }
 
-void MySql::transact(const std::function<bool()>& work) {
+void MySql::transact(const std::function<bool()>& work, Isolation isolation) {
     for (int tries = 1;; ++tries) {
         try {
-            run_transaction("START TRANSACTION", work);
+            run_transaction(work, isolation);
             return;
         } catch (const MySqlError& error) {
             const bool contended = error.code() == ER_LOCK_DEADLOCK || error.code() == ER_LOCK_WAIT_TIMEOUT ||
@@ -117,34 +125,26 @@ void MySql::transact(const std::function<bool()>& work) {
     }
 }
 
-void MySql::snapshot(const std::function<void()>& work) {
-    // Not READ ONLY, which a proxy may send to a replica that lags.
-    execute({"SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"});
-    run_transaction("START TRANSACTION WITH CONSISTENT SNAPSHOT", [&] {
-        work();
-        return true;
-    });
-}
-
-void MySql::run_transaction(std::string_view begin, const std::function<bool()>& work) {
+void MySql::run_transaction(const std::function<bool()>& work, Isolation isolation) {
+    assert(!in_transaction_);
     connect_if_needed();
     // MySQL has no limit for an idle transaction but that for an idle connection.
-    const auto limit_idleness = [this](int seconds) {
-        if (!is_mariadb_ && handle_) send(statement(sql::limit_idleness, seconds).text);
-    };
-    limit_idleness(3);
-    send(begin);
+    unsent_start_ = is_mariadb_ ? Sql{} : statement(sql::limit_idleness, 3);
+    unsent_start_.then(
+        statement(isolation == Isolation::snapshot ? sql::start_snapshot : sql::start_transaction));
+    if (isolation == Isolation::snapshot) send(sql::isolate_snapshot);
     in_transaction_ = true;
-    changes_ = {};
     try {
         const bool wanted = work();
-        if (std::exchange(in_transaction_, false)) send(wanted ? "COMMIT" : "ROLLBACK");
+        if (in_transaction_) execute({wanted ? "COMMIT" : "ROLLBACK"});
+        in_transaction_ = false;
     } catch (...) {
         in_transaction_ = false;
+        unsent_start_ = {};
         if (!is_mariadb_ || (handle_ && mysql_rollback(handle_.get()) != 0)) handle_.reset();
         throw;
     }
-    limit_idleness(30);
+    if (!is_mariadb_ && handle_) send(statement(sql::limit_idleness, 30).text);
 }
 
 void MySql::connect_if_needed() {

@@ -14,9 +14,7 @@
 #include "base/metrics.hpp"
 #include "base/server_url.hpp"
 #include "base/time.hpp"
-#include "store/mysql/changes.hpp"
-#include "store/mysql/row.hpp"
-#include "store/mysql/statement.hpp"
+#include "store/mysql/reader.hpp"
 
 struct st_mysql;
 
@@ -47,6 +45,7 @@ public:
 
     [[nodiscard]] unsigned code() const { return code_; }
     [[nodiscard]] bool duplicate_key() const;
+    [[nodiscard]] bool missing_table() const;
     /// The values do not fit a column, a constraint or a trigger, so the same row would be refused again.
     [[nodiscard]] bool refuses_row() const;
     /// The server could not be reached, as opposed to refusing.
@@ -58,60 +57,37 @@ private:
     std::array<char, 2> class_;
 };
 
-/// MySQL for one thread. It connects on demand, in UTC and READ COMMITTED. Failures are thrown as
-/// `MySqlError`.
-class MySql {
+/// A bare connection for one thread, which trusts whatever MySQL says. It is for the schema, the installation
+/// and reports on MySQL itself; all else goes through journal/records.hpp. It connects on demand, in UTC and
+/// READ COMMITTED. Failures are thrown as `MySqlError`.
+class MySql final : public Reader {
 public:
+    enum class Isolation : std::uint8_t { latest_commits, snapshot };
+    enum class Ending : std::uint8_t { commit, roll_back };
+
     explicit MySql(MySqlOptions options);
-    MySql(const MySql&) = delete;
-    MySql& operator=(const MySql&) = delete;
-    ~MySql();
+    ~MySql() override;
 
-    [[nodiscard]] const MySqlOptions& options() const { return options_; }
-
-    /// Returns the number of rows changed.
+    [[nodiscard]] const MySqlOptions& options() const override { return options_; }
+    void query(const Sql& sql, const std::function<void(Row)>& visit) override;
+    /// Returns the number of rows that its statements changed.
     std::int64_t execute(const Sql& sql);
-    void query(const Sql& sql, const std::function<void(Row)>& visit);
     [[nodiscard]] std::int64_t insert_id() const;
 
-    template <typename T>
-    std::vector<T> column(const Sql& sql) {
-        std::vector<T> values;
-        query(sql, [&](Row row) { row.read(values.emplace_back()); });
-        return values;
-    }
-
-    /// The first cell; nothing if it is NULL or there is no row.
-    template <typename T = std::int64_t>
-    std::optional<T> value(const Sql& sql) {
-        std::optional<T> found;
-        query(sql, [&](Row row) { row.read(found); });
-        return found;
-    }
-
-    /// For tables that no promise rests on; otherwise use `Stores::transact`.
     /// Commits what `work` did, unless it throws or returns false. After a deadlock, a lock wait or a lost
     /// race for a unique key, it rolls back and runs `work` again, a few times.
-    void transact(const std::function<bool()>& work);
-
-    /// Ends the work of `transact`. The server runs `last` and commits without waiting for this process, so
-    /// the locks that `last` takes are safe from a process that freezes.
-    void commit_after(Sql last, const std::function<void(Row)>& visit);
-
+    void transact(const std::function<bool()>& work, Isolation isolation = Isolation::latest_commits);
+    /// Ends the work of `transact`. The server runs `last` and the ending without waiting for this process,
+    /// so the locks that `last` takes are safe from a process that freezes.
+    void end_after(Sql last, Ending ending, const std::function<void(Row)>& visit);
     [[nodiscard]] bool in_transaction() const { return in_transaction_; }
-
-    /// Emptied at the start of each transaction.
-    [[nodiscard]] Changes& changes() { return changes_; }
-
-    /// Runs `work` on one unchanging view of the data.
-    void snapshot(const std::function<void()>& work);
 
 private:
     struct Close {
         void operator()(st_mysql* handle) const;
     };
 
-    void run_transaction(std::string_view begin, const std::function<bool()>& work);
+    void run_transaction(const std::function<bool()>& work, Isolation isolation);
     void connect_if_needed();
     void connect();
     void send(std::string_view sql);
@@ -121,7 +97,9 @@ private:
     std::unique_ptr<st_mysql, Close> handle_;
     bool in_transaction_ = false;
     bool is_mariadb_ = false;
-    Changes changes_;
+    /// The start of a transaction, which travels with its first statement.
+    Sql unsent_start_;
+    std::int64_t rows_changed_ = 0;
     std::chrono::steady_clock::time_point last_used_;
     Backoff backoff_;
     std::optional<MySqlError> connect_failure_;

@@ -4,7 +4,7 @@
 
 namespace seckill {
 
-bool has_had_buyers(MySql& mysql, SaleId id) {
+bool has_had_buyers(Reader& mysql, SaleId id) {
     return mysql.value(statement(sql::has_had_buyers, id)) != 0;
 }
 

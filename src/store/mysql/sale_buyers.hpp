@@ -6,6 +6,6 @@
 namespace seckill {
 
 /// Whether MySQL has an order or an entry of the sale, in any state.
-bool has_had_buyers(MySql& mysql, SaleId id);
+bool has_had_buyers(Reader& mysql, SaleId id);
 
 }  // namespace seckill

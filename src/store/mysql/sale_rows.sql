@@ -1,7 +1,7 @@
 -- name: select_sales
 -- The arguments are the columns of the terms, and one of the conditions below.
 SELECT s.voucher_id, s.stock, COALESCE(x.total, s.stock), x.revision, x.version, x.target_total, x.generation,
-       x.needs_rebuild, IF(x.ruled, x.retired_with_rules, x.retired), x.closed_by_hand, x.voucher_id IS NOT NULL,
+       x.needs_rebuild, x.only_in_redis, x.retired, x.closed_by_hand, x.voucher_id IS NOT NULL,
        COALESCE(x.wall_clock, (SELECT wall_clock FROM seckill_installation)), x.ruled, x.drawn, x.line_changes,
        x.sku_number, IF(x.drill, 1, 2 * x.demo) ?
 FROM tb_seckill_voucher s
@@ -12,7 +12,7 @@ LEFT JOIN tb_voucher v ON v.id = s.voucher_id ?;
 WHERE s.voucher_id IN (?) ORDER BY s.voucher_id;
 
 -- name: unretired_sales_after
-WHERE s.voucher_id > ? AND IF(x.ruled, x.retired_with_rules, x.retired) IS NOT TRUE ORDER BY s.voucher_id LIMIT ?;
+WHERE s.voucher_id > ? AND x.retired IS NOT TRUE ORDER BY s.voucher_id LIMIT ?;
 
 -- name: sales_before
 WHERE s.voucher_id < ?1 AND (?2 IS NULL OR LOCATE(LOWER(?2), LOWER(v.title)) > 0 OR s.voucher_id = ?3)
@@ -23,14 +23,10 @@ ORDER BY s.voucher_id DESC LIMIT ?6;
 WHERE x.campaign = ? ORDER BY s.voucher_id;
 
 -- name: sales_with_lines
-WHERE x.ruled AND NOT x.retired_with_rules AND (x.wait_list OR x.line_changes > 0) ORDER BY s.voucher_id;
+WHERE x.ruled AND NOT x.retired AND (x.wait_list OR x.line_changes > 0) ORDER BY s.voucher_id;
 
 -- name: sales_to_draw
-WHERE x.draw_time <= ? AND x.ruled AND NOT x.retired_with_rules AND (NOT x.drawn OR x.voucher_id IN (?)) ORDER BY s.voucher_id;
-
--- name: lock_sales
--- Whoever changes a sale's stock, orders or row in seckill_sale takes this lock first, as hmdp does.
-SELECT voucher_id FROM tb_seckill_voucher WHERE voucher_id IN (?) ORDER BY voucher_id FOR UPDATE;
+WHERE x.draw_time <= ? AND x.ruled AND NOT x.retired AND (NOT x.drawn OR x.voucher_id IN (?)) ORDER BY s.voucher_id;
 
 -- name: select_vouchers
 SELECT v.id ? FROM tb_voucher v ?;
@@ -44,45 +40,5 @@ WHERE shop_id = ? AND status = 1 ORDER BY id DESC LIMIT 1000;
 -- name: read_window
 CONVERT_TZ(?, '+00:00', IF(COALESCE(x.wall_clock, (SELECT wall_clock FROM seckill_installation)), @@global.time_zone, '+00:00'));
 
--- name: write_window
-CONVERT_TZ(?, @@global.time_zone, '+00:00');
-
--- name: keeps_wall_clock
-SELECT wall_clock FROM seckill_installation;
-
--- name: last_voucher_id
-SELECT last_sale FROM seckill_feed;
-
--- name: insert_voucher
-INSERT INTO tb_voucher SET id = ? ?;
-
--- name: insert_sale
-INSERT INTO tb_seckill_voucher SET voucher_id = ?, stock = ? ?;
-
--- name: adopt_sale
-INSERT INTO seckill_sale SET voucher_id = ?, total = ?, wall_clock = ? ?;
-
--- name: delete_row
-DELETE FROM ? WHERE ? = ?;
-
--- name: update_terms
-UPDATE ?1 SET ?2 = ?2 ?3 WHERE ?2 = ?4;
-
--- name: update_sale
-UPDATE seckill_sale
-SET total = ?1, target_total = ?2, version = ?3, revision = ?4, generation = ?5, needs_rebuild = ?6,
-    retired = ?7 OR ruled, retired_with_rules = ?7 AND ruled, closed_by_hand = ?8, drawn = ?9, line_changes = ?10,
-    sku_number = ?11
-WHERE voucher_id = ?12;
-
--- name: mark_ruled
-UPDATE seckill_sale SET ruled = TRUE, retired = TRUE WHERE voucher_id = ?;
-
--- name: guard_stock
-UPDATE tb_seckill_voucher SET guarded_stock = stock WHERE voucher_id = ?;
-
 -- name: count_live
 SELECT ? FROM tb_voucher_order FORCE INDEX (seckill_by_deadline) WHERE voucher_id = ? AND status NOT IN (4, 6);
-
--- name: add_to_stock
-UPDATE tb_seckill_voucher SET stock = stock + ?1, guarded_stock = guarded_stock + ?1 WHERE voucher_id IN (?2);

@@ -24,33 +24,64 @@ std::vector<std::string> statements_in(std::string_view file) {
     return statements;
 }
 
-/// Each statement is atomic, so what it adds can exist only because an earlier run got this far.
+bool names_what_is_gone(const MySqlError& error) {
+    constexpr unsigned mysql_no_such_check = 3821;
+    return error.missing_table() || error.code() == ER_BAD_FIELD_ERROR ||
+           error.code() == ER_CANT_DROP_FIELD_OR_KEY || error.code() == mysql_no_such_check;
+}
+
+/// Each statement is atomic, so what it adds can exist only because an earlier run got this far. One that
+/// uses what its migration removes says so in a comment.
 void apply_once(MySql& mysql, const std::string& text) {
     try {
         mysql.execute({text});
     } catch (const MySqlError& error) {
-        if (error.code() != ER_DUP_FIELDNAME && error.code() != ER_DUP_KEYNAME) throw;
+        const bool added = error.code() == ER_DUP_FIELDNAME || error.code() == ER_DUP_KEYNAME;
+        const bool removed = names_what_is_gone(error) && text.starts_with("-- An interrupted run");
+        if (!added && !removed) throw;
     }
+}
+
+int version_in(std::string_view file_name) {
+    return static_cast<int>(parse_integer(file_name.substr(0, file_name.find('_'))).value());
 }
 
 }  // namespace
 
+std::int64_t stored_schema(MySql& mysql) {
+    return has_table(mysql, "seckill_schema") ? mysql.value(statement(sql::schema_version)).value() : 0;
+}
+
+int own_schema() {
+    return version_in(migration_files::files.back().name);
+}
+
+void require_schema(std::int64_t stored) {
+    const int own = own_schema();
+    if (stored > own) {
+        throw NewerSchema{fmt::format(
+            "the database's schema is version {}, and this program knows only {}: run the newer release",
+            stored, own)};
+    }
+    if (stored < own) {
+        throw std::runtime_error{fmt::format(
+            "the database's schema is version {} and this program needs {}: run `seckill migrate`", stored,
+            own)};
+    }
+}
+
 std::vector<Migration> pending_migrations(MySql& mysql) {
-    const auto applied = has_table(mysql, "seckill_schema") ? mysql.value(statement(sql::schema_version)) : 0;
+    const auto applied = stored_schema(mysql);
     std::vector<Migration> pending;
     for (const auto& [name, text] : migration_files::files) {
-        const auto version = parse_integer(name.substr(0, name.find('_'))).value();
-        if (version > applied) pending.push_back({static_cast<int>(version), name, statements_in(text)});
+        if (version_in(name) > applied) pending.push_back({version_in(name), name, statements_in(text)});
     }
+    if (pending.empty()) require_schema(applied);
     return pending;
 }
 
 void require_current_schema(MySql& mysql) {
-    if (const auto pending = pending_migrations(mysql); !pending.empty()) {
-        throw std::runtime_error{fmt::format(
-            "the database's schema is version {} and this program needs {}: run `seckill migrate`",
-            pending.front().version - 1, pending.back().version)};
-    }
+    require_schema(stored_schema(mysql));
 }
 
 std::vector<std::string> broken_rows(MySql& mysql) {

@@ -15,10 +15,22 @@ struct Migration {
     std::vector<std::string> statements;
 };
 
+/// A later release has migrated the database, so this program must stop.
+class NewerSchema : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// The version of the last migration that the database has had, or 0; and of the last that this program has.
+std::int64_t stored_schema(MySql& mysql);
+int own_schema();
+
+/// Throws `NewerSchema`.
 std::vector<Migration> pending_migrations(MySql& mysql);
 
-/// Throws, naming `seckill migrate`, if the schema is older than this program's.
+/// These throw `NewerSchema`, or name `seckill migrate`, unless the schema is this program's.
 void require_current_schema(MySql& mysql);
+void require_schema(std::int64_t stored);
 
 /// Rows that already break promise 1, each with the way out. They stand in the way of migrating.
 std::vector<std::string> broken_rows(MySql& mysql);

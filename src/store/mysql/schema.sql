@@ -5,6 +5,16 @@ SET time_zone = '+00:00', innodb_lock_wait_timeout = ?, lock_wait_timeout = 10, 
     sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION'
     /*M! , idle_transaction_timeout = 3 */ /*!50700 , wait_timeout = 30 */;
 
+-- name: start_transaction
+START TRANSACTION;
+
+-- name: isolate_snapshot
+SET TRANSACTION ISOLATION LEVEL REPEATABLE READ;
+
+-- name: start_snapshot
+-- Not READ ONLY, which a proxy may send to a replica that lags.
+START TRANSACTION WITH CONSISTENT SNAPSHOT;
+
 -- name: limit_idleness
 SET wait_timeout = ?;
 

@@ -87,22 +87,6 @@ std::optional<Wins> read_wins(const redis::Reply& reply, SaleId sale) {
     return wins;
 }
 
-std::vector<Claim> wins_of(Redis& redis, BuyerId buyer, std::optional<SaleId> sale, Replicas replicas) {
-    const auto sales = sale ? std::vector{locate(redis, *sale)} : listed_sales(redis);
-    redis::Request request;
-    for (const auto id : sales) request.add("HGET", redis.keys().of(id, Key::order_ids), buyer);
-    const auto replies = redis.execute(std::move(request));
-    std::vector<Claim> wins;
-    for (std::size_t at = 0; at < sales.size(); ++at) {
-        if (const auto order = id_in<OrderId>(replies[at])) {
-            if (replicas == Replicas::await) redis.require_replicas(replies[at]);
-            const Holder holder{buyer, *order};
-            std::ranges::move(claims_of(redis, sales[at], {&holder, 1}), std::back_inserter(wins));
-        }
-    }
-    return wins;
-}
-
 void scan_holders(Redis& redis, Place sale, const std::function<void(std::span<const BuyerId>)>& visit) {
     scan_key(redis, "SSCAN", redis.keys().of(sale, Key::holders), Replicas::ignore, [&](const auto& members) {
         std::vector<BuyerId> buyers;

@@ -41,9 +41,6 @@ std::optional<Wins> read_wins(const redis::Reply& reply, SaleId sale);
 /// Whether to return only what the required replicas have, or throw.
 enum class Replicas : std::uint8_t { ignore, await };
 
-/// The orders that a buyer holds in one sale or in all.
-std::vector<Claim> wins_of(Redis& redis, BuyerId buyer, std::optional<SaleId> sale, Replicas replicas);
-
 /// These visit a sale in chunks, with SCAN's guarantee: all who stay are seen, some perhaps twice.
 void scan_holders(Redis& redis, Place sale, const std::function<void(std::span<const BuyerId>)>& visit);
 

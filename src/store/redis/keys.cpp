@@ -32,4 +32,11 @@ std::vector<std::string> Keys::up_to(Place place, Key last) const {
     return names;
 }
 
+std::vector<std::string> Keys::staged(Place place) const {
+    using enum Key;
+    auto names = of(place, {holders, order_ids, claims, entries, line, line_by_size, released});
+    for (auto& name : names) name += ":staged";
+    return names;
+}
+
 }  // namespace seckill

@@ -50,6 +50,9 @@ public:
     [[nodiscard]] std::vector<std::string> of(Place place, std::initializer_list<Key> keys) const;
     /// From `Key::sale` to `last`, in the order that scripts expect.
     [[nodiscard]] std::vector<std::string> up_to(Place place, Key last = Key::line_by_size) const;
+    /// A rebuild fills these, which then take the place of `Key::holders`, `order_ids`, `claims`, `entries`,
+    /// `line`, `line_by_size` and `released`.
+    [[nodiscard]] std::vector<std::string> staged(Place place) const;
 
 private:
     bool tagged_;

@@ -59,9 +59,9 @@ LiveSale live_sale_in(const redis::Reply& reply) {
     LiveSale live{.terms = {.pay_value = -1}};  // Release 0.1.0 wrote no price.
     auto next = reply.array().begin();
     const auto read = [&](auto&... targets) { (read_hash_value(*next++, targets), ...); };
-    read(live.now, live.stock, live.holders, live.order_ids, live.outbox, live.line_is_due, live.closed,
-         live.unsaved_pause, live.ruled, live.extra_units, live.waiting, live.line_changes, live.line_changed,
-         live.drawn, live.sku_number, live.use);
+    read(live.now, live.stock, live.holders, live.order_ids, live.outbox, live.line_is_due,
+         live.withheld_stock, live.closed, live.unsaved_pause, live.ruled, live.extra_units, live.waiting,
+         live.line_changes, live.line_changed, live.drawn, live.sku_number, live.use);
     live.known = std::none_of(next, next + 5, std::mem_fn(&redis::Reply::is_nil));
     if (!live.known) return live;
     read(live.beside_hmdp, live.total, live.edit_number, live.restock_number, live.generation);
@@ -142,6 +142,7 @@ std::vector<Place> listed_sales(Redis& redis, std::optional<std::size_t> sample)
     for (const auto& member : members.array()) {
         if (const auto sale = parse_place(member.text())) sales.push_back(*sale);
     }
+    std::ranges::sort(sales);  // Redis keeps them in an order that changes with each start.
     return sales;
 }
 
@@ -178,6 +179,7 @@ std::vector<std::string> hash_of(const Sale& sale, bool beside_hmdp) {
 void remove_from_redis(Redis& redis, Place sale) {
     auto keys = redis.keys().up_to(sale, Key::released);
     std::erase(keys, redis.keys().of(sale, Key::campaign));
+    std::ranges::move(redis.keys().staged(sale), std::back_inserter(keys));
     redis.run("UNLINK", keys.front(), std::span{keys}.subspan(1));
     redis.run("UNLINK", redis.keys().of({sale.sale}, Key::sale), redis.keys().of({sale.sale}, Key::activity));
     redis.run("SREM", sales_key, to_string(sale));

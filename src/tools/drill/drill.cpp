@@ -79,7 +79,7 @@ private:
     }
 
     void sell() {
-        RowWatch watch{stores_.mysql.options(), report_.sale};
+        RowWatch watch{store_options(settings_), report_.sale};
         std::optional<Progress> progress{std::in_place, "Buying", options_.buyers};
         auto show_payments = [&progress, shown = false](std::int64_t done, std::int64_t total) mutable {
             if (!std::exchange(shown, true)) progress.emplace("Paying", total);

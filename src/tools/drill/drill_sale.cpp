@@ -47,17 +47,31 @@ std::int64_t remove_drill_sales(Stores& stores) {
     const auto sales =
         stores.mysql.column<SaleId>(statement(sql::drill_sales, first_test_buyer, last_test_buyer));
     for (const auto id : sales) {
-        // The sale goes first, so that nothing is added to it, and the drill mark last, so that this can be
-        // resumed.
+        // The sale goes first, so that nothing is added to it, and the row that calls it a drill last, so
+        // that this can be resumed.
         const auto place = find_sale(stores.mysql, id).value_or(Sale{id}).place();
-        stores.mysql.execute(statement(sql::delete_voucher, id));
+        const auto remove_rows = [&](const std::vector<Removal>& removals) {
+            stores.transact([&](Transaction& transaction) {
+                for (const auto& removal : removals) transaction.remove(removal);
+                return true;
+            });
+        };
+        remove_rows({{"tb_seckill_voucher", "voucher_id", {number(id)}}});
+
+        auto removals = removal_of_sale(id);
         for (const auto* table :
-             {"tb_seckill_voucher", "tb_voucher_order", "seckill_rejected_order", "seckill_payment",
-              "seckill_release", "seckill_restock", "seckill_action", "seckill_line", "seckill_draw",
-              "seckill_manifest", "seckill_set_aside_order", "seckill_former_sku", "seckill_sale"}) {
-            while (stores.mysql.execute(statement(sql::delete_rows_of_sale, Sql{table}, id)) > 0) {
+             {"tb_voucher_order", "seckill_rejected_order", "seckill_payment", "seckill_release",
+              "seckill_action", "seckill_line", "seckill_told_entry", "seckill_set_aside_order"}) {
+            // In small transactions first, so that the last one has next to nothing to delete.
+            for (bool more = true; more;) {
+                stores.transact([&](Transaction& transaction) {
+                    return more = transaction.write(Unjournalled::harmless_to_lose,
+                                                    statement(sql::delete_rows_of_sale, Sql{table}, id)) > 0;
+                });
             }
+            removals.push_back({table, "voucher_id", {number(id)}});
         }
+        remove_rows(removals);
         remove_from_redis(stores.redis, place);
     }
     return std::ssize(sales);

@@ -1,6 +1,3 @@
--- name: delete_voucher
-DELETE FROM tb_voucher WHERE id = ?;
-
 -- name: drill_sales
 -- The arguments are the range of test buyers. Through the Java app, which knows no drills, a real one may have bought.
 SELECT voucher_id FROM seckill_sale x

@@ -6,8 +6,8 @@
 
 namespace seckill::cli::drill {
 
-RowWatch::RowWatch(const MySqlOptions& mysql, SaleId sale)
-    : mysql_{mysql}, sale_{sale}, thread_{[this](const std::stop_token& stop) { watch(stop); }} {}
+RowWatch::RowWatch(const StoreOptions& options, SaleId sale)
+    : stores_{options}, sale_{sale}, thread_{[this](const std::stop_token& stop) { watch(stop); }} {}
 
 void RowWatch::watch(const std::stop_token& stop) {
     constexpr std::chrono::milliseconds interval{20};
@@ -18,12 +18,12 @@ void RowWatch::watch(const std::stop_token& stop) {
         try {
             const auto asked = std::chrono::steady_clock::now();
             std::int64_t rows = 0;
-            for (const auto& [state, count] : orders::count_states(mysql_, sale_)) rows += count;
+            for (const auto& [state, count] : orders::count_states(stores_.mysql, sale_)) rows += count;
             if (rows > rows_) last_growth_ = asked - started_;
             rows_ = rows;
             std::this_thread::sleep_for(
                 std::min<Seconds>(std::chrono::steady_clock::now() - asked, Seconds{1}));
-        } catch (const MySqlError&) {
+        } catch (const std::runtime_error&) {
             continue;  // An outage may be what is rehearsed.
         }
     }

@@ -6,7 +6,7 @@
 #include <stop_token>
 #include <thread>
 
-#include "store/mysql/connection.hpp"
+#include "journal/stores.hpp"
 #include "tools/drill/tally.hpp"
 
 namespace seckill::cli::drill {
@@ -14,7 +14,7 @@ namespace seckill::cli::drill {
 /// Notices when MySQL has caught up with the wins, which may be long before the last loser is answered.
 class RowWatch {
 public:
-    RowWatch(const MySqlOptions& mysql, SaleId sale);
+    RowWatch(const StoreOptions& options, SaleId sale);
 
     void count_win() { ++wins_; }
 
@@ -25,7 +25,7 @@ public:
 private:
     void watch(const std::stop_token& stop);
 
-    MySql mysql_;
+    Stores stores_;
     SaleId sale_;
     std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
     std::atomic<std::int64_t> wins_ = 0;

@@ -15,7 +15,7 @@ namespace seckill::cli::up {
 struct Program {
     std::string name;
     std::vector<std::string> command;  ///< Starts with a full path. Anyone may read it: no passwords.
-    Environment environment;
+    EnvironmentVariables environment;
     std::filesystem::path folder;
     std::filesystem::path log;
 };

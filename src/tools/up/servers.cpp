@@ -28,7 +28,7 @@ std::vector<std::filesystem::path> search_folders() {
 /// A program of one server, in that server's folder, with none of our secrets in its environment.
 Program program_in(const std::filesystem::path& folder, std::string name, const std::string& log) {
     std::filesystem::create_directories(folder);
-    Environment environment = process_environment();
+    EnvironmentVariables environment = process_environment();
     std::erase_if(environment, [](const auto& variable) {
         return variable.first != "PATH" && variable.first != "TZ" && variable.first != "LD_LIBRARY_PATH";
     });

@@ -47,10 +47,15 @@ def await_hold(shop):
     return report.json["losses"][0]
 
 
+def journal_number(shop):
+    """The number of the latest change that Redis has."""
+    return int((shop.redis.hget(_HEAD, "mark") or "0 0").split()[1])
+
+
 def await_journal(shop):
     """Waits until Redis has every change that MySQL has now."""
-    latest = shop.scalar("SELECT change_number FROM seckill_feed")
-    eventually(lambda: int(shop.redis.hget(_HEAD, "complete_through") or 0) >= latest, what="a whole journal")
+    latest = shop.scalar("SELECT change_number FROM seckill_0_position")
+    eventually(lambda: journal_number(shop) >= latest, what="a whole journal")
 
 
 def overflow_the_journal(shop):

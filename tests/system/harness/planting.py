@@ -36,7 +36,9 @@ def plant_orders(sale, count, *, due=False):
             " WHERE n <= %s ORDER BY n",
             *(base, sale.id, due, start, count),
         )
-    sale.shop.sql("UPDATE tb_seckill_voucher SET stock = stock - %s WHERE voucher_id = %s", count, sale.id)
+    sale.shop.sql(
+        "UPDATE tb_seckill_voucher SET stock = GREATEST(stock - %s, 0) WHERE voucher_id = %s", count, sale.id
+    )
     return base
 
 
@@ -104,6 +106,10 @@ def transaction(shop, statement, *values):
         cursor.execute(statement, values or None)
         yield cursor
         connection.commit()
+
+
+# How a commit with events ends. Beats and other commits without any wait for the same row.
+NUMBERING_EVENTS = "%UPDATE seckill_0_position%INSERT INTO seckill_event"
 
 
 def wait_for_statement(shop, beginning, count=1):

@@ -7,16 +7,17 @@
 
 namespace seckill::keeper {
 
-struct Reload {
+struct Refill {
     ClosedSale closed;
     /// It is ahead of MySQL's after MySQL went back.
     std::int64_t generation_in_redis = 0;
-    /// Beside hmdp, holders without a row are wins in its queue.
-    bool keep_holders = false;
+    /// Holders without a row are wins in the Java app's queue, and stay.
+    bool keeps_wins_of_hmdp = false;
 };
 
 /// The last part of a rebuild: fills the closed sales of one scope, which is a campaign or a single sale,
-/// from MySQL, and reopens them.
-void reload(Stores& stores, std::span<Reload> scope);
+/// from MySQL, and reopens them. The caller has stored all that Redis knew, and keeps a
+/// `Records::SameHistory` from before that, so the keys that this replaces are the last copy of nothing.
+void refill(Stores& stores, std::span<Refill> scope);
 
 }  // namespace seckill::keeper

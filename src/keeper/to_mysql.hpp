@@ -4,8 +4,9 @@
 #include <span>
 
 #include "journal/stores.hpp"
-#include "model/ids.hpp"
+#include "model/sale.hpp"
 
+// Moving facts from Redis to MySQL, for when the queue has not brought them or MySQL has lost them.
 namespace seckill::keeper {
 
 /// If neither Redis nor MySQL has a win that a buyer was told of, logs that and asks for a rebuild of its
@@ -27,10 +28,17 @@ struct Search {
 };
 
 /// Stores every win that Redis knows and MySQL does not, so that even a purged queue loses nothing.
-/// Calls `after_chunk` with holders that now all have a row or a rejection, unless they were left to the
-/// writer.
-Search store_holders(Stores& stores, Place place,
-                     const std::function<void(std::span<const Holder>)>& after_chunk,
+/// Calls `after_chunk` now and then.
+Search store_holders(Stores& stores, Place place, const std::function<void()>& after_chunk,
                      const Shortcuts& shortcuts = {});
+
+/// Stores the missing entries of a sale whose line's changes have not all arrived, and counts them as
+/// arrived.
+void store_entries(Stores& stores, const Sale& sale, const LiveSale& live);
+
+/// Stores every entry and win of a sale that MySQL lacks, which ends its `only_in_redis`. If a recovery was
+/// counting on Redis's copy and that is no longer whole, the loss is held after all, and this throws
+/// `OnHold`.
+void store_from_redis(Stores& stores, SaleId id, const std::function<void()>& after_chunk = {});
 
 }  // namespace seckill::keeper

@@ -1,14 +1,16 @@
-#include "keeper/reload.hpp"
+#include "keeper/to_redis.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include "base/log.hpp"
 #include "hmdp/beside.hpp"
+#include "hmdp/wins.hpp"
+#include "journal/sale_writes.hpp"
 #include "line/draw.hpp"
 #include "orders/census.hpp"
 #include "orders/set_aside.hpp"
 #include "sales/edit.hpp"
-#include "store/mysql/sale_rows.hpp"
 #include "store/redis/live_sale.hpp"
 
 namespace seckill::keeper {
@@ -17,12 +19,18 @@ namespace {
 constexpr std::size_t chunk = 1000;
 
 /// One sale between being filled and being reopened.
-class Reloading {
+class Refilling {
 public:
-    Reloading(Stores& stores, Reload& reload)
-        : stores_{stores}, closed_{reload.closed}, wiped_{reload.generation_in_redis == 0} {
-        closed_.clear(reload.keep_holders);
-        take_next_generation(reload.generation_in_redis);
+    Refilling(Stores& stores, Refill& refill)
+        : stores_{stores}, closed_{refill.closed}, wiped_{refill.generation_in_redis == 0} {
+        closed_.clear_forfeits();
+        // Before the snapshot, so that a win which the Java app stores meanwhile is in one of the two.
+        const auto winners = refill.keeps_wins_of_hmdp ? hmdp::unstored_winners(stores_, closed_.place())
+                                                       : std::vector<BuyerId>{};
+        for (std::size_t at = 0; at < winners.size(); at += chunk)
+            closed_.fill_winners_of_hmdp(
+                std::span{winners}.subspan(at, std::min(chunk, winners.size() - at)));
+        take_next_generation(refill.generation_in_redis);
         stores_.mysql.snapshot([&] {
             sale_ = find_sale(stores_.mysql, closed_.id());
             if (sale_) fill_orders();
@@ -32,12 +40,15 @@ public:
 
     /// Under the lock, so that a pause or an edit that came after the snapshot is not undone.
     void reopen() {
-        stores_.transact([&] {
-            auto latest = lock_sale(stores_.mysql, closed_.id());
+        stores_.transact([&](Transaction& transaction) {
+            auto latest = lock_sale(transaction, closed_.id());
             if (!sale_ || !latest || latest->retired) {
                 remove_from_redis(stores_.redis, closed_.place());
                 return false;
             }
+            assert(!latest->only_in_redis);
+            transaction.journal_what_it_read();
+            const auto usual_price = sale_->terms.pay_value;
             std::tie(sale_->terms, sale_->ruled, sale_->edit_number, sale_->sku_number) =
                 std::tie(latest->terms, latest->ruled, latest->edit_number, latest->sku_number);
             sale_->generation = generation_;
@@ -45,8 +56,8 @@ public:
             sale_->line_changes = std::max(last_position_, latest->line_changes);
             if (may_lack_entries()) sale_->line_changes += 2 * max_line_length;
             if (std::exchange(latest->line_changes, sale_->line_changes) != sale_->line_changes)
-                update_sale(stores_.mysql, *latest);
-            closed_.reopen(*sale_, buyers_beside_hmdp_);
+                update_sale(transaction, *latest);
+            closed_.reopen(*sale_, usual_price, buyers_beside_hmdp_);
             return true;
         });
         log::info("rebuild_finished", {{"sale", closed_.id()},
@@ -58,24 +69,24 @@ private:
     /// Entries that a wiped Redis had confirmed may still be in the queue. Newcomers then get positions
     /// beyond any that those can have, so that they do not end up ahead of them.
     [[nodiscard]] bool may_lack_entries() const {
-        return wiped_ && sale_->terms.wait_list && current_time() >= sale_->terms.begin &&
+        return wiped_ && sale_->terms.wait_list && stores_.environment.now() >= sale_->terms.begin &&
                sale_->line_changes < first_late_position / 2;
     }
 
     /// From here on, storing one of the old generation's wins asks for another rebuild.
     void take_next_generation(std::int64_t in_redis) {
-        stores_.transact([&] {
-            auto sale = lock_sale(stores_.mysql, closed_.id());
+        stores_.transact([&](Transaction& transaction) {
+            auto sale = lock_sale(transaction, closed_.id());
             if (!sale) return false;
             generation_ = sale->generation = std::max({sale->generation, in_redis, std::int64_t{1}}) + 1;
-            sale->needs_rebuild = false;
+            sale->needs_rebuild = RebuildCause::none;
             if (sale->closed_by_hand && !closed_.beside_hmdp()) {
                 // Without the Java app, a pause is what keeps a sale closed.
                 sale->closed_by_hand = false;
                 sale->terms.paused = true;
-                update_terms(stores_.mysql, *sale, pause_edit(true).fields);
+                update_terms(transaction, *sale, pause_edit(true).fields);
             }
-            update_sale(stores_.mysql, *sale);
+            update_sale(transaction, *sale);
             return true;
         });
     }
@@ -90,20 +101,25 @@ private:
                     live.push_back({.buyer = order.buyer,
                                     .order = order.id,
                                     .quantity = order.quantity,
+                                    .price = order.pay_value
+                                                 ? std::optional{*order.pay_value / order.quantity}
+                                                 : std::nullopt,
                                     .sku_number = order.sku_number,
+                                    .ticket = order.ticket,
                                     .subject = order.subject});
                 } else {
                     ended.push_back({order.buyer, order.id});
                 }
             }
-            closed_.fill(live);
-            if (closed_.beside_hmdp()) hmdp::keep_as_holders(stores_.redis, sale_->id, closed_.mark(), ended);
+            closed_.fill(live, sale_->terms.pay_value);
+            if (closed_.beside_hmdp()) closed_.fill_ended(ended);
         });
         sales::load_forfeits(stores_, *sale_);
 
         const auto aside = orders::all_set_aside(stores_.mysql, sale_->id);
         for (std::size_t at = 0; at < aside.size(); at += chunk)
-            closed_.fill(std::span{aside}.subspan(at, std::min(chunk, aside.size() - at)));
+            closed_.fill(std::span{aside}.subspan(at, std::min(chunk, aside.size() - at)),
+                         sale_->terms.pay_value);
         for (const auto& claim : aside) sale_->stock -= claim.quantity;
         if (closed_.beside_hmdp())
             buyers_beside_hmdp_ = hmdp::count_holders(stores_.mysql, sale_->id) + std::ssize(aside);
@@ -158,11 +174,11 @@ void fill_in_retired_sales(Stores& stores, ClosedSale& any) {
 
 }  // namespace
 
-void reload(Stores& stores, std::span<Reload> scope) {
+void refill(Stores& stores, std::span<Refill> scope) {
     auto& first = scope.front().closed;
     const bool is_campaign = first.place().campaign != 0;
     if (is_campaign) first.clear_campaign();
-    std::vector<Reloading> filled;
+    std::vector<Refilling> filled;
     filled.reserve(scope.size());
     for (auto& sale : scope) filled.emplace_back(stores, sale);
     if (is_campaign) {

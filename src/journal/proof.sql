@@ -1,0 +1,38 @@
+-- name: prove
+-- The arguments are lacks_position for two positions.
+SELECT c.identity, c.number, c.token, c.step, c.last_sequence, c.line_sequence, c.last_sale,
+       c.identity, p.change_number, 0, p.step, p.last_sequence, p.line_sequence, p.last_sale,
+       (SELECT MIN(state) FROM seckill_loss WHERE state < 2), (SELECT MAX(lost_number) FROM seckill_loss),
+       (SELECT MAX(version) FROM seckill_schema), i.identity, i.pairing, i.time_zone, ?, ?
+FROM seckill_0_position p, seckill_installation i, zz_seckill_change c
+WHERE c.number = (SELECT MAX(number) FROM zz_seckill_change);
+
+-- name: lacks_position
+-- The arguments are its database, number and token. `c` is the latest change, and a token of 0 stands for any.
+c.identity = ?1 AND (?2 > c.number OR EXISTS (SELECT 1 FROM zz_seckill_change WHERE number = ?2 AND token NOT IN (0, ?3)))
+AND NOT EXISTS (SELECT 1 FROM seckill_loss WHERE lost_number >= ?2);
+
+-- name: leads_from
+SELECT NOT (?) FROM zz_seckill_change c WHERE c.number = ? AND c.token = ?;
+
+-- name: lock_position
+SELECT id FROM seckill_0_position WHERE id = 1 FOR UPDATE;
+
+-- name: insert_loss
+-- The journal keeps losses too, so an id must not be that of a loss which MySQL has lost. ?1 is the lost number.
+INSERT INTO seckill_loss (id, kept_number, kept_step, kept_sequence, kept_sale, kept_time)
+SELECT GREATEST(?1, number, (SELECT COALESCE(MAX(e.id), 0) FROM seckill_loss e)) + 1, number, step, last_sequence,
+       (SELECT COALESCE(MAX(id), 0) FROM tb_voucher), create_time
+FROM zz_seckill_change WHERE NOT EXISTS (SELECT 1 FROM seckill_loss r WHERE r.state = 0) ORDER BY number DESC LIMIT 1;
+
+-- name: widen_loss
+UPDATE seckill_loss
+SET lost_number = GREATEST(lost_number, ?), lost_step = GREATEST(lost_step, ?), lost_sequence = GREATEST(lost_sequence, ?),
+    lost_line_sequence = GREATEST(lost_line_sequence, ?), lost_sale = GREATEST(lost_sale, ?)
+WHERE state = 0;
+
+-- name: insert_remembered_change
+INSERT INTO seckill_remembered_change (number, token, entry) VALUES (?, ?, ?) ON DUPLICATE KEY UPDATE number = number;
+
+-- name: delete_changes_from_position
+DELETE FROM zz_seckill_change WHERE number >= (SELECT change_number FROM seckill_0_position);

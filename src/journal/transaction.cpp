@@ -1,0 +1,105 @@
+#include "journal/transaction.hpp"
+
+#include <cassert>
+#include <utility>
+
+#include "journal/stores.hpp"
+#include "journal_sql.hpp"
+
+namespace seckill {
+
+Transaction::Transaction(Records& records, std::int64_t database)
+    : records_{records}, connection_{records.connection()}, database_{database} {}
+
+bool Transaction::on_hold() const {
+    return records_.on_hold();
+}
+
+std::int64_t Transaction::write(Unjournalled /*reason*/, const Sql& sql) {
+    assert(connection_.in_transaction());
+    const auto rows = connection_.execute(sql);
+    changed_ = changed_ || rows > 0;
+    return rows;
+}
+
+std::int64_t Transaction::write(Rows rows, const Sql& sql) {
+    const auto count = write(Unjournalled{}, sql);
+    if (count > 0) unwritten_.rows.push_back(std::move(rows));
+    return count;
+}
+
+std::int64_t Transaction::write(SaleId sale, const Sql& sql) {
+    const auto count = write(Unjournalled{}, sql);
+    if (count > 0) unwritten_.sales.insert(sale == SaleId{} ? SaleId{insert_id()} : sale);
+    return count;
+}
+
+void Transaction::insert_numbered(std::string_view table, const Sql& sql) {
+    write(Unjournalled{}, sql);
+    unwritten_.rows.push_back({table, statement("id = ?", insert_id())});
+}
+
+void Transaction::remove(Removal removal) {
+    write(Unjournalled{}, statement(sql::remove_rows, Sql{removal.table}, Sql{removal.column}, removal.ids));
+    changed_ = true;
+    unwritten_.removals.push_back(std::move(removal));
+}
+
+void Transaction::end_entry() {
+    auto [sales, rows, removals, events] = std::exchange(unwritten_, {});
+    Change change;
+    if (!sales.empty()) {
+        change.last_sale = *sales.rbegin();
+        rows.insert(rows.begin(), {{"tb_voucher", statement("id IN (?)", sales)},
+                                   {"tb_seckill_voucher", statement("voucher_id IN (?)", sales)},
+                                   {"seckill_sale", statement("voucher_id IN (?)", sales)}});
+    }
+    if (!rows.empty() || !removals.empty())
+        change.entry = write_changes(*this, records_.stores_.environment.now(), rows, events, removals);
+    change.events = std::move(events);
+    if (change.entry || !change.events.empty()) changes_.push_back(std::move(change));
+}
+
+void Transaction::journal_what_it_read() {
+    Position latest;
+    query(statement(sql::latest_changes, 1), [&](Row row) { latest = read_position(row); });
+    records_.journal_through(latest);
+}
+
+Sql Transaction::numbering_of(const Change& change) {
+    const auto& [entry, events, last_sale] = change;
+    auto statements = statement(sql::count_change, entry.has_value(), count_events(events, Feed::orders),
+                                count_events(events, Feed::line), last_sale);
+    for (const auto& insertion : insert_events(events, {"last_sequence"}, {"line_sequence"}, std::nullopt))
+        statements.then(insertion);
+    const auto token = records_.stores_.environment.random_number();
+    return statements.then(statement(sql::insert_change, database_, token, entry));
+}
+
+Stretch Transaction::commit() {
+    end_entry();
+    const bool is_told = !changes_.empty();
+    if (changes_.empty()) changes_.emplace_back();
+    for (const auto& change : std::span{changes_}.first(changes_.size() - 1))
+        connection_.execute(numbering_of(change));
+
+    auto& may_have_changed = records_.stores_.may_have_changed;
+    const bool before = std::exchange(may_have_changed, may_have_changed || is_told);
+    std::vector<Position> newest_first;
+    try {
+        connection_.end_after(numbering_of(changes_.back()).then(statement(sql::latest_changes, 2)),
+                              MySql::Ending::commit,
+                              [&](Row row) { newest_first.push_back(read_position(row)); });
+    } catch (const MySqlError& error) {
+        if (!error.outage()) may_have_changed = before;
+        throw;
+    }
+
+    Stretch stretch{
+        .after = newest_first.at(1), .through = newest_first.at(0), .newest_order = newest_order_};
+    if (auto& entry = changes_.back().entry) stretch.entries.push_back({stretch.through, std::move(*entry)});
+    assert(stretch.through.number > stretch.after.number && stretch.through.step >= stretch.after.step);
+    return stretch;
+}
+
+}  // namespace seckill

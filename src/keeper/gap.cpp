@@ -1,0 +1,103 @@
+#include "keeper/gap.hpp"
+
+#include <algorithm>
+#include <cassert>
+#include <vector>
+
+#include "base/log.hpp"
+#include "journal/sale_writes.hpp"
+#include "keeper_sql.hpp"
+#include "orders/census.hpp"
+#include "orders/displace.hpp"
+#include "orders/status.hpp"
+#include "store/redis/holders.hpp"
+#include "store/redis/live_sale.hpp"
+
+namespace seckill::keeper {
+namespace {
+
+void change_total(Transaction& transaction, Sale& sale, std::int64_t total) {
+    log::warn("total_changed", {{"sale", sale.id}, {"from", sale.total}, {"to", total}});
+    sale.total = total;
+    sale.target_total.reset();
+    update_sale(transaction, sale);
+}
+
+/// Redis lets go of an order only after it has ended, so where its keys are whole, this is no guess.
+void displace_orders_that_redis_released(Stores& stores, Transaction& transaction, const Sale& sale) {
+    orders::for_orders_of_sale(transaction, sale.id, [&](std::span<const orders::Brief> page) {
+        std::vector<BuyerId> buyers;
+        for (const auto& order : page) buyers.push_back(order.buyer);
+        const auto held = holdings(stores.redis, sale.place(), buyers);
+        std::vector<OrderId> released;
+        for (std::size_t at = 0; at < page.size(); ++at) {
+            if (is_live(page[at].state) && held[at].order != page[at].id) released.push_back(page[at].id);
+        }
+        orders::displace(transaction, released);
+    });
+}
+
+/// Where Redis cannot tell which orders had ended, the unpaid ones are the likeliest.
+void displace_excess(Transaction& transaction, const Sale& sale, const std::set<OrderId>& replayed) {
+    auto excess = count_live(transaction, sale) - sale.total;
+    for (const auto state : {OrderState::unpaid, OrderState::refunding, OrderState::paid}) {
+        if (excess <= 0) return;
+        orders::for_orders_of_sale(transaction, sale.id, [&](std::span<const orders::Brief> page) {
+            std::vector<OrderId> chosen;
+            for (const auto& order : page) {
+                if (excess <= 0 || order.state != state || replayed.contains(order.id)) continue;
+                chosen.push_back(order.id);
+                excess -= order.quantity;
+            }
+            orders::displace(transaction, chosen);
+        });
+    }
+}
+
+void fit_orders(Stores& stores, Transaction& transaction, Sale sale, const std::set<OrderId>& replayed) {
+    const auto live = inspect(stores.redis, sale.place());
+    if (live.intact() && live.restock_number > sale.restock_number) {
+        sale.restock_number = live.restock_number;
+        change_total(transaction, sale, live.total);  // A person's restock is in the gap.
+    }
+    // Beside the Java app, a buyer stays a holder for good. A sale that awaits a rebuild may lack a late win.
+    const bool awaits_rebuild = live.generation == sale.generation &&
+                                sale.needs_rebuild != RebuildCause::none &&
+                                sale.needs_rebuild != RebuildCause::went_back;
+    if (live.intact() && !live.beside_hmdp && live.generation >= sale.generation && !awaits_rebuild)
+        displace_orders_that_redis_released(stores, transaction, sale);
+    displace_excess(transaction, sale, replayed);
+
+    // What is left was all confirmed, so only a restock that both stores have lost can explain an excess.
+    const auto units = count_live(transaction, sale);
+    if (units > sale.total) change_total(transaction, sale, units);
+    assert(units <= sale.total);
+    add_to_stock(transaction, {&sale.id, 1}, sale.total - units - sale.stock);
+}
+
+}  // namespace
+
+void displace_earlier_orders_of_buyers(Transaction& transaction, const Changes& changes) {
+    std::vector<OrderId> earlier;
+    for (const auto& row : changes.rows) {
+        if (row.table != "tb_voucher_order" ||
+            !is_live(orders::state_of({static_cast<int>(row.number("status").value())})))
+            continue;
+        const auto scope = row.number("campaign_id").value_or(row.number("voucher_id").value());
+        if (const auto other = transaction.value<OrderId>(
+                statement(sql::other_live_order_of_buyer, row.number("user_id"), scope, row.number("id"))))
+            earlier.push_back(*other);
+    }
+    orders::displace(transaction, earlier);
+}
+
+void fit_orders_after_gap(Stores& stores, Transaction& transaction, const std::set<OrderId>& replayed) {
+    for_unretired_sales(transaction, [&](std::span<const Sale> sales) {
+        for (const auto& each : sales) {
+            if (const auto sale = lock_sale(transaction, each.id))
+                fit_orders(stores, transaction, *sale, replayed);
+        }
+    });
+}
+
+}  // namespace seckill::keeper

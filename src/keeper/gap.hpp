@@ -1,0 +1,18 @@
+#pragma once
+
+#include <set>
+
+#include "journal/stores.hpp"
+
+// After a gap in the journal, a dump can bring back as live an order that had ended, and whose unit has gone
+// to another buyer. The later order keeps its unit, and the one from the dump is rejected.
+namespace seckill::keeper {
+
+/// A buyer holds one order at a time, so any other live order of the buyers in these changes had ended.
+void displace_earlier_orders_of_buyers(Transaction& transaction, const Changes& changes);
+
+/// Makes every sale's live orders fit its total, and corrects its stock. The `replayed` orders are the
+/// journal's.
+void fit_orders_after_gap(Stores& stores, Transaction& transaction, const std::set<OrderId>& replayed);
+
+}  // namespace seckill::keeper

@@ -1,0 +1,80 @@
+#include "keeper/loss_report.hpp"
+
+#include <algorithm>
+
+#include "base/log.hpp"
+#include "base/threads.hpp"
+#include "keeper_sql.hpp"
+#include "orders/rows.hpp"
+#include "store/mysql/sale_rows.hpp"
+#include "store/redis/holders.hpp"
+#include "store/redis/live_sale.hpp"
+
+namespace seckill::keeper {
+namespace {
+
+/// The recovery only closed these sales, because their keys are the last record of who had won.
+void remove_lost_sales_from_redis(Stores& stores, std::int64_t last_lost_sale) {
+    for (const auto place : listed_sales(stores.redis)) {
+        if (number(place.sale) > last_lost_sale || find_sale(stores.mysql, place.sale)) continue;
+        scan_order_ids(stores.redis, place, Replicas::ignore, [&](std::span<const Holder> holders) {
+            for (const auto& [buyer, order] : holders)
+                log::warn_always("win_given_up", {{"sale", place.sale}, {"buyer", buyer}, {"order", order}});
+        });
+        remove_from_redis(stores.redis, place);
+    }
+}
+
+}  // namespace
+
+bool Recovery::settled() const {
+    return !restoring &&
+           std::ranges::all_of(losses, [](const Loss& loss) { return loss.state >= LossState::restored; });
+}
+
+Recovery describe_recovery(Stores& stores) {
+    Recovery recovery{.journal_limit = stores.policy.journal_bytes};
+    try_and_log("journal_not_seen",
+                [&] { recovery.journal = journal_reach(stores.redis, stores.environment.now()); });
+    recovery.restoring = stores.mysql.open_loss() == LossState::restoring;
+    if (recovery.restoring) return recovery;
+
+    auto& mysql = stores.mysql.connection();
+    mysql.query(statement(sql::select_losses), [&](Row row) {
+        auto& loss = recovery.losses.emplace_back();
+        std::int64_t kept_sale = 0;
+        std::int64_t lost_sale = 0;
+        row.read(loss.state, loss.kept_until, loss.noticed, loss.restored, loss.missing, loss.accepted_by,
+                 kept_sale, lost_sale);
+        for (auto id = kept_sale + 1; loss.state == LossState::held && id <= lost_sale &&
+                                      recovery.lost_sales.size() < Recovery::max_listed;
+             ++id) {
+            const SaleId sale{id};
+            if (find_vouchers(mysql, {&sale, 1}).empty()) recovery.lost_sales.push_back(sale);
+        }
+    });
+    if (recovery.settled()) return recovery;
+    recovery.doubtful_count = mysql.value(statement(sql::count_doubtful)).value();
+    for (const auto state : {OrderState::unpaid, OrderState::paid}) {
+        const auto room = Recovery::max_listed - recovery.doubtful_orders.size();
+        std::ranges::move(orders::find_stored(mysql, {.state = state, .newest_first = true, .limit = room}),
+                          std::back_inserter(recovery.doubtful_orders));
+    }
+    return recovery;
+}
+
+void accept_loss(Stores& stores, std::string_view actor) {
+    std::optional<std::int64_t> last_lost_sale;
+    stores.transact([&](Transaction& transaction) {
+        last_lost_sale = transaction.value(statement(sql::last_sale_of_held_losses));
+        if (transaction.write({"seckill_loss", Sql{"state = 3"}}, statement(sql::accept_losses, actor)) == 0)
+            return false;
+        transaction.write(Unjournalled::recomputed, statement(sql::clear_only_in_redis));
+        log::warn("loss_accepted", {{"by", actor}});
+        return true;
+    });
+    if (last_lost_sale)
+        try_and_log("keys_not_removed", [&] { remove_lost_sales_from_redis(stores, *last_lost_sale); });
+}
+
+}  // namespace seckill::keeper

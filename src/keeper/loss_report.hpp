@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "journal/stores.hpp"
+#include "model/order.hpp"
+
+// What operators see of the times that MySQL went back, and how they end a hold.
+namespace seckill::keeper {
+
+/// One time that MySQL went back.
+struct Loss {
+    LossState state = LossState::recovering;
+    /// The last change that MySQL kept, and when the loss was noticed.
+    Instant kept_until;
+    Instant noticed;
+    /// Changes that were replayed from the journal, and those that could not be.
+    std::int64_t restored = 0;
+    std::int64_t missing = 0;
+    std::optional<std::string> accepted_by;
+};
+
+struct Recovery {
+    static constexpr std::size_t max_listed = 1000;
+
+    /// The latest 100, newest first.
+    std::vector<Loss> losses;
+    /// A dump is being loaded, or its loading broke off.
+    bool restoring = false;
+    /// Nothing while Redis is away.
+    std::optional<JournalReach> journal;
+    std::int64_t journal_limit = 0;
+    // During a hold, what the shop must check.
+    /// Unpaid orders may have been paid, and paid ones redeemed or refunded.
+    std::vector<Order> doubtful_orders;
+    std::int64_t doubtful_count = 0;
+    /// Ids that may have been given to sales which are gone.
+    std::vector<SaleId> lost_sales;
+
+    [[nodiscard]] bool settled() const;
+};
+
+/// Unlike every other reading, this works while MySQL is not whole.
+Recovery describe_recovery(Stores& stores);
+
+/// Ends the hold: orders expire again, and sales are rebuilt from what MySQL has.
+void accept_loss(Stores& stores, std::string_view actor);
+
+}  // namespace seckill::keeper

@@ -1,0 +1,15 @@
+-- name: select_losses
+SELECT state, kept_time, create_time, restored, missing, accepted_by, kept_sale, lost_sale FROM seckill_loss
+ORDER BY id DESC LIMIT 100;
+
+-- name: count_doubtful
+SELECT COUNT(*) FROM tb_voucher_order WHERE status IN (1, 2);
+
+-- name: last_sale_of_held_losses
+SELECT MAX(lost_sale) FROM seckill_loss WHERE state = 1;
+
+-- name: accept_losses
+UPDATE seckill_loss SET state = 3, accepted_by = ? WHERE state = 1;
+
+-- name: clear_only_in_redis
+UPDATE seckill_sale SET only_in_redis = FALSE WHERE only_in_redis;
