@@ -1,0 +1,13 @@
+# Redis reads the simulation's clock through this library.
+add_library(sim_clock MODULE preload/clock.cpp)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+seckill_test(sim_test SOURCES ${sources} LIBRARIES seckill_keeper seckill_carry seckill_test_support)
+add_dependencies(sim_test sim_clock)
+target_compile_definitions(sim_test PRIVATE SIM_CLOCK_LIBRARY="$<TARGET_FILE:sim_clock>")
+
+# The linker leads the product's calls of these functions to wire.cpp, so the product needs no hook for tests.
+target_link_options(sim_test PRIVATE
+    LINKER:--wrap=mysql_real_query,--wrap=mysql_close
+    LINKER:--wrap=_ZN7seckill5redis14BlockingClient7executeENS0_7RequestE
+    LINKER:--wrap=_ZN7seckill8rabbitmq6Queues5factsERKNS0_5RouteE)

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "books.hpp"
+#include "dice.hpp"
+
+namespace seckill::sim {
+
+/// What the actors have in common.
+struct World {
+    Servers& servers;
+    Dice dice;
+    Books books{servers};
+    /// RabbitMQ.
+    std::vector<std::string> queue;
+    /// While it is set, the queue drops, repeats and reorders messages.
+    bool is_stormy = true;
+    bool is_looking = false;
+    bool merchant_is_busy = false;
+    /// How many steps have begun.
+    std::int64_t steps = 0;
+    /// Adds a line to the trace.
+    std::function<void(const std::string&)> note;
+};
+
+/// While this lives, calls to the stores are the simulation's own looks, which neither fail nor are
+/// interrupted.
+class Looking {
+public:
+    explicit Looking(World& world) : world_{world}, before_{std::exchange(world.is_looking, true)} {}
+    Looking(const Looking&) = delete;
+    ~Looking() { world_.is_looking = before_; }
+
+private:
+    World& world_;
+    bool before_;
+};
+
+/// One thread of a process, or somebody who calls it.
+struct Actor {
+    enum class Kind : std::uint8_t {
+        buyer,   ///< Trades, through Redis alone.
+        caller,  ///< Trades, through MySQL.
+        relay,   ///< Works through Redis alone.
+        till,
+        worker,
+    };
+
+    std::string name;
+    Kind kind = Kind::worker;
+    /// Returns how long until it is due again. It throws what the product does.
+    std::function<std::chrono::milliseconds()> step;
+    /// How likely it is to be the next of those that are due.
+    int weight = 1;
+    Instant due;
+    bool is_stepping = false;
+};
+
+/// Buyers and the shop, as they use one process.
+std::vector<Actor> customers_of(World& world, const StoreOptions& options);
+/// The till, the relay, the writer and each of the keeper's duties.
+std::vector<Actor> threads_of(World& world, const StoreOptions& options);
+
+/// Creates one sale or campaign, of a kind that the dice choose.
+void create_sale(World& world, Stores& stores);
+
+}  // namespace seckill::sim

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "line/draw.hpp"
+#include "model/order.hpp"
+#include "servers.hpp"
+
+namespace seckill::sim {
+
+/// Not a `std::exception`, so that the product's own handlers let it through.
+struct BrokenPromise {
+    std::string text;
+};
+
+template <typename... Arguments>
+void promise(bool is_kept, fmt::format_string<Arguments...> text, Arguments&&... arguments) {
+    if (!is_kept) throw BrokenPromise{fmt::format(text, std::forward<Arguments>(arguments)...)};
+}
+
+/// A sale, and what the shop has asked of it.
+struct Offer {
+    Sale sale;
+    /// What its total and its price may be: one value, unless a request got no clear answer.
+    std::set<std::int64_t> totals;
+    std::set<std::int64_t> prices;
+    std::set<std::int64_t> all_prices;
+    std::int64_t most_units_asked_for = 0;
+    std::optional<line::Draw> published_draw;
+};
+
+/// Everything that buyers and the shop have been told, held against the promises. Each `told_…` checks the
+/// new reply against the earlier ones.
+class Books {
+public:
+    explicit Books(Servers& servers) : servers_{servers} {}
+
+    struct Win {
+        Claim claim;
+        /// False if its buyer heard `unconfirmed`, so that it may or may not exist.
+        bool was_told = true;
+        OrderState state = OrderState::queued;
+        /// The states that a request without a clear answer may have brought it into.
+        std::set<OrderState> asked_for;
+        bool was_redeemed = false;
+    };
+
+    std::map<SaleId, Offer> offers;
+    std::map<OrderId, Win> wins;
+    /// The line's feed may tell of entries again if their news was in the queue while MySQL went back.
+    std::set<Ticket> tickets_queued_during_a_restore;
+
+    void told_win(const Claim& claim, bool is_certain);
+    void told_entry(SaleId sale, const Entry& entry);
+    /// `as_of` is what had been told of the order when the question was asked.
+    void told_state(OrderId order, OrderState state, OrderState as_of);
+    void told_redeemed(OrderId order);
+    void told_event(const Event& event);
+    void told_line_event(const LineEvent& event);
+    void told_draw(SaleId sale, const line::Draw& draw);
+
+    /// After each step.
+    void check_lines();
+    void check_never_oversold();
+    /// When everything has come to rest.
+    void check_at_rest();
+
+    /// Redis lost data, and with it the wins and entries that MySQL lacks. Later wins may be rejected.
+    void excuse_what_only_redis_had();
+    /// The journal had a gap and the operator was told. Of the past, only the wins that Redis holds still
+    /// count.
+    void excuse_a_gap();
+    [[nodiscard]] bool is_strict() const { return !redis_lost_data_ && gaps_ == 0; }
+    [[nodiscard]] int gaps() const { return gaps_; }
+
+private:
+    void check_line(const Offer& offer);
+    void check_orders(const Offer& offer);
+
+    Servers& servers_;
+    /// Every entry that Redis has shown.
+    std::map<Ticket, std::pair<SaleId, Entry>> entries_;
+    std::map<std::int64_t, std::string> events_;
+    std::map<std::int64_t, std::string> line_events_;
+    std::set<Ticket> ended_in_feed_;
+    bool redis_lost_data_ = false;
+    int gaps_ = 0;
+};
+
+}  // namespace seckill::sim

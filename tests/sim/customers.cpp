@@ -1,0 +1,248 @@
+#include <array>
+
+#include "actors.hpp"
+#include "keeper/rebuild.hpp"
+#include "line/admit_by_rules.hpp"
+#include "orders/change.hpp"
+#include "orders/events.hpp"
+#include "orders/line_events.hpp"
+#include "orders/lookup.hpp"
+#include "purchase/call.hpp"
+#include "sales/edit.hpp"
+#include "sales/restock.hpp"
+#include "store/mysql/sale_rows.hpp"
+
+namespace seckill::sim {
+namespace {
+
+using purchase::Action;
+
+/// A gateway without its event loop: one buyer at a time goes to the real scripts.
+class Buyers {
+public:
+    Buyers(World& world, const StoreOptions& options)
+        : world_{world},
+          stores_{options},
+          options_{.redis = options.redis, .rules_script = &line::admit_by_rules_script()},
+          ids_{{}, std::chrono::floor<std::chrono::seconds>(world.servers.now())} {}
+
+    void step() {
+        auto& dice = world_.dice;
+        const auto& sale = dice.among(world_.books.offers).second.sale;
+        const Buyer buyer{BuyerId{dice.from(1, 14)}};
+        const auto action = !sale.terms.wait_list || dice.one_in(6) ? Action::buy
+                            : dice.one_in(6)                        ? Action::leave
+                                                                    : Action::enter;
+        const std::size_t wanted = ids_.size() == 0 ? 16 : 0;
+        ids_.update(stores_.redis.try_execute(ids_.request(wanted)).front(), wanted);
+
+        purchase::Call call{{.sale = sale.id,
+                             .action = action,
+                             .quantity = dice.from(1, sale.terms.max_quantity),
+                             .ticket = Ticket{stores_.environment.random_number()},
+                             .buyer = &buyer}};
+        auto& applicant = call.applicants.front();
+        if (first_rule(sale.terms) != nullptr)
+            applicant.rules = std::make_shared<purchase::Rules>(purchase::Rules{sale.place().campaign});
+        call.fresh_ids = ids_.take(1);
+        redis::Request request;
+        call.add_to(request, stores_.redis.keys(), options_);
+        call.read(stores_.redis.try_execute(std::move(request)).front());
+        ids_.give_back(std::span{call.fresh_ids}.subspan(call.ids_used));
+
+        const auto& admission = call.admissions.front();
+        const auto verdict = admission ? admission->verdict : Verdict{Outcome::busy};
+        world_.note(fmt::format("buyer {} {} {} of sale {}: {} {}", buyer.id,
+                                action == Action::buy     ? "buys"
+                                : action == Action::enter ? "enters for"
+                                                          : "leaves",
+                                applicant.quantity, sale.id, name(verdict.outcome),
+                                verdict.order.value_or(OrderId{})));
+        if (call.ids_used > 0) {
+            const Looking looking{world_};
+            const auto price =
+                world_.servers.redis().run("HGET", stores_.redis.keys().of(sale.place(), Key::sale), "price");
+            world_.books.told_win({.sale = sale.id,
+                                   .buyer = buyer.id,
+                                   .order = call.fresh_ids.front(),
+                                   .quantity = applicant.quantity,
+                                   .price = price.is_nil() ? std::nullopt : std::optional{price.integer()}},
+                                  verdict.outcome != Outcome::unconfirmed);
+        }
+        if (verdict.entry) world_.books.told_entry(sale.id, verdict.entry->entry);
+    }
+
+private:
+    World& world_;
+    Stores stores_;
+    purchase::Options options_;
+    purchase::IdPool ids_;
+};
+
+/// Pays, cancels, redeems and refunds, and looks at orders.
+void change_an_order(World& world, Stores& stores) {
+    using enum OrderState;
+    auto& books = world.books;
+    auto& dice = world.dice;
+    if (books.wins.empty()) return;
+    // Mostly one that is stored, and can still change.
+    auto id = dice.among(books.wins).first;
+    for (int tries = 0; tries < 6; ++tries) {
+        const auto& each = books.wins.at(id);
+        if (each.state <= paid && world.servers.now() - time_of(id) > std::chrono::seconds{1}) break;
+        id = dice.among(books.wins).first;
+    }
+    auto& win = books.wins.at(id);
+    const auto before = win.state;
+    if (dice.one_in(5)) {
+        world.note(fmt::format("looks at order {}", id));
+        const bool must_exist = win.was_told && books.is_strict();
+        const auto order = orders::find_order(
+            stores, id, dice.one_in(2) ? std::optional{Buyer{win.claim.buyer}} : std::nullopt);
+        world.note(std::string{order ? name(order->state) : wording_of(order.error().why).code});
+        if (stores.mysql.on_hold() || !books.is_strict()) return;
+        promise(order || !must_exist || order.error().why == Denial::order_queued,
+                "2: order {} is said not to exist", id);
+        // An unpaid order that MySQL lost is queued until it has been stored again.
+        if (order && (order->state != queued || before != unpaid)) books.told_state(id, order->state, before);
+        return;
+    }
+
+    const auto [change, wanted] = before <= unpaid ? (dice.one_in(4) ? std::pair{Change::cancel, cancelled}
+                                                                     : std::pair{Change::pay, paid})
+                                  : dice.one_in(4) ? std::pair{Change::redeem, redeemed}
+                                                   : std::pair{Change::refund, refunded};
+    win.asked_for.insert(wanted);
+    world.note(fmt::format("{}s order {}", cause_of(wanted), id));
+    const orders::ChangeRequest request{
+        .order = id, .change = change, .actor = "shop", .payment = {fmt::format("payment-{}", id)}};
+    const auto gaps_before = books.gaps();
+    std::optional<Answer<orders::Changed>> answer;
+    if (dice.one_in(2)) {
+        answer = orders::change_order(stores, request);
+    } else if (const auto of_group = *orders::change_orders(stores, {&request, 1}).front();
+               std::holds_alternative<Answer<orders::Changed>>(of_group)) {
+        answer = std::get<Answer<orders::Changed>>(of_group);
+    }
+    world.note(std::string{!answer   ? "no answer"
+                           : *answer ? name((*answer)->order.state)
+                                     : wording_of(answer->error().why).code});
+    if (!answer || books.gaps() != gaps_before) return;
+    if (const auto state = *answer ? (*answer)->order.state : answer->error().state)
+        books.told_state(id, *state, before);
+    if (*answer && change == Change::redeem) books.told_redeemed(id);
+}
+
+void restock(World& world, Stores& stores, Offer& offer) {
+    const auto delta = world.dice.one_in(3) ? -1 : world.dice.from(1, 2);
+    world.note(fmt::format("restocks sale {} by {}", offer.sale.id, delta));
+    offer.most_units_asked_for += std::max<std::int64_t>(delta, 0);
+    for (const auto total : std::set{offer.totals}) offer.totals.insert(total + delta);
+    const auto total = sales::restock(stores, offer.sale.id, delta, "shop");
+    world.note(total ? fmt::format("total {}", *total) : "refused");
+    if (!total) return;
+    promise(offer.totals.contains(*total) || world.books.gaps() > 0, "6: sale {} has lost a restock",
+            offer.sale.id);
+    offer.totals = {*total};
+}
+
+void change_price(World& world, Stores& stores, Offer& offer) {
+    const auto price = world.dice.from(1, 99) * 100;
+    world.note(fmt::format("prices sale {} at {}", offer.sale.id, price));
+    offer.prices.insert(price);
+    offer.all_prices.insert(price);
+    const auto field = std::ranges::find(sale_fields(), "payValue", &Field::name);
+    if (sales::edit_sale(stores, offer.sale.id, {{&*field}, {.pay_value = price}}, "shop"))
+        offer.prices = {price};
+}
+
+/// One merchant at a time, so that the books know the order of its requests.
+void manage(World& world, Stores& stores) {
+    if (std::exchange(world.merchant_is_busy, true)) return;
+    const std::shared_ptr<void> done{nullptr, [&world](void*) { world.merchant_is_busy = false; }};
+    auto& offer = world.dice.among(world.books.offers).second;
+    const auto deed = world.dice.from(1, 12);
+    if (deed <= 4) return restock(world, stores, offer);
+    if (deed <= 8) return change_price(world, stores, offer);
+    if (deed == 9 && world.books.offers.size() < 6) return create_sale(world, stores);
+    world.note(fmt::format("repairs sale {}", offer.sale.id));
+    std::ignore = keeper::repair(stores, {.sale = offer.sale.id}, "shop");
+}
+
+/// Reads both feeds as a webhook would, now and then from the start, and the draws as the public does.
+class Follower {
+public:
+    Follower(World& world, const StoreOptions& options) : world_{world}, stores_{options} {}
+
+    void step() {
+        if (world_.dice.one_in(8)) cursor_ = 0;
+        for (const auto& event : orders::read_events(stores_.mysql, cursor_, 1000)) {
+            world_.books.told_event(event);
+            cursor_ = event.sequence;
+        }
+        for (const auto& event : orders::read_line_events(stores_.mysql, 0, 1000))
+            world_.books.told_line_event(event);
+        for (const auto& [id, offer] : world_.books.offers) {
+            if (!offer.sale.terms.draw_time) continue;
+            const auto steps_before = world_.steps;
+            const auto draw = line::find_draw(stores_.mysql, id);
+            // Another follower may have seen a later step of the draw while this reply was on its way.
+            if (draw && !stores_.mysql.on_hold() && world_.steps == steps_before)
+                world_.books.told_draw(id, *draw);
+        }
+    }
+
+private:
+    World& world_;
+    Stores stores_;
+    std::int64_t cursor_ = 0;
+};
+
+}  // namespace
+
+void create_sale(World& world, Stores& stores) {
+    const auto now = std::chrono::floor<std::chrono::seconds>(world.servers.now());
+    Terms terms{.title = "Sale",
+                .pay_value = 8000,
+                .actual_value = 10'000,
+                .begin = now - std::chrono::minutes{1},
+                .end = now + std::chrono::hours{1},
+                .pay_within = std::chrono::seconds{world.dice.from(3, 12)}};
+    const auto kind = world.dice.from(0, 4);
+    if (kind == 1) std::tie(terms.max_quantity, terms.may_rebuy) = std::pair{3, false};
+    if (kind == 2) terms.campaign = "shoe";
+    if (kind >= 3) std::tie(terms.max_quantity, terms.wait_list) = std::pair{2, true};
+    if (kind == 4) terms.draw_time = now + std::chrono::seconds{world.dice.from(5, 20)};
+
+    for (int sales = terms.campaign ? 2 : 1; sales > 0; --sales) {
+        const auto stock = world.dice.from(3, 6);
+        const auto id = sales::create_voucher(stores, {terms, stock}).value();
+        world.note(fmt::format(
+            "sale {} is {}, with {} units", id,
+            std::array{"plain", "for three at most", "in a campaign", "a wait list", "a draw"}.at(kind),
+            stock));
+        const Offer offer{{id, terms}, {stock}, {terms.pay_value}, {terms.pay_value}, stock};
+        promise(world.books.offers.try_emplace(id, offer).second, "6: the sale id {} was given twice", id);
+    }
+}
+
+std::vector<Actor> customers_of(World& world, const StoreOptions& options) {
+    using std::chrono::milliseconds;
+    const auto every = [](milliseconds pause, auto work) {
+        return [pause, work] {
+            work();
+            return pause;
+        };
+    };
+    const auto with_stores = [&](void (*work)(World&, Stores&)) {
+        return [&world, work, stores = std::make_shared<Stores>(options)] { work(world, *stores); };
+    };
+    const auto buyers = std::make_shared<Buyers>(world, options);
+    const auto follower = std::make_shared<Follower>(world, options);
+    return {{"buyers", Actor::Kind::buyer, every(milliseconds{0}, [buyers] { buyers->step(); }), 6},
+            {"shop", Actor::Kind::caller, every(milliseconds{0}, with_stores(change_an_order)), 9},
+            {"merchant", Actor::Kind::caller, every(milliseconds{2500}, with_stores(manage)), 3},
+            {"follower", Actor::Kind::caller, every(milliseconds{1500}, [follower] { follower->step(); })}};
+}
+
+}  // namespace seckill::sim

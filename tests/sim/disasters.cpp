@@ -1,0 +1,178 @@
+// What happens to the stores and the processes as a whole.
+//
+// One thing is left out, because no design could survive it: a change is confirmed while Redis is away, and
+// MySQL loses it while every process that remembers it is dead or frozen.
+#include <algorithm>
+
+#include "hmdp/queue.hpp"
+#include "journal/installation.hpp"
+#include "keeper/loss_report.hpp"
+#include "simulation.hpp"
+
+namespace seckill::sim {
+
+void Simulation::disaster() {
+    auto& dice = world_.dice;
+    if (loading_) return load_tables(dice.from(1, 12));
+    const auto kind = dice.from(1, 20);
+    if (kind <= 6) {
+        const Looking looking{world_};
+        note("a dump is taken");
+        dumps_.emplace_back(position_of_mysql().number, world_.servers.dump());
+    } else if (kind <= 8) {
+        begin_restore();
+    } else if (kind <= 10) {
+        kill(*dice.among(processes_));
+    } else if (kind <= 13) {
+        const auto until = now() + std::chrono::milliseconds{dice.from(500, 4000)};
+        const auto spared = dice.from(0, 2);
+        for (auto& process : processes_) {
+            if (&process - processes_.data() == spared) continue;
+            note(fmt::format("{} is cut off from Redis until {}", process->name,
+                             (until - Servers::beginning).count()));
+            process->cut_off_from_redis_until = until;
+        }
+    } else if (kind <= 17) {
+        harm_redis();
+    } else {
+        attend_to_hold(/*accept=*/true);
+    }
+}
+
+void Simulation::kill(Process& process) {
+    const Looking looking{world_};
+    if (process.is_dead) return;
+    if (const auto told = process.options.witness.latest(); told.has_news_since(position_of_journal())) {
+        if (loading_ || open_loss()) return;
+        single_copy_through_ = std::max(single_copy_through_, told.number);
+    }
+    note(process.name + " is killed");
+    ++tally_["kill"];
+    process.is_dead = true;
+    start_process(&process == processes_.front().get() ? 0 : 1);
+}
+
+void Simulation::begin_restore() {
+    const auto is_ahead_of_journal = [this](const auto& dump) {
+        return dump.first > position_of_journal().number;
+    };
+    {
+        const Looking looking{world_};
+        if (loading_ || dumps_.empty() || redis_went_back_ ||
+            position_of_journal().number < single_copy_through_ ||
+            std::ranges::any_of(frames_, &Frame::has_missed_redis))
+            return;
+        const auto [number, dump] = world_.dice.one_in(2) ? dumps_.back() : world_.dice.among(dumps_);
+        // Its changes that were never told are given up now, so such a dump is of another history.
+        std::erase_if(dumps_, is_ahead_of_journal);
+        note(fmt::format("MySQL goes back from change {} to {}", position_of_mysql().number, number));
+        loading_ = {dump, dump.begin()->first};
+        world_.servers.empty_table(loading_->table);
+    }
+    ++tally_["restore"];
+    for (auto& frame : frames_) frame.must_reach_redis = true;
+    for (const auto& message : world_.queue) {
+        const auto cargo = hmdp::decode_either_format(message).value();
+        for (const auto& piece : cargo.line) {
+            for (const auto& entry : piece.entries())
+                world_.books.tickets_queued_during_a_restore.insert(entry.ticket);
+        }
+    }
+
+    const bool is_failover = world_.dice.one_in(3);
+    if (is_failover) {
+        note("by a failover");
+        Wire::break_connections();
+    }
+    let_tills_look();
+    if (is_failover) load_tables(100);
+}
+
+void Simulation::load_tables(std::int64_t count) {
+    {
+        const Looking looking{world_};
+        for (; count > 0 && loading_; --count) {
+            auto& [dump, table] = *loading_;
+            world_.servers.fill_table(dump, table);
+            if (const auto next = dump.upper_bound(table); next != dump.end()) {
+                table = next->first;
+                world_.servers.empty_table(table);
+            } else {
+                loading_.reset();
+            }
+        }
+        note(loading_ ? "the load has come to " + loading_->table : "the load has ended");
+    }
+    if (!loading_) let_tills_look();
+}
+
+/// Each process looks at MySQL twice a second, so at least once during a restore, and before a recovery
+/// begins.
+void Simulation::let_tills_look() {
+    for (const auto& process : std::array{processes_}) {
+        Actor till{"looks at MySQL", Actor::Kind::till, [&] {
+                       Stores{process->options}.transact([](Transaction&) { return false; });
+                       return std::chrono::milliseconds{};
+                   }};
+        step_actor(process, till, /*may_fail=*/false);
+    }
+}
+
+void Simulation::harm_redis() {
+    const Looking looking{world_};
+    if (weather_ == Weather::redis_goes_back && (!copy_of_redis_ || world_.dice.one_in(2))) {
+        note("Redis is copied");
+        copy_of_redis_ = world_.servers.copy_of_redis();
+        return;
+    }
+    if (weather_ != Weather::redis_wiped && weather_ != Weather::redis_goes_back) return;
+    // Both stores losing data in the same instant is a hold at best, which the small journal covers.
+    if (world_.dice.one_in(2) || open_loss() == LossState::recovering) return;
+
+    note(copy_of_redis_ ? "Redis goes back" : "Redis is wiped");
+    ++tally_["loss of Redis"];
+    single_copy_through_ = position_of_mysql().number;
+    redis_went_back_ = copy_of_redis_.has_value();
+    world_.servers.replace_redis(copy_of_redis_.value_or(RedisCopy{}));
+    world_.servers.advance(std::chrono::seconds{1});  // Redis takes a moment to start.
+    world_.books.excuse_what_only_redis_had();
+}
+
+void Simulation::attend_to_hold(bool accept) {
+    const Looking looking{world_};
+    const auto held =
+        world_.servers.mysql().value({"SELECT MAX(lost_number) FROM seckill_loss WHERE state = 1"});
+    if (!held || open_loss() != LossState::held) return;
+    promise(weather_ != Weather::redis_intact, "6: a loss is held although Redis is intact");
+    const auto history = world_.servers.mysql().value({"SELECT MAX(lost_number) FROM seckill_loss"}).value();
+    if (std::exchange(excused_loss_, history) != history) {
+        note("the operator is told of a hold");
+        ++tally_["hold"];
+        world_.books.excuse_a_gap();
+    }
+    if (!accept) return;
+
+    note("the operator accepts the loss");
+    Stores stores{processes_.front()->options};
+    check_installation(stores);
+    keeper::accept_loss(stores, "operator");
+}
+
+Position Simulation::position_of_mysql() {
+    return prove(world_.servers.mysql(), {}, {}).latest;
+}
+
+Position Simulation::position_of_journal() {
+    return read_journal_head(world_.servers.redis()).value().position;
+}
+
+std::optional<LossState> Simulation::open_loss() {
+    auto loss =
+        prove(world_.servers.mysql(), position_of_journal(), processes_.front()->options.witness.latest())
+            .loss;
+    if (loss.value_or(LossState::held) == LossState::held)
+        loss = prove(world_.servers.mysql(), {}, processes_.back()->options.witness.latest()).loss;
+    return loss;
+}
+
+}  // namespace seckill::sim

@@ -1,0 +1,77 @@
+// SECKILL_SIM_SEEDS=1-2000 runs those seeds in place of the usual ones, and SECKILL_SIM_SEEDS=17 replays one
+// and prints its steps. With SECKILL_SIM_LOG=1 the product writes its own log too.
+#include <csignal>
+#include <cstdlib>
+
+#include <fmt/ranges.h>
+#include <gtest/gtest.h>
+
+#include "base/log.hpp"
+#include "simulation.hpp"
+
+namespace seckill::sim {
+namespace {
+
+constexpr int steps_of_a_seed = 400;
+
+const Simulation* running = nullptr;
+std::uint64_t running_seed = 0;
+
+std::string story_of(const Simulation& simulation) {
+    return fmt::format("{}\n", fmt::join(simulation.trace(), "\n"));
+}
+
+/// An assertion in the product ends the program, which should still tell how it got there.
+void tell_of_abort(int /*signal*/) {
+    // NOLINTNEXTLINE(bugprone-signal-handler): abort() calls it on the simulation's own thread.
+    if (running != nullptr)
+        fmt::print(stderr, "{}seed {} failed an assertion\n", story_of(*running), running_seed);
+}
+
+Servers& servers() {
+    static Servers shared;
+    return shared;
+}
+
+TEST(Simulation, KeepsEveryPromise) {
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGABRT, tell_of_abort);
+    if (std::getenv("SECKILL_SIM_LOG") != nullptr) log::start(log::Format::text);
+    const char* const chosen = std::getenv("SECKILL_SIM_SEEDS");
+    const std::string seeds = chosen != nullptr ? chosen : "1-32";
+    const auto first = std::stoull(seeds);
+    const auto last = std::stoull(seeds.substr(seeds.find('-') + 1));
+
+    std::map<std::string, std::int64_t> tally;
+    for (running_seed = first; running_seed <= last; ++running_seed) {
+        Simulation simulation{servers(), running_seed};
+        running = &simulation;
+        const auto broken = simulation.run(steps_of_a_seed);
+        running = nullptr;
+        // One story is enough to read. The other seeds can be replayed.
+        if (first == last || (broken && !HasFailure())) fmt::print("{}", story_of(simulation));
+        EXPECT_FALSE(broken) << "seed " << running_seed << " breaks promise " << broken.value_or("");
+        for (const auto& [what, times] : simulation.tally()) tally[what] += times;
+    }
+
+    fmt::print("{}\n", tally);
+    if (last - first < 16) return;
+    for (const auto* what : {"restore", "hold", "kill", "failed call", "loss of Redis", "paid", "redeemed",
+                             "refunded", "cancelled", "expired"})
+        EXPECT_GT(tally[what], 0) << "no seed had any " << what;
+}
+
+TEST(Simulation, ReplaysASeedExactly) {
+    std::signal(SIGPIPE, SIG_IGN);
+    const auto story = [](std::uint64_t seed) {
+        Simulation simulation{servers(), seed};
+        std::ignore = simulation.run(steps_of_a_seed);
+        return story_of(simulation);
+    };
+    const auto first = story(1);
+    EXPECT_NE(first, story(2));
+    EXPECT_EQ(first, story(1));
+}
+
+}  // namespace
+}  // namespace seckill::sim

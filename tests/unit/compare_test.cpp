@@ -1,0 +1,118 @@
+#include "model/compare.hpp"
+
+#include <gtest/gtest.h>
+
+namespace seckill {
+namespace {
+
+/// A sale of ten with three orders, on which both stores agree.
+class Compare : public testing::Test {
+protected:
+    Compare() { live.terms = sale.terms; }
+
+    [[nodiscard]] Finding found() const { return compare(sale, live, circumstances); }
+    [[nodiscard]] Remedy remedy() const { return found().remedy; }
+
+    void close_for_a_rebuild(std::chrono::seconds ago) {
+        live.closed = now - ago;
+        live.withheld_stock = std::exchange(live.stock, std::nullopt);
+    }
+
+    const Instant now{std::chrono::sys_days{std::chrono::year{2030} / 4 / 13}};
+    Sale sale{.id = SaleId{1},
+              .terms = {.pay_value = 8000, .begin = now - std::chrono::hours{1}, .end = now + std::chrono::hours{1}},
+              .stock = 7,
+              .total = 10,
+              .generation = 1};
+    LiveSale live{.now = now, .known = true, .stock = 7, .holders = 3, .order_ids = 3, .total = 10, .generation = 1};
+    Circumstances circumstances;
+};
+
+TEST_F(Compare, WinsOnTheirWayAreNoDifference) {
+    EXPECT_EQ(remedy(), Remedy::none);
+    EXPECT_TRUE(is_at_rest(sale, live));
+
+    sale.stock = 9;
+    EXPECT_EQ(remedy(), Remedy::none);
+    EXPECT_TRUE(redis_has_all_that_is_unstored(sale, live));
+    EXPECT_FALSE(is_at_rest(sale, live));
+}
+
+TEST_F(Compare, RedisMustNotOfferMoreThanMySqlCanStore) {
+    sale.stock = 6;
+    EXPECT_EQ(remedy(), Remedy::rebuild);
+    EXPECT_FALSE(redis_has_all_that_is_unstored(sale, live));
+}
+
+TEST_F(Compare, ARebuildHasItsTrueReason) {
+    sale.needs_rebuild = RebuildCause::went_back;
+    EXPECT_EQ(found().reason, "MySQL went back");
+    live.order_ids = 2;
+    EXPECT_EQ(found().reason, "it has holders that we did not admit");
+    live = {.now = now};
+    EXPECT_EQ(found().reason, "Redis lost its keys");
+}
+
+TEST_F(Compare, ARebuildIsLeftAloneUntilItFallsSilent) {
+    close_for_a_rebuild(std::chrono::seconds{2});
+    EXPECT_EQ(remedy(), Remedy::wait);
+    live.now += std::chrono::seconds{1};
+    EXPECT_EQ(remedy(), Remedy::rebuild);
+}
+
+TEST_F(Compare, WhatOnlyRedisHasIsStoredBeforeAnythingElseEvenFromAClosedSale) {
+    sale.only_in_redis = true;
+    sale.needs_rebuild = RebuildCause::went_back;
+    EXPECT_EQ(remedy(), Remedy::store_from_redis);
+    close_for_a_rebuild(std::chrono::seconds{60});
+    circumstances.on_hold = true;
+    EXPECT_EQ(remedy(), Remedy::store_from_redis);
+}
+
+TEST_F(Compare, WhatBothStoresLostIsHeld) {
+    sale.only_in_redis = true;
+    live = {.now = now};
+    EXPECT_EQ(remedy(), Remedy::hold);
+    circumstances.on_hold = true;
+    EXPECT_EQ(remedy(), Remedy::wait);
+}
+
+TEST_F(Compare, InAHoldOnlyANewerSaleIsOpened) {
+    circumstances.on_hold = true;
+    live = {.now = now};
+    EXPECT_EQ(remedy(), Remedy::wait);
+    sale.generation = 0;
+    EXPECT_EQ(remedy(), Remedy::wait);
+    circumstances.is_newer_than_loss = true;
+    EXPECT_EQ(remedy(), Remedy::load);
+}
+
+TEST_F(Compare, KeysAreKeptUntilMySqlHasAllThatTheyHold) {
+    live.now += std::chrono::days{31};
+    EXPECT_EQ(remedy(), Remedy::retire);
+
+    ++live.line_changes;
+    EXPECT_EQ(remedy(), Remedy::none);
+    ++sale.line_changes;
+    ++sale.stock;
+    EXPECT_EQ(remedy(), Remedy::none);
+    --sale.stock;
+    circumstances.end_was_edited = true;
+    EXPECT_EQ(remedy(), Remedy::none);
+    circumstances = {.on_hold = true};
+    EXPECT_EQ(remedy(), Remedy::wait);
+}
+
+TEST_F(Compare, TermsGoFromMySqlToRedisButAPauseGoesTheOtherWay) {
+    sale.terms.pay_value = 9900;
+    EXPECT_EQ(remedy(), Remedy::configure);
+    EXPECT_EQ(found().difference, "settings");
+
+    sale.terms = live.terms;
+    live.unsaved_pause = live.terms.paused = true;
+    EXPECT_EQ(remedy(), Remedy::save_pause);
+    EXPECT_EQ(findings(sale, live, circumstances).size(), 1U);
+}
+
+}  // namespace
+}  // namespace seckill
