@@ -207,10 +207,10 @@ def test_a_reader_is_not_led_past_the_hole_that_a_restore_leaves_in_the_feed(sho
     assert reader.read()
     first.pay().ok()
 
-    # The events are the first table to go back, while everything else still looks whole.
-    restore_the_rest = dump.restore_up_to("DROP TABLE IF EXISTS `seckill_feed`")
-    second.pay()
-    reader.read()
+    # The events have gone back, while the orders still look whole.
+    restore_the_rest = dump.restore_through("seckill_event")
+    assert second.pay().code == "busy"
+    assert not reader.read()
     restore_the_rest()
 
     await_restored(shop)
@@ -280,6 +280,27 @@ def test_a_payment_works_while_redis_is_down_and_reaches_the_journal_later(shop)
     await_restored(shop)
     assert (killed.get().state, frozen.get().state) == ("paid", "redeemed")
     assert settled(sale)["stock"] == 0
+
+
+@pytest.mark.settings(redis={"timeout": "500ms"})
+def test_a_payment_that_redis_never_had_comes_back_from_the_process_that_took_it(idle_shop):
+    shop = idle_shop
+    shop.serve("gateway,relay,writer")
+    sale = shop.sale(stock=2, pay_within=3600)
+    journalled, remembered = (sale.buy_when_available(buyer).stored() for buyer in (1, 2))
+    make_due(remembered)
+    dump = Dump(shop)
+    journalled.pay().ok()
+    with shop.redis_server.down():
+        remembered.pay().ok()
+        dump.restore()
+    assert {row["status"] for row in sale.rows()} == {1}
+    shop.serve("keeper")
+
+    (loss,) = await_restored(shop)
+    assert (loss["restored"], loss["missing"]) == (2, 0)
+    assert settled(sale)["stock"] == 0
+    assert (journalled.get().state, remembered.get().state) == ("paid", "paid")
 
 
 def test_the_same_dump_is_restored_again_after_a_recovery(shop):

@@ -10,6 +10,7 @@ from harness.losses import (
     await_hold,
     await_journal,
     await_restored,
+    journal_number,
     losses,
     orders_to_check,
     overflow_the_journal,
@@ -51,8 +52,7 @@ def test_with_redis_wiped_as_well_nothing_expires_or_is_resold_until_the_loss_is
     reader = FeedReader(shop)
     assert reader.read()
 
-    shop.redis.flushall()
-    dump.restore()
+    dump.restore_and_wipe_redis()
     shop.login([5, 6, 7, 8])
     assert abandoned.cancel().code == "busy"
     keeper = shop.serve("keeper")
@@ -97,18 +97,18 @@ def test_with_redis_wiped_as_well_nothing_expires_or_is_resold_until_the_loss_is
     assert reader.stories()[abandoned.id] == ["unpaid", "expired"]
 
 
-@pytest.mark.settings(redis={"timeout": "500ms"})
-def test_a_payment_that_redis_never_had_is_listed_and_a_refunded_unit_waits(idle_shop):
+def test_a_payment_that_the_journal_lacks_is_listed_and_a_refunded_unit_waits(idle_shop):
     shop = idle_shop
     shop.serve("gateway,relay,writer")
     sale = shop.sale(stock=3, pay_within=3600)
     journalled, missed, later = (sale.buy_when_available(buyer).stored() for buyer in (1, 2, 3))
     make_due(missed)
     dump = Dump(shop)
+    missed.pay().ok()
+    oldest_to_keep = journal_number(shop) + 1
     journalled.pay().ok()
-    with shop.redis_server.down():
-        missed.pay().ok()
-        dump.restore()
+    assert shop.redis.zremrangebyscore(JOURNAL, 0, f"({oldest_to_keep}") > 0  # As a full journal does.
+    dump.restore()
     shop.serve("keeper")
 
     loss = await_hold(shop)
@@ -116,7 +116,7 @@ def test_a_payment_that_redis_never_had_is_listed_and_a_refunded_unit_waits(idle
     assert missed.id in orders_to_check(shop)
     assert journalled.get().state == "paid"
     assert later.pay().ok()["state"] == "paid"
-    refund = later.refund()
+    assert later.refund(json={"checked": True}).ok()["state"] == "refunded"
     let_the_keeper_work(shop)
     assert state_in_mysql(missed) == "unpaid"
     assert sale.buy(4).code in ("sold_out", "busy")
@@ -127,7 +127,6 @@ def test_a_payment_that_redis_never_had_is_listed_and_a_refunded_unit_waits(idle
     missed.pay().ok()
     shop.admin.post("/admin/recovery/accept").ok()
 
-    assert refund.state == "refunded" or (refund.code == "busy" and later.refund().success)
     sale.buy_when_available(4).stored()
     assert settled(sale)["stored"] == 3
     assert missed.get().state == "paid"
@@ -150,7 +149,7 @@ def pay_without_redis(shop):
     return main, witness, dump, sale, missed
 
 
-def test_an_idle_gateway_that_alone_knows_of_a_payment_speaks_up_before_the_order_expires(idle_shop):
+def test_an_idle_gateway_that_alone_knows_of_a_payment_hands_it_in_before_the_order_expires(idle_shop):
     main, _, dump, _, missed = pay_without_redis(idle_shop)
 
     dump.restore()
@@ -158,10 +157,10 @@ def test_an_idle_gateway_that_alone_knows_of_a_payment_speaks_up_before_the_orde
     main.start()
     idle_shop.serve("keeper")
 
-    await_hold(idle_shop)
+    (loss,) = await_restored(idle_shop)
+    assert (loss["restored"], loss["missing"]) == (2, 0)
     let_the_keeper_work(idle_shop)
-    assert missed.id in orders_to_check(idle_shop)
-    assert missed.pay().ok()["state"] == "paid"
+    assert state_in_mysql(missed) == "paid"
 
 
 def test_a_gateway_that_wakes_after_the_recovery_still_tells_what_is_missing(idle_shop):

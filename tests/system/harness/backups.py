@@ -1,5 +1,6 @@
 """The two ways in which MySQL goes back: a dump is restored, or a replica that lags is promoted."""
 
+import re
 import subprocess
 
 from .mariadb import MariaDb
@@ -21,6 +22,12 @@ class Dump:
         """Loads it over the shop's database, table by table, whoever is connected."""
         self._load(self.text)
 
+    def restore_and_wipe_redis(self):
+        """Wipes it while MySQL is half loaded, or else a process would refill the journal from MySQL."""
+        restore_the_rest = self.restore_up_to("DROP TABLE IF EXISTS `zz_seckill_change`")
+        self._shop.redis.flushall()
+        restore_the_rest()
+
     def restore_into(self, shop):
         """Makes another shop's database a copy."""
         self._load(self.text, shop)
@@ -31,6 +38,11 @@ class Dump:
         preamble = self.text[: self.text.index(b"DROP TABLE")]
         self._load(self.text[:cut])
         return lambda: self._load(preamble + self.text[cut:])
+
+    def restore_through(self, table):
+        """Stops once that table is loaded, and returns a function that loads the rest."""
+        after = self.text[self.text.index(f"CREATE TABLE `{table}`".encode()) :]
+        return self.restore_up_to(re.search(rb"DROP TABLE IF EXISTS `\w+`", after)[0].decode())
 
     def _load(self, text, shop=None):
         self._run(program("mariadb"), given=text, shop=shop)

@@ -169,6 +169,17 @@ class DrawSale(LineSale):
         return winners, others
 
 
+def assert_no_entry_is_told_after_its_end(events):
+    ended = set()
+    for event in events:
+        if event["state"] == "entered":
+            assert event["ticket"] not in ended, [
+                each for each in events if each["ticket"] == event["ticket"]
+            ]
+        else:
+            ended.add(event["ticket"])
+
+
 def line_events(shop, sale=None):
     events = pages(shop.admin, "/admin/events?feed=line", 1000)
     return [event for event in events if sale is None or event["voucherId"] == sale.id]

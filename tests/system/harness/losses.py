@@ -1,5 +1,7 @@
 """What the service says of the times that MySQL went back, and the journal from which it recovers."""
 
+from itertools import islice
+
 from .waiting import eventually
 
 JOURNAL = "seckill:{journal}:entries"
@@ -56,6 +58,21 @@ def await_journal(shop):
     """Waits until Redis has every change that MySQL has now."""
     latest = shop.scalar("SELECT change_number FROM seckill_0_position")
     eventually(lambda: journal_number(shop) >= latest, what="a whole journal")
+
+
+def await_attempts(shop, count=60):
+    """Waits while the service tries to use MySQL so many times. With a keeper, each duty has several turns.
+
+    Every try begins by reading the journal's head.
+    """
+    with shop.redis.monitor() as monitor:
+        reads = (seen for seen in monitor.listen() if seen["command"].startswith(f"HMGET {_HEAD}"))
+        assert len(list(islice(reads, count))) == count
+
+
+def logged(shop, event):
+    """How often, by all processes together."""
+    return sum(server.log.count(f"event={event}") for server in shop.servers)
 
 
 def overflow_the_journal(shop):

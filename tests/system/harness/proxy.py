@@ -28,7 +28,7 @@ class Proxy:
         """Forwards faithfully again."""
         self._delay = {"request": 0, "reply": 0}
         self._dropping_replies = self._black_hole = self._refusing = False
-        self._trigger = None
+        self._trigger = self._stall_at = None
 
     def delay(self, replies=0, *, requests=0):
         """Holds data back for so many seconds, or until `restore()`."""
@@ -42,6 +42,10 @@ class Proxy:
         """
         self._trigger = re.compile(re.escape(after)) if isinstance(after, bytes) else after
         self._dropping_replies = after is None
+
+    def stall(self, *, at):
+        """Holds back each request that has those bytes, until `restore()`. Other connections go on."""
+        self._stall_at = at
 
     def black_hole(self):
         """Nothing passes and nothing is closed, as in a partition. What was sent arrives on `restore()`."""
@@ -95,6 +99,7 @@ class Proxy:
             while data := await source.read(65536):
                 await self._hold(direction)
                 if direction == "request":
+                    await self._hold_if_stalled(data)
                     self.request_bytes += len(data)
                     link.deaf |= bool(self._trigger and self._trigger.search(data))
                 elif link.deaf or self._dropping_replies:
@@ -106,6 +111,12 @@ class Proxy:
         while self._black_hole:
             await asyncio.sleep(0.01)
         sink.close()
+
+    async def _hold_if_stalled(self, request):
+        if self._stall_at and self._stall_at in request:
+            self.delayed += 1
+            while self._stall_at:
+                await asyncio.sleep(0.005)
 
     async def _hold(self, direction):
         arrived = time.monotonic()

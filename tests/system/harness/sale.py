@@ -52,8 +52,8 @@ class Order(Reply):
     def redeem(self, via=None, **options):
         return self._change("redeem", via, **options)
 
-    def refund(self, via=None):
-        return self._change("refund", via)
+    def refund(self, via=None, **options):
+        return self._change("refund", via, **options)
 
     def cancel_as_buyer(self, via=None):
         return self.shop.buyer(self.buyer, via).post(f"/voucher-order/{self.id}/cancel")

@@ -33,6 +33,10 @@ class Endpoint(Website):
         deliveries = {visit.headers["webhook-id"]: visit for visit in self.accepted[:]}.values()
         return [event for visit in deliveries for event in verified(visit)["data"]]
 
+    def received(self, since=0):
+        """Every event that arrived after that `time.monotonic()`, as often as it arrived."""
+        return [event for visit in self.visits[:] if visit.time > since for event in verified(visit)["data"]]
+
     @property
     def sequences(self):
         return [event["sequence"] for event in self.events]

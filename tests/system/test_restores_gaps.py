@@ -1,0 +1,95 @@
+"""A restore that the journal cannot make good. Nothing that cannot be undone is done on a guess."""
+
+import time
+
+import pytest
+
+from harness import eventually
+from harness.backups import Dump
+from harness.line import DrawSale
+from harness.losses import await_attempts, await_hold, logged, overflow_the_journal
+from harness.planting import figures, holders, settled
+from harness.trial import NO_RESCUE, await_log
+
+pytestmark = pytest.mark.settings(keeper=NO_RESCUE | {"lease": "1s"})
+
+CHECKED = {"checked": True}
+
+
+@pytest.mark.settings(redis={"journal_megabytes": 1})
+def test_orders_whose_cancellation_is_in_the_gap_are_rejected_and_the_total_stays(shop):
+    sale = shop.sale(stock=10)
+    cancelled = [sale.buy_when_available(buyer).stored() for buyer in range(1, 11)]
+    dump = Dump(shop)
+    for order in cancelled:
+        order.cancel().ok()
+    overflow_the_journal(shop)
+    paid = [sale.buy_when_available(buyer).stored() for buyer in range(11, 21)]
+    for order in paid:
+        order.pay().ok()
+
+    dump.restore()
+
+    assert await_hold(shop)["missing"] >= 10
+    shop.run("recover", "--accept-loss").ok()
+    audit = settled(sale)
+    assert (audit["total"], audit["stock"]) == (10, 0)
+    assert {order.get().state for order in cancelled} == {"rejected"}
+    assert {order.pay().code for order in cancelled} == {"order_ended"}
+    assert {order.get().state for order in paid} == {"paid"}
+    assert holders(sale) == sale.live_orders() == {order.buyer: order.id for order in paid}
+    assert logged(shop, "total_changed") == 0
+    await_log(shop.server, "journal_dropping")
+    assert shop.server.log.index("journal_dropping") < shop.server.log.index("records_went_back")
+
+
+def test_in_a_hold_a_redemption_or_refund_needs_the_shops_word_and_a_lost_order_is_gone(shop):
+    sale = shop.sale(stock=5)
+    redeemed, refunded, unused, unwanted = orders = [
+        sale.buy_when_available(buyer).stored() for buyer in (1, 2, 3, 4)
+    ]
+    for order in orders:
+        order.pay().ok()
+    dump = Dump(shop)
+    redeemed.redeem().ok()
+    refunded.refund().ok()
+    lost = sale.buy_when_available(5).stored()
+    lost.pay().ok()
+
+    dump.restore_and_wipe_redis()
+    await_hold(shop)
+    held_since = time.time()
+
+    for order in (redeemed, refunded):
+        for reply in (order.redeem(), order.refund(), order.redeem(json={"checked": False})):
+            assert (reply.status, reply.code, reply.state) == (409, "on_hold", "paid")
+    assert [row["status"] for row in sale.rows()] == [2] * 4
+    assert unused.redeem(json=CHECKED).ok()["state"] == "redeemed"
+    assert unused.redeem(json=CHECKED).code == "already_redeemed"
+    assert unwanted.refund(json=CHECKED).ok()["state"] == "refunded"
+    for reply in (lost.get(), lost.pay(), lost.redeem(json=CHECKED), lost.refund()):
+        assert (reply.status, reply.code) == (404, "no_such_order")
+
+    # An order that is won during the hold cannot have lost anything. Its id tells the time in whole seconds.
+    eventually(lambda: int(time.time()) > held_since)
+    new = shop.sale().buy_when_available(6).stored()
+    new.pay().ok()
+    assert new.redeem().ok()["state"] == "redeemed"
+
+    shop.run("recover", "--accept-loss").ok()
+    assert redeemed.redeem().ok()["state"] == "redeemed"
+
+
+def test_a_draw_waits_for_the_end_of_a_hold(shop):
+    dump = Dump(shop)
+    shop.sale()
+    dump.restore_and_wipe_redis()
+    await_hold(shop)
+    sale = DrawSale(shop, 1).join(1, 2, 3).close()
+
+    eventually(lambda: figures(sale)["state"] == "drawing")
+    await_attempts(shop)
+    assert "manifestHash" not in sale.published()
+
+    shop.run("recover", "--accept-loss").ok()
+    sale.assert_fairly_drawn()
