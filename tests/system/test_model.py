@@ -1,7 +1,7 @@
 """Random trade across two servers under random faults. Every reply is checked against the promises.
 
 A seed fixes the faults and each actor's choices, not their timing. For a long run:
-SECKILL_TEST_STORMS=1-200 pytest --long -k storm
+SECKILL_TEST_STORMS=1-100 pytest --long -k storm -n 6
 """
 
 import contextlib
@@ -11,12 +11,16 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from harness.beacon import Relay
 from harness.losses import is_held
 from harness.market import verdict
 from harness.market.actors import Follower, Inspector, Merchant, Trader
+from harness.market.draw import Draw, Entrant
 from harness.market.floor import Floor
 from harness.market.line import Queuer
+from harness.market.listener import Listener
 from harness.market.storm import Storm, plan_round, serve_through_proxies
+from harness.webhooks import variable
 
 pytestmark = pytest.mark.settings(
     http={"threads": 1},
@@ -37,8 +41,8 @@ SALES = [
 
 
 def seeds():
-    first, _, last = os.environ.get("SECKILL_TEST_STORMS", "4-23").partition("-")
-    quick, more = range(1, 4), range(int(first), int(last or first) + 1)
+    first, _, last = os.environ.get("SECKILL_TEST_STORMS", "1-23").partition("-")
+    quick, more = (2, 3), range(int(first), int(last or first) + 1)
     return [*quick, *(pytest.param(seed, marks=pytest.mark.long) for seed in more if seed not in quick)]
 
 
@@ -49,7 +53,8 @@ def trade(shop, seed, *, audits=False):
     def dice(name):
         return random.Random(f"{seed} {name}")
 
-    links = [serve_through_proxies(shop) for _ in range(2)]
+    listener = None if audits else Listener(shop)
+    links = [serve_through_proxies(shop, listener and variable(listener.endpoint)) for _ in range(2)]
     floor = Floor(shop, SALES, keeps_its_data=audits)
     storm = Storm(floor, links, dice("storm"))
     actors = [Trader(floor, dice(first), range(first, first + 30)) for first in range(100, 700, 100)]
@@ -57,6 +62,9 @@ def trade(shop, seed, *, audits=False):
     # An edit reaches Redis before its commit. A crash in between leaves a true difference, for the keeper.
     actors += [Merchant(floor, dice("merchant"), edits=not audits), Follower(floor, dice("follower"))]
     actors.append(Inspector(floor, dice("inspector"), storm, audits=audits))
+    if not audits:
+        floor.listener, floor.draw = listener, Draw(shop)
+        actors.append(Entrant(floor, dice("entrant")))
     with ThreadPoolExecutor(len(actors)) as pool:
         running = [pool.submit(actor.run) for actor in actors]
         try:
@@ -86,6 +94,8 @@ def test_crashes_alone_never_unbalance_an_audit_nor_call_for_a_rebuild(idle_shop
 
 @pytest.mark.parametrize("seed", seeds())
 def test_a_storm_of_overlapping_faults_breaks_no_promise(idle_shop, seed):
+    if seed % 4 == 0:  # A beacon keeps the draw waiting for up to seven seconds.
+        idle_shop.configure(draw={"beacon": idle_shop.own(Relay()).url, "notice": "1s"})
     with trade(idle_shop, seed) as storm:
         if seed % 3 == 0:
             storm.round(plan_round(storm.dice, going_back=False))

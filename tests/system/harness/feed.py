@@ -45,11 +45,11 @@ class FeedReader:
         eventually(self.read)
         numbers = [event["sequence"] for event in self.events]
         assert all(earlier < later for earlier, later in itertools.pairwise(numbers)), numbers
-        mine = {event["sequence"]: _meaning(event) for event in self.events}
+        mine = {event["sequence"]: meaning(event) for event in self.events}
         for event in feed:
-            assert mine.get(event["sequence"]) == _meaning(event)
+            assert mine.get(event["sequence"]) == meaning(event)
 
 
-def _meaning(event):
+def meaning(event):
     """A restored event has the time of the process that made it, where the first had MySQL's."""
     return {name: value for name, value in event.items() if name != "time"}

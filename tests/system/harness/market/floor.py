@@ -38,6 +38,7 @@ class Floor:
             for total, rules in sales
         ]
         self.lines = [offer for offer in self.offers if offer.rules.get("waitList")]
+        self.draw = self.listener = None  # Only the storms that restore a dump have them.
         self.buyers = {}
         self.orders = {}
         self.entries = {}

@@ -29,8 +29,6 @@ FAULTS = {
     "fail_over": {"records", "mysql"},
 }
 GOING_BACK = {"restore_a_dump", "fail_over"}
-# These can come between a commit and its copy in the journal, or take the journal away.
-HARM_THE_JOURNAL = {name for name, targets in FAULTS.items() if targets & {"process", "redis", "mysql"}}
 
 
 def plan_round(dice, *, going_back):
@@ -53,11 +51,12 @@ class Links(NamedTuple):
     rabbitmq: Proxy
 
 
-def serve_through_proxies(shop):
+def serve_through_proxies(shop, env=None):
     links = Links(
         *(shop.own(Proxy(server.port)) for server in (shop.redis_server, shop.mariadb, shop.rabbitmq))
     )
     shop.serve(
+        env=env,
         redis={"url": shop.redis_server.url_at(links.redis.port)},
         mysql={"url": shop.mariadb.url(shop.database, links.mysql.port)},
         rabbitmq={"url": shop.rabbitmq.url(shop.vhost, links.rabbitmq.port)},
@@ -74,7 +73,6 @@ class Storm:
         self.struck = []
         self.no_restore_under_way = threading.Lock()
         self.round_began = None
-        self.may_hold = False
         self._dumps = []
 
     def round(self, names):
@@ -82,11 +80,17 @@ class Storm:
         first, second, third = names
         self._trade_a_little()
         self._dumps.append(Dump(self.shop))
+        draw = self.floor.draw
+        if GOING_BACK & set(names):
+            draw.due.set()
         self._trade_a_little()
+        # The faults either meet the closing of the draw, or take back what it has published.
+        if draw.due.is_set() and self.dice.random() < 0.5:
+            draw.sale.wait_for_field("manifestHash")
+        self.floor.listener.catch_up()
         if "wipe_redis" in names:
             self._store_every_win()
         self.round_began = time.monotonic()
-        self.may_hold = "wipe_redis" in self.struck or bool(HARM_THE_JOURNAL & set(names))
 
         with ThreadPoolExecutor(2) as pool:
             for strike in [pool.submit(self.strike, name, self._plan(0.2)) for name in (first, second)]:
@@ -120,7 +124,11 @@ class Storm:
 
     def _store_every_win(self):
         """A wiped Redis loses the wins that MySQL lacks, and no promise says otherwise."""
+        draw = self.floor.draw
+        if draw.due.is_set():
+            draw.sale.wait_for_rows(draw.sale.stock)
         self.floor.close_the_till()
+        await_stored_line(draw.sale)
         for offer in self.floor.lines:  # Or else an expiry would hand a unit over. The merchant resumes them.
             offer.paused.begin_edit(True)
             offer.sale.pause().ok()

@@ -2,6 +2,7 @@
 
 import time
 
+from ..line import assert_no_entry_is_told_after_its_end
 from ..losses import losses, orders_to_check
 from ..planting import pages
 from ..waiting import eventually
@@ -53,7 +54,11 @@ def assert_no_objection(floor, *, before=float("inf")):
 def assert_every_promise(floor):
     assert_no_objection(floor)
     audits = await_rest(floor)
+    if floor.draw:
+        floor.draw.assert_it_was_drawn_once_among_all_entries()
     stored = stored_orders(floor.shop)
+    drawn = {order_id for order_id, view in stored.items() if floor.draw and floor.draw.owns(view)}
+    stored = {order_id: view for order_id, view in stored.items() if order_id not in drawn}
     line.record_the_wins_that_nobody_saw(floor)
     _assert_yes_means_yes_and_no_means_no(floor, stored)
     line.assert_nobody_jumped_the_line(floor)
@@ -61,8 +66,12 @@ def assert_every_promise(floor):
         line.assert_the_line_is_as_confirmed(floor, offer)
     _assert_the_sales_are_as_confirmed(floor)
     _assert_every_unit_is_in_an_order_or_on_sale(floor, stored, audits)
-    _assert_the_reader_has_every_story(floor)
+    _assert_the_reader_has_every_story(floor, drawn)
     line.assert_the_reader_has_every_entry(floor)
+    assert_no_entry_is_told_after_its_end(floor.line_reader.events)
+    if floor.listener:
+        floor.listener.assert_it_agrees_with(floor.reader)
+        floor.listener.assert_nothing_accepted_came_again()
     assert [audit for audit in floor.shop.run("audit", "--json").json if not audit["balanced"]] == []
 
 
@@ -91,6 +100,8 @@ def _assert_the_sales_are_as_confirmed(floor):
         sale = sales.pop(offer.id)
         expected = (offer.total, offer.price.latest, offer.paused.latest)
         assert (sale["total"], sale["payValue"], sale["state"] == "paused") == expected, sale
+    if floor.draw:
+        assert sales.pop(floor.draw.sale.id)["total"] == floor.draw.sale.stock
     assert {voucher_id: sale["title"] for voucher_id, sale in sales.items()} == floor.created
 
 
@@ -101,11 +112,11 @@ def _assert_every_unit_is_in_an_order_or_on_sale(floor, stored, audits):
         assert audit["stock"] == offer.sale.mysql_stock == rest >= 0, audit
 
 
-def _assert_the_reader_has_every_story(floor):
+def _assert_the_reader_has_every_story(floor, drawn):
     """An order whose row was lost and that had moved on by then is not announced as stored again."""
     floor.reader.assert_it_missed_nothing()
     stories = floor.reader.stories()
-    assert stories.keys() == floor.orders.keys()
+    assert stories.keys() == floor.orders.keys() | drawn
     went_back = floor.went_back
     for order in floor.orders.values():
         assert stories[order.id] == order.states or (went_back and stories[order.id] == order.states[1:]), (
@@ -116,7 +127,7 @@ def _assert_the_reader_has_every_story(floor):
 def assert_the_hold(floor, storm):
     """The journal has a gap. The service says what to check, gives nothing away, and waits."""
     shop = floor.shop
-    assert storm.may_hold, "nothing had happened to the journal"
+    assert "wipe_redis" in storm.struck, f"a hold, though Redis kept its data: {losses(shop)}"
     assert_no_objection(floor, before=storm.round_began)
     in_hold = stored_orders(shop)
     to_check = orders_to_check(shop)
@@ -130,6 +141,9 @@ def assert_the_hold(floor, storm):
     unpaid = [order_id for order_id, view in in_hold.items() if view["state"] == "unpaid"]
     for order_id in unpaid[:1]:
         assert shop.admin.post(f"/admin/orders/{order_id}/cancel").code == "busy"
+    for order in floor.orders.values():
+        if in_hold.get(order.id, {}).get("state") == "paid" and order.state in ("redeemed", "refunded"):
+            assert shop.admin.post(f"/admin/orders/{order.id}/redeem").code == "on_hold", order
     time.sleep(PAY_WITHIN + 0.5)  # Every deadline passes, and the keeper has two turns.
     still = stored_orders(shop)
     assert {still[order_id]["state"] for order_id in unpaid} <= {"unpaid"}
@@ -138,5 +152,8 @@ def assert_the_hold(floor, storm):
     assert "accepted" in {loss["state"] for loss in losses(shop)}
     audits = await_rest(floor)
     _assert_every_unit_is_in_an_order_or_on_sale(floor, stored_orders(shop), audits)
+    floor.draw.close()
+    floor.draw.sale.wait_for_rows(floor.draw.sale.stock)
     floor.reader.assert_it_missed_nothing()
-    assert shop.sale().id > max([*floor.created, floor.offers[-1].id])
+    floor.listener.assert_it_agrees_with(floor.reader)
+    assert shop.sale().id > max([*floor.created, floor.draw.sale.id])
