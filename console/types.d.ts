@@ -149,7 +149,7 @@ interface Import {
 
 interface Status extends Record<Store, boolean> {
   scopes: string[];
-  loss?: "recovering" | "held";
+  loss?: "restoring" | "recovering" | "held";
   setAside?: number;
   queue?: number;
   parked?: number;
@@ -191,6 +191,9 @@ interface Finding {
 
 interface Recovery {
   settled: boolean;
+  restoring: boolean;
+  /** Absent while Redis does not answer. Without `reachesBackTo`, any backup can be brought up to date. */
+  journal?: { reachesBackTo?: string; bytes: number; limitBytes: number; dropped: number };
   losses: {
     state: LossState; keptUntil: string; noticed: string; restored: number; missing: number; acceptedBy?: string;
   }[];

@@ -105,6 +105,17 @@ groups:
         annotations:
           summary: "A loss of MySQL's is neither restored nor accepted: run seckill recover"
 
+      # For the first hour of dropping, and afterwards while the journal reaches back less than seven days.
+      - alert: SeckillJournalDropping
+        expr: >-
+          (
+            max(seckill_journal_reach_seconds) < 7 * 86400
+            or max(seckill_journal_reach_seconds) unless max(max_over_time(seckill_journal_dropped_entries[1d] offset 1h)) > 0
+          ) and max(seckill_journal_dropped_entries) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "The journal is full: a backup older than {{ $value | humanizeDuration }} cannot be brought up to date"
+
       - alert: SeckillOrdersSetAside
         expr: max(seckill_set_aside_orders) > 0
         labels: {severity: critical}

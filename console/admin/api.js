@@ -163,8 +163,17 @@ export const findOrders = (query) => list("/admin/orders", query);
 /** @type {(id: string) => Promise<Order>} */
 export const getOrder = (id) => read(`/admin/orders/${id}`);
 
-/** @type {(id: string, step: "cancel" | "redeem" | "refund") => Promise<Envelope<Order> & {retried: boolean}>} */
-export const changeOrder = (id, step) => postOnce(`/admin/orders/${id}/${step}`);
+/**
+ * @param {string} id
+ * @param {"cancel" | "redeem" | "refund"} step
+ * @param {boolean} checked the operator's word, during a hold, that the shop's records allow it
+ * @returns {Promise<Envelope<Order> & {retried: boolean}>}
+ */
+export function changeOrder(id, step, checked) {
+  const [path, word] = [`/admin/orders/${id}/${step}`, { checked: true }];
+  // A call that got no answer is repeated as it was, or it would not be known for a repeat.
+  return postOnce(path, checked || unsettled(path)?.body === JSON.stringify(word) ? word : undefined);
+}
 
 /** @type {() => Promise<Status>} */
 export const getStatus = () => data("/admin/status");

@@ -92,17 +92,37 @@ function story({ history = [] }) {
  * @param {string} id
  * @param {Change} change
  * @param {() => Promise<void>} refresh
+ * @param {boolean} checked whether this is the second question, which a hold calls for
  */
-function confirmChange(id, change, refresh) {
-  const action = t(`change.${change}`);
-  const question = { action, about: t("change.about", { action, id }), effects: [t(`change.${change}Effect`)] };
-  void confirmStep(question, async () => {
-    const { data: order, repeated, retried } = await changeOrder(id, change).finally(() => void refresh());
-    if (change === "refund" && repeated) {
-      const time = moment(order.refundTime);
-      throw invalid(undefined, t(retried ? "refund.perhapsYours" : "refund.already", { time }));
+function confirmChange(id, change, refresh, checked = false) {
+  const name = t(`change.${change}`);
+  const question = {
+    about: t("change.about", { action: name, id }),
+    action: checked ? t("change.checked") : name,
+    effects: checked ? [t("failure.on_hold"), t("change.check")] : [t(`change.${change}Effect`)],
+  };
+  const closed = confirmStep(question, async () => {
+    try {
+      tellOfChange(id, change, await changeOrder(id, change, checked));
+    } catch (error) {
+      if (asFailure(error).code !== "on_hold") throw error;
+      void closed.then(() => confirmChange(id, change, refresh, true));
+    } finally {
+      void refresh();
     }
-    if (change === "refund") toast(t("refund.now", { id, amount: money(order.payValue) }), "warn");
-    else toast(t(repeated ? "change.cancelledAlready" : `cause.${change}`));
   });
+}
+
+/**
+ * @param {string} id
+ * @param {Change} change
+ * @param {Envelope<Order> & {retried: boolean}} reply
+ */
+function tellOfChange(id, change, { data: order, repeated, retried }) {
+  if (change === "refund" && repeated) {
+    const time = moment(order.refundTime);
+    throw invalid(undefined, t(retried ? "refund.perhapsYours" : "refund.already", { time }));
+  }
+  if (change === "refund") toast(t("refund.now", { id, amount: money(order.payValue) }), "warn");
+  else toast(t(repeated ? "change.cancelledAlready" : `cause.${change}`));
 }

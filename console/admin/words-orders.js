@@ -61,6 +61,11 @@ export const ORDERS_WORDS = {
     "Its units go back on sale. No money moves: wait until the console says that you are the one to return it.",
     "库存将重新开售。此操作不涉及资金，请等控制台提示后再退款。",
   ],
+  "change.check": [
+    "Look the order up in the shop's own records. Go on only if they show neither, or the goods or the money are given twice.",
+    "请先在店铺自己的记录中核对该订单，确认既未核销也未退款后再继续，否则会重复交付或重复退款。",
+  ],
+  "change.checked": ["I have checked: go on", "已核对，继续"],
   "change.about": ["{action} {id}", "{action} {id}"],
   "change.cancelledAlready": ["The order was cancelled already.", "该订单此前已取消。"],
 

@@ -17,8 +17,13 @@ export const SERVICE_WORDS = {
 
   "notice.held": ["On hold: MySQL went back, and changes are missing.", "保护中：MySQL 数据发生回退，部分变更丢失。"],
   "notice.heldEffect": [
-    "No order expires or is cancelled, and no freed unit is resold.",
-    "订单不会超时或取消，释放的库存不会重新开售。",
+    "No order expires or is cancelled, no freed unit is resold, and draws wait.",
+    "订单不会超时或取消，释放的库存不会重新开售，抽签暂缓。",
+  ],
+  "notice.restoring": ["A backup is being loaded into MySQL, or its load broke off.", "MySQL 正在导入备份，或导入已中断。"],
+  "notice.restoringEffect": [
+    "Nothing can be read from it or changed until the load is complete.",
+    "导入完成前，无法读取或变更其中的数据。",
   ],
   "notice.recovering": ["MySQL went back, and is being brought up to date.", "MySQL 数据发生回退，正在恢复。"],
   "notice.recoveringEffect": [
@@ -86,6 +91,23 @@ export const SERVICE_WORDS = {
 
   "recovery": ["Recovery", "数据恢复"],
   "recovery.none": ["MySQL has never been seen to go back", "未发现 MySQL 数据回退"],
+  "recovery.restoring": ["The backup is not fully loaded", "备份尚未导入完成"],
+  "recovery.restoringAdvice": [
+    "Let the load finish. If it broke off, load the whole backup again. Leave Redis as it is: the service then brings MySQL up to date by itself.",
+    "请等待导入完成；如已中断，请重新完整导入。不要改动 Redis，服务随后会自动补齐 MySQL 的数据。",
+  ],
+  "recovery.journal": ["The journal", "变更日志"],
+  "recovery.journalUnknown": ["It is in Redis, which does not answer.", "变更日志保存在 Redis 中，而 Redis 无响应。"],
+  "recovery.reach": ["Can bring up to date", "可补齐的备份"],
+  "recovery.reachAny": ["Any backup", "任意备份"],
+  "recovery.reachSince": ["A backup made after {time}", "{time} 之后的备份"],
+  "recovery.size": ["Size", "大小"],
+  "recovery.sizeOfLimit": ["{size} of {limit} MB", "{size} / {limit} MB"],
+  "recovery.dropped": ["Entries dropped", "已丢弃的记录"],
+  "recovery.dropping": [
+    "The journal is full, and drops its oldest entries. Restoring an older backup would end in a hold. Back up more often, or raise redis.journal_megabytes.",
+    "变更日志已满，正在丢弃最早的记录。导入更早的备份将进入保护状态。请提高备份频率，或调大 redis.journal_megabytes。",
+  ],
   "recovery.noticed": ["Noticed", "发现时间"],
   "recovery.keptUntil": ["Went back to", "回退到"],
   "recovery.restored": ["Changes restored", "已恢复的变更"],

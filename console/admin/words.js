@@ -165,6 +165,10 @@ const WORDS = {
   "failure.not_paid": ["The order is not paid.", "订单尚未支付。"],
   "failure.already_redeemed": ["The order is already redeemed.", "订单已核销。"],
   "failure.refund_pending": ["The order is being refunded.", "订单正在退款。"],
+  "failure.on_hold": [
+    "MySQL went back, so this order may have been redeemed or refunded already.",
+    "MySQL 数据发生回退，该订单可能已核销或已退款。",
+  ],
   "failure.reply_lost": [
     "The service does not answer. The change may have been made; trying again is safe.",
     "服务无响应。操作可能已生效，可以放心重试。",

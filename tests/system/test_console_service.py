@@ -25,7 +25,7 @@ from harness.console import (
     rows,
     toasts,
 )
-from harness.losses import losses
+from harness.losses import losses, overflow_the_journal, recovery
 from harness.planting import figures, message, order_id
 
 SECRET = "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw"
@@ -182,12 +182,13 @@ def test_a_hold_is_on_every_screen_until_the_loss_is_accepted(visitor, idle_shop
     shop = idle_shop
     shop.serve("gateway,relay,writer")
     sale = shop.sale()
-    order = sale.buy_when_available(1).stored()
+    order, used, returned = (sale.buy_when_available(buyer).stored() for buyer in (1, 2, 3))
+    for paid in (used, returned):
+        paid.pay().ok()
     dump = Dump(shop)
     order.pay().ok()
     lost = shop.sale()
-    shop.redis.flushall()
-    dump.restore()
+    dump.restore_and_wipe_redis()
     assert order.cancel().code == "busy"
     shop.serve("keeper")
 
@@ -199,6 +200,25 @@ def test_a_hold_is_on_every_screen_until_the_loss_is_accepted(visitor, idle_shop
     expect(dialog(page)).to_contain_text("This must wait, because MySQL went back.")
     page.keyboard.press("Escape")
 
+    go(page, f"/orders/{used.id}")
+    confirm(page, "Redeem")
+    expect(dialog(page)).to_contain_text("may have been redeemed or refunded already")
+    assert_sound(page)
+    button(dialog(page), "Back").click()
+    assert used.get().state == "paid"
+    confirm(page, "Redeem")
+    press(page, "I have checked: go on")
+    expect(page.locator(".title .badge")).to_have_text("Redeemed")
+
+    phone = open_console(visitor, shop, f"/orders/{returned.id}", **IN_CHINESE_ON_A_PHONE)
+    confirm(phone, "登记退款")
+    expect(dialog(phone)).to_contain_text("请先在店铺自己的记录中核对该订单")
+    assert_sound(phone)
+    press(phone, "已核对，继续")
+    expect(toasts(phone)).to_contain_text("请通过支付渠道退还 ¥80")
+    assert returned.get().state == "refunded"
+    phone.close()
+
     link(page, "See what to do").click()
     expect(page.get_by_text(f"These may be gone: #{lost.id}.")).to_be_visible()
     expect(link(page, order.id)).to_be_visible()
@@ -207,4 +227,30 @@ def test_a_hold_is_on_every_screen_until_the_loss_is_accepted(visitor, idle_shop
     expect(notices(page)).to_be_empty()
     assert losses(shop)[0]["state"] == "accepted"
     eventually(lambda: figures(sale)["loaded"])
+    visitor.expect_failed_requests("409")
     visitor.expect_failed_requests("503")
+
+
+@pytest.mark.settings(redis={"journal_megabytes": 1})
+def test_the_recovery_page_has_the_journals_reach_and_tells_of_a_load_that_broke_off(visitor, shop):
+    shop.sale().buy_when_available(1).stored()
+    page = open_console(visitor, shop, "/recovery", timezone_id="UTC")
+    reach = page.locator("dt:text('Can bring up to date') + dd")
+    expect(reach).to_have_text("Any backup")
+
+    overflow_the_journal(shop)
+    since = datetime.fromisoformat(recovery(shop)["journal"]["reachesBackTo"]).astimezone(UTC)
+    expect(reach).to_have_text(f"A backup made after {since:%F %T}")
+    expect(page.get_by_text("The journal is full")).to_be_visible()
+    expect(page.get_by_text("1 of 1 MB")).to_be_visible()
+
+    dump = Dump(shop)
+    shop.sale()
+    restore_the_rest = dump.restore_through("seckill_sale")
+    expect(notices(page)).to_contain_text("A backup is being loaded into MySQL, or its load broke off.")
+    expect(page.get_by_text("If it broke off, load the whole backup again.")).to_be_visible()
+    assert_sound(page)
+    restore_the_rest()
+    expect(rows(page)).to_have_text(having("Restored"))
+    expect(notices(page)).to_be_empty()
+    visitor.excuse_failed_requests("503")

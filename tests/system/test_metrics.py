@@ -39,6 +39,10 @@ FAULTS = {
     "SeckillRecordsWentBack": {"seckill_records_went_back_total": "0x60 1x60"},
     # A loss that the journal restores holds for a moment only.
     "SeckillRecoveryHold": {"seckill_recovery_hold": "0x57 1x2 1x60"},
+    "SeckillJournalDropping": {
+        "seckill_journal_dropped_entries": STARTS_RISING,
+        "seckill_journal_reach_seconds": "-1x60 86400x60",
+    },
     "SeckillOrdersSetAside": {"seckill_set_aside_orders": "0x60 1x60"},
     "SeckillWebhookLagging": {'seckill_webhook_lag_seconds{webhook="shop"}': "100x60 110+10x60"},
     "SeckillLoginKeysStale": {'seckill_login_key_fetches_total{result="failed"}': "0x50 1x9 2+2x60"},
@@ -93,6 +97,34 @@ def test_each_alert_is_silent_until_its_fault(tmp_path):
     stories = tmp_path / "stories.yml"
     tests = [story(rule["alert"]) for rule in alerts()]
     stories.write_text(yaml.safe_dump({"rule_files": [str(RULES)], "tests": tests}))
+    promtool("test", "rules", stories)
+
+
+def test_a_full_journal_alerts_at_first_and_then_only_while_it_reaches_back_less_than_a_week(tmp_path):
+    # A sample a minute. Dropping begins after two hours, and a rush shortens the reach after five.
+    # In the fourth hour no keeper runs for ten minutes, and then the other process's takes over.
+    month, day = 30 * 86400, 86400
+    series = {
+        'seckill_journal_dropped_entries{instance="a"}': "0x119 1+1x79 0x199",
+        'seckill_journal_reach_seconds{instance="a"}': f"-1x119 {month}x79 0x199",
+        'seckill_journal_dropped_entries{instance="b"}': "0x209 90+1x189",
+        'seckill_journal_reach_seconds{instance="b"}': f"0x209 {month}x89 {day}x99",
+    }
+    fires = {110: False, 125: True, 175: True, 190: False, 215: False, 265: False, 305: True, 395: True}
+    story = {
+        "interval": "1m",
+        "input_series": [{"series": key, "values": values} for key, values in series.items()],
+        "promql_expr_test": [
+            {
+                "expr": 'count(ALERTS{alertname="SeckillJournalDropping", alertstate="firing"})',
+                "eval_time": f"{minute}m",
+                "exp_samples": [{"labels": "{}", "value": 1}] if firing else [],
+            }
+            for minute, firing in fires.items()
+        ],
+    }
+    stories = tmp_path / "stories.yml"
+    stories.write_text(yaml.safe_dump({"rule_files": [str(RULES)], "tests": [story]}))
     promtool("test", "rules", stories)
 
 

@@ -150,6 +150,7 @@ def look_after_the_service(call, sale):
     assert call("listParked") == []
     assert call("replayParked") == call("discardParked") == {"taken": 0, "left": 0}
     assert call("getRecovery")["settled"]
+    assert call("getRecovery")["journal"]["bytes"] > 0
     assert call("acceptLoss")["losses"] == []
     eventually(lambda: call("listWebhooks")[0]["state"] == "failing")
     call("listSales", query={"colour": "red"})
@@ -172,7 +173,7 @@ def test_every_operation_succeeds_as_described(up):
     call("redeemOrder", orderId=first, code="not_paid")
     call("payOrder", orderId=first, body={"paymentId": "p1", "payType": 3, "amount": 8})
     call("cancelMyOrder", token=ann, orderId=first, code="already_paid")
-    call("redeemOrder", orderId=first)
+    call("redeemOrder", orderId=first, body={"checked": True})
     call("refundOrder", orderId=first, code="already_redeemed")
     call("payOrder", orderId=second, body={"paymentId": "p2"})
     assert call("refundOrder", orderId=second) == call("refundOrder", orderId=second)
