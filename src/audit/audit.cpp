@@ -42,7 +42,7 @@ private:
                 "MySQL lost changes that could not all be brought back; run `seckill recover`");
         check_mysql();
         if (sale_.retired) return;
-        live_ = inspect(stores_.redis, sale_.place());
+        live_ = inspect(stores_.redis, sale_.key_tag());
         if (live_.closed) {
             add("rebuilding", "the sale is closed for a rebuild");
         } else if (!live_.loaded()) {
@@ -74,7 +74,7 @@ private:
                 add("hand_edit",
                     fmt::format("the stock is {} in MySQL and {} in Redis, which is {:+} and "
                                 "{:+} off what the orders leave; {}",
-                                sale->stock, inspect(stores_.redis, sale_.place()).stock.value_or(0),
+                                sale->stock, inspect(stores_.redis, sale_.key_tag()).stock.value_or(0),
                                 edit.in_mysql, edit.in_redis, advice));
             }
             return true;
@@ -128,7 +128,7 @@ private:
     }
 
     void check_holders() {
-        scan_holders(stores_.redis, sale_.place(), [&](std::span<const BuyerId> buyers) {
+        scan_holders(stores_.redis, sale_.key_tag(), [&](std::span<const BuyerId> buyers) {
             Buyers suspects;
             for (const auto& facts : facts_of(buyers, {})) {
                 if (difference_in(facts)) {
@@ -153,21 +153,22 @@ private:
     }
 
     void check_order_ids() {
-        scan_order_ids(stores_.redis, sale_.place(), Replicas::ignore, [&](std::span<const Holder> holders) {
-            Buyers buyers;
-            for (const auto& holder : holders) buyers.push_back(holder.buyer);
-            // Those with a live order were reported from there.
-            auto suspects = not_holders(buyers);
-            for (const auto& order : orders::orders_of_buyers(stores_.mysql, sale_.id, suspects)) {
-                if (is_live(order.state)) std::erase(suspects, order.buyer);
-            }
-            confirm(suspects);
-        });
+        scan_order_ids(
+            stores_.redis, sale_.key_tag(), Replicas::ignore, [&](std::span<const Holder> holders) {
+                Buyers buyers;
+                for (const auto& holder : holders) buyers.push_back(holder.buyer);
+                // Those with a live order were reported from there.
+                auto suspects = not_holders(buyers);
+                for (const auto& order : orders::orders_of_buyers(stores_.mysql, sale_.id, suspects)) {
+                    if (is_live(order.state)) std::erase(suspects, order.buyer);
+                }
+                confirm(suspects);
+            });
     }
 
     Buyers not_holders(const Buyers& buyers) {
         stores_.check_wanted();
-        const auto in_redis = holdings(stores_.redis, sale_.place(), buyers);
+        const auto in_redis = holdings(stores_.redis, sale_.key_tag(), buyers);
         Buyers found;
         for (std::size_t at = 0; at < buyers.size(); ++at) {
             if (!in_redis[at].holder) found.push_back(buyers[at]);
@@ -204,7 +205,7 @@ private:
                                          .owed = owed.contains(order.id),
                                          .quantity = order.quantity});
         }
-        const auto in_redis = holdings(stores_.redis, sale_.place(), buyers);
+        const auto in_redis = holdings(stores_.redis, sale_.key_tag(), buyers);
         std::vector<BuyerFacts> facts;
         facts.reserve(buyers.size());
         for (std::size_t at = 0; at < buyers.size(); ++at)
@@ -221,16 +222,17 @@ private:
             with_order[each.buyer] = &each;
         }
         if (holders.empty()) return;
-        for (const auto& claim : claims_of(stores_.redis, sale_.place(), holders))
+        for (const auto& claim : claims_of(stores_.redis, sale_.key_tag(), holders))
             with_order[claim.buyer]->quantity = claim.quantity;
         if (!sale_.terms.campaign) return;
         const auto buyers = holders | std::views::transform(&Holder::buyer);
         const auto records =
-            stores_.redis.run("HMGET", stores_.redis.keys().of(sale_.place(), Key::campaign), buyers).array();
+            stores_.redis.run("HMGET", stores_.redis.keys().of(sale_.key_tag(), Key::campaign), buyers)
+                .array();
         // A release between the two readings would look like a missing record, so the holders are read once
         // more.
         const auto still =
-            holdings(stores_.redis, sale_.place(), std::vector<BuyerId>(buyers.begin(), buyers.end()));
+            holdings(stores_.redis, sale_.key_tag(), std::vector<BuyerId>(buyers.begin(), buyers.end()));
         for (std::size_t at = 0; at < holders.size(); ++at) {
             const auto record = records[at].is_nil() ? "missing" : records[at].text();
             if (still[at].order == holders[at].order &&
@@ -260,9 +262,9 @@ private:
         };
         stores_.transact([&](Transaction& transaction) {
             const auto sale = lock_sale(transaction, sale_.id);
-            const auto live = inspect(stores_.redis, sale_.place());
+            const auto live = inspect(stores_.redis, sale_.key_tag());
             if (sale && undisturbed(live)) look(*sale, live);
-            undisturbed(inspect(stores_.redis, sale_.place()));
+            undisturbed(inspect(stores_.redis, sale_.key_tag()));
             return false;
         });
     }

@@ -19,14 +19,14 @@ bool still_waits(Stores& stores, const Sale& sale, const Entry& entry) {
     std::string words;
     append_packed(words, entry);
     const auto now =
-        stores.redis.run("HGET", stores.redis.keys().of(sale.place(), Key::entries), entry.buyer);
+        stores.redis.run("HGET", stores.redis.keys().of(sale.key_tag(), Key::entries), entry.buyer);
     return !now.is_nil() && now.text() == words;
 }
 
 /// Whether its buyer has entered again, which MySQL has yet to hear of.
 bool was_replaced(Stores& stores, const Sale& sale, const Entry& entry, line::Record& record) {
     const auto now =
-        stores.redis.run("HGET", stores.redis.keys().of(sale.place(), Key::entries), entry.buyer);
+        stores.redis.run("HGET", stores.redis.keys().of(sale.key_tag(), Key::entries), entry.buyer);
     if (now.is_nil()) return false;
     std::string_view words = now.text();
     take_word(words);  // Its state.
@@ -50,10 +50,10 @@ std::vector<Difference> compare_line(Stores& stores, const Sale& sale, const Liv
                 {kind, fmt::format("the entry {} {}", to_string(entry.ticket), what), entry.buyer});
     };
 
-    line::scan_entries(stores, sale.place(), Replicas::ignore, [&](std::span<const Entry> entries) {
+    line::scan_entries(stores, sale.key_tag(), Replicas::ignore, [&](std::span<const Entry> entries) {
         if (entries.empty()) return;
         const auto turns = stores.redis
-                               .run("ZMSCORE", stores.redis.keys().of(sale.place(), Key::line),
+                               .run("ZMSCORE", stores.redis.keys().of(sale.key_tag(), Key::line),
                                     entries | std::views::transform(&Entry::buyer))
                                .array();
         for (std::size_t at = 0; at < entries.size(); ++at) {
@@ -82,7 +82,7 @@ std::vector<Difference> compare_line(Stores& stores, const Sale& sale, const Liv
     }
 
     // What MySQL lacks may be on its way, unless it has counted every change, or none came for long.
-    const auto after = inspect(stores.redis, sale.place());
+    const auto after = inspect(stores.redis, sale.key_tag());
     const bool all_counted =
         sale.line_changes == live.line_changes && after.line_changes == live.line_changes;
     if (all_counted || live.now - after.line_changed > stores.policy.overdue)

@@ -16,7 +16,7 @@ bool was_let_go(const orders::Brief& order) {
 
 /// A script changes a record and its holder together, so a record that outlasts its holder is wrong.
 void find_stray_campaign_records(Stores& stores, const Sale& sale, std::vector<Difference>& found) {
-    const auto key = stores.redis.keys().of(sale.place(), Key::campaign);
+    const auto key = stores.redis.keys().of(sale.key_tag(), Key::campaign);
     const auto of_this_sale = fmt::format("{} ", sale.id);
     scan_key(stores.redis, "HSCAN", key, Replicas::ignore, [&](const redis::Reply::Array& page) {
         stores.check_wanted();
@@ -30,7 +30,7 @@ void find_stray_campaign_records(Stores& stores, const Sale& sale, std::vector<D
             buyers.push_back(*buyer);
             records.push_back(std::move(record));
         }
-        const auto held = holdings(stores.redis, sale.place(), buyers);
+        const auto held = holdings(stores.redis, sale.key_tag(), buyers);
         for (std::size_t at = 0; at < buyers.size(); ++at) {
             if (held[at].holder || held[at].order) continue;
             if (const auto now = stores.redis.run("HGET", key, buyers[at]);
@@ -43,7 +43,7 @@ void find_stray_campaign_records(Stores& stores, const Sale& sale, std::vector<D
 
 /// MySQL hears of an order's end before Redis does.
 void find_wrong_forfeits(Stores& stores, const Sale& sale, std::vector<Difference>& found) {
-    const auto key = stores.redis.keys().of(sale.place(), Key::forfeited);
+    const auto key = stores.redis.keys().of(sale.key_tag(), Key::forfeited);
     scan_key(stores.redis, "SSCAN", key, Replicas::ignore, [&](const redis::Reply::Array& page) {
         stores.check_wanted();
         std::set<BuyerId> buyers;
@@ -62,7 +62,7 @@ void find_wrong_forfeits(Stores& stores, const Sale& sale, std::vector<Differenc
 
 /// One step releases a holder and notes the forfeit, so the holders are read first.
 void find_missing_forfeits(Stores& stores, const Sale& sale, std::vector<Difference>& found) {
-    const auto key = stores.redis.keys().of(sale.place(), Key::forfeited);
+    const auto key = stores.redis.keys().of(sale.key_tag(), Key::forfeited);
     orders::for_orders_of_sale(stores.mysql, sale.id, [&](std::span<const orders::Brief> page) {
         stores.check_wanted();
         std::vector<BuyerId> buyers;
@@ -70,7 +70,7 @@ void find_missing_forfeits(Stores& stores, const Sale& sale, std::vector<Differe
             if (was_let_go(order)) buyers.push_back(order.buyer);
         }
         if (buyers.empty()) return;
-        const auto held = holdings(stores.redis, sale.place(), buyers);
+        const auto held = holdings(stores.redis, sale.key_tag(), buyers);
         const auto noted = stores.redis.run("SMISMEMBER", key, buyers);
         for (std::size_t at = 0; at < buyers.size(); ++at) {
             if (!held[at].holder && noted.array().at(at).integer() == 0)

@@ -25,7 +25,7 @@ void read_entry(Collection& collection, SaleId sale, const redis::Reply::Array& 
 
 }  // namespace
 
-std::vector<Place> sales_with_wins(Redis& redis, Sweep sweep) {
+std::vector<KeyTag> sales_with_wins(Redis& redis, Sweep sweep) {
     constexpr std::size_t idle_sales = 64;
     const auto active = sweep == Sweep::active_sales ? active_sales(redis) : std::nullopt;
     auto listed = listed_sales(redis, active ? std::optional{idle_sales} : std::nullopt);
@@ -33,14 +33,14 @@ std::vector<Place> sales_with_wins(Redis& redis, Sweep sweep) {
     redis::Request request;
     for (const auto sale : listed) request.add("XLEN", redis.keys().of(sale, Key::outbox));
     const auto lengths = redis.try_execute(std::move(request));
-    std::vector<Place> found;
+    std::vector<KeyTag> found;
     for (std::size_t at = 0; at < listed.size(); ++at) {
         if (!lengths[at].failed() && lengths[at].integer() > 0) found.push_back(listed[at]);
     }
     return found;
 }
 
-Collection collect(Redis& redis, std::span<const Place> sales, std::size_t entries) {
+Collection collect(Redis& redis, std::span<const KeyTag> sales, std::size_t entries) {
     const auto count = std::clamp<std::size_t>(entries / std::max<std::size_t>(sales.size(), 1), 1, 1024);
     redis::Request request;
     for (const auto sale : sales) {

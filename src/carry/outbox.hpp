@@ -17,7 +17,7 @@ enum class Sweep : std::uint8_t { all_sales, active_sales };
 /// The oldest entries of some sales' outboxes.
 struct Collection {
     struct Part {
-        Place sale;
+        KeyTag sale;
         std::vector<std::string> entry_ids;
     };
 
@@ -30,11 +30,11 @@ struct Collection {
 };
 
 /// Listed sales whose outbox is not empty.
-std::vector<Place> sales_with_wins(Redis& redis, Sweep sweep);
+std::vector<KeyTag> sales_with_wins(Redis& redis, Sweep sweep);
 
 /// Reads at most `entries` entries or one a sale, and only what the required replicas have. A sale whose
 /// master does not answer is left out, so that it holds up no other.
-Collection collect(Redis& redis, std::span<const Place> sales, std::size_t entries);
+Collection collect(Redis& redis, std::span<const KeyTag> sales, std::size_t entries);
 
 /// Deletes the entries. If that fails they are published again, which does no harm.
 void discard(Redis& redis, const Collection& collection);

@@ -94,13 +94,13 @@ private:
 
     void find_work(std::chrono::milliseconds wait) {
         for (const auto& hint : hints_.receive(wait)) {
-            if (const auto sale = parse_place(hint)) due_.insert(*hinted_.insert(*sale).first);
+            if (const auto sale = parse_key_tag(hint)) due_.insert(*hinted_.insert(*sale).first);
         }
         if (Clock::now() < next_sweep_) return;
         next_sweep_ = Clock::now() + sweep_interval;
         learn_sender();
         // A gateway may have died before it announced its sale.
-        announce(redis_, std::vector<Place>{hinted_.begin(), hinted_.end()});
+        announce(redis_, std::vector<KeyTag>{hinted_.begin(), hinted_.end()});
         hinted_.clear();
         for (const auto sale : sales_with_wins(redis_, sweep_)) due_.insert(*hinted_.insert(sale).first);
         sweep_ = Sweep::active_sales;
@@ -110,8 +110,8 @@ private:
     void learn_sender() { sender_ = installation_in_redis(redis_).value_or(sender_); }
 
     /// Goes round the due sales, so that busy ones starve no other.
-    std::vector<Place> next_round() {
-        std::vector<Place> sales;
+    std::vector<KeyTag> next_round() {
+        std::vector<KeyTag> sales;
         for (auto next = due_.upper_bound(last_); !due_.empty() && sales.size() < sales_in_a_round;) {
             if (next == due_.end()) next = due_.begin();
             sales.push_back(last_ = *next);
@@ -127,10 +127,10 @@ private:
     Turn turn_{redis_, relay_turn_key, std::chrono::milliseconds{1500}};
     std::string sender_;
     /// A sale stays due until its outbox is found empty; only then does a win bring a new hint.
-    std::set<Place> due_;
-    std::set<Place> hinted_;
+    std::set<KeyTag> due_;
+    std::set<KeyTag> hinted_;
     Sweep sweep_ = Sweep::all_sales;
-    Place last_;
+    KeyTag last_;
     std::size_t entries_ = fewest_entries;
     Clock::time_point next_sweep_;
 };

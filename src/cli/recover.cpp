@@ -54,6 +54,8 @@ int recover(const Settings& settings, const RecoverCall& call) {
     if (call.accept_loss) end_partial_restore(stores.mysql.connection());
     for (int tries = 0; !keeper::recover(stores); ++tries) {
         if (tries == 25) {
+            if (call.json)
+                print_json(api::to_json(keeper::describe_recovery(stores), stores.mysql.options().zone));
             throw std::runtime_error{
                 stores.mysql.open_loss() == LossState::restoring
                     ? "MySQL is being restored. If the loading broke off, load the dump again; if it "

@@ -16,8 +16,8 @@ void adopt_as_restock(Stores& stores, Transaction& transaction, Sale& sale, std:
     transaction.write(
         {"seckill_restock", statement("voucher_id = ? AND version = ?", sale.id, sale.restock_number)},
         statement(sql::insert_hand_restock, sale.id, sale.restock_number, delta, sale.total));
-    stores.redis.run("HSET", stores.redis.keys().of(sale.place(), Key::sale), "total", sale.total, "version",
-                     sale.restock_number);
+    stores.redis.run("HSET", stores.redis.keys().of(sale.key_tag(), Key::sale), "total", sale.total,
+                     "version", sale.restock_number);
     log::info("hand_edit_adopted", {{"sale", sale.id}, {"delta", delta}, {"total", sale.total}});
 }
 
@@ -27,7 +27,7 @@ HandEdit review_hand_edits(Stores& stores, Transaction& transaction, Sale& sale)
     // Read before Redis: a release that is applied meanwhile can then make the stock look high, but never
     // low.
     const auto owed = transaction.value(statement(sql::owed_units, sale.id)).value_or(0);
-    const auto live = inspect(stores.redis, sale.place());
+    const auto live = inspect(stores.redis, sale.key_tag());
     if (!live.loaded() || !live.beside_hmdp || sale.target_total || live.total != sale.total ||
         transaction.on_hold())
         return {};

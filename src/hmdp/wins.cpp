@@ -57,7 +57,7 @@ std::optional<SaleId> noted_unannounced_sale(Redis& redis) {
     return sale.is_nil() ? std::nullopt : parse_id<SaleId>(sale.text());
 }
 
-std::vector<BuyerId> unstored_winners(Stores& stores, Place sale) {
+std::vector<BuyerId> unstored_winners(Stores& stores, KeyTag sale) {
     std::set<BuyerId> winners;
     scan_holders(stores.redis, sale, [&](std::span<const BuyerId> buyers) {
         stores.check_wanted();
@@ -75,7 +75,7 @@ std::vector<BuyerId> unstored_winners(Stores& stores, Place sale) {
     return {winners.begin(), winners.end()};
 }
 
-std::optional<std::string> why_wins_may_arrive(Stores& stores, Place sale) try {
+std::optional<std::string> why_wins_may_arrive(Stores& stores, KeyTag sale) try {
     auto queues = look_at_queues(stores);
     if (queues.backlog || !queues.have_consumers) return queues.backlog;
     // RabbitMQ does not count what a consumer holds. If it holds any, rows appear, or it hands messages back.

@@ -15,10 +15,10 @@ void note_unannounced_sale(Redis& redis, SaleId sale);
 std::optional<SaleId> noted_unannounced_sale(Redis& redis);
 
 /// The holders of a sale who have neither an order id in Redis nor a row in MySQL.
-std::vector<BuyerId> unstored_winners(Stores& stores, Place sale);
+std::vector<BuyerId> unstored_winners(Stores& stores, KeyTag sale);
 
 /// Why some of those may still get their row; nothing if every queue that a known fork uses is empty. If the
 /// app is running, this watches it for two seconds.
-std::optional<std::string> why_wins_may_arrive(Stores& stores, Place sale);
+std::optional<std::string> why_wins_may_arrive(Stores& stores, KeyTag sale);
 
 }  // namespace seckill::hmdp

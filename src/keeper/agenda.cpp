@@ -52,7 +52,7 @@ void SaleAgenda::note(const Sale& sale, const std::optional<LiveSale>& live, boo
     // Whatever happened to this one has probably happened to others.
     if (known.at_rest && (!live || !live->known)) all_wanted_ = true;
     known.at_rest = live && in_step && is_at_rest(sale, *live);
-    if (!known.at_rest) restless_.push_back(sale.place());
+    if (!known.at_rest) restless_.push_back(sale.key_tag());
 }
 
 void SaleAgenda::sweep_all(const Visit& visit) {
@@ -62,7 +62,7 @@ void SaleAgenda::sweep_all(const Visit& visit) {
 
 void SaleAgenda::sweep_some(const ActiveSales& active, const Visit& visit) {
     std::set<SaleId> chosen;
-    for (const auto& [place, token] : active) chosen.insert(place.sale);
+    for (const auto& [key_tag, token] : active) chosen.insert(key_tag.sale);
     const auto now = stores_.environment.steady_now();
     for (const auto& [sale, known] : known_) {
         if (!known.at_rest || now < known.fresh_until) chosen.insert(sale);
@@ -105,15 +105,15 @@ void SaleAgenda::add_changed_rows(std::set<SaleId>& chosen) {
 void SaleAgenda::update_list(const ActiveSales& active, Clock::time_point began) {
     std::erase_if(announcements_, [&](const auto& each) { return !active.contains(each.first); });
     ActiveSales over;
-    for (const auto& [place, token] : active) {
-        auto& announcement = announcements_[place];
+    for (const auto& [key_tag, token] : active) {
+        auto& announcement = announcements_[key_tag];
         if (announcement.token != token) announcement = {token, began};
-        const auto known = known_.find(place.sale);
+        const auto known = known_.find(key_tag.sale);
         if (began - announcement.first_seen > announcement_lasts &&
             (known == known_.end() || known->second.at_rest))
-            over.emplace(place, token);
+            over.emplace(key_tag, token);
     }
-    std::erase_if(restless_, [&](Place place) { return active.contains(place); });
+    std::erase_if(restless_, [&](KeyTag key_tag) { return active.contains(key_tag); });
     announce(stores_.redis, restless_);
     deactivate(stores_.redis, over);
 }

@@ -57,7 +57,7 @@ private:
 
     Stores& stores_;
     std::map<SaleId, Known> known_;
-    std::map<Place, Announcement> announcements_;
+    std::map<KeyTag, Announcement> announcements_;
     SaleId rows_read_through_{-1};
     SaleId turn_through_{-1};
     bool all_wanted_ = true;
@@ -65,7 +65,7 @@ private:
 
     // Of the running sweep.
     std::set<SaleId> examined_;
-    std::vector<Place> restless_;
+    std::vector<KeyTag> restless_;
 };
 
 }  // namespace seckill::keeper

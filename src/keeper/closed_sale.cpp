@@ -11,16 +11,16 @@ namespace seckill::keeper {
 template <typename... Arguments>
 redis::Reply ClosedSale::step(std::string_view name, const Arguments&... arguments) {
     static const redis::Script script{lua::rebuild_lua};
-    auto keys = redis_->keys().up_to(place_, Key::released);
-    std::ranges::move(redis_->keys().staged(place_), std::back_inserter(keys));
-    auto reply = redis_->call(script, keys, name, token_, id(), place_.campaign != 0, arguments...);
+    auto keys = redis_->keys().up_to(key_tag_, Key::released);
+    std::ranges::move(redis_->keys().staged(key_tag_), std::back_inserter(keys));
+    auto reply = redis_->call(script, keys, name, token_, id(), key_tag_.campaign != 0, arguments...);
     if (reply.text() != "done") throw Overtaken{fmt::format("another rebuild of sale {} took over", id())};
     return reply;
 }
 
-ClosedSale::ClosedSale(Redis& redis, Place place, bool beside_hmdp, std::string token)
-    : redis_{&redis}, place_{place}, beside_hmdp_{beside_hmdp}, token_{std::move(token)} {
-    enlist(redis, {&place, 1});
+ClosedSale::ClosedSale(Redis& redis, KeyTag key_tag, bool beside_hmdp, std::string token)
+    : redis_{&redis}, key_tag_{key_tag}, beside_hmdp_{beside_hmdp}, token_{std::move(token)} {
+    enlist(redis, {&key_tag, 1});
     redis.require_replicas(step("close"));
 }
 

@@ -21,10 +21,10 @@ public:
 /// closed it is still there, so a rebuild that stalled cannot harm a later one.
 class ClosedSale {
 public:
-    ClosedSale(Redis& redis, Place place, bool beside_hmdp, std::string token);
+    ClosedSale(Redis& redis, KeyTag key_tag, bool beside_hmdp, std::string token);
 
-    [[nodiscard]] SaleId id() const { return place_.sale; }
-    [[nodiscard]] Place place() const { return place_; }
+    [[nodiscard]] SaleId id() const { return key_tag_.sale; }
+    [[nodiscard]] KeyTag key_tag() const { return key_tag_; }
     [[nodiscard]] bool beside_hmdp() const { return beside_hmdp_; }
 
     /// The Java app turns out to have wins in it, so it reopens as a sale that both sell.
@@ -53,7 +53,7 @@ private:
     redis::Reply step(std::string_view name, const Arguments&... arguments);
 
     Redis* redis_;
-    Place place_;
+    KeyTag key_tag_;
     bool beside_hmdp_;
     std::string token_;
     std::int64_t holders_ = 0;

@@ -76,8 +76,8 @@ Duty::Step make_draws(Stores& stores, const Webhooks& /*webhooks*/) {
     return [&stores, drawing = std::make_shared<line::Drawing>(stores)] {
         // A sale with a seed is active until Redis has its ranks.
         std::vector<SaleId> active;
-        for (const auto& [place, token] : active_sales(stores.redis).value_or(ActiveSales{}))
-            active.push_back(place.sale);
+        for (const auto& [key_tag, token] : active_sales(stores.redis).value_or(ActiveSales{}))
+            active.push_back(key_tag.sale);
         const auto sales =
             sales_to_draw(stores.mysql, stores.environment.now() + std::chrono::minutes{1}, active);
         const auto live = try_inspect(stores.redis, sales);

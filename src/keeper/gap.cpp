@@ -28,7 +28,7 @@ void displace_orders_that_redis_released(Stores& stores, Transaction& transactio
     orders::for_orders_of_sale(transaction, sale.id, [&](std::span<const orders::Brief> page) {
         std::vector<BuyerId> buyers;
         for (const auto& order : page) buyers.push_back(order.buyer);
-        const auto held = holdings(stores.redis, sale.place(), buyers);
+        const auto held = holdings(stores.redis, sale.key_tag(), buyers);
         std::vector<OrderId> released;
         for (std::size_t at = 0; at < page.size(); ++at) {
             if (is_live(page[at].state) && held[at].order != page[at].id) released.push_back(page[at].id);
@@ -55,7 +55,7 @@ void displace_excess(Transaction& transaction, const Sale& sale, const std::set<
 }
 
 void fit_orders(Stores& stores, Transaction& transaction, Sale sale, const std::set<OrderId>& replayed) {
-    const auto live = inspect(stores.redis, sale.place());
+    const auto live = inspect(stores.redis, sale.key_tag());
     if (live.intact() && live.restock_number > sale.restock_number) {
         sale.restock_number = live.restock_number;
         change_total(transaction, sale, live.total);  // A person's restock is in the gap.

@@ -15,13 +15,14 @@ namespace {
 
 /// The recovery only closed these sales, because their keys are the last record of who had won.
 void remove_lost_sales_from_redis(Stores& stores, std::int64_t last_lost_sale) {
-    for (const auto place : listed_sales(stores.redis)) {
-        if (number(place.sale) > last_lost_sale || find_sale(stores.mysql, place.sale)) continue;
-        scan_order_ids(stores.redis, place, Replicas::ignore, [&](std::span<const Holder> holders) {
+    for (const auto key_tag : listed_sales(stores.redis)) {
+        if (number(key_tag.sale) > last_lost_sale || find_sale(stores.mysql, key_tag.sale)) continue;
+        scan_order_ids(stores.redis, key_tag, Replicas::ignore, [&](std::span<const Holder> holders) {
             for (const auto& [buyer, order] : holders)
-                log::warn_always("win_given_up", {{"sale", place.sale}, {"buyer", buyer}, {"order", order}});
+                log::warn_always("win_given_up",
+                                 {{"sale", key_tag.sale}, {"buyer", buyer}, {"order", order}});
         });
-        remove_from_redis(stores.redis, place);
+        remove_from_redis(stores.redis, key_tag);
     }
 }
 

@@ -78,7 +78,7 @@ private:
         const auto asked = find_sale(stores_.mysql, order.sale);
         if (stores_.mysql.on_hold()) throw OnHold{};
         if (!asked || asked->retired || has_lapsed(order, *asked) ||
-            !closed_ids_.insert(asked->terms.campaign ? SaleId{asked->place().campaign} : asked->id).second)
+            !closed_ids_.insert(asked->terms.campaign ? SaleId{asked->key_tag().campaign} : asked->id).second)
             return;
 
         Scope scope;
@@ -86,7 +86,7 @@ private:
                                     ? sales_of_campaign(stores_.mysql, *asked->terms.campaign)
                                     : std::vector{*asked}) {
             if (sale.retired) continue;
-            const auto live = inspect(stores_.redis, sale.place());
+            const auto live = inspect(stores_.redis, sale.key_tag());
             const bool settle = orders_[sale.id].settle;
             wins_may_be_unknown_ =
                 wins_may_be_unknown_ || settle || !redis_has_all_that_is_unstored(sale, live);
@@ -100,7 +100,7 @@ private:
             const bool beside_hmdp = hmdp::sells(sale, stores_.policy);
             const bool unannounced = !beside_hmdp && has_holders_we_did_not_admit(live);
             if (unannounced) hmdp::note_unannounced_sale(stores_.redis, sale.id);
-            scope.push_back({{stores_.redis, sale.place(), beside_hmdp, stores_.environment.random_hex(16)},
+            scope.push_back({{stores_.redis, sale.key_tag(), beside_hmdp, stores_.environment.random_hex(16)},
                              live.generation,
                              beside_hmdp});
             if (!sale.ruled && (unannounced || live.beside_hmdp)) stay_beside_hmdp_if_needed(scope.back());
@@ -109,8 +109,8 @@ private:
     }
 
     bool has_lapsed(const RebuildOrder& order, const Sale& sale) {
-        return order.found_in &&
-               (order.found_in != sale.generation || is_being_rebuilt(inspect(stores_.redis, sale.place())));
+        return order.found_in && (order.found_in != sale.generation ||
+                                  is_being_rebuilt(inspect(stores_.redis, sale.key_tag())));
     }
 
     void for_each_scope(const std::function<void(Scope&)>& step) {
@@ -194,7 +194,8 @@ private:
     /// Without `shop.shared` too, the Java app may have wins on their way. While it has, the sale is treated
     /// as one that it sells.
     void stay_beside_hmdp_if_needed(Refill& sale) {
-        if (sale.closed.beside_hmdp() || hmdp::unstored_winners(stores_, sale.closed.place()).empty()) return;
+        if (sale.closed.beside_hmdp() || hmdp::unstored_winners(stores_, sale.closed.key_tag()).empty())
+            return;
         sale.closed.keep_beside_hmdp();
         sale.keeps_wins_of_hmdp = true;
     }
@@ -203,10 +204,10 @@ private:
     void give_up_lost_wins(Refill& sale) {
         const auto id = sale.closed.id();
         sale.closed.touch();
-        const auto obstacle = hmdp::why_wins_may_arrive(stores_, sale.closed.place());
+        const auto obstacle = hmdp::why_wins_may_arrive(stores_, sale.closed.key_tag());
         sale.closed.touch();
         lock_and_let_go(id);  // Its consumer holds that lock while it stores an order.
-        const auto winners = hmdp::unstored_winners(stores_, sale.closed.place());
+        const auto winners = hmdp::unstored_winners(stores_, sale.closed.key_tag());
         if (obstacle && !winners.empty()) {
             obstacle_ = obstacle;
             return;
@@ -235,10 +236,10 @@ private:
 };
 
 /// If a keeper took the rebuild over, lets it finish for as long as it shows signs of life.
-void await_other_rebuild(Stores& stores, Place place) {
+void await_other_rebuild(Stores& stores, KeyTag key_tag) {
     constexpr std::chrono::milliseconds glance{100};
     for (std::chrono::milliseconds waited{}; waited < std::chrono::minutes{2}; waited += glance) {
-        const auto live = inspect(stores.redis, place);
+        const auto live = inspect(stores.redis, key_tag);
         if (!live.closed || live.now - *live.closed > std::chrono::seconds{10}) return;
         stores.environment.sleep(glance);
         stores.check_wanted();
@@ -252,13 +253,13 @@ void await_other_rebuild(Stores& stores, Place place) {
 
 /// A rebuild that takes over knows nothing of the stock or the settling that a person asked for. Returns the
 /// buyers whose wins were given up.
-std::vector<BuyerId> carry_out(Stores& stores, RebuildOrder order, Place place) {
+std::vector<BuyerId> carry_out(Stores& stores, RebuildOrder order, KeyTag key_tag) {
     constexpr int most_tries = 3;
     std::set<BuyerId> given_up;
     for (int tries = 0; tries < most_tries; ++tries) {
         Rebuild rebuild{stores};
         rebuild.run({&order, 1});
-        await_other_rebuild(stores, place);
+        await_other_rebuild(stores, key_tag);
         if (rebuild.obstacle()) refuse_to_settle(*rebuild.obstacle());
         given_up.insert(rebuild.given_up().begin(), rebuild.given_up().end());
         order = rebuild.left_to_do(order.sale);
@@ -278,11 +279,12 @@ Answer<Repair> repair(Stores& stores, RebuildOrder order, std::string_view actor
         [&](Transaction& transaction) { return sales::lock_unretired_sale(transaction, order.sale); });
     if (!sale) return tl::unexpected{sale.error()};
     // The rebuild asks again. Asking now spares the buyers a closed sale.
-    if (const auto obstacle = order.settle ? hmdp::why_wins_may_arrive(stores, sale->place()) : std::nullopt;
-        obstacle && !hmdp::unstored_winners(stores, sale->place()).empty())
+    if (const auto obstacle =
+            order.settle ? hmdp::why_wins_may_arrive(stores, sale->key_tag()) : std::nullopt;
+        obstacle && !hmdp::unstored_winners(stores, sale->key_tag()).empty())
         refuse_to_settle(*obstacle);
     order.reason = "a repair was asked for";
-    const auto given_up = carry_out(stores, order, sale->place());
+    const auto given_up = carry_out(stores, order, sale->key_tag());
     stores.transact([&](Transaction& transaction) {
         const auto total = lock_sale(transaction, order.sale).value_or(*sale).total;
         boost::json::object changes;

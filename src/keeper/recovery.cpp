@@ -170,7 +170,7 @@ private:
                         lost_.line_sequence > kept_.line_sequence));
         for_unretired_sales(transaction_, [&](std::span<const Sale> sales) {
             for (const auto& sale : sales) {
-                if (sale.only_in_redis && !inspect(stores_.redis, sale.place()).intact())
+                if (sale.only_in_redis && !inspect(stores_.redis, sale.key_tag()).intact())
                     missing_ = std::max<std::int64_t>(missing_, 1);
             }
         });
@@ -183,10 +183,10 @@ private:
         if (lost_.last_sale > kept_.last_sale && find_vouchers(transaction_, {&last, 1}).empty())
             write(statement(sql::insert_placeholder, last).then(statement(sql::delete_placeholder, last)));
         // Without its stock a sale sells nothing. Its other keys stay until the loss is accepted.
-        for (const auto place : listed_sales(stores_.redis)) {
-            if (number(place.sale) > kept_.last_sale && place.sale <= last &&
-                !find_sale(transaction_, place.sale))
-                stores_.redis.run("DEL", stores_.redis.keys().of(place, Key::stock));
+        for (const auto key_tag : listed_sales(stores_.redis)) {
+            if (number(key_tag.sale) > kept_.last_sale && key_tag.sale <= last &&
+                !find_sale(transaction_, key_tag.sale))
+                stores_.redis.run("DEL", stores_.redis.keys().of(key_tag, Key::stock));
         }
     }
 

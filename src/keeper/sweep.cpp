@@ -36,10 +36,10 @@ void SaleWatch::sweep() {
     std::int64_t outbox_entries = 0;
     auto set_aside = orders::set_aside_units(stores_.mysql);
     agenda_.sweep([&](std::span<const Sale> sales) {
-        std::vector<Place> places;
-        for (const auto& sale : sales) places.push_back(sale.place());
-        try_and_log("sales_not_listed", [&] { enlist(stores_.redis, places); });
-        const auto live = try_inspect(stores_.redis, places);
+        std::vector<KeyTag> key_tags;
+        for (const auto& sale : sales) key_tags.push_back(sale.key_tag());
+        try_and_log("sales_not_listed", [&] { enlist(stores_.redis, key_tags); });
+        const auto live = try_inspect(stores_.redis, key_tags);
         for (std::size_t at = 0; at < sales.size(); ++at) {
             stores_.check_wanted();
             bool in_step = false;
@@ -85,8 +85,8 @@ void SaleWatch::order_rebuild(const Sale& sale, std::string_view reason) {
 /// next.
 void SaleWatch::put_crowds_first() {
     std::set<SaleId> active;
-    for (const auto& [place, token] : active_sales(stores_.redis).value_or(ActiveSales{}))
-        active.insert(place.sale);
+    for (const auto& [key_tag, token] : active_sales(stores_.redis).value_or(ActiveSales{}))
+        active.insert(key_tag.sale);
     std::ranges::sort(rebuilds_, std::greater{},
                       [&](const auto& order) { return std::pair{active.contains(order.sale), order.sale}; });
 }
@@ -158,7 +158,7 @@ void SaleWatch::search(const Sale& sale, const LiveSale& live, Gap& gap, bool fi
     constexpr std::size_t most_ids = 1'000'000;
     const auto stored = orders::newest_order_ids(stores_.mysql, sale.id, most_ids);
     const auto found =
-        store_holders(stores_, sale.place(), nullptr, {.stored = stored, .won_before = won_before});
+        store_holders(stores_, sale.key_tag(), nullptr, {.stored = stored, .won_before = won_before});
     gap.searched = stores_.environment.steady_now();
     if (first_sight && found.oldest_left) {
         const auto age =
@@ -168,7 +168,7 @@ void SaleWatch::search(const Sale& sale, const LiveSale& live, Gap& gap, bool fi
     if (first_sight || found.stored || found.oldest_left || stores_.mysql.on_hold()) return;
 
     if (live.beside_hmdp && !stores_.policy.beside_hmdp && stalled) {
-        if (const auto obstacle = hmdp::why_wins_may_arrive(stores_, sale.place())) {
+        if (const auto obstacle = hmdp::why_wins_may_arrive(stores_, sale.key_tag())) {
             log::warn("wins_of_hmdp_kept", {{"sale", sale.id}, {"cause", *obstacle}});
         } else {
             order_rebuild(sale, "wins through the Java app never arrived");

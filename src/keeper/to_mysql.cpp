@@ -32,7 +32,7 @@ void report_if_lost(Stores& stores, const Claim& win) {
     });
 }
 
-Search store_holders(Stores& stores, Place place, const std::function<void()>& after_chunk,
+Search store_holders(Stores& stores, KeyTag key_tag, const std::function<void()>& after_chunk,
                      const Shortcuts& shortcuts) {
     const auto overdue_before = stores.environment.now() - stores.policy.overdue;
     const auto is_overdue = [&](const Claim& win) { return time_of(win.order) < overdue_before; };
@@ -42,10 +42,11 @@ Search store_holders(Stores& stores, Place place, const std::function<void()>& a
     const auto is_on_its_way = [&](const Claim& win) { return time_of(win.order) >= shortcuts.won_before; };
     Search search;
     std::int64_t overdue = 0;
-    scan_order_ids(stores.redis, place, Replicas::await, [&](auto holders) {
+    scan_order_ids(stores.redis, key_tag, Replicas::await, [&](auto holders) {
         std::vector<Holder> unknown;
         std::ranges::copy_if(holders, std::back_inserter(unknown), is_unknown);
-        auto missing = claims_of(stores.redis, place, orders::without_row(stores.mysql, place.sale, unknown));
+        auto missing =
+            claims_of(stores.redis, key_tag, orders::without_row(stores.mysql, key_tag.sale, unknown));
         for (const auto& win : missing) {
             if (is_on_its_way(win))
                 search.oldest_left =
@@ -59,7 +60,7 @@ Search store_holders(Stores& stores, Place place, const std::function<void()>& a
         if (after_chunk) after_chunk();
     });
     overdue_orders.add(overdue);
-    if (overdue > 0) log::warn("overdue_orders_stored", {{"sale", place.sale}, {"orders", overdue}});
+    if (overdue > 0) log::warn("overdue_orders_stored", {{"sale", key_tag.sale}, {"orders", overdue}});
     return search;
 }
 
@@ -71,7 +72,7 @@ void store_entries(Stores& stores, const Sale& sale, const LiveSale& live) {
         auto locked = lock_sale(transaction, sale.id);
         if (!locked || locked->generation != live.generation || locked->line_changes >= live.line_changes)
             return false;
-        locked->line_changes = live.line_changes;
+        locked->line_changes = locked->line_copied_through = live.line_changes;
         update_sale(transaction, *locked);
         return true;
     });
@@ -86,14 +87,14 @@ void store_from_redis(Stores& stores, SaleId id, const std::function<void()>& af
         line::Record record{stores, id};
         line::store_missing_entries(stores, *sale, record, /*only_of_draw=*/false, after_chunk);
     }
-    store_holders(stores, sale->place(), after_chunk);
+    store_holders(stores, sale->key_tag(), after_chunk);
     if (!sale->only_in_redis) return;
 
     bool redis_lost_it = false;
     stores.transact([&](Transaction& transaction) {
         auto locked = lock_sale(transaction, id);
         if (!locked || !locked->only_in_redis) return false;
-        redis_lost_it = !inspect(stores.redis, locked->place()).intact();
+        redis_lost_it = !inspect(stores.redis, locked->key_tag()).intact();
         if (redis_lost_it) {
             transaction.write({"seckill_loss", Sql{"state = 1"}}, statement(sql::hold_latest_loss));
         } else {

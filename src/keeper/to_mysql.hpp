@@ -29,7 +29,7 @@ struct Search {
 
 /// Stores every win that Redis knows and MySQL does not, so that even a purged queue loses nothing.
 /// Calls `after_chunk` now and then.
-Search store_holders(Stores& stores, Place place, const std::function<void()>& after_chunk,
+Search store_holders(Stores& stores, KeyTag key_tag, const std::function<void()>& after_chunk,
                      const Shortcuts& shortcuts = {});
 
 /// Stores the missing entries of a sale whose line's changes have not all arrived, and counts them as

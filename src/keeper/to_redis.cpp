@@ -25,7 +25,7 @@ public:
         : stores_{stores}, closed_{refill.closed}, wiped_{refill.generation_in_redis == 0} {
         closed_.clear_forfeits();
         // Before the snapshot, so that a win which the Java app stores meanwhile is in one of the two.
-        const auto winners = refill.keeps_wins_of_hmdp ? hmdp::unstored_winners(stores_, closed_.place())
+        const auto winners = refill.keeps_wins_of_hmdp ? hmdp::unstored_winners(stores_, closed_.key_tag())
                                                        : std::vector<BuyerId>{};
         for (std::size_t at = 0; at < winners.size(); at += chunk)
             closed_.fill_winners_of_hmdp(
@@ -43,7 +43,7 @@ public:
         stores_.transact([&](Transaction& transaction) {
             auto latest = lock_sale(transaction, closed_.id());
             if (!sale_ || !latest || latest->retired) {
-                remove_from_redis(stores_.redis, closed_.place());
+                remove_from_redis(stores_.redis, closed_.key_tag());
                 return false;
             }
             assert(!latest->only_in_redis);
@@ -176,7 +176,7 @@ void fill_in_retired_sales(Stores& stores, ClosedSale& any) {
 
 void refill(Stores& stores, std::span<Refill> scope) {
     auto& first = scope.front().closed;
-    const bool is_campaign = first.place().campaign != 0;
+    const bool is_campaign = first.key_tag().campaign != 0;
     if (is_campaign) first.clear_campaign();
     std::vector<Refilling> filled;
     filled.reserve(scope.size());

@@ -142,7 +142,7 @@ void Drawing::close(const Sale& sale, const LiveSale& live, std::optional<Record
     stores_.transact([&](Transaction& transaction) {
         // If Redis lost something meanwhile, the manifest may lack entries.
         const auto locked = lock_sale(transaction, sale.id);
-        const auto after = inspect(stores_.redis, sale.place());
+        const auto after = inspect(stores_.redis, sale.key_tag());
         if (!locked || !stores_agree(stores_, *locked, after) || after.generation != live.generation ||
             locked->terms.draw_time != sale.terms.draw_time || after.line_changes < live.line_changes ||
             (round && stores_.environment.now() - closed > time_to_publish))
@@ -184,7 +184,7 @@ void Drawing::load_ranks(const Sale& sale, const LiveSale& live, Record& record)
     const bool by_size =
         sale.terms.max_quantity > 1 ||
         std::ranges::any_of(record.entries(), [](const Entry& entry) { return entry.quantity > 1; });
-    const auto keys = stores_.redis.keys().up_to(sale.place());
+    const auto keys = stores_.redis.keys().up_to(sale.key_tag());
     const auto load = [&](const std::string& ranked) {
         stores_.check_wanted();
         return stores_.redis.call(script, keys, live.generation, by_size, ranked).text();

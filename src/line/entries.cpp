@@ -11,15 +11,15 @@ namespace seckill::line {
 namespace {
 
 /// Straight from Redis, so that it is quick however long the line is.
-Page waiting_entries(Redis& redis, Place place, std::int64_t after, std::size_t limit) {
-    const auto line = redis.keys().of(place, Key::line);
+Page waiting_entries(Redis& redis, KeyTag key_tag, std::int64_t after, std::size_t limit) {
+    const auto line = redis.keys().of(key_tag, Key::line);
     const auto members =
         redis.run("ZRANGEBYSCORE", line, after + 1, "+inf", "WITHSCORES", "LIMIT", 0, limit).array();
     if (members.empty()) return {};
     std::vector<std::string_view> buyers;
     for (std::size_t at = 0; at < members.size(); at += 2) buyers.emplace_back(members[at].text());
     auto place_in_line = redis.run("ZCOUNT", line, "-inf", after).integer();
-    const auto records = redis.run("HMGET", redis.keys().of(place, Key::entries), buyers).array();
+    const auto records = redis.run("HMGET", redis.keys().of(key_tag, Key::entries), buyers).array();
 
     Page page;
     for (std::size_t at = 0; at < records.size(); ++at) {
@@ -36,9 +36,9 @@ Page waiting_entries(Redis& redis, Place place, std::int64_t after, std::size_t 
 
 }  // namespace
 
-void scan_entries(Stores& stores, Place place, Replicas replicas,
+void scan_entries(Stores& stores, KeyTag key_tag, Replicas replicas,
                   const std::function<void(std::span<const Entry>)>& visit) {
-    scan_key(stores.redis, "HSCAN", stores.redis.keys().of(place, Key::entries), replicas,
+    scan_key(stores.redis, "HSCAN", stores.redis.keys().of(key_tag, Key::entries), replicas,
              [&](const auto& pairs) {
                  stores.check_wanted();
                  std::vector<Entry> entries;
@@ -47,7 +47,7 @@ void scan_entries(Stores& stores, Place place, Replicas replicas,
                          std::string_view words = pairs[at].text();
                          entries.push_back(take_entry(words));
                      } catch (const std::exception& error) {
-                         log::warn("entry_unreadable", {{"sale", place.sale}, {"cause", error.what()}});
+                         log::warn("entry_unreadable", {{"sale", key_tag.sale}, {"cause", error.what()}});
                      }
                  }
                  visit(entries);
@@ -57,7 +57,7 @@ void scan_entries(Stores& stores, Place place, Replicas replicas,
 bool store_missing_entries(Stores& stores, const Sale& sale, Record& record, bool only_of_draw,
                            const std::function<void()>& after_chunk) {
     std::int64_t missing = 0;
-    scan_entries(stores, sale.place(), Replicas::await, [&](std::span<const Entry> entries) {
+    scan_entries(stores, sale.key_tag(), Replicas::await, [&](std::span<const Entry> entries) {
         LinePiece piece{.sale = sale.id, .generation = sale.generation};
         for (const auto& entry : entries) {
             if (only_of_draw && entry.position >= first_late_position) continue;
@@ -90,8 +90,8 @@ bool store_missing_entries(Stores& stores, const Sale& sale, Record& record, boo
 
 Page list_entries(Stores& stores, const Sale& sale, std::optional<std::string_view> state, std::int64_t after,
                   std::size_t limit) {
-    if (!state && (!sale.terms.draw_time || inspect(stores.redis, sale.place()).drawn))
-        return waiting_entries(stores.redis, sale.place(), after, limit);
+    if (!state && (!sale.terms.draw_time || inspect(stores.redis, sale.key_tag()).drawn))
+        return waiting_entries(stores.redis, sale.key_tag(), after, limit);
 
     Record record{stores, sale.id};
     if (sale.drawn) give_ranks(stores, sale.id, record);

@@ -57,7 +57,7 @@ local function end_entry(lineup, rules, entry, state, order_id)
 end
 
 local function record_all(selling, rules, lineup)
-    record_wins(selling, lineup.to_send[1] and table.concat(lineup.to_send, ' '))
+    record_wins(selling, lineup.to_send[1] and table.concat(lineup.to_send, ' '), lineup.changes)
     record_campaign(rules)
     if not lineup.to_save[1] then return end
     redis.call('HSET', entries, unpack(lineup.to_save))

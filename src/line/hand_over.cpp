@@ -27,18 +27,18 @@ HandOver::~HandOver() {
 }
 
 /// A sale stays active for as long as an entry waits in it.
-std::vector<Place> HandOver::sales_with_waiting_entries() {
-    std::vector<Place> candidates;
+std::vector<KeyTag> HandOver::sales_with_waiting_entries() {
+    std::vector<KeyTag> candidates;
     if (const auto active = active_sales(stores_.redis)) {
         for (const auto& [sale, token] : *active) candidates.push_back(sale);
     } else {
-        for (const auto& sale : sales_with_lines(stores_.mysql)) candidates.push_back(sale.place());
+        for (const auto& sale : sales_with_lines(stores_.mysql)) candidates.push_back(sale.key_tag());
     }
     redis::Request request;
     for (const auto sale : candidates)
         request.add("HGET", stores_.redis.keys().of(sale, Key::sale), "waiting");
     const auto lengths = stores_.redis.try_execute(std::move(request));
-    std::vector<Place> sales;
+    std::vector<KeyTag> sales;
     for (std::size_t at = 0; at < candidates.size(); ++at) {
         if (!lengths[at].failed() && !lengths[at].is_nil() && lengths[at].text() != "0")
             sales.push_back(candidates[at]);
@@ -71,7 +71,7 @@ bool HandOver::run() {
     return more;
 }
 
-bool HandOver::serve(Place sale, bool has_ended) {
+bool HandOver::serve(KeyTag sale, bool has_ended) {
     static const redis::Script script{lua::hand_over_lua};
     constexpr std::int64_t any_backlog = 1'000'000'000;
     const auto fresh = ids_.take(has_ended ? 0 : entries_in_a_piece);

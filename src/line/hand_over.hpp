@@ -18,8 +18,8 @@ public:
     bool run();
 
 private:
-    std::vector<Place> sales_with_waiting_entries();
-    bool serve(Place sale, bool has_ended);
+    std::vector<KeyTag> sales_with_waiting_entries();
+    bool serve(KeyTag sale, bool has_ended);
 
     Stores& stores_;
     purchase::IdPool ids_;

@@ -49,12 +49,14 @@ void store_pieces(Stores& stores, std::span<const LinePiece> pieces, orders::Arr
             std::vector<std::tuple<SaleId, std::int64_t, std::size_t, std::string_view>> rows;
             std::vector<Entry> in_all;
             std::map<std::int64_t, std::int64_t> changes_by_generation;
+            const auto copied_through = lock_sale(transaction, sale).value_or(Sale{}).line_copied_through;
             for (const auto* piece : in_order) {
                 const auto entries = piece->entries();
                 in_all.insert(in_all.end(), entries.begin(), entries.end());
                 joined += std::ranges::count(entries, EntryState::waiting, &Entry::state);
                 rows.emplace_back(sale, hashed_id(piece->packed), entries.size(), piece->packed);
-                changes_by_generation[piece->generation] += std::ssize(entries);
+                changes_by_generation[piece->generation] +=
+                    piece->last_change > copied_through ? std::ssize(entries) : 0;
             }
             auto writes = statement(sql::insert_pieces, rows);
             for (const auto& [generation, changes] : changes_by_generation) {

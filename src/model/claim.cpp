@@ -151,8 +151,10 @@ Cargo read_outbox_entry(SaleId sale, std::span<const std::string_view> fields) {
         }
     }
     if (!details.empty()) throw std::runtime_error{"an outbox entry has details of an order that it lacks"};
-    if (const auto line = field("line").value_or(""); !line.empty())
-        cargo.line.push_back({sale, plain.generation, std::string{line}});
+    if (const auto line = field("line").value_or(""); !line.empty()) {
+        auto& piece = cargo.line.emplace_back(LinePiece{sale, plain.generation, std::string{line}});
+        if (const auto last = field("last_change")) piece.last_change = parse_integer(*last).value();
+    }
     return cargo;
 }
 
@@ -169,9 +171,9 @@ std::vector<std::string> line_messages(std::span<const LinePiece> pieces) {
     std::vector<std::string> bodies;
     std::string groups;
     for (const auto& piece : pieces) {
-        groups += fmt::format(R"({}{{"voucherId":{},"generation":{},"orders":[],"line":{}}})",
+        groups += fmt::format(R"({}{{"voucherId":{},"generation":{},"orders":[],"line":{},"lastChange":{}}})",
                               groups.empty() ? "" : ",", piece.sale, piece.generation,
-                              json::serialize(json::string_view{piece.packed}));
+                              json::serialize(json::string_view{piece.packed}), piece.last_change);
         if (groups.size() >= full || &piece == &pieces.back())
             bodies.push_back(R"({"version":2,"sales":[)" + std::exchange(groups, {}) + "]}");
     }
@@ -208,6 +210,8 @@ Cargo read_message(const json::value& message) {
                     cargo.line.emplace_back(LinePiece{plain.sale, plain.generation, std::string{words}})
                         .entries();
             });
+            if (member(group, "lastChange") != nullptr)
+                cargo.line.back().last_change = number_in_message(group, "lastChange");
         }
     }
     if (cargo.claims.size() > max_claims_in_a_message)

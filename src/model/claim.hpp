@@ -64,8 +64,8 @@ struct Cargo {
 };
 
 /// Reads the names and values of an outbox entry, and throws if it cannot. The scripts write
-/// `generation G wins <buyer order ...> [price P] [details <order details ...>] [line <entries>]`, where
-/// `details` has the wins that are not plain, in the order of `wins`. Release 0.2 also wrote
+/// `generation G wins <buyer order ...> [price P] [details <order details ...>] [line <entries> last_change
+/// N]`, where `details` has the wins that are not plain, in the order of `wins`. Release 0.2 also wrote
 /// `format rules generation G claims <buyer order details ...> line <entries>`.
 Cargo read_outbox_entry(SaleId sale, std::span<const std::string_view> fields);
 
@@ -75,7 +75,7 @@ inline constexpr std::size_t max_claims_in_a_message = 1000;
 /// A "skuNumber" other than 0 follows the price, and the details of a claim that is not plain follow its user
 /// id.
 std::vector<std::string> to_messages(std::span<const Claim> claims);
-/// {"version":2,"sales":[{"voucherId":10,"generation":1,"orders":[],"line":"<entries>"}]}
+/// {"version":2,"sales":[{"voucherId":10,"generation":1,"orders":[],"line":"<entries>","lastChange":7}]}
 std::vector<std::string> line_messages(std::span<const LinePiece> pieces);
 
 /// These two throw `Invalid`. A message of version 1 is read like one of version 2 that has only plain

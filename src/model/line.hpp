@@ -50,6 +50,8 @@ struct LinePiece {
     SaleId sale{};
     std::int64_t generation = 0;
     std::string packed;
+    /// The number of its last change, as Redis counts those of the line. Release 0.2 did not say.
+    std::int64_t last_change = 1;
 
     [[nodiscard]] std::vector<Entry> entries() const;
 };

@@ -8,16 +8,16 @@ std::string_view name(SaleState state) {
     return sale_state_names[static_cast<std::size_t>(state)];
 }
 
-std::string to_string(Place place) {
-    const auto sale = std::to_string(number(place.sale));
-    return place.campaign == 0 ? sale : sale + "@" + std::to_string(place.campaign);
+std::string to_string(KeyTag key_tag) {
+    const auto sale = std::to_string(number(key_tag.sale));
+    return key_tag.campaign == 0 ? sale : sale + "@" + std::to_string(key_tag.campaign);
 }
 
-std::optional<Place> parse_place(std::string_view text) {
+std::optional<KeyTag> parse_key_tag(std::string_view text) {
     const auto mark = text.find('@');
     const auto sale = parse_id<SaleId>(text.substr(0, mark));
     const auto campaign = mark == std::string_view::npos ? 0 : parse_integer(text.substr(mark + 1));
-    return sale && campaign ? std::optional{Place{*sale, *campaign}} : std::nullopt;
+    return sale && campaign ? std::optional{KeyTag{*sale, *campaign}} : std::nullopt;
 }
 
 Standing standing_of(const Sale& sale, const std::optional<LiveSale>& live) {

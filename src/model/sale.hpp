@@ -21,17 +21,17 @@ struct Voucher {
 
 /// What names a sale's keys in Redis. The sales of a campaign share a cluster slot, and one record of their
 /// holders.
-struct Place {
+struct KeyTag {
     SaleId sale{};
     /// `hashed_id` of the campaign's name, or 0.
     std::int64_t campaign = 0;
 
-    friend auto operator<=>(const Place&, const Place&) = default;
+    friend auto operator<=>(const KeyTag&, const KeyTag&) = default;
 };
 
 /// `10`, or `10@<campaign>`.
-std::string to_string(Place place);
-std::optional<Place> parse_place(std::string_view text);
+std::string to_string(KeyTag key_tag);
+std::optional<KeyTag> parse_key_tag(std::string_view text);
 
 /// What a sale is for. A drill admits only the logins of rehearsals, and a sale of the demo any test login.
 /// The numbers are those of selling.lua.
@@ -70,11 +70,13 @@ struct Sale {
     bool drawn = false;
     /// How many changes of its line MySQL has.
     std::int64_t line_changes = 0;
+    /// The changes up to this one were copied from Redis, and do not count again if they still arrive.
+    std::int64_t line_copied_through = 0;
     /// How often its sku has been replaced.
     std::int64_t sku_number = 0;
     Use use = Use::real;
 
-    [[nodiscard]] Place place() const { return {id, terms.campaign ? hashed_id(*terms.campaign) : 0}; }
+    [[nodiscard]] KeyTag key_tag() const { return {id, terms.campaign ? hashed_id(*terms.campaign) : 0}; }
 };
 
 /// A sale as Redis has it, read in one step.

@@ -18,48 +18,49 @@ HeldWins HeldWins::in_named_sales(Stores& stores, std::span<const Filter> polls)
         if (of_sale.empty()) sales.push_back(*poll.sale);
         of_sale.push_back(poll.buyer.value());
     }
-    const auto places = try_locate(stores.redis, sales);
+    const auto key_tags = try_locate(stores.redis, sales);
     redis::Request request;
-    for (const auto place : places)
-        ask_for_wins(request, stores.redis.keys(), place, buyers[place.sale], OtherHolders::find);
+    for (const auto key_tag : key_tags)
+        ask_for_wins(request, stores.redis.keys(), key_tag, buyers[key_tag.sale], OtherHolders::find);
     HeldWins wins{stores};
-    wins.add(places, stores.redis.try_execute(std::move(request)));
+    wins.add(key_tags, stores.redis.try_execute(std::move(request)));
     return wins;
 }
 
 HeldWins HeldWins::in_active_sales(Stores& stores, std::span<const Filter> polls) {
     std::vector<BuyerId> buyers;
     for (const auto& poll : polls) buyers.push_back(poll.buyer.value());
-    std::vector<Place> places;
+    std::vector<KeyTag> key_tags;
     if (const auto active = active_sales(stores.redis)) {
-        for (const auto& [place, token] : *active) places.push_back(place);
+        for (const auto& [key_tag, token] : *active) key_tags.push_back(key_tag);
     } else {
-        places = listed_sales(stores.redis);
+        key_tags = listed_sales(stores.redis);
     }
 
-    return in_sales(stores, places, buyers);
+    return in_sales(stores, key_tags, buyers);
 }
 
 HeldWins HeldWins::in_all_sales(Stores& stores, const Filter& filter) {
     return in_sales(stores, listed_sales(stores.redis), {&filter.buyer.value(), 1});
 }
 
-HeldWins HeldWins::in_sales(Stores& stores, std::span<const Place> places, std::span<const BuyerId> buyers) {
+HeldWins HeldWins::in_sales(Stores& stores, std::span<const KeyTag> key_tags,
+                            std::span<const BuyerId> buyers) {
     // In parts, between which Redis attends to purchases.
     const auto sales_in_a_part = std::max<std::size_t>(1, 2000 / (buyers.size() + 10));
     HeldWins wins{stores};
-    for (std::span<const Place> rest{places}; !rest.empty();) {
+    for (std::span<const KeyTag> rest{key_tags}; !rest.empty();) {
         const auto part = rest.first(std::min(sales_in_a_part, rest.size()));
         rest = rest.subspan(part.size());
         redis::Request request;
-        for (const auto place : part)
-            ask_for_wins(request, stores.redis.keys(), place, buyers, OtherHolders::skip);
+        for (const auto key_tag : part)
+            ask_for_wins(request, stores.redis.keys(), key_tag, buyers, OtherHolders::skip);
         wins.add(part, stores.redis.try_execute(std::move(request)));
     }
     return wins;
 }
 
-void HeldWins::add(std::span<const Place> sales, const redis::Replies& replies) {
+void HeldWins::add(std::span<const KeyTag> sales, const redis::Replies& replies) {
     for (std::size_t at = 0; at < sales.size(); ++at) {
         const auto sale = sales[at].sale;
         auto found = read_wins(replies[at], sale);

@@ -47,8 +47,9 @@ private:
 
     explicit HeldWins(Stores& stores) : stores_{stores} {}
 
-    static HeldWins in_sales(Stores& stores, std::span<const Place> places, std::span<const BuyerId> buyers);
-    void add(std::span<const Place> sales, const redis::Replies& replies);
+    static HeldWins in_sales(Stores& stores, std::span<const KeyTag> key_tags,
+                             std::span<const BuyerId> buyers);
+    void add(std::span<const KeyTag> sales, const redis::Replies& replies);
     [[nodiscard]] std::span<const Win> of(BuyerId buyer) const;
     const Sale* row_of(SaleId sale);
     /// Showing a win tells the buyer of it, which a failover must not take back.

@@ -16,7 +16,7 @@ namespace seckill::orders {
 /// Units that MySQL has freed and Redis is owed.
 struct Release {
     std::int64_t id = 0;
-    Place place;
+    KeyTag key_tag;
     std::vector<Holder> orders;
     /// The buyers let the orders go, which a sale may hold against them.
     bool forfeits = true;

@@ -17,9 +17,9 @@ namespace {
 bool release_in_redis(Stores& stores, const Release& release) {
     auto& redis = stores.redis;
     static const redis::Script script{lua::release_lua};
-    const auto reply = redis.call(script, redis.keys().up_to(release.place), pack(release.orders),
-                                  release.place.sale, release.forfeits);
-    if (reply.text() == "beside_hmdp") return hmdp::release(stores, release.place.sale, release.orders);
+    const auto reply = redis.call(script, redis.keys().up_to(release.key_tag), pack(release.orders),
+                                  release.key_tag.sale, release.forfeits);
+    if (reply.text() == "beside_hmdp") return hmdp::release(stores, release.key_tag.sale, release.orders);
     if (reply.text() != "released") return false;
     redis.require_replicas(reply);
     return true;
@@ -43,10 +43,11 @@ std::optional<Release> free_units(Transaction& transaction, const Sale& sale, st
     add_to_stock(transaction, {&sale.id, 1}, units);
     std::optional<Release> owed;
     if (!sale.retired)
-        owed = owe_release(
-            transaction,
-            {.place = sale.place(), .orders = std::move(orders), .forfeits = state != OrderState::refunded},
-            units);
+        owed = owe_release(transaction,
+                           {.key_tag = sale.key_tag(),
+                            .orders = std::move(orders),
+                            .forfeits = state != OrderState::refunded},
+                           units);
     // A retired sale has no keys, but its campaign remembers its holders.
     if (sale.retired && sale.terms.campaign)
         transaction.write(
@@ -60,13 +61,13 @@ void apply_releases(Stores& stores, std::span<const Release> releases) {
     std::vector<std::int64_t> applied;
     std::set<SaleId> stuck;
     for (const auto& release : releases) {
-        if (stuck.contains(release.place.sale)) continue;
+        if (stuck.contains(release.key_tag.sale)) continue;
         bool released = false;
         try_and_log("release_still_owed", [&] { released = release_in_redis(stores, release); });
         if (released) {
             applied.push_back(release.id);
         } else {
-            stuck.insert(release.place.sale);
+            stuck.insert(release.key_tag.sale);
         }
     }
     if (applied.empty()) return;

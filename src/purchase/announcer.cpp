@@ -8,7 +8,7 @@ namespace seckill::purchase {
 Announcer::Announcer(boost::asio::io_context& loop, redis::Client& redis)
     : redis_{redis}, batcher_{loop, {}, /*busy=*/false, std::bind_front(&Announcer::send, this)} {}
 
-bool Announcer::keep_active(Place sale, Clock::time_point now) {
+bool Announcer::keep_active(KeyTag sale, Clock::time_point now) {
     const auto found = active_until_.find(sale.sale);
     const auto left = found == active_until_.end() ? Clock::duration{} : found->second - now;
     if (left < announcement_lasts / 2) due_.insert(sale);
@@ -21,7 +21,7 @@ void Announcer::announce() {
 
 Task<std::vector<bool>> Announcer::send(std::span<const std::monostate> waiters) {
     constexpr std::size_t capacity = 100'000;
-    const std::vector<Place> sales(due_.begin(), due_.end());
+    const std::vector<KeyTag> sales(due_.begin(), due_.end());
     due_.clear();
     if (!sales.empty()) {
         redis::Request request;

@@ -20,7 +20,7 @@ public:
 
     /// Notes that something happens in a sale. If it returns false, the list may not have the sale yet, and
     /// the caller must go on with `announce` or `announced`.
-    [[nodiscard]] bool keep_active(Place sale, Clock::time_point now);
+    [[nodiscard]] bool keep_active(KeyTag sale, Clock::time_point now);
 
     /// Sends the announcements that are due. Call it twice a second.
     void announce();
@@ -32,7 +32,7 @@ private:
 
     redis::Client& redis_;
     std::unordered_map<SaleId, Clock::time_point> active_until_;
-    std::set<Place> due_;
+    std::set<KeyTag> due_;
     bool failing_ = false;
     Batcher<std::monostate, bool> batcher_;
 };

@@ -75,13 +75,13 @@ void Call::add_to(redis::Request& request, const Keys& keys, const Options& opti
     static const redis::Script plain_script{lua::admit_lua};
     const auto& first = applicants.front();
     const auto& rules = first.rules;
-    const Place place{sale(), rules ? rules->campaign : 0};
-    auto names = keys.up_to(place, needs_rules(first) ? Key::line_by_size : Key::claims);
+    const KeyTag key_tag{sale(), rules ? rules->campaign : 0};
+    auto names = keys.up_to(key_tag, needs_rules(first) ? Key::line_by_size : Key::claims);
     std::string ids;
     for (const auto id : fresh_ids) append_packed(ids, number(id));
     const double rate = options.sale_rate;
     const auto call = [&](const redis::Script& script, const auto&... more) {
-        request.call(script, names, to_string(place), wins_channel, std::int64_t{options.backlog},
+        request.call(script, names, to_string(key_tag), wins_channel, std::int64_t{options.backlog},
                      rate > 0 ? std::llround(1e6 / rate) : 0, ids, more...);
     };
 

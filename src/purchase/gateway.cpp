@@ -115,7 +115,7 @@ Task<Decision> Gateway::decide(const Purchase& purchase, Clock::time_point began
     co_return {{co_await explain_missing_sale(sale)}};
 }
 
-Place Gateway::place_of(SaleId sale) const {
+KeyTag Gateway::key_tag_of(SaleId sale) const {
     const auto rules = admissions_.rules_of(sale);
     return {sale, rules ? rules->campaign : 0};
 }
@@ -126,7 +126,7 @@ Task<Outcome> Gateway::explain_missing_sale(SaleId sale) {
     if (!page) co_return Outcome::busy;
     if (page->sales.empty()) co_return Outcome::no_such_sale;
     if (page->sales.front().retired) co_return Outcome::ended;
-    if (!announcer_.keep_active(page->sales.front().place(), Clock::now())) announcer_.announce();
+    if (!announcer_.keep_active(page->sales.front().key_tag(), Clock::now())) announcer_.announce();
     co_return Outcome::busy;
 }
 
@@ -137,7 +137,7 @@ Task<Verdict> Gateway::buy(Purchase purchase) {
     const auto now = Clock::now();
     // A buyer's list finds a queued order only in an active sale.
     const bool took_something = verdict.outcome == Outcome::won || verdict.outcome == Outcome::entered;
-    if (took_something && !announcer_.keep_active(place_of(purchase.sale), now))
+    if (took_something && !announcer_.keep_active(key_tag_of(purchase.sale), now))
         co_await announcer_.announced();
     const auto latency = std::chrono::ceil<std::chrono::microseconds>(now - began);
     replies_by_outcome[index(verdict.outcome)].add();

@@ -61,7 +61,7 @@ private:
     class Waiting;
 
     Task<Decision> decide(const Purchase& purchase, Clock::time_point began);
-    [[nodiscard]] Place place_of(SaleId sale) const;
+    [[nodiscard]] KeyTag key_tag_of(SaleId sale) const;
     Task<Outcome> explain_missing_sale(SaleId sale);
     boost::asio::awaitable<void> keep_time();
 

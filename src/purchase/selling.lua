@@ -128,14 +128,17 @@ end
 
 -- The wins and any changes of the line go to the outbox in the same step that makes them. model/claim.hpp describes
 -- the outbox entry. Returns the last buyer who won, if any did.
-local function record_wins(selling, line_changes)
+local function record_wins(selling, line_changes, last_change)
     local wins = selling.wins
     local won = wins and #wins.winners or 0
     if won == 0 and not line_changes then return end
     assert(won == 0 or selling.stock >= 0, 'more units were granted than there are')
     local optional = selling.price and {'price', selling.price} or {}
     if won > 0 and wins.details_to_send[1] then append_pair(optional, 'details', table.concat(wins.details_to_send, ' ')) end
-    if line_changes then append_pair(optional, 'line', line_changes) end
+    if line_changes then
+        append_pair(optional, 'line', line_changes)
+        append_pair(optional, 'last_change', digits(last_change))
+    end
     redis.call('XADD', outbox, '*', 'generation', selling.generation, 'wins', won > 0 and table.concat(wins.orders, ' ') or '',
                unpack(optional))
     -- A relay stays with an outbox until it is empty. The hint may fail, because relays also sweep.

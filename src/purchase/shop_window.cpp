@@ -49,7 +49,7 @@ ShopWindow::Readers& ShopWindow::readers_of(const Catalog::Found& page) {
 Task<std::vector<ShopWindow::Reading>> ShopWindow::read_stock(Catalog::Found page,
                                                               std::span<const std::monostate> readers) {
     redis::Request request;
-    for (const auto& sale : page->in_full().sales) add_inspection(request, keys_, sale.place());
+    for (const auto& sale : page->in_full().sales) add_inspection(request, keys_, sale.key_tag());
     const auto inspections = co_await ask(redis_, std::move(request));
     co_return std::vector<Reading>(readers.size(), offers_of(*page, inspections));
 }

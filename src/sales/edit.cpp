@@ -22,14 +22,14 @@ namespace {
 
 /// Keys under a new id are left from another database, whose buyers are not ours. A removal that timed out
 /// could still strike the running sale, so it is sent only if needed, and its failure gives the id up.
-void remove_foreign_keys(Stores& stores, Place place) {
+void remove_foreign_keys(Stores& stores, KeyTag key_tag) {
     LiveSale live;
     try_and_log("old_keys_not_seen", [&] {
-        live = inspect(stores.redis, place);
-        live.known = live.known || locate(stores.redis, place.sale).campaign != 0;
+        live = inspect(stores.redis, key_tag);
+        live.known = live.known || locate(stores.redis, key_tag.sale).campaign != 0;
     });
     if (live.known || live.stock || live.closed || live.holders + live.order_ids + live.outbox > 0)
-        remove_from_redis(stores.redis, place);
+        remove_from_redis(stores.redis, key_tag);
 }
 
 /// The secret is made at once, so that its commitment is public before the first entry.
@@ -70,7 +70,7 @@ Tightening tightening_of(Stores& stores, const Sale& sale, const Terms& before) 
                                                                        : Tightening::none;
     const bool may_have_line = before.wait_list || sale.line_changes > 0;
     if (tightening != Tightening::none && may_have_line && sale.generation > 0 &&
-        !inspect(stores.redis, sale.place()).consistent())
+        !inspect(stores.redis, sale.key_tag()).consistent())
         throw std::runtime_error{"the sale is being rebuilt"};
     return tightening;
 }
@@ -106,7 +106,7 @@ SaleId insert_new_voucher(Stores& stores, Transaction& transaction, NewVoucher v
     changes["total"] = {{"to", *voucher.stock}};
     record_action(transaction, id, "create", actor, changes);
     if (terms.campaign) remove_foreign_keys(stores, {id});
-    remove_foreign_keys(stores, Sale{id, terms}.place());
+    remove_foreign_keys(stores, Sale{id, terms}.key_tag());
     return id;
 }
 
@@ -145,10 +145,10 @@ Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_
         for (const auto* field : edit.fields) field->copy(edit.values, terms);
         if (terms.begin != before.begin || terms.end != before.end) check_window(terms);
         if (terms.end < before.end && (before.wait_list || sale->line_changes > 0))
-            refuse_end_long_past(terms, inspect(stores.redis, sale->place()));
+            refuse_end_long_past(terms, inspect(stores.redis, sale->key_tag()));
         if (terms.draw_time != before.draw_time) {
-            if (const auto denial =
-                    check_draw_edit(stores, transaction, *sale, before, inspect(stores.redis, sale->place())))
+            if (const auto denial = check_draw_edit(stores, transaction, *sale, before,
+                                                    inspect(stores.redis, sale->key_tag())))
                 return deny(*denial);
         }
         check_rules(terms);
@@ -157,7 +157,7 @@ Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_
             refuse_respelt_names(transaction, {.sku = terms.sku}, id);
         }
         if (!sale->ruled && first_rule(terms) != nullptr)
-            hmdp::refuse_rules(stores, terms, inspect(stores.redis, sale->place()).beside_hmdp);
+            hmdp::refuse_rules(stores, terms, inspect(stores.redis, sale->key_tag()).beside_hmdp);
         terms.wait_list = terms.wait_list || terms.draw_time;
 
         std::vector<const Field*> changed;
@@ -201,7 +201,7 @@ void load_forfeits(Stores& stores, const Sale& sale) {
                 buyers.push_back(order.buyer);
         }
         if (!buyers.empty())
-            stores.redis.call(script, stores.redis.keys().of(sale.place(), {Key::sale, Key::forfeited}),
+            stores.redis.call(script, stores.redis.keys().of(sale.key_tag(), {Key::sale, Key::forfeited}),
                               buyers);
     });
 }
@@ -215,23 +215,23 @@ Answer<void> delete_sale(Stores& stores, SaleId id, std::string_view actor) {
         if (has_had_buyers(transaction, id)) return deny(Denial::has_orders);
         // A Redis that lost its keys cannot tell whether a win is still in the queue.
         if (transaction.on_hold() ||
-            (sale->generation > 0 && !sale->retired && !inspect(stores.redis, sale->place()).consistent()))
+            (sale->generation > 0 && !sale->retired && !inspect(stores.redis, sale->key_tag()).consistent()))
             throw std::runtime_error{"the sale is being rebuilt"};
-        if (stores.redis.call(script, stores.redis.keys().up_to(sale->place())).text() != "withdrawn")
+        if (stores.redis.call(script, stores.redis.keys().up_to(sale->key_tag())).text() != "withdrawn")
             return deny(Denial::has_orders);
         for (auto& removal : removal_of_sale(id)) transaction.remove(std::move(removal));
         record_action(transaction, id, "delete", actor,
                       changes_between(&sale->terms, nullptr, transaction.options().zone));
         return {};
     });
-    if (deleted) try_and_log("keys_not_removed", [&] { remove_from_redis(stores.redis, sale->place()); });
+    if (deleted) try_and_log("keys_not_removed", [&] { remove_from_redis(stores.redis, sale->key_tag()); });
     return deleted;
 }
 
 Answer<bool> pause(Stores& stores, SaleId id, std::string_view actor) {
     static const redis::Script script{lua::pause_lua};
-    const auto place = locate(stores.redis, id);
-    const auto key = stores.redis.keys().of(place, Key::sale);
+    const auto key_tag = locate(stores.redis, id);
+    const auto key = stores.redis.keys().of(key_tag, Key::sale);
     stores.may_have_changed = true;
     const auto reply = stores.redis.call(script, {key}, actor);
     try {
@@ -242,7 +242,7 @@ Answer<bool> pause(Stores& stores, SaleId id, std::string_view actor) {
     } catch (const std::exception& error) {
         if (reply.text() != "paused") throw;
         log::warn("pause_not_saved", {{"sale", id}, {"cause", error.what()}});
-        announce(stores.redis, {&place, 1});  // The keeper saves it.
+        announce(stores.redis, {&key_tag, 1});  // The keeper saves it.
         stores.redis.require_replicas(reply);
         return false;
     }

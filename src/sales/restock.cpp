@@ -42,7 +42,8 @@ Answer<std::int64_t> record_restock(Stores& stores, Transaction& transaction, Sa
     if (!sale) return tl::unexpected{sale.error()};
     // Refusing now, with nothing recorded, is better than a failure that the keeper turns into a restock
     // later.
-    if (!inspect(stores.redis, sale->place()).loaded()) throw std::runtime_error{"the sale is being rebuilt"};
+    if (!inspect(stores.redis, sale->key_tag()).loaded())
+        throw std::runtime_error{"the sale is being rebuilt"};
     require_restock_finished(stores, transaction, *sale);
     if (stores.policy.beside_hmdp && delta > 0) hmdp::withdraw_closed_units(stores, transaction, *sale);
     if (sale->total + delta > max_total) return refused_above_limit;
@@ -93,7 +94,7 @@ bool finish_restock(Stores& stores, Transaction& transaction, Sale& sale) {
     static const redis::Script script{lua::restock_lua};
     transaction.journal_what_it_read();
     const auto reply =
-        stores.redis.call(script, stores.redis.keys().of(sale.place(), {Key::sale, Key::stock}),
+        stores.redis.call(script, stores.redis.keys().of(sale.key_tag(), {Key::sale, Key::stock}),
                           sale.generation, sale.restock_number, possible ? *sale.target_total : sale.total);
     if (reply.is_nil()) return false;
     stores.redis.require_replicas(reply);

@@ -17,12 +17,12 @@ namespace {
 bool load(Stores& stores, const Sale& sale) {
     static const redis::Script script{lua::load_lua};
     auto& redis = stores.redis;
-    const auto place = sale.place();
-    enlist(redis, {&place, 1});
-    auto keys = redis.keys().up_to(place, Key::holders);
+    const auto key_tag = sale.key_tag();
+    enlist(redis, {&key_tag, 1});
+    auto keys = redis.keys().up_to(key_tag, Key::holders);
     if (sale.terms.campaign &&
         !stores.mysql.value(statement(sql::loaded_sale_of_campaign, sale.terms.campaign)))
-        keys.push_back(redis.keys().of(place, Key::campaign));
+        keys.push_back(redis.keys().of(key_tag, Key::campaign));
     const auto reply =
         redis.call(script, keys, sale.total, sale.stock, hash_of(sale, hmdp::sells(sale, stores.policy)));
     redis.require_replicas(reply);
@@ -32,12 +32,13 @@ bool load(Stores& stores, const Sale& sale) {
 /// Redis forgets the pause only at the next look, when the commit is certain.
 void save_pause(Stores& stores, Transaction& transaction, Sale sale) {
     if (sale.terms.paused) {
-        stores.redis.run("HDEL", stores.redis.keys().of(sale.place(), Key::sale), "unsaved_pause");
+        stores.redis.run("HDEL", stores.redis.keys().of(sale.key_tag(), Key::sale), "unsaved_pause");
         return;
     }
     sale.terms.paused = true;
     update_terms(transaction, sale, pause_edit(true).fields);
-    const auto actor = stores.redis.run("HGET", stores.redis.keys().of(sale.place(), Key::sale), "paused_by");
+    const auto actor =
+        stores.redis.run("HGET", stores.redis.keys().of(sale.key_tag(), Key::sale), "paused_by");
     record_action(transaction, sale.id, "pause", actor.is_nil() ? std::string{by_system} : actor.text(),
                   {{"paused", {{"from", false}, {"to", true}}}});
 }
@@ -56,10 +57,10 @@ void retire(Stores& stores, Transaction& transaction, Sale sale) {
     orders::for_owed_releases(transaction, sale.id, [&](std::span<const orders::Release> page) {
         for (const auto& release : page) orders::forget_releases(transaction, {&release.id, 1});
     });
-    remove_from_redis(stores.redis, sale.place());
+    remove_from_redis(stores.redis, sale.key_tag());
     if (sale.terms.campaign &&
         !transaction.value(statement(sql::other_sale_of_campaign, sale.terms.campaign, sale.id)))
-        stores.redis.run("UNLINK", stores.redis.keys().of(sale.place(), Key::campaign));
+        stores.redis.run("UNLINK", stores.redis.keys().of(sale.key_tag(), Key::campaign));
     sale.retired = true;
     update_sale(transaction, sale);
     log::info("sale_retired", {{"sale", sale.id}});
@@ -68,7 +69,7 @@ void retire(Stores& stores, Transaction& transaction, Sale sale) {
 /// Returns what is left for the keeper.
 Finding apply_quick_remedy(Stores& stores, Transaction& transaction, Sale& sale) {
     if (!stores.policy.beside_hmdp) note_rules(transaction, sale);  // Someone may have set one by SQL.
-    const auto live = inspect(stores.redis, sale.place());
+    const auto live = inspect(stores.redis, sale.key_tag());
     const auto finding = compare_sale(stores, sale, live);
     if (finding.remedy != Remedy::none) transaction.journal_what_it_read();
 
@@ -134,7 +135,7 @@ bool configure(Redis& redis, const Sale& sale, bool forget_unsaved_pause, Tighte
     static const redis::Script script{lua::configure_lua};
     auto fields = hash_of_terms(sale);
     if (forget_unsaved_pause) fields.insert(fields.end(), {"unsaved_pause", "0"});
-    const auto keys = redis.keys().up_to(sale.place());
+    const auto keys = redis.keys().up_to(sale.key_tag());
     return redis
                .call(script, keys, sale.edit_number, tightening == Tightening::group,
                      tightening == Tightening::quantity ? sale.terms.max_quantity : 0, fields)

@@ -56,8 +56,8 @@ Answer<SaleView> describe_sale(Stores& stores, SaleId id) {
         if (view->sale.ruled && queued > 0) {
             std::int64_t live = 0;
             for (const auto& [state, count] : view->orders) live += is_live(state) ? count : 0;
-            queued =
-                std::clamp<std::int64_t>(inspect(stores.redis, view->sale.place()).holders - live, 0, queued);
+            queued = std::clamp<std::int64_t>(inspect(stores.redis, view->sale.key_tag()).holders - live, 0,
+                                              queued);
         }
     }
     return view;

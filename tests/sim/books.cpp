@@ -102,7 +102,7 @@ void Books::check_line(const Offer& offer) {
     auto& redis = servers_.redis();
     const auto sale = offer.sale.id;
     std::map<BuyerId, Entry> latest;
-    const auto records = redis.run("HVALS", redis.keys().of(offer.sale.place(), Key::entries));
+    const auto records = redis.run("HVALS", redis.keys().of(offer.sale.key_tag(), Key::entries));
     for (const auto& record : records.array()) {
         std::string_view words = record.text();
         const auto entry = take_entry(words);
@@ -182,7 +182,7 @@ void Books::check_at_rest() {
         promise(
             gaps_ > 0 || (offer.totals.contains(sale->total) && offer.prices.contains(sale->terms.pay_value)),
             "6: sale {} has lost a restock or an edit", id);
-        const auto live = inspect(servers_.redis(), sale->place());
+        const auto live = inspect(servers_.redis(), sale->key_tag());
         promise(live.stock == sale->total - count_live(servers_.mysql(), *sale) && !live.line_is_due,
                 "4: sale {} has units that are neither in an order nor on sale", id);
         check_orders(offer);
@@ -201,7 +201,7 @@ void Books::excuse_a_gap() {
     for (auto& [id, offer] : offers) offer.published_draw.reset();
     std::erase_if(wins, [this](const auto& each) {
         const auto& claim = each.second.claim;
-        const auto held = holdings(servers_.redis(), offers.at(claim.sale).sale.place(), {&claim.buyer, 1});
+        const auto held = holdings(servers_.redis(), offers.at(claim.sale).sale.key_tag(), {&claim.buyer, 1});
         return held.front().order != each.first || redis_lost_data_ ||
                !find_sale(servers_.mysql(), claim.sale);
     });

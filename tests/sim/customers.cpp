@@ -43,7 +43,7 @@ public:
                              .buyer = &buyer}};
         auto& applicant = call.applicants.front();
         if (first_rule(sale.terms) != nullptr)
-            applicant.rules = std::make_shared<purchase::Rules>(purchase::Rules{sale.place().campaign});
+            applicant.rules = std::make_shared<purchase::Rules>(purchase::Rules{sale.key_tag().campaign});
         call.fresh_ids = ids_.take(1);
         redis::Request request;
         call.add_to(request, stores_.redis.keys(), options_);
@@ -60,8 +60,8 @@ public:
                                 verdict.order.value_or(OrderId{})));
         if (call.ids_used > 0) {
             const Looking looking{world_};
-            const auto price =
-                world_.servers.redis().run("HGET", stores_.redis.keys().of(sale.place(), Key::sale), "price");
+            const auto price = world_.servers.redis().run(
+                "HGET", stores_.redis.keys().of(sale.key_tag(), Key::sale), "price");
             world_.books.told_win({.sale = sale.id,
                                    .buyer = buyer.id,
                                    .order = call.fresh_ids.front(),

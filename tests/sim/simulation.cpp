@@ -195,7 +195,7 @@ std::string Simulation::what_is_not_at_rest() try {
         if (redis_went_back_) std::ignore = keeper::repair(stores, {.sale = sale.id}, "operator");
         const auto audit = audit::audit_sale(stores, sale.id).value();
         if (!audit.balanced()) return fmt::format("sale {}: {}", sale.id, audit.differences.front().detail);
-        const auto live = inspect(stores.redis, sale.place());
+        const auto live = inspect(stores.redis, sale.key_tag());
         if (audit.queued + audit.owed + live.outbox > 0 || sale.target_total || live.line_is_due ||
             (sale.terms.draw_time && !live.drawn))
             return fmt::format("sale {} has work left", sale.id);

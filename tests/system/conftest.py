@@ -26,6 +26,7 @@ SLOW_FILES = [
     "test_console_service",
     "test_console_orders",
     "test_buyer_page",
+    "test_restores",
     "test_hmdp",
     "test_line_faults",
     "test_drill",

@@ -226,7 +226,6 @@ def test_entries_that_rabbitmq_delivers_after_their_end_are_not_told_again(idle_
     # With no keeper, only the queue can bring this entry, and it brings the earlier ones first.
     sale.join(5)
     eventually(lambda: 5 in [event["userId"] for event in line_events(shop)], 60)
-    keeper.start()
     sale.comes_to([2], waiting=[4, 5])
     events = line_events(shop)
     assert_no_entry_is_told_after_its_end(events)

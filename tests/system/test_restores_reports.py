@@ -1,5 +1,6 @@
 """What the operator is told before, during and after a restore."""
 
+import json
 import re
 import time
 from datetime import datetime
@@ -42,6 +43,8 @@ def test_a_load_that_broke_off_shows_until_the_dump_is_loaded_again_and_the_rebu
         report = recovery(shop)
         assert (report["restoring"], report["settled"]) == (True, False)
         assert (order.get().code, order.redeem().code) == ("busy", "busy")
+    told = shop.run("recover", "--json")
+    assert (told.status, json.loads(told.stdout)["restoring"]) == (1, True)
     dump.restore()
 
     await_restored(shop)

@@ -71,10 +71,22 @@ def assert_each_role_is_found_alone(shops, endpoint, prepare):
 
 
 def test_each_role_is_found_alone_and_named(make_shop, own):
-    shops = {role: make_shop() for role in ROLES}
+    shops = {role: make_shop() for role in ROLES[:-1]}
     for role in ("relay", "writer"):  # They leave other traces once there is a sale.
         sell_once(shops[role])
     assert_each_role_is_found_alone(shops, own(Endpoint()), make_a_migration_pending)
+
+
+def test_a_notifier_is_found_by_its_turn(make_shop, own):
+    shop = make_shop()
+    server = serve_until_seen(shop, ["notifier"], own(Endpoint()))
+    make_a_migration_pending(shop)
+    # Today's notifier writes nothing to a schema that is not its own, so its turn is renewed for it.
+    shop.sql("UPDATE seckill_webhook SET turn_ends = turn_ends + INTERVAL 1 HOUR")
+    assert refusal(shop) == {"notifier": "is"}
+    assert server.stop() == 0
+    shop.sql("UPDATE seckill_webhook SET turn_ends = turn_ends - INTERVAL 1 HOUR")
+    assert_migrates_soon(shop)
 
 
 @pytest.mark.parametrize("sold", [pytest.param(sold, marks=with_the_release) for sold in (False, True)])

@@ -20,11 +20,14 @@ protected:
 
     const Instant now{std::chrono::sys_days{std::chrono::year{2030} / 4 / 13}};
     Sale sale{.id = SaleId{1},
-              .terms = {.pay_value = 8000, .begin = now - std::chrono::hours{1}, .end = now + std::chrono::hours{1}},
+              .terms = {.pay_value = 8000,
+                        .begin = now - std::chrono::hours{1},
+                        .end = now + std::chrono::hours{1}},
               .stock = 7,
               .total = 10,
               .generation = 1};
-    LiveSale live{.now = now, .known = true, .stock = 7, .holders = 3, .order_ids = 3, .total = 10, .generation = 1};
+    LiveSale live{
+        .now = now, .known = true, .stock = 7, .holders = 3, .order_ids = 3, .total = 10, .generation = 1};
     Circumstances circumstances;
 };
 

@@ -87,7 +87,10 @@ TEST(OutboxEntry, HasDetailsOnlyForAClaimThatIsNotPlain) {
                                     "12 2 8000#1 99 s616e6e", "line", sample_entry});
     EXPECT_EQ(cargo.claims, (std::vector{priced_win, detailed_win, priced_win}));
     EXPECT_EQ(cargo.line.at(0).packed, sample_entry);
-    EXPECT_TRUE(read_outbox({"generation", "3", "wins", "", "line", sample_entry}).claims.empty());
+    const auto only_line =
+        read_outbox({"generation", "3", "wins", "", "line", sample_entry, "last_change", "7"});
+    EXPECT_TRUE(only_line.claims.empty());
+    EXPECT_EQ(decode(line_messages(only_line.line).at(0)).value().line.at(0).last_change, 7);
 }
 
 TEST(OutboxEntry, ReadsWhatEarlierReleasesWrote) {

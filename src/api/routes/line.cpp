@@ -14,7 +14,7 @@ namespace {
 Answer<std::pair<Sale, line::Draw>> find_sale_and_draw(const Call& call, Stores& stores) {
     auto sale = find_sale(stores.mysql, call.id<SaleId>());
     if (sale && purchase::is_hidden_in_mysql(stores.mysql, *sale) &&
-        purchase::is_hidden_in_redis(try_inspect(stores.redis, std::array{sale->place()}).front()))
+        purchase::is_hidden_in_redis(try_inspect(stores.redis, std::array{sale->key_tag()}).front()))
         sale.reset();
     const auto draw = sale && sale->terms.draw_time ? line::find_draw(stores.mysql, sale->id) : std::nullopt;
     if (!draw) return deny(sale ? Denial::no_draw : Denial::no_such_sale);

@@ -6,15 +6,15 @@
 
 namespace seckill {
 
-void add_announcement(redis::Request& request, std::span<const Place> sales) {
+void add_announcement(redis::Request& request, std::span<const KeyTag> sales) {
     static const redis::Script script{lua::announce_lua};
     if (sales.empty()) return;
-    std::vector<std::string> places;
-    for (const auto sale : sales) places.push_back(to_string(sale));
-    request.call(script, {active_sales_key}, random_hex(), places);
+    std::vector<std::string> key_tags;
+    for (const auto sale : sales) key_tags.push_back(to_string(sale));
+    request.call(script, {active_sales_key}, random_hex(), key_tags);
 }
 
-void announce(Redis& redis, std::span<const Place> sales) {
+void announce(Redis& redis, std::span<const KeyTag> sales) {
     redis::Request request;
     add_announcement(request, sales);
     try_and_log("sales_not_announced", [&] { redis.execute(std::move(request)); });
@@ -28,7 +28,7 @@ std::optional<ActiveSales> active_sales(Redis& redis) {
     const auto& pairs = replies.front().array();
     ActiveSales sales;
     for (std::size_t at = 0; at + 1 < pairs.size(); at += 2) {
-        if (const auto sale = parse_place(pairs[at].text())) sales[*sale] = pairs[at + 1].text();
+        if (const auto sale = parse_key_tag(pairs[at].text())) sales[*sale] = pairs[at + 1].text();
     }
     return sales;
 }

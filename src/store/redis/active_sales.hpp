@@ -19,11 +19,11 @@ namespace seckill {
 inline constexpr std::chrono::seconds announcement_lasts{4};
 
 /// Each sale with the random token of its latest announcement.
-using ActiveSales = std::map<Place, std::string>;
+using ActiveSales = std::map<KeyTag, std::string>;
 
-void add_announcement(redis::Request& request, std::span<const Place> sales);
+void add_announcement(redis::Request& request, std::span<const KeyTag> sales);
 /// A failure is only logged: the keeper comes by every sale in the end.
-void announce(Redis& redis, std::span<const Place> sales);
+void announce(Redis& redis, std::span<const KeyTag> sales);
 
 /// Nothing if Redis does not tell. Then any sale may be active.
 std::optional<ActiveSales> active_sales(Redis& redis);

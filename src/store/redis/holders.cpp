@@ -27,7 +27,7 @@ Claim claim_in(SaleId sale, Holder holder, const redis::Reply& first_price, cons
 
 }  // namespace
 
-std::vector<Holding> holdings(Redis& redis, Place sale, std::span<const BuyerId> buyers) {
+std::vector<Holding> holdings(Redis& redis, KeyTag sale, std::span<const BuyerId> buyers) {
     static const redis::Script script{lua::holdings_lua};
     if (buyers.empty()) return {};
     const auto reply = redis.call(script, redis.keys().of(sale, {Key::holders, Key::order_ids}), buyers);
@@ -50,7 +50,7 @@ void scan_key(Redis& redis, std::string_view command, const std::string& key, Re
     } while (cursor != "0");
 }
 
-std::vector<Claim> claims_of(Redis& redis, Place sale, std::span<const Holder> holders) {
+std::vector<Claim> claims_of(Redis& redis, KeyTag sale, std::span<const Holder> holders) {
     static const redis::Script script{lua::claims_lua};
     if (holders.empty()) return {};
     const auto reply = redis.call(script, redis.keys().of(sale, {Key::sale, Key::claims}),
@@ -65,7 +65,7 @@ std::vector<Claim> claims_of(Redis& redis, Place sale, std::span<const Holder> h
     return claims;
 }
 
-void ask_for_wins(redis::Request& request, const Keys& keys, Place sale, std::span<const BuyerId> buyers,
+void ask_for_wins(redis::Request& request, const Keys& keys, KeyTag sale, std::span<const BuyerId> buyers,
                   OtherHolders others) {
     static const redis::Script script{lua::wins_lua};
     request.call(script, keys.of(sale, {Key::sale, Key::holders, Key::order_ids, Key::claims}),
@@ -87,7 +87,7 @@ std::optional<Wins> read_wins(const redis::Reply& reply, SaleId sale) {
     return wins;
 }
 
-void scan_holders(Redis& redis, Place sale, const std::function<void(std::span<const BuyerId>)>& visit) {
+void scan_holders(Redis& redis, KeyTag sale, const std::function<void(std::span<const BuyerId>)>& visit) {
     scan_key(redis, "SSCAN", redis.keys().of(sale, Key::holders), Replicas::ignore, [&](const auto& members) {
         std::vector<BuyerId> buyers;
         for (const auto& member : members) {
@@ -97,7 +97,7 @@ void scan_holders(Redis& redis, Place sale, const std::function<void(std::span<c
     });
 }
 
-void scan_order_ids(Redis& redis, Place sale, Replicas replicas,
+void scan_order_ids(Redis& redis, KeyTag sale, Replicas replicas,
                     const std::function<void(std::span<const Holder>)>& visit) {
     scan_key(redis, "HSCAN", redis.keys().of(sale, Key::order_ids), replicas, [&](const auto& pairs) {
         std::vector<Holder> holders;

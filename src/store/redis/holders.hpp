@@ -17,10 +17,10 @@ struct Holding {
 };
 
 /// For at most some thousand buyers.
-std::vector<Holding> holdings(Redis& redis, Place sale, std::span<const BuyerId> buyers);
+std::vector<Holding> holdings(Redis& redis, KeyTag sale, std::span<const BuyerId> buyers);
 
 /// Redis's copy of these holders' claims. One whose details Redis may have lost is left out.
-std::vector<Claim> claims_of(Redis& redis, Place sale, std::span<const Holder> holders);
+std::vector<Claim> claims_of(Redis& redis, KeyTag sale, std::span<const Holder> holders);
 
 /// What some buyers hold in one sale.
 struct Wins {
@@ -33,7 +33,7 @@ struct Wins {
 enum class OtherHolders : std::uint8_t { skip, find };
 
 /// For at most some thousand buyers.
-void ask_for_wins(redis::Request& request, const Keys& keys, Place sale, std::span<const BuyerId> buyers,
+void ask_for_wins(redis::Request& request, const Keys& keys, KeyTag sale, std::span<const BuyerId> buyers,
                   OtherHolders others);
 /// Nothing if Redis did not answer.
 std::optional<Wins> read_wins(const redis::Reply& reply, SaleId sale);
@@ -42,12 +42,12 @@ std::optional<Wins> read_wins(const redis::Reply& reply, SaleId sale);
 enum class Replicas : std::uint8_t { ignore, await };
 
 /// These visit a sale in chunks, with SCAN's guarantee: all who stay are seen, some perhaps twice.
-void scan_holders(Redis& redis, Place sale, const std::function<void(std::span<const BuyerId>)>& visit);
+void scan_holders(Redis& redis, KeyTag sale, const std::function<void(std::span<const BuyerId>)>& visit);
 
 void scan_key(Redis& redis, std::string_view command, const std::string& key, Replicas replicas,
               const std::function<void(const redis::Reply::Array&)>& visit);
 
-void scan_order_ids(Redis& redis, Place sale, Replicas replicas,
+void scan_order_ids(Redis& redis, KeyTag sale, Replicas replicas,
                     const std::function<void(std::span<const Holder>)>& visit);
 
 }  // namespace seckill

@@ -37,7 +37,7 @@ inline constexpr std::string_view relay_turn_key = "seckill:relay_turn";
 /// Names the installation that this Redis belongs to, and MySQL's latest change.
 inline constexpr std::string_view journal_head = "seckill:{journal}:head";
 inline constexpr std::string_view journal_entries = "seckill:{journal}:entries";
-/// Carries the place of a sale whose outbox is no longer empty.
+/// Carries the key tag of a sale whose outbox is no longer empty.
 inline constexpr std::string_view wins_channel = "seckill:wins";
 
 class Keys {
@@ -46,13 +46,13 @@ public:
 
     /// `seckill:stock:10`, or `seckill:stock:{10}` on a cluster, which puts a sale in one slot. In a campaign
     /// it is `seckill:stock:{<campaign>}:10` everywhere.
-    [[nodiscard]] std::string of(Place place, Key key) const;
-    [[nodiscard]] std::vector<std::string> of(Place place, std::initializer_list<Key> keys) const;
+    [[nodiscard]] std::string of(KeyTag key_tag, Key key) const;
+    [[nodiscard]] std::vector<std::string> of(KeyTag key_tag, std::initializer_list<Key> keys) const;
     /// From `Key::sale` to `last`, in the order that scripts expect.
-    [[nodiscard]] std::vector<std::string> up_to(Place place, Key last = Key::line_by_size) const;
+    [[nodiscard]] std::vector<std::string> up_to(KeyTag key_tag, Key last = Key::line_by_size) const;
     /// A rebuild fills these, which then take the place of `Key::holders`, `order_ids`, `claims`, `entries`,
     /// `line`, `line_by_size` and `released`.
-    [[nodiscard]] std::vector<std::string> staged(Place place) const;
+    [[nodiscard]] std::vector<std::string> staged(KeyTag key_tag) const;
 
 private:
     bool tagged_;

@@ -71,7 +71,7 @@ LiveSale live_sale_in(const redis::Reply& reply) {
 
 }  // namespace
 
-void add_inspection(redis::Request& request, const Keys& keys, Place sale) {
+void add_inspection(redis::Request& request, const Keys& keys, KeyTag sale) {
     static const redis::Script script{lua::inspect_lua};
     static const auto fields = inspected_fields();
     request.call(script, keys.up_to(sale), fields);
@@ -85,19 +85,19 @@ std::optional<LiveSale> read_inspection(const redis::Reply& reply) {
     }
 }
 
-LiveSale inspect(Redis& redis, Place sale) {
+LiveSale inspect(Redis& redis, KeyTag sale) {
     redis::Request request;
     add_inspection(request, redis.keys(), sale);
     return live_sale_in(redis.execute(std::move(request)).front());
 }
 
 std::vector<std::optional<LiveSale>> try_inspect(Redis& redis, std::span<const Sale> sales) {
-    std::vector<Place> places;
-    for (const auto& sale : sales) places.push_back(sale.place());
-    return try_inspect(redis, places);
+    std::vector<KeyTag> key_tags;
+    for (const auto& sale : sales) key_tags.push_back(sale.key_tag());
+    return try_inspect(redis, key_tags);
 }
 
-std::vector<std::optional<LiveSale>> try_inspect(Redis& redis, std::span<const Place> sales) {
+std::vector<std::optional<LiveSale>> try_inspect(Redis& redis, std::span<const KeyTag> sales) {
     redis::Request request;
     for (const auto sale : sales) add_inspection(request, redis.keys(), sale);
     std::vector<std::optional<LiveSale>> found;
@@ -105,42 +105,42 @@ std::vector<std::optional<LiveSale>> try_inspect(Redis& redis, std::span<const P
     return found;
 }
 
-void enlist(Redis& redis, std::span<const Place> sales) {
+void enlist(Redis& redis, std::span<const KeyTag> sales) {
     static const redis::Script script{lua::enlist_lua};
     if (sales.empty()) return;
     std::vector<std::string> members;
     redis::Request request;
-    for (const auto place : sales) {
-        members.push_back(to_string(place));
-        const auto pointer = redis.keys().of({place.sale}, Key::sale);
-        if (place.campaign != 0) request.add("HSETNX", pointer, "campaign", place.campaign);
+    for (const auto key_tag : sales) {
+        members.push_back(to_string(key_tag));
+        const auto pointer = redis.keys().of({key_tag.sale}, Key::sale);
+        if (key_tag.campaign != 0) request.add("HSETNX", pointer, "campaign", key_tag.campaign);
     }
     redis.execute(std::move(request.call(script, {sales_key}, members)));
 }
 
-Place locate(Redis& redis, SaleId sale) {
+KeyTag locate(Redis& redis, SaleId sale) {
     const auto campaign = redis.run("HGET", redis.keys().of({sale}, Key::sale), "campaign");
     return {sale, campaign.is_nil() ? 0 : campaign.integer()};
 }
 
-std::vector<Place> try_locate(Redis& redis, std::span<const SaleId> sales) {
+std::vector<KeyTag> try_locate(Redis& redis, std::span<const SaleId> sales) {
     redis::Request request;
     for (const auto sale : sales) request.add("HGET", redis.keys().of({sale}, Key::sale), "campaign");
     const auto campaigns = redis.try_execute(std::move(request));
-    std::vector<Place> places;
+    std::vector<KeyTag> key_tags;
     for (std::size_t at = 0; at < sales.size(); ++at) {
         if (!campaigns[at].failed())
-            places.push_back({sales[at], campaigns[at].is_nil() ? 0 : whole_number_in(campaigns[at])});
+            key_tags.push_back({sales[at], campaigns[at].is_nil() ? 0 : whole_number_in(campaigns[at])});
     }
-    return places;
+    return key_tags;
 }
 
-std::vector<Place> listed_sales(Redis& redis, std::optional<std::size_t> sample) {
+std::vector<KeyTag> listed_sales(Redis& redis, std::optional<std::size_t> sample) {
     const auto members =
         sample ? redis.run("SRANDMEMBER", sales_key, *sample) : redis.run("SMEMBERS", sales_key);
-    std::vector<Place> sales;
+    std::vector<KeyTag> sales;
     for (const auto& member : members.array()) {
-        if (const auto sale = parse_place(member.text())) sales.push_back(*sale);
+        if (const auto sale = parse_key_tag(member.text())) sales.push_back(*sale);
     }
     std::ranges::sort(sales);  // Redis keeps them in an order that changes with each start.
     return sales;
@@ -167,7 +167,7 @@ std::vector<std::string> hash_of(const Sale& sale, bool beside_hmdp) {
     add("shared", beside_hmdp ? 1 : 0);
     add("total", sale.total);
     add("first_price", sale.terms.pay_value);
-    if (sale.terms.campaign) add("campaign", sale.place().campaign);
+    if (sale.terms.campaign) add("campaign", sale.key_tag().campaign);
     if (sale.drawn) add("drawn", 1);
     if (sale.line_changes > 0) add("line_changes", sale.line_changes);
     add("revision", sale.edit_number);
@@ -176,7 +176,7 @@ std::vector<std::string> hash_of(const Sale& sale, bool beside_hmdp) {
     return hash;
 }
 
-void remove_from_redis(Redis& redis, Place sale) {
+void remove_from_redis(Redis& redis, KeyTag sale) {
     auto keys = redis.keys().up_to(sale, Key::released);
     std::erase(keys, redis.keys().of(sale, Key::campaign));
     std::ranges::move(redis.keys().staged(sale), std::back_inserter(keys));

@@ -11,29 +11,29 @@
 
 namespace seckill {
 
-void add_inspection(redis::Request& request, const Keys& keys, Place sale);
+void add_inspection(redis::Request& request, const Keys& keys, KeyTag sale);
 /// Nothing if Redis did not answer.
 std::optional<LiveSale> read_inspection(const redis::Reply& reply);
 
-LiveSale inspect(Redis& redis, Place sale);
-std::vector<std::optional<LiveSale>> try_inspect(Redis& redis, std::span<const Place> sales);
+LiveSale inspect(Redis& redis, KeyTag sale);
+std::vector<std::optional<LiveSale>> try_inspect(Redis& redis, std::span<const KeyTag> sales);
 std::vector<std::optional<LiveSale>> try_inspect(Redis& redis, std::span<const Sale> sales);
 
 /// Where a sale is, for those who have not read its row. A campaign's sale leaves a pointer under its plain
 /// name.
-Place locate(Redis& redis, SaleId sale);
+KeyTag locate(Redis& redis, SaleId sale);
 /// Leaves out those for which Redis does not answer.
-std::vector<Place> try_locate(Redis& redis, std::span<const SaleId> sales);
+std::vector<KeyTag> try_locate(Redis& redis, std::span<const SaleId> sales);
 
 /// Tells the relays and gateways of these sales. It must come before they open.
-void enlist(Redis& redis, std::span<const Place> sales);
+void enlist(Redis& redis, std::span<const KeyTag> sales);
 /// All, or so many that are picked at random.
-std::vector<Place> listed_sales(Redis& redis, std::optional<std::size_t> sample = {});
+std::vector<KeyTag> listed_sales(Redis& redis, std::optional<std::size_t> sample = {});
 
 /// Input and values for the sale's hash: those of its terms, and all.
 std::vector<std::string> hash_of_terms(const Sale& sale);
 std::vector<std::string> hash_of(const Sale& sale, bool beside_hmdp);
 
-void remove_from_redis(Redis& redis, Place sale);
+void remove_from_redis(Redis& redis, KeyTag sale);
 
 }  // namespace seckill

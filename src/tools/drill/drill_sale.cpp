@@ -38,7 +38,7 @@ SaleId create_drill_sale(Stores& stores, const Options& options, SaleKind kind) 
 void draw_now(Stores& stores, SaleId sale) {
     const auto field = std::ranges::find(sale_fields(), "drawTime", &Field::name);
     // Entries close by Redis's clock, and a new time must lie ahead of it.
-    const auto now = std::chrono::floor<std::chrono::seconds>(inspect(stores.redis, Place{sale}).now);
+    const auto now = std::chrono::floor<std::chrono::seconds>(inspect(stores.redis, KeyTag{sale}).now);
     granted(sales::edit_sale(stores, sale, {{&*field}, {.draw_time = now + std::chrono::seconds{2}}},
                              by_command_line));
 }
@@ -49,7 +49,7 @@ std::int64_t remove_drill_sales(Stores& stores) {
     for (const auto id : sales) {
         // The sale goes first, so that nothing is added to it, and the row that calls it a drill last, so
         // that this can be resumed.
-        const auto place = find_sale(stores.mysql, id).value_or(Sale{id}).place();
+        const auto key_tag = find_sale(stores.mysql, id).value_or(Sale{id}).key_tag();
         const auto remove_rows = [&](const std::vector<Removal>& removals) {
             stores.transact([&](Transaction& transaction) {
                 for (const auto& removal : removals) transaction.remove(removal);
@@ -72,7 +72,7 @@ std::int64_t remove_drill_sales(Stores& stores) {
             removals.push_back({table, "voucher_id", {number(id)}});
         }
         remove_rows(removals);
-        remove_from_redis(stores.redis, place);
+        remove_from_redis(stores.redis, key_tag);
     }
     return std::ssize(sales);
 }
