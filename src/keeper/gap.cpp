@@ -24,14 +24,16 @@ void change_total(Transaction& transaction, Sale& sale, std::int64_t total) {
 }
 
 /// Redis lets go of an order only after it has ended, so where its keys are whole, this is no guess.
-void displace_orders_that_redis_released(Stores& stores, Transaction& transaction, const Sale& sale) {
+void displace_orders_that_redis_released(Stores& stores, Transaction& transaction, const Sale& sale,
+                                         const std::set<OrderId>& replayed) {
     orders::for_orders_of_sale(transaction, sale.id, [&](std::span<const orders::Brief> page) {
         std::vector<BuyerId> buyers;
         for (const auto& order : page) buyers.push_back(order.buyer);
         const auto held = holdings(stores.redis, sale.key_tag(), buyers);
         std::vector<OrderId> released;
         for (std::size_t at = 0; at < page.size(); ++at) {
-            if (is_live(page[at].state) && held[at].order != page[at].id) released.push_back(page[at].id);
+            if (is_live(page[at].state) && held[at].order != page[at].id && !replayed.contains(page[at].id))
+                released.push_back(page[at].id);
         }
         orders::displace(transaction, released);
     });
@@ -60,12 +62,15 @@ void fit_orders(Stores& stores, Transaction& transaction, Sale sale, const std::
         sale.restock_number = live.restock_number;
         change_total(transaction, sale, live.total);  // A person's restock is in the gap.
     }
-    // Beside the Java app, a buyer stays a holder for good. A sale that awaits a rebuild may lack a late win.
-    const bool awaits_rebuild = live.generation == sale.generation &&
-                                sale.needs_rebuild != RebuildCause::none &&
-                                sale.needs_rebuild != RebuildCause::went_back;
-    if (live.intact() && !live.beside_hmdp && live.generation >= sale.generation && !awaits_rebuild)
-        displace_orders_that_redis_released(stores, transaction, sale);
+    // A rebuild takes its generation in MySQL first. Otherwise an earlier one means an old copy of Redis.
+    const bool is_old_copy = live.generation < sale.generation && !live.closed;
+    // Beside the Java app, a buyer stays a holder for good.
+    if (live.intact() && !live.beside_hmdp && !is_old_copy) {
+        displace_orders_that_redis_released(stores, transaction, sale, replayed);
+        // The writer asks Redis likewise about orders that the queue brings again.
+        transaction.write({"seckill_sale", statement("voucher_id = ?", sale.id)},
+                          statement(sql::note_end_of_gap, live.now, sale.id));
+    }
     displace_excess(transaction, sale, replayed);
 
     // What is left was all confirmed, so only a restock that both stores have lost can explain an excess.

@@ -29,6 +29,7 @@ Intake plan_intake(std::span<const Claim> claims, Ledger ledger) {
         auto& room = sale->second;
         const auto scope = room.campaign != 0 ? SaleId{room.campaign} : claim.sale;
         const std::string_view fault = used_ids.contains(claim.order)           ? "id_conflict"
+                                       : ledger.released.contains(claim.order)  ? "displaced"
                                        : holders.contains({scope, claim.buyer}) ? "duplicate"
                                        : room.stock < claim.quantity            ? "sold_out"
                                                                                 : "";

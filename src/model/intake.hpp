@@ -21,8 +21,10 @@ struct Ledger {
     std::map<SaleId, Room> sales;
     std::vector<Claim> stored;    ///< Orders with one of the batch's ids.
     std::vector<Claim> rejected;  ///< Likewise.
-    std::vector<Claim>
-        live;  ///< Live orders of the batch's buyers; in a campaign, `sale` is the campaign's id.
+    /// Live orders of the batch's buyers. In a campaign, `sale` is the campaign's id.
+    std::vector<Claim> live;
+    /// Orders that are known to have ended, although MySQL may have lost all trace of them.
+    std::set<OrderId> released;
 };
 
 struct Rejection {

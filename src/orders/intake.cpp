@@ -13,6 +13,7 @@
 #include "orders/status.hpp"
 #include "orders_sql.hpp"
 #include "store/mysql/insertion.hpp"
+#include "store/redis/holders.hpp"
 
 namespace seckill::orders {
 namespace {
@@ -39,7 +40,8 @@ public:
         transaction_.query(statement(sql::intake_terms, sales_), [this](Row row) { read_terms(row); });
     }
 
-    Intake run() {
+    Intake run(Redis& redis) {
+        find_orders_that_ended_in_a_gap(redis);
         auto intake = insert_unseen();
         if (!intake) intake = insert_checked();
         lower_stock(intake->accepted);
@@ -58,6 +60,8 @@ private:
         std::optional<std::int64_t> price;
         std::optional<Instant> pay_by;
         std::int64_t sku_number = 0;
+        /// Of orders from before this, MySQL may have lost that they ended.
+        std::optional<Instant> gap_ended;
     };
 
     void read_terms(Row row) {
@@ -67,11 +71,25 @@ private:
         std::optional<std::string> campaign;
         SaleTerms terms;
         Instant now;
-        row.read(sale, room.stock, room.generation, pay_within, campaign, terms.price, terms.sku_number, now);
+        row.read(sale, room.stock, room.generation, pay_within, campaign, terms.price, terms.sku_number,
+                 terms.gap_ended, now);
         if (campaign) room.campaign = hashed_id(*campaign);
         if (pay_within) terms.pay_by = now + *pay_within;
         ledger_.sales[sale] = room;
         terms_[sale] = terms;
+    }
+
+    /// The queue may bring such an order again, which would take a unit that has gone to another buyer.
+    void find_orders_that_ended_in_a_gap(Redis& redis) {
+        for (const auto& claim : claims_) {
+            const auto terms = terms_.find(claim.sale);
+            if (terms == terms_.end() || !terms->second.gap_ended ||
+                time_of(claim.order) > *terms->second.gap_ended)
+                continue;
+            const KeyTag key_tag{claim.sale, ledger_.sales.at(claim.sale).campaign};
+            if (holdings(redis, key_tag, {&claim.buyer, 1}).front().order != claim.order)
+                ledger_.released.insert(claim.order);
+        }
     }
 
     [[nodiscard]] std::optional<std::int64_t> value_of(const Claim& claim) const {
@@ -229,7 +247,7 @@ Intake store_claims(Stores& stores, std::span<const Claim> claims) {
     Intake intake;
     if (claims.empty()) return intake;
     stores.transact([&](Transaction& transaction) {
-        intake = IntakeAttempt{transaction, claims}.run();
+        intake = IntakeAttempt{transaction, claims}.run(stores.redis);
         return true;
     });
     stored_orders.add(std::ssize(intake.accepted));

@@ -1,6 +1,6 @@
 -- name: intake_terms
 SELECT s.voucher_id, s.stock, COALESCE(x.generation, 0), x.pay_within, x.campaign,
-       IF(v.pay_value <= 9223372036854775807, v.pay_value, NULL), x.sku_number, NOW(3)
+       IF(v.pay_value <= 9223372036854775807, v.pay_value, NULL), x.sku_number, x.gap_ended, NOW(3)
 FROM tb_seckill_voucher s
 LEFT JOIN seckill_sale x ON x.voucher_id = s.voucher_id
 LEFT JOIN tb_voucher v ON v.id = s.voucher_id

@@ -22,7 +22,10 @@ DROP TABLE IF EXISTS seckill_feed;
 UPDATE seckill_sale SET retired = retired_with_rules WHERE ruled;
 
 -- An interrupted run may have removed what this names.
-ALTER TABLE seckill_sale DROP COLUMN retired_with_rules, ADD COLUMN line_copied_through BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE seckill_sale
+    DROP COLUMN retired_with_rules,
+    ADD COLUMN line_copied_through BIGINT NOT NULL DEFAULT 0,
+    ADD COLUMN gap_ended DATETIME(3) NULL;
 
 -- An interrupted run may have removed what this names.
 ALTER TABLE tb_seckill_voucher
