@@ -70,7 +70,13 @@ void record_loss(MySql& mysql, const Position& of_redis, const Position& of_proc
     mysql.transact([&] {
         mysql.value(statement(sql::lock_position));
         const auto proof = prove(mysql, of_redis, of_process);
-        if (proof.lost.empty()) return false;
+        if (proof.loss != LossState::recovering) return false;
+
+        // Also if the loss is on record: whoever recorded it may not remember these.
+        for (const auto& entry : remembered)
+            mysql.execute(statement(sql::insert_remembered_change, entry.position.number,
+                                    entry.position.token, pack(entry)));
+        if (proof.lost.empty()) return true;
 
         const auto lost_number = std::ranges::max(proof.lost, {}, &Position::number).number;
         if (mysql.execute(statement(sql::insert_loss, lost_number)) > 0) {
@@ -81,9 +87,6 @@ void record_loss(MySql& mysql, const Position& of_redis, const Position& of_proc
         for (const auto& lost : proof.lost)
             mysql.execute(statement(sql::widen_loss, lost.number, lost.step, lost.sequence,
                                     lost.line_sequence, lost.last_sale));
-        for (const auto& entry : remembered)
-            mysql.execute(statement(sql::insert_remembered_change, entry.position.number,
-                                    entry.position.token, pack(entry)));
         return true;
     });
 }

@@ -131,8 +131,11 @@ void Records::refuse(const Proof& proof) {
         check_installation(stores_);
         throw std::runtime_error{"the database's identity or time zone has just changed"};
     }
-    if (!proof.lost.empty())
-        record_loss(connection_, position_of(head_), witness_.latest(), witness_.unjournalled());
+    if (proof.loss == LossState::recovering) {
+        const auto remembered = witness_.unjournalled();
+        if (!proof.lost.empty() || !remembered.empty())
+            record_loss(connection_, position_of(head_), witness_.latest(), remembered);
+    }
     if (!proof.whole()) throw WentBack{"MySQL went back, and is being brought up to date"};
     if (on_hold_ && pauses_in_hold_) throw OnHold{};
     if (!head_) throw Unproven{"Redis does not answer, and only it can tell whether MySQL is up to date"};

@@ -7,6 +7,7 @@
 #include "base/log.hpp"
 #include "journal/sale_writes.hpp"
 #include "keeper_sql.hpp"
+#include "line/draw.hpp"
 #include "orders/census.hpp"
 #include "orders/displace.hpp"
 #include "orders/status.hpp"
@@ -96,11 +97,13 @@ void displace_earlier_orders_of_buyers(Transaction& transaction, const Changes& 
     orders::displace(transaction, earlier);
 }
 
-void fit_orders_after_gap(Stores& stores, Transaction& transaction, const std::set<OrderId>& replayed) {
+void mend_sales_after_gap(Stores& stores, Transaction& transaction, const std::set<OrderId>& replayed) {
     for_unretired_sales(transaction, [&](std::span<const Sale> sales) {
         for (const auto& each : sales) {
-            if (const auto sale = lock_sale(transaction, each.id))
-                fit_orders(stores, transaction, *sale, replayed);
+            auto sale = lock_sale(transaction, each.id);
+            if (!sale) continue;
+            if (sale->terms.draw_time) line::mend_draw_after_gap(stores, transaction, *sale);
+            fit_orders(stores, transaction, *sale, replayed);
         }
     });
 }

@@ -13,6 +13,6 @@ void displace_earlier_orders_of_buyers(Transaction& transaction, const Changes& 
 
 /// Makes every sale's live orders fit its total, and corrects its stock. The `replayed` orders are the
 /// journal's.
-void fit_orders_after_gap(Stores& stores, Transaction& transaction, const std::set<OrderId>& replayed);
+void mend_sales_after_gap(Stores& stores, Transaction& transaction, const std::set<OrderId>& replayed);
 
 }  // namespace seckill::keeper

@@ -38,7 +38,7 @@ public:
         write(statement(sql::skip_lost_numbers, lost_.number, lost_.step, lost_.sequence, lost_.line_sequence,
                         lost_.last_sale));
         give_up_ids_of_lost_sales();
-        if (missing_ > 0) fit_orders_after_gap(stores_, transaction_, replayed_orders_);
+        if (missing_ > 0) mend_sales_after_gap(stores_, transaction_, replayed_orders_);
         correct_stocks();
         if (missing_ > 0 || lost_.has_news_since(kept_)) ask_for_what_only_redis_has();
 

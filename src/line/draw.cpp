@@ -12,6 +12,7 @@
 #include "line_lua.hpp"
 #include "line_sql.hpp"
 #include "model/draw.hpp"
+#include "sales/edit.hpp"
 #include "sales/upkeep.hpp"
 #include "store/redis/live_sale.hpp"
 
@@ -84,6 +85,15 @@ void give_ranks(Stores& stores, SaleId sale, Record& record) {
     for (std::size_t at = 0; at < lots.size(); ++at) {
         if (lots[at].entry != nullptr) lots[at].entry->rank = static_cast<std::int32_t>(at + 1);
     }
+}
+
+void mend_draw_after_gap(Stores& stores, Transaction& transaction, Sale& sale) {
+    sales::prepare_draw(stores, transaction, sale.id);
+    transaction.write(draw_of(sale.id), statement(sql::reopen_draw_that_lacks_its_manifest, sale.id));
+    const bool has_seed = find_draw(transaction, sale.id).value().seed.has_value();
+    if (std::exchange(sale.drawn, has_seed) == has_seed) return;
+    log::warn_always("draw_lost", {{"sale", sale.id}});
+    update_sale(transaction, sale);
 }
 
 void Drawing::advance(const Sale& sale, const LiveSale& live) {

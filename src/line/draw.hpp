@@ -31,6 +31,10 @@ std::string manifest_part(Reader& mysql, SaleId sale, const std::string& manifes
 /// Ranks the entries that are in the manifest of a sale that is drawn.
 void give_ranks(Stores& stores, SaleId sale, Record& record);
 
+/// A gap in the journal may have taken some steps of a draw and left later ones. This goes back to the last
+/// step that is whole, from which the draw is made again. The caller has locked the sale.
+void mend_draw_after_gap(Stores& stores, Transaction& transaction, Sale& sale);
+
 /// Takes draws through their steps. Each step is recorded in MySQL and safe to repeat, so a crash never draws
 /// twice.
 class Drawing {

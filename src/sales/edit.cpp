@@ -32,12 +32,6 @@ void remove_foreign_keys(Stores& stores, KeyTag key_tag) {
         remove_from_redis(stores.redis, key_tag);
 }
 
-/// The secret is made at once, so that its commitment is public before the first entry.
-void prepare_draw(Stores& stores, Transaction& transaction, SaleId id) {
-    transaction.write({"seckill_draw", statement("voucher_id = ?", id)},
-                      statement(sql::insert_draw, id, stores.environment.random_hex(32)));
-}
-
 std::optional<Denial> check_draw_edit(Stores& stores, Transaction& transaction, const Sale& sale,
                                       const Terms& before, const LiveSale& live) {
     if (before.draw_time &&
@@ -76,6 +70,11 @@ Tightening tightening_of(Stores& stores, const Sale& sale, const Terms& before) 
 }
 
 }  // namespace
+
+void prepare_draw(Stores& stores, Transaction& transaction, SaleId id) {
+    transaction.write({"seckill_draw", statement("voucher_id = ?", id)},
+                      statement(sql::insert_draw, id, stores.environment.random_hex(32)));
+}
 
 void check_new_voucher(Stores& stores, const NewVoucher& voucher) {
     if (!voucher.stock) return;

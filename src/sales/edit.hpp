@@ -45,4 +45,8 @@ void load_forfeits(Stores& stores, const Sale& sale);
 /// Locks a sale that may still be changed.
 Answer<Sale> lock_unretired_sale(Transaction& transaction, SaleId id);
 
+/// Gives a draw its secret, unless it has one. That happens with the sale's creation, so that the commitment
+/// is public before the first entry.
+void prepare_draw(Stores& stores, Transaction& transaction, SaleId id);
+
 }  // namespace seckill::sales

@@ -152,6 +152,7 @@ RedisCopy Servers::copy_of_redis() {
 void Servers::replace_redis(const RedisCopy& copy) {
     redis_->run("FLUSHALL", "SYNC");
     for (const auto& [key, value] : copy) redis_->run("RESTORE", key, 0, value);
+    redis_->run("CLIENT", "KILL", "TYPE", "normal");  // As a restart does.
 }
 
 }  // namespace seckill::sim

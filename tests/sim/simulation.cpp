@@ -51,6 +51,8 @@ std::optional<std::string> Simulation::run(int steps) try {
     return std::nullopt;
 } catch (const BrokenPromise& broken) {
     return broken.text;
+} catch (const std::exception& error) {
+    return fmt::format("none, but the simulation itself fails: {}", error.what());
 }
 
 void Simulation::sleep(milliseconds length) {
