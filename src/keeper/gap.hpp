@@ -11,8 +11,8 @@ namespace seckill::keeper {
 /// A buyer holds one order at a time, so any other live order of the buyers in these changes had ended.
 void displace_earlier_orders_of_buyers(Transaction& transaction, const Changes& changes);
 
-/// Makes every sale's live orders fit its total, and corrects its stock. The `replayed` orders are the
-/// journal's.
+/// Makes every sale's live orders fit its total, and corrects its stock and its draw. The `replayed` orders
+/// are the journal's.
 void mend_sales_after_gap(Stores& stores, Transaction& transaction, const std::set<OrderId>& replayed);
 
 }  // namespace seckill::keeper

@@ -67,7 +67,7 @@ void Simulation::begin_restore() {
         std::erase_if(dumps_, is_ahead_of_journal);
         note(fmt::format("MySQL goes back from change {} to {}", position_of_mysql().number, number));
         loading_ = {dump, dump.begin()->first};
-        world_.servers.empty_table(loading_->table);
+        world_.servers.hide_table(loading_->table);
     }
     ++tally_["restore"];
     for (auto& frame : frames_) frame.must_reach_redis = true;
@@ -93,14 +93,14 @@ void Simulation::load_tables(std::int64_t count) {
         const Looking looking{world_};
         for (; count > 0 && loading_; --count) {
             auto& [dump, table] = *loading_;
-            world_.servers.fill_table(dump, table);
+            world_.servers.load_table(dump, table);
             if (const auto next = dump.upper_bound(table); next != dump.end()) {
                 table = next->first;
-                world_.servers.empty_table(table);
             } else {
                 loading_.reset();
             }
         }
+        if (loading_) world_.servers.hide_table(loading_->table);
         note(loading_ ? "the load has come to " + loading_->table : "the load has ended");
     }
     if (!loading_) let_tills_look();

@@ -112,10 +112,7 @@ StoreOptions Servers::options() const {
 void Servers::reset() {
     *clock_ = beginning.time_since_epoch().count();
     replace_redis({});
-    for (const auto& [table, rows] : empty_) {
-        empty_table(table);
-        fill_table(empty_, table);
-    }
+    for (const auto& [table, rows] : empty_) load_table(empty_, table);
 }
 
 Dump Servers::dump() {
@@ -134,11 +131,14 @@ Dump Servers::dump() {
     return dump;
 }
 
-void Servers::empty_table(const std::string& table) {
-    mysql_->execute({(tables_.at(table).counts_ids ? "TRUNCATE " : "DELETE FROM ") + table});
+void Servers::hide_table(const std::string& table) {
+    mysql_->execute({fmt::format("RENAME TABLE {} TO hidden", table)});
+    hidden_ = table;
 }
 
-void Servers::fill_table(const Dump& dump, const std::string& table) {
+void Servers::load_table(const Dump& dump, const std::string& table) {
+    if (table == hidden_) mysql_->execute({"RENAME TABLE hidden TO " + std::exchange(hidden_, {})});
+    mysql_->execute({(tables_.at(table).counts_ids ? "TRUNCATE " : "DELETE FROM ") + table});
     if (const auto& rows = dump.at(table); !rows.empty()) mysql_->execute({rows});
 }
 

@@ -42,8 +42,10 @@ public:
     Redis& redis() { return *redis_; }
 
     Dump dump();
-    void empty_table(const std::string& table);
-    void fill_table(const Dump& dump, const std::string& table);
+    void load_table(const Dump& dump, const std::string& table);
+    /// Takes a table out of sight, as a dump does from its DROP until it unlocks the table. Loading it brings
+    /// it back.
+    void hide_table(const std::string& table);
 
     RedisCopy copy_of_redis();
     void replace_redis(const RedisCopy& copy);
@@ -65,6 +67,7 @@ private:
     };
     std::map<std::string, Table> tables_;
     Dump empty_;
+    std::string hidden_;
 };
 
 }  // namespace seckill::sim

@@ -54,7 +54,7 @@ private:
         bool must_reach_redis = false;
     };
 
-    /// A dump that is being loaded, and the table that is empty at this moment.
+    /// A dump that is being loaded, and the table that it is at.
     struct Loading {
         Dump dump;
         std::string table;
