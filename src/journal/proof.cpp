@@ -87,8 +87,6 @@ void record_loss(MySql& mysql, const Position& of_redis, const Position& of_proc
         for (const auto& lost : proof.lost)
             mysql.execute(statement(sql::widen_loss, lost.number, lost.step, lost.sequence,
                                     lost.line_sequence, lost.last_sale));
-        // The two ends agree again, or a backup that is taken now would pass for a load that never ends.
-        mysql.execute(statement(sql::set_change_number, proof.latest.number));
         return true;
     });
 }

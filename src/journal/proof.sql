@@ -31,9 +31,6 @@ SET lost_number = GREATEST(lost_number, ?), lost_step = GREATEST(lost_step, ?), 
     lost_line_sequence = GREATEST(lost_line_sequence, ?), lost_sale = GREATEST(lost_sale, ?)
 WHERE state = 0;
 
--- name: set_change_number
-UPDATE seckill_0_position SET change_number = ?;
-
 -- name: insert_remembered_change
 INSERT INTO seckill_remembered_change (number, token, entry) VALUES (?, ?, ?) ON DUPLICATE KEY UPDATE number = number;
 

@@ -17,6 +17,10 @@ void Simulation::disaster() {
     const auto kind = dice.from(1, 20);
     if (kind <= 6) {
         const Looking looking{world_};
+        // A dump of a database whose two ends disagree passes for a load that broke off: see recovery.md.
+        if (world_.servers.mysql().value({"SELECT change_number FROM seckill_0_position"}) !=
+            position_of_mysql().number)
+            return;
         note("a dump is taken");
         dumps_.emplace_back(position_of_mysql().number, world_.servers.dump());
     } else if (kind <= 8) {
