@@ -36,7 +36,13 @@ int show_or_change_time_zone(const Settings& settings, const std::optional<std::
                         setting)};
     MySql mysql{store_options(settings).mysql};
     require_current_schema(mysql);
-    if (wanted) change_time_zone(mysql, std::string{trim(*wanted)});
+    if (wanted) {
+        auto options = store_options(settings);
+        options.mysql.zone_setting.clear();  // It may already name the new zone.
+        Stores stores{options};
+        check_installation(stores);
+        change_time_zone(stores, std::string{trim(*wanted)});
+    }
     fmt::print("{}\n", follow_time_zone(mysql));
     return 0;
 }

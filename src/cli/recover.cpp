@@ -51,7 +51,8 @@ void print_recovery(const keeper::Recovery& recovery, const Zone& zone) {
 
 int recover(const Settings& settings, const RecoverCall& call) {
     ReadyStores stores{settings};
-    if (call.accept_loss) end_partial_restore(stores.mysql.connection());
+    // Nobody has yet seen what is missing after a restore that only now ends, so nobody has accepted it.
+    const bool accepts = call.accept_loss && !end_partial_restore(stores.mysql.connection());
     for (int tries = 0; !keeper::recover(stores); ++tries) {
         if (tries == 25) {
             if (call.json)
@@ -64,7 +65,7 @@ int recover(const Settings& settings, const RecoverCall& call) {
         }
         sleep_unless_stopped({}, std::chrono::milliseconds{200});
     }
-    if (call.accept_loss) keeper::accept_loss(stores, by_command_line);
+    if (accepts) keeper::accept_loss(stores, by_command_line);
     const auto recovery = keeper::describe_recovery(stores);
     if (call.json) {
         print_json(api::to_json(recovery, stores.mysql.options().zone));

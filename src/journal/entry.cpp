@@ -12,15 +12,17 @@ namespace json = boost::json;
 json::array image_of(Reader& mysql, const Rows& which) {
     json::array columns;
     json::array rows;
-    mysql.query(statement(sql::select_image, Sql{std::string{which.table}}, which.where), [&](Row row) {
-        if (columns.empty()) columns = json::array(row.columns().begin(), row.columns().end());
-        auto& values = rows.emplace_back(json::array_kind).get_array();
-        for (std::size_t at = 0; at < columns.size(); ++at) {
-            std::optional<std::string> value;
-            row.read(value);
-            values.push_back(value ? json::value(*value) : json::value{});
-        }
-    });
+    mysql.query(statement(sql::select_image, Sql{std::string{which.columns}}, Sql{std::string{which.table}},
+                          which.where),
+                [&](Row row) {
+                    if (columns.empty()) columns = json::array(row.columns().begin(), row.columns().end());
+                    auto& values = rows.emplace_back(json::array_kind).get_array();
+                    for (std::size_t at = 0; at < columns.size(); ++at) {
+                        std::optional<std::string> value;
+                        row.read(value);
+                        values.push_back(value ? json::value(*value) : json::value{});
+                    }
+                });
     return {which.table, std::move(columns), std::move(rows)};
 }
 

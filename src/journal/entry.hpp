@@ -35,6 +35,8 @@ struct EventRow {
 struct Rows {
     std::string_view table;
     Sql where;
+    /// Any choice must have the primary key.
+    std::string_view columns = "*";
 };
 
 /// The rows of a table in which a column has one of these values.

@@ -91,15 +91,18 @@ void record_loss(MySql& mysql, const Position& of_redis, const Position& of_proc
     });
 }
 
-void end_partial_restore(MySql& mysql) {
+bool end_partial_restore(MySql& mysql) {
+    bool ended = false;
     mysql.transact([&] {
         mysql.value(statement(sql::lock_position));
         const auto proof = prove(mysql, {}, {});
-        if (proof.loss != LossState::restoring || proof.latest.database == 0) return false;
+        ended = proof.loss == LossState::restoring && proof.latest.database != 0;
+        if (!ended) return false;
         mysql.execute(statement(sql::delete_changes_from_position)
                           .then(statement(sql::insert_change, proof.latest.database, 0, Sql{"NULL"})));
         return true;
     });
+    return ended;
 }
 
 }  // namespace seckill

@@ -63,6 +63,7 @@ void record_loss(MySql& mysql, const Position& of_redis, const Position& of_proc
                  const std::vector<JournalEntry>& remembered);
 
 /// Takes a restore that has stopped half way as finished, so that the journal can be replayed over it.
-void end_partial_restore(MySql& mysql);
+/// Returns whether there was one.
+bool end_partial_restore(MySql& mysql);
 
 }  // namespace seckill

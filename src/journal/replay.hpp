@@ -23,7 +23,7 @@ private:
     };
 
     const Columns& columns_of(const std::string& table);
-    Sql write_row(const RowImage& row);
+    Sql write_row(const RowImage& image);
     void execute(const Sql& sql);
 
     Transaction& transaction_;

@@ -38,9 +38,13 @@ void refuse_other_time_zone(const MySqlOptions& options, const std::string& reco
                     setting, options.url.path, recorded)};
 }
 
-void change_time_zone(MySql& mysql, const std::string& name) {
+void change_time_zone(Stores& stores, const std::string& name) {
     std::ignore = Zone{name};  // It throws for an unknown name.
-    mysql.execute(statement(sql::change_time_zone, name));
+    stores.transact([&](Transaction& transaction) {
+        transaction.write({"seckill_installation", Sql{"TRUE"}, "id, time_zone, time_zone_was_set"},
+                          statement(sql::change_time_zone, name));
+        return true;
+    });
 }
 
 }  // namespace seckill

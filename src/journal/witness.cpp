@@ -32,7 +32,7 @@ void Witness::keep(Stretch stretch) {
     constexpr std::size_t most_bytes = 64U << 20U;
     const std::scoped_lock lock{memory_->mutex};
     memory_->advance_to(stretch.through);
-    for (auto& entry : stretch.entries) {
+    for (auto entries = std::move(stretch.entries); auto& entry : entries) {
         const auto [number, size] = std::pair{entry.position.number, entry.body.size()};
         if (memory_->bytes + size <= most_bytes &&
             memory_->unjournalled.try_emplace(number, std::move(entry)).second)

@@ -57,12 +57,24 @@ void displace_excess(Transaction& transaction, const Sale& sale, const std::set<
     }
 }
 
-void fit_orders(Stores& stores, Transaction& transaction, Sale sale, const std::set<OrderId>& replayed) {
-    const auto live = inspect(stores.redis, sale.key_tag());
+/// A person's restocks and edits in the gap have reached Redis, as far as its scripts need them.
+void take_later_changes_from_redis(Transaction& transaction, Sale& sale, const LiveSale& live) {
     if (live.intact() && live.restock_number > sale.restock_number) {
         sale.restock_number = live.restock_number;
-        change_total(transaction, sale, live.total);  // A person's restock is in the gap.
+        change_total(transaction, sale, live.total);
     }
+    if (!live.known || live.edit_number <= sale.edit_number) return;
+    const auto price = sale.terms.pay_value;
+    for (const auto* field : fields_in_redis()) field->copy(live.terms, sale.terms);
+    if (sale.terms.pay_value < 0) sale.terms.pay_value = price;  // Release 0.1.0 wrote none.
+    sale.edit_number = live.edit_number;
+    sale.ruled = sale.ruled || live.ruled;
+    update_terms(transaction, sale, fields_in_redis());
+    update_sale(transaction, sale);
+}
+
+void fit_orders(Stores& stores, Transaction& transaction, Sale sale, const LiveSale& live,
+                const std::set<OrderId>& replayed) {
     // A rebuild takes its generation in MySQL first. Otherwise an earlier one means an old copy of Redis.
     const bool is_old_copy = live.generation < sale.generation && !live.closed;
     // Beside the Java app, a buyer stays a holder for good.
@@ -102,8 +114,10 @@ void mend_sales_after_gap(Stores& stores, Transaction& transaction, const std::s
         for (const auto& each : sales) {
             auto sale = lock_sale(transaction, each.id);
             if (!sale) continue;
+            const auto live = inspect(stores.redis, sale->key_tag());
+            take_later_changes_from_redis(transaction, *sale, live);
             if (sale->terms.draw_time) line::mend_draw_after_gap(stores, transaction, *sale);
-            fit_orders(stores, transaction, *sale, replayed);
+            fit_orders(stores, transaction, *sale, live, replayed);
         }
     });
 }

@@ -7,6 +7,7 @@
 #include "base/log.hpp"
 #include "journal/replay.hpp"
 #include "journal/sale_writes.hpp"
+#include "keeper/closed_sale.hpp"
 #include "keeper/gap.hpp"
 #include "keeper_sql.hpp"
 #include "store/redis/live_sale.hpp"
@@ -38,14 +39,12 @@ public:
         write(statement(sql::skip_lost_numbers, lost_.number, lost_.step, lost_.sequence, lost_.line_sequence,
                         lost_.last_sale));
         give_up_ids_of_lost_sales();
-        if (missing_ > 0) mend_sales_after_gap(stores_, transaction_, replayed_orders_);
+        if (missing_ > 0) record_outcome();  // So that in the journal the hold begins before what follows.
+        if (missing_ > 0 || replayed_a_hold_) mend_sales_after_gap(stores_, transaction_, replayed_orders_);
         correct_stocks();
         if (missing_ > 0 || lost_.has_news_since(kept_)) ask_for_what_only_redis_has();
 
-        const auto state = missing_ == 0 ? LossState::restored : LossState::held;
-        transaction_.write(
-            {"seckill_loss", statement("id = ?", id_)},
-            statement(sql::finish_loss, state, restored_, missing_, lost_.number, lost_.last_sale, id_));
+        record_outcome();
         log::warn(missing_ == 0 ? "records_restored" : "recovery_hold",
                   {{"restored", restored_}, {"missing", missing_}});
         return true;
@@ -53,6 +52,13 @@ public:
 
 private:
     void write(const Sql& sql) { transaction_.write(Unjournalled::recomputed, sql); }
+
+    void record_outcome() {
+        const auto state = missing_ == 0 ? LossState::restored : LossState::held;
+        transaction_.write(
+            {"seckill_loss", statement("id = ?", id_)},
+            statement(sql::finish_loss, state, restored_, missing_, lost_.number, lost_.last_sale, id_));
+    }
 
     bool lock_loss(const Position& head) {
         transaction_.query(statement(sql::lock_new_loss), [this](Row row) {
@@ -132,7 +138,8 @@ private:
         if (entry.position.step > kept_.step) steps_.insert(entry.position.step);
     }
 
-    void apply(const Changes& changes, const Position& position) {
+    void apply(Changes changes, const Position& position) {
+        leave_out_what_rests_on_an_older_backup(changes.rows);
         for (const auto& row : changes.rows) {
             if (const auto sale = row.number("voucher_id")) replayed_sales_.insert(SaleId{*sale});
             if (row.table == "tb_voucher_order") replayed_orders_.insert(OrderId{row.number("id").value()});
@@ -145,6 +152,24 @@ private:
             replay_.apply(changes, position);
         }
         replayed_order_events_ += count_events(changes.events, Feed::orders);
+    }
+
+    /// During a hold the operator may load a later backup. The sales' rows that were written in that hold
+    /// lack what its gap took, and must not replace that backup's.
+    void leave_out_what_rests_on_an_older_backup(std::vector<RowImage>& rows) {
+        for (const auto& row : rows) {
+            if (row.table != "seckill_loss" || row.number("missing") == 0) continue;
+            replayed_a_hold_ = true;
+            const bool is_held = row.number("state") == static_cast<int>(LossState::held);
+            if (row.number("kept_number") < kept_.number)
+                last_outdated_sale_ = is_held ? row.number("lost_sale").value_or(0) : 0;
+        }
+        std::erase_if(rows, [this](const RowImage& row) {
+            const bool is_of_a_sale = row.table == "tb_voucher" || row.table == "tb_seckill_voucher" ||
+                                      row.table == "seckill_sale" || row.table == "seckill_draw";
+            return is_of_a_sale &&
+                   row.number(row.table == "tb_voucher" ? "id" : "voucher_id") <= last_outdated_sale_;
+        });
     }
 
     /// Storing an order is not journalled, but it has an event.
@@ -182,11 +207,14 @@ private:
         const SaleId last{lost_.last_sale};
         if (lost_.last_sale > kept_.last_sale && find_vouchers(transaction_, {&last, 1}).empty())
             write(statement(sql::insert_placeholder, last).then(statement(sql::delete_placeholder, last)));
-        // Without its stock a sale sells nothing. Its other keys stay until the loss is accepted.
+        // A lost sale sells nothing. Its keys stay until the loss is accepted, since a later backup may have
+        // it.
         for (const auto key_tag : listed_sales(stores_.redis)) {
             if (number(key_tag.sale) > kept_.last_sale && key_tag.sale <= last &&
                 !find_sale(transaction_, key_tag.sale))
-                stores_.redis.run("DEL", stores_.redis.keys().of(key_tag, Key::stock));
+                ClosedSale{stores_.redis, key_tag, inspect(stores_.redis, key_tag).beside_hmdp,
+                           stores_.environment.random_hex(16)}
+                    .touch();
         }
     }
 
@@ -207,6 +235,8 @@ private:
     std::set<SaleId> replayed_sales_;
     std::set<OrderId> replayed_orders_;
     std::int64_t replayed_order_events_ = 0;
+    bool replayed_a_hold_ = false;
+    std::int64_t last_outdated_sale_ = 0;
     std::int64_t restored_ = 0;
     std::int64_t missing_ = 0;
 };
@@ -233,6 +263,8 @@ bool recover(Stores& stores) {
         });
     } catch (const WentBack& went_back) {
         log::info("recovery_overtaken", {{"cause", went_back.what()}});
+    } catch (const MySqlError& error) {
+        if (!error.lock_wait_timeout()) throw;  // Otherwise another process is at it, and has much to replay.
     }
     return is_whole(stores);
 }

@@ -6,7 +6,7 @@ void seckill::fuzz::check(std::string_view input) {
     try {
         auto settings = parse_settings(input);
         require(settings.admin.token.size() >= 16, "a short token is refused");
-        require(cli::changed_keys(settings, parse_settings(input)).empty(), "a reload of it changes nothing");
+        require(changed_keys(settings, parse_settings(input)).empty(), "a reload of it changes nothing");
         for (const auto& origin : settings.http.allowed_origins)
             require(origin.find_first_of("\r\n ") == std::string::npos, "an origin fits in a header");
         // These would open whatever file the input names.

@@ -25,7 +25,8 @@ class ExampleShop(Process):
         self.url, self.seckill_url = (f"http://127.0.0.1:{port}" for port in (self.port, self.seckill_port))
         command = shlex.split(blocks("shop.md", "Try the example")[0])
         command += ["--dir", self.data, "--port", self.port, "--seckill-port", self.seckill_port]
-        super().__init__([*command, "--seckill", BINARY], folder / "shop.log", cwd=ROOT)
+        env = {"XDG_STATE_HOME": folder / "state"}
+        super().__init__([*command, "--seckill", BINARY], folder / "shop.log", cwd=ROOT, env=env)
 
     def answers(self):
         return f"The shop is open at {self.url}" in self.log

@@ -43,6 +43,53 @@ def test_orders_whose_cancellation_is_in_the_gap_are_rejected_and_the_total_stay
     assert shop.server.log.index("journal_dropping") < shop.server.log.index("records_went_back")
 
 
+@pytest.mark.settings(redis={"journal_megabytes": 1})
+def test_a_pause_and_a_price_in_the_gap_come_back_from_redis(shop):
+    sale = shop.sale()
+    sale.buy_when_available(1).stored()
+    dump = Dump(shop)
+    shop.admin.patch(f"/admin/sales/{sale.id}", {"payValue": 9900}).ok()
+    sale.pause().ok()
+    overflow_the_journal(shop)
+
+    dump.restore()
+    await_hold(shop)
+    shop.run("recover", "--accept-loss").ok()
+
+    settled(sale)
+    assert (sale.buy(2).code, shop.admin.get(f"/admin/sales/{sale.id}").ok()["payValue"]) == ("paused", 9900)
+
+
+@pytest.mark.settings(redis={"journal_megabytes": 1})
+def test_a_later_backup_that_is_loaded_during_the_hold_replaces_every_guess(shop):
+    sale = shop.sale(stock=5, pay_within=3600)
+    paid, refunded = (sale.buy_when_available(buyer).stored() for buyer in (1, 2))
+    too_old = Dump(shop)
+    for order in (paid, refunded):
+        order.pay().ok()
+    refunded.refund().ok()
+    sale.restock(3).ok()
+    shop.admin.patch(f"/admin/sales/{sale.id}", {"payValue": 9900, "payWithin": 7200}).ok()
+    second = shop.sale()
+    overflow_the_journal(shop)
+    later = Dump(shop)
+    unpaid = second.buy_when_available(3).stored()
+
+    too_old.restore()
+    await_hold(shop)
+    eventually(lambda: refunded.get().state == "rejected")
+    later.restore()
+
+    await_log(shop.server, "records_restored")
+    eventually(
+        lambda: [order.get().state for order in (paid, refunded, unpaid)] == ["paid", "refunded", "unpaid"]
+    )
+    shop.run("recover", "--accept-loss").ok()
+    assert (settled(sale)["total"], settled(second)["stock"]) == (8, settled(second)["total"] - 1)
+    terms = shop.admin.get(f"/admin/sales/{sale.id}").ok()
+    assert (terms["payValue"], terms["payWithin"]) == (9900, 7200)
+
+
 def test_in_a_hold_a_redemption_or_refund_needs_the_shops_word_and_a_lost_order_is_gone(shop):
     sale = shop.sale(stock=5)
     redeemed, refunded, unused, unwanted = orders = [

@@ -3,6 +3,7 @@
 import json
 import re
 import time
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 
 import pytest
@@ -10,7 +11,7 @@ import pytest
 from harness import eventually
 from harness.backups import Dump
 from harness.losses import await_restored, overflow_the_journal, recovery
-from harness.planting import settled
+from harness.planting import settled, transaction
 from harness.trial import NO_RESCUE, await_log
 
 pytestmark = pytest.mark.settings(keeper=NO_RESCUE | {"lease": "1s"})
@@ -94,3 +95,54 @@ def test_a_process_that_finds_a_newer_schema_stops_and_commands_refuse_it(shop):
         assert (result.status != 0, "newer release" in result.stderr) == (True, True), result
     assert server.start(wait=False).wait(15) != 0
     assert (sale.mysql_stock, sale.redis_stock) == (10, 10)
+
+
+def test_a_change_of_the_time_zone_comes_back(make_shop):
+    shop = make_shop(shop={"time_zone": ""})
+    shop.serve()
+    dump = Dump(shop)
+    shop.run("time-zone", "Asia/Tokyo").ok()
+
+    dump.restore()
+
+    await_restored(shop)
+    assert shop.run("time-zone").ok().stdout == "Asia/Tokyo\n"
+
+
+def test_a_load_that_has_not_come_to_the_schema_is_no_reason_to_migrate(shop):
+    order = shop.sale().buy_when_available(1).stored()
+    dump = Dump(shop)
+    order.pay().ok()
+
+    dump.restore_up_to("CREATE TABLE `seckill_schema`")
+    for command in ("migrate", "recover", "audit"):
+        result = shop.run(command)
+        assert (result.status, "MySQL is being restored" in result.stderr) == (1, True), result
+    dump.restore()
+
+    await_restored(shop)
+    assert order.get().state == "paid"
+
+
+@pytest.mark.long
+def test_recover_waits_for_a_replay_that_outlasts_its_wait_for_a_lock(idle_shop):
+    shop = idle_shop
+    shop.serve("gateway,relay,writer")
+    sale = shop.sale()
+    dump = Dump(shop)
+    sale.restock(1).ok()
+    dump.restore()
+    eventually(lambda: loss_in_status(shop) == "recovering")
+
+    with ThreadPoolExecutor() as pool:
+        with transaction(shop, "SELECT * FROM seckill_0_position FOR UPDATE"):
+            waits = set()
+            running = pool.submit(shop.run, "recover")
+            query = "SELECT query_id AS id FROM information_schema.processlist WHERE db = %s AND info LIKE %s"
+
+            def has_waited_often():
+                waits.update(row["id"] for row in shop.mariadb.sql(query, shop.database, "%FOR UPDATE"))
+                return len(waits) > 4 or running.done()
+
+            eventually(has_waited_often, 60)
+        assert "State: restored" in running.result().ok().stdout

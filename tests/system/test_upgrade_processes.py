@@ -3,6 +3,7 @@
 import re
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
 
 import pytest
 
@@ -26,6 +27,14 @@ def refusal(shop, *flags):
     assert "nothing was changed" in result.stderr
     assert (schema_version(shop), shop.sql("SHOW TABLES")) == before
     return dict(re.findall(r"a (\w+) (is|may be) running: ", result.stderr))
+
+
+@contextmanager
+def turns_kept(shop):
+    """Today's notifier writes nothing while a migration is pending, so its turn is renewed for it."""
+    shop.sql("UPDATE seckill_webhook SET turn_ends = turn_ends + INTERVAL 1 HOUR")
+    yield
+    shop.sql("UPDATE seckill_webhook SET turn_ends = LEAST(turn_ends, UTC_TIMESTAMP(3))")
 
 
 def assert_migrates_soon(shop, *flags):
@@ -62,7 +71,8 @@ def assert_each_role_is_found_alone(shops, endpoint, prepare):
         shop = shops[role]
         server = serve_until_seen(shop, [role], endpoint)
         prepare(shop)
-        assert refusal(shop) == {role: "is"}
+        with turns_kept(shop) if role == "notifier" else nullcontext():
+            assert refusal(shop) == {role: "is"}
         assert server.stop() == 0
         assert_migrates_soon(shop)
 
@@ -71,22 +81,10 @@ def assert_each_role_is_found_alone(shops, endpoint, prepare):
 
 
 def test_each_role_is_found_alone_and_named(make_shop, own):
-    shops = {role: make_shop() for role in ROLES[:-1]}
+    shops = {role: make_shop() for role in ROLES}
     for role in ("relay", "writer"):  # They leave other traces once there is a sale.
         sell_once(shops[role])
     assert_each_role_is_found_alone(shops, own(Endpoint()), make_a_migration_pending)
-
-
-def test_a_notifier_is_found_by_its_turn(make_shop, own):
-    shop = make_shop()
-    server = serve_until_seen(shop, ["notifier"], own(Endpoint()))
-    make_a_migration_pending(shop)
-    # Today's notifier writes nothing to a schema that is not its own, so its turn is renewed for it.
-    shop.sql("UPDATE seckill_webhook SET turn_ends = turn_ends + INTERVAL 1 HOUR")
-    assert refusal(shop) == {"notifier": "is"}
-    assert server.stop() == 0
-    shop.sql("UPDATE seckill_webhook SET turn_ends = turn_ends - INTERVAL 1 HOUR")
-    assert_migrates_soon(shop)
 
 
 @pytest.mark.parametrize("sold", [pytest.param(sold, marks=with_the_release) for sold in (False, True)])
@@ -105,7 +103,8 @@ def assert_all_roles_are_found_until_killed(shop, endpoint):
     make_a_migration_pending(shop)
     shop.run("migrate", "--dry-run").ok()
 
-    assert refusal(shop) == dict.fromkeys(ROLES, "is")
+    with turns_kept(shop):
+        assert refusal(shop) == dict.fromkeys(ROLES, "is")
     server.kill()
     assert_migrates_soon(shop)
 

@@ -52,6 +52,10 @@ bool MySqlError::missing_table() const {
     return code_ == ER_NO_SUCH_TABLE;
 }
 
+bool MySqlError::lock_wait_timeout() const {
+    return code_ == ER_LOCK_WAIT_TIMEOUT;
+}
+
 bool MySqlError::refuses_row() const {
     constexpr unsigned mysql_check_failed = 3819;
     const std::string_view kind{class_.data(), class_.size()};

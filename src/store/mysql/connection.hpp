@@ -46,6 +46,7 @@ public:
     [[nodiscard]] unsigned code() const { return code_; }
     [[nodiscard]] bool duplicate_key() const;
     [[nodiscard]] bool missing_table() const;
+    [[nodiscard]] bool lock_wait_timeout() const;
     /// The values do not fit a column, a constraint or a trigger, so the same row would be refused again.
     [[nodiscard]] bool refuses_row() const;
     /// The server could not be reached, as opposed to refusing.

@@ -46,6 +46,14 @@ int version_in(std::string_view file_name) {
     return static_cast<int>(parse_integer(file_name.substr(0, file_name.find('_'))).value());
 }
 
+/// A dump brings that table first, and the record of the schema later.
+std::int64_t schema_unless_being_restored(MySql& mysql) {
+    const auto stored = stored_schema(mysql);
+    if (stored == 0 && has_table(mysql, "seckill_0_position"))
+        throw std::runtime_error{"MySQL is being restored. If the loading broke off, load the dump again"};
+    return stored;
+}
+
 }  // namespace
 
 std::int64_t stored_schema(MySql& mysql) {
@@ -71,7 +79,7 @@ void require_schema(std::int64_t stored) {
 }
 
 std::vector<Migration> pending_migrations(MySql& mysql) {
-    const auto applied = stored_schema(mysql);
+    const auto applied = schema_unless_being_restored(mysql);
     std::vector<Migration> pending;
     for (const auto& [name, text] : migration_files::files) {
         if (version_in(name) > applied) pending.push_back({version_in(name), name, statements_in(text)});
@@ -81,7 +89,7 @@ std::vector<Migration> pending_migrations(MySql& mysql) {
 }
 
 void require_current_schema(MySql& mysql) {
-    require_schema(stored_schema(mysql));
+    require_schema(schema_unless_being_restored(mysql));
 }
 
 std::vector<std::string> broken_rows(MySql& mysql) {
