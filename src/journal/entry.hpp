@@ -35,7 +35,7 @@ struct EventRow {
 struct Rows {
     std::string_view table;
     Sql where;
-    /// Any choice must have the primary key.
+    /// Any choice must have the primary key, and each column that has no default.
     std::string_view columns = "*";
 };
 

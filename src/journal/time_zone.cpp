@@ -41,8 +41,9 @@ void refuse_other_time_zone(const MySqlOptions& options, const std::string& reco
 void change_time_zone(Stores& stores, const std::string& name) {
     std::ignore = Zone{name};  // It throws for an unknown name.
     stores.transact([&](Transaction& transaction) {
-        transaction.write({"seckill_installation", Sql{"TRUE"}, "id, time_zone, time_zone_was_set"},
-                          statement(sql::change_time_zone, name));
+        transaction.write(
+            {"seckill_installation", Sql{"TRUE"}, "id, time_zone, time_zone_was_set, open_until"},
+            statement(sql::change_time_zone, name));
         return true;
     });
 }

@@ -8,7 +8,7 @@ import pytest
 
 from harness import eventually
 from harness.planting import (
-    NUMBERING_EVENTS,
+    JOURNALLING_A_CHANGE,
     at_once,
     figures,
     make_due,
@@ -74,9 +74,9 @@ def test_of_a_payment_and_an_expiry_at_the_same_moment_one_wins(shop, first):
                 make_due_at_once(sale)
                 if first == "pay":
                     payment = pool.submit(order.pay)
-                    wait_for_statement(shop, NUMBERING_EVENTS)
+                    wait_for_statement(shop, JOURNALLING_A_CHANGE)
             if first == "expire":
-                wait_for_statement(shop, NUMBERING_EVENTS)
+                wait_for_statement(shop, JOURNALLING_A_CHANGE)
                 payment = pool.submit(order.pay)
             wait_for_statement(shop, "%FROM tb_voucher_order%FOR UPDATE")
             assert rival.post(f"/voucher-order/seckill/{sale.id}").code == "sold_out"
@@ -115,7 +115,7 @@ def test_after_mysql_fails_during_a_sweep_the_next_sweep_frees_the_units(shop):
     orders = [sale.buy_when_available(buyer).stored() for buyer in (1, 2, 3)]
     with transaction(shop, "SELECT * FROM seckill_0_position FOR UPDATE"):
         make_due_at_once(sale)
-        (sweep,) = wait_for_statement(shop, NUMBERING_EVENTS)
+        (sweep,) = wait_for_statement(shop, JOURNALLING_A_CHANGE)
         shop.sql(f"KILL {sweep}")
         shop.server.wait_for_log("expiry_failed")
         assert sale.redis_stock == sale.mysql_stock == 0

@@ -7,7 +7,6 @@ import pytest
 
 from harness import Crowd, eventually
 from harness.planting import (
-    NUMBERING_EVENTS,
     WITHOUT_KEEPER,
     holders,
     message,
@@ -124,7 +123,7 @@ def test_a_repair_that_another_rebuild_overtakes_still_sets_its_stock(idle_shop)
     # The repair stores the queued win before it sets the stock, and the locked position holds it up there.
     with ThreadPoolExecutor() as pool, transaction(shop, "SELECT * FROM seckill_0_position FOR UPDATE"):
         repair = pool.submit(shop.run, "sale", "repair", sale.id, "--stock", 9, "--json")
-        wait_for_statement(shop, NUMBERING_EVENTS)
+        wait_for_statement(shop, "%UPDATE seckill_0_position%last_sequence + 1,")
         shop.redis.hset(sale.key("sale"), mapping={"rebuild_token": "of one who died", "rebuild_alive_at": 1})
 
     audit = repair.result().ok().json

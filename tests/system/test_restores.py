@@ -133,14 +133,17 @@ def test_a_buyer_pays_while_a_dump_loads_after_which_nothing_had_changed(idle_sh
     restore_the_rest = dump.restore_up_to("DROP TABLE IF EXISTS `tb_voucher_order`")
     late = sale.buy_when_available(2)
     await_attempts(shop, 60 if roles is None else 1)
-    replies = [order.pay() for order in (early, late)]
-    assert {reply.status for reply in replies} == {503}, replies
+    # If MySQL had not moved at all since the dump, nothing shows the load, and a payment is confirmed.
+    statuses = {order: order.pay().status for order in (early, late)}
+    assert set(statuses.values()) <= {200, 503}
     restore_the_rest()
 
     if roles:
         shop.serve("keeper")
-    for order in (early, late):
-        eventually(lambda order=order: order.pay().ok())
+    for order, status in statuses.items():
+        eventually(lambda order=order: order.get().ok())
+        if status == 503:
+            eventually(lambda order=order: order.pay().ok())
     assert settled(sale)["stored"] == 2
     assert [row["status"] for row in sale.rows()] == [2, 2]
     assert shop.run("recover", "--json").ok().json["settled"]

@@ -109,7 +109,7 @@ def transaction(shop, statement, *values):
 
 
 # How a commit with events ends. Beats and other commits without any wait for the same row.
-NUMBERING_EVENTS = "%UPDATE seckill_0_position%step = step + 1,"
+JOURNALLING_A_CHANGE = "%UPDATE seckill_0_position%step = step + 1,"
 
 
 def wait_for_statement(shop, beginning, count=1):
