@@ -1,5 +1,5 @@
 # Makes the whole service one translation unit, so that headers are parsed and templates instantiated once, and not
-# once a layer. It is for clang-tidy, which has no cache: a build would compile everything again after any edit.
+# once a layer. It is for clang-tidy and the sanitizers. The usual build would compile everything again after any edit.
 # Layers that share a namespace must not share a private name.
 set(nothing ${PROJECT_BINARY_DIR}/nothing.cpp)
 file(CONFIGURE OUTPUT ${nothing} CONTENT "")

@@ -1,4 +1,8 @@
-foreach(layer base model hmdp login purchase http api settings cli)
+set(fuzzed_layers base model hmdp login purchase http api settings cli)
+if(SECKILL_ONE_UNIT)
+    set(fuzzed_layers tools)  # It then has them all.
+endif()
+foreach(layer IN LISTS fuzzed_layers)
     target_compile_options(seckill_${layer} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 

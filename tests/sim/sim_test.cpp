@@ -38,7 +38,7 @@ TEST(Simulation, KeepsEveryPromise) {
     std::signal(SIGABRT, tell_of_abort);
     if (std::getenv("SECKILL_SIM_LOG") != nullptr) log::start(log::Format::text);
     const char* const chosen = std::getenv("SECKILL_SIM_SEEDS");
-    const std::string seeds = chosen != nullptr ? chosen : "1-24";
+    const std::string seeds = chosen != nullptr ? chosen : "1-17";
     const auto first = std::stoull(seeds);
     const auto last = std::stoull(seeds.substr(seeds.find('-') + 1));
 

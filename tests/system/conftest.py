@@ -27,6 +27,8 @@ SLOW_FILES = [
     "test_console_orders",
     "test_buyer_page",
     "test_restores",
+    "test_restores_reports",
+    "test_restores_gaps",
     "test_hmdp",
     "test_line_faults",
     "test_drill",

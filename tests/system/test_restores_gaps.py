@@ -17,6 +17,7 @@ CHECKED = {"checked": True}
 
 
 @pytest.mark.settings(redis={"journal_megabytes": 1})
+@pytest.mark.sanitized
 def test_orders_whose_cancellation_is_in_the_gap_are_rejected_and_the_total_stays(shop):
     sale = shop.sale(stock=10)
     cancelled = [sale.buy_when_available(buyer).stored() for buyer in range(1, 11)]

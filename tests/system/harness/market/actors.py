@@ -88,7 +88,12 @@ class Trader(Actor):
         views = outcome.reply.data if path == "of/me" else [outcome.reply.data or {}]
         shown = [view["state"] for view in views if view.get("orderId") == order.id]
         self.floor.seen["polled"] += len(shown)
-        if self.floor.keeps_its_data and not self.floor.buyers[order.buyer].doubts:
+        buyer = self.floor.buyers[order.buyer]
+        # By sale, a buyer sees their latest order, and a waiting entry may have won one since.
+        may_have_won_again = path.startswith("seckill/") and any(
+            entry.state == "waiting" for entry in buyer.entries
+        )
+        if self.floor.keeps_its_data and not buyer.doubts and not may_have_won_again:
             assert shown, (order, outcome)
         allowed = {order.state}
         allowed |= {"queued"} if order.state == "unpaid" else set()
