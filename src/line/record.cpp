@@ -23,6 +23,24 @@ std::vector<EntryPointer> by_buyer(auto& entries) {
     return sorted;
 }
 
+/// When MySQL goes back it forgets which ends the feed has told, while the queue may still hold those
+/// entries' beginnings. Until the sale's next generation, only Redis knows whether they are news.
+void leave_out_beginnings_of_ended_entries(Stores& stores, const Sale& sale, std::vector<Entry>& entries) {
+    const auto in_redis = stores.redis.run("HMGET", stores.redis.keys().of(sale.key_tag(), Key::entries),
+                                           entries | std::views::transform(&Entry::buyer));
+    std::set<Ticket> ended;
+    for (std::size_t at = 0; at < entries.size(); ++at) {
+        if (in_redis.array().at(at).is_nil()) continue;
+        std::string_view words = in_redis.array()[at].text();
+        const auto latest = take_entry(words);
+        if (latest.ticket != entries[at].ticket || latest.state != EntryState::waiting)
+            ended.insert(entries[at].ticket);
+    }
+    std::erase_if(entries, [&](const Entry& entry) {
+        return entry.state == EntryState::waiting && ended.contains(entry.ticket);
+    });
+}
+
 }  // namespace
 
 void store_pieces(Stores& stores, std::span<const LinePiece> pieces, orders::Arrival arrival) {
@@ -49,14 +67,14 @@ void store_pieces(Stores& stores, std::span<const LinePiece> pieces, orders::Arr
             std::vector<std::tuple<SaleId, std::int64_t, std::size_t, std::string_view>> rows;
             std::vector<Entry> in_all;
             std::map<std::int64_t, std::int64_t> changes_by_generation;
-            const auto copied_through = lock_sale(transaction, sale).value_or(Sale{}).line_copied_through;
+            const auto row = lock_sale(transaction, sale).value_or(Sale{});
             for (const auto* piece : in_order) {
                 const auto entries = piece->entries();
                 in_all.insert(in_all.end(), entries.begin(), entries.end());
                 joined += std::ranges::count(entries, EntryState::waiting, &Entry::state);
                 rows.emplace_back(sale, hashed_id(piece->packed), entries.size(), piece->packed);
                 changes_by_generation[piece->generation] +=
-                    piece->last_change > copied_through ? std::ssize(entries) : 0;
+                    piece->last_change > row.line_copied_through ? std::ssize(entries) : 0;
             }
             auto writes = statement(sql::insert_pieces, rows);
             for (const auto& [generation, changes] : changes_by_generation) {
@@ -65,7 +83,12 @@ void store_pieces(Stores& stores, std::span<const LinePiece> pieces, orders::Arr
                                           RebuildCause::late_or_rejected));
             }
             transaction.write(Unjournalled::redis_has_it, writes);
-            orders::append_line_events(transaction, sale, in_all, arrival);
+            const bool may_be_old = row.only_in_redis || row.needs_rebuild != RebuildCause::none ||
+                                    changes_by_generation.begin()->first < row.generation;
+            if (arrival == orders::Arrival::queued && may_be_old &&
+                transaction.value(statement(sql::any_loss)))
+                leave_out_beginnings_of_ended_entries(stores, row, in_all);
+            if (!in_all.empty()) orders::append_line_events(transaction, sale, in_all, arrival);
         }
         return true;
     });

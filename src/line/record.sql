@@ -10,6 +10,9 @@ UPDATE seckill_sale
 SET needs_rebuild = IF(generation > ?1, ?4, needs_rebuild), line_changes = line_changes + IF(generation > ?1, 0, ?2)
 WHERE voucher_id = ?3;
 
+-- name: any_loss
+SELECT 1 FROM seckill_loss LIMIT 1;
+
 -- name: sum_of_pieces
 SELECT SUM(size) FROM seckill_line WHERE voucher_id = ?;
 

@@ -76,8 +76,7 @@ void Books::told_line_event(const LineEvent& event) {
                         fmt::format("{} {}", to_string(entry.ticket), static_cast<char>(entry.state)));
     if (!is_new || event.sequence != line_events_.rbegin()->first) return;
     if (entry.state != EntryState::waiting) ended_in_feed_.insert(entry.ticket);
-    promise(entry.state != EntryState::waiting || !ended_in_feed_.contains(entry.ticket) || !is_strict() ||
-                tickets_queued_during_a_restore.contains(entry.ticket),
+    promise(entry.state != EntryState::waiting || !ended_in_feed_.contains(entry.ticket) || !is_strict(),
             "the line's feed tells that buyer {} entered after it told of that entry's end", entry.buyer);
 }
 

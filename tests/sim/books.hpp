@@ -54,8 +54,6 @@ public:
 
     std::map<SaleId, Offer> offers;
     std::map<OrderId, Win> wins;
-    /// The line's feed may tell of entries again if their news was in the queue while MySQL went back.
-    std::set<Ticket> tickets_queued_during_a_restore;
 
     void told_win(const Claim& claim, bool is_certain);
     void told_entry(SaleId sale, const Entry& entry);

@@ -4,7 +4,6 @@
 // MySQL loses it while every process that remembers it is dead or frozen.
 #include <algorithm>
 
-#include "hmdp/queue.hpp"
 #include "journal/installation.hpp"
 #include "keeper/loss_report.hpp"
 #include "simulation.hpp"
@@ -75,13 +74,6 @@ void Simulation::begin_restore() {
     }
     ++tally_["restore"];
     for (auto& frame : frames_) frame.must_reach_redis = true;
-    for (const auto& message : world_.queue) {
-        const auto cargo = hmdp::decode_either_format(message).value();
-        for (const auto& piece : cargo.line) {
-            for (const auto& entry : piece.entries())
-                world_.books.tickets_queued_during_a_restore.insert(entry.ticket);
-        }
-    }
 
     const bool is_failover = world_.dice.one_in(3);
     if (is_failover) {
