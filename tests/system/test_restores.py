@@ -235,6 +235,33 @@ def test_entries_that_rabbitmq_delivers_after_their_end_are_not_told_again(idle_
     assert [story[-1] for story in stories(events).values()] == ["won", "left", "entered"]
 
 
+@pytest.mark.settings(keeper={"overdue": "500ms"})
+def test_an_entry_that_the_queue_brings_after_a_restore_is_not_told_after_its_end(idle_shop):
+    shop = idle_shop
+    shop.serve("gateway,relay,keeper")
+    sale = LineSale(shop, 1)
+    sale.buy_when_available(1).stored()
+    dump = Dump(shop)
+    reader = FeedReader(shop, "line")
+
+    def has_told(count):
+        reader.read()
+        return len(reader.events) >= count
+
+    sale.join(2).leave(2).ok()
+    eventually(lambda: has_told(2))
+    sale.join(2)  # Redis then no longer has the first entry.
+    eventually(lambda: has_told(3))
+    dump.restore()
+    await_restored(shop)
+    settled(sale)
+
+    shop.serve("writer")
+    eventually(lambda: shop.scalar("SELECT SUM(size) FROM seckill_line") >= 3)
+    reader.read()
+    assert_no_entry_is_told_after_its_end(reader.events)
+
+
 def test_after_a_restore_the_lines_feed_tells_only_each_entrys_latest_state(shop):
     sale = LineSale(shop, 1)
     holder = sale.buy_when_available(1).stored()

@@ -141,3 +141,39 @@ def test_a_draw_waits_for_the_end_of_a_hold(shop):
 
     shop.run("recover", "--accept-loss").ok()
     sale.assert_fairly_drawn()
+
+
+@pytest.mark.settings(redis={"journal_megabytes": 1})
+def test_a_draw_whose_result_is_in_the_gap_is_made_again_with_the_same_ranks(shop):
+    sale = DrawSale(shop, 1).join(1, 2, 3)
+    dump = Dump(shop)
+    sale.close().assert_fairly_drawn()
+    seed = sale.published()["seed"]
+    overflow_the_journal(shop)
+    sale.edit(title="Drawn").ok()  # The journal has the sale as drawn, and nothing of how.
+
+    dump.restore()
+    await_hold(shop)
+    shop.run("recover", "--accept-loss").ok()
+
+    sale.assert_fairly_drawn()
+    assert sale.published()["seed"] == seed
+
+
+@pytest.mark.settings(redis={"journal_megabytes": 1}, keeper={"overdue": "500ms"})
+def test_an_order_that_ended_in_the_gap_takes_no_unit_when_the_queue_brings_it_again(idle_shop):
+    shop = idle_shop
+    shop.serve("gateway,relay,keeper")
+    sale = shop.sale(stock=1)
+    dump = Dump(shop)
+    cancelled = sale.buy_when_available(1).stored()
+    cancelled.cancel().ok()
+    eventually(lambda: sale.redis_stock == 1)
+    overflow_the_journal(shop)
+    dump.restore()
+    await_hold(shop)
+
+    shop.serve("writer")
+
+    eventually(lambda: cancelled.get().state == "rejected")
+    assert sale.buy_when_available(2).stored().get().state == "unpaid"
