@@ -11,3 +11,9 @@ target_link_options(sim_test PRIVATE
     LINKER:--wrap=mysql_real_query,--wrap=mysql_close
     LINKER:--wrap=_ZN7seckill5redis14BlockingClient7executeENS0_7RequestE
     LINKER:--wrap=_ZN7seckill8rabbitmq6Queues5factsERKNS0_5RouteE)
+
+# That needs the product in separate objects. In the sanitizers' builds, the simulation is only there for the linter.
+if(SECKILL_ONE_UNIT OR SECKILL_SANITIZE)
+    set_target_properties(sim_test sim_clock PROPERTIES EXCLUDE_FROM_ALL ON)
+    set_tests_properties(sim_test PROPERTIES DISABLED ON)
+endif()

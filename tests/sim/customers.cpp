@@ -228,7 +228,7 @@ void create_sale(World& world, Stores& stores) {
 
 std::vector<Actor> customers_of(World& world, const StoreOptions& options) {
     using std::chrono::milliseconds;
-    const auto every = [](milliseconds pause, auto work) {
+    const auto every = [](milliseconds pause, const auto& work) {
         return [pause, work] {
             work();
             return pause;

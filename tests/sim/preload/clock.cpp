@@ -7,8 +7,9 @@
 #include <cstdint>
 #include <cstdlib>
 
-extern "C" int gettimeofday(
-    timeval* time, void* /*zone*/) noexcept {  // NOLINT(readability-inconsistent-declaration-parameter-name)
+int simulated_time(timeval* time, void* zone) noexcept asm("gettimeofday");
+
+int simulated_time(timeval* time, void* /*zone*/) noexcept {
     static const volatile std::int64_t* milliseconds = nullptr;
     if (milliseconds == nullptr) {
         const char* const path = std::getenv("SECKILL_SIM_CLOCK");
