@@ -1,5 +1,7 @@
 // SECKILL_SIM_SEEDS=1-2000 runs those seeds in place of the usual ones, and SECKILL_SIM_SEEDS=17 replays one
 // and prints its steps. With SECKILL_SIM_LOG=1 the product writes its own log too.
+#include <algorithm>
+#include <array>
 #include <csignal>
 #include <cstdlib>
 
@@ -13,6 +15,10 @@ namespace seckill::sim {
 namespace {
 
 constexpr int steps_of_a_seed = 400;
+/// The usual run ends once it has had this many seeds, and each of the following has happened.
+constexpr std::uint64_t fewest_seeds = 16;
+constexpr std::array must_happen{"restore", "hold",     "kill",     "failed call", "loss of Redis",
+                                 "paid",    "redeemed", "refunded", "cancelled",   "expired"};
 
 const Simulation* running = nullptr;
 std::uint64_t running_seed = 0;
@@ -38,7 +44,7 @@ TEST(Simulation, KeepsEveryPromise) {
     std::signal(SIGABRT, tell_of_abort);
     if (std::getenv("SECKILL_SIM_LOG") != nullptr) log::start(log::Format::text);
     const char* const chosen = std::getenv("SECKILL_SIM_SEEDS");
-    const std::string seeds = chosen != nullptr ? chosen : "1-17";
+    const std::string seeds = chosen != nullptr ? chosen : "1-60";
     const auto first = std::stoull(seeds);
     const auto last = std::stoull(seeds.substr(seeds.find('-') + 1));
 
@@ -52,13 +58,15 @@ TEST(Simulation, KeepsEveryPromise) {
         if (first == last || (broken && !HasFailure())) fmt::print("{}", story_of(simulation));
         EXPECT_FALSE(broken) << "seed " << running_seed << " breaks promise " << broken.value_or("");
         for (const auto& [what, times] : simulation.tally()) tally[what] += times;
+        const auto has_happened = [&](const char* what) { return tally[what] > 0; };
+        if (chosen == nullptr && running_seed >= fewest_seeds &&
+            std::ranges::all_of(must_happen, has_happened))
+            break;
     }
 
     fmt::print("{}\n", tally);
-    if (last - first < 16) return;
-    for (const auto* what : {"restore", "hold", "kill", "failed call", "loss of Redis", "paid", "redeemed",
-                             "refunded", "cancelled", "expired"})
-        EXPECT_GT(tally[what], 0) << "no seed had any " << what;
+    if (chosen != nullptr) return;
+    for (const auto* what : must_happen) EXPECT_GT(tally[what], 0) << "no seed had any " << what;
 }
 
 TEST(Simulation, ReplaysASeedExactly) {
