@@ -26,6 +26,15 @@ void remove_lost_sales_from_redis(Stores& stores, std::int64_t last_lost_sale) {
     }
 }
 
+/// Redis's record of a campaign is made from its sales, so it will not know of these orders. MySQL would then
+/// reject their buyers' next wins.
+void take_orders_of_lost_sales_out_of_campaigns(Transaction& transaction) {
+    const auto orders = transaction.column<OrderId>(statement(sql::campaign_orders_of_lost_sales));
+    if (!orders.empty())
+        transaction.write({"tb_voucher_order", statement("id IN (?)", orders)},
+                          statement(sql::leave_campaign, orders));
+}
+
 }  // namespace
 
 bool Recovery::settled() const {
@@ -68,6 +77,7 @@ void accept_loss(Stores& stores, std::string_view actor) {
     std::optional<std::int64_t> last_lost_sale;
     stores.transact([&](Transaction& transaction) {
         last_lost_sale = transaction.value(statement(sql::last_sale_of_held_losses));
+        take_orders_of_lost_sales_out_of_campaigns(transaction);
         if (transaction.write({"seckill_loss", Sql{"state = 3"}}, statement(sql::accept_losses, actor)) == 0)
             return false;
         transaction.write(Unjournalled::recomputed, statement(sql::clear_only_in_redis));

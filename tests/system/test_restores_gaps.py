@@ -177,3 +177,20 @@ def test_an_order_that_ended_in_the_gap_takes_no_unit_when_the_queue_brings_it_a
 
     eventually(lambda: cancelled.get().state == "rejected")
     assert sale.buy_when_available(2).stored().get().state == "unpaid"
+
+
+@pytest.mark.settings(redis={"journal_megabytes": 1})
+def test_an_order_of_a_lost_sale_does_not_get_its_buyers_next_win_in_the_campaign_rejected(shop):
+    kept = shop.sale(campaign="shoe")
+    dump = Dump(shop)
+    orphan = shop.sale(campaign="shoe").buy_when_available(1).stored()
+    overflow_the_journal(shop)
+    orphan.pay().ok()
+    dump.restore()
+    await_hold(shop)
+    assert orphan.get().state == "paid"
+
+    shop.run("recover", "--accept-loss").ok()
+
+    kept.buy_when_available(1).stored()
+    assert orphan.get().state == "paid"
