@@ -6,6 +6,7 @@ seckill_test(redis_test
         replication_test.cpp
         security_test.cpp
         sentinel_test.cpp
+        server_facts_test.cpp
         subscriber_test.cpp
         url_test.cpp
     LIBRARIES seckill::redis seckill_test_support)

@@ -15,12 +15,18 @@ constexpr int most_barrier_keys = 4;
 }  // namespace
 
 void Barriers::confirm(Origin origin, Replication replication, std::function<void(bool)> done) {
-    Connection* connection = router_->find(origin);
-    if (replication.replicas <= 0 || connection == nullptr) {
-        asio::post(context_->executor,
-                   [done = std::move(done), trivial = replication.replicas <= 0] { done(trivial); });
-        return;
+    const auto answer_at_once = [&](bool replicated) {
+        asio::post(context_->executor, [done = std::move(done), replicated] { done(replicated); });
+    };
+    if (replication.replicas == auto_replicas) {
+        const ServerFacts* facts = router_->facts(origin);
+        if (facts == nullptr || !facts->refusal.empty() ||
+            (context_->options.topology != Topology::single && !facts->replicas_alive))
+            return answer_at_once(false);
+        replication.replicas = facts->promotable_replicas();
     }
+    Connection* connection = router_->find(origin);
+    if (replication.replicas <= 0 || connection == nullptr) return answer_at_once(replication.replicas <= 0);
     // To WAIT, 0 means for ever.
     replication.timeout = std::max(replication.timeout, std::chrono::milliseconds{1});
 

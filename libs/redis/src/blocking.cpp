@@ -68,8 +68,16 @@ Replies BlockingClient::execute(Request request) {
 }
 
 bool BlockingClient::replicated(Origin origin, Replication replication) {
-    if (replication.replicas <= 0) return true;
+    if (replication.replicas == 0) return true;
     return loop_->await<bool>([&](auto done) { loop_->client.confirm(origin, replication, done); });
+}
+
+const ServerFacts* BlockingClient::facts(Origin origin) {
+    return loop_->client.facts(origin);
+}
+
+std::vector<ServerFacts> BlockingClient::survey() {
+    return loop_->await<std::vector<ServerFacts>>([&](auto done) { loop_->client.survey(done); });
 }
 
 std::vector<Address> BlockingClient::masters() {

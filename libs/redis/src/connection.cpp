@@ -2,11 +2,15 @@
 
 #include <atomic>
 
+#include "inquiry.hpp"
 #include "refusal.hpp"
 #include "wire.hpp"
 
 namespace seckill::redis {
 namespace {
+
+/// Older facts are asked for again. A command that names the history waits for that if they are twice as old.
+constexpr std::chrono::milliseconds facts_are_fresh_for{450};
 
 /// Unique among all clients, so that no client confirms replication for another's connection.
 Origin new_origin() {
@@ -36,6 +40,8 @@ void Connection::submit(Job job) {
             std::move(job),
             {Fault::not_sent, fault_at(address(), "more than " + limit + " commands are pending")});
     } else if (link_.is_open()) {
+        inquire_if_due();
+        if (must_wait_for_facts(job)) return waiting_.push_back(std::move(job));
         write(std::move(job));
     } else if (link_.is_closed() && !backoff_.allows(Clock::now())) {
         events_.on_failed(std::move(job), {Fault::not_sent, last_failure_});
@@ -46,18 +52,62 @@ void Connection::submit(Job job) {
 }
 
 void Connection::write(Job job) {
+    const Request& request = job.call->request;
+    std::string_view bytes = request.bytes(job.index);
+    std::string with_history;
+    if (const auto offset = request.history_offset(job.index); offset != 0) {
+        if (!facts_ || !facts_->refusal.empty()) {
+            const std::string cause = facts_ ? facts_->refusal : "this client does not ask";
+            return events_.on_failed(
+                std::move(job),
+                {Fault::not_sent, fault_at(address(), "its history is unknown, as " + cause)});
+        }
+        bytes = with_history.assign(bytes).replace(offset, facts_->history.size(), facts_->history);
+    }
+
     if (in_flight_.empty()) link_.expect_reply(job.blocks_for);
     if (job.asking) in_flight_.push_back({.position = link_.append(encode("ASKING"))});
-
-    const Request& request = job.call->request;
     std::uint64_t position = 0;
     if (job.with_source) {
         const Script* script = request.script(job.index);
-        position = sources_[script] = link_.append(with_source(request.bytes(job.index), *script));
+        position = sources_[script] = link_.append(with_source(bytes, *script));
     } else {
-        position = link_.append(request.bytes(job.index));
+        position = link_.append(bytes);
     }
     in_flight_.push_back({std::move(job), position});
+}
+
+void Connection::write_waiting() {
+    for (auto& job : take_waiting()) write(std::move(job));
+    flush();
+}
+
+void Connection::inquire_if_due() {
+    if (context_->options.curiosity == Curiosity::none || questions_ > 0 ||
+        (facts_ && Clock::now() - learnt_at_ < facts_are_fresh_for))
+        return;
+    const Request request = inquiry(context_->options);
+    if (in_flight_.empty()) link_.expect_reply();
+    for (; questions_ < request.size(); ++questions_)
+        in_flight_.push_back({.position = link_.append(request.bytes(questions_)), .is_inquiry = true});
+}
+
+void Connection::learn(Reply::Value answer) {
+    answers_.emplace_back(std::move(answer));
+    if (answers_.size() < questions_) return;
+    questions_ = 0;
+    facts_ = read_inquiry(context_->options, std::exchange(answers_, {}),
+                          facts_.value_or(ServerFacts{.address = address()}));
+    learnt_at_ = Clock::now();
+    write_waiting();
+}
+
+/// On an idle connection, the server may have been a replica and been promoted again meanwhile.
+bool Connection::must_wait_for_facts(const Job& job) const {
+    if (questions_ == 0) return false;
+    return !facts_ || !waiting_.empty() ||
+           (job.call->request.history_offset(job.index) != 0 &&
+            Clock::now() - learnt_at_ > 2 * facts_are_fresh_for);
 }
 
 void Connection::opened() {
@@ -65,8 +115,9 @@ void Connection::opened() {
     backoff_.succeeded();
     last_failure_.clear();
     context_->report(address(), true, "connected");
-    for (auto& job : take_waiting()) write(std::move(job));
-    flush();
+    inquire_if_due();
+    if (questions_ > 0) return flush();
+    write_waiting();
 }
 
 void Connection::answered(Reply::Value value) {
@@ -81,6 +132,7 @@ void Connection::answered(Reply::Value value) {
     } else {
         link_.expect_reply(in_flight_.front().job.blocks_for);
     }
+    if (sent.is_inquiry) return learn(std::move(value));
     if (!sent.job.call) return;
 
     const auto* error = std::get_if<Error>(&value);
@@ -124,7 +176,10 @@ void Connection::close(const std::string& cause) {
     origin_ = Origin::none;
     stale_ = false;
     sources_.clear();
-    for (auto& [job, position] : std::exchange(in_flight_, {})) {
+    facts_.reset();
+    questions_ = 0;
+    answers_.clear();
+    for (auto& [job, position, is_inquiry] : std::exchange(in_flight_, {})) {
         const Fault fault = link_.may_have_sent(position) ? Fault::unconfirmed : Fault::not_sent;
         if (job.call) events_.on_failed(std::move(job), {fault, cause});
     }

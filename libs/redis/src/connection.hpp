@@ -4,8 +4,11 @@
 #include <deque>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <unordered_map>
+
+#include <seckill/redis/server_facts.hpp>
 
 #include "backoff.hpp"
 #include "job.hpp"
@@ -14,7 +17,8 @@
 namespace seckill::redis {
 
 /// The pipeline to one server. It connects when it has work, pairs replies with jobs, and sends a script
-/// that the server lacks. Every job that it is given comes back through one of the events.
+/// that the server lacks. It keeps the facts about its server fresh, by asking between the jobs. Every job
+/// that it is given comes back through one of the events.
 class Connection {
 public:
     struct Events {
@@ -41,6 +45,8 @@ public:
     [[nodiscard]] const Address& address() const { return link_.address(); }
     /// None unless it is connected.
     [[nodiscard]] Origin origin() const { return origin_; }
+    /// Nothing unless it is connected, and its client is curious.
+    [[nodiscard]] std::optional<ServerFacts>& facts() { return facts_; }
     /// Whether it was lost, or the last attempt to connect failed.
     [[nodiscard]] bool unreachable() const { return !last_failure_.empty(); }
     /// The slot of the last ASK that pointed here.
@@ -51,11 +57,16 @@ public:
 
 private:
     struct Sent {
-        Job job;  ///< Without a call for an ASKING.
+        Job job;  ///< Without a call for an ASKING or an inquiry.
         std::uint64_t position = 0;
+        bool is_inquiry = false;
     };
 
     void write(Job job);
+    void write_waiting();
+    void inquire_if_due();
+    void learn(Reply::Value answer);
+    [[nodiscard]] bool must_wait_for_facts(const Job& job) const;
     void opened();
     void answered(Reply::Value value);
     bool resend_script(Sent& sent);
@@ -70,6 +81,13 @@ private:
     std::uint16_t importing_ = 0;
     bool stale_ = false;
     bool active_ = true;
+
+    std::optional<ServerFacts> facts_;
+    /// When the answers to the last inquiry arrived.
+    Clock::time_point learnt_at_;
+    /// Of the inquiry that is in flight.
+    std::size_t questions_ = 0;
+    Replies answers_;
 
     std::deque<Job> waiting_;
     std::deque<Sent> in_flight_;

@@ -74,6 +74,12 @@ void Request::begin(std::size_t words, const Script* script) {
     append_header(bytes_, '*', words);
 }
 
+void Request::put(ServerHistory /*history*/) {
+    put_text(std::string(ServerHistory::size, '-'));
+    auto& command = commands_.back();
+    command.history_offset = bytes_.size() - ServerHistory::size - 2 - command.offset;
+}
+
 void Request::put_text(std::string_view text) {
     append_word(bytes_, text);
 }

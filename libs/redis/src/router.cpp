@@ -29,6 +29,12 @@ void Router::send(const std::shared_ptr<Call>& call) {
     flush();
 }
 
+void Router::send_to_each_master(const std::shared_ptr<Call>& call) {
+    for (std::uint32_t i = 0; i < call->request.size(); ++i)
+        connection_to_master(i).submit({.call = call, .index = i, .pinned = true});
+    flush();
+}
+
 void Router::close() {
     if (std::exchange(context_->closed, true)) return;
     directory_.close();
@@ -45,8 +51,21 @@ Connection* Router::find(Origin origin) {
     return origin == Origin::none || found == connections_.end() ? nullptr : &*found;
 }
 
+const ServerFacts* Router::facts(Origin origin) {
+    Connection* connection = find(origin);
+    if (connection == nullptr) return nullptr;
+    auto& facts = connection->facts();
+    if (!facts) return nullptr;
+    if (context_->options.topology == Topology::sentinel) {
+        facts->replicas_listed = map().count_of_sentinels().listed;
+        facts->replicas_alive = map().count_of_sentinels().alive;
+    }
+    return &*facts;
+}
+
 void Router::route(Job job) {
     if (context_->closed) return fail(job, {Fault::not_sent, client_closed});
+    if (job.pinned) return fail(job, {Fault::not_sent, "the server is no longer a master"});
     switch (directory_.start_and_check()) {
         case MasterDirectory::State::failed:
             return fail(job, {Fault::not_sent, directory_.failure()});

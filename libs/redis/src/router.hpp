@@ -22,10 +22,14 @@ public:
     explicit Router(std::shared_ptr<Context> context);
 
     void send(const std::shared_ptr<Call>& call);
+    /// Sends the call's commands to the known masters, one each and in their order.
+    void send_to_each_master(const std::shared_ptr<Call>& call);
     void close();
 
     /// Null if that connection is gone.
     Connection* find(Origin origin);
+    /// Null if that connection is gone, or has none.
+    const ServerFacts* facts(Origin origin);
     [[nodiscard]] const SlotMap& map() const { return directory_.map(); }
 
 private:

@@ -16,9 +16,12 @@ namespace {
 class SentinelLookup final : public TopologyLookup {
 public:
     SentinelLookup(const std::shared_ptr<Context>& context, Events events)
-        : name_{context->options.master_name}, events_{std::move(events)} {
+        : name_{context->options.master_name},
+          asks_for_replicas_{context->options.curiosity != Curiosity::none},
+          events_{std::move(events)} {
         // In this order, the address is at least as new as the epoch.
         const std::string question = encode("UNSUBSCRIBE") + encode("SENTINEL", "MASTER", name_) +
+                                     (asks_for_replicas_ ? encode("SENTINEL", "REPLICAS", name_) : "") +
                                      encode("SENTINEL", "GET-MASTER-ADDR-BY-NAME", name_) +
                                      encode("SUBSCRIBE", "+switch-master");
         for (const auto& address : context->options.addresses) {
@@ -49,12 +52,13 @@ public:
 
 private:
     /// The replies to the question, in their order.
-    enum class Part : std::uint8_t { unsubscribed, state, address, subscribed };
+    enum class Part : std::uint8_t { unsubscribed, state, replicas, address, subscribed };
 
     struct Sentinel {
         std::optional<PolledServer> server;
         Part next = Part::unsubscribed;
         std::int64_t epoch = 0;
+        ReplicaCount replicas;
         std::optional<MasterReport> report;
         bool failed = false;  ///< In this search.
     };
@@ -72,8 +76,14 @@ private:
                 sentinel.next = Part::state;
                 return false;
             case Part::state:
+                sentinel.next = asks_for_replicas_ ? Part::replicas : Part::address;
+                sentinel.epoch = number_in(reply, "config-epoch").value_or(0);
+                sentinel.replicas.listed = number_in(reply, "num-slaves");
+                return false;
+            case Part::replicas:
                 sentinel.next = Part::address;
-                sentinel.epoch = reply.failed() ? 0 : epoch_in(reply.array());
+                sentinel.replicas.alive =
+                    reply.failed() ? sentinel.replicas.listed : count_alive(reply.array());
                 return false;
             case Part::address:
                 sentinel.next = Part::subscribed;
@@ -106,7 +116,23 @@ private:
         }
         accepted_ = most_credible(reports);
         searching_ = false;
-        events_.on_found(SlotMap{accepted_.master});
+        events_.on_found(SlotMap{accepted_.master, count_replicas()});
+    }
+
+    /// The highest counts. To a sentinel on the small side of a split every replica is down, so it takes a
+    /// majority to say so.
+    [[nodiscard]] ReplicaCount count_replicas() const {
+        ReplicaCount count;
+        std::size_t witnesses = 0;
+        for (const auto& sentinel : sentinels_) {
+            if (!sentinel.report) continue;
+            count.listed = std::max(count.listed, sentinel.replicas.listed);
+            if (sentinel.failed || !sentinel.server->connected()) continue;
+            count.alive = std::max(count.alive, sentinel.replicas.alive);
+            ++witnesses;
+        }
+        if (2 * witnesses <= sentinels_.size()) count.alive = count.listed;
+        return count;
     }
 
     void failed(Sentinel& sentinel, const std::string& cause) {
@@ -117,11 +143,25 @@ private:
         events_.on_failed(sentinel.server->address(), cause);
     }
 
-    static std::int64_t epoch_in(const Reply::Array& state) {
-        for (std::size_t i = 0; i + 1 < state.size(); i += 2) {
-            if (state[i].text() == "config-epoch") return state[i + 1].integer();
+    static const Reply* field_in(const Reply& state, std::string_view name) {
+        if (state.failed()) return nullptr;
+        const auto& pairs = state.array();
+        for (std::size_t i = 0; i + 1 < pairs.size(); i += 2) {
+            if (pairs[i].text() == name) return &pairs[i + 1];
         }
-        return 0;
+        return nullptr;
+    }
+
+    static std::optional<std::int64_t> number_in(const Reply& state, std::string_view name) {
+        const auto* const field = field_in(state, name);
+        return field != nullptr ? std::optional{field->integer()} : std::nullopt;
+    }
+
+    static int count_alive(const Reply::Array& replicas) {
+        return static_cast<int>(std::ranges::count_if(replicas, [](const Reply& replica) {
+            const auto* const flags = field_in(replica, "flags");
+            return flags == nullptr || flags->text().find("s_down") == std::string::npos;
+        }));
     }
 
     [[nodiscard]] Address address_in(const Reply& reply) const {
@@ -133,6 +173,7 @@ private:
     }
 
     std::string name_;
+    bool asks_for_replicas_;
     Events events_;
     std::deque<Sentinel> sentinels_;
     MasterReport accepted_;

@@ -14,12 +14,18 @@ namespace seckill::redis {
 
 inline constexpr std::uint16_t slot_count = 16384;
 
+/// What the sentinels say of their master's replicas; see `ServerFacts`.
+struct ReplicaCount {
+    std::optional<int> listed;
+    std::optional<int> alive;
+};
+
 /// Which master serves which key.
 class SlotMap {
 public:
     SlotMap() = default;
     /// One master serves everything.
-    explicit SlotMap(Address master) : masters_{std::move(master)} {}
+    explicit SlotMap(Address master, ReplicaCount count = {}) : masters_{std::move(master)}, count_{count} {}
     /// From the reply to CLUSTER SLOTS. Throws `Exception` if it is an error, malformed or empty.
     SlotMap(const Reply& slots, const Address& sender);
 
@@ -29,6 +35,7 @@ public:
     [[nodiscard]] bool empty() const { return masters_.empty(); }
     [[nodiscard]] const std::vector<Address>& masters() const { return masters_; }
     [[nodiscard]] const std::vector<Address>& replicas() const { return replicas_; }
+    [[nodiscard]] const ReplicaCount& count_of_sentinels() const { return count_; }
     [[nodiscard]] bool has_master(const Address& address) const;
     /// An index into `masters`. A slot that nobody serves goes to the first, which will say so.
     [[nodiscard]] std::size_t master_of(std::string_view key) const;
@@ -38,6 +45,7 @@ private:
 
     std::vector<Address> masters_;
     std::vector<Address> replicas_;
+    ReplicaCount count_;
     std::vector<std::uint16_t> owners_;  ///< By slot; empty outside a cluster.
 };
 

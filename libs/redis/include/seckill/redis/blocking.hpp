@@ -9,6 +9,7 @@
 #include <seckill/redis/replication.hpp>
 #include <seckill/redis/reply.hpp>
 #include <seckill/redis/request.hpp>
+#include <seckill/redis/server_facts.hpp>
 
 namespace seckill::redis {
 
@@ -23,6 +24,10 @@ public:
     Replies execute(Request request);
     /// See `Client::confirm`.
     bool replicated(Origin origin, Replication replication);
+    /// See `Client::facts`. They last until the next call.
+    [[nodiscard]] const ServerFacts* facts(Origin origin);
+    /// See `Client::survey`.
+    std::vector<ServerFacts> survey();
     /// The masters as they are now. Throws `Exception` if they cannot be found.
     std::vector<Address> masters();
 

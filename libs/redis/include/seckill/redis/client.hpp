@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <utility>
+#include <vector>
 
 #include <boost/asio/any_io_executor.hpp>
 #include <boost/asio/awaitable.hpp>
@@ -11,6 +12,7 @@
 #include <seckill/redis/replication.hpp>
 #include <seckill/redis/reply.hpp>
 #include <seckill/redis/request.hpp>
+#include <seckill/redis/server_facts.hpp>
 
 namespace seckill::redis {
 
@@ -34,6 +36,12 @@ public:
     /// False if that connection is gone. True, without a round trip, for 0 replicas.
     void confirm(Origin origin, Replication replication, std::function<void(bool)> done);
     boost::asio::awaitable<bool> replicated(Origin origin, Replication replication);
+
+    /// What the connection `origin` last learnt of its server, until the executor next runs. Null if that
+    /// connection is gone, or the client has no `Options::curiosity`.
+    [[nodiscard]] const ServerFacts* facts(Origin origin);
+    /// Gives fresh facts of every master, or none if one of them does not answer.
+    void survey(std::function<void(std::vector<ServerFacts>)> done);
 
     /// Fails what is pending and what comes later, and leaves the executor no work.
     void close();

@@ -12,6 +12,13 @@ namespace seckill::redis {
 
 enum class Topology : std::uint8_t { single, sentinel, cluster };
 
+/// What a client asks each server about itself.
+enum class Curiosity : std::uint8_t {
+    none,
+    replication,  ///< INFO, and the replicas that Sentinel or the cluster lists.
+    durability,   ///< Those, and CONFIG GET.
+};
+
 struct Address {
     std::string host;
     std::uint16_t port = 0;
@@ -40,6 +47,9 @@ struct Options {
     std::chrono::milliseconds reply_timeout{2000};
     /// Commands that one connection may have queued or in flight; more are `Fault::not_sent`.
     std::size_t max_pending = 100'000;
+
+    /// The client asks on connecting, and again every half second for as long as it uses the connection.
+    Curiosity curiosity = Curiosity::none;
 
     /// Told when a connection is made, lost or cannot be made. `detail` never holds a secret.
     std::function<void(const Address&, bool connected, std::string_view detail)> on_connection;

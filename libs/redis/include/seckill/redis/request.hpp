@@ -27,10 +27,17 @@ private:
     std::string digest_;
 };
 
+/// An argument that stands for `ServerFacts::history` of whichever server runs the command. So a script can
+/// tell whether data was written under the same history. It takes a client with some `Options::curiosity`,
+/// and a command can have it once.
+struct ServerHistory {
+    static constexpr std::size_t size = 40;
+};
+
 /// Commands that travel together and get one reply each, in order. They are not a transaction, and
 /// one that is redirected or meets NOSCRIPT runs after those that followed it.
 ///
-/// An argument is a text, an integer, an enum (sent as its number) or a range of those.
+/// An argument is a text, an integer, an enum (sent as its number), a range of those, or `ServerHistory{}`.
 class Request {
 public:
     /// A command whose first argument is its key.
@@ -71,12 +78,17 @@ public:
     [[nodiscard]] std::string_view bytes(std::size_t index) const;
     [[nodiscard]] std::string_view routing_key(std::size_t index) const;
     [[nodiscard]] const Script* script(std::size_t index) const { return commands_[index].script; }
+    /// Where in `bytes` its `ServerHistory` stands, or 0.
+    [[nodiscard]] std::size_t history_offset(std::size_t index) const {
+        return commands_[index].history_offset;
+    }
 
 private:
     struct Command {
         std::size_t offset = 0;
         std::size_t key_offset = 0;  ///< 0: it has no key.
         std::size_t key_size = 0;
+        std::size_t history_offset = 0;
         const Script* script = nullptr;
     };
 
@@ -100,6 +112,7 @@ private:
         }
     }
 
+    void put(ServerHistory /*history*/);
     void begin(std::size_t words, const Script* script);
     void put_text(std::string_view text);
     void put_integer(std::int64_t number);
