@@ -1,5 +1,6 @@
 """One contestant faces one crowd."""
 
+import contextlib
 import time
 from dataclasses import dataclass
 
@@ -45,7 +46,10 @@ def play(contestant: Contestant, workload: Workload, *, seconds: float, rate: fl
     buyers = workload.crowds[contestant.name]
     units = workload.units(buyers)
     stage.forget_sales()
-    with contestant.open(workload, units) as stall:
+    with (
+        contextlib.nullcontext() if workload.durable else stage.unsynced(),
+        contestant.open(workload, units) as stall,
+    ):
         if workload.aged_sessions:
             stage.log_in(buyers, minutes=SESSION_MINUTES // 2)
         processes = {"service": stall.pid} | stage.processes

@@ -90,14 +90,23 @@ class Stage(contextlib.ExitStack):
             self.redis.delete(*keys)
 
     @contextlib.contextmanager
+    def unsynced(self) -> Iterator[None]:
+        """Redis has no append-only file, as with Debian's settings, whose snapshots are minutes apart."""
+        self.redis.config_set("appendonly", "no")
+        try:
+            yield
+        finally:
+            self.redis.config_set("appendonly", "yes")
+            eventually(lambda: not _is_rewriting(self.redis.info()), 300)
+
+    @contextlib.contextmanager
     def replica(self) -> Iterator[None]:
         options = (*_REDIS_OPTIONS, "--replicaof", "127.0.0.1", self.redis_port)
         with Redis(self.new_folder("replica"), *options) as replica, replica.client() as client:
 
             def caught_up() -> bool:
                 state = client.info()
-                busy = state["aof_rewrite_in_progress"] or state["aof_rewrite_scheduled"]
-                return state["master_link_status"] == "up" and not busy
+                return state["master_link_status"] == "up" and not _is_rewriting(state)
 
             eventually(caught_up, 300)
             self._servers["replica"] = replica
@@ -105,6 +114,9 @@ class Stage(contextlib.ExitStack):
                 yield
             finally:
                 del self._servers["replica"]
+        # Or else the master would count as one that lately had a replica, for an hour.
+        self.redis.config_set("repl-backlog-ttl", 1)
+        eventually(lambda: not self.redis.info()["repl_backlog_active"])
 
     def describe(self) -> dict[str, str]:
         """The hardware, and the version of each program."""
@@ -136,6 +148,10 @@ def temporary_stage() -> Iterator[Stage]:
 
 def cores() -> int:
     return len(os.sched_getaffinity(0))
+
+
+def _is_rewriting(info: Mapping[str, Any]) -> bool:
+    return bool(info["aof_rewrite_in_progress"] or info["aof_rewrite_scheduled"])
 
 
 def _version(path: Path, flag: str) -> str:

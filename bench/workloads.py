@@ -24,6 +24,8 @@ class Workload:
     connections: int = 256
     keep_alive: bool = True
     replicas: int = 0
+    durable: bool = True
+    """Otherwise Redis persists as Debian installs it, so that winners wait for their rows."""
     aged_sessions: bool = False
     """Half of each session's time has run, so that seckill too must extend it."""
     paced_by: "Workload | None" = None
@@ -40,8 +42,8 @@ class Workload:
         return self.quantity * max(1, math.ceil(buyers * self.winners / self.sales))
 
     def with_baseline(self) -> "Workload":
-        """The baseline faces the same crowd as seckill, unless the sale has rules that it may not know."""
-        if self.rules:
+        """The baseline faces the same crowd as seckill, unless it may not know the rules or the wait."""
+        if self.rules or not self.durable:
             return self
         return replace(self, crowds={**self.crowds, BASELINE: self.crowds[SECKILL]})
 
@@ -166,10 +168,28 @@ REPLICATED = replace(
     replicas=1,
 )
 
+
+def _on_debian(workload: Workload, summary: str, **changes: Any) -> Workload:
+    return replace(
+        workload,
+        name=f"{workload.name}-debian",
+        summary=f"{summary}, on Redis as Debian installs it",
+        crowds={SECKILL: workload.crowds[SECKILL]},
+        durable=False,
+        compared_with=workload.name,
+        **changes,
+    )
+
+
+RUSH_DEBIAN = _on_debian(RUSH, "The rush")
+ALL_WIN_DEBIAN = _on_debian(ALL_WIN, "Everyone wins over 2,048 connections", connections=2048)
+SINGLE_WIN_DEBIAN = _on_debian(SINGLE_WIN, "Everyone wins over one connection")
+
 WORKLOADS = {
     workload.name: workload
     for workload in (
         *(RUSH, RUSH_TENTH, RUSH_AGED, RUSH_RULES, ALL_WIN, ALL_WIN_TENFOLD, ALL_WIN_RULES, SPREAD),
         *(STEADY, STEADY_WIN, SINGLE, SINGLE_WIN, RECONNECT, REPLICATED),
+        *(RUSH_DEBIAN, ALL_WIN_DEBIAN, SINGLE_WIN_DEBIAN),
     )
 }

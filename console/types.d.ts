@@ -147,8 +147,15 @@ interface Import {
   sales: (Partial<Sale> & { row: number; result: "new" | "exists" | "created" })[];
 }
 
+type Doubt =
+  | "history_hidden" | "unsynced" | "settings_hidden" | "evicts" | "replicas_uncounted" | "hmdp_format" | "replica_away";
+
 interface Status extends Record<Store, boolean> {
   scopes: string[];
+  winsTold?: {
+    when: "at_once" | "when_stored" | "never";
+    reason: "vouched" | Doubt;
+  };
   loss?: "restoring" | "recovering" | "held";
   setAside?: number;
   queue?: number;
@@ -187,6 +194,7 @@ interface Finding {
   found: string;
   promise?: string;
   change?: string;
+  faster?: string;
 }
 
 interface Recovery {

@@ -28,6 +28,7 @@ export function servicePage({ query, signal }) {
     heading({ title: t("service") }, h("a", { class: "button", href: "#/recovery" }, t("recovery"))),
     h("div", { class: "stack" },
       stores(signal),
+      section(t("winsTold"), winsTold(signal)),
       section(t("webhooks"), webhooks.element),
       section(t("setAside"), setAside.element),
       parkedSection(),
@@ -55,6 +56,20 @@ function stores(signal) {
   statusNews.addEventListener("change", draw, { signal });
   draw();
   return list;
+}
+
+/** @param {AbortSignal} signal */
+function winsTold(signal) {
+  const content = h("div", { class: "stack" });
+  const draw = () => {
+    const told = serviceStatus().winsTold;
+    if (!told) return update(content, hint(NOTHING));
+    return update(content,
+      callout(told.when === "never" ? "bad" : "good", t(`winsTold.${told.when}`)), hint(t(`winsTold.${told.reason}`)));
+  };
+  statusNews.addEventListener("change", draw, { signal });
+  draw();
+  return content;
 }
 
 /** @param {Webhook[]} webhooks */
@@ -153,8 +168,9 @@ function findingTable(findings) {
     { label: t("state"), cell: ({ level }) => badge(level) },
     {
       label: t("doctor.found"),
-      cell: ({ found, promise = "", change }) => h("div", {}, loose(found),
-        change && h("strong", { class: "loose" }, t("doctor.advice", { promise, change }))),
+      cell: ({ found, promise = "", change, faster }) => h("div", {}, loose(found),
+        change && h("strong", { class: "loose" }, t("doctor.advice", { promise, change })),
+        faster && h("small", { class: "loose" }, t("doctor.faster", { faster }))),
     },
   ]);
 }

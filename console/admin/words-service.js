@@ -76,11 +76,51 @@ export const SERVICE_WORDS = {
   ],
   "parked.discardDone": ["Discarded: {taken}.", "已丢弃 {taken} 条。"],
 
+  "winsTold": ["When winners hear", "何时告知抢购成功"],
+  "winsTold.at_once": ["At once. No crash or failover can take a win back.", "立即告知。宕机或主从切换都不会丢失订单。"],
+  "winsTold.when_stored": [
+    "When their order is stored, a moment later. No crash or failover can take a win back.",
+    "订单写入数据库后告知，稍晚片刻。宕机或主从切换都不会丢失订单。",
+  ],
+  "winsTold.never": ["Nothing is sold on this Redis.", "当前 Redis 上无法售卖。"],
+  "winsTold.vouched": ["Redis syncs every write, and its replicas confirm.", "Redis 每次写入都落盘，且各副本均已确认。"],
+  "winsTold.history_hidden": [
+    "Redis does not tell its replication id, so a restart or failover would go unnoticed. Let this user run INFO.",
+    "Redis 不提供复制 ID，重启或主从切换将无法察觉。请允许该用户执行 INFO。",
+  ],
+  "winsTold.unsynced": [
+    "Redis does not sync every write. It is faster with appendonly yes, appendfsync always and "
+      + "no-appendfsync-on-rewrite no, if you can set those.",
+    "Redis 并非每次写入都落盘。如能设置 appendonly yes、appendfsync always 和 no-appendfsync-on-rewrite no，速度会更快。",
+  ],
+  "winsTold.settings_hidden": [
+    "Redis does not tell whether it syncs every write. If it does, letting this user run CONFIG GET is faster.",
+    "Redis 不提供落盘设置。若它每次写入都落盘，允许该用户执行 CONFIG GET 可以更快。",
+  ],
+  "winsTold.evicts": [
+    "Redis evicts keys when it is full. It is faster with maxmemory-policy noeviction.",
+    "Redis 内存满时会淘汰键。设置 maxmemory-policy noeviction 可以更快。",
+  ],
+  "winsTold.replicas_uncounted": [
+    "Nobody says how many replicas Redis has. It is faster with the sentinels or the cluster in redis.url, "
+      + "or for a single address with their number in redis.replicas.",
+    "无法得知 Redis 有几个副本。在 redis.url 中写明哨兵或集群，或对单个地址在 redis.replicas 中写明副本数，可以更快。",
+  ],
+  "winsTold.hmdp_format": [
+    "hmdp's messages cannot say which wins a replica lacks. It is faster with rabbitmq.format set to batch.",
+    "hmdp 的消息无法注明副本缺少哪些订单。将 rabbitmq.format 设为 batch 可以更快。",
+  ],
+  "winsTold.replica_away": [
+    "A replica is away or lags. It is faster again once that one is back, or removed for good.",
+    "有副本离线或滞后。副本恢复或被彻底移除后即可恢复速度。",
+  ],
+
   "doctor": ["Doctor", "体检"],
   "doctor.hint": [
     "Checks the servers' settings against the promises, as seckill doctor does. It changes no sale or order.",
     "与 seckill doctor 相同，检查各服务器的配置能否兑现承诺。不会更改活动或订单；结果详情为英文。",
   ],
+  "doctor.faster": ["To be faster: {faster}", "如需更快：{faster}"],
   "doctor.run": ["Check the servers", "检查服务器"],
   "doctor.fine": ["No problem was found.", "未发现问题。"],
   "doctor.problems": ["Problems found: {count}.", "发现 {count} 个问题。"],

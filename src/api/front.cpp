@@ -3,16 +3,17 @@
 #include "api/dispatcher.hpp"
 #include "api/envelope.hpp"
 #include "api/order_batches.hpp"
-#include "keeper/to_mysql.hpp"
 
 namespace seckill::api {
 
 struct Front::Parts {
     Options options;
     std::atomic<bool> stopping{false};
-    purchase::ProcessParts process{.limits = purchase::Limits{options.rates},
-                                   .workers = {"buyers", options.gateway ? 4 : 0, options.stores},
-                                   .check_win = keeper::report_if_lost};
+    purchase::ProcessParts process{
+        .limits = purchase::Limits{options.rates},
+        .workers = {"buyers", options.gateway ? 4 : 0, options.stores},
+        .impatient_workers = {"rows", options.gateway ? 2 * static_cast<int>(options.server.threads) : 0,
+                              with_timeout(options.stores, std::chrono::seconds{2})}};
     Lanes lanes{options.gateway ? static_cast<int>(options.server.threads) : 0, options.stores};
     http::Server server{options.server,
                         [this](boost::asio::io_context& loop) { return application_for(loop); }};
@@ -42,6 +43,7 @@ Front::~Front() {
     parts_->stopping = true;
     parts_->server.drain();
     parts_->process.workers.stop();
+    parts_->process.impatient_workers.stop();
     parts_->lanes.stop();
 }
 

@@ -3,11 +3,6 @@
 namespace seckill::api {
 namespace {
 
-StoreOptions with_timeout(StoreOptions options, std::chrono::seconds timeout) {
-    options.mysql.timeout = std::min(options.mysql.timeout, timeout);
-    return options;
-}
-
 StoreOptions for_probing(StoreOptions options) {
     constexpr std::chrono::seconds patience{2};
     options.rabbitmq.timeout = std::min<std::chrono::milliseconds>(options.rabbitmq.timeout, patience);
@@ -22,6 +17,11 @@ StoreOptions for_groups(StoreOptions options) {
 }
 
 }  // namespace
+
+StoreOptions with_timeout(StoreOptions options, std::chrono::seconds timeout) {
+    options.mysql.timeout = std::min(options.mysql.timeout, timeout);
+    return options;
+}
 
 Lanes::Lanes(int loops, const StoreOptions& options)
     : lanes_{Workers{"shop", loops > 0 ? 8 : 0, options},

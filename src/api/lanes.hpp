@@ -22,6 +22,9 @@ enum class Lane : std::uint8_t {
 /// while the other is in Redis.
 inline constexpr int batches_at_once = 2;
 
+/// The same options, with at most that much patience for MySQL.
+StoreOptions with_timeout(StoreOptions options, std::chrono::seconds timeout);
+
 class Lanes {
 public:
     /// Without threads in a process that has no loops for buyers.

@@ -45,8 +45,11 @@ private:
         live_ = inspect(stores_.redis, sale_.key_tag());
         if (live_.closed) {
             add("rebuilding", "the sale is closed for a rebuild");
-        } else if (!live_.loaded()) {
+        } else if (!live_.has_keys()) {
             add("not_loaded", "Redis lacks the sale's terms, its stock or another of its keys");
+        } else if (!live_.loaded() || has_been_replaced(sale_, live_)) {
+            add("not_loaded",
+                "Redis has restarted or failed over since the sale was last built on this server");
         } else {
             check_holders();
             check_live_orders();
@@ -153,17 +156,16 @@ private:
     }
 
     void check_order_ids() {
-        scan_order_ids(
-            stores_.redis, sale_.key_tag(), Replicas::ignore, [&](std::span<const Holder> holders) {
-                Buyers buyers;
-                for (const auto& holder : holders) buyers.push_back(holder.buyer);
-                // Those with a live order were reported from there.
-                auto suspects = not_holders(buyers);
-                for (const auto& order : orders::orders_of_buyers(stores_.mysql, sale_.id, suspects)) {
-                    if (is_live(order.state)) std::erase(suspects, order.buyer);
-                }
-                confirm(suspects);
-            });
+        scan_order_ids(stores_.redis, sale_.key_tag(), [&](std::span<const Holder> holders) {
+            Buyers buyers;
+            for (const auto& holder : holders) buyers.push_back(holder.buyer);
+            // Those with a live order were reported from there.
+            auto suspects = not_holders(buyers);
+            for (const auto& order : orders::orders_of_buyers(stores_.mysql, sale_.id, suspects)) {
+                if (is_live(order.state)) std::erase(suspects, order.buyer);
+            }
+            confirm(suspects);
+        });
     }
 
     Buyers not_holders(const Buyers& buyers) {

@@ -50,7 +50,7 @@ std::vector<Difference> compare_line(Stores& stores, const Sale& sale, const Liv
                 {kind, fmt::format("the entry {} {}", to_string(entry.ticket), what), entry.buyer});
     };
 
-    line::scan_entries(stores, sale.key_tag(), Replicas::ignore, [&](std::span<const Entry> entries) {
+    line::scan_entries(stores, sale.key_tag(), [&](std::span<const Entry> entries) {
         if (entries.empty()) return;
         const auto turns = stores.redis
                                .run("ZMSCORE", stores.redis.keys().of(sale.key_tag(), Key::line),

@@ -18,7 +18,7 @@ bool was_let_go(const orders::Brief& order) {
 void find_stray_campaign_records(Stores& stores, const Sale& sale, std::vector<Difference>& found) {
     const auto key = stores.redis.keys().of(sale.key_tag(), Key::campaign);
     const auto of_this_sale = fmt::format("{} ", sale.id);
-    scan_key(stores.redis, "HSCAN", key, Replicas::ignore, [&](const redis::Reply::Array& page) {
+    scan_key(stores.redis, "HSCAN", key, [&](const redis::Reply::Array& page) {
         stores.check_wanted();
         std::vector<BuyerId> buyers;
         std::vector<std::string> records;
@@ -44,7 +44,7 @@ void find_stray_campaign_records(Stores& stores, const Sale& sale, std::vector<D
 /// MySQL hears of an order's end before Redis does.
 void find_wrong_forfeits(Stores& stores, const Sale& sale, std::vector<Difference>& found) {
     const auto key = stores.redis.keys().of(sale.key_tag(), Key::forfeited);
-    scan_key(stores.redis, "SSCAN", key, Replicas::ignore, [&](const redis::Reply::Array& page) {
+    scan_key(stores.redis, "SSCAN", key, [&](const redis::Reply::Array& page) {
         stores.check_wanted();
         std::set<BuyerId> buyers;
         for (const auto& member : page) {

@@ -13,11 +13,14 @@
 namespace seckill::carry {
 namespace {
 
-void read_entry(Collection& collection, SaleId sale, const redis::Reply::Array& entry) {
+void read_entry(Collection& collection, SaleId sale, const redis::Reply::Array& entry, bool vouched) {
     std::vector<std::string_view> fields;
     for (const auto& field : entry) fields.emplace_back(field.text());
     try {
-        collection.cargo.add(read_outbox_entry(sale, fields));
+        auto cargo = read_outbox_entry(sale, fields);
+        for (auto& claim : cargo.claims) claim.vouched = vouched;
+        for (auto& piece : cargo.line) piece.vouched = vouched;
+        collection.cargo.add(cargo);
     } catch (const std::exception&) {
         collection.unreadable.push_back(fmt::format("outbox of sale {}: {}", sale, fmt::join(fields, " ")));
     }
@@ -49,23 +52,20 @@ Collection collect(Redis& redis, std::span<const KeyTag> sales, std::size_t entr
     const auto replies = redis.try_execute(std::move(request));
 
     Collection collection;
-    std::map<redis::Origin, bool> replicated;
+    std::map<redis::Origin, bool> vouched;
     for (std::size_t at = 0; at < sales.size(); ++at) {
         const auto& reply = replies[at];
         if (reply.failed())
             log::warn("outbox_unreadable", {{"sale", sales[at].sale}, {"cause", reply.error().message}});
         if (reply.failed() || reply.array().empty()) continue;
-        if (!replicated.contains(reply.origin()))
-            replicated[reply.origin()] = redis.replicated(reply.origin());
-        if (!replicated[reply.origin()]) {
-            log::warn("outbox_not_replicated", {{"sale", sales[at].sale}});
-            continue;
-        }
+        const auto origin = reply.origin();
+        if (!vouched.contains(origin)) vouched[origin] = redis.vouches(origin);
+        collection.buyers_wait = collection.buyers_wait || !vouched[origin];
         collection.partial = collection.partial || reply.array().size() == count;
         auto& part = collection.parts.emplace_back(Collection::Part{.sale = sales[at]});
         for (const auto& entry : reply.array()) {
             part.entry_ids.push_back(entry.array().at(0).text());
-            read_entry(collection, part.sale.sale, entry.array().at(1).array());
+            read_entry(collection, part.sale.sale, entry.array().at(1).array(), vouched[origin]);
         }
     }
     return collection;

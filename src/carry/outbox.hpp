@@ -27,12 +27,14 @@ struct Collection {
     std::vector<std::string> unreadable;
     /// Some outbox had more entries than were read.
     bool partial = false;
+    /// Redis does not vouch for some of them, so their buyers hear nothing until they are stored.
+    bool buyers_wait = false;
 };
 
 /// Listed sales whose outbox is not empty.
 std::vector<KeyTag> sales_with_wins(Redis& redis, Sweep sweep);
 
-/// Reads at most `entries` entries or one a sale, and only what the required replicas have. A sale whose
+/// Reads at most `entries` entries or one a sale. A sale whose
 /// master does not answer is left out, so that it holds up no other.
 Collection collect(Redis& redis, std::span<const KeyTag> sales, std::size_t entries);
 

@@ -33,7 +33,7 @@ std::size_t entries_after(const Collection& collection) {
 
 /// A round costs all three servers an fsync and some work for each sale, however few its wins. Spacing the
 /// rounds leaves that time to buyers. The first win after a quiet moment is not delayed, and neither is a
-/// backlog.
+/// backlog, nor a win whose buyer waits for its row.
 Clock::duration round_spacing(std::size_t sales) {
     return std::chrono::milliseconds{60} + static_cast<int>(sales) * std::chrono::microseconds{250};
 }
@@ -78,7 +78,7 @@ private:
         discard(redis_, collection);
         entries_ = entries_after(collection);
         relay_batch.observe(std::ssize(collection.cargo.claims));
-        if (!collection.partial) {
+        if (!collection.partial && !collection.buyers_wait) {
             const auto next = began + round_spacing(collection.parts.size());
             sleep_unless_stopped(stop, std::chrono::ceil<std::chrono::milliseconds>(next - Clock::now()));
         }

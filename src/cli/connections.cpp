@@ -33,6 +33,7 @@ redis::Options redis_options(const Settings::Redis& settings) {
     options.ca_file =
         checked_ca_file("redis", settings.ca_file.empty() ? options.ca_file : settings.ca_file, options.tls);
     options.connect_timeout = options.reply_timeout = settings.timeout;
+    options.curiosity = redis::Curiosity::durability;
     return options;
 }
 
@@ -45,7 +46,8 @@ StoreOptions store_options(const Settings& settings) {
     const auto mysql = parse_mysql_url(settings.mysql.url);
     const auto rabbitmq = rabbitmq::parse_url(settings.rabbitmq.url);
     return {.redis = {.redis = redis_options(settings.redis),
-                      .replication = {.replicas = settings.redis.replicas}},
+                      .vouching = Vouching{{.replicas = settings.redis.replicas,
+                                            .hmdp_format = settings.rabbitmq.format == "hmdp"}}},
             .mysql = {.url = mysql,
                       .ca_file = checked_ca_file("mysql", settings.mysql.ca_file, mysql.tls),
                       .timeout = std::chrono::ceil<std::chrono::seconds>(settings.mysql.timeout),

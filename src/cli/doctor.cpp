@@ -23,8 +23,11 @@ void print_findings(const std::vector<Finding>& findings) {
     for (const auto& finding : findings) {
         fmt::print("{:<8} {:<22} {:<12} {}\n", api::level_of(finding), finding.subject, finding.check,
                    printable(finding.detail));
-        if (is_problem(finding))
+        if (is_problem(finding)) {
             fmt::print("{:<8} Promise {} is at risk: {}.\n", "", finding.promise, finding.advice);
+        } else if (!finding.advice.empty()) {
+            fmt::print("{:<8} Nothing is at risk. To be faster: {}.\n", "", finding.advice);
+        }
     }
 }
 

@@ -71,7 +71,7 @@ int run_under_lock(const LockCall& call, const Settings::Redis& settings) {
     }
     const auto wait = call.wait ? parse_duration(*call.wait) : lock::forever;
     lock::ClientOptions options;
-    options.replication.replicas = std::max(settings.replicas, static_cast<int>(call.replicas));
+    options.replication.replicas = std::max(settings.replicas.value_or(0), static_cast<int>(call.replicas));
     if (call.lease) options.watchdog_lease = parse_duration(*call.lease);
     const redis::Options server = lock_server(settings);
 

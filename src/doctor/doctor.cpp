@@ -14,9 +14,8 @@ namespace {
 bool would_fail_a_trial(const Finding& finding) {
     constexpr std::array<std::string_view, 6> checks{"reachable", "version", "role",
                                                      "topology",  "schema",  "binlog"};
-    const bool lacks_replicas = finding.check == "replicas" && finding.promise == never_undersold;
     return finding.level == Finding::Level::problem &&
-           (lacks_replicas || std::ranges::find(checks, finding.check) != checks.end());
+           std::ranges::find(checks, finding.check) != checks.end();
 }
 
 }  // namespace

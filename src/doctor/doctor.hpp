@@ -17,7 +17,7 @@ struct Finding {
     std::string subject;
     std::string_view check;
     std::string detail;
-    /// For a problem: the promise at risk, and what to change.
+    /// For a problem: the promise at risk, and what to change. Otherwise there may be advice that buys speed.
     std::string_view promise;
     std::string advice;
 };

@@ -1,5 +1,4 @@
 #include <map>
-#include <span>
 #include <sstream>
 
 #include <fmt/core.h>
@@ -10,14 +9,12 @@
 namespace seckill::doctor {
 namespace {
 
-/// The fields of INFO and a few settings; whatever this user may read.
+/// The fields of INFO, if this user may run it.
 using Info = std::map<std::string, std::string, std::less<>>;
 
 Info read_info(redis::BlockingClient& master) {
     redis::Request request;
     request.add_keyless("INFO");
-    for (const auto* const setting : {"appendfsync", "no-appendfsync-on-rewrite"})
-        request.add_keyless("CONFIG", "GET", setting);
     const auto replies = master.execute(std::move(request));
 
     Info info;
@@ -25,10 +22,6 @@ Info read_info(redis::BlockingClient& master) {
     for (std::string line; std::getline(lines, line);) {
         const auto colon = line.find(':');
         if (colon != std::string::npos) info[line.substr(0, colon)] = trim(line.substr(colon + 1));
-    }
-    for (const auto& setting : std::span{replies}.subspan(1)) {
-        if (!setting.failed() && setting.array().size() == 2)
-            info[setting.array()[0].text()] = setting.array()[1].text();
     }
     return info;
 }
@@ -52,23 +45,6 @@ bool examine_clock(Report& report, redis::BlockingClient& master) {
     return true;
 }
 
-void examine_persistence(Report& report, Info& info) {
-    const bool logs = info["aof_enabled"] == "1";
-    if (logs && !info.contains("appendfsync")) {
-        report.unknown("persistence",
-                       "appendonly yes; this user may not read appendfsync, which should be always, nor "
-                       "no-appendfsync-on-rewrite, which should be no");
-    } else if (logs && info["appendfsync"] == "always" && info["no-appendfsync-on-rewrite"] == "yes") {
-        report.expect(false, "persistence", "appendfsync always, but no-appendfsync-on-rewrite yes",
-                      yes_means_yes,
-                      "set no-appendfsync-on-rewrite no, or a power cut during a save or rewrite loses wins");
-    } else {
-        report.expect(logs && info["appendfsync"] == "always", "persistence",
-                      logs ? "appendfsync " + info["appendfsync"] : "appendonly no", yes_means_yes,
-                      "set appendonly yes and appendfsync always, or a crash loses the latest wins");
-    }
-}
-
 void examine_memory(Report& report, Info& info) {
     const auto used = parse_integer(info["used_memory"]).value_or(0);
     const auto most = parse_integer(info["maxmemory"]).value_or(0);
@@ -78,30 +54,21 @@ void examine_memory(Report& report, Info& info) {
         never_undersold, "raise maxmemory: a full Redis sells nothing");
 }
 
-/// A replica acknowledges every second, so one that lags by more cannot answer a WAIT in time.
-bool keeps_up(std::string_view replica) {
-    constexpr std::string_view field = ",lag=";
-    const auto at = replica.find(field);
-    if (at == std::string_view::npos || replica.find("state=online") == std::string_view::npos) return false;
-    const auto lag = replica.substr(at + field.size());
-    return parse_integer(lag.substr(0, lag.find(','))).value_or(0) <= 2;
-}
-
-void examine_replicas(Report& report, Info& info, int required) {
-    const auto connected = parse_integer(info["connected_slaves"]).value_or(0);
-    std::int64_t current = 0;
-    for (std::int64_t at = 0; at < connected; ++at)
-        current += keeps_up(info[fmt::format("slave{}", at)]) ? 1 : 0;
-    const auto detail =
-        fmt::format("{} connected, {} keeping up, redis.replicas = {}", connected, current, required);
-    if (current < required) {
-        report.expect(false, "replicas", detail, never_undersold,
-                      "bring the replicas back, or lower redis.replicas: no win can be confirmed");
-    } else {
-        report.expect(
-            connected == required, "replicas", detail, yes_means_yes,
-            fmt::format("set redis.replicas = {}, or a failover can lose confirmed wins", connected));
+/// Winners who wait for their rows are as safe as any, so that is no problem.
+void examine_vouching(Report& report, Redis& redis, const redis::ServerFacts& master) {
+    const auto doubt = redis.doubt_about({&master, 1});
+    const auto& [code, found, advice] = explain(doubt);
+    if (doubt == Doubt::history_hidden) {
+        const auto cause = master.refusal.empty() ? "it is a replica" : master.refusal;
+        return report.expect(false, "history", fmt::format("{}: {}", found, cause), never_undersold,
+                             std::string{advice});
     }
+    report.findings.push_back(
+        {.subject = report.subject,
+         .check = "winners",
+         .detail = fmt::format("are told {}: {}",
+                               doubt == Doubt::none ? "at once" : "when their order is stored", found),
+         .advice = std::string{advice}});
 }
 
 void examine_master(Report& report, redis::BlockingClient& master, const RedisOptions& options) {
@@ -120,21 +87,26 @@ void examine_master(Report& report, redis::BlockingClient& master, const RedisOp
                       never_undersold, "write redis.url as redis+cluster://");
     }
     report.expect(info["maxmemory_policy"] == "noeviction", "eviction",
-                  "maxmemory-policy " + info["maxmemory_policy"], yes_means_yes,
-                  "set maxmemory-policy noeviction, or a full Redis drops wins, logins or locks");
-    examine_persistence(report, info);
+                  "maxmemory-policy " + info["maxmemory_policy"], paid_stays_paid,
+                  "set maxmemory-policy noeviction, or a full Redis drops logins, locks or the journal");
     examine_memory(report, info);
-    examine_replicas(report, info, options.replication.replicas);
 }
 
 }  // namespace
 
 std::vector<Finding> check_redis(Stores& stores) {
     return report_on("redis", never_undersold, [&](Report& report) {
-        stores.redis.for_each_master([&](const redis::Address& address, redis::BlockingClient& master) {
+        const auto turn_to = [&](const redis::Address& address) {
             report.subject = fmt::format("redis {}:{}", address.host, address.port);
+        };
+        stores.redis.for_each_master([&](const redis::Address& address, redis::BlockingClient& master) {
+            turn_to(address);
             examine_master(report, master, stores.redis.options());
         });
+        for (const auto& master : stores.redis.survey()) {
+            turn_to(master.address);
+            examine_vouching(report, stores.redis, master);
+        }
     });
 }
 

@@ -1,4 +1,4 @@
-#include <set>
+#include <algorithm>
 #include <stdexcept>
 
 #include <fmt/core.h>
@@ -22,23 +22,23 @@ std::vector<std::string> trial_keys(Redis& redis) {
     return keys;
 }
 
-/// Returns the connections that wrote. The calls go one by one, so that each server behind a proxy gets to
-/// ask for the script's source.
-std::set<redis::Origin> write_keys(Redis& redis, const std::vector<std::string>& keys) {
+/// The calls go one by one, so that each server behind a proxy gets to ask for the script's source.
+void write_keys(Redis& redis, const std::vector<std::string>& keys) {
     static const redis::Script script{lua::write_lua};
-    std::set<redis::Origin> connections;
-    for (const auto& key : keys) connections.insert(redis.call(script, {key}).origin());
-    return connections;
+    for (const auto& key : keys) redis.call(script, {key});
 }
 
-void require_replicas(Redis& redis, const std::set<redis::Origin>& connections) {
-    // This asks for nothing, but shows why if the command itself is refused.
-    redis::Request request;
-    request.add_keyless("WAIT", 0, 1);
-    redis.execute(std::move(request));
-    for (const auto connection : connections) {
-        if (!redis.replicated(connection))
-            throw std::runtime_error{"too few replicas confirmed a write in time"};
+/// Without WAIT nothing is at risk, but replicas could never confirm a win. This asks for none of them.
+void try_waiting(Report& report, Redis& redis) {
+    const auto masters = redis.survey();
+    if (std::ranges::none_of(masters, &redis::ServerFacts::replicas_connected)) return;
+    const auto reply = redis.try_execute(redis::Request{}.add_keyless("WAIT", 0, 1)).front();
+    if (reply.failed()) {
+        report.findings.push_back(
+            {.subject = report.subject,
+             .check = "wait",
+             .detail = "winners are told when their order is stored: " + reply.error().message,
+             .advice = "let this user run WAIT"});
     }
 }
 
@@ -56,11 +56,10 @@ std::vector<Finding> try_redis(Stores& stores) {
     return report_on("redis", never_undersold, [&](Report& report) {
         auto& redis = stores.redis;
         const auto keys = trial_keys(redis);
-        std::set<redis::Origin> connections;
         const bool wrote = report.expect_success("script", "a script wrote", never_undersold,
                                                  "let this user run scripts and their commands on keys "
                                                  "seckill:*, and mend what keeps Redis from writing",
-                                                 [&] { connections = write_keys(redis, keys); });
+                                                 [&] { write_keys(redis, keys); });
 
         if (wrote && redis.options().redis.topology != redis::Topology::cluster) {
             report.expect_success(
@@ -69,12 +68,7 @@ std::vector<Finding> try_redis(Stores& stores) {
                 "proxy that shards splits the keys of a sale",
                 [&] { require_one_server(redis, keys); });
         }
-        if (wrote && redis.options().replication.replicas > 0) {
-            report.expect_success(
-                "wait", "the replicas confirmed a write", never_undersold,
-                "allow WAIT and bring the replicas back, or lower redis.replicas: no win can be confirmed",
-                [&] { require_replicas(redis, connections); });
-        }
+        if (wrote) try_waiting(report, redis);
 
         if (const auto sale =
                 wrote && !stores.policy.beside_hmdp ? hmdp::noted_unannounced_sale(redis) : std::nullopt) {

@@ -45,9 +45,7 @@ bool release(Stores& stores, SaleId sale, std::span<const Holder> orders) {
     static const redis::Script script{lua::release_beside_lua};
     const auto reply =
         redis.call(script, redis.keys().of({sale}, {Key::sale, Key::stock, Key::released}), pack(orders));
-    if (reply.text() != "done") return false;
-    redis.require_replicas(reply);
-    return true;
+    return reply.text() == "done";
 }
 
 std::int64_t count_holders(Reader& mysql, SaleId sale) {

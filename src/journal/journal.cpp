@@ -51,8 +51,8 @@ Appended append_to_journal(Redis& redis, const Stretch& stretch, std::int64_t se
         return {redis_is_away};
     }
     const auto& word = reply.array().at(0).text();
-    if (word == "done" && !entries.empty() && !redis.replicated(reply.origin()))
-        log::warn("journal_not_replicated");
+    // For when the machine fails that has both stores' masters.
+    if (word == "done" && !entries.empty()) redis.await_replicas(reply.origin());
     return {word == "done"              ? done
             : word == "head_is_earlier" ? head_is_earlier
                                         : other_history,

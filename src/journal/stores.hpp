@@ -45,7 +45,7 @@ struct StoreOptions {
 struct Stores {
     explicit Stores(const StoreOptions& options)
         : environment{*options.environment},
-          redis{options.redis},
+          redis{options.redis, environment},
           mysql{*this, options.mysql, options.witness},
           queues{options.rabbitmq},
           policy{options.policy},

@@ -50,9 +50,11 @@ void SaleAgenda::note(const Sale& sale, const std::optional<LiveSale>& live, boo
     if (std::exchange(known.fingerprint, fingerprint) != fingerprint && !is_new)
         known.fresh_until = stores_.environment.steady_now() + change_is_fresh_for;
     // Whatever happened to this one has probably happened to others.
-    if (known.at_rest && (!live || !live->known)) all_wanted_ = true;
+    if (known.at_rest && (!live || !live->known || live->stamp != live->history)) all_wanted_ = true;
     known.at_rest = live && in_step && is_at_rest(sale, *live);
-    if (!known.at_rest) restless_.push_back(sale.key_tag());
+    // A sale that only waits for its rebuild is left for its buyers to announce, which puts it first.
+    const bool is_dormant = live && !live->loaded() && live->outbox + live->waiting == 0;
+    if (!known.at_rest && !is_dormant) restless_.push_back(sale.key_tag());
 }
 
 void SaleAgenda::sweep_all(const Visit& visit) {

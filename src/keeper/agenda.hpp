@@ -19,7 +19,8 @@ namespace seckill::keeper {
 /// - those that are active, or were not at rest when last examined;
 /// - those whose rows are new or have changed, of which a page is read in each sweep;
 /// - a few of the others, in turn;
-/// - all, at the start and when a sale that was at rest turns out to have lost its keys.
+/// - all, at the start and when a sale that was at rest turns out to have lost its keys, or Redis has another
+/// history.
 ///
 /// It also keeps the list of active sales true to what the keeper finds.
 class SaleAgenda {

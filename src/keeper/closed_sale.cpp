@@ -9,19 +9,24 @@
 namespace seckill::keeper {
 
 template <typename... Arguments>
-redis::Reply ClosedSale::step(std::string_view name, const Arguments&... arguments) {
+void ClosedSale::step(std::string_view name, const Arguments&... arguments) {
     static const redis::Script script{lua::rebuild_lua};
     auto keys = redis_->keys().up_to(key_tag_, Key::released);
     std::ranges::move(redis_->keys().staged(key_tag_), std::back_inserter(keys));
-    auto reply = redis_->call(script, keys, name, token_, id(), key_tag_.campaign != 0, arguments...);
-    if (reply.text() != "done") throw Overtaken{fmt::format("another rebuild of sale {} took over", id())};
-    return reply;
+    const auto reply = redis_->call(script, keys, name, token_, history_, redis::ServerHistory{}, id(),
+                                    key_tag_.campaign != 0, arguments...);
+    if (reply.text() != "done")
+        throw Overtaken{fmt::format("another rebuild of sale {} took over, or Redis went back", id())};
 }
 
-ClosedSale::ClosedSale(Redis& redis, KeyTag key_tag, bool beside_hmdp, std::string token)
-    : redis_{&redis}, key_tag_{key_tag}, beside_hmdp_{beside_hmdp}, token_{std::move(token)} {
+ClosedSale::ClosedSale(Redis& redis, KeyTag key_tag, bool beside_hmdp, std::string token, std::string history)
+    : redis_{&redis},
+      key_tag_{key_tag},
+      beside_hmdp_{beside_hmdp},
+      token_{std::move(token)},
+      history_{std::move(history)} {
     enlist(redis, {&key_tag, 1});
-    redis.require_replicas(step("close"));
+    step("close");
 }
 
 void ClosedSale::touch() {
@@ -78,8 +83,7 @@ void ClosedSale::reopen(const Sale& sale, std::int64_t usual_price,
     hash.insert(hash.end(), {"first_price", std::to_string(usual_price)});
     if (sale.ruled)
         hash.insert(hash.end(), {"extra", std::to_string(extra_units_), "waiting", std::to_string(waiting_)});
-    redis_->require_replicas(
-        step("reopen", buyers_beside_hmdp.value_or(holders_), entries_, sale.stock, hash));
+    step("reopen", buyers_beside_hmdp.value_or(holders_), entries_, sale.stock, hash);
 }
 
 void ClosedSale::clear_campaign() {

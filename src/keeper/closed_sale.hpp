@@ -11,17 +11,18 @@
 
 namespace seckill::keeper {
 
-/// Another rebuild took over, or Redis lost its token.
+/// Another rebuild took over, or Redis has lost data or may have.
 class Overtaken : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
 
 /// A sale that answers `busy` while it is rebuilt. Each step throws `Overtaken` unless the random token that
-/// closed it is still there, so a rebuild that stalled cannot harm a later one.
+/// closed it is still there, and Redis has the same history, so a rebuild that stalled cannot harm a later
+/// one.
 class ClosedSale {
 public:
-    ClosedSale(Redis& redis, KeyTag key_tag, bool beside_hmdp, std::string token);
+    ClosedSale(Redis& redis, KeyTag key_tag, bool beside_hmdp, std::string token, std::string history);
 
     [[nodiscard]] SaleId id() const { return key_tag_.sale; }
     [[nodiscard]] KeyTag key_tag() const { return key_tag_; }
@@ -50,12 +51,13 @@ public:
 
 private:
     template <typename... Arguments>
-    redis::Reply step(std::string_view name, const Arguments&... arguments);
+    void step(std::string_view name, const Arguments&... arguments);
 
     Redis* redis_;
     KeyTag key_tag_;
     bool beside_hmdp_;
     std::string token_;
+    std::string history_;
     std::int64_t holders_ = 0;
     std::int64_t extra_units_ = 0;
     std::int64_t entries_ = 0;

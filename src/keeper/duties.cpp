@@ -12,6 +12,7 @@
 #include "keeper/sweep.hpp"
 #include "line/draw.hpp"
 #include "line/hand_over.hpp"
+#include "login/ended_logins.hpp"
 #include "orders/events.hpp"
 #include "orders/expiry.hpp"
 #include "orders/outages.hpp"
@@ -122,6 +123,13 @@ Duty::Step prune(Stores& stores, const Webhooks& webhooks) {
     };
 }
 
+Duty::Step keep_logins_ended(Stores& stores, const Webhooks& /*webhooks*/) {
+    return [&stores] {
+        login::keep_sessions_ended(stores);
+        return now_and_then;
+    };
+}
+
 Duty::Step look_around(Stores& stores, const Webhooks& /*webhooks*/) {
     return [&stores, queued = reported(queue_messages), parked = reported(parked_messages)] {
         try_and_log("installation_not_checked", [&] { record_whereabouts(stores); });
@@ -139,15 +147,16 @@ std::span<const Duty> duties() {
     using enum Duty::InHold;
     // clang-format off
     static constexpr std::array table{
-        Duty{"keeper journal",  "recovery_failed",   runs,  keep_mysql_whole},
-        Duty{"keeper sales",    "sweep_failed",      runs,  compare_sales},
-        Duty{"keeper expiry",   "expiry_failed",     waits, expire_orders},
-        Duty{"keeper releases", "releases_not_paid", waits, release_units},
-        Duty{"keeper lines",    "hand_over_failed",  runs,  serve_lines},
-        Duty{"keeper draws",    "lines_not_seen",    waits, make_draws},
-        Duty{"keeper retries",  "retry_failed",      runs,  retry_set_aside_orders},
-        Duty{"keeper pruning",  "pruning_failed",    waits, prune},
-        Duty{"keeper chores",   "queue_not_seen",    runs,  look_around},
+        Duty{"keeper journal",  "recovery_failed",    runs,  keep_mysql_whole},
+        Duty{"keeper sales",    "sweep_failed",       runs,  compare_sales},
+        Duty{"keeper expiry",   "expiry_failed",      waits, expire_orders},
+        Duty{"keeper releases", "releases_not_paid",  waits, release_units},
+        Duty{"keeper lines",    "hand_over_failed",   runs,  serve_lines},
+        Duty{"keeper draws",    "lines_not_seen",     waits, make_draws},
+        Duty{"keeper retries",  "retry_failed",       runs,  retry_set_aside_orders},
+        Duty{"keeper pruning",  "pruning_failed",     waits, prune},
+        Duty{"keeper logins",   "logins_not_checked", runs,  keep_logins_ended},
+        Duty{"keeper chores",   "queue_not_seen",     runs,  look_around},
     };
     // clang-format on
     return table;

@@ -68,7 +68,9 @@ std::jthread start_keeper(const StoreOptions& options, std::chrono::milliseconds
                           const Webhooks& webhooks) {
     return start_thread("keeper", [options, lease, webhooks](const std::stop_token& stop) {
         lock::Client client{options.redis.redis,
-                            {.watchdog_lease = lease, .outage_limit = std::chrono::seconds{1}}};
+                            {.watchdog_lease = lease,
+                             .replication = {.replicas = 0},
+                             .outage_limit = std::chrono::seconds{1}}};
         const lock::Mutex mutex{client, "seckill:keeper", {.fenced = false}};
         while (await_own_stores(options, stop)) {
             auto hold = mutex.acquire({.wait = lease, .cancel = stop});

@@ -17,7 +17,7 @@ namespace {
 void remove_lost_sales_from_redis(Stores& stores, std::int64_t last_lost_sale) {
     for (const auto key_tag : listed_sales(stores.redis)) {
         if (number(key_tag.sale) > last_lost_sale || find_sale(stores.mysql, key_tag.sale)) continue;
-        scan_order_ids(stores.redis, key_tag, Replicas::ignore, [&](std::span<const Holder> holders) {
+        scan_order_ids(stores.redis, key_tag, [&](std::span<const Holder> holders) {
             for (const auto& [buyer, order] : holders)
                 log::warn_always("win_given_up",
                                  {{"sale", key_tag.sale}, {"buyer", buyer}, {"order", order}});

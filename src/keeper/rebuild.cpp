@@ -87,6 +87,8 @@ private:
                                     : std::vector{*asked}) {
             if (sale.retired) continue;
             const auto live = inspect(stores_.redis, sale.key_tag());
+            if (has_been_replaced(sale, live))
+                throw std::runtime_error{std::string{sales::compare_sale(stores_, sale, live).reason}};
             const bool settle = orders_[sale.id].settle;
             wins_may_be_unknown_ =
                 wins_may_be_unknown_ || settle || !redis_has_all_that_is_unstored(sale, live);
@@ -100,8 +102,9 @@ private:
             const bool beside_hmdp = hmdp::sells(sale, stores_.policy);
             const bool unannounced = !beside_hmdp && has_holders_we_did_not_admit(live);
             if (unannounced) hmdp::note_unannounced_sale(stores_.redis, sale.id);
-            scope.push_back({{stores_.redis, sale.key_tag(), beside_hmdp, stores_.environment.random_hex(16)},
-                             live.generation,
+            scope.push_back({{stores_.redis, sale.key_tag(), beside_hmdp, stores_.environment.random_hex(16),
+                              live.history},
+                             live,
                              beside_hmdp});
             if (!sale.ruled && (unannounced || live.beside_hmdp)) stay_beside_hmdp_if_needed(scope.back());
         }

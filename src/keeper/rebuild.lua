@@ -2,17 +2,23 @@
 -- One step of a rebuild. `close` writes a token, and every other step needs it to be still there. The wins and the
 -- entries are filled into staged keys, so the sale's own are a whole copy until `reopen` replaces them.
 -- KEYS all of the sale's, released, and the staged ones
--- ARGV step, token, the sale's id, 1 in a campaign, the step's arguments...   Returns done | overtaken
+-- ARGV step, token, the history in which the rebuild began, Redis's history, the sale's id, 1 in a campaign, the step's
+--      arguments...
+-- Returns done | overtaken
 -- include store/redis/sale_keys.lua
 -- include store/redis/sizes.lua
 local released = KEYS[12]
 local staged = {}
 for at, key in ipairs{holders, order_ids, claims, entries, line, line_by_size, released} do staged[key] = KEYS[12 + at] end
-local step, token, sale_id, in_campaign = ARGV[1], ARGV[2], ARGV[3], ARGV[4] == '1'
+local step, token, history, present_history, sale_id = unpack(ARGV, 1, 5)
+local in_campaign, FIRST_OF_STEP = ARGV[6] == '1', 7
 local steps = {}
 
 -- The Java app knows no token, but cannot sell without the stock key. A key of the wrong type holds nothing of ours.
 function steps.close()
+    -- The caller's idea of the history can be a moment old, and it is about to declare the sale's own a thing of the past.
+    local info = redis.pcall('INFO', 'replication')
+    if type(info) == 'string' and not info:find('master_replid:' .. history, 1, true) then return 'overtaken' end
     for key, size in pairs{[sale] = 'HLEN', [holders] = 'SCARD', [order_ids] = 'HLEN', [outbox] = 'XLEN', [entries] = 'HLEN'} do
         local found = redis.pcall(size, key)
         if type(found) == 'table' and found.err:find('WRONGTYPE') then redis.call('UNLINK', key) end
@@ -97,7 +103,7 @@ function steps.fill_line(by_size, packed)
 end
 
 function steps.reopen(buyers, entry_count, units, ...)
-    -- The counts show a chunk that a failover lost.
+    -- The counts show a staged key that was evicted or deleted.
     if redis.call('HLEN', staged[order_ids]) ~= tonumber(buyers) or redis.call('HLEN', staged[entries]) ~= tonumber(entry_count) then
         return 'overtaken'
     end
@@ -112,14 +118,15 @@ function steps.reopen(buyers, entry_count, units, ...)
     local without_row = redis.call('SCARD', holders) - buyers
     local unsaved_pause = redis.call('HGET', sale, 'unsaved_pause') == '1'
     redis.call('DEL', sale)
-    redis.call('HSET', sale, ...)
+    redis.call('HSET', sale, 'history', history, ...)
     if unsaved_pause then redis.call('HSET', sale, 'paused', 1, 'unsaved_pause', 1) end
     if redis.call('HGET', sale, 'rules') or redis.call('HLEN', claims) > 0 then record_sizes() end
     redis.call('SET', stock_key, digits(math.max(units - without_row, 0)))
     return 'done'
 end
 
+if history ~= present_history then return 'overtaken' end
 if step ~= 'close' and redis.call('HGET', sale, 'rebuild_token') ~= token then return 'overtaken' end
-local result = steps[step](unpack(ARGV, 5))
+local result = steps[step](unpack(ARGV, FIRST_OF_STEP))
 if not result then redis.call('HSET', sale, 'rebuild_alive_at', redis.call('TIME')[1] .. '999') end
 return result or 'done'

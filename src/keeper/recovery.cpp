@@ -210,11 +210,13 @@ private:
         // A lost sale sells nothing. Its keys stay until the loss is accepted, since a later backup may have
         // it.
         for (const auto key_tag : listed_sales(stores_.redis)) {
-            if (number(key_tag.sale) > kept_.last_sale && key_tag.sale <= last &&
-                !find_sale(transaction_, key_tag.sale))
-                ClosedSale{stores_.redis, key_tag, inspect(stores_.redis, key_tag).beside_hmdp,
-                           stores_.environment.random_hex(16)}
-                    .touch();
+            if (number(key_tag.sale) <= kept_.last_sale || key_tag.sale > last ||
+                find_sale(transaction_, key_tag.sale))
+                continue;
+            const auto live = inspect(stores_.redis, key_tag);
+            ClosedSale{stores_.redis, key_tag, live.beside_hmdp, stores_.environment.random_hex(16),
+                       live.history}
+                .touch();
         }
     }
 

@@ -33,6 +33,7 @@ SaleWatch::~SaleWatch() {
 
 void SaleWatch::sweep() {
     rebuilds_.clear();
+    not_loaded_.clear();
     std::int64_t outbox_entries = 0;
     auto set_aside = orders::set_aside_units(stores_.mysql);
     agenda_.sweep([&](std::span<const Sale> sales) {
@@ -53,42 +54,56 @@ void SaleWatch::sweep() {
     });
     std::erase_if(seen_, [this](const auto& each) { return !agenda_.knows(each.first); });
     publish_figures(outbox_entries);
-    if (rebuilds_.size() > 1) put_crowds_first();
+    take_up_sales_that_are_not_loaded();
     rebuild(stores_, rebuilds_);
 }
 
 std::chrono::milliseconds SaleWatch::pause() const {
+    if (!not_loaded_.empty()) return std::chrono::milliseconds{50};
     return std::chrono::milliseconds{std::clamp<std::size_t>(2 * agenda_.examined(), 500, 3000)};
 }
 
 bool SaleWatch::examine(const Sale& sale, const LiveSale& live, std::int64_t units_set_aside) {
     // The two readings are of different moments, so this only says whether to look properly.
     const auto first_look = sales::compare_sale(stores_, sale, live).remedy;
-    const bool in_step = first_look == Remedy::none;
-    const auto left =
-        in_step || first_look == Remedy::wait ? Finding{} : sales::bring_in_step(stores_, sale.id);
+    if (first_look == Remedy::rebuild && !live.loaded()) {
+        not_loaded_.push_back(sale);
+    } else if ((first_look == Remedy::none || first_look == Remedy::wait || mend(sale)) && live.loaded()) {
+        follow(sale, live, units_set_aside);
+    }
+    return first_look == Remedy::none;
+}
+
+bool SaleWatch::mend(const Sale& sale) {
+    const auto left = sales::bring_in_step(stores_, sale.id);
     if (left.remedy == Remedy::store_from_redis || left.remedy == Remedy::hold) {
         store_from_redis(stores_, sale.id);
     } else if (left.remedy == Remedy::rebuild) {
         order_rebuild(sale, left.reason);
-    } else if (live.loaded()) {
-        follow(sale, live, units_set_aside);
     }
-    return in_step;
+    return left.remedy == Remedy::none || left.remedy == Remedy::wait;
 }
 
 void SaleWatch::order_rebuild(const Sale& sale, std::string_view reason) {
     rebuilds_.push_back({.sale = sale.id, .reason = reason, .found_in = sale.generation});
 }
 
-/// A gateway announces a sale that buyers ask for in vain. Of the others, the newest is the likeliest to be
-/// next.
-void SaleWatch::put_crowds_first() {
+/// After a restart of Redis those are all sales. Each sweep takes up only some, so that one which buyers then
+/// ask for waits for few others. A gateway announces such a sale. Of the others, the newest is the likeliest
+/// to be next.
+void SaleWatch::take_up_sales_that_are_not_loaded() {
+    constexpr std::size_t most_in_a_sweep = 200;
+    if (not_loaded_.empty()) return;
     std::set<SaleId> active;
     for (const auto& [key_tag, token] : active_sales(stores_.redis).value_or(ActiveSales{}))
         active.insert(key_tag.sale);
-    std::ranges::sort(rebuilds_, std::greater{},
-                      [&](const auto& order) { return std::pair{active.contains(order.sale), order.sale}; });
+    std::ranges::sort(not_loaded_, {},
+                      [&](const Sale& sale) { return std::pair{active.contains(sale.id), sale.id}; });
+    for (auto left = std::min(most_in_a_sweep, not_loaded_.size()); left > 0; --left) {
+        stores_.check_wanted();
+        try_and_log("sale_not_kept", [&] { mend(not_loaded_.back()); });
+        not_loaded_.pop_back();
+    }
 }
 
 void SaleWatch::follow(const Sale& sale, const LiveSale& live, std::int64_t units_set_aside) {
@@ -157,8 +172,7 @@ void SaleWatch::search(const Sale& sale, const LiveSale& live, Gap& gap, bool fi
     // Reading an id off the index costs MySQL a small part of looking it up. These fit in 8 MiB.
     constexpr std::size_t most_ids = 1'000'000;
     const auto stored = orders::newest_order_ids(stores_.mysql, sale.id, most_ids);
-    const auto found =
-        store_holders(stores_, sale.key_tag(), nullptr, {.stored = stored, .won_before = won_before});
+    const auto found = store_holders(stores_, sale, nullptr, {.stored = stored, .won_before = won_before});
     gap.searched = stores_.environment.steady_now();
     if (first_sight && found.oldest_left) {
         const auto age =

@@ -48,8 +48,10 @@ private:
 
     /// False if the sale needed a remedy.
     bool examine(const Sale& sale, const LiveSale& live, std::int64_t units_set_aside);
+    /// Looks again under the lock, and applies the remedy. False unless that leaves nothing to do now.
+    bool mend(const Sale& sale);
     void order_rebuild(const Sale& sale, std::string_view reason);
-    void put_crowds_first();
+    void take_up_sales_that_are_not_loaded();
     /// Sees to it that what Redis has sold reaches MySQL.
     void follow(const Sale& sale, const LiveSale& live, std::int64_t units_set_aside);
     void follow_line(const Sale& sale, const LiveSale& live, Seen& seen);
@@ -62,6 +64,7 @@ private:
     SaleAgenda agenda_{stores_};
     std::map<SaleId, Seen> seen_;
     std::vector<RebuildOrder> rebuilds_;
+    std::vector<Sale> not_loaded_;
 };
 
 }  // namespace seckill::keeper

@@ -7,7 +7,6 @@
 #include "keeper_sql.hpp"
 #include "line/entries.hpp"
 #include "orders/intake.hpp"
-#include "orders/rows.hpp"
 #include "store/redis/holders.hpp"
 #include "store/redis/live_sale.hpp"
 
@@ -19,21 +18,9 @@ metrics::Counter overdue_orders{
 
 }  // namespace
 
-void report_if_lost(Stores& stores, const Claim& win) {
-    if (holdings(stores.redis, locate(stores.redis, win.sale), {&win.buyer, 1}).front().order == win.order)
-        return;
-    stores.transact([&](Transaction& transaction) {
-        auto sale = lock_sale(transaction, win.sale);
-        if (!sale || !orders::find_stored(transaction, {.id = win.order}).empty()) return false;
-        log::warn_always("wins_lost", {{"sale", win.sale}, {"last_order", win.order}, {"buyer", win.buyer}});
-        sale->needs_rebuild = RebuildCause::wins_lost;
-        update_sale(transaction, *sale);
-        return true;
-    });
-}
-
-Search store_holders(Stores& stores, KeyTag key_tag, const std::function<void()>& after_chunk,
+Search store_holders(Stores& stores, const Sale& sale, const std::function<void()>& after_chunk,
                      const Shortcuts& shortcuts) {
+    const auto key_tag = sale.key_tag();
     const auto overdue_before = stores.environment.now() - stores.policy.overdue;
     const auto is_overdue = [&](const Claim& win) { return time_of(win.order) < overdue_before; };
     const auto is_unknown = [&](const Holder& holder) {
@@ -42,12 +29,14 @@ Search store_holders(Stores& stores, KeyTag key_tag, const std::function<void()>
     const auto is_on_its_way = [&](const Claim& win) { return time_of(win.order) >= shortcuts.won_before; };
     Search search;
     std::int64_t overdue = 0;
-    scan_order_ids(stores.redis, key_tag, Replicas::await, [&](auto holders) {
+    scan_order_ids(stores.redis, key_tag, [&](auto holders) {
         std::vector<Holder> unknown;
         std::ranges::copy_if(holders, std::back_inserter(unknown), is_unknown);
         auto missing =
             claims_of(stores.redis, key_tag, orders::without_row(stores.mysql, key_tag.sale, unknown));
-        for (const auto& win : missing) {
+        for (auto& win : missing) {
+            // If the sale is rebuilt meanwhile, this Redis may be one that has been replaced.
+            std::tie(win.generation, win.vouched) = std::pair{sale.generation, false};
             if (is_on_its_way(win))
                 search.oldest_left =
                     std::min<Instant>(search.oldest_left.value_or(Instant::max()), time_of(win.order));
@@ -72,7 +61,7 @@ void store_entries(Stores& stores, const Sale& sale, const LiveSale& live) {
         auto locked = lock_sale(transaction, sale.id);
         if (!locked || locked->generation != live.generation || locked->line_changes >= live.line_changes)
             return false;
-        locked->line_changes = locked->line_copied_through = live.line_changes;
+        count_line_changes(*locked, 1, live.line_changes);
         update_sale(transaction, *locked);
         return true;
     });
@@ -87,7 +76,7 @@ void store_from_redis(Stores& stores, SaleId id, const std::function<void()>& af
         line::Record record{stores, id};
         line::store_missing_entries(stores, *sale, record, /*only_of_draw=*/false, after_chunk);
     }
-    store_holders(stores, sale->key_tag(), after_chunk);
+    store_holders(stores, *sale, after_chunk);
     if (!sale->only_in_redis) return;
 
     bool redis_lost_it = false;

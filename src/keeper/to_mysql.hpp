@@ -9,10 +9,6 @@
 // Moving facts from Redis to MySQL, for when the queue has not brought them or MySQL has lost them.
 namespace seckill::keeper {
 
-/// If neither Redis nor MySQL has a win that a buyer was told of, logs that and asks for a rebuild of its
-/// sale.
-void report_if_lost(Stores& stores, const Claim& win);
-
 /// What makes `store_holders` cheap enough for a big sale that is selling.
 struct Shortcuts {
     /// Orders that need no looking up, newest first.
@@ -29,7 +25,7 @@ struct Search {
 
 /// Stores every win that Redis knows and MySQL does not, so that even a purged queue loses nothing.
 /// Calls `after_chunk` now and then.
-Search store_holders(Stores& stores, KeyTag key_tag, const std::function<void()>& after_chunk,
+Search store_holders(Stores& stores, const Sale& sale, const std::function<void()>& after_chunk,
                      const Shortcuts& shortcuts = {});
 
 /// Stores the missing entries of a sale whose line's changes have not all arrived, and counts them as

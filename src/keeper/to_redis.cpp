@@ -8,6 +8,7 @@
 #include "hmdp/wins.hpp"
 #include "journal/sale_writes.hpp"
 #include "line/draw.hpp"
+#include "model/compare.hpp"
 #include "orders/census.hpp"
 #include "orders/set_aside.hpp"
 #include "sales/edit.hpp"
@@ -22,7 +23,9 @@ constexpr std::size_t chunk = 1000;
 class Refilling {
 public:
     Refilling(Stores& stores, Refill& refill)
-        : stores_{stores}, closed_{refill.closed}, wiped_{refill.generation_in_redis == 0} {
+        : stores_{stores},
+          closed_{refill.closed},
+          lost_data_{refill.before.generation == 0 || refill.before.stamp != refill.before.history} {
         closed_.clear_forfeits();
         // Before the snapshot, so that a win which the Java app stores meanwhile is in one of the two.
         const auto winners = refill.keeps_wins_of_hmdp ? hmdp::unstored_winners(stores_, closed_.key_tag())
@@ -30,7 +33,7 @@ public:
         for (std::size_t at = 0; at < winners.size(); at += chunk)
             closed_.fill_winners_of_hmdp(
                 std::span{winners}.subspan(at, std::min(chunk, winners.size() - at)));
-        take_next_generation(refill.generation_in_redis);
+        take_next_generation(refill.before);
         stores_.mysql.snapshot([&] {
             sale_ = find_sale(stores_.mysql, closed_.id());
             if (sale_) fill_orders();
@@ -47,6 +50,8 @@ public:
                 return false;
             }
             assert(!latest->only_in_redis);
+            if (latest->generation != generation_)
+                throw Overtaken{"a later rebuild has begun, on another Redis"};
             transaction.journal_what_it_read();
             const auto usual_price = sale_->terms.pay_value;
             std::tie(sale_->terms, sale_->ruled, sale_->edit_number, sale_->sku_number) =
@@ -66,19 +71,25 @@ public:
     }
 
 private:
-    /// Entries that a wiped Redis had confirmed may still be in the queue. Newcomers then get positions
-    /// beyond any that those can have, so that they do not end up ahead of them.
+    /// Entries that were confirmed before a person wiped Redis, or put an older copy in its place, may still
+    /// be in the queue. Newcomers then get positions beyond any that those can have, so that they do not end
+    /// up ahead of them.
     [[nodiscard]] bool may_lack_entries() const {
-        return wiped_ && sale_->terms.wait_list && stores_.environment.now() >= sale_->terms.begin &&
+        return lost_data_ && sale_->terms.wait_list && stores_.environment.now() >= sale_->terms.begin &&
                sale_->line_changes < first_late_position / 2;
     }
 
-    /// From here on, storing one of the old generation's wins asks for another rebuild.
-    void take_next_generation(std::int64_t in_redis) {
+    /// From here on, a win or an entry of the old generation that Redis did not vouch for is dropped, and
+    /// storing any other asks for another rebuild.
+    void take_next_generation(const LiveSale& before) {
         stores_.transact([&](Transaction& transaction) {
             auto sale = lock_sale(transaction, closed_.id());
             if (!sale) return false;
-            generation_ = sale->generation = std::max({sale->generation, in_redis, std::int64_t{1}}) + 1;
+            if (has_been_replaced(*sale, before)) throw Overtaken{"another Redis has taken the sale over"};
+            if (!before.stamp.empty() && before.stamp != before.history) sale->former_history = before.stamp;
+            generation_ = sale->generation =
+                std::max({sale->generation, before.generation, std::int64_t{1}}) + 1;
+            sale->line_changes_ahead.clear();
             sale->needs_rebuild = RebuildCause::none;
             if (sale->closed_by_hand && !closed_.beside_hmdp()) {
                 // Without the Java app, a pause is what keeps a sale closed.
@@ -150,7 +161,7 @@ private:
 
     Stores& stores_;
     ClosedSale& closed_;
-    bool wiped_;
+    bool lost_data_;
     std::optional<Sale> sale_;
     std::int64_t generation_ = 0;
     std::int64_t last_position_ = 0;

@@ -9,8 +9,8 @@ namespace seckill::keeper {
 
 struct Refill {
     ClosedSale closed;
-    /// It is ahead of MySQL's after MySQL went back.
-    std::int64_t generation_in_redis = 0;
+    /// What Redis had before it was closed. Its generation is ahead of MySQL's after MySQL went back.
+    LiveSale before;
     /// Holders without a row are wins in the Java app's queue, and stay.
     bool keeps_wins_of_hmdp = false;
 };

@@ -4,10 +4,11 @@
 -- KEYS all of the sale's
 -- ARGV those of `open_sale`, the action, the group that the caller checked, the longest line, the buyers..., and
 --      then each one's wish: "quantity 1-if-in-the-group fresh-ticket subject"
--- Returns {one letter a buyer, stock left, one more word for each letter that has one...}
+-- Returns {one letter a buyer, stock left, the generation, one more word for each letter that has one..., the number of
+--          the line's last change}
 -- include line/entries.lua
-local action, checked_group, longest_line = ARGV[6], ARGV[7], tonumber(ARGV[8])
-local FIRST_BUYER = 9
+local action, checked_group, longest_line = ARGV[7], ARGV[8], tonumber(ARGV[9])
+local FIRST_BUYER = 10
 local count = (#ARGV - FIRST_BUYER + 1) / 2
 local buyers, first_wish = {unpack(ARGV, FIRST_BUYER, FIRST_BUYER + count - 1)}, FIRST_BUYER + count
 
@@ -152,4 +153,5 @@ for i = 1, count do
 end
 
 record_all(selling, rules, lineup)
-return {table.concat(letters), selling.stock, unpack(words)}
+words[#words + 1] = lineup.changes
+return {table.concat(letters), selling.stock, selling.generation, unpack(words)}

@@ -36,29 +36,27 @@ Page waiting_entries(Redis& redis, KeyTag key_tag, std::int64_t after, std::size
 
 }  // namespace
 
-void scan_entries(Stores& stores, KeyTag key_tag, Replicas replicas,
-                  const std::function<void(std::span<const Entry>)>& visit) {
-    scan_key(stores.redis, "HSCAN", stores.redis.keys().of(key_tag, Key::entries), replicas,
-             [&](const auto& pairs) {
-                 stores.check_wanted();
-                 std::vector<Entry> entries;
-                 for (std::size_t at = 1; at < pairs.size(); at += 2) {
-                     try {
-                         std::string_view words = pairs[at].text();
-                         entries.push_back(take_entry(words));
-                     } catch (const std::exception& error) {
-                         log::warn("entry_unreadable", {{"sale", key_tag.sale}, {"cause", error.what()}});
-                     }
-                 }
-                 visit(entries);
-             });
+void scan_entries(Stores& stores, KeyTag key_tag, const std::function<void(std::span<const Entry>)>& visit) {
+    scan_key(stores.redis, "HSCAN", stores.redis.keys().of(key_tag, Key::entries), [&](const auto& pairs) {
+        stores.check_wanted();
+        std::vector<Entry> entries;
+        for (std::size_t at = 1; at < pairs.size(); at += 2) {
+            try {
+                std::string_view words = pairs[at].text();
+                entries.push_back(take_entry(words));
+            } catch (const std::exception& error) {
+                log::warn("entry_unreadable", {{"sale", key_tag.sale}, {"cause", error.what()}});
+            }
+        }
+        visit(entries);
+    });
 }
 
 bool store_missing_entries(Stores& stores, const Sale& sale, Record& record, bool only_of_draw,
                            const std::function<void()>& after_chunk) {
     std::int64_t missing = 0;
-    scan_entries(stores, sale.key_tag(), Replicas::await, [&](std::span<const Entry> entries) {
-        LinePiece piece{.sale = sale.id, .generation = sale.generation};
+    scan_entries(stores, sale.key_tag(), [&](std::span<const Entry> entries) {
+        LinePiece piece{.sale = sale.id, .generation = sale.generation, .vouched = false};
         for (const auto& entry : entries) {
             if (only_of_draw && entry.position >= first_late_position) continue;
             const auto* const known = record.find(entry.ticket);

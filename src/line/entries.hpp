@@ -13,8 +13,7 @@
 namespace seckill::line {
 
 /// In chunks, with SCAN's guarantee: all that stay are seen, some perhaps twice.
-void scan_entries(Stores& stores, KeyTag key_tag, Replicas replicas,
-                  const std::function<void(std::span<const Entry>)>& visit);
+void scan_entries(Stores& stores, KeyTag key_tag, const std::function<void(std::span<const Entry>)>& visit);
 
 /// Stores what Redis knows and `record` lacks, so that even a purged queue loses nothing. Calls `after_chunk`
 /// now and then. Returns whether there was anything.

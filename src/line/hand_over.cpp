@@ -56,8 +56,7 @@ bool HandOver::run() {
 
     // Also when nothing is due, so that the second which ids need after a new connection has passed by then.
     const std::size_t wanted = ids_.size() < entries_in_a_piece ? 16 * entries_in_a_piece : 0;
-    const auto reply = stores_.redis.try_execute(ids_.request(wanted)).front();
-    ids_.update(reply, wanted == 0 || stores_.redis.replicated(reply.origin()) ? wanted : 0);
+    ids_.update(stores_.redis.try_execute(ids_.request(wanted)).front(), wanted);
 
     bool more = false;
     for (std::size_t at = 0; at < sales.size(); ++at) {
@@ -80,7 +79,7 @@ bool HandOver::serve(KeyTag sale, bool has_ended) {
     // If this throws, the ids may be in use, and are not given back.
     const auto reply = stores_.redis.call(script, stores_.redis.keys().up_to(sale), to_string(sale),
                                           wins_channel, any_backlog,
-                                          /*pace=*/0, packed, entries_in_a_piece);
+                                          /*pace=*/0, packed, redis::ServerHistory{}, entries_in_a_piece);
     const bool ran = reply.array().size() == 2;
     const auto served = ran ? reply.array().front().integer() : 0;
     ids_.give_back(std::span{fresh}.subspan(served));

@@ -3,7 +3,7 @@
 -- KEYS all of the sale's   ARGV those of `open_sale`, the most entries to deal with
 -- Returns {entries served, entries dealt with}, or the reply of `open_sale`. Those served take the fresh ids in order.
 -- include line/entries.lua
-local most_entries = tonumber(ARGV[6])
+local most_entries = tonumber(ARGV[7])
 
 local selling, reply = open_sale(ARGV, true)
 if not selling then return reply end

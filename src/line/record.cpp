@@ -41,55 +41,64 @@ void leave_out_beginnings_of_ended_entries(Stores& stores, const Sale& sale, std
     });
 }
 
+/// Returns how many entries have joined the line.
+std::int64_t store_pieces_of(Stores& stores, Transaction& transaction, SaleId id,
+                             std::span<const LinePiece* const> pieces, orders::Arrival arrival) {
+    const auto before = lock_sale(transaction, id).value_or(Sale{});
+    std::vector<std::int64_t> hashes;
+    for (const auto* piece : pieces) hashes.push_back(hashed_id(piece->packed));
+    const auto stored = transaction.column<std::int64_t>(statement(sql::known_pieces, id, hashes));
+    std::set<std::int64_t> known{stored.begin(), stored.end()};
+
+    auto sale = before;
+    std::vector<std::tuple<SaleId, std::int64_t, std::size_t, std::string_view>> rows;
+    std::vector<Entry> news;
+    for (std::size_t at = 0; at < pieces.size(); ++at) {
+        const auto& piece = *pieces[at];
+        const bool is_late = piece.generation < sale.generation;
+        if (is_late && !piece.vouched) continue;  // See `Intake::dropped`.
+        const auto entries = piece.entries();
+        if (!is_late && piece.last_change > 0)
+            count_line_changes(sale, piece.last_change - std::ssize(entries) + 1, piece.last_change);
+        if (!known.insert(hashes[at]).second) continue;
+        // A piece from before a rebuild is news to Redis, and so asks for another.
+        if (is_late) sale.needs_rebuild = RebuildCause::late_or_rejected;
+        rows.emplace_back(id, hashes[at], entries.size(), piece.packed);
+        news.insert(news.end(), entries.begin(), entries.end());
+    }
+    if (rows.empty() && sale.line_changes == before.line_changes &&
+        sale.line_changes_ahead == before.line_changes_ahead)
+        return 0;
+
+    auto writes =
+        statement(sql::count_changes, sale.line_changes, sale.line_changes_ahead, sale.needs_rebuild, id);
+    if (!rows.empty()) writes.then(statement(sql::insert_pieces, rows));
+    transaction.write(Unjournalled::redis_has_it, writes);
+    const auto joined = std::ranges::count(news, EntryState::waiting, &Entry::state);
+    const bool may_be_old = sale.only_in_redis || sale.needs_rebuild != RebuildCause::none;
+    if (!news.empty() && arrival == orders::Arrival::queued && may_be_old &&
+        transaction.value(statement(sql::any_loss)))
+        leave_out_beginnings_of_ended_entries(stores, sale, news);
+    if (!news.empty()) orders::append_line_events(transaction, id, news, arrival);
+    return joined;
+}
+
 }  // namespace
 
 void store_pieces(Stores& stores, std::span<const LinePiece> pieces, orders::Arrival arrival) {
     if (pieces.empty()) return;
-    std::map<SaleId, std::map<std::int64_t, const LinePiece*>> by_sale;
+    std::map<SaleId, std::vector<const LinePiece*>> by_sale;
     std::set<SaleId> ids;
     for (const auto& piece : pieces) {
-        by_sale[piece.sale][hashed_id(piece.packed)] = &piece;
+        by_sale[piece.sale].push_back(&piece);
         ids.insert(piece.sale);
     }
     std::int64_t joined = 0;
     stores.transact([&](Transaction& transaction) {
         joined = 0;
         lock_sales(transaction, ids);
-        for (auto [sale, unseen] : by_sale) {
-            for (const auto known : transaction.column<std::int64_t>(
-                     statement(sql::known_pieces, sale, unseen | std::views::keys)))
-                unseen.erase(known);
-            if (unseen.empty()) continue;
-
-            std::vector<const LinePiece*> in_order;
-            for (const auto& [hash, piece] : unseen) in_order.push_back(piece);
-            std::ranges::sort(in_order);
-            std::vector<std::tuple<SaleId, std::int64_t, std::size_t, std::string_view>> rows;
-            std::vector<Entry> in_all;
-            std::map<std::int64_t, std::int64_t> changes_by_generation;
-            const auto row = lock_sale(transaction, sale).value_or(Sale{});
-            for (const auto* piece : in_order) {
-                const auto entries = piece->entries();
-                in_all.insert(in_all.end(), entries.begin(), entries.end());
-                joined += std::ranges::count(entries, EntryState::waiting, &Entry::state);
-                rows.emplace_back(sale, hashed_id(piece->packed), entries.size(), piece->packed);
-                changes_by_generation[piece->generation] +=
-                    piece->last_change > row.line_copied_through ? std::ssize(entries) : 0;
-            }
-            auto writes = statement(sql::insert_pieces, rows);
-            for (const auto& [generation, changes] : changes_by_generation) {
-                if (arrival == orders::Arrival::queued)
-                    writes.then(statement(sql::count_changes, generation, changes, sale,
-                                          RebuildCause::late_or_rejected));
-            }
-            transaction.write(Unjournalled::redis_has_it, writes);
-            const bool may_be_old = row.only_in_redis || row.needs_rebuild != RebuildCause::none ||
-                                    changes_by_generation.begin()->first < row.generation;
-            if (arrival == orders::Arrival::queued && may_be_old &&
-                transaction.value(statement(sql::any_loss)))
-                leave_out_beginnings_of_ended_entries(stores, row, in_all);
-            if (!in_all.empty()) orders::append_line_events(transaction, sale, in_all, arrival);
-        }
+        for (const auto& [sale, of_sale] : by_sale)
+            joined += store_pieces_of(stores, transaction, sale, of_sale, arrival);
         return true;
     });
     stored_entries.add(joined);

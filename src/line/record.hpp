@@ -11,8 +11,8 @@
 // MySQL's side of a line: the pieces that the scripts sent, and what they add up to.
 namespace seckill::line {
 
-/// Stores each piece once, and tells the feed of its changes. Only pieces from the queue count as changes
-/// that have arrived: a copy stands for an unknown number of them.
+/// Stores each piece once, and tells the feed of its changes. One that Redis did not vouch for is dropped if
+/// its sale has been rebuilt since.
 void store_pieces(Stores& stores, std::span<const LinePiece> pieces,
                   orders::Arrival arrival = orders::Arrival::queued);
 

@@ -5,10 +5,7 @@ SELECT piece FROM seckill_line WHERE voucher_id = ? AND piece IN (?);
 INSERT INTO seckill_line (voucher_id, piece, size, changes) VALUES ?;
 
 -- name: count_changes
--- A piece from before a rebuild is news to Redis, and so asks for another.
-UPDATE seckill_sale
-SET needs_rebuild = IF(generation > ?1, ?4, needs_rebuild), line_changes = line_changes + IF(generation > ?1, 0, ?2)
-WHERE voucher_id = ?3;
+UPDATE seckill_sale SET line_changes = ?, line_changes_ahead = ?, needs_rebuild = ? WHERE voucher_id = ?;
 
 -- name: any_loss
 SELECT 1 FROM seckill_loss LIMIT 1;

@@ -22,6 +22,8 @@ struct UnreadSession {
     std::string key;
     /// With less time left it must be extended, which the admit script leaves to its caller.
     std::chrono::milliseconds least_time_left{};
+    /// Under any other history of Redis the session may be one that was ended, so the script leaves that too.
+    std::string_view trusted_history;
 };
 
 struct Profile {

@@ -17,6 +17,13 @@ std::string id_in_session(BuyerId buyer, std::string_view subject) {
 
 }  // namespace
 
+std::string session_key(std::string_view token) {
+    std::string key;
+    key.reserve(session_prefix.size() + token.size());
+    key.append(session_prefix).append(token);
+    return key;
+}
+
 std::optional<Buyer> buyer_in_json(const boost::json::value& subject) {
     if (subject.is_string()) return buyer_named(subject.get_string());
     // From 2^53 up, a floating-point number may have been rounded to another user's.
@@ -49,18 +56,12 @@ std::vector<std::string> groups_in_session(std::string_view groups) {
 void create_sessions(Redis& redis, std::span<const Session> sessions, std::chrono::milliseconds lifetime) {
     redis::Request request;
     for (const auto& [token, buyer, nick_name, icon, subject, groups] : sessions) {
-        const auto key = fmt::format("{}{}", session_prefix, token);
+        const auto key = session_key(token);
         request.add("HSET", key, "id", id_in_session(buyer, subject), "nickName", nick_name, "icon", icon);
         if (!groups.empty()) request.add("HSET", key, "groups", fmt::to_string(fmt::join(groups, ",")));
         request.add("PEXPIRE", key, lifetime.count());
     }
     redis.execute(std::move(request));
-}
-
-bool remove_session(Redis& redis, std::string_view token) {
-    redis::Request request;
-    request.add("UNLINK", fmt::format("{}{}", session_prefix, token));
-    return redis.execute(std::move(request)).front().integer() > 0;
 }
 
 std::int64_t remove_sessions(Redis& redis, std::string_view prefix) {

@@ -16,6 +16,8 @@ namespace seckill::login {
 
 inline constexpr std::string_view session_prefix = "login:token:";
 
+std::string session_key(std::string_view token);
+
 /// An hmdp login.
 struct Session {
     std::string token;
@@ -38,9 +40,6 @@ std::optional<Buyer> buyer_in_session(std::string_view id);
 std::vector<std::string> groups_in_session(std::string_view groups);
 
 void create_sessions(Redis& redis, std::span<const Session> sessions, std::chrono::milliseconds lifetime);
-
-/// Returns whether there was one.
-bool remove_session(Redis& redis, std::string_view token);
 
 /// Ends every session whose token starts with `prefix`, which has no wildcards. Returns how many.
 std::int64_t remove_sessions(Redis& redis, std::string_view prefix);

@@ -15,13 +15,6 @@ std::string_view without_scheme(std::string_view token) {
     return bearer_token(token).value_or(token);
 }
 
-std::string session_key(std::string_view token) {
-    std::string key;
-    key.reserve(session_prefix.size() + token.size());
-    key.append(session_prefix).append(token);
-    return key;
-}
-
 Identity identity_in(const redis::Reply& id) {
     if (id.failed() && !id.error().message.starts_with("WRONGTYPE")) {
         log::warn("session_lookup_failed", {{"cause", id.error().message}});
@@ -52,10 +45,11 @@ Tasks::Started deliver_result(Tasks& /*owner*/, Task<Identity> check, Awaited<Id
 
 }  // namespace
 
-Sessions::Sessions(boost::asio::io_context& loop, const Options& options)
+Sessions::Sessions(boost::asio::io_context& loop, const Options& options, TrustedHistories& histories)
     : loop_{loop},
       redis_{loop.get_executor(), options.redis},
       options_{options},
+      histories_{histories},
       lookups_{loop, {}, tl::unexpected{Outcome::busy}, std::bind_front(&Sessions::look_up, this)} {}
 
 bool Sessions::is_jwt(std::string_view token) const {
@@ -73,7 +67,8 @@ bool Sessions::script_can_read(std::string_view token) const {
 
 UnreadSession Sessions::unread(std::string_view token) const {
     return {.key = session_key(without_scheme(token)),
-            .least_time_left = options_.session_ttl - options_.session_ttl / 10};
+            .least_time_left = options_.session_ttl - options_.session_ttl / 10,
+            .trusted_history = histories_.latest()};
 }
 
 Awaited<Identity> Sessions::identify(std::string_view token, Groups groups) {
@@ -88,8 +83,7 @@ Awaited<Identity> Sessions::identify(std::string_view token, Groups groups) {
     }};
 }
 
-Task<std::vector<Identity>> Sessions::look_up(std::span<const Lookup> lookups) {
-    session_batch.observe(std::ssize(lookups));
+Task<redis::Replies> Sessions::read(std::span<const Lookup> lookups) {
     redis::Request request;
     for (const auto& [session, groups] : lookups) {
         if (groups == Groups::read) {
@@ -99,7 +93,30 @@ Task<std::vector<Identity>> Sessions::look_up(std::span<const Lookup> lookups) {
         }
         request.add("PTTL", session.key);
     }
-    const auto replies = co_await ask(redis_, std::move(request));
+    return ask(redis_, std::move(request));
+}
+
+std::map<redis::Origin, std::string> Sessions::untrusted_servers(const redis::Replies& replies) {
+    std::map<redis::Origin, std::string> servers;
+    auto last = redis::Origin::none;
+    for (const auto& reply : replies) {
+        if (reply.failed() || std::exchange(last, reply.origin()) == reply.origin()) continue;
+        const auto* const facts = redis_.facts(last);
+        if (facts == nullptr || !histories_.contains(facts->history))
+            servers[last] = facts != nullptr ? facts->history : "";
+    }
+    return servers;
+}
+
+Task<std::vector<Identity>> Sessions::look_up(std::span<const Lookup> lookups) {
+    session_batch.observe(std::ssize(lookups));
+    auto replies = co_await read(lookups);
+    auto untrusted = untrusted_servers(replies);
+    if (!untrusted.empty()) {
+        for (const auto& server : untrusted) co_await histories_.check(server.second);
+        replies = co_await read(lookups);
+        untrusted = untrusted_servers(replies);
+    }
     assert(replies.size() == 2 * lookups.size());
 
     std::vector<Identity> identities;
@@ -107,8 +124,10 @@ Task<std::vector<Identity>> Sessions::look_up(std::span<const Lookup> lookups) {
     auto reply = replies.begin();
     for (const auto& [session, groups] : lookups) {
         const auto& fields = *reply++;
-        const auto& identity = identities.emplace_back(
-            groups == Groups::read ? identity_with_groups_in(fields) : identity_in(fields));
+        const auto& identity =
+            identities.emplace_back(untrusted.contains(fields.origin()) ? tl::unexpected{Outcome::busy}
+                                    : groups == Groups::read            ? identity_with_groups_in(fields)
+                                                                        : identity_in(fields));
         const auto& time_left = *reply++;
         if (identity && needs_extending(session, identity->id, time_left))
             extend(session.key, std::chrono::milliseconds{time_left.integer()});

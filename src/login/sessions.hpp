@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,7 @@
 #include "login/identity.hpp"
 #include "login/options.hpp"
 #include "login/token_checks.hpp"
+#include "login/trusted_histories.hpp"
 
 namespace seckill::login {
 
@@ -24,7 +26,7 @@ inline metrics::Histogram session_batch = metrics::batch_size("session");
 /// write nothing.
 class Sessions {
 public:
-    Sessions(boost::asio::io_context& loop, const Options& options);
+    Sessions(boost::asio::io_context& loop, const Options& options, TrustedHistories& histories);
 
     /// Each takes the text of the Authorization header.
     Awaited<Identity> identify(std::string_view token, Groups groups = Groups::skip);
@@ -45,12 +47,16 @@ private:
     [[nodiscard]] bool is_jwt(std::string_view token) const;
     [[nodiscard]] bool is_session(std::string_view token) const;
     Task<std::vector<Identity>> look_up(std::span<const Lookup> lookups);
+    Task<redis::Replies> read(std::span<const Lookup> lookups);
+    /// Those that gave these replies, each with its history.
+    std::map<redis::Origin, std::string> untrusted_servers(const redis::Replies& replies);
     void extend(const std::string& key, std::chrono::milliseconds time_left);
     void send_extensions();
 
     boost::asio::io_context& loop_;
     redis::Client redis_;
     const Options options_;
+    TrustedHistories& histories_;
     TokenChecks jwts_{loop_, options_};
     redis::Request extensions_;
     boost::asio::steady_timer extensions_due_{loop_};

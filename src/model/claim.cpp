@@ -19,11 +19,15 @@ namespace {
 
 namespace json = boost::json;
 
+std::string_view note_of_doubt(bool vouched) {
+    return vouched ? "" : R"("vouched":false,)";
+}
+
 std::string to_message(std::span<const Claim> claims) {
     assert(!claims.empty() && claims.size() <= max_claims_in_a_message);
     std::string body = R"({"version":2,"sales":[)";
     const auto group_of = [](const Claim& claim) {
-        return std::tie(claim.sale, claim.generation, claim.price, claim.sku_number);
+        return std::tie(claim.sale, claim.generation, claim.price, claim.sku_number, claim.vouched);
     };
     const Claim* previous = nullptr;
     for (const auto& claim : claims) {
@@ -32,9 +36,10 @@ std::string to_message(std::span<const Claim> claims) {
         } else {
             if (previous != nullptr) body += "]},";
             body +=
-                fmt::format(R"({{"voucherId":{},"generation":{},{}{}"orders":[)", claim.sale,
+                fmt::format(R"({{"voucherId":{},"generation":{},{}{}{}"orders":[)", claim.sale,
                             claim.generation, claim.price ? fmt::format(R"("price":{},)", *claim.price) : "",
-                            claim.sku_number != 0 ? fmt::format(R"("skuNumber":{},)", claim.sku_number) : "");
+                            claim.sku_number != 0 ? fmt::format(R"("skuNumber":{},)", claim.sku_number) : "",
+                            note_of_doubt(claim.vouched));
         }
         fmt::format_to(std::back_inserter(body), FMT_COMPILE(R"(["{}","{})"), number(claim.order),
                        number(claim.buyer));
@@ -171,9 +176,10 @@ std::vector<std::string> line_messages(std::span<const LinePiece> pieces) {
     std::vector<std::string> bodies;
     std::string groups;
     for (const auto& piece : pieces) {
-        groups += fmt::format(R"({}{{"voucherId":{},"generation":{},"orders":[],"line":{},"lastChange":{}}})",
-                              groups.empty() ? "" : ",", piece.sale, piece.generation,
-                              json::serialize(json::string_view{piece.packed}), piece.last_change);
+        groups +=
+            fmt::format(R"({}{{"voucherId":{},"generation":{},{}"orders":[],"line":{},"lastChange":{}}})",
+                        groups.empty() ? "" : ",", piece.sale, piece.generation, note_of_doubt(piece.vouched),
+                        json::serialize(json::string_view{piece.packed}), piece.last_change);
         if (groups.size() >= full || &piece == &pieces.back())
             bodies.push_back(R"({"version":2,"sales":[)" + std::exchange(groups, {}) + "]}");
     }
@@ -193,6 +199,10 @@ Cargo read_message(const json::value& message) {
                     .generation = number_in_message(group, "generation")};
         if (member(group, "price") != nullptr) plain.price = number_in_message(group, "price");
         if (member(group, "skuNumber") != nullptr) plain.sku_number = number_in_message(group, "skuNumber");
+        if (const auto* const vouched = member(group, "vouched")) {
+            if (!vouched->is_bool()) throw Invalid{"vouched", "must be true or false"};
+            plain.vouched = vouched->get_bool();
+        }
         for (const auto& order : list_in(group, "orders")) {
             const auto* const parts = order.if_array();
             if (parts == nullptr || parts->size() < 2)
@@ -210,6 +220,7 @@ Cargo read_message(const json::value& message) {
                     cargo.line.emplace_back(LinePiece{plain.sale, plain.generation, std::string{words}})
                         .entries();
             });
+            cargo.line.back().vouched = plain.vouched;
             if (member(group, "lastChange") != nullptr)
                 cargo.line.back().last_change = number_in_message(group, "lastChange");
         }

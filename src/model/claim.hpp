@@ -30,6 +30,8 @@ struct Claim {
     /// The entry that won it.
     Ticket ticket{};
     std::string subject;
+    /// If Redis did not vouch for it, its buyer is told only once it has a row.
+    bool vouched = true;
 
     /// Whether it is for one unit, won without an entry, by a buyer whom a number names. The outbox and the
     /// messages spell out the details only of other claims.
@@ -73,7 +75,7 @@ inline constexpr std::size_t max_claims_in_a_message = 1000;
 
 /// {"version":2,"sales":[{"voucherId":10,"generation":1,"price":8000,"orders":[["<order id>","<user id>"]]}]}
 /// A "skuNumber" other than 0 follows the price, and the details of a claim that is not plain follow its user
-/// id.
+/// id. Both kinds of message say "vouched":false where Redis did not vouch.
 std::vector<std::string> to_messages(std::span<const Claim> claims);
 /// {"version":2,"sales":[{"voucherId":10,"generation":1,"orders":[],"line":"<entries>","lastChange":7}]}
 std::vector<std::string> line_messages(std::span<const LinePiece> pieces);

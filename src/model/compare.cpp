@@ -9,8 +9,6 @@ std::string_view reason_for(RebuildCause cause) {
     switch (cause) {
         case RebuildCause::went_back:
             return "MySQL went back";
-        case RebuildCause::wins_lost:
-            return "Redis lost wins that buyers had been told of";
         case RebuildCause::freed_in_campaign:
             return "an order ended in a retired sale of its campaign";
         default:
@@ -82,6 +80,11 @@ std::vector<Finding> findings(const Sale& sale, const LiveSale& live, const Circ
     std::vector<Finding> found;
     if (sale.retired) return found;
 
+    if (has_been_replaced(sale, live)) {
+        return {{stop_selling,
+                 "another Redis has taken the sale over; if this one is the master again, restart it"}};
+    }
+
     if (live.unsaved_pause) found.push_back({save_pause, "it was paused in Redis first"});
     if (sale.only_in_redis) {
         found.push_back(live.intact()
@@ -93,8 +96,11 @@ std::vector<Finding> findings(const Sale& sale, const LiveSale& live, const Circ
     if (is_due_to_retire(sale, live, circumstances)) found.push_back({retire, "it ended long ago"});
     if (sale.generation == 0) found.push_back({load, "it is new"});
 
-    if (!live.loaded()) {
+    if (!live.has_keys()) {
         found.push_back({rebuild, "Redis lost its keys"});
+    } else if (!live.loaded()) {
+        // Even with the right figures it may have the wrong buyers.
+        found.push_back({rebuild, "Redis has restarted or failed over"});
     } else {
         if (has_holders_we_did_not_admit(live))
             found.push_back({rebuild, "it has holders that we did not admit"});
@@ -127,13 +133,17 @@ bool is_at_rest(const Sale& sale, const LiveSale& live) {
            live.drawn == sale.drawn;
 }
 
+bool has_been_replaced(const Sale& sale, const LiveSale& live) {
+    return !sale.former_history.empty() && live.history == sale.former_history;
+}
+
 bool is_being_rebuilt(const LiveSale& live) {
     constexpr std::chrono::seconds abandoned_after{3};
     return live.closed && live.now - *live.closed < abandoned_after;
 }
 
 bool has_holders_we_did_not_admit(const LiveSale& live) {
-    return live.loaded() && !live.beside_hmdp && live.holders > live.order_ids &&
+    return live.has_keys() && !live.beside_hmdp && live.holders > live.order_ids &&
            live.holders + live.extra_units + *live.stock == live.total;
 }
 

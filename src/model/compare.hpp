@@ -15,6 +15,7 @@ namespace seckill {
 enum class Remedy : std::uint8_t {
     none,
     wait,              ///< Somebody else is mending it, or a hold forbids that.
+    stop_selling,      ///< Another Redis has taken the sale over from this one.
     save_pause,        ///< Tell MySQL of a pause that went to Redis first.
     store_from_redis,  ///< MySQL went back, and Redis has the orders and entries that it lost.
     hold,              ///< MySQL went back, and Redis has lost them too.
@@ -58,6 +59,9 @@ bool redis_has_all_that_is_unstored(const Sale& sale, const LiveSale& live);
 
 /// For a sale without findings: nothing is on its way between the stores, and nobody waits.
 bool is_at_rest(const Sale& sale, const LiveSale& live);
+
+/// Whether this Redis is a master that has not heard yet that another was promoted in its place.
+bool has_been_replaced(const Sale& sale, const LiveSale& live);
 
 /// Whether a rebuild has the sale closed, and has shown a sign of life in the last seconds.
 bool is_being_rebuilt(const LiveSale& live);

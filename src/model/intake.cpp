@@ -27,6 +27,12 @@ Intake plan_intake(std::span<const Claim> claims, Ledger ledger) {
             continue;
         }
         auto& room = sale->second;
+        const bool late = claim.generation != 0 && claim.generation < room.generation;
+        if (late && !claim.vouched) {
+            known.erase({claim.order, claim.sale, claim.buyer});  // Another copy of it may be vouched for.
+            intake.dropped.push_back(claim);
+            continue;
+        }
         const auto scope = room.campaign != 0 ? SaleId{room.campaign} : claim.sale;
         const std::string_view fault = used_ids.contains(claim.order)           ? "id_conflict"
                                        : ledger.released.contains(claim.order)  ? "displaced"
@@ -41,7 +47,6 @@ Intake plan_intake(std::span<const Claim> claims, Ledger ledger) {
         } else {
             intake.rejected.push_back({claim, fault});
         }
-        const bool late = claim.generation != 0 && claim.generation < room.generation;
         if (late || !fault.empty()) intake.to_rebuild.insert(claim.sale);
     }
     return intake;

@@ -32,10 +32,13 @@ struct Rejection {
     std::string_view reason;
 };
 
-/// What to do with a batch. A claim in neither list is a redelivery.
+/// What to do with a batch. A claim in no list is a redelivery.
 struct Intake {
     std::vector<Claim> accepted;
     std::vector<Rejection> rejected;
+    /// Redis did not vouch for these, and their sales have been rebuilt without them. Nobody was told of
+    /// them, and their units may have gone to buyers who were.
+    std::vector<Claim> dropped;
     /// Sales about which Redis is shown to be wrong.
     std::set<SaleId> to_rebuild;
 };

@@ -50,8 +50,11 @@ struct LinePiece {
     SaleId sale{};
     std::int64_t generation = 0;
     std::string packed;
-    /// The number of its last change, as Redis counts those of the line. Release 0.2 did not say.
-    std::int64_t last_change = 1;
+    /// The number of its last change, as Redis counts those of the line. It is 0 for a copy, and from
+    /// release 0.2.
+    std::int64_t last_change = 0;
+    /// As in `Claim`.
+    bool vouched = true;
 
     [[nodiscard]] std::vector<Entry> entries() const;
 };

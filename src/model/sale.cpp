@@ -1,8 +1,32 @@
 #include "model/sale.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
+#include <vector>
 
 namespace seckill {
+
+void count_line_changes(Sale& sale, std::int64_t first, std::int64_t last) {
+    // If more are missing, the keeper copies the line from Redis in the end.
+    constexpr std::size_t most_gaps = 64;
+    std::vector<std::pair<std::int64_t, std::int64_t>> runs{{first, last}};
+    const auto ahead = unpack_numbers(sale.line_changes_ahead);
+    for (std::size_t at = 0; at + 1 < ahead.size(); at += 2) runs.emplace_back(ahead[at], ahead[at + 1]);
+    std::ranges::sort(runs);
+
+    // Pairs of a first and a last change, of which the first pair is from the beginning.
+    std::vector<std::int64_t> merged{0, sale.line_changes};
+    for (const auto& [from, through] : runs) {
+        if (from <= merged.back() + 1) {
+            merged.back() = std::max(merged.back(), through);
+        } else if (merged.size() <= 2 * most_gaps) {
+            merged.insert(merged.end(), {from, through});
+        }
+    }
+    sale.line_changes = merged[1];
+    sale.line_changes_ahead.clear();
+    for (std::size_t at = 2; at < merged.size(); ++at) append_packed(sale.line_changes_ahead, merged[at]);
+}
 
 std::string_view name(SaleState state) {
     return sale_state_names[static_cast<std::size_t>(state)];

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "model/ids.hpp"
@@ -38,7 +39,7 @@ std::optional<KeyTag> parse_key_tag(std::string_view text);
 enum class Use : std::uint8_t { real = 0, drill = 1, demo = 2 };
 
 /// Why MySQL asks for a rebuild of a sale. The numbers are those of the column `needs_rebuild`.
-enum class RebuildCause : std::uint8_t { none, late_or_rejected, went_back, wins_lost, freed_in_campaign };
+enum class RebuildCause : std::uint8_t { none, late_or_rejected, went_back, freed_in_campaign };
 
 /// A sale as MySQL has it.
 struct Sale {
@@ -68,10 +69,12 @@ struct Sale {
     bool ruled = false;
     /// Its draw has a seed.
     bool drawn = false;
-    /// How many changes of its line MySQL has.
+    /// Redis numbers the changes of a line. MySQL has all of them through this one.
     std::int64_t line_changes = 0;
-    /// The changes up to this one were copied from Redis, and do not count again if they still arrive.
-    std::int64_t line_copied_through = 0;
+    /// Those beyond a change that has yet to arrive; see `count_line_changes`.
+    std::string line_changes_ahead;
+    /// The history of a Redis that another has taken over from. If that one still runs, it must sell no more.
+    std::string former_history;
     /// How often its sku has been replaced.
     std::int64_t sku_number = 0;
     Use use = Use::real;
@@ -83,6 +86,10 @@ struct Sale {
 struct LiveSale {
     /// Redis's clock.
     Instant now;
+    /// The history of this Redis, and that of the one on which the keys were made. If they differ, Redis has
+    /// restarted or failed over since, and the keys may be those of any earlier moment.
+    std::string history;
+    std::string stamp;
     /// Whether Redis has its terms. Without them, only the counts below mean anything.
     bool known = false;
     std::optional<std::int64_t> stock;
@@ -117,7 +124,8 @@ struct LiveSale {
     /// The stock that it had when it was closed.
     std::optional<std::int64_t> withheld_stock;
 
-    [[nodiscard]] bool loaded() const { return known && stock && !closed; }
+    [[nodiscard]] bool has_keys() const { return known && stock && !closed; }
+    [[nodiscard]] bool loaded() const { return has_keys() && stamp == history; }
     /// Whether its keys agree with each other, so that they are a whole copy of its wins and entries.
     [[nodiscard]] bool intact() const {
         const auto units = closed ? withheld_stock : stock;
@@ -126,6 +134,10 @@ struct LiveSale {
     }
     [[nodiscard]] bool consistent() const { return loaded() && intact(); }
 };
+
+/// Notes that the changes of the line from `first` through `last` are stored. They may come twice and in any
+/// order.
+void count_line_changes(Sale& sale, std::int64_t first, std::int64_t last);
 
 enum class SaleState : std::uint8_t {
     not_started,

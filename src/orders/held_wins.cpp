@@ -85,6 +85,10 @@ bool HeldWins::holds_without_claim(const Filter& filter) const {
     return other_holders_.contains({filter.sale.value(), filter.buyer.value()});
 }
 
+bool HeldWins::withheld_from(const Filter& filter) const {
+    return std::ranges::any_of(withheld_, [&](const Order& order) { return fits(order, filter); });
+}
+
 std::optional<OrderId> HeldWins::id_for(const Filter& filter) const {
     for (const auto& win : of(filter.buyer.value())) {
         if (win.claim.sale == filter.sale) return win.claim.order;
@@ -92,18 +96,16 @@ std::optional<OrderId> HeldWins::id_for(const Filter& filter) const {
     return std::nullopt;
 }
 
-bool HeldWins::add_queued(const Filter& filter, std::span<const Order> rows, std::vector<Order>& orders) {
+void HeldWins::add_queued(const Filter& filter, std::span<const Order> rows, std::vector<Order>& orders) {
     for (const auto& win : of(filter.buyer.value())) {
         if (std::ranges::find(rows, win.claim.order, &Order::id) != rows.end()) continue;
         auto order = queued_order(stores_.mysql, win.claim, row_of(win.claim.sale));
         if (!fits(order, filter)) continue;
-        if (!is_replicated(win)) return false;
-        orders.push_back(std::move(order));
+        (is_vouched(win) ? orders : withheld_).push_back(std::move(order));
     }
-    return true;
 }
 
-std::optional<std::vector<Order>> HeldWins::with_stored_orders(const Filter& filter) {
+std::vector<Order> HeldWins::with_stored_orders(const Filter& filter) {
     std::vector<Order> rows_of_wins;
     std::vector<Order> orders;
     stores_.mysql.read([&] {
@@ -114,7 +116,8 @@ std::optional<std::vector<Order>> HeldWins::with_stored_orders(const Filter& fil
     });
     // A win that was stored between the two readings is shown once, as stored.
     rows_of_wins.insert(rows_of_wins.end(), orders.begin(), orders.end());
-    return add_queued(filter, rows_of_wins, orders) ? std::optional{std::move(orders)} : std::nullopt;
+    add_queued(filter, rows_of_wins, orders);
+    return orders;
 }
 
 std::optional<Order> HeldWins::untouched_win(const Filter& filter) {
@@ -123,7 +126,7 @@ std::optional<Order> HeldWins::untouched_win(const Filter& filter) {
         if (!fits(order, filter) || order.create_time < stores_.environment.now() - stores_.policy.overdue)
             continue;
         if (!newest_changed_) newest_changed_ = newest_changed_order(stores_.redis);
-        if (order.id > *newest_changed_ && is_replicated(win)) return order;
+        if (order.id > *newest_changed_ && is_vouched(win)) return order;
     }
     return std::nullopt;
 }
@@ -140,9 +143,9 @@ const Sale* HeldWins::row_of(SaleId sale) {
     return found != sales_->end() && found->id == sale ? &*found : nullptr;
 }
 
-bool HeldWins::is_replicated(const Win& win) {
-    const auto [known, is_new] = replicated_.try_emplace(win.origin);
-    if (is_new) known->second = stores_.redis.replicated(win.origin);
+bool HeldWins::is_vouched(const Win& win) {
+    const auto [known, is_new] = vouched_.try_emplace(win.origin);
+    if (is_new) known->second = stores_.redis.vouches(win.origin);
     return known->second;
 }
 

@@ -29,12 +29,13 @@ public:
     /// Of the win that the filter's buyer holds in the filter's sale.
     [[nodiscard]] std::optional<OrderId> id_for(const Filter& filter) const;
 
-    /// Adds the wins that fit the filter and are not among `rows` as queued orders. False if the replicas
-    /// lack one.
-    bool add_queued(const Filter& filter, std::span<const Order> rows, std::vector<Order>& orders);
-    /// Reads the stored orders that fit the filter, and adds the queued ones. Nothing if the replicas lack
-    /// one.
-    std::optional<std::vector<Order>> with_stored_orders(const Filter& filter);
+    /// Adds the wins that fit the filter and are not among `rows` as queued orders, if Redis vouches for
+    /// them.
+    void add_queued(const Filter& filter, std::span<const Order> rows, std::vector<Order>& orders);
+    /// Whether that has left out a win which fits, because Redis does not vouch for it.
+    [[nodiscard]] bool withheld_from(const Filter& filter) const;
+    /// Reads the stored orders that fit the filter, and adds the queued ones.
+    std::vector<Order> with_stored_orders(const Filter& filter);
     /// For when MySQL is away, which is when wins stay queued for longest: a win that fits the filter, is
     /// fresh, and cannot have been paid or cancelled.
     std::optional<Order> untouched_win(const Filter& filter);
@@ -52,8 +53,8 @@ private:
     void add(std::span<const KeyTag> sales, const redis::Replies& replies);
     [[nodiscard]] std::span<const Win> of(BuyerId buyer) const;
     const Sale* row_of(SaleId sale);
-    /// Showing a win tells the buyer of it, which a failover must not take back.
-    bool is_replicated(const Win& win);
+    /// Showing a win tells the buyer of it, which a crash or a failover must not take back.
+    bool is_vouched(const Win& win);
 
     Stores& stores_;
     std::unordered_map<BuyerId, std::vector<Win>> wins_;
@@ -61,10 +62,11 @@ private:
     std::set<SaleId> answered_;
     std::set<SaleId> with_wins_;
     bool all_answered_ = true;
+    std::vector<Order> withheld_;
 
     // These are asked for when they are first needed.
     std::optional<std::vector<Sale>> sales_;
-    std::map<redis::Origin, bool> replicated_;
+    std::map<redis::Origin, bool> vouched_;
     std::optional<OrderId> newest_changed_;
 };
 

@@ -20,6 +20,8 @@ namespace {
 
 metrics::Counter stored_orders{{"orders_stored_total", "Orders written to MySQL."}};
 metrics::Counter rejected_orders{{"orders_rejected_total", "Wins that MySQL could not honour."}};
+metrics::Counter dropped_wins{
+    {"untold_wins_dropped_total", "Wins that Redis lost before anybody heard of them."}};
 
 std::vector<Claim> select_claims(Reader& mysql, const Sql& query) {
     std::vector<Claim> found;
@@ -128,7 +130,7 @@ private:
         if (transaction_.value(statement(sql::any_rejected_between, lowest.order, highest.order)))
             return std::nullopt;
         auto intake = plan_intake(claims_, ledger_);
-        if (!intake.rejected.empty()) return std::nullopt;
+        if (!intake.rejected.empty() || !intake.dropped.empty()) return std::nullopt;
         try {
             insert(intake.accepted);
         } catch (const MySqlError& error) {
@@ -251,6 +253,7 @@ Intake store_claims(Stores& stores, std::span<const Claim> claims) {
         return true;
     });
     stored_orders.add(std::ssize(intake.accepted));
+    dropped_wins.add(std::ssize(intake.dropped));
     rejected_orders.add(std::ssize(intake.rejected));
     for (const auto& [claim, reason] : intake.rejected)
         log::warn_always(

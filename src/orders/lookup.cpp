@@ -18,6 +18,14 @@ std::optional<Order> find_known_order(Stores& stores, OrderId id, const std::opt
     return orders.empty() ? std::nullopt : std::optional{orders.front()};
 }
 
+HeldWins wins_for(Stores& stores, const Filter& filter) {
+    auto wins =
+        filter.sale ? HeldWins::in_named_sales(stores, {&filter, 1}) : HeldWins::in_all_sales(stores, filter);
+    if (!wins.complete_for(filter))
+        throw std::runtime_error{"Redis cannot tell which orders of the buyer are still queued"};
+    return wins;
+}
+
 /// During a hold no sale is rebuilt and no unit is released, so figures that differ prove nothing. Only a win
 /// that is seen on its way does.
 bool has_unstored_wins_in_hold(Stores& stores, const Sale& sale, const LiveSale& live) {
@@ -73,20 +81,19 @@ Order queued_order(Reader& mysql, const Claim& win, const Sale* sale) {
 std::vector<Order> find_orders(Stores& stores, const Filter& filter) {
     if (!filter.buyer || filter.payment_id || filter.state.value_or(OrderState::queued) != OrderState::queued)
         return find_stored(stores.mysql, filter);
-
-    auto wins =
-        filter.sale ? HeldWins::in_named_sales(stores, {&filter, 1}) : HeldWins::in_all_sales(stores, filter);
-    auto found = wins.complete_for(filter) ? wins.with_stored_orders(filter) : std::nullopt;
-    if (!found) throw std::runtime_error{"Redis cannot tell which orders of the buyer are still queued"};
-    auto orders = std::move(*found);
+    auto orders = wins_for(stores, filter).with_stored_orders(filter);
     sort_and_cut(orders, filter);
     return orders;
 }
 
 Answer<Order> find_order(Stores& stores, OrderId id, const std::optional<Buyer>& buyer) {
     if (auto order = find_known_order(stores, id, buyer)) return std::move(*order);
-    if (const auto queued = find_orders(stores, owned_by(buyer, {.id = id, .limit = 1})); !queued.empty())
-        return queued.front();
+    if (buyer) {
+        const auto filter = owned_by(buyer, {.id = id, .limit = 1});
+        auto wins = wins_for(stores, filter);
+        if (const auto found = wins.with_stored_orders(filter); !found.empty()) return found.front();
+        if (wins.withheld_from(filter)) return deny(Denial::order_queued);
+    }
     // Twice, because a release between the two sides' readings can hide a queued win once.
     const bool on_its_way =
         may_be_on_its_way(stores, id, buyer.has_value()) || (!buyer && may_be_on_its_way(stores, id, false));

@@ -13,3 +13,6 @@ SELECT voucher_id, SUM(size) FROM seckill_release GROUP BY voucher_id;
 
 -- name: rebuild_campaign
 UPDATE seckill_sale SET needs_rebuild = ? WHERE campaign = ?;
+
+-- name: any_sale_taken_over_from
+SELECT 1 FROM seckill_sale WHERE former_history = NULLIF(?, '') AND voucher_id IN (?) LIMIT 1;

@@ -49,14 +49,15 @@ std::vector<Filter> answer_holders(Reader& mysql, std::span<const Filter> polls,
 
 /// The buyer's stored and queued orders that fit. `wins` was read before `rows`, in the order in which a win
 /// moves, so that one that is stored meanwhile is not missed.
-std::optional<std::vector<Order>> orders_for(const Filter& poll, HeldWins& wins, const OrdersOfBuyers& rows) {
+std::vector<Order> orders_for(const Filter& poll, HeldWins& wins, const OrdersOfBuyers& rows) {
     const auto buyer = poll.buyer.value();
     if (!rows.has_all_of(buyer)) return wins.with_stored_orders(poll);
     const auto known = rows.of(buyer);
     std::vector<Order> orders;
     std::ranges::copy_if(known, std::back_inserter(orders),
                          [&](const Order& order) { return fits(order, poll); });
-    return wins.add_queued(poll, known, orders) ? std::optional{std::move(orders)} : std::nullopt;
+    wins.add_queued(poll, known, orders);
+    return orders;
 }
 
 std::optional<Answer<Order>> latest_of(std::vector<Order> orders, const Filter& poll, const HeldWins& wins) {
@@ -65,6 +66,7 @@ std::optional<Answer<Order>> latest_of(std::vector<Order> orders, const Filter& 
         if (order.state == OrderState::queued || is_live(order.state)) return std::move(order);
     }
     if (!wins.complete_for(poll)) return std::nullopt;
+    if (wins.withheld_from(poll)) return deny(Denial::order_queued);
     if (orders.empty())
         return deny(wins.holds_without_claim(poll) ? Denial::order_queued : Denial::no_such_order);
     return std::move(*std::ranges::max_element(
@@ -97,7 +99,8 @@ PolledOrders poll_by_id(Stores& stores, std::span<const Filter> polls) {
             if (answers[at]) continue;
             if (std::vector<Order> queued; !has_rows) {
                 answers[at] = wins.untouched_win(polls[at]);
-            } else if (wins.add_queued(polls[at], {}, queued)) {
+            } else {
+                wins.add_queued(polls[at], {}, queued);
                 answers[at] =
                     queued.empty() ? deny(Denial::no_such_order) : Answer<Order>{std::move(queued.front())};
             }
@@ -117,8 +120,8 @@ PolledOrders poll_by_sale(Stores& stores, std::span<const Filter> polls) {
         if (answers[at]) continue;
         if (const auto& poll = polls[at]; !has_rows) {
             answers[at] = wins.untouched_win(poll);
-        } else if (auto orders = orders_for(poll, wins, rows)) {
-            answers[at] = latest_of(std::move(*orders), poll, wins);
+        } else {
+            answers[at] = latest_of(orders_for(poll, wins, rows), poll, wins);
         }
     }
     return answers;
@@ -133,8 +136,7 @@ std::vector<std::optional<std::vector<Order>>> poll_lists(Stores& stores, std::s
         const auto& poll = polls[at];
         const bool wants_queued = poll.state.value_or(OrderState::queued) == OrderState::queued;
         if (wants_queued && !wins.complete_for(poll)) continue;
-        pages[at] = orders_for(poll, wins, rows);
-        if (auto& page = pages[at]) sort_and_cut(*page, poll);
+        sort_and_cut(pages[at].emplace(orders_for(poll, wins, rows)), poll);
     }
     return pages;
 }

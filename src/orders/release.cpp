@@ -1,5 +1,6 @@
 #include "orders/release.hpp"
 
+#include <map>
 #include <set>
 
 #include "base/threads.hpp"
@@ -13,16 +14,17 @@
 namespace seckill::orders {
 namespace {
 
-/// False if the release is still owed, because the sale is not loaded.
-bool release_in_redis(Stores& stores, const Release& release) {
+/// Returns the history of the Redis that has made the release. It is still owed if the sale is not loaded.
+std::optional<std::string> release_in_redis(Stores& stores, const Release& release) {
     auto& redis = stores.redis;
     static const redis::Script script{lua::release_lua};
     const auto reply = redis.call(script, redis.keys().up_to(release.key_tag), pack(release.orders),
                                   release.key_tag.sale, release.forfeits);
-    if (reply.text() == "beside_hmdp") return hmdp::release(stores, release.key_tag.sale, release.orders);
-    if (reply.text() != "released") return false;
-    redis.require_replicas(reply);
-    return true;
+    auto history = redis.history_of(reply);
+    const bool released = reply.text() == "beside_hmdp"
+                              ? hmdp::release(stores, release.key_tag.sale, release.orders)
+                              : reply.text() == "released";
+    return released ? std::optional{std::move(history)} : std::nullopt;
 }
 
 }  // namespace
@@ -58,23 +60,31 @@ std::optional<Release> free_units(Transaction& transaction, const Sale& sale, st
 
 void apply_releases(Stores& stores, std::span<const Release> releases) {
     if (stores.mysql.on_hold()) return;
-    std::vector<std::int64_t> applied;
+    std::map<std::string, std::vector<std::int64_t>> applied_by_history;
     std::set<SaleId> stuck;
     for (const auto& release : releases) {
         if (stuck.contains(release.key_tag.sale)) continue;
-        bool released = false;
-        try_and_log("release_still_owed", [&] { released = release_in_redis(stores, release); });
-        if (released) {
-            applied.push_back(release.id);
+        std::optional<std::string> history;
+        try_and_log("release_still_owed", [&] { history = release_in_redis(stores, release); });
+        if (history) {
+            applied_by_history[*history].push_back(release.id);
         } else {
             stuck.insert(release.key_tag.sale);
         }
     }
-    if (applied.empty()) return;
-    stores.transact([&](Transaction& transaction) {
-        forget_releases(transaction, applied);
-        return true;
-    });
+    // A Redis that loses a release has another history, and its sale is rebuilt from rows that show the
+    // order's end. But the release stays owed if that rebuild came first, and it went to the Redis that was
+    // replaced.
+    const auto sales =
+        releases | std::views::transform([](const Release& each) { return each.key_tag.sale; });
+    for (const auto& applied : applied_by_history) {
+        stores.transact([&](Transaction& transaction) {
+            if (transaction.value(statement(sql::any_sale_taken_over_from, applied.first, sales)))
+                return false;
+            forget_releases(transaction, applied.second);
+            return true;
+        });
+    }
 }
 
 void apply_owed_releases(Stores& stores, std::optional<SaleId> sale) {

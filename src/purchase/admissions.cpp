@@ -4,7 +4,6 @@
 #include <cassert>
 #include <map>
 
-#include "base/log.hpp"
 #include "base/pause.hpp"
 #include "login/sessions.hpp"
 #include "store/redis/ask.hpp"
@@ -14,28 +13,13 @@ namespace {
 
 metrics::Histogram admit_batch = metrics::batch_size("admit");
 
-/// These tell a buyer that an order or an entry exists, which a failover must not take back.
-bool names_an_order(const Admission& admission) {
-    if (!admission) return false;
-    const auto& verdict = admission->verdict;
-    return verdict.order || verdict.entry || verdict.outcome == Outcome::duplicate;
-}
-
-void leave_orders_unconfirmed(Call& call) {
-    call.last_win.reset();
-    for (auto& admission : call.admissions) {
-        if (names_an_order(admission)) admission->verdict = {Outcome::unconfirmed};
-    }
-}
-
 }  // namespace
 
-Admissions::Admissions(boost::asio::io_context& loop, const Options& options, LossCheck& loss_check)
+Admissions::Admissions(boost::asio::io_context& loop, const Options& options)
     : loop_{loop},
       options_{options},
       redis_{loop.get_executor(), options.redis.redis},
       ids_{options.id_counter, std::chrono::floor<std::chrono::seconds>(current_time())},
-      loss_check_{loss_check},
       batcher_{loop,
                {.patience = 2 * options.redis.redis.reply_timeout + std::chrono::seconds{1},
                 .yields_before_answering = true},
@@ -82,26 +66,20 @@ Task<std::vector<Admission>> Admissions::decide_next_batch() {
     if (buyers == 0) co_return {};
 
     const auto replies = co_await send(batch.calls);
-    const auto& replication = options_.redis.replication;
-    std::map<redis::Origin, bool> replicated;
+    std::map<redis::Origin, bool> vouched;
     // The last call goes first, so that the unused ids return to the pool in their order.
     for (auto at = batch.calls.size(); at-- > 0;) {
         auto& call = batch.calls[at];
-        loss_check_.notice(replies[at]);
         call.read(replies[at]);
         if (call.told_rules) learn(call.sale(), *call.told_rules);
         ids_.give_back(std::span{call.fresh_ids}.subspan(call.ids_used));
-        if (replication.replicas == 0 || std::ranges::none_of(call.admissions, names_an_order)) continue;
+        if (!call.promises_anything()) continue;
         const auto origin = replies[at].origin();
-        if (!replicated.contains(origin)) {
-            const bool confirmed = co_await confirm(redis_, origin, replication);
-            if (!confirmed) log::warn("wins_not_replicated", {{"replicas", replication.replicas}});
-            replicated[origin] = confirmed;
+        if (!vouched.contains(origin)) {
+            const bool answer = co_await vouches(redis_, options_.redis, origin);
+            vouched[origin] = answer;
         }
-        if (!replicated[origin]) leave_orders_unconfirmed(call);
-    }
-    for (const auto& call : batch.calls) {
-        if (call.last_win) loss_check_.remember(*call.last_win);
+        if (!vouched[origin]) call.require_backing(replies[at]);
     }
 
     std::vector<Admission> admissions;
@@ -119,10 +97,7 @@ Task<IdPool::Update> Admissions::update_ids(std::size_t count) {
         if (tries > 0) co_await pause_for(loop_, std::chrono::milliseconds{25});
         const auto replies = co_await ask(redis_, ids_.request(count));
         if (!closed_) note_health(replies.front());
-        loss_check_.notice(replies.front());
-        const bool kept =
-            count == 0 || co_await confirm(redis_, replies.front().origin(), options_.redis.replication);
-        update = closed_ ? IdPool::Update::unavailable : ids_.update(replies.front(), kept ? count : 0);
+        update = closed_ ? IdPool::Update::unavailable : ids_.update(replies.front(), count);
     }
     co_return update;
 }

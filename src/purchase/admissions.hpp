@@ -10,7 +10,6 @@
 
 #include "base/batcher.hpp"
 #include "purchase/call.hpp"
-#include "purchase/loss_check.hpp"
 
 namespace seckill::purchase {
 
@@ -18,7 +17,7 @@ namespace seckill::purchase {
 /// travels to Redis in one request.
 class Admissions {
 public:
-    Admissions(boost::asio::io_context& loop, const Options& options, LossCheck& loss_check);
+    Admissions(boost::asio::io_context& loop, const Options& options);
 
     Awaited<Admission> admit(Applicant applicant) { return batcher_.submit(std::move(applicant)); }
     /// The rules that the scripts last told, or null if they told none.
@@ -48,7 +47,6 @@ private:
     redis::Client redis_;
     Keys keys_{options_.redis.redis.topology};
     IdPool ids_;
-    LossCheck& loss_check_;
     std::unordered_map<SaleId, std::shared_ptr<const Rules>> rules_;
     Batch next_batch_;
     bool tick_due_ = false;

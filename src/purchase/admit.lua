@@ -2,14 +2,17 @@
 -- else is left to line/admit_by_rules.lua. A batch without a winner writes nothing.
 -- It has no shebang, so that at maxmemory it can still refuse: only its first write fails.
 -- KEYS sale, stock, holders, order_ids, outbox, claims   ARGV those of `open_sale`, buyers...
--- Returns {one letter a buyer, stock left, the order id of each duplicate...}. Winners take the fresh ids in order.
+-- Returns {one letter a buyer, stock left, the generation, the order id of each duplicate...}. Winners take the fresh ids in
+-- order.
 -- To save a round trip, the caller may give the buyers' sessions as further keys and, in place of the buyers, the
--- milliseconds that a session must have left. A session that is missing, odd or due to be extended gets the letter
--- SESSION_UNREAD, and is left to the caller. The reply then ends with the id of the last buyer who won.
+-- milliseconds that a session must have left and the history whose sessions it trusts. A session that is missing, odd,
+-- due to be extended or of another history gets the letter SESSION_UNREAD, and is left to the caller. The reply then
+-- ends with one text that has a word for each buyer: their id, or that letter.
 -- include purchase/selling.lua
 local KEYS_OF_SALE = 6
-local buyers, sessions = {unpack(ARGV, 6)}, #KEYS - KEYS_OF_SALE
-local least_time_left = sessions > 0 and tonumber(ARGV[6])
+local buyers, sessions = {unpack(ARGV, 7)}, #KEYS - KEYS_OF_SALE
+local least_time_left = sessions > 0 and tonumber(ARGV[7])
+local trusts_sessions = ARGV[8] == ARGV[6]
 
 local selling, reply = open_sale(ARGV, false)
 if not selling then return reply end
@@ -23,10 +26,11 @@ local function number_in_session(id)
     return #id < HASH_DIGITS and not like_a_test_buyer and id:find('^[1-9]%d*$') and id
 end
 
+if sessions > 0 then buyers = {} end
 for i = 1, sessions do
     local session = KEYS[KEYS_OF_SALE + i]
     local id, time_left = redis.pcall('HGET', session, 'id'), redis.call('PTTL', session)
-    buyers[i] = (time_left < 0 or time_left >= least_time_left) and number_in_session(id) or SESSION_UNREAD
+    buyers[i] = trusts_sessions and (time_left < 0 or time_left >= least_time_left) and number_in_session(id) or SESSION_UNREAD
 end
 
 local is_holder = redis.call('SMISMEMBER', holders, unpack(buyers))
@@ -52,7 +56,7 @@ for i = 1, #buyers do
     end
 end
 
-local last_winner = record_wins(selling)
+record_wins(selling)
 if #duplicates > 0 then duplicates = redis.call('HMGET', order_ids, unpack(duplicates)) end
-if sessions > 0 then duplicates[#duplicates + 1] = last_winner end
-return {table.concat(letters), selling.stock, unpack(duplicates)}
+if sessions > 0 then duplicates[#duplicates + 1] = table.concat(buyers, ' ') end
+return {table.concat(letters), selling.stock, selling.generation, unpack(duplicates)}

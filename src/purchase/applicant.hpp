@@ -9,6 +9,7 @@
 
 #include "login/identity.hpp"
 #include "model/verdict.hpp"
+#include "purchase/backing.hpp"
 
 namespace seckill::purchase {
 
@@ -40,6 +41,8 @@ struct Decision {
     Verdict verdict;
     /// What is left of the sale, if Redis said.
     std::optional<std::int64_t> stock;
+    /// The verdict must not be told before MySQL has this.
+    std::optional<Backing> backing;
 };
 
 /// Why a script decided nothing for an applicant. Nothing was taken, so the applicant may be sent again.

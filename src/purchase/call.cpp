@@ -29,6 +29,10 @@ std::string wish_of(const Applicant& applicant) {
                        static_cast<std::int64_t>(ticket), pack_subject(subject));
 }
 
+bool is_promise(const Admission& admission) {
+    return admission && (admission->verdict.order || admission->verdict.entry);
+}
+
 /// Reads the word that follows a verdict's letter, if it has one.
 void read_word(Verdict& verdict, redis::Reply::Array::const_iterator& next) {
     switch (verdict.outcome) {
@@ -82,7 +86,7 @@ void Call::add_to(redis::Request& request, const Keys& keys, const Options& opti
     const double rate = options.sale_rate;
     const auto call = [&](const redis::Script& script, const auto&... more) {
         request.call(script, names, to_string(key_tag), wins_channel, std::int64_t{options.backlog},
-                     rate > 0 ? std::llround(1e6 / rate) : 0, ids, more...);
+                     rate > 0 ? std::llround(1e6 / rate) : 0, ids, redis::ServerHistory{}, more...);
     };
 
     const auto buyers =
@@ -95,7 +99,7 @@ void Call::add_to(redis::Request& request, const Keys& keys, const Options& opti
              applicants | std::views::transform(wish_of));
     } else if (reads_sessions()) {
         for (const auto& applicant : applicants) names.push_back(applicant.session->key);
-        call(plain_script, first.session->least_time_left.count());
+        call(plain_script, first.session->least_time_left.count(), first.session->trusted_history);
     } else {
         call(plain_script, buyers);
     }
@@ -127,8 +131,7 @@ void Call::read_letters(const redis::Reply::Array& parts) {
     const auto& letters = script_letters();
     const auto stock = parts.at(1).integer();
     admissions.reserve(applicants.size());
-    auto next_word = parts.begin() + 2;
-    const Applicant* last_winner = nullptr;
+    auto next_word = parts.begin() + 3;
     for (const char letter : parts.front().text()) {
         if (letter == letters.session_unread) {
             admissions.emplace_back(tl::unexpected{Undecided::session_unread});
@@ -136,15 +139,36 @@ void Call::read_letters(const redis::Reply::Array& parts) {
         }
         Verdict verdict{letters.outcome_of(letter).value()};
         read_word(verdict, next_word);
-        if (verdict.outcome == Outcome::won || letter == letters.entered_and_won) {
+        if (verdict.outcome == Outcome::won || letter == letters.entered_and_won)
             verdict.order = fresh_ids.at(ids_used++);
-            last_winner = &applicants.at(admissions.size());
-        }
         admissions.emplace_back(Decision{std::move(verdict), stock});
     }
-    if (last_winner == nullptr) return;
-    const auto buyer = reads_sessions() ? BuyerId{parts.back().integer()} : last_winner->buyer->id;
-    last_win = {sale(), buyer, fresh_ids[ids_used - 1]};
+}
+
+bool Call::promises_anything() const {
+    return std::ranges::any_of(admissions, is_promise);
+}
+
+void Call::require_backing(const redis::Reply& reply) {
+    const auto& parts = reply.array();
+    std::string_view buyers_in_sessions;
+    if (reads_sessions()) buyers_in_sessions = parts.back().text();
+    for (std::size_t at = 0; at < admissions.size(); ++at) {
+        const auto buyer =
+            reads_sessions() ? parse_id<BuyerId>(take_word(buyers_in_sessions)) : applicants[at].buyer->id;
+        if (!is_promise(admissions[at])) continue;
+        auto& decision = *admissions[at];
+        auto& backing = decision.backing.emplace(
+            Backing{sale(), parts.at(2).integer(), buyer.value(), decision.verdict.order});
+        if (!decision.verdict.entry) continue;
+        const auto& entry = decision.verdict.entry->entry;
+        const bool waits = entry.state == EntryState::waiting;
+        if (entry.state == EntryState::won) {
+            backing.order = entry.order;
+        } else {
+            backing.line_change = waits ? entry.position % first_late_position : parts.back().integer();
+        }
+    }
 }
 
 }  // namespace seckill::purchase

@@ -4,7 +4,6 @@
 #include <optional>
 #include <vector>
 
-#include "model/claim.hpp"
 #include "purchase/applicant.hpp"
 #include "purchase/options.hpp"
 
@@ -20,6 +19,10 @@ struct Call {
     [[nodiscard]] bool takes(const Applicant& applicant) const;
     void add_to(redis::Request& request, const Keys& keys, const Options& options) const;
     void read(const redis::Reply& reply);
+    /// Whether some buyer is to hear of an order or an entry, which no crash or failover may take back.
+    [[nodiscard]] bool promises_anything() const;
+    /// For when Redis does not vouch for the reply: gives each of those decisions its `backing`.
+    void require_backing(const redis::Reply& reply);
 
     [[nodiscard]] SaleId sale() const { return applicants.front().sale; }
     [[nodiscard]] bool reads_sessions() const { return applicants.front().session.has_value(); }
@@ -32,7 +35,6 @@ struct Call {
     std::vector<Admission> admissions;
     /// How many of the fresh ids may now be in use.
     std::size_t ids_used = 0;
-    std::optional<Claim> last_win;
     /// The sale's rules, if they differ from those that the applicants came with.
     std::optional<Rules> told_rules;
 

@@ -56,9 +56,13 @@ Gateway::Gateway(asio::io_context& loop, const Options& options, ProcessParts& p
     : options_{options},
       limits_{process.limits},
       redis_{loop.get_executor(), options.redis.redis},
-      sessions_{loop, {options.redis.redis, options.session_ttl, options.verifier, options.max_waiting}},
-      loss_check_{loop, process.workers, process.check_win},
-      admissions_{loop, options, loss_check_},
+      histories_{loop, process.impatient_workers},
+      watch_{loop, redis_, options.redis, histories_},
+      sessions_{loop,
+                {options.redis.redis, options.session_ttl, options.verifier, options.max_waiting},
+                histories_},
+      admissions_{loop, options},
+      rows_{loop, process.impatient_workers, options.max_waiting},
       permits_{loop},
       announcer_{loop, redis_},
       catalog_{loop, process.workers, process.edits},
@@ -132,13 +136,19 @@ Task<Outcome> Gateway::explain_missing_sale(SaleId sale) {
 
 Task<Verdict> Gateway::buy(Purchase purchase) {
     const auto began = Clock::now();
-    auto [verdict, stock] = co_await decide(purchase, began);
-    if (purchase.action == Action::look || purchase.action == Action::leave) co_return std::move(verdict);
-    const auto now = Clock::now();
+    auto [verdict, stock, backing] = co_await decide(purchase, began);
+    const bool wants_units = purchase.action == Action::buy || purchase.action == Action::enter;
+    auto now = Clock::now();
     // A buyer's list finds a queued order only in an active sale.
     const bool took_something = verdict.outcome == Outcome::won || verdict.outcome == Outcome::entered;
-    if (took_something && !announcer_.keep_active(key_tag_of(purchase.sale), now))
+    if (wants_units && took_something && !announcer_.keep_active(key_tag_of(purchase.sale), now))
         co_await announcer_.announced();
+    if (backing) {
+        if (!co_await rows_.stored(*backing))
+            verdict = {purchase.action == Action::look ? Outcome::busy : Outcome::unconfirmed};
+        now = Clock::now();
+    }
+    if (!wants_units) co_return std::move(verdict);
     const auto latency = std::chrono::ceil<std::chrono::microseconds>(now - began);
     replies_by_outcome[index(verdict.outcome)].add();
     purchase_microseconds.observe(latency.count());
@@ -166,11 +176,19 @@ Task<ShopWindow::Reading> Gateway::read_offers(Catalog::Key which) {
     co_return co_await window_.read(which);
 }
 
+std::optional<std::string_view> Gateway::why_not_ready() const {
+    if (!admissions_.ready()) return "Redis does not answer";
+    if (watch_.doubt() == Doubt::history_hidden) return explain(Doubt::history_hidden).found;
+    return std::nullopt;
+}
+
 void Gateway::close() {
     closed_ = true;
     permits_.close_after({});
     ticker_.cancel();
     admissions_.close();
+    rows_.close();
+    histories_.close();
     sessions_.close();
     redis_.close();
 }
@@ -184,7 +202,7 @@ asio::awaitable<void> Gateway::keep_time() {
         ticker_.expires_after(period - current_time().time_since_epoch() % period);
         co_await ticker_.async_wait(asio::as_tuple(asio::use_awaitable));
         admissions_.tick();
-        loss_check_.resume();
+        if (!closed_) watch_.tick();
         if (!closed_) announcer_.announce();
         const auto waiting = static_cast<std::int64_t>(waiting_);
         waiting_requests += waiting - std::exchange(reported_waiting, waiting);

@@ -11,6 +11,8 @@
 #include "purchase/announcer.hpp"
 #include "purchase/limits.hpp"
 #include "purchase/permit_queue.hpp"
+#include "purchase/redis_watch.hpp"
+#include "purchase/row_waits.hpp"
 #include "purchase/shop_window.hpp"
 
 namespace seckill::purchase {
@@ -21,7 +23,9 @@ inline metrics::Counter polls_shed{{"polls_shed_total", "Buyers' questions that 
 struct ProcessParts {
     Limits limits;
     Workers workers;
-    LossCheck::Check check_win;
+    /// For what buyers wait on: their rows, and the check of logins. These give up soon on a MySQL that
+    /// hangs.
+    Workers impatient_workers;
     /// Counts this process's edits of vouchers.
     std::atomic<std::int64_t> edits{0};
 };
@@ -52,7 +56,7 @@ public:
     /// One voucher or a shop's list, with live stock.
     Task<ShopWindow::Reading> read_offers(Catalog::Key which);
 
-    [[nodiscard]] bool ready() const { return admissions_.ready(); }
+    [[nodiscard]] std::optional<std::string_view> why_not_ready() const;
     /// From now on a purchase whose permit is more than 2 s away hears `busy`.
     void stop_waiting_for_permits() { permits_.close_after(Clock::now() + std::chrono::seconds{2}); }
     void close();
@@ -69,9 +73,11 @@ private:
     Limits& limits_;
     Keys keys_{options_.redis.redis.topology};
     redis::Client redis_;
+    login::TrustedHistories histories_;
+    RedisWatch watch_;
     login::Sessions sessions_;
-    LossCheck loss_check_;
     Admissions admissions_;
+    RowWaits rows_;
     PermitQueue permits_;
     Announcer announcer_;
     Catalog catalog_;

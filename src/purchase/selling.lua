@@ -60,14 +60,15 @@ local function start_wins(selling, first_price, pace, fresh_ids)
 end
 
 -- Returns the table that the other functions take. If nothing can be sold, it returns nil and the script's reply,
--- which is empty for a sale that is not loaded. The first five `arguments` are the sale's name (`10`, or `10@3` in
--- campaign 3), the relays' channel, the most outbox entries, the microseconds between wins (0: any), and fresh order ids.
+-- which is empty for a sale that is not loaded. The first six `arguments` are the sale's name (`10`, or `10@3` in
+-- campaign 3), the relays' channel, the most outbox entries, the microseconds between wins (0: any), fresh order ids, and
+-- Redis's history.
 local function open_sale(arguments, script_applies_rules)
-    local name, channel, max_backlog, pace, fresh_ids = unpack(arguments, 1, 5)
+    local name, channel, max_backlog, pace, fresh_ids, history = unpack(arguments, 1, 6)
     local begins, ends, paused, total, generation, beside_hmdp, rebuilding, price, first_price, status, extra_units,
-        sku_number, rehearsal, rules, campaign =
+        sku_number, rehearsal, rules, campaign, stamp =
         unpack(redis.pcall('HMGET', sale, 'begin', 'end', 'paused', 'total', 'generation', 'shared', 'rebuild_token', 'price',
-                           'first_price', 'status', 'extra', 'sku_number', 'rehearsal', 'rules', 'campaign'))
+                           'first_price', 'status', 'extra', 'sku_number', 'rehearsal', 'rules', 'campaign', 'history'))
     -- Under its plain name, a sale of a campaign has only a pointer to that campaign.
     local has_rules = rules or campaign
     if has_rules then
@@ -78,7 +79,8 @@ local function open_sale(arguments, script_applies_rules)
 
     local stock = read_stock()
     begins, ends, total = tonumber(begins), tonumber(ends), tonumber(total)
-    if rebuilding or not (stock and begins and ends and total and generation) then return nil, {} end
+    -- Keys that were made in another history may be those of any earlier moment.
+    if rebuilding or stamp ~= history or not (stock and begins and ends and total and generation) then return nil, {} end
     local holder_count = count_holders(total - stock, extra_units and tonumber(extra_units) or 0, beside_hmdp ~= '0')
     if not holder_count then return nil, {} end
 
@@ -127,7 +129,7 @@ local function order_belongs_to_other_subject(selling, order_id, buyer, subject)
 end
 
 -- The wins and any changes of the line go to the outbox in the same step that makes them. model/claim.hpp describes
--- the outbox entry. Returns the last buyer who won, if any did.
+-- the outbox entry.
 local function record_wins(selling, line_changes, last_change)
     local wins = selling.wins
     local won = wins and #wins.winners or 0
@@ -154,5 +156,4 @@ local function record_wins(selling, line_changes, last_change)
     end
     if units > won then redis.call('HINCRBY', sale, 'extra', digits(units - won)) end
     if wins.paced_until then redis.call('HSET', sale, 'paced_until', digits(wins.paced_until)) end
-    return wins.winners[won]
 end

@@ -242,7 +242,8 @@ Answer<bool> pause(Stores& stores, SaleId id, std::string_view actor) {
         if (reply.text() != "paused") throw;
         log::warn("pause_not_saved", {{"sale", id}, {"cause", error.what()}});
         announce(stores.redis, {&key_tag, 1});  // The keeper saves it.
-        stores.redis.require_replicas(reply);
+        if (!stores.redis.vouches(reply.origin()))
+            throw std::runtime_error{"the sale is paused in Redis alone, which could forget that in a crash"};
         return false;
     }
 }

@@ -1,10 +1,10 @@
 -- Opens a sale for the first time, unless someone did. What the Java app made of it is kept as it is.
 -- KEYS sale, stock, holders, and the campaign's record if this is its first sale
--- ARGV total, MySQL's stock, the sale's fields and values...
+-- ARGV total, MySQL's stock, Redis's history, the sale's fields and values...
 -- Returns loaded | needs_rebuild
 local sale, stock_key, holders, new_campaign = unpack(KEYS)
 local total, stock = tonumber(ARGV[1]), ARGV[2]
-local fields = {unpack(ARGV, 3)}
+local fields = {'history', unpack(ARGV, 3)}
 
 if redis.call('EXISTS', sale) == 1 then return 'loaded' end
 local found, holder_count = redis.pcall('GET', stock_key), redis.pcall('SCARD', holders)

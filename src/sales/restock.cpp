@@ -97,7 +97,7 @@ bool finish_restock(Stores& stores, Transaction& transaction, Sale& sale) {
         stores.redis.call(script, stores.redis.keys().of(sale.key_tag(), {Key::sale, Key::stock}),
                           sale.generation, sale.restock_number, possible ? *sale.target_total : sale.total);
     if (reply.is_nil()) return false;
-    stores.redis.require_replicas(reply);
+    require_current_redis(stores.redis, reply, sale);
     if (possible && reply.integer() == sale.target_total) set_total(transaction, sale, *sale.target_total);
     transaction.write(latest_restock_of(sale),
                       statement(sql::record_outcome_of_restock, sale.total == *sale.target_total, sale.id,

@@ -23,9 +23,8 @@ bool load(Stores& stores, const Sale& sale) {
     if (sale.terms.campaign &&
         !stores.mysql.value(statement(sql::loaded_sale_of_campaign, sale.terms.campaign)))
         keys.push_back(redis.keys().of(key_tag, Key::campaign));
-    const auto reply =
-        redis.call(script, keys, sale.total, sale.stock, hash_of(sale, hmdp::sells(sale, stores.policy)));
-    redis.require_replicas(reply);
+    const auto reply = redis.call(script, keys, sale.total, sale.stock, redis::ServerHistory{},
+                                  hash_of(sale, hmdp::sells(sale, stores.policy)));
     return reply.text() == "loaded";
 }
 
@@ -80,6 +79,11 @@ Finding apply_quick_remedy(Stores& stores, Transaction& transaction, Sale& sale)
             update_sale(transaction, sale);
             return loaded ? Finding{} : Finding{Remedy::rebuild, "it has orders and no keys"};
         }
+        case Remedy::stop_selling:
+            log::warn("redis_replaced", {{"sale", sale.id}, {"cause", finding.reason}});
+            if (live.stamp == live.history)
+                stores.redis.run("HDEL", stores.redis.keys().of(sale.key_tag(), Key::sale), "history");
+            return finding;
         case Remedy::finish_restock:
             finish_restock(stores, transaction, sale);
             return {};
@@ -136,10 +140,10 @@ bool configure(Redis& redis, const Sale& sale, bool forget_unsaved_pause, Tighte
     auto fields = hash_of_terms(sale);
     if (forget_unsaved_pause) fields.insert(fields.end(), {"unsaved_pause", "0"});
     const auto keys = redis.keys().up_to(sale.key_tag());
-    return redis
-               .call(script, keys, sale.edit_number, tightening == Tightening::group,
-                     tightening == Tightening::quantity ? sale.terms.max_quantity : 0, fields)
-               .text() != "entries_wait";
+    const auto reply = redis.call(script, keys, sale.edit_number, tightening == Tightening::group,
+                                  tightening == Tightening::quantity ? sale.terms.max_quantity : 0, fields);
+    require_current_redis(redis, reply, sale);
+    return reply.text() != "entries_wait";
 }
 
 }  // namespace seckill::sales

@@ -75,7 +75,7 @@ constexpr std::array keys{
     SECKILL_KEY(admin.tokens, value.named_tokens()),
     SECKILL_KEY(redis.url, value.text()),
     SECKILL_KEY(redis.ca_file, value.path()),
-    SECKILL_KEY(redis.replicas, value.whole_number(0, 16)),
+    SECKILL_KEY(redis.replicas, value.whole_number_or_auto(0, 16)),
     SECKILL_KEY(redis.timeout, value.duration(10ms, 5min)),
     SECKILL_KEY(redis.journal_megabytes, value.whole_number(1, 65'536)),
     SECKILL_KEY(rabbitmq.url, value.text()),

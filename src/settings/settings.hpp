@@ -50,7 +50,8 @@ struct Settings {
     struct Redis {
         std::string url;
         std::string ca_file;
-        int replicas = 0;
+        /// Nothing for `auto`.
+        std::optional<int> replicas;
         Duration timeout = std::chrono::seconds{2};
         int journal_megabytes = 128;
     } redis;

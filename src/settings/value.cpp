@@ -105,6 +105,13 @@ int Value::whole_number(int least, int most) const {
     return static_cast<int>(*number);
 }
 
+std::optional<int> Value::whole_number_or_auto(int least, int most) const try {
+    if (node_->is_string() && text() == "auto") return std::nullopt;
+    return whole_number(least, most);
+} catch (const UsageError&) {
+    refuse(fmt::format(R"(must be "auto" or a whole number from {} to {})", least, most));
+}
+
 double Value::rate() const {
     constexpr double slowest = 0.001;
     constexpr double fastest = 1e9;

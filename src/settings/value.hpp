@@ -34,6 +34,8 @@ public:
     [[nodiscard]] std::string token() const;
     [[nodiscard]] bool boolean() const;
     [[nodiscard]] int whole_number(int least, int most) const;
+    /// Nothing for `auto`.
+    [[nodiscard]] std::optional<int> whole_number_or_auto(int least, int most) const;
     /// Events a second; 0 for no limit.
     [[nodiscard]] double rate() const;
     [[nodiscard]] Settings::Duration duration(Settings::Duration least, Settings::Duration most) const;

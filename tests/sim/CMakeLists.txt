@@ -10,6 +10,8 @@ target_compile_definitions(sim_test PRIVATE SIM_CLOCK_LIBRARY="$<TARGET_FILE:sim
 target_link_options(sim_test PRIVATE
     LINKER:--wrap=mysql_real_query,--wrap=mysql_close
     LINKER:--wrap=_ZN7seckill5redis14BlockingClient7executeENS0_7RequestE
+    LINKER:--wrap=_ZN7seckill5redis14BlockingClient5factsENS0_6OriginE
+    LINKER:--wrap=_ZN7seckill5redis14BlockingClient10replicatedENS0_6OriginENS0_11ReplicationE
     LINKER:--wrap=_ZN7seckill8rabbitmq6Queues5factsERKNS0_5RouteE)
 
 # That needs the product in separate objects. In the sanitizers' builds, the simulation is only there for the linter.

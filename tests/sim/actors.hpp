@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <deque>
 #include <functional>
 #include <memory>
 #include <string>
@@ -18,12 +19,16 @@ struct World {
     Books books{servers};
     /// RabbitMQ.
     std::vector<std::string> queue;
+    /// The tokens that have not been ended.
+    std::deque<std::string> logins;
     /// While it is set, the queue drops, repeats and reorders messages.
     bool is_stormy = true;
     bool is_looking = false;
     bool merchant_is_busy = false;
     /// How many steps have begun.
     std::int64_t steps = 0;
+    /// How often each kind of thing has happened.
+    std::map<std::string, std::int64_t> tally;
     /// Adds a line to the trace.
     std::function<void(const std::string&)> note;
 };

@@ -25,8 +25,9 @@ void require_one_meaning(std::map<std::int64_t, std::string>& feed, std::int64_t
 
 }  // namespace
 
-void Books::told_win(const Claim& claim, bool is_certain) {
-    const auto [known, is_new] = wins.try_emplace(claim.order, Win{.claim = claim, .was_told = is_certain});
+void Books::decided_win(const Claim& claim, bool is_certain) {
+    const auto [known, is_new] =
+        wins.try_emplace(claim.order, Win{.claim = claim, .is_in_redis = is_certain});
     promise(is_new, "2: the order id {} was given twice", claim.order);
     if (!is_certain || !is_strict()) return;
     promise(offers.at(claim.sale).prices.contains(claim.price.value()),
@@ -39,8 +40,15 @@ void Books::told_win(const Claim& claim, bool is_certain) {
     }
 }
 
+void Books::told_win(OrderId order) {
+    if (const auto known = wins.find(order); known != wins.end()) known->second.was_told = true;
+}
+
 void Books::told_entry(SaleId sale, const Entry& entry) {
     entries_.try_emplace(entry.ticket, sale, entry);
+    auto& told = told_entries_.try_emplace(entry.ticket, sale, entry).first->second.second;
+    if (told.state == EntryState::waiting) told = entry;
+    if (entry.state == EntryState::won) told_win(entry.order);
 }
 
 void Books::told_state(OrderId order, OrderState state, OrderState as_of) {
@@ -49,14 +57,15 @@ void Books::told_state(OrderId order, OrderState state, OrderState as_of) {
     auto& win = known->second;
     promise(can_follow(as_of, state), "6: order {} was {}, and is shown as {}", order, name(as_of),
             name(state));
-    promise(state != OrderState::rejected || redis_lost_data_, "2: order {} was rejected", order);
+    promise(state != OrderState::rejected || redis_lost_data_ || (redis_lost_its_tail_ && !win.was_told),
+            "2: order {} was rejected", order);
     promise(state <= OrderState::unpaid || state == OrderState::expired || state == OrderState::rejected ||
                 win.asked_for.contains(state),
             "3: order {} is {}, which nobody asked for", order, name(state));
     promise(can_follow(win.state, state) || can_follow(state, win.state), "6: order {} was both {} and {}",
             order, name(win.state), name(state));
     if (can_follow(win.state, state)) win.state = state;
-    win.was_told = true;
+    win.was_told = win.was_told || state != OrderState::rejected;
 }
 
 void Books::told_redeemed(OrderId order) {
@@ -100,6 +109,8 @@ void Books::check_lines() {
 void Books::check_line(const Offer& offer) {
     auto& redis = servers_.redis();
     const auto sale = offer.sale.id;
+    // Nobody sees the keys of another history.
+    if (redis_lost_its_tail_ && !inspect(redis, offer.sale.key_tag()).loaded()) return;
     std::map<BuyerId, Entry> latest;
     const auto records = redis.run("HVALS", redis.keys().of(offer.sale.key_tag(), Key::entries));
     for (const auto& record : records.array()) {
@@ -117,8 +128,9 @@ void Books::check_line(const Offer& offer) {
                 "7: the entry of buyer {} in sale {} had ended, and is back", buyer, sale);
         known = entry;
         if (!has_just_won) continue;
-        wins[entry.order].claim = {
-            .sale = sale, .buyer = buyer, .order = entry.order, .quantity = entry.quantity};
+        wins[entry.order] = {
+            .claim = {.sale = sale, .buyer = buyer, .order = entry.order, .quantity = entry.quantity},
+            .is_in_redis = true};
         for (const auto& [other, ahead] : latest) {
             promise(!is_strict() || offer.sale.terms.draw_time || ahead.state != EntryState::waiting ||
                         ahead.position > entry.position || ahead.quantity > entry.quantity,
@@ -130,7 +142,10 @@ void Books::check_line(const Offer& offer) {
         if (of_sale != sale || entry.state != EntryState::waiting) continue;
         const auto found = latest.find(entry.buyer);
         if (found != latest.end() && found->second.ticket == ticket) continue;
-        promise(!is_strict(), "2: the entry of buyer {} in sale {} is gone", entry.buyer, sale);
+        const bool has_entered_again =
+            redis_lost_its_tail_ && found != latest.end() && found->second.position > entry.position;
+        promise(!is_strict() || has_entered_again, "2: the entry of buyer {} in sale {} is gone", entry.buyer,
+                sale);
         entry.state = EntryState::lost;
     }
 }
@@ -166,9 +181,9 @@ void Books::check_orders(const Offer& offer) {
                 "2: order {} is stored with {} units at {}", row.id, row.quantity, price);
     }
     for (const auto& [id, win] : wins) {
-        promise(
-            win.claim.sale != offer.sale.id || !win.was_told || std::ranges::count(rows, id, &Order::id) == 1,
-            "2: order {} was won, and has no row", id);
+        promise(win.claim.sale != offer.sale.id || !(win.was_told || win.is_in_redis) ||
+                    std::ranges::count(rows, id, &Order::id) == 1,
+                "2: order {} was won, and has no row", id);
     }
 }
 
@@ -186,6 +201,12 @@ void Books::check_at_rest() {
                 "4: sale {} has units that are neither in an order nor on sale", id);
         check_orders(offer);
     }
+}
+
+void Books::forget_what_was_never_told() {
+    redis_lost_its_tail_ = true;
+    entries_ = told_entries_;
+    for (auto& [id, win] : wins) win.is_in_redis = false;
 }
 
 void Books::excuse_what_only_redis_had() {

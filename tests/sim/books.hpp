@@ -44,8 +44,10 @@ public:
 
     struct Win {
         Claim claim;
-        /// False if its buyer heard `unconfirmed`, so that it may or may not exist.
-        bool was_told = true;
+        /// Until its buyer has heard of it, it may or may not exist.
+        bool was_told = false;
+        /// Redis is known to have it, and has lost nothing since.
+        bool is_in_redis = false;
         OrderState state = OrderState::queued;
         /// The states that a request without a clear answer may have brought it into.
         std::set<OrderState> asked_for;
@@ -54,8 +56,11 @@ public:
 
     std::map<SaleId, Offer> offers;
     std::map<OrderId, Win> wins;
+    std::vector<std::string> ended_logins;
 
-    void told_win(const Claim& claim, bool is_certain);
+    /// Redis has decided a win, or may have.
+    void decided_win(const Claim& claim, bool is_certain);
+    void told_win(OrderId order);
     void told_entry(SaleId sale, const Entry& entry);
     /// `as_of` is what had been told of the order when the question was asked.
     void told_state(OrderId order, OrderState state, OrderState as_of);
@@ -70,6 +75,8 @@ public:
     /// When everything has come to rest.
     void check_at_rest();
 
+    /// Redis lost its latest writes, which may take back whatever no buyer has heard of.
+    void forget_what_was_never_told();
     /// Redis lost data, and with it the wins and entries that MySQL lacks. Later wins may be rejected.
     void excuse_what_only_redis_had();
     /// The journal had a gap and the operator was told. Of the past, only the wins that Redis holds still
@@ -85,10 +92,13 @@ private:
     Servers& servers_;
     /// Every entry that Redis has shown.
     std::map<Ticket, std::pair<SaleId, Entry>> entries_;
+    /// The latest that buyers have heard of theirs.
+    std::map<Ticket, std::pair<SaleId, Entry>> told_entries_;
     std::map<std::int64_t, std::string> events_;
     std::map<std::int64_t, std::string> line_events_;
     std::set<Ticket> ended_in_feed_;
     bool redis_lost_data_ = false;
+    bool redis_lost_its_tail_ = false;
     int gaps_ = 0;
 };
 

@@ -3,6 +3,8 @@
 #include "actors.hpp"
 #include "keeper/rebuild.hpp"
 #include "line/admit_by_rules.hpp"
+#include "login/ended_logins.hpp"
+#include "login/logins.hpp"
 #include "orders/change.hpp"
 #include "orders/events.hpp"
 #include "orders/line_events.hpp"
@@ -47,7 +49,8 @@ public:
         call.fresh_ids = ids_.take(1);
         redis::Request request;
         call.add_to(request, stores_.redis.keys(), options_);
-        call.read(stores_.redis.try_execute(std::move(request)).front());
+        const auto reply = stores_.redis.try_execute(std::move(request)).front();
+        call.read(reply);
         ids_.give_back(std::span{call.fresh_ids}.subspan(call.ids_used));
 
         const auto& admission = call.admissions.front();
@@ -62,17 +65,58 @@ public:
             const Looking looking{world_};
             const auto price = world_.servers.redis().run(
                 "HGET", stores_.redis.keys().of(sale.key_tag(), Key::sale), "price");
-            world_.books.told_win({.sale = sale.id,
-                                   .buyer = buyer.id,
-                                   .order = call.fresh_ids.front(),
-                                   .quantity = applicant.quantity,
-                                   .price = price.is_nil() ? std::nullopt : std::optional{price.integer()}},
-                                  verdict.outcome != Outcome::unconfirmed);
+            world_.books.decided_win(
+                {.sale = sale.id,
+                 .buyer = buyer.id,
+                 .order = call.fresh_ids.front(),
+                 .quantity = applicant.quantity,
+                 .price = price.is_nil() ? std::nullopt : std::optional{price.integer()}},
+                verdict.outcome != Outcome::unconfirmed);
         }
-        if (verdict.entry) world_.books.told_entry(sale.id, verdict.entry->entry);
+        if (!call.promises_anything()) return;
+        if (stores_.redis.vouches(reply.origin())) {
+            ++world_.tally["told at once"];
+            tell(sale.id, verdict);
+        } else {
+            call.require_backing(reply);
+            waiting_.push_back({verdict, admission->backing.value(), world_.servers.now()});
+        }
+    }
+
+    /// Tells those whose rows have come.
+    void look_for_rows(Stores& stores) {
+        std::erase_if(waiting_, [&](const Waiter& each) {
+            return world_.servers.now() - each.since > std::chrono::seconds{6};
+        });
+        if (waiting_.empty()) return;
+        std::vector<purchase::Backing> backings;
+        for (const auto& waiter : waiting_) backings.push_back(waiter.backing);
+        const auto found = purchase::look_for(stores.mysql, backings);
+        for (auto at = found.size(); at-- > 0;) {
+            if (found[at] == purchase::Progress::on_its_way) continue;
+            if (found[at] == purchase::Progress::stored) {
+                world_.note(
+                    fmt::format("buyer {} of sale {} is told", backings[at].buyer, backings[at].sale));
+                ++world_.tally["told when stored"];
+                tell(backings[at].sale, waiting_[at].verdict);
+            }
+            waiting_.erase(waiting_.begin() + static_cast<std::ptrdiff_t>(at));
+        }
     }
 
 private:
+    struct Waiter {
+        Verdict verdict;
+        purchase::Backing backing;
+        Instant since;
+    };
+
+    void tell(SaleId sale, const Verdict& verdict) {
+        if (verdict.order) world_.books.told_win(*verdict.order);
+        if (verdict.entry) world_.books.told_entry(sale, verdict.entry->entry);
+    }
+
+    std::vector<Waiter> waiting_;
     World& world_;
     Stores stores_;
     purchase::Options options_;
@@ -169,6 +213,31 @@ void manage(World& world, Stores& stores) {
     std::ignore = keeper::repair(stores, {.sale = offer.sale.id}, "shop");
 }
 
+/// Logs somebody in or out, or tries a token that was ended, as a gateway reads it.
+void use_a_login(World& world, Stores& stores) {
+    constexpr std::chrono::hours lifetime{1};
+    auto& ended = world.books.ended_logins;
+    if (!ended.empty() && world.dice.one_in(2)) {
+        const auto token = world.dice.among(ended);
+        const auto history = world.servers.history();
+        login::end_sessions_again(stores, history);
+        const auto session = stores.redis.run("HGET", login::session_key(token), "id");
+        promise(session.is_nil() || stores.redis.history_of(session) != history || !world.books.is_strict(),
+                "the login {} was ended, and works again", token);
+    } else if (world.logins.size() < 3) {
+        const login::Session session{.token = stores.environment.random_hex(4), .buyer = BuyerId{1}};
+        login::create_sessions(stores.redis, {&session, 1}, lifetime);
+        world.logins.push_back(session.token);
+    } else {
+        const auto token = world.logins.front();
+        world.logins.pop_front();
+        world.note("ends the login " + token);
+        login::end_session(stores, token, lifetime);
+        ended.push_back(token);
+        ++world.tally["ended login"];
+    }
+}
+
 /// Reads both feeds as a webhook would, now and then from the start, and the draws as the public does.
 class Follower {
 public:
@@ -240,6 +309,11 @@ std::vector<Actor> customers_of(World& world, const StoreOptions& options) {
     const auto buyers = std::make_shared<Buyers>(world, options);
     const auto follower = std::make_shared<Follower>(world, options);
     return {{"buyers", Actor::Kind::buyer, every(milliseconds{0}, [buyers] { buyers->step(); }), 6},
+            {"winners", Actor::Kind::caller,
+             every(milliseconds{800},
+                   [buyers, stores = std::make_shared<Stores>(options)] { buyers->look_for_rows(*stores); }),
+             3},
+            {"logins", Actor::Kind::caller, every(milliseconds{2000}, with_stores(use_a_login)), 2},
             {"shop", Actor::Kind::caller, every(milliseconds{0}, with_stores(change_an_order)), 9},
             {"merchant", Actor::Kind::caller, every(milliseconds{2500}, with_stores(manage)), 3},
             {"follower", Actor::Kind::caller, every(milliseconds{1500}, [follower] { follower->step(); })}};

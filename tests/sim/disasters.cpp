@@ -7,6 +7,8 @@
 #include "journal/installation.hpp"
 #include "keeper/loss_report.hpp"
 #include "simulation.hpp"
+#include "store/mysql/sale_rows.hpp"
+#include "store/redis/live_sale.hpp"
 
 namespace seckill::sim {
 
@@ -50,7 +52,7 @@ void Simulation::kill(Process& process) {
         single_copy_through_ = std::max(single_copy_through_, told.number);
     }
     note(process.name + " is killed");
-    ++tally_["kill"];
+    ++world_.tally["kill"];
     process.is_dead = true;
     start_process(&process == processes_.front().get() ? 0 : 1);
 }
@@ -61,7 +63,7 @@ void Simulation::begin_restore() {
     };
     {
         const Looking looking{world_};
-        if (loading_ || dumps_.empty() || redis_went_back_ ||
+        if (loading_ || dumps_.empty() || redis_went_back_ || mysql_has_the_only_copy() ||
             position_of_journal().number < single_copy_through_ ||
             std::ranges::any_of(frames_, &Frame::has_missed_redis))
             return;
@@ -72,7 +74,7 @@ void Simulation::begin_restore() {
         loading_ = {dump, dump.begin()->first};
         world_.servers.hide_table(loading_->table);
     }
-    ++tally_["restore"];
+    ++world_.tally["restore"];
     for (auto& frame : frames_) frame.must_reach_redis = true;
 
     const bool is_failover = world_.dice.one_in(3);
@@ -116,6 +118,12 @@ void Simulation::let_tills_look() {
 
 void Simulation::harm_redis() {
     const Looking looking{world_};
+    if (weather_ >= Weather::unsynced_tail) return lose_what_redis_had_not_passed_on();
+    if (weather_ == Weather::redis_intact && world_.dice.one_in(3)) {
+        note("Redis restarts");
+        world_.servers.restart_redis();
+        world_.servers.advance(std::chrono::seconds{1});
+    }
     if (weather_ == Weather::redis_goes_back && (!copy_of_redis_ || world_.dice.one_in(2))) {
         note("Redis is copied");
         copy_of_redis_ = world_.servers.copy_of_redis();
@@ -126,12 +134,69 @@ void Simulation::harm_redis() {
     if (world_.dice.one_in(2) || open_loss() == LossState::recovering) return;
 
     note(copy_of_redis_ ? "Redis goes back" : "Redis is wiped");
-    ++tally_["loss of Redis"];
+    ++world_.tally["loss of Redis"];
     single_copy_through_ = position_of_mysql().number;
     redis_went_back_ = copy_of_redis_.has_value();
     world_.servers.replace_redis(copy_of_redis_.value_or(RedisCopy{}));
     world_.servers.advance(std::chrono::seconds{1});  // Redis takes a moment to start.
     world_.books.excuse_what_only_redis_had();
+}
+
+void Simulation::lose_what_redis_had_not_passed_on() {
+    auto& dice = world_.dice;
+    const bool has_replica = weather_ == Weather::lagging_replica;
+    if (has_replica && now() >= replica_is_away_until_ && dice.one_in(2)) {
+        replica_is_away_since_ = now();
+        replica_is_away_until_ = now() + std::chrono::milliseconds{dice.from(1000, 8000)};
+        return note(fmt::format("the replica is away until {}",
+                                (replica_is_away_until_ - Servers::beginning).count()));
+    }
+    if (!has_replica && dice.one_in(3)) {
+        note("Redis saves");
+        copy_of_redis_ = world_.servers.copy_of_redis();
+        return;
+    }
+    // While MySQL is still being filled from Redis, both would lose the same thing.
+    if (open_loss() || world_.servers.mysql().value({"SELECT 1 FROM seckill_sale WHERE only_in_redis"}))
+        return;
+
+    note(has_replica ? "the replica is promoted" : "Redis crashes");
+    ++world_.tally[has_replica ? "promotion" : "crash"];
+    single_copy_through_ = position_of_mysql().number;
+    redis_lost_its_tail_ = true;
+    world_.servers.replace_redis(copy_of_redis_.value());
+    world_.servers.advance(std::chrono::seconds{1});
+    world_.books.forget_what_was_never_told();
+}
+
+/// After Redis has lost its tail, that is so until every sale has been rebuilt.
+bool Simulation::mysql_has_the_only_copy() {
+    const auto is_rebuilt = [this](const Sale& sale) {
+        return inspect(world_.servers.redis(), sale.key_tag()).loaded();
+    };
+    redis_lost_its_tail_ =
+        redis_lost_its_tail_ &&
+        !std::ranges::all_of(unretired_sales_after(world_.servers.mysql(), SaleId{}, 100), is_rebuilt);
+    return redis_lost_its_tail_;
+}
+
+void Simulation::describe_redis(redis::ServerFacts& facts) const {
+    facts.persistence = weather_ == Weather::unsynced_tail ? redis::Persistence::unsynced
+                                                           : redis::Persistence::syncs_every_write;
+    if (weather_ != Weather::lagging_replica) return;
+    // The master takes a while to notice.
+    const bool is_missed =
+        now() > replica_is_away_since_ + std::chrono::seconds{2} && now() < replica_is_away_until_;
+    facts.replicates = true;
+    facts.replicas_connected = facts.replicas_online = facts.replicas_keeping_up = is_missed ? 0 : 1;
+}
+
+/// The replica gets nothing until somebody waits for it, so it always lags as far as it may.
+bool Simulation::replicate(const std::string& history) {
+    if (history != world_.servers.history() || now() < replica_is_away_until_) return false;
+    const Looking looking{world_};
+    copy_of_redis_ = world_.servers.copy_of_redis();
+    return true;
 }
 
 void Simulation::attend_to_hold(bool accept) {
@@ -143,7 +208,7 @@ void Simulation::attend_to_hold(bool accept) {
     const auto history = world_.servers.mysql().value({"SELECT MAX(lost_number) FROM seckill_loss"}).value();
     if (std::exchange(excused_loss_, history) != history) {
         note("the operator is told of a hold");
-        ++tally_["hold"];
+        ++world_.tally["hold"];
         world_.books.excuse_a_gap();
     }
     if (!accept) return;

@@ -35,8 +35,8 @@ Servers::Servers() {
     setenv("SECKILL_SIM_CLOCK", clock_file.c_str(), 1);
     setenv("LD_PRELOAD", SIM_CLOCK_LIBRARY, 1);
     // Small hashes keep their order of insertion, and larger ones have another at each start of Redis.
-    redis_server_.emplace(
-        support::Words{"--hash-max-listpack-value", "1024", "--hash-max-listpack-entries", "4096"});
+    redis_server_.emplace(support::Words{"--hash-max-listpack-value", "1024", "--hash-max-listpack-entries",
+                                         "4096", "--enable-debug-command", "local"});
     unsetenv("LD_PRELOAD");
     redis_.emplace(options().redis);
 
@@ -106,6 +106,7 @@ StoreOptions Servers::options() const {
         .policy = {.overdue = std::chrono::seconds{4}, .id_prefix = "inc:order", .id_date_separator = ":"}};
     // A busy machine must not look like a fault.
     options.redis.redis.reply_timeout = options.redis.redis.connect_timeout = std::chrono::seconds{60};
+    options.redis.redis.curiosity = redis::Curiosity::replication;
     return options;
 }
 
@@ -145,14 +146,25 @@ void Servers::load_table(const Dump& dump, const std::string& table) {
 RedisCopy Servers::copy_of_redis() {
     RedisCopy copy;
     const auto keys = redis_->run("KEYS", "*");
-    for (const auto& key : keys.array()) copy[key.text()] = redis_->run("DUMP", key.text()).text();
+    redis::Request dumps;
+    for (const auto& key : keys.array()) dumps.add("DUMP", key.text());
+    const auto values = redis_->execute(std::move(dumps));
+    for (std::size_t at = 0; at < values.size(); ++at) copy[keys.array()[at].text()] = values[at].text();
     return copy;
 }
 
 void Servers::replace_redis(const RedisCopy& copy) {
-    redis_->run("FLUSHALL", "SYNC");
-    for (const auto& [key, value] : copy) redis_->run("RESTORE", key, 0, value);
-    redis_->run("CLIENT", "KILL", "TYPE", "normal");  // As a restart does.
+    redis::Request request;
+    request.add_keyless("FLUSHALL", "SYNC");
+    for (const auto& [key, value] : copy) request.add("RESTORE", key, 0, value);
+    redis_->execute(std::move(request));
+    restart_redis();
+}
+
+void Servers::restart_redis() {
+    redis_server_->command({"DEBUG", "CHANGE-REPL-ID"});
+    redis_server_->command({"CLIENT", "KILL", "TYPE", "normal"});
+    history_ = redis_server_->info("master_replid");
 }
 
 }  // namespace seckill::sim

@@ -48,7 +48,10 @@ public:
     void hide_table(const std::string& table);
 
     RedisCopy copy_of_redis();
+    /// Both give Redis a new history.
     void replace_redis(const RedisCopy& copy);
+    void restart_redis();
+    [[nodiscard]] const std::string& history() const { return history_; }
 
 private:
     void start_mariadb();
@@ -60,6 +63,7 @@ private:
     pid_t mariadb_ = 0;
     std::optional<MySql> mysql_;
     std::optional<Redis> redis_;
+    std::string history_;
 
     struct Table {
         std::string columns;

@@ -14,11 +14,12 @@
 namespace seckill::sim {
 namespace {
 
-constexpr int steps_of_a_seed = 400;
+constexpr int steps_of_a_seed = 450;
 /// The usual run ends once it has had this many seeds, and each of the following has happened.
 constexpr std::uint64_t fewest_seeds = 16;
-constexpr std::array must_happen{"restore", "hold",     "kill",     "failed call", "loss of Redis",
-                                 "paid",    "redeemed", "refunded", "cancelled",   "expired"};
+constexpr std::array must_happen{"restore", "hold",      "kill",         "failed call",      "loss of Redis",
+                                 "crash",   "promotion", "told at once", "told when stored", "ended login",
+                                 "paid",    "redeemed",  "refunded",     "cancelled",        "expired"};
 
 const Simulation* running = nullptr;
 std::uint64_t running_seed = 0;

@@ -5,7 +5,6 @@
 
 #include "audit/audit.hpp"
 #include "journal/installation.hpp"
-#include "keeper/rebuild.hpp"
 #include "store/mysql/sale_rows.hpp"
 #include "store/redis/live_sale.hpp"
 
@@ -19,8 +18,9 @@ struct Killed {};
 
 Weather weather_of(std::uint64_t seed) {
     using enum Weather;
-    constexpr std::array weathers{redis_goes_back, redis_intact, redis_intact, small_journal,
-                                  redis_intact,    redis_wiped,  redis_intact, small_journal};
+    constexpr std::array weathers{redis_goes_back, redis_intact, unsynced_tail, small_journal,
+                                  lagging_replica, redis_wiped,  redis_intact,  lagging_replica,
+                                  small_journal,   unsynced_tail};
     return weathers.at(seed % weathers.size());
 }
 
@@ -31,6 +31,8 @@ Simulation::Simulation(Servers& servers, std::uint64_t seed)
     servers.reset();
     world_.note = [this](const std::string& line) { note(line); };
     wire.queued_messages = [this] { return std::ssize(world_.queue); };
+    wire.describe_redis = std::bind_front(&Simulation::describe_redis, this);
+    wire.replicate = std::bind_front(&Simulation::replicate, this);
     for (std::size_t index = 0; index < processes_.size(); ++index) start_process(index);
 }
 
@@ -39,12 +41,14 @@ Simulation::~Simulation() {
 }
 
 std::optional<std::string> Simulation::run(int steps) try {
-    note(std::array{"Redis stays intact", "the journal is small", "Redis may be wiped", "Redis may go back"}
+    note(std::array{"Redis stays intact", "the journal is small", "Redis may be wiped", "Redis may go back",
+                    "Redis does not sync", "Redis has a replica"}
              .at(static_cast<std::size_t>(weather_)));
     Stores stores{processes_.front()->options};
     check_installation(stores);
     while (world_.books.offers.size() < 3) create_sale(world_, stores);
 
+    if (weather_ >= Weather::unsynced_tail) copy_of_redis_ = world_.servers.copy_of_redis();
     wire.before_call = [this](Store store) { return before_call(store); };
     while (world_.steps < steps) step();
     come_to_rest();
@@ -76,6 +80,7 @@ void Simulation::start_process(std::size_t index) {
         Process{.name = index == 0 ? "A" : "B", .options = world_.servers.options()});
     process->options.environment = this;
     if (weather_ == Weather::small_journal) process->options.policy.journal_bytes = 6000;
+    if (weather_ == Weather::lagging_replica) process->options.redis.vouching = Vouching{{.replicas = 1}};
     process->actors = threads_of(world_, process->options);
     std::ranges::move(customers_of(world_, process->options), std::back_inserter(process->actors));
     processes_.at(index) = std::move(process);
@@ -152,7 +157,7 @@ Fate Simulation::before_call(Store store) {
     const auto fate = dice.one_in(2) ? Fate::fails_before_effect : Fate::fails_after_effect;
     note(fmt::format("a call to {} fails {} its effect", store == Store::redis ? "Redis" : "MySQL",
                      fate == Fate::fails_before_effect ? "before" : "after"));
-    ++tally_["failed call"];
+    ++world_.tally["failed call"];
     return fate;
 }
 
@@ -182,7 +187,7 @@ void Simulation::come_to_rest() {
     promise(unrest.empty(), "5: the service does not come to rest: {}", unrest);
     const Looking looking{world_};
     world_.books.check_at_rest();
-    for (const auto& [id, win] : world_.books.wins) ++tally_[std::string{name(win.state)}];
+    for (const auto& [id, win] : world_.books.wins) ++world_.tally[std::string{name(win.state)}];
 }
 
 std::string Simulation::what_is_not_at_rest() try {
@@ -192,9 +197,6 @@ std::string Simulation::what_is_not_at_rest() try {
     Stores stores{options};
     check_installation(stores);
     for (const auto& sale : unretired_sales_after(stores.mysql, SaleId{}, 100)) {
-        // The manual asks for this after an old copy of Redis, whose figures can be right with the wrong
-        // buyers.
-        if (redis_went_back_) std::ignore = keeper::repair(stores, {.sale = sale.id}, "operator");
         const auto audit = audit::audit_sale(stores, sale.id).value();
         if (!audit.balanced()) return fmt::format("sale {}: {}", sale.id, audit.differences.front().detail);
         const auto live = inspect(stores.redis, sale.key_tag());

@@ -14,10 +14,13 @@ namespace seckill::sim {
 
 /// What a seed does to Redis, beside failing its calls.
 enum class Weather : std::uint8_t {
-    redis_intact,   ///< Nothing. No promise has an exception, and no loss may be held.
+    redis_intact,   ///< It restarts with all its data. No promise has an exception, and no loss may be held.
     small_journal,  ///< The journal overflows, so a restore may end in a hold.
     redis_wiped,
-    redis_goes_back,
+    redis_goes_back,  ///< A person puts an older copy in its place.
+    // In these two, Redis loses data and still no promise has an exception.
+    unsynced_tail,
+    lagging_replica,
 };
 
 /// Two processes of the product, their customers and their disasters, on one thread and in virtual time.
@@ -35,7 +38,7 @@ public:
 
     [[nodiscard]] const std::vector<std::string>& trace() const { return trace_; }
     /// How often each kind of thing happened, such as "restore".
-    [[nodiscard]] const std::map<std::string, std::int64_t>& tally() const { return tally_; }
+    [[nodiscard]] const std::map<std::string, std::int64_t>& tally() const { return world_.tally; }
 
 private:
     struct Process {
@@ -84,6 +87,10 @@ private:
     void load_tables(std::int64_t count);
     void let_tills_look();
     void harm_redis();
+    void lose_what_redis_had_not_passed_on();
+    bool mysql_has_the_only_copy();
+    void describe_redis(redis::ServerFacts& facts) const;
+    bool replicate(const std::string& history);
     void attend_to_hold(bool accept);
     Position position_of_mysql();
     Position position_of_journal();
@@ -94,16 +101,19 @@ private:
     std::array<std::shared_ptr<Process>, 2> processes_;
     std::vector<Frame> frames_;
     std::vector<std::string> trace_;
-    std::map<std::string, std::int64_t> tally_;
 
     std::vector<std::pair<std::int64_t, Dump>> dumps_;
     std::optional<Loading> loading_;
+    /// A backup, or what its disk or its replica has.
     std::optional<RedisCopy> copy_of_redis_;
+    Instant replica_is_away_since_;
+    Instant replica_is_away_until_;
     /// No restore begins before the journal has this change, of which nothing else has a copy.
     std::int64_t single_copy_through_ = 0;
     /// The number of the loss that the books have excused.
     std::int64_t excused_loss_ = 0;
     bool redis_went_back_ = false;
+    bool redis_lost_its_tail_ = false;
 };
 
 }  // namespace seckill::sim

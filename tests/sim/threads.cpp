@@ -68,10 +68,11 @@ std::vector<Actor> threads_of(World& world, const StoreOptions& options) {
                       10});
     for (const auto& duty : keeper::duties()) {
         const std::string_view name = duty.name;
-        const int weight =
-            name.ends_with("journal") || name.ends_with("sales")                                 ? 16
-            : name.ends_with("retries") || name.ends_with("pruning") || name.ends_with("chores") ? 1
-                                                                                                 : 3;
+        const int weight = name.ends_with("journal") || name.ends_with("sales") ? 16
+                           : name.ends_with("retries") || name.ends_with("pruning") ||
+                                   name.ends_with("chores") || name.ends_with("logins")
+                               ? 1
+                               : 3;
         actors.push_back({duty.name, Actor::Kind::worker,
                           [work = std::make_shared<keeper::DutyAtWork>(duty, options, keeper::Webhooks{})] {
                               return work->step();

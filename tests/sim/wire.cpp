@@ -16,6 +16,7 @@ namespace seckill::sim {
 
 // The names after `asm` are the linker's: see CMakeLists.txt.
 #define EXECUTE "_ZN7seckill5redis14BlockingClient7executeENS0_7RequestE"
+#define FACTS "_ZN7seckill5redis14BlockingClient5factsENS0_6OriginE"
 int real_query(MYSQL* handle, const char* text, unsigned long size) asm("__real_mysql_real_query");
 int simulated_query(MYSQL* handle, const char* text, unsigned long size) asm("__wrap_mysql_real_query");
 void real_close(MYSQL* handle) asm("__real_mysql_close");
@@ -23,6 +24,12 @@ void simulated_close(MYSQL* handle) asm("__wrap_mysql_close");
 redis::Replies real_execute(redis::BlockingClient* client, redis::Request request) asm("__real_" EXECUTE);
 redis::Replies simulated_execute(redis::BlockingClient* client,
                                  redis::Request request) asm("__wrap_" EXECUTE);
+const redis::ServerFacts* real_server_facts(redis::BlockingClient* client,
+                                            redis::Origin origin) asm("__real_" FACTS);
+const redis::ServerFacts* simulated_server_facts(redis::BlockingClient* client,
+                                                 redis::Origin origin) asm("__wrap_" FACTS);
+bool simulated_replicated(redis::BlockingClient* client, redis::Origin origin, redis::Replication replication) asm(
+    "__wrap__ZN7seckill5redis14BlockingClient10replicatedENS0_6OriginENS0_11ReplicationE");
 rabbitmq::QueueFacts simulated_facts(rabbitmq::Queues* queues, const rabbitmq::Route& route) asm(
     "__wrap__ZN7seckill8rabbitmq6Queues5factsERKNS0_5RouteE");
 
@@ -84,6 +91,22 @@ redis::Replies simulated_execute(redis::BlockingClient* client, redis::Request r
     if (fate == Fate::fails_after_effect) real_execute(client, std::move(request));
     const auto fault = fate == Fate::fails_after_effect ? redis::Fault::unconfirmed : redis::Fault::not_sent;
     return {commands, redis::Reply{redis::Error{fault, "Redis did not answer"}}};
+}
+
+const redis::ServerFacts* simulated_server_facts(redis::BlockingClient* client, redis::Origin origin) {
+    static redis::ServerFacts described;
+    const auto* const real = real_server_facts(client, origin);
+    if (real == nullptr) return nullptr;
+    described = *real;
+    wire.describe_redis(described);
+    return &described;
+}
+
+bool simulated_replicated(redis::BlockingClient* client, redis::Origin origin,
+                          redis::Replication replication) {
+    if (replication.replicas == 0) return true;
+    const auto history = real_server_facts(client, origin)->history;
+    return (!wire.before_call || wire.before_call(Store::redis) == Fate::answered) && wire.replicate(history);
 }
 
 rabbitmq::QueueFacts simulated_facts(rabbitmq::Queues* /*queues*/, const rabbitmq::Route& /*route*/) {

@@ -2,6 +2,9 @@
 
 #include <cstdint>
 #include <functional>
+#include <string>
+
+#include <seckill/redis/server_facts.hpp>
 
 #include "base/time.hpp"
 
@@ -18,6 +21,10 @@ struct Wire {
     /// What MySQL's NOW() says.
     std::function<Instant()> mysql_time;
     std::function<std::int64_t()> queued_messages;
+    /// The real Redis has neither a disk nor a replica. This makes it tell of those that it is meant to have.
+    std::function<void(redis::ServerFacts&)> describe_redis;
+    /// Stands for WAIT, on a connection to the server with that history.
+    std::function<bool(const std::string& history)> replicate;
 
     /// While some connection is in a transaction, another actor would wait for its locks for ever.
     [[nodiscard]] static bool a_transaction_is_open();

@@ -22,7 +22,7 @@ def shop(make_shop, cluster):
     for node in cluster.reset().nodes:
         ask(node, "ACL", "SETUSER", "seckill", "on", ">secret", *documented_rules(cluster=True))
         ask(node, "ACL", "LOG", "RESET")  # A node that was restarted has refused the user whom it forgot.
-    settings = {"url": cluster.url.replace("://", "://seckill:secret@"), "replicas": 1}
+    settings = {"url": cluster.url.replace("://", "://seckill:secret@")}
     shop = make_shop(servers={"redis": cluster}, redis=settings, keeper=NO_RESCUE)
     shop.serve()
     yield shop
@@ -115,10 +115,9 @@ def test_drill_and_doctor_reach_every_master(shop, cluster):
     assert not any(ask(master, "KEYS", "login:token:*") for master in cluster.masters)
     assert not any(ask(master, "KEYS", "seckill:stock:*") for master in cluster.masters)
 
-    replicas = {
-        row["server"]: row["level"] for row in shop.run("doctor", "--json").json if row["check"] == "replicas"
-    }
-    assert replicas == {f"redis 127.0.0.1:{master.port}": "ok" for master in cluster.masters}
+    rows = [row for row in shop.run("doctor", "--json").json if row["check"] == "winners"]
+    at_once = {row["server"] for row in rows if "at once" in row["found"]}
+    assert at_once == {f"redis 127.0.0.1:{master.port}" for master in cluster.masters}
 
 
 @by_seed

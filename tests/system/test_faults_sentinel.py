@@ -6,7 +6,7 @@ from harness import eventually
 from harness.redis_groups import SentinelGroup, await_replica, replication
 from harness.trial import NO_RESCUE, Trial, by_seed, by_session_path
 
-pytestmark = [by_seed, pytest.mark.settings(keeper=NO_RESCUE, redis={"replicas": 1})]
+pytestmark = [by_seed, pytest.mark.settings(keeper=NO_RESCUE)]
 
 
 @pytest.fixture
@@ -63,9 +63,8 @@ def test_the_replica_is_frozen(shop, group, seed):
 
     with trial.wins_in_flight():
         group.second.freeze()
-    refused = trial.sees("unconfirmed", 5)
-    assert not [a for a in trial.crowd.answers[:] if a.order_id and a.sent >= refused[0].sent]
+    told = trial.sees("won", 5)
+    assert {win.buyer for win in told} <= trial.sale.live_orders().keys()
     group.second.thaw()
 
     trial.keeps_the_promises()
-    assert trial.crowd.codes["duplicate"]

@@ -1,7 +1,7 @@
 """Random trade across two servers under random faults. Every reply is checked against the promises.
 
 A seed fixes the faults and each actor's choices, not their timing. For a long run:
-SECKILL_TEST_STORMS=1-100 pytest --long -k storm -n 6
+SECKILL_TEST_STORMS=1-100 pytest --long -k overlapping -n 6
 """
 
 import contextlib
@@ -11,15 +11,17 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from harness import DebianRedis
 from harness.beacon import Relay
 from harness.losses import is_held
-from harness.market import verdict
+from harness.market import redis_storm, verdict
 from harness.market.actors import Follower, Inspector, Merchant, Trader
 from harness.market.draw import Draw, Entrant
 from harness.market.floor import Floor
 from harness.market.line import Queuer
 from harness.market.listener import Listener
 from harness.market.storm import Storm, plan_round, serve_through_proxies
+from harness.redis_groups import RedisCluster, SentinelGroup
 from harness.webhooks import variable
 
 pytestmark = pytest.mark.settings(
@@ -47,7 +49,7 @@ def seeds():
 
 
 @contextlib.contextmanager
-def trade(shop, seed, *, audits=False):
+def trade(shop, seed, *, audits=False, kind=Storm):
     """Trade goes on for the length of the block, which gets the storm."""
 
     def dice(name):
@@ -56,7 +58,7 @@ def trade(shop, seed, *, audits=False):
     listener = None if audits else Listener(shop)
     links = [serve_through_proxies(shop, listener and variable(listener.endpoint)) for _ in range(2)]
     floor = Floor(shop, SALES, keeps_its_data=audits)
-    storm = Storm(floor, links, dice("storm"))
+    storm = kind(floor, links, dice("storm"))
     actors = [Trader(floor, dice(first), range(first, first + 30)) for first in range(100, 700, 100)]
     actors += [Queuer(floor, dice(first), range(first, first + 30)) for first in range(700, 1000, 100)]
     # An edit reaches Redis before its commit. A crash in between leaves a true difference, for the keeper.
@@ -109,3 +111,30 @@ def test_a_storm_of_overlapping_faults_breaks_no_promise(idle_shop, seed):
     else:
         verdict.assert_every_promise(storm.floor)
     print(f"\nseed {seed}: {'held' if held else 'whole'} after {storm.struck}: {dict(storm.floor.seen)}")
+
+
+def storms_on(redis, count, *, quick=()):
+    marks = {seed: () if seed in quick else pytest.mark.long for seed in range(1, count + 1)}
+    return [pytest.param(redis, seed, marks=mark) for seed, mark in marks.items()]
+
+
+@pytest.mark.parametrize(
+    ("redis", "seed"),
+    [*storms_on("debian", 30, quick=[1]), *storms_on("sentinel", 15), *storms_on("cluster", 15)],
+)
+def test_a_storm_in_which_redis_goes_back_loses_no_win_that_was_told(make_shop, own, tmp_path, redis, seed):
+    if redis == "debian":
+        server, losses = DebianRedis(tmp_path / "redis"), redis_storm.ON_ONE_SERVER * 2
+    else:
+        group = SentinelGroup if redis == "sentinel" else RedisCluster
+        server, losses = group(tmp_path, durable=seed % 2 == 1), redis_storm.ON_A_GROUP
+        losses = [losses[seed % 3], losses[(seed + 1) % 3]]
+    shop = make_shop(servers={"redis": own(server).start()})
+
+    with trade(shop, seed, kind=redis_storm.RedisStorm) as storm:
+        for loss in losses:
+            storm.round(redis_storm.plan_round(storm.dice, loss))
+
+    verdict.assert_every_promise(storm.floor)
+    assert any("restarted or failed over" in server.log for server in shop.servers)
+    print(f"\n{redis} {seed}: after {storm.struck}: {dict(storm.floor.seen)}")

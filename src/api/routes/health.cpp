@@ -16,8 +16,7 @@ http::Response fine() {
 std::optional<std::string> why_not_ready(const Context& context) {
     if (context.stopping) return "The process is stopping";
     if (context.site.installation.is_refused()) return "The stores are not of one installation";
-    if (context.gateway != nullptr)
-        return context.gateway->ready() ? std::nullopt : std::optional{"Redis does not answer"};
+    if (context.gateway != nullptr) return std::optional<std::string>{context.gateway->why_not_ready()};
     for (const auto* link : {&redis_link, &rabbitmq::link, &mysql_link}) {
         if (link->is_down()) return "No connection to " + std::string{link->server()};
     }

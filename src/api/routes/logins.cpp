@@ -7,6 +7,7 @@
 #include "api/envelope.hpp"
 #include "api/route.hpp"
 #include "base/crypto.hpp"
+#include "login/ended_logins.hpp"
 
 namespace seckill::api {
 namespace {
@@ -55,7 +56,8 @@ Reply create_session(const Call& call, Stores& stores) {
 
 Reply end_session(const Call& call, Stores& stores) {
     const auto token = call.body().filled_text("token", 256);
-    return success(boost::json::object{{"ended", login::remove_session(stores.redis, token)}});
+    return success(
+        boost::json::object{{"ended", login::end_session(stores, token, call.context.site.session_ttl)}});
 }
 
 }  // namespace

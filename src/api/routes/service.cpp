@@ -19,7 +19,14 @@ boost::json::object probe_stores(Stores& stores) {
             status[store] = false;  // Its connection has logged the cause.
         }
     };
-    probe("redis", [&] { stores.redis.run("EXISTS", sales_key); });
+    probe("redis", [&] {
+        stores.redis.run("EXISTS", sales_key);
+        const auto doubt = stores.redis.doubt_about(stores.redis.survey());
+        const auto& [code, found, advice] = explain(doubt);
+        boost::json::object told{{"when", when_wins_are_told(doubt)}, {"reason", code}, {"found", found}};
+        if (!advice.empty()) told["faster"] = advice;
+        status["winsTold"] = std::move(told);
+    });
     probe("mysql", [&] {
         const auto loss = stores.mysql.open_loss();
         if (loss) status["loss"] = name(*loss);
@@ -95,8 +102,11 @@ boost::json::array findings_json(const std::vector<doctor::Finding>& findings) {
                                  {"server", finding.subject},
                                  {"check", finding.check},
                                  {"found", finding.detail}};
-        if (finding.level == doctor::Finding::Level::problem)
+        if (finding.level == doctor::Finding::Level::problem) {
             item.insert({{"promise", finding.promise}, {"change", finding.advice}});
+        } else if (!finding.advice.empty()) {
+            item["faster"] = finding.advice;
+        }
         list.push_back(std::move(item));
     }
     return list;

@@ -64,7 +64,8 @@ std::vector<Sale> select_sales(Reader& mysql, const Sql& which) {
             row.read(sale.id, sale.stock, sale.total, sale.edit_number, sale.restock_number,
                      sale.target_total, sale.generation, sale.needs_rebuild, sale.only_in_redis, sale.retired,
                      sale.closed_by_hand, sale.adopted, sale.wall_clock, sale.ruled, sale.drawn,
-                     sale.line_changes, sale.line_copied_through, sale.sku_number, sale.use);
+                     sale.line_changes, sale.line_changes_ahead, sale.former_history, sale.sku_number,
+                     sale.use);
             read_terms(row, sale.terms, false);
         });
         if (!readable) return;

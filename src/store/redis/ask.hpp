@@ -3,6 +3,7 @@
 #include <seckill/redis/client.hpp>
 
 #include "base/task.hpp"
+#include "store/redis/connection.hpp"
 
 namespace seckill {
 
@@ -14,11 +15,16 @@ inline Task<redis::Replies> ask(redis::Client& client, redis::Request request) {
     co_return co_await replies;
 }
 
-/// Whether enough replicas have all that the connection `origin` has written or read.
-inline Task<bool> confirm(redis::Client& client, redis::Origin origin, redis::Replication replication) {
-    Awaited<bool> confirmed;
-    client.confirm(origin, replication, [&confirmed](bool answer) { confirmed.deliver(answer); });
-    co_return co_await confirmed;
+/// As `Redis::vouches`.
+inline Task<bool> vouches(redis::Client& client, const RedisOptions& options, redis::Origin origin) {
+    const auto [doubt, replication] =
+        options.vouching.assess(client.facts(origin), options.redis.topology, Clock::now());
+    if (doubt != Doubt::none || replication.replicas == 0) co_return doubt == Doubt::none;
+    Awaited<bool> answer;
+    client.confirm(origin, replication, [&answer](bool confirmed) { answer.deliver(confirmed); });
+    const bool confirmed = co_await answer;
+    if (!confirmed) options.vouching.note_missed_confirmation(Clock::now());
+    co_return confirmed;
 }
 
 }  // namespace seckill

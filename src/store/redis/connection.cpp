@@ -1,7 +1,5 @@
 #include "store/redis/connection.hpp"
 
-#include <fmt/core.h>
-
 namespace seckill {
 
 void note_health(const redis::Reply& reply) {
@@ -12,8 +10,11 @@ void note_health(const redis::Reply& reply) {
     }
 }
 
-Redis::Redis(RedisOptions options)
-    : options_{std::move(options)}, keys_{options_.redis.topology}, client_{options_.redis} {}
+Redis::Redis(RedisOptions options, const Environment& environment)
+    : options_{std::move(options)},
+      environment_{environment},
+      keys_{options_.redis.topology},
+      client_{options_.redis} {}
 
 redis::Replies Redis::try_execute(redis::Request request) {
     if (request.empty()) return {};
@@ -28,15 +29,39 @@ redis::Replies Redis::execute(redis::Request request) {
     return replies;
 }
 
-bool Redis::replicated(redis::Origin origin) {
-    return client_.replicated(origin, options_.replication);
+Vouching::Assessment Redis::assess(redis::Origin origin) {
+    return options_.vouching.assess(client_.facts(origin), options_.redis.topology,
+                                    environment_.steady_now());
 }
 
-void Redis::require_replicas(const redis::Reply& reply) {
-    if (replicated(reply.origin())) return;
-    throw redis::Exception{
-        {.fault = redis::Fault::unconfirmed,
-         .message = fmt::format("fewer than {} Redis replicas answered", options_.replication.replicas)}};
+bool Redis::vouches(redis::Origin origin) {
+    const auto [doubt, replication] = assess(origin);
+    return doubt == Doubt::none && confirm(origin, replication);
+}
+
+void Redis::await_replicas(redis::Origin origin) {
+    confirm(origin, assess(origin).replication);
+}
+
+bool Redis::confirm(redis::Origin origin, redis::Replication replication) {
+    const bool confirmed = client_.replicated(origin, replication);
+    if (!confirmed) options_.vouching.note_missed_confirmation(environment_.steady_now());
+    return confirmed;
+}
+
+std::string Redis::history_of(const redis::Reply& reply) {
+    const auto* const facts = client_.facts(reply.origin());
+    return facts != nullptr ? facts->history : "";
+}
+
+std::vector<redis::ServerFacts> Redis::survey() {
+    auto masters = client_.survey();
+    if (masters.empty()) throw redis::Exception{{.message = "a Redis master does not answer"}};
+    return masters;
+}
+
+Doubt Redis::doubt_about(std::span<const redis::ServerFacts> masters) const {
+    return options_.vouching.doubt_about(masters, options_.redis.topology, environment_.steady_now());
 }
 
 void Redis::for_each_master(const std::function<void(const redis::Address&, redis::BlockingClient&)>& visit) {
@@ -44,6 +69,7 @@ void Redis::for_each_master(const std::function<void(const redis::Address&, redi
         auto direct = options_.redis;
         direct.topology = redis::Topology::single;
         direct.addresses = {address};
+        direct.curiosity = redis::Curiosity::none;
         redis::BlockingClient client{direct};
         visit(address, client);
     }

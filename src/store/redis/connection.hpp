@@ -7,14 +7,16 @@
 #include <seckill/redis/blocking.hpp>
 #include <seckill/redis/request.hpp>
 
+#include "base/environment.hpp"
 #include "base/metrics.hpp"
 #include "store/redis/keys.hpp"
+#include "store/redis/vouching.hpp"
 
 namespace seckill {
 
 struct RedisOptions {
     redis::Options redis;
-    redis::Replication replication;
+    Vouching vouching;
 };
 
 inline metrics::Link redis_link{"redis"};
@@ -25,7 +27,7 @@ void note_health(const redis::Reply& reply);
 /// Redis for a thread that may block. Failures are thrown as `redis::Exception`.
 class Redis {
 public:
-    explicit Redis(RedisOptions options);
+    explicit Redis(RedisOptions options, const Environment& environment = this_machine());
 
     [[nodiscard]] const Keys& keys() const { return keys_; }
     [[nodiscard]] const RedisOptions& options() const { return options_; }
@@ -49,15 +51,26 @@ public:
         return std::move(execute(std::move(request)).front());
     }
 
-    /// Whether the required replicas have what this reply wrote or read.
-    [[nodiscard]] bool replicated(redis::Origin origin);
-    void require_replicas(const redis::Reply& reply);
+    /// Whether all that this connection has written or read would outlive a crash or a failover.
+    [[nodiscard]] bool vouches(redis::Origin origin);
+    /// Waits until the replicas that keep up have all of that.
+    void await_replicas(redis::Origin origin);
+    /// Of the server that gave a reply. Empty if that is not known.
+    [[nodiscard]] std::string history_of(const redis::Reply& reply);
+
+    /// The facts of every master. Throws if one does not answer.
+    std::vector<redis::ServerFacts> survey();
+    [[nodiscard]] Doubt doubt_about(std::span<const redis::ServerFacts> masters) const;
 
     /// Visits each master through a connection of its own.
     void for_each_master(const std::function<void(const redis::Address&, redis::BlockingClient&)>& visit);
 
 private:
+    Vouching::Assessment assess(redis::Origin origin);
+    bool confirm(redis::Origin origin, redis::Replication replication);
+
     RedisOptions options_;
+    const Environment& environment_;
     Keys keys_;
     redis::BlockingClient client_;
 };

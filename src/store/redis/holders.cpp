@@ -39,12 +39,11 @@ std::vector<Holding> holdings(Redis& redis, KeyTag sale, std::span<const BuyerId
     return found;
 }
 
-void scan_key(Redis& redis, std::string_view command, const std::string& key, Replicas replicas,
+void scan_key(Redis& redis, std::string_view command, const std::string& key,
               const std::function<void(const redis::Reply::Array&)>& visit) {
     std::string cursor = "0";
     do {
         const auto page = redis.run(command, key, cursor, "COUNT", 1000);
-        if (replicas == Replicas::await) redis.require_replicas(page);
         visit(page.array().at(1).array());
         cursor = page.array().at(0).text();
     } while (cursor != "0");
@@ -88,7 +87,7 @@ std::optional<Wins> read_wins(const redis::Reply& reply, SaleId sale) {
 }
 
 void scan_holders(Redis& redis, KeyTag sale, const std::function<void(std::span<const BuyerId>)>& visit) {
-    scan_key(redis, "SSCAN", redis.keys().of(sale, Key::holders), Replicas::ignore, [&](const auto& members) {
+    scan_key(redis, "SSCAN", redis.keys().of(sale, Key::holders), [&](const auto& members) {
         std::vector<BuyerId> buyers;
         for (const auto& member : members) {
             if (const auto buyer = id_in<BuyerId>(member)) buyers.push_back(*buyer);
@@ -97,9 +96,8 @@ void scan_holders(Redis& redis, KeyTag sale, const std::function<void(std::span<
     });
 }
 
-void scan_order_ids(Redis& redis, KeyTag sale, Replicas replicas,
-                    const std::function<void(std::span<const Holder>)>& visit) {
-    scan_key(redis, "HSCAN", redis.keys().of(sale, Key::order_ids), replicas, [&](const auto& pairs) {
+void scan_order_ids(Redis& redis, KeyTag sale, const std::function<void(std::span<const Holder>)>& visit) {
+    scan_key(redis, "HSCAN", redis.keys().of(sale, Key::order_ids), [&](const auto& pairs) {
         std::vector<Holder> holders;
         for (std::size_t at = 0; at + 1 < pairs.size(); at += 2) {
             const auto buyer = id_in<BuyerId>(pairs[at]);

@@ -38,16 +38,12 @@ void ask_for_wins(redis::Request& request, const Keys& keys, KeyTag sale, std::s
 /// Nothing if Redis did not answer.
 std::optional<Wins> read_wins(const redis::Reply& reply, SaleId sale);
 
-/// Whether to return only what the required replicas have, or throw.
-enum class Replicas : std::uint8_t { ignore, await };
-
 /// These visit a sale in chunks, with SCAN's guarantee: all who stay are seen, some perhaps twice.
 void scan_holders(Redis& redis, KeyTag sale, const std::function<void(std::span<const BuyerId>)>& visit);
 
-void scan_key(Redis& redis, std::string_view command, const std::string& key, Replicas replicas,
+void scan_key(Redis& redis, std::string_view command, const std::string& key,
               const std::function<void(const redis::Reply::Array&)>& visit);
 
-void scan_order_ids(Redis& redis, KeyTag sale, Replicas replicas,
-                    const std::function<void(std::span<const Holder>)>& visit);
+void scan_order_ids(Redis& redis, KeyTag sale, const std::function<void(std::span<const Holder>)>& visit);
 
 }  // namespace seckill

@@ -1,7 +1,8 @@
 #!lua flags=no-writes
 -- Reads a sale's figures in one step. A sale with an odd stock, or with a key lost or of the wrong type, has no stock.
--- KEYS all of the sale's   ARGV fields of the sale's hash...
--- Returns {now in ms, stock, holders, order ids, outbox entries, 1 if the line is due, the withheld stock, those fields...}
+-- KEYS all of the sale's   ARGV Redis's history, fields of the sale's hash...
+-- Returns {now in ms, stock, holders, order ids, outbox entries, 1 if the line is due, the withheld stock, that history,
+--          those fields...}
 -- include store/redis/sale_keys.lua
 -- include store/redis/sizes.lua
 
@@ -13,9 +14,9 @@ local function count(command, key)
     return 0
 end
 
-local time, fields = redis.call('TIME'), redis.pcall('HMGET', sale, 'rules', 'detailed', 'withheld_stock', 'entry_count', unpack(ARGV))
+local time, fields = redis.call('TIME'), redis.pcall('HMGET', sale, 'rules', 'detailed', 'withheld_stock', 'entry_count', unpack(ARGV, 2))
 local figures = {time[1] * 1000 + math.floor(time[2] / 1000), false, count('SCARD', holders), count('HLEN', order_ids),
-                 count('XLEN', outbox), 0, false}
+                 count('XLEN', outbox), 0, false, ARGV[1]}
 if fields[3] then
     -- A rebuild is making the other keys anew, and keeps only those that may be the last copy of something.
     local known_claims, known_entries = tonumber(fields[2]) or 0, tonumber(fields[4]) or 0
@@ -27,5 +28,5 @@ local stock = keys_are_whole and read_stock()
 if stock then figures[2] = digits(stock) end
 if stock and fields[1] and line_can_take(stock) then figures[6] = 1 end
 figures[7] = keys_are_whole and fields[3] or false
-for at = 1, #ARGV do figures[7 + at] = fields[4 + at] or false end
+for at = 1, #ARGV - 1 do figures[8 + at] = fields[4 + at] or false end
 return figures

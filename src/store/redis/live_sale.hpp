@@ -34,6 +34,10 @@ std::vector<KeyTag> listed_sales(Redis& redis, std::optional<std::size_t> sample
 std::vector<std::string> hash_of_terms(const Sale& sale);
 std::vector<std::string> hash_of(const Sale& sale, bool beside_hmdp);
 
+/// Throws if a change went to a master that has been replaced, and so has no effect. The sale's row is
+/// locked.
+void require_current_redis(Redis& redis, const redis::Reply& reply, const Sale& sale);
+
 void remove_from_redis(Redis& redis, KeyTag sale);
 
 }  // namespace seckill

@@ -6,7 +6,7 @@ from .mariadb import MariaDb
 from .process import Process, free_port, program
 from .proxy import Proxy
 from .rabbitmq import RabbitMq
-from .redis_server import Redis
+from .redis_server import DebianRedis, Redis
 from .sale import Order, Sale
 from .seckill import BINARY, ROOT, Result, Serve, run_seckill, source_file
 from .shop import Shop
@@ -19,6 +19,7 @@ __all__ = [
     "Answer",
     "Client",
     "Crowd",
+    "DebianRedis",
     "MariaDb",
     "Order",
     "Process",

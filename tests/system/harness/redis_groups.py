@@ -7,14 +7,13 @@ import redis
 
 from .process import free_port
 from .proxy import Proxy
-from .redis_server import Redis
+from .redis_server import DebianRedis, Redis
 from .waiting import eventually
 
 # No failover starts by itself, however busy the machine is, until a test asks for one.
 _PATIENT_MS = 120_000
 _IMPATIENT_MS = 700
-# A replicated server owes its safety to the replica, not to the disk.
-_REPLICATED = ("--appendonly", "no", "--repl-diskless-load", "swapdb")
+_REPLICATED = ("--repl-diskless-load", "swapdb", "--repl-diskless-sync-delay", "0")
 
 
 def ask(server, *words):
@@ -40,8 +39,33 @@ def await_replica(master):
     eventually(caught_up, 60, what="the replica to catch up")
 
 
+def _is_accepted(server, *words):
+    try:
+        return ask(server, *words)
+    except redis.ResponseError:
+        return False
+
+
+@contextlib.contextmanager
+def without_its_replica(master):
+    """The replica and the sentinels cannot reach `master`, while the clients that it has can."""
+    with master.client(single_connection_client=True) as client:
+        client.config_set("requirepass", "cut-off")
+        client.client_kill_filter(_type="replica")
+        for peer in client.client_list():
+            if peer["name"].startswith("sentinel-"):
+                client.client_kill_filter(_id=peer["id"])
+        try:
+            yield client
+        finally:
+            with contextlib.suppress(redis.ConnectionError):  # It may have been killed.
+                client.config_set("requirepass", "")
+
+
 class _Group:
-    def __init__(self, folder):
+    def __init__(self, folder, *, durable=True):
+        """Unless it is `durable`, its servers run on Debian's file."""
+        self._durable = durable
         self._folder = Path(folder)
         self._stack = contextlib.ExitStack()
 
@@ -53,7 +77,8 @@ class _Group:
 
     def _server(self, *options, **named):
         port = free_port()
-        return self._own(Redis(self._folder / f"redis-{port}", *options, **named)).start()
+        kind = Redis if self._durable or named else DebianRedis
+        return self._own(kind(self._folder / f"redis-{port}", *options, **named)).start()
 
 
 class ReplicatedRedis(_Group):
@@ -105,13 +130,40 @@ class SentinelGroup(_Group):
         return self
 
     def client(self):
-        return self.first.client()
+        """It follows the master."""
+        addresses = [("127.0.0.1", sentinel.port) for sentinel in self.sentinels]
+        options = {"decode_responses": True, "protocol": 2, "socket_timeout": 30}
+        return redis.Sentinel(addresses, sentinel_kwargs={"protocol": 2}).master_for(self.name, **options)
 
-    def await_failover(self):
-        """Lets the sentinels notice that the first master is gone, and waits until they name the second."""
+    def owner(self, _key=None):
+        """The master that the sentinels name."""
+        witness = next(sentinel for sentinel in self.sentinels if sentinel.running)
+        port = int(ask(witness, "SENTINEL", "GET-MASTER-ADDR-BY-NAME", self.name)[1])
+        return self.second if port == self.second.port else self.first
+
+    def await_failover(self, key=None):
+        """Lets the sentinels notice that the master is gone, and waits until they name the other."""
+        successor = self._port_of_replica(key)
         self._tell_all("SET", self.name, "down-after-milliseconds", _IMPATIENT_MS)
-        self._await_sentinels({"port": str(self.second.port)})
+        self._await_sentinels({"port": successor})
         self._tell_all("SET", self.name, "down-after-milliseconds", _PATIENT_MS)
+
+    def switch_over(self, key=None):
+        """A planned failover, in which nothing has crashed."""
+        successor = self._port_of_replica(key)
+        eventually(lambda: _is_accepted(self.sentinels[0], "SENTINEL", "FAILOVER", self.name), 60)
+        self._await_sentinels({"port": successor})
+
+    def replace_unaware_master(self, key, _master):
+        """For a master that is `without_its_replica`."""
+        self.await_failover(key)
+
+    def await_health(self):
+        await_replica(self.owner())
+        self._await_sentinels({"flags": "master"})
+
+    def _port_of_replica(self, key):
+        return str(self.second.port if self.owner(key) is self.first else self.network.port)
 
     def _tell_all(self, *words):
         for sentinel in self.sentinels:
@@ -135,6 +187,7 @@ class RedisCluster(_Group):
     def start(self):
         options = ["--cluster-enabled", "yes", "--cluster-node-timeout", _PATIENT_MS]
         options += ["--cluster-allow-replica-migration", "no", "--cluster-replica-validity-factor", 0]
+        self._cut_off = []
         self._buses = [free_port() for _ in range(6)]
         self.nodes = [self._server(*_REPLICATED, *options, "--cluster-port", bus) for bus in self._buses]
         for number, node in enumerate(self.nodes):
@@ -179,9 +232,27 @@ class RedisCluster(_Group):
 
     def await_failover(self, key):
         """Lets the nodes notice that the master of `key` is dead, and waits until its replica took over."""
+        master = self.owner(key)
         self._set_timeout(_IMPATIENT_MS)
-        eventually(lambda: self.owner(key).running, 90, what="a replica to be promoted")
+        eventually(lambda: self.owner(key) is not master, 90, what="a replica to be promoted")
         self._set_timeout(_PATIENT_MS)
+
+    def replace_unaware_master(self, key, master):
+        """Fails over while the master of `key` stands still. It wakes up believing that it still is."""
+        self._cut_off.append(master)
+        with master.frozen():
+            self.await_failover(key)
+        self._cut_off.clear()
+
+    def switch_over(self, key):
+        """A planned failover, in which nothing has crashed."""
+        witness = self._running()[0]
+        slot = ask(witness, "CLUSTER", "KEYSLOT", key)
+        master = next(row[2] for row in ask(witness, "CLUSTER", "SLOTS") if row[0] <= slot <= row[1])
+        line = ask(witness, "CLUSTER", "REPLICAS", master[2])[0]
+        replica = next(node for node in self.nodes if f":{node.port}@" in line)
+        ask(replica, "CLUSTER", "FAILOVER")
+        eventually(lambda: replication(replica)["role"] == "master", 60, what="the replica to take over")
 
     def move_slot(self, key, target, halfway):
         """Moves the slot of `key` as redis-cli does, and calls `halfway` while its keys are on both nodes."""
@@ -199,7 +270,7 @@ class RedisCluster(_Group):
         self._await_agreement()
 
     def _running(self):
-        return [node for node in self.nodes if node.running]
+        return [node for node in self.nodes if node.running and node not in self._cut_off]
 
     def _set_timeout(self, milliseconds):
         for node in self._running():

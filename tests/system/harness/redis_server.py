@@ -1,3 +1,6 @@
+import os
+import re
+import subprocess
 from pathlib import Path
 from urllib.parse import quote
 
@@ -15,7 +18,7 @@ class Redis(Process):
     """
 
     def __init__(self, folder, *options, password=None, config=None):
-        """`config` is the text of a settings file, which Sentinel needs."""
+        """`config` is the text of a settings file. Only the address and folder are set beside it."""
         self.folder = Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
         self.port = free_port()
@@ -25,7 +28,7 @@ class Redis(Process):
             (self.folder / "redis.conf").write_text(config)
             command.append(self.folder / "redis.conf")
         command += ["--bind", "127.0.0.1", "--port", self.port, "--dir", self.folder]
-        if "--sentinel" not in options:
+        if config is None:
             command += ["--save", "", "--appendonly", "yes", "--appendfsync", "always"]
             command += ["--repl-diskless-sync-delay", "0"]
         if password:
@@ -58,3 +61,17 @@ class Redis(Process):
                 return client.ping()
         except redis.RedisError:
             return False
+
+
+class DebianRedis(Redis):
+    """Redis on the file that Debian installs: a snapshot now and then, and no append-only file."""
+
+    FILE = "/etc/redis/redis.conf"
+
+    def __init__(self, folder, *options):
+        as_root = [] if os.access(self.FILE, os.R_OK) else ["sudo", "--non-interactive"]
+        config = subprocess.check_output([*as_root, "cat", self.FILE], text=True)
+        in_foreground = ("--daemonize", "no", "--pidfile", "")
+        # Redis opens these while it reads the file, before any option can replace them.
+        config = re.sub(r"^(dir|logfile) .*", "", config, flags=re.MULTILINE)
+        super().__init__(folder, *in_foreground, *options, config=config)

@@ -4,6 +4,7 @@ import collections
 import contextlib
 import os
 import random
+import re
 import time
 from itertools import islice
 
@@ -17,6 +18,8 @@ _LONG_SEEDS = [int(seed) for seed in os.environ.get("SECKILL_TEST_SEEDS", "1 2 3
 by_seed = pytest.mark.parametrize(
     "seed", [0, *(pytest.param(seed, marks=pytest.mark.long) for seed in _LONG_SEEDS)]
 )
+
+NEW_HISTORY = "Redis has restarted or failed over"
 
 # The keeper would store what the queue lost and rebuild what a release missed, and so hide the fault.
 NO_RESCUE = {"overdue": "1h"}
@@ -119,7 +122,7 @@ class Trial:
         assert self.sale.mysql_stock == 0
         assert self.shop.scalar("SELECT COUNT(*) FROM seckill_rejected_order") == 0
         assert (audit := self.sale.audit()).balanced, audit
-        assert not any("rebuild_started" in server.log for server in self.shop.servers)
+        assert rebuild_reasons(self.shop) <= {NEW_HISTORY}
 
     def _assert_refusals_took_nothing(self):
         stories = collections.defaultdict(list)
@@ -128,6 +131,11 @@ class Trial:
         for buyer, (*earlier, last) in stories.items():
             in_doubt = {"unconfirmed", "lost"} & set(earlier)
             assert last == "won" or (last == "duplicate" and in_doubt), (buyer, earlier, last)
+
+
+def rebuild_reasons(shop):
+    logs = "".join(server.log for server in shop.servers)
+    return set(re.findall(r'event=rebuild_started .*reason="(.*?)"', logs))
 
 
 def await_log(server, event):

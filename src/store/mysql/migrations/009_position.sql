@@ -24,7 +24,6 @@ UPDATE seckill_sale SET retired = retired_with_rules WHERE ruled;
 -- An interrupted run may have removed what this names.
 ALTER TABLE seckill_sale
     DROP COLUMN retired_with_rules,
-    ADD COLUMN line_copied_through BIGINT NOT NULL DEFAULT 0,
     ADD COLUMN gap_ended DATETIME(3) NULL;
 
 -- An interrupted run may have removed what this names.

@@ -52,12 +52,12 @@ class Links(NamedTuple):
 
 
 def serve_through_proxies(shop, env=None):
-    links = Links(
-        *(shop.own(Proxy(server.port)) for server in (shop.redis_server, shop.mariadb, shop.rabbitmq))
-    )
+    """A group of Redis servers has no one address, and is reached directly."""
+    ports = (getattr(shop.redis_server, "port", None), shop.mariadb.port, shop.rabbitmq.port)
+    links = Links(*(port and shop.own(Proxy(port)) for port in ports))
     shop.serve(
         env=env,
-        redis={"url": shop.redis_server.url_at(links.redis.port)},
+        redis={"url": shop.redis_server.url_at(links.redis.port)} if links.redis else {},
         mysql={"url": shop.mariadb.url(shop.database, links.mysql.port)},
         rabbitmq={"url": shop.rabbitmq.url(shop.vhost, links.rabbitmq.port)},
     )
@@ -79,10 +79,8 @@ class Storm:
         """Returns when the service has recovered, or holds."""
         first, second, third = names
         self._trade_a_little()
-        self._dumps.append(Dump(self.shop))
         draw = self.floor.draw
-        if GOING_BACK & set(names):
-            draw.due.set()
+        self._prepare(names)
         self._trade_a_little()
         # The faults either meet the closing of the draw, or take back what it has published.
         if draw.due.is_set() and self.dice.random() < 0.5:
@@ -97,6 +95,11 @@ class Storm:
                 strike.result()
         self.strike(third, self._plan(1.3 if GOING_BACK & {first, second} else 0.4))
         self.await_calm()
+
+    def _prepare(self, names):
+        self._dumps.append(Dump(self.shop))
+        if GOING_BACK & set(names):
+            self.floor.draw.due.set()
 
     def _plan(self, longest_delay):
         """The dice are thrown on one thread, so that a seed always gives the same storm."""
