@@ -92,6 +92,18 @@ std::filesystem::path new_directory() {
     return name;
 }
 
+/// The lines are left out and not overridden, because Redis opens a log as soon as it reads its name.
+std::string debians_settings() {
+    const Words left_out{"port", "dir", "bind", "daemonize", "logfile", "pidfile"};
+    std::ifstream file{"/etc/redis/redis.conf"};
+    if (!file) throw std::runtime_error{"cannot read /etc/redis/redis.conf"};
+    std::string kept;
+    for (std::string line; std::getline(file, line);) {
+        if (std::ranges::count(left_out, line.substr(0, line.find(' '))) == 0) kept += line + '\n';
+    }
+    return kept;
+}
+
 }  // namespace
 
 void require(bool came, const std::string& what) {
@@ -102,10 +114,18 @@ RedisServer::RedisServer(Words arguments) : arguments_{std::move(arguments)}, di
     const auto option = std::ranges::find(arguments_, "--requirepass");
     if (option != arguments_.end()) password_ = *std::next(option);
 
-    std::ofstream settings{directory_ / "redis.conf"};
-    settings << "bind 127.0.0.1\nport " << port() << "\ndir " << directory_ << '\n';
-    if (std::ranges::count(arguments_, "--sentinel") == 0) settings << "save \"\"\nrepl-diskless-sync no\n";
-    settings.close();
+    const bool is_sentinel = std::ranges::count(arguments_, "--sentinel") > 0;
+    start_first(is_sentinel ? "" : "save \"\"\nrepl-diskless-sync no\n");
+}
+
+RedisServer::RedisServer(AsDebianInstallsIt /*tag*/) : directory_{new_directory()} {
+    start_first(debians_settings());
+}
+
+void RedisServer::start_first(const std::string& settings) {
+    std::ofstream{directory_ / "redis.conf"} << "bind 127.0.0.1\nport " << port() << "\ndir " << directory_
+                                             << '\n'
+                                             << settings;
     try {
         start();
     } catch (...) {

@@ -14,12 +14,16 @@ namespace seckill::support {
 
 using Words = std::vector<std::string>;
 
+/// Asks for a server on Debian's own settings, with only its address, its files and `daemonize` changed.
+struct AsDebianInstallsIt {};
+
 /// A real redis-server, or $SECKILL_REDIS_SERVER, on a free loopback port. It saves nothing unless told
 /// to. It dies with this object, or with the thread that started it.
 class RedisServer {
 public:
     /// Returns once it answers. `arguments` are such as {"--requirepass", "secret"}.
     explicit RedisServer(Words arguments = {});
+    explicit RedisServer(AsDebianInstallsIt /*tag*/);
     RedisServer(const RedisServer&) = delete;
     RedisServer& operator=(const RedisServer&) = delete;
     ~RedisServer();
@@ -52,6 +56,7 @@ public:
     void replicate(RedisServer& master);
 
 private:
+    void start_first(const std::string& settings);
     void start();
 
     Port port_;
