@@ -1,11 +1,13 @@
 #include "cli/lock_job.hpp"
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
@@ -14,6 +16,7 @@
 #include <filesystem>
 #include <fstream>
 #include <initializer_list>
+#include <iterator>
 #include <map>
 #include <sstream>
 #include <system_error>
@@ -110,23 +113,44 @@ int guard_signal() {
     return SIGRTMIN;
 }
 
+/// The guard must outlive `killall -9 seckill`, which goes by the name, and `pkill -9 -f seckill`, which goes
+/// by the arguments. Those lie end to end in memory, from the program's name on.
+void rename_guard() {
+    const std::string name = "lock-guard";
+    prctl(PR_SET_NAME, name.c_str());
+    std::ifstream file{"/proc/self/cmdline"};
+    const std::string shown{std::istreambuf_iterator<char>{file}, {}};
+    const auto start = shown.find(std::string{program_invocation_name} + '\0');
+    if (start == std::string::npos) return;
+    const std::size_t room = shown.size() - start - 1;
+    std::fill_n(program_invocation_name, room, '\0');
+    name.copy(program_invocation_name, room);
+}
+
 /// Starts with all signals blocked. `command_mask` is the mask that the command is to have.
 [[noreturn]] void become_guard(std::vector<std::string>& words, int starter, pid_t parent,
                                const sigset_t& command_mask, std::chrono::milliseconds grace) {
-    prctl(PR_SET_NAME, "lock-guard");  // It must outlive `killall -9 seckill`.
+    rename_guard();
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     prctl(PR_SET_PDEATHSIG, guard_signal());
     if (getppid() != parent) _exit(EXIT_FAILURE);
-    const pid_t command = fork();
+    std::array<int, 2> guard_has_left{};
+    const pid_t command = pipe2(guard_has_left.data(), O_CLOEXEC) == 0 ? fork() : -1;
     if (command < 0) {
         std::perror("seckill: cannot start the command");
         _exit(126);
     }
     if (command == 0) {
+        close(guard_has_left[1]);
+        char nothing = 0;
+        if (read(guard_has_left[0], &nothing, 1) != 0) _exit(EXIT_FAILURE);
         pthread_sigmask(SIG_SETMASK, &command_mask, nullptr);
         become_command(words, starter);
     }
-    close(starter);
+    // A kill of the whole process group or session must spare the guard, because the command may have started
+    // processes outside them. The command itself stays, and so keeps its terminal.
+    setsid();
+    for (const int descriptor : {guard_has_left[0], guard_has_left[1], starter}) close(descriptor);
 
     const sigset_t awaited = job_signals({SIGCHLD, guard_signal()});
     while (getppid() == parent) {

@@ -12,7 +12,8 @@
 namespace seckill::cli {
 
 /// The command that `seckill lock` runs, with every process that it starts. A guard process stands between
-/// this one and the command, so that all of them are ended even if this one is killed.
+/// this one and the command, so that all of them are ended even if this one is killed, alone or with
+/// its process group.
 class LockJob {
 public:
     /// Forks the guard and the command, which waits for `run`. Make it before any thread or connection, so
