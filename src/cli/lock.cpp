@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <charconv>
 #include <iostream>
-#include <limits>
 #include <memory>
 
 #include <seckill/lock/mutex.hpp>
@@ -23,7 +22,7 @@ struct LockCall {
     std::optional<std::string> wait;
     std::optional<std::string> lease;
     std::optional<std::string> redis;
-    std::int64_t replicas = 0;
+    std::optional<std::string> replicas;
     bool fair = false;
     std::optional<std::string> permits;
 };
@@ -43,11 +42,22 @@ redis::Options lock_server(const Settings::Redis& settings) {
     }
 }
 
+std::optional<std::int32_t> number_from(std::int32_t least, const std::string& text) {
+    std::int32_t number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error == std::errc{} && end == text.data() + text.size() && number >= least) return number;
+    return std::nullopt;
+}
+
 std::int32_t parse_permits(const std::string& text) {
-    std::int32_t permits = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), permits);
-    if (error == std::errc{} && end == text.data() + text.size() && permits > 0) return permits;
+    if (const auto permits = number_from(1, text)) return *permits;
     throw UsageError{"--permits must be a whole number from 1 to 2147483647, not '" + text + "'"};
+}
+
+int parse_replicas(const std::string& text) {
+    if (text == "auto") return redis::auto_replicas;
+    if (const auto replicas = number_from(0, text)) return *replicas;
+    throw UsageError{"--replicas must be auto or a number of replicas, 0 or more, not '" + text + "'"};
 }
 
 lock::Lock chosen_lock(const LockCall& call, lock::Client& client, std::chrono::milliseconds lease) {
@@ -55,7 +65,7 @@ lock::Lock chosen_lock(const LockCall& call, lock::Client& client, std::chrono::
         throw UsageError{"give --fair or --permits, not both: permits have no queue"};
     if (call.permits) return lock::LeasedSemaphore{client, call.name, parse_permits(*call.permits)};
     if (!call.fair) return lock::Mutex{client, call.name};
-    lock::FairMutexOptions options{.fenced = true};
+    lock::FairMutexOptions options;
     options.waiter_lease = std::min(options.waiter_lease, lease);
     return lock::FairMutex{client, call.name, options};
 }
@@ -66,12 +76,10 @@ int lock_failed(const std::string& reason) {
 }
 
 int run_under_lock(const LockCall& call, const Settings::Redis& settings) {
-    if (call.replicas < 0 || call.replicas > std::numeric_limits<int>::max()) {
-        throw UsageError{"--replicas must be a number of replicas, 0 or more"};
-    }
     const auto wait = call.wait ? parse_duration(*call.wait) : lock::forever;
     lock::ClientOptions options;
-    options.replication.replicas = std::max(settings.replicas.value_or(0), static_cast<int>(call.replicas));
+    options.replication.replicas =
+        call.replicas ? parse_replicas(*call.replicas) : settings.replicas.value_or(redis::auto_replicas);
     if (call.lease) options.watchdog_lease = parse_duration(*call.lease);
     const redis::Options server = lock_server(settings);
 
@@ -109,7 +117,7 @@ void add_lock(Command root) {
     command.option("--lease", call->lease, "How long the lock outlives a crash; it is renewed; default: 30s");
     command.option("--redis", call->redis, "The Redis URL; default: that of the settings");
     command.option("--replicas", call->replicas,
-                   "Replicas that must have the lock before the command starts");
+                   "Replicas that must have the lock: auto or a number; default: redis.replicas");
     command.runs([call, command] {
         if (call->redis) hide_from_process_list(*call->redis);
         const Settings::Redis settings = call->redis ? Settings::Redis{.url = *call->redis}

@@ -1,6 +1,7 @@
 seckill_test(lock_test
     SOURCES
         async_test.cpp
+        data_loss_test.cpp
         failover_test.cpp
         fair_test.cpp
         fault_test.cpp

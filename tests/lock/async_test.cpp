@@ -162,7 +162,8 @@ TEST_F(Coroutines, LosingTheLockCancelsTheirWork) {
 }
 
 TEST_F(Coroutines, TakeTurnsAtAFairMutexAndAtLeasedPermits) {
-    for (const Lock& lock : std::vector<Lock>{FairMutex{ours, "job"}, LeasedSemaphore{ours, "job", 1}}) {
+    for (const Lock& lock :
+         std::vector<Lock>{FairMutex{ours, "job", {.fenced = false}}, LeasedSemaphore{ours, "job", 1}}) {
         std::atomic<int> counter = 0;
         std::array tasks{start(add_twenty(lock, counter)), start(add_twenty(lock, counter)),
                          start(add_twenty(lock, counter))};
@@ -173,7 +174,7 @@ TEST_F(Coroutines, TakeTurnsAtAFairMutexAndAtLeasedPermits) {
 }
 
 TEST_F(Coroutines, CancellationTakesAFairWaiterOutOfTheQueue) {
-    const Hold taken = FairMutex{theirs, "job"}.acquire();
+    const Hold taken = FairMutex{theirs, "job", {.fenced = false}}.acquire();
     auto waiter = start_cancellable(FairMutex{ours, "job"});
     ASSERT_TRUE(eventually([&] { return exists("redisson_lock_queue:{job}"); }));
     asio::post(loop, [this] { signal.emit(asio::cancellation_type::terminal); });

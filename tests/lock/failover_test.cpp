@@ -104,6 +104,66 @@ TEST_F(Replicas, ARenewalThatIsNotConfirmedDoesNotCount) {
     EXPECT_TRUE(eventually([&] { return hold.lost().stop_requested(); }));
 }
 
+TEST_F(Replicas, ByDefaultAGrantWaitsForThoseThatExistAndAHoldOutlastsTheFirst) {
+    const Hold early = Mutex{ours, "early"}.acquire();
+    EXPECT_EQ(server.calls("wait"), 0);
+    const std::string history = server.info("master_replid");
+    const std::string expiry = server.command({"PEXPIRETIME", "early"});
+    support::RedisServer replica;
+    replica.replicate(server);
+    ASSERT_NE(server.info("master_replid"), history);
+    ASSERT_TRUE(eventually([&] { return server.command({"PEXPIRETIME", "early"}) != expiry; }));
+
+    replica.freeze();
+    Client client{at(server.url()), {.outage_limit = 1ms}};
+    const int refused_before = server.calls("hdel");
+    Contender contender{Mutex{client, "job"}};
+    ASSERT_TRUE(eventually([&] { return server.calls("hdel") > refused_before; }));  // A grant was undone.
+    EXPECT_FALSE(contender.finished());
+    replica.kill();
+    EXPECT_EQ(contender.result().status(), Status::ok);
+    EXPECT_EQ(early.status(), Status::ok);
+}
+
+TEST_F(Replicas, WithoutInfoTheDefaultIsRefusedAndANumberWorks) {
+    server.command({"ACL", "SETUSER", "default", "-info"});
+    for (const std::size_t direct_connections : {0, 1}) {
+        Client client{at(server.url()), {.direct_connections = direct_connections}};
+        const Hold refused = Mutex{client, "job"}.acquire();
+        EXPECT_EQ(refused.status(), Status::refused);
+        for (const char* part : {"NOPERM", "allow INFO", "give a number"}) {
+            EXPECT_NE(refused.reason().find(part), std::string::npos) << refused.reason();
+        }
+        EXPECT_FALSE(exists("job"));
+    }
+    Client told{at(server.url()), requiring(0, 1s)};
+    EXPECT_EQ(Mutex(told, "job").acquire().status(), Status::ok);
+}
+
+TEST(Sentinel, APlannedFailoverGivesNeitherTwoHoldersNorOneFenceTwice) {
+    support::SentinelGroup group;
+    support::RedisServer& old_master = group.master();
+    support::Proxy to_sentinel{group.sentinel(0).port()};
+    Client late{
+        redis::parse_url("redis+sentinel://127.0.0.1:" + std::to_string(to_sentinel.port()) + "/shop")};
+    Client informed{redis::parse_url(group.url())};
+    const std::int64_t first_fence = Mutex{late, "job"}.acquire().fence();
+    ASSERT_GT(first_fence, 0);
+
+    // For a while the old master still takes writes, and one client has not heard of the new one.
+    to_sentinel.hold_replies();
+    group.fail_over();
+    group.sentinel(0).freeze();
+    const Hold on_old_master = Mutex{late, "job"}.acquire(one_try);
+    ASSERT_GT(std::stoll(old_master.command({"GET", "redisson_lock_token:{job}"})), first_fence);
+    EXPECT_EQ(on_old_master.status(), Status::not_replicated);
+
+    group.sentinel(0).thaw();
+    const Hold on_new_master = Mutex{informed, "job"}.acquire({.wait = patience});
+    EXPECT_GT(on_new_master.fence(), first_fence) << on_new_master.reason();
+    EXPECT_EQ(old_master.command({"EXISTS", "job"}), "1");  // It has become the replica that confirms.
+}
+
 TEST(Sentinel, AHoldAndAWaiterSurviveTheMastersDeath) {
     support::SentinelGroup group{{.replicas = 2}};
     Client ours{at(group.url(), 5s), requiring(2, 4s)};
@@ -120,7 +180,7 @@ TEST(Sentinel, AHoldAndAWaiterSurviveTheMastersDeath) {
     ASSERT_TRUE(asleep_on(promoted, job_channel));
     EXPECT_EQ(Mutex(theirs, "job").acquire(one_try).status(), Status::timed_out);
     EXPECT_NE(hold.release(), Status::lost);
-    EXPECT_EQ(waiter.result().fence(), fence + 1);
+    EXPECT_GT(waiter.result().fence(), fence);
 }
 
 TEST(Sentinel, AQueueLeasedPermitsAndALatchSurviveTheMastersDeath) {
@@ -137,7 +197,7 @@ TEST(Sentinel, AQueueLeasedPermitsAndALatchSurviveTheMastersDeath) {
 
 TEST(Sentinel, RenewalsFollowTheMasterAndRevealALockThatTheFailoverLost) {
     support::SentinelGroup group;
-    Client client{at(group.url(), 5s), {.watchdog_lease = 9s}};
+    Client client{at(group.url(), 5s), requiring(0, 1s, 9s)};
     const Hold kept = Mutex{client, "kept"}.acquire();
     const Hold dropped = Mutex{client, "dropped"}.acquire();
     support::RedisServer& replica = group.server(1);
@@ -219,12 +279,20 @@ TEST(Cluster, AConfirmedHoldAndAWaiterSurviveAFailover) {
     Contender waiter{Mutex{theirs, name}};
     ASSERT_TRUE(asleep_on(cluster.node(0), channel));
 
+    const Hold dropped = Mutex{theirs, "dropped{" + name + '}', {.lease = 10min}}.acquire();
+    const Hold elsewhere = Mutex{theirs, cluster.key_on(cluster.node(1)), {.lease = 10min}}.acquire();
+    cluster.node(0).command({"DEL", "dropped{" + name + '}'});  // As if the replica had missed the grant.
+    ASSERT_TRUE(Mutex(ours, "confirmed{" + name + '}').acquire());
+
+    const std::int64_t fence = hold.fence();
     cluster.node(0).kill();
     cluster.promote(replica);
     ASSERT_TRUE(asleep_on(replica, channel));
+    EXPECT_TRUE(eventually([&] { return dropped.lost().stop_requested(); }));
+    EXPECT_EQ(elsewhere.status(), Status::ok);
     EXPECT_FALSE(waiter.finished());
     EXPECT_NE(hold.release(), Status::lost);
-    EXPECT_EQ(waiter.result().fence(), 2);
+    EXPECT_GT(waiter.result().fence(), fence);
 }
 
 TEST(Cluster, AQueueLeasedPermitsAndALatchSurviveAFailover) {

@@ -9,6 +9,7 @@ namespace seckill::lock {
 class FairMutexes : public TwoClients {
 protected:
     static constexpr const char* queue = "redisson_lock_queue:{job}";
+    static constexpr const char* counter = "redisson_lock_token:{job}";
     static constexpr const char* scores = "redisson_lock_timeout:{job}";
     /// A waiter with these options asks again only when it is woken.
     static constexpr FairMutexOptions sound_sleeper{.waiter_lease = 10min};
@@ -56,7 +57,7 @@ protected:
     std::deque<Contender> waiters;
 };
 
-TEST_F(FairMutexes, WorkWithTheStandardGuardsAndLeaveNothing) {
+TEST_F(FairMutexes, WorkWithTheStandardGuardsAndLeaveOnlyTheCounter) {
     const FairMutex mutex{ours, "job"};
     {
         const std::unique_lock outer{mutex};
@@ -67,14 +68,15 @@ TEST_F(FairMutexes, WorkWithTheStandardGuardsAndLeaveNothing) {
         EXPECT_FALSE(Mutex(theirs, "job").try_lock());
     }
     EXPECT_EQ(mutex.unlock(), Status::not_held);
-    EXPECT_EQ(server.command({"KEYS", "*"}), "");
+    EXPECT_EQ(server.command({"KEYS", "*"}), counter);
 }
 
 TEST_F(FairMutexes, AreGrantedInOrderOfArrivalWithOneWakeUpEach) {
     Hold hold = FairMutex{ours, "job"}.acquire();
     for (int i = 0; i < 6; ++i) enqueue(i % 2 == 0 ? ours : theirs);
     for (int i = 0; i < 6; ++i) ASSERT_TRUE(asleep_on(server, job_channel + ':' + waiter_at(i)));
-    EXPECT_EQ(FairMutex(ours, "other").acquire().release(), Status::ok);  // Loads the script that releases.
+    EXPECT_EQ(FairMutex(ours, "other", {.fenced = false}).acquire().release(),
+              Status::ok);  // Loads the script that releases.
 
     const int scripts_before = server.calls("evalsha");
     for (Contender& next : waiters) {
@@ -85,7 +87,7 @@ TEST_F(FairMutexes, AreGrantedInOrderOfArrivalWithOneWakeUpEach) {
     }
     EXPECT_EQ(server.calls("evalsha") - scripts_before, 2 * 6);  // A release and a grant for each.
     hold.release();
-    EXPECT_EQ(server.command({"KEYS", "*"}), "");
+    EXPECT_EQ(server.command({"KEYS", "*"}), counter);
 }
 
 TEST_F(FairMutexes, ASingleTryDoesNotPassAWaiter) {
@@ -94,10 +96,12 @@ TEST_F(FairMutexes, ASingleTryDoesNotPassAWaiter) {
     EXPECT_EQ(server.command({"LRANGE", queue, "0", "-1"}), "java:1");
 }
 
-TEST_F(FairMutexes, DrawFencesOnRequestFromTheMutexesCounter) {
-    EXPECT_EQ(FairMutex(ours, "job").acquire().fence(), 0);
-    EXPECT_EQ(Mutex(ours, "job").acquire().fence(), 1);
-    EXPECT_EQ(FairMutex(ours, "job", {.fenced = true}).acquire().fence(), 2);
+TEST_F(FairMutexes, DrawFencesFromTheMutexesCounterUnlessToldNotTo) {
+    EXPECT_EQ(FairMutex(ours, "job", {.fenced = false}).acquire().fence(), 0);
+    EXPECT_EQ(server.command({"KEYS", "*"}), "");
+    const std::int64_t fence = FairMutex{ours, "job"}.acquire().fence();
+    EXPECT_EQ(server.command({"GET", counter}), std::to_string(fence));
+    EXPECT_GT(Mutex(ours, "job").acquire().fence(), fence);
 }
 
 TEST_F(FairMutexes, AreRenewedAndTellOfTheirLoss) {
@@ -126,7 +130,7 @@ TEST_F(FairMutexes, DeadWaitersCostOnlyTheirWaiterLease) {
     Contender& living = enqueue(theirs, light_sleeper);
     hold.release();
     EXPECT_EQ(living.result().release(), Status::ok);
-    EXPECT_EQ(server.command({"KEYS", "*"}), "");
+    EXPECT_EQ(server.command({"KEYS", "*"}), counter);
 }
 
 // 4595
@@ -144,7 +148,7 @@ TEST_F(FairMutexes, ADeadJavaWaiterLosesItsTurnEvenToCallersThatKeepGivingUp) {
     enqueue_java("java:1", std::chrono::years{100'000'000});
     const FairMutex mutex{ours, "job", {.waiter_lease = 300ms}};
     EXPECT_TRUE(eventually([&] { return static_cast<bool>(mutex.acquire({.wait = 20ms})); }));
-    EXPECT_EQ(server.command({"KEYS", "*"}), "");
+    EXPECT_EQ(server.command({"KEYS", "*"}), counter);
 }
 
 // 3004, 5503
@@ -280,7 +284,7 @@ TEST_F(FairMutexes, AFailedSubscriptionIsForgottenAndNoChannelOutlivesItsWaiters
 TEST_F(FairMutexes, TheKeysOfAQueueWhoseWaitersAllDiedExpire) {
     const Hold hold = FairMutex{ours, "job"}.acquire();
     enqueue_dead(2);
-    EXPECT_EQ(server.command({"DBSIZE"}), "4");
+    EXPECT_EQ(server.command({"DBSIZE"}), "5");
     for (const char* key : {queue, scores, "seckill_lock_waiters:{job}"}) {
         EXPECT_GT(time_left(key), 0) << key;
         EXPECT_LT(time_left(key), 320'000) << key;

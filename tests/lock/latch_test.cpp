@@ -5,6 +5,7 @@ namespace seckill::lock {
 class Latches : public TwoClients {
 protected:
     static constexpr const char* channel = "redisson_countdownlatch__channel__{gate}";
+    static constexpr const char* openings = "seckill_lock_opened:{gate}";
 
     static std::future<Status> start_waiting(const Latch& latch) {
         return std::async(std::launch::async, [latch] { return latch.wait({.wait = patience}); });
@@ -16,7 +17,7 @@ protected:
     Client cut_off{at(proxy.url())};
 };
 
-TEST_F(Latches, OpenAtZeroForEveryWaiterAndLeaveNothing) {
+TEST_F(Latches, OpenAtZeroForEveryWaiterAndLeaveOnlyARecordThatExpires) {
     EXPECT_EQ(gate.wait(), Status::ok);
     EXPECT_TRUE(gate.try_set_count(2));
     EXPECT_FALSE(their_gate.try_set_count(5));
@@ -29,7 +30,8 @@ TEST_F(Latches, OpenAtZeroForEveryWaiterAndLeaveNothing) {
     for (auto& waiter : waiters) EXPECT_EQ(waiter.get(), Status::ok);
     EXPECT_EQ(gate.count_down(), Status::not_held);
     EXPECT_EQ(gate.count(), 0);
-    EXPECT_TRUE(eventually([&] { return server.command({"KEYS", "*"}).empty(); }));
+    EXPECT_TRUE(eventually([&] { return server.command({"KEYS", "*"}) == openings; }));
+    EXPECT_GT(time_left(openings), 0);
 }
 
 TEST_F(Latches, AWaitThatTimesOutOrIsCancelledCountsNothing) {
@@ -61,13 +63,13 @@ TEST_F(Latches, RefuseBadCountsAndTheKeysOfOtherKinds) {
     EXPECT_EQ(server.command({"GET", "seats"}), "2");
 }
 
-TEST_F(Latches, AWaiterPassesALatchThatWasDeletedWithoutAMessage) {
+TEST_F(Latches, AWaiterPassesALatchThatJavaOpenedEvenIfTheMessageIsLost) {
     gate.try_set_count(1);
     auto waiter = start_waiting(gate);
     ASSERT_TRUE(asleep_on(server, channel));
     server.command({"DEL", "gate"});
     EXPECT_EQ(waiter.get(), Status::ok);
-    EXPECT_EQ(server.command({"KEYS", "*"}), "");
+    EXPECT_EQ(server.command({"KEYS", "*"}), openings);
 }
 
 TEST_F(Latches, AWaiterPassesALatchThatOpenedAndWasSetAgainWhileItWasCutOff) {
@@ -118,7 +120,7 @@ TEST_F(Latches, RequestsThatAreSentAgainCountOnce) {
     EXPECT_EQ(gate.count(), 2);
 }
 
-TEST_F(Latches, LastWhileSomeoneWaitsAndExpireWhenAbandoned) {
+TEST_F(Latches, LastWhileSomeoneWaits) {
     const Latch awaited{ours, "gate", 3s};
     awaited.try_set_count(1);
     auto waiter = start_waiting(awaited);
@@ -126,9 +128,30 @@ TEST_F(Latches, LastWhileSomeoneWaitsAndExpireWhenAbandoned) {
     EXPECT_TRUE(renewed("gate", 1));
     awaited.count_down();
     EXPECT_EQ(waiter.get(), Status::ok);
+}
 
-    EXPECT_TRUE(Latch(ours, "abandoned", 100ms).try_set_count(1));
-    EXPECT_TRUE(eventually([&] { return server.command({"KEYS", "*"}).empty(); }));
+TEST_F(Latches, OneThatIdledOutIsLostUntilItIsSetAgain) {
+    EXPECT_TRUE(Latch(ours, "gate", 100ms).try_set_count(1));
+    ASSERT_TRUE(eventually([&] { return !exists("gate"); }));
+    EXPECT_EQ(their_gate.wait(), Status::lost);
+    EXPECT_EQ(their_gate.count_down(), Status::lost);
+    EXPECT_GT(time_left("seckill_lock_round:{gate}"), 0);
+
+    EXPECT_TRUE(gate.try_set_count(1));
+    EXPECT_EQ(gate.count_down(), Status::ok);
+    EXPECT_EQ(their_gate.wait(), Status::ok);
+}
+
+TEST_F(Latches, ALaterRoundDoesNotOpenOneThatWasLost) {
+    gate.try_set_count(1);
+    auto waiter = start_waiting(Latch{cut_off, "gate"});
+    ASSERT_TRUE(asleep_on(server, channel));
+    proxy.refuse();
+    server.command({"FLUSHALL"});
+    EXPECT_TRUE(gate.try_set_count(1));
+    EXPECT_EQ(gate.count_down(), Status::ok);
+    proxy.restore();
+    EXPECT_EQ(waiter.get(), Status::lost);
 }
 
 TEST_F(Latches, OneThatJavaSetGetsNoExpiry) {

@@ -71,12 +71,18 @@ TEST_F(Mutexes, FitScopedLock) {
     EXPECT_EQ(server.command({"EXISTS", "first", "second"}), "0");
 }
 
-TEST_F(Mutexes, EveryGrantHasAGreaterFence) {
-    server.command({"SET", "redisson_lock_token:{job}", "41"});
-    EXPECT_EQ(Mutex(ours, "job").acquire().fence(), 42);
-    EXPECT_EQ(Mutex(theirs, "job").acquire().fence(), 43);
-    EXPECT_EQ(Mutex(ours, "a{b}").acquire().fence(), 1);
-    EXPECT_TRUE(exists("redisson_lock_token:a{b}"));
+TEST_F(Mutexes, EveryGrantHasAGreaterFenceEvenIfTheClockIsBehindTheCounter) {
+    server.command({"SET", "redisson_lock_token:{job}", "9000000000000041"});
+    EXPECT_EQ(Mutex(ours, "job").acquire().fence(), 9'000'000'000'000'042);
+    EXPECT_EQ(Mutex(theirs, "job").acquire().fence(), 9'000'000'000'000'043);
+    const std::int64_t fence = Mutex{ours, "a{b}"}.acquire().fence();
+    EXPECT_EQ(server.command({"GET", "redisson_lock_token:a{b}"}), std::to_string(fence));
+}
+
+TEST_F(Mutexes, ACounterThatIsNoNumberIsRefusedAndKept) {
+    server.command({"SET", "redisson_lock_token:{job}", "precious"});
+    EXPECT_EQ(Mutex(ours, "job").acquire().status(), Status::wrong_type);
+    EXPECT_EQ(server.command({"GET", "redisson_lock_token:{job}"}), "precious");
 }
 
 TEST_F(Mutexes, WithoutAFenceLeaveNothingBehind) {

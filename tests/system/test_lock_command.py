@@ -48,9 +48,9 @@ def alive(pid):
 
 def test_the_command_gets_its_words_input_and_fence_and_gives_its_status(lock, server):
     script = 'read -r line; echo "$SECKILL_FENCE $line $1 $2"; exit 7'
-    for fence in (1, 2):
-        done = lock("sh", "-c", script, "sh", "--wait", "a  b;$x", input="hello\n")
-        assert (done.status, done.stdout, done.stderr) == (7, f"{fence} hello --wait a  b;$x\n", "")
+    done = lock("sh", "-c", script, "sh", "--wait", "a  b;$x", input="hello\n")
+    fence = server.client().get("redisson_lock_token:{job}")
+    assert (done.status, done.stdout, done.stderr) == (7, f"{fence} hello --wait a  b;$x\n", "")
     assert not server.client().exists("job")
 
 
@@ -136,10 +136,48 @@ def test_a_command_that_is_cut_off_has_ended_before_the_next_one_starts(start_lo
     assert process.wait() == NOT_HELD
 
 
-def test_all_the_commands_processes_die_with_seckill_before_the_next_one_starts(start_lock, lock):
-    process, orphan = start_lock("trap '' TERM; (sleep 60 & echo started $!); sleep 60", "--lease", "2s")
-    os.kill(process.pid, signal.SIGKILL)
-    lock("test", "!", "-e", f"/proc/{orphan}").ok()
+def kill_alone(pid):
+    os.kill(pid, signal.SIGKILL)
+
+
+def kill_with_its_group(pid):
+    os.killpg(pid, signal.SIGKILL)
+
+
+def kill_by_arguments(pid):
+    """As `pkill -9 -f 'seckill lock'` would, but only among this process and its children."""
+    children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    assert children
+    matched = []
+    for each in [*map(int, children), pid]:
+        if b"seckill\0lock" in Path(f"/proc/{each}/cmdline").read_bytes():
+            os.kill(each, signal.SIGSTOP)  # So that none can act on the death of another.
+            matched.append(each)
+    for each in matched:
+        os.kill(each, signal.SIGKILL)
+
+
+@pytest.mark.parametrize("kill", [kill_alone, kill_with_its_group, kill_by_arguments])
+def test_all_the_commands_processes_die_with_seckill_before_the_next_one_starts(
+    start_lock, lock, tmp_path, kill
+):
+    pids = tmp_path / "pids"
+    work = tmp_path / "work"
+    work.write_text(f"echo $$ >>{pids}; exec sleep 60")
+    orphan, own_session, own_group = (
+        f"(sh {work} &)",
+        f"(setsid sh {work} &)",
+        f"bash -c 'set -m; sh {work} & wait' &",
+    )
+    script = f"trap '' TERM; {orphan}; {own_session}; {own_group} echo started $$; sleep 60"
+    process, _ = start_lock(script, "--lease", "1500ms")
+    eventually(lambda: pids.exists() and len(pids.read_text().split()) == 3)
+    workers = [int(pid) for pid in pids.read_text().split()]
+    assert len({os.getpgid(pid) for pid in workers}) == 3
+    assert len({os.getsid(pid) for pid in workers}) == 2
+
+    kill(process.pid)
+    lock("sh", "-c", " && ".join(f"test ! -e /proc/{pid}" for pid in workers)).ok()
 
 
 @pytest.mark.parametrize("spelling", [["--redis", "{}"], ["--redis={}"]])
@@ -168,6 +206,16 @@ def test_the_settings_name_the_redis_and_its_replicas(server, tmp_path):
     )
     assert refused.status == NOT_HELD
     assert "replicas" in refused.stderr
+    words = ["lock", "job", "--config", settings, "--replicas", "auto", "--", "true"]
+    run_seckill(*words, env={"SECKILL_REDIS_REPLICAS": 1}).ok()
+
+
+def test_replicas_are_counted_by_default_which_takes_info(lock, server):
+    server.client().execute_command("ACL", "SETUSER", "default", "-info")
+    refused = lock("echo", "ran")
+    assert (refused.status, refused.stdout) == (NOT_HELD, "")
+    assert "allow INFO, or give a number" in refused.stderr
+    lock("true", options=["--replicas", "0"]).ok()
 
 
 def test_faults_are_named_and_the_command_does_not_run(server):
@@ -205,13 +253,13 @@ def test_a_wrong_call_is_a_usage_error(words, cause):
     ("example", "output"),
     [
         ("lock_blocking", "page 3\n1 printer left\n"),
-        ("lock_coroutine", "report written with fence 1\n"),
+        ("lock_coroutine", r"report written with fence \d{16}\n"),
         ("lock_kinds", "2 encoders left\nboth shards are loaded\n"),
     ],
 )
 def test_the_examples_run(server, example, output):
     done = subprocess.run([BINARY.with_name(example), server.url], capture_output=True, text=True, check=True)
-    assert done.stdout.endswith(output)
+    assert re.search(output + r"\Z", done.stdout)
 
 
 def test_the_manual_quotes_only_code_that_is_compiled():

@@ -53,7 +53,9 @@ def test_fair_commands_run_in_order_of_arrival_and_pass_a_killed_one(start, try_
     waiting.pop(1).signal(signal.SIGKILL)
     first.stop()
     assert [process.wait() for process in waiting] == [0, 0, 0]
-    assert order.read_text() == "a 2\nc 3\nd 4\n"
+    names, fences = order.read_text().split()[::2], order.read_text().split()[1::2]
+    assert names == ["a", "c", "d"]
+    assert int(fences[0]) < int(fences[1]) < int(fences[2])
     assert redis.keys() == ["redisson_lock_token:{job}"]
 
 

@@ -77,10 +77,9 @@ class Stage:
         eventually(lambda: self.redis.pubsub_channels(channel) or self.redis.pubsub_shardchannels(channel))
 
     def lasting_keys(self, name):
-        """Redisson's and our receipts are deleted a moment after the call."""
-        return [
-            key for key in self.redis.keys(f"*{name}*") if "receipt" not in key and "unlock_latch" not in key
-        ]
+        """Receipts are deleted a moment after the call. Fences and a latch's openings are meant to stay."""
+        expected = ("receipt", "unlock_latch", "redisson_lock_token", "seckill_lock_opened")
+        return [key for key in self.redis.keys(f"*{name}*") if not any(part in key for part in expected)]
 
     def assert_fair(self):
         for holder, other, name in self.both_directions():
@@ -262,7 +261,8 @@ def test_fences_come_from_one_counter(make_stage):
         assert peer.ask("take", "fenced", "job")
         fences.append(peer.ask("fence", "fenced", "job"))
         peer.ask("give", "fenced", "job")
-    assert fences == [1, 2, 3, 4]
+    assert fences[1::2] == [ours + 1 for ours in fences[::2]]
+    assert fences[1] < fences[2]
 
 
 @pytest.mark.parametrize("kind", ["mutex", "write", "permit"])

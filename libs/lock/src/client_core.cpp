@@ -16,7 +16,7 @@ thread_local bool is_client_thread = false;
 
 ClientOptions checked(const ClientOptions& options) {
     checked_lease(options.watchdog_lease);
-    if (options.replication.replicas < 0) {
+    if (options.replication.replicas < 0 && options.replication.replicas != redis::auto_replicas) {
         throw Error{Status::invalid_argument, "the number of replicas must not be negative"};
     }
     if (options.replication.timeout.count() <= 0) {
@@ -25,15 +25,36 @@ ClientOptions checked(const ClientOptions& options) {
     return options;
 }
 
+redis::Options with_curiosity(redis::Options options, redis::Curiosity curiosity) {
+    options.curiosity = curiosity;
+    return options;
+}
+
+/// What keeps a client from knowing the replicas that could be promoted, and the remedy. Empty if nothing
+/// does.
+std::string why_replicas_are_unknown(const redis::ServerFacts& facts, redis::Topology topology) {
+    // A server that was busy with a script will tell when it is asked again.
+    if (facts.refusal.find("BUSY ") != std::string::npos) return {};
+    if (!facts.refusal.empty()) return facts.refusal + "; allow INFO";
+    if (topology == redis::Topology::single || facts.replicas_alive) return {};
+    return topology == redis::Topology::cluster
+               ? "it refuses CLUSTER NODES; allow that"
+               : "its sentinels do not tell; allow SENTINEL MASTER and SENTINEL REPLICAS";
+}
+
+bool awaits_replicas(const Answer& answer) {
+    return !answer.replicated && answer.why_replicas_are_unknown.empty();
+}
+
 }  // namespace
 
 ClientCore::ClientCore(redis::Options redis, const ClientOptions& options)
-    : redis_{std::move(redis)},
+    : redis_{with_curiosity(std::move(redis), redis::Curiosity::replication)},
       options_{checked(options)},
       id_{boost::uuids::to_string(boost::uuids::random_generator{}())},
       shared_{context_.get_executor(), redis_},
       watchdog_{context_.get_executor(), redis_, options_},
-      listener_{context_.get_executor(), redis_} {
+      listener_{context_.get_executor(), with_curiosity(redis_, redis::Curiosity::none)} {
     const asio::detail::signal_blocker inherited;  // The program's signals are not this thread's business.
     thread_ = std::thread{[this] {
         is_client_thread = true;
@@ -61,8 +82,10 @@ void ClientCore::close() {
 
 asio::awaitable<Answer> ClientCore::exchange(Mode mode, redis::Request request, Durability durability) {
     if (auto connection = mode == Mode::blocking ? borrow_connection() : nullptr) {
-        Answer answer{std::move(connection->execute(std::move(request)).front())};
-        if (needs_replicas(answer.reply, durability)) {
+        redis::Reply reply = std::move(connection->execute(std::move(request)).front());
+        const redis::ServerFacts* facts = connection->facts(reply.origin());
+        Answer answer = read_answer(std::move(reply), facts, durability);
+        if (awaits_replicas(answer)) {
             answer.replicated = connection->replicated(answer.reply.origin(), options_.replication);
         }
         return_connection(std::move(connection), answer.reply);
@@ -109,16 +132,29 @@ void ClientCore::return_connection(std::unique_ptr<redis::BlockingClient> connec
 void ClientCore::send_shared(redis::Request request, Durability durability,
                              const std::shared_ptr<Mailbox<Answer>>& mailbox) {
     shared_.send(std::move(request), [this, durability, mailbox](redis::Replies replies) {
-        redis::Reply& reply = replies.front();
-        if (!needs_replicas(reply, durability)) return mailbox->put({std::move(reply)});
-        shared_.confirm(reply.origin(), options_.replication,
-                        [mailbox, reply](bool replicated) { mailbox->put({reply, replicated}); });
+        const redis::Origin origin = replies.front().origin();
+        Answer answer = read_answer(std::move(replies.front()), shared_.facts(origin), durability);
+        if (!awaits_replicas(answer)) return mailbox->put(std::move(answer));
+        shared_.confirm(origin, options_.replication, [mailbox, answer](bool replicated) mutable {
+            answer.replicated = replicated;
+            mailbox->put(std::move(answer));
+        });
     });
 }
 
-bool ClientCore::needs_replicas(const redis::Reply& reply, Durability durability) const {
-    return durability == Durability::replicated && options_.replication.replicas > 0 &&
-           std::holds_alternative<std::int64_t>(reply.value());
+Answer ClientCore::read_answer(redis::Reply reply, const redis::ServerFacts* facts, Durability durability) {
+    Answer answer{.reply = std::move(reply), .history = history_in(facts)};
+    watchdog_.note_history(answer.history);
+    if (durability == Durability::none || !std::holds_alternative<std::int64_t>(answer.reply.value())) {
+        return answer;
+    }
+    answer.replicated = options_.replication.replicas == 0;
+    if (counts_replicas_itself() && facts != nullptr) {
+        answer.why_replicas_are_unknown = why_replicas_are_unknown(*facts, redis_.topology);
+        answer.replicated = facts->refusal.empty() && answer.why_replicas_are_unknown.empty() &&
+                            facts->promotable_replicas() == 0;
+    }
+    return answer;
 }
 
 void ClientCore::discard(const std::string& key) {

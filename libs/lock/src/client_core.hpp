@@ -31,6 +31,10 @@ enum class Durability : std::uint8_t {
 struct Answer {
     redis::Reply reply;
     bool replicated = true;
+    /// That of the server which answered. Empty if it did not tell.
+    std::string history{};
+    /// Set if `auto_replicas` had nothing to go by, in which case the write does not count as replicated.
+    std::string why_replicas_are_unknown{};
 };
 
 /// The connections and the thread of a `Client`. Any thread may use it, also after `close`.
@@ -42,6 +46,9 @@ public:
     [[nodiscard]] const ClientOptions& options() const { return options_; }
     [[nodiscard]] const redis::Options& redis_options() const { return redis_; }
     [[nodiscard]] bool is_cluster() const { return redis_.topology == redis::Topology::cluster; }
+    [[nodiscard]] bool counts_replicas_itself() const {
+        return options_.replication.replicas == redis::auto_replicas;
+    }
     /// A random UUID.
     [[nodiscard]] const std::string& id() const { return id_; }
     /// An id of Redisson's shape, `UUID:number`, that was never used before.
@@ -89,7 +96,8 @@ private:
     void return_connection(std::unique_ptr<redis::BlockingClient> connection, const redis::Reply& last_reply);
     void send_shared(redis::Request request, Durability durability,
                      const std::shared_ptr<Mailbox<Answer>>& mailbox);
-    [[nodiscard]] bool needs_replicas(const redis::Reply& reply, Durability durability) const;
+    /// The answer is `replicated` already unless there are replicas to wait for, or they are unknown.
+    Answer read_answer(redis::Reply reply, const redis::ServerFacts* facts, Durability durability);
 
     const redis::Options redis_;
     const ClientOptions options_;

@@ -6,6 +6,8 @@ namespace seckill::lock::detail {
 namespace {
 
 constexpr std::size_t longest_name = 1024;
+/// By default, a master gives a silent replica up after a minute, and Sentinel and a cluster do so sooner.
+constexpr Millis replica_timeout = std::chrono::minutes{1};
 
 std::string identity_of(const ClientCore& client, std::string_view label, std::string_view name) {
     return (client.id() + std::string{label} + ':').append(name);
@@ -52,14 +54,25 @@ std::string checked_name(std::string_view name) {
 
 class KeyLock::KeyGrant final : public Grant {
 public:
-    KeyGrant(std::shared_ptr<const KeyLock> lock, Claim claim, std::int64_t fence, Time sent_at)
+    KeyGrant(std::shared_ptr<const KeyLock> lock, Claim claim, std::int64_t fence, Time sent_at,
+             std::string history)
         : Grant{fence}, lock_{std::move(lock)}, claim_{std::move(claim)} {
-        if (!lock_->kind_.leased) return;
-        watched_ = std::make_shared<Watchdog::WatchedLease>(
-            loss_source(), lock_->renewed_ ? std::optional{lock_->renewal(claim_)} : std::nullopt,
-            Lease{lock_->lease_}.valid_until(sent_at));
+        const bool leased = lock_->kind_.leased;
+        if (!leased && history.empty()) return;
+        watched_ = std::make_shared<Watchdog::WatchedLease>();
+        watched_->lost = loss_source();
+        watched_->renewal = lock_->renewal(claim_);
+        watched_->history = std::move(history);
+        if (leased) {
+            watched_->term = lock_->renewed_ ? Term::renewed : Term::fixed;
+            watched_->first_ends_at = sent_at + lock_->lease_;
+            watched_->valid_until = Lease{lock_->lease_}.valid_until(sent_at);
+        }
         lock_->client_->watchdog().watch(watched_, sent_at);
     }
+
+    /// `Semaphore::acquire` drops its grant without a release.
+    ~KeyGrant() override { stop_renewing(); }
 
     [[nodiscard]] std::string claim_id() const override { return claim_.id; }
 
@@ -136,13 +149,17 @@ asio::awaitable<Hold> KeyLock::ask_until_decided(const Attempt& attempt, Pending
 
         Time wake_at = result.retry_at;
         Time give_up_at = attempt.deadline;
-        if (result.is_outage()) {
-            if (kind_.asking == Asking::queues) waiter.reset();  // The next claim may have another channel.
+        if (result.setback != Setback::none) {
+            const bool replica_away = result.setback == Setback::replica_away;
+            // A queue's next claim may have another channel, and an undone grant would wake its own waiter.
+            if (kind_.asking == Asking::queues || replica_away) waiter.reset();
             wake_at = outage.failed(now);
             // Even a single try deserves a second connection, if the first failed without costing it time.
             if (outage.failures() == 1 && now - asked_at < client_->redis_options().reply_timeout / 2)
                 continue;
-            give_up_at = std::min(give_up_at, outage.ends_at(client_->options().outage_limit));
+            Time limit = outage.ends_at(client_->options().outage_limit);
+            if (replica_away) limit = after(limit, replica_timeout);
+            give_up_at = std::min(give_up_at, limit);
         } else if (result.hold || result.hold.status() != Status::timed_out) {
             co_return std::move(result.hold);
         } else {
@@ -151,7 +168,7 @@ asio::awaitable<Hold> KeyLock::ask_until_decided(const Attempt& attempt, Pending
         if (now >= give_up_at) co_return std::move(result.hold);
 
         if (!waker) waker = std::make_shared<Waker>();
-        if (!waiter && !result.is_outage()) {
+        if (!waiter && result.setback == Setback::none) {
             // An exclusive waiter may sleep a whole lease unless it is first, so it always tries once more.
             waiter.emplace(client_->listener(), channel_of(pending.claim), kind_.interest, waker,
                            kind_.interest.exclusive ? 0 : last_event);
@@ -180,7 +197,7 @@ asio::awaitable<TryResult> KeyLock::ask(const Attempt& attempt, PendingClaim& pe
     const redis::Reply& reply = answer.reply;
     claim.take_unanswered =
         earlier_unanswered || (reply.failed() && reply.error().fault == redis::Fault::unconfirmed);
-    if (reply.failed()) co_return TryResult{failure(reply.error())};
+    if (reply.failed()) co_return result_of(failure(reply.error()));
 
     if (const auto* busy = std::get_if<redis::Reply::Array>(&reply.value())) {
         // An earlier send may still arrive, and win while nobody is looking. A queued waiter does keep
@@ -188,32 +205,47 @@ asio::awaitable<TryResult> KeyLock::ask(const Attempt& attempt, PendingClaim& pe
         if (!queues) pending.withdraw();
         if (queues && will_wait) claim.queued = true;
         if (busy->size() > 1) claim.seen = busy->at(1).text();
+        note_busy(claim);
         const Millis left{busy->at(0).integer()};
         co_return TryResult{refuse(Status::timed_out, kind_.when_busy),
                             left.count() < 0 ? never : after(Clock::now(), left + Millis{1})};
     }
-    co_return TryResult{co_await accept_grant(attempt.mode, std::exchange(claim, {}), sent_at, answer)};
+    // One who only reads may have to ask again, and must still know what it saw.
+    Claim answered = kind_.asking == Asking::only_reads ? claim : std::exchange(claim, {});
+    co_return result_of(co_await accept_grant(attempt.mode, std::move(answered), sent_at, answer));
+}
+
+TryResult KeyLock::result_of(Hold hold) const {
+    Setback setback = Setback::none;
+    if (!hold) {
+        const Status status = hold.status();
+        if (status == Status::unavailable || (status == Status::lost && kind_.asking != Asking::only_reads)) {
+            setback = Setback::outage;
+        } else if (status == Status::not_replicated && client_->counts_replicas_itself()) {
+            setback = Setback::replica_away;
+        }
+    }
+    return {.hold = std::move(hold), .setback = setback};
 }
 
 asio::awaitable<Hold> KeyLock::accept_grant(Mode mode, Claim claim, Time sent_at,
                                             const Answer& answer) const {
     if (!kind_.leased && !claim.take_unanswered) client_->discard(receipt(claim));
-    Hold hold = hold_for(std::move(claim), answer.reply.integer(), sent_at);
+    Hold hold = hold_for(std::move(claim), answer.reply.integer(), sent_at, answer.history);
     if (answer.replicated && hold.status() == Status::ok) co_return hold;
 
     co_await release_hold(std::move(hold), mode);
     if (answer.replicated) co_return refuse(Status::lost, "its lease ran out before the grant arrived");
-    co_return refuse(Status::not_replicated, "fewer than " +
-                                                 std::to_string(client_->options().replication.replicas) +
-                                                 " replicas confirmed the grant, so it was undone");
+    co_return unconfirmed(answer, "the grant, so it was undone");
 }
 
 asio::awaitable<void> KeyLock::withdraw_now(Mode mode, PendingClaim& pending) const {
     if (!worth_retrying(co_await end(mode, pending.claim, Ending::undo))) pending.claim = {};
 }
 
-Hold KeyLock::hold_for(Claim claim, std::int64_t fence, Time sent_at) const {
-    return granted(std::make_shared<KeyGrant>(shared_from_this(), std::move(claim), fence, sent_at));
+Hold KeyLock::hold_for(Claim claim, std::int64_t fence, Time sent_at, std::string history) const {
+    return granted(
+        std::make_shared<KeyGrant>(shared_from_this(), std::move(claim), fence, sent_at, std::move(history)));
 }
 
 asio::awaitable<Answer> KeyLock::exchange_or_throw(Mode mode, redis::Request request) const {
@@ -233,6 +265,19 @@ Hold KeyLock::failure(const redis::Error& error) const {
     }
     return refuse(status,
                   (status == Status::refused ? "Redis refused: " : "Redis is unavailable: ") + error.message);
+}
+
+Hold KeyLock::unconfirmed(const Answer& answer, std::string_view what) const {
+    if (!answer.why_replicas_are_unknown.empty()) {
+        return refuse(Status::refused, "Redis's replicas cannot be counted, as " +
+                                           answer.why_replicas_are_unknown +
+                                           ", or give a number of replicas in place of auto");
+    }
+    const std::string who =
+        client_->counts_replicas_itself()
+            ? "not all replicas that could be promoted"
+            : "fewer than " + std::to_string(client_->options().replication.replicas) + " replicas";
+    return refuse(Status::not_replicated, (who + " confirmed ").append(what));
 }
 
 Hold KeyLock::refuse(Status status, std::string_view why) const {

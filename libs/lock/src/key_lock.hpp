@@ -33,16 +33,21 @@ struct Claim {
     [[nodiscard]] auto receipt_millis() const { return take_unanswered ? receipt_life.count() : 0; }
 };
 
+/// A failure that may pass if the caller asks again.
+enum class Setback : std::uint8_t {
+    none,
+    /// Redis did not answer, or answered so late that the lease was over.
+    outage,
+    /// A replica did not confirm. With `auto_replicas`, it will either catch up or cease to count.
+    replica_away,
+};
+
 /// The result of asking once. `Status::timed_out` means that someone else has the lock.
 struct TryResult {
     Hold hold;
     /// When to try again even if no release is heard, such as at the end of that holder's lease.
     Time retry_at = never;
-
-    /// Redis did not answer, or answered so late that the lease was over.
-    [[nodiscard]] bool is_outage() const {
-        return !hold && (hold.status() == Status::unavailable || hold.status() == Status::lost);
-    }
+    Setback setback = Setback::none;
 };
 
 /// A lock on one key of one Redis. It waits, retries and cleans up; each type in kinds/ adds its requests.
@@ -75,7 +80,7 @@ protected:
     enum class Asking : std::uint8_t {
         leaves_nothing,
         queues,
-        /// Not even a grant changes anything, so there is never anything to undo.
+        /// Not even a grant takes anything, so there is never anything to undo.
         only_reads,
     };
 
@@ -100,6 +105,8 @@ protected:
         return release_request(claim);
     }
     [[nodiscard]] virtual Renewal renewal(const Claim& claim) const;
+    /// Called when a take was not granted, once `claim.seen` is up to date.
+    virtual void note_busy(const Claim& /*claim*/) const {}
     [[nodiscard]] virtual std::string channel_of(const Claim& /*claim*/) const { return channel_; }
     [[nodiscard]] asio::awaitable<Hold> obtain(const Attempt& attempt) const override;
     /// Turns Redis's grant into a hold, or undoes it if it came too late or is not replicated.
@@ -125,15 +132,20 @@ protected:
     /// The id of the owner's claim on this name as another kind, if it holds one; otherwise empty.
     [[nodiscard]] std::string owners_claim(const Attempt& attempt, std::string_view label) const;
 
-    [[nodiscard]] Hold hold_for(Claim claim, std::int64_t fence = 0, Time sent_at = {}) const;
+    [[nodiscard]] Hold hold_for(Claim claim, std::int64_t fence = 0, Time sent_at = {},
+                                std::string history = {}) const;
     [[nodiscard]] Hold refuse(Status status, std::string_view why) const;
     [[nodiscard]] Hold failure(const redis::Error& error) const;
+    /// For an answer that is not `replicated`. `what` is the write that it reports.
+    [[nodiscard]] Hold unconfirmed(const Answer& answer, std::string_view what) const;
     /// Sends a request that does no harm if it runs twice. Throws `Error` if it fails.
     [[nodiscard]] asio::awaitable<Answer> exchange_or_throw(Mode mode, redis::Request request) const;
 
 private:
     class KeyGrant;
     enum class Ending : std::uint8_t { release, undo };
+
+    [[nodiscard]] TryResult result_of(Hold hold) const;
 
     /// Sends the claim's last request, twice if need be.
     [[nodiscard]] asio::awaitable<Status> end(Mode mode, Claim& claim, Ending ending) const;

@@ -1,6 +1,7 @@
 #include "watchdog.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include <boost/asio/post.hpp>
 
@@ -19,7 +20,8 @@ Watchdog::Watchdog(const boost::asio::any_io_executor& executor, const redis::Op
       cluster_{redis.topology == redis::Topology::cluster},
       executor_{executor},
       redis_{executor, redis},
-      timer_{executor} {}
+      timer_{executor},
+      probe_timer_{executor} {}
 
 void Watchdog::watch(const std::shared_ptr<WatchedLease>& watched, Time sent_at) {
     std::unique_lock guard{mutex_};
@@ -28,7 +30,9 @@ void Watchdog::watch(const std::shared_ptr<WatchedLease>& watched, Time sent_at)
         watched->lost.request_stop();
         return;
     }
-    schedule(watched, watched->renewal ? lease_.renew_at(sent_at) : never);
+    watched->probed_at = sent_at;
+    if (!std::exchange(probe_timer_is_set_, true)) boost::asio::post(executor_, [this] { probe_later(); });
+    schedule(watched, watched->term == Term::renewed ? lease_.renew_at(sent_at) : never);
     if (timetable_.begin()->first < timer_set_for_) {
         timer_set_for_ = timetable_.begin()->first;
         boost::asio::post(executor_, [this] { set_timer(); });
@@ -49,6 +53,7 @@ void Watchdog::close() {
         for (const auto& [when, watched] : lost) watched->entry.reset();
     }
     timer_.cancel();
+    probe_timer_.cancel();
     redis_.close();
     for (const auto& [when, watched] : lost) watched->lost.request_stop();
 }
@@ -67,8 +72,7 @@ void Watchdog::set_timer() {
 
 void Watchdog::handle_due_leases() {
     Batch lost;
-    // A batch shares its script and, on a cluster, its slot.
-    std::map<std::pair<const redis::Script*, std::uint16_t>, Batch> due_by_group;
+    Batch due;
     {
         const std::lock_guard guard{mutex_};
         timer_set_for_ = never;
@@ -80,71 +84,93 @@ void Watchdog::handle_due_leases() {
                 lost.push_back(std::move(watched));
             } else {
                 schedule(watched, never);
-                const Renewal& renewal = *watched->renewal;
-                due_by_group[{renewal.script, cluster_ ? redis::slot_of(renewal.keys.front()) : 0}].push_back(
-                    watched);
+                due.push_back(std::move(watched));
             }
         }
     }
     for (const auto& watched : lost) watched->lost.request_stop();
-    for (const auto& [group, due] : due_by_group) {
-        for (auto first = due.begin(); first != due.end();) {
-            const auto last = std::ranges::next(first, leases_per_script, due.end());
-            renew_batch({std::exchange(first, last), last});
-        }
-    }
+    renew_in_batches(due);
     set_timer();
 }
 
-void Watchdog::renew_batch(Batch batch) {
+void Watchdog::renew_in_batches(const Batch& due) {
+    // A batch shares its script, its length and, on a cluster, its slot.
+    std::map<std::tuple<const redis::Script*, Millis, std::uint16_t>, Batch> groups;
+    const Time now = Clock::now();
+    for (const auto& watched : due) {
+        // A fixed lease gets only the time that it has left, as an older copy of Redis may give it less.
+        const Millis length = watched->term == Term::renewed
+                                  ? lease_.length
+                                  : std::chrono::ceil<Millis>(watched->first_ends_at - now);
+        const Renewal& renewal = watched->renewal;
+        const std::uint16_t slot = cluster_ ? redis::slot_of(renewal.keys.front()) : 0;
+        if (length > Millis{0}) groups[{renewal.script, length, slot}].push_back(watched);
+    }
+    for (const auto& [shared, group] : groups) {
+        for (auto first = group.begin(); first != group.end();) {
+            const auto last = std::ranges::next(first, leases_per_script, group.end());
+            renew_batch({std::exchange(first, last), last}, std::get<Millis>(shared));
+        }
+    }
+}
+
+void Watchdog::renew_batch(Batch batch, Millis length) {
     std::vector<std::string_view> keys;
     std::vector<std::string_view> holders;
     for (const auto& watched : batch) {
-        keys.insert(keys.end(), watched->renewal->keys.begin(), watched->renewal->keys.end());
-        holders.emplace_back(watched->renewal->holder);
+        keys.insert(keys.end(), watched->renewal.keys.begin(), watched->renewal.keys.end());
+        holders.emplace_back(watched->renewal.holder);
     }
     redis::Request request;
-    request.call(*batch.front()->renewal->script, keys, lease_.length.count(), holders);
+    request.call(*batch.front()->renewal.script, keys, length.count(), holders);
 
     const Time sent_at = Clock::now();
     redis_.send(std::move(request), [this, sent_at, batch = std::move(batch)](redis::Replies replies) {
+        const redis::Origin origin = replies.front().origin();
         const auto* answers = std::get_if<redis::Reply::Array>(&replies.front().value());
         if (answers == nullptr || answers->size() != batch.size())
-            return record_renewals(batch, sent_at, {}, false);
+            return record_renewals(batch, sent_at, false);
+        record_answers(batch, *answers, history_in(redis_.facts(origin)));
         // A replica that missed the renewal would, once promoted, free the lock before the holder is told.
-        if (replication_.replicas == 0) return record_renewals(batch, sent_at, *answers, true);
-        redis_.confirm(replies.front().origin(), replication_,
-                       [this, sent_at, batch, answers = *answers](bool confirmed) {
-                           record_renewals(batch, sent_at, answers, confirmed);
-                       });
+        redis_.confirm(origin, replication_, [this, sent_at, batch](bool confirmed) {
+            record_renewals(batch, sent_at, confirmed);
+        });
     });
 }
 
-void Watchdog::record_renewals(const Batch& batch, Time sent_at, const redis::Reply::Array& answers,
-                               bool confirmed) {
-    Batch lost;
+void Watchdog::record_answers(const Batch& batch, const redis::Reply::Array& answers,
+                              const std::string& history) {
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+        if (answers[i].integer() == 0) give_up(batch[i]);
+        if (!history.empty()) batch[i]->history = history;
+    }
+    note_history(history);
+}
+
+void Watchdog::record_renewals(const Batch& batch, Time sent_at, bool confirmed) {
     bool sooner = false;
     {
         const std::lock_guard guard{mutex_};
         const Time now = Clock::now();
-        for (std::size_t i = 0; i < batch.size(); ++i) {
-            const auto& watched = batch[i];
-            if (!watched->entry) continue;
-            const bool gone = !answers.empty() && answers[i].integer() == 0;
-            if (gone || now >= watched->valid_until.load()) {
-                unschedule(*watched);
-                lost.push_back(watched);
-            } else if (confirmed) {
-                watched->valid_until = lease_.valid_until(sent_at);
-                schedule(watched, lease_.renew_at(sent_at));
-            } else {
-                schedule(watched, lease_.retry_at(now));
-            }
+        for (const auto& watched : batch) {
+            // One whose time is up stays in the timetable as it is, to be given up.
+            if (!watched->entry || watched->term != Term::renewed || now >= watched->valid_until.load())
+                continue;
+            if (confirmed) watched->valid_until = lease_.valid_until(sent_at);
+            schedule(watched, confirmed ? lease_.renew_at(sent_at) : lease_.retry_at(now));
         }
         sooner = !timetable_.empty() && timetable_.begin()->first < timer_set_for_;
     }
-    for (const auto& watched : lost) watched->lost.request_stop();
     if (sooner) set_timer();
+}
+
+void Watchdog::give_up(const std::shared_ptr<WatchedLease>& watched) {
+    {
+        const std::lock_guard guard{mutex_};
+        if (!watched->entry) return;
+        unschedule(*watched);
+    }
+    watched->lost.request_stop();
 }
 
 void Watchdog::schedule(const std::shared_ptr<WatchedLease>& watched, Time when) {

@@ -7,9 +7,9 @@
 namespace seckill::lock::detail {
 namespace {
 
-template <const std::string_view& Source>
+template <const std::string_view&... Sources>
 const redis::Script& fair_script() {
-    return script<lua::announce_lua, lua::clock_lua, lua::fair_queue_lua, Source>();
+    return script<lua::announce_lua, lua::clock_lua, lua::fair_queue_lua, Sources...>();
 }
 
 /// A mutex's hash, with a queue beside it. Each waiter listens on a channel of its own, so a release wakes
@@ -27,9 +27,9 @@ public:
     redis::Request take_request(const Claim& claim, const Attempt& attempt) const override {
         std::vector<std::string> all_keys = keys(claim);
         if (fenced_) all_keys.push_back("redisson_lock_token:" + tagged());
-        return std::move(redis::Request{}.call(fair_script<lua::fair_take_lua>(), all_keys, claim.id,
-                                               channel(), sharded(), lease_millis(), waiter_lease_.count(),
-                                               claim.queued || Clock::now() < attempt.deadline));
+        return std::move(redis::Request{}.call(
+            fair_script<lua::fence_lua, lua::fair_take_lua>(), all_keys, claim.id, channel(), sharded(),
+            lease_millis(), waiter_lease_.count(), claim.queued || Clock::now() < attempt.deadline));
     }
 
     redis::Request release_request(const Claim& claim) const override {

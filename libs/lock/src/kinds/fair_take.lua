@@ -5,7 +5,7 @@ local lease, waiter_lease, will_wait = ARGV[4], tonumber(ARGV[5]), ARGV[6] == '1
 local LONGEST_LEAD = 7 * 86400000 -- A Java wait time can be as large as a long.
 
 local function grant()
-    local fence = counter and redis.call('INCR', counter) or 0
+    local fence = counter and draw_fence(counter) or 0
     redis.call('HSET', lock, owner, '1')
     redis.call('PEXPIRE', lock, lease)
     return fence

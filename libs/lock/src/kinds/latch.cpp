@@ -1,5 +1,8 @@
 #include <seckill/lock/latch.hpp>
 
+#include <atomic>
+#include <vector>
+
 #include <seckill/lock/async.hpp>
 
 #include "access.hpp"
@@ -22,50 +25,89 @@ public:
           latch_channel_{"redisson_countdownlatch__channel__{" + std::string{name} + '}'} {}
 
     redis::Request take_request(const Claim& claim, const Attempt& /*attempt*/) const override {
-        return request<lua::latch_check_lua>({name(), label_key(), leases_key()}, claim.seen,
-                                             longest_sleep.count());
+        return request<lua::latch_check_lua>(keys(), claim.seen, closed_round_.load(), longest_sleep.count());
     }
 
     redis::Request release_request(const Claim& claim) const override {
-        return request<lua::latch_count_down_lua>({name(), label_key(), leases_key(), release_receipt(claim)},
-                                                  receipt_life.count());
+        std::vector<std::string> all_keys = keys();
+        all_keys.push_back(release_receipt(claim));
+        return request<lua::latch_count_down_lua>(all_keys, receipt_life.count());
     }
 
     /// Releasing it counts down.
     Hold one_count() const { return hold_for({client().new_claim_id()}); }
 
+    /// Tells a latch that was open already from one that was lost.
+    asio::awaitable<Status> why_nothing_was_counted(Mode mode) const {
+        const Answer answer = co_await client().exchange(mode, take_request({}, {}), Durability::none);
+        co_return says_lost(answer.reply) ? Status::lost : Status::not_held;
+    }
+
     asio::awaitable<bool> try_set(Mode mode, std::int32_t count) const {
-        auto set =
-            request<lua::latch_set_lua>({name(), label_key(), leases_key()},
-                                        checked_count("steps for a latch", count), client().new_claim_id());
+        auto set = request<lua::latch_set_lua>(keys(), checked_count("steps for a latch", count),
+                                               client().new_claim_id());
         const Answer answer = co_await exchange_or_throw(mode, std::move(set));
-        if (!answer.replicated)
-            raise(refuse(Status::not_replicated, "too few replicas confirmed the new count"));
-        co_return std::holds_alternative<std::int64_t>(answer.reply.value());
+        const auto* round = std::get_if<std::int64_t>(&answer.reply.value());
+        if (round != nullptr) closed_round_ = *round;
+        if (!answer.replicated) raise(unconfirmed(answer, "the new count"));
+        co_return round != nullptr;
     }
 
     std::int64_t count() const {
         const redis::Reply reply =
             run_blocking(exchange_or_throw(Mode::blocking, take_request({}, {}))).reply;
-        return std::holds_alternative<std::int64_t>(reply.value()) ? 0 : reply.array().at(2).integer();
+        if (says_lost(reply)) raise(loss());
+        if (const auto* round = std::get_if<std::int64_t>(&reply.value())) {
+            note_opened(*round);
+            return 0;
+        }
+        closed_round_ = reply.array().at(1).integer();
+        return reply.array().at(2).integer();
     }
 
 private:
     std::string channel_of(const Claim& /*claim*/) const override { return latch_channel_; }
 
+    void note_busy(const Claim& claim) const override { closed_round_ = std::stoll(claim.seen); }
+
+    /// Another thread may have seen a later round meanwhile, which must not be forgotten.
+    void note_opened(std::int64_t round) const {
+        std::int64_t closed = closed_round_;
+        if (closed <= round) closed_round_.compare_exchange_strong(closed, 0);
+    }
+
     asio::awaitable<Hold> accept_grant(Mode /*mode*/, Claim /*claim*/, Time /*sent_at*/,
                                        const Answer& answer) const override {
-        if (answer.replicated) co_return Access::hold(nullptr, Status::ok, {});
-        co_return refuse(Status::not_replicated, "too few replicas confirmed that the latch is open");
+        if (says_lost(answer.reply)) co_return loss();
+        if (!answer.replicated) co_return unconfirmed(answer, "that the latch is open");
+        note_opened(answer.reply.integer());
+        co_return Access::hold(nullptr, Status::ok, {});
+    }
+
+    static bool says_lost(const redis::Reply& checked) {
+        const auto* round = std::get_if<std::int64_t>(&checked.value());
+        return round != nullptr && *round < 0;
+    }
+
+    Hold loss() const {
+        return refuse(Status::lost, "Redis lost the latch, or it idled out, before it opened");
+    }
+
+    std::vector<std::string> keys() const {
+        return {name(), label_key(), leases_key(), "seckill_lock_round:" + tagged(),
+                "seckill_lock_opened:" + tagged()};
     }
 
     template <const std::string_view& Source, typename... Arguments>
-    redis::Request request(std::initializer_list<std::string_view> keys,
-                           const Arguments&... arguments) const {
-        return call<lua::announce_lua, lua::clock_lua, lua::label_lua, lua::latch_state_lua, Source>(
-            keys, idle_limit_.count(), latch_channel_, sharded(), arguments...);
+    redis::Request request(const std::vector<std::string>& keys, const Arguments&... arguments) const {
+        return std::move(redis::Request{}.call(
+            script<lua::announce_lua, lua::clock_lua, lua::label_lua, lua::latch_state_lua, Source>(), keys,
+            idle_limit_.count(), latch_channel_, sharded(), arguments...));
     }
 
+    /// The round that was last seen closed and not yet open, or 0. If Redis loses everything, only this tells
+    /// the latch from one that was never set.
+    mutable std::atomic<std::int64_t> closed_round_ = 0;
     Millis idle_limit_;
     std::string latch_channel_;
 };
@@ -74,13 +116,14 @@ namespace {
 
 Status result_of_wait(const Hold& outcome) {
     const Status status = outcome.status();
-    if (status != Status::ok && status != Status::timed_out && status != Status::cancelled) raise(outcome);
+    const bool is_fault = status != Status::ok && status != Status::lost && status != Status::timed_out &&
+                          status != Status::cancelled;
+    if (is_fault) raise(outcome);
     return status;
 }
 
-/// A release that finds nothing is `lost` for a lock. A latch has no lease to lose.
-Status result_of_count_down(Status released) {
-    return released == Status::lost ? Status::not_held : released;
+asio::awaitable<Status> explain_owning(std::shared_ptr<const LatchKind> latch) {
+    co_return co_await latch->why_nothing_was_counted(Mode::async);
 }
 
 asio::awaitable<bool> set_owning(std::shared_ptr<const LatchKind> latch, std::int32_t count) {
@@ -102,7 +145,13 @@ std::int64_t Latch::count() const {
 }
 
 Status Latch::count_down() const noexcept {
-    return detail::result_of_count_down(core_->one_count().release());
+    const Status status = core_->one_count().release();
+    if (status != Status::lost) return status;
+    try {
+        return detail::run_blocking(core_->why_nothing_was_counted(detail::Mode::blocking));
+    } catch (const std::exception&) {
+        return Status::not_held;  // Out of memory. That nothing was counted is still true.
+    }
 }
 
 Status Latch::wait(const Terms& terms) const {
@@ -114,7 +163,9 @@ boost::asio::awaitable<bool> async_try_set_count(const Latch& latch, std::int32_
 }
 
 boost::asio::awaitable<Status> async_count_down(Latch latch) {
-    co_return detail::result_of_count_down(co_await async_release(detail::Access::core(latch)->one_count()));
+    const Status status = co_await async_release(detail::Access::core(latch)->one_count());
+    if (status != Status::lost) co_return status;
+    co_return co_await detail::uncancellable(detail::explain_owning(detail::Access::core(latch)));
 }
 
 boost::asio::awaitable<Status> async_wait(Latch latch, Terms terms) {

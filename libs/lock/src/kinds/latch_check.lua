@@ -1,11 +1,17 @@
--- Tells whether the round that a waiter saw at its last check is over. `seen` is empty at the first check.
--- ARGV ..., seen, longest_sleep   Returns 0 if it is over | {milliseconds until the next check, round, count}
-local seen, longest_sleep = ARGV[4], tonumber(ARGV[5])
+-- Tells what became of the round `awaited`, which a waiter saw at its last check. At the first check that is
+-- empty, and the answer is about the latest round, of which the caller knows that it is `known` or a later one.
+-- ARGV ..., awaited, known, longest_sleep
+-- Returns the round that opened, or 0 if none was set | LOST | {milliseconds until the next check, round, count}
+local awaited, known, longest_sleep = ARGV[4], tonumber(ARGV[5]), tonumber(ARGV[6])
+local LOST = -1
 
-if count <= 0 then
-    redis.call('DEL', label) -- Java leaves it behind when it opens the latch.
-    return 0
+if awaited ~= '' and awaited ~= round then
+    return redis.call('LPOS', opened, awaited) and tonumber(awaited) or LOST
 end
-if round and seen ~= '' and seen ~= round then return 0 end
-if round then postpone_expiry() end
-return {math.min(longest_sleep, math.floor(idle_limit / 3)), round or 'unlabelled', count}
+if count > 0 then
+    record_closed()
+    return {math.min(longest_sleep, math.floor(idle_limit / 3)), round, count}
+end
+local last_opened = tonumber(redis.call('LINDEX', opened, 0) or 0)
+if round or last_opened < known then return LOST end
+return last_opened

@@ -1,10 +1,13 @@
 -- Starts a round, unless one is under way. Safe to repeat during that round.
--- ARGV ..., new_count, new_round   Returns 1 if it was set | {}
-local new_count, new_round = ARGV[4], ARGV[5]
+-- ARGV ..., new_count, caller   Returns the round if it was set | {}
+local new_count, caller = ARGV[4], ARGV[5]
 
-if text then return round == new_round and 1 or {} end
-redis.call('SET', latch, new_count)
-redis.call('SET', label, new_round)
-postpone_expiry()
-announce(channel, sharded, '1')
-return 1
+if text and setter ~= caller then return {} end
+if not text then
+    redis.call('SET', latch, new_count)
+    redis.call('SET', label, caller)
+    setter, round = caller, false
+    announce(channel, sharded, '1')
+end
+record_closed()
+return tonumber(round)

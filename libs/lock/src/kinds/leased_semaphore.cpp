@@ -49,9 +49,8 @@ public:
     std::int64_t available() const { return count_free(/*keep=*/false).reply.array().at(0).integer(); }
 
     void make_permanent() const {
-        if (!count_free(/*keep=*/true).replicated) {
-            raise(refuse(Status::not_replicated, "too few replicas confirmed the pool"));
-        }
+        const Answer answer = count_free(/*keep=*/true);
+        if (!answer.replicated) raise(unconfirmed(answer, "the pool"));
     }
 
 private:

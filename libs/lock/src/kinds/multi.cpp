@@ -44,8 +44,9 @@ private:
             holds.pop_back();
             for (Hold& hold : holds) co_await release_hold(std::move(hold), attempt.mode);
 
-            const bool worth_waiting =
-                busy.status() == Status::timed_out || busy.status() == Status::unavailable;
+            const bool worth_waiting = busy.status() == Status::timed_out ||
+                                       busy.status() == Status::unavailable ||
+                                       busy.status() == Status::not_replicated;
             if (holds.empty() || !worth_waiting || Clock::now() >= attempt.deadline) co_return busy;
             first = (first + holds.size()) % members_.size();
             // Two callers who took the members in opposite orders must not go on missing each other in step.

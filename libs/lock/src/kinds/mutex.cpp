@@ -18,9 +18,8 @@ public:
           fenced_{options.fenced} {}
 
     redis::Request take_request(const Claim& claim, const Attempt& /*attempt*/) const override {
-        if (!fenced_) return call<lua::mutex_take_lua>({name(), receipt(claim)}, claim.id, lease_millis());
-        const std::string counter = "redisson_lock_token:" + tagged();
-        return call<lua::mutex_take_lua>({name(), receipt(claim), counter}, claim.id, lease_millis());
+        if (!fenced_) return take({name(), receipt(claim)}, claim);
+        return take({name(), receipt(claim), "redisson_lock_token:" + tagged()}, claim);
     }
 
     redis::Request release_request(const Claim& claim) const override {
@@ -29,6 +28,10 @@ public:
     }
 
 private:
+    redis::Request take(std::initializer_list<std::string_view> keys, const Claim& claim) const {
+        return call<lua::fence_lua, lua::mutex_take_lua>(keys, claim.id, lease_millis());
+    }
+
     bool fenced_;
 };
 

@@ -11,7 +11,7 @@ if redis.call('EXISTS', lock, receipt) > 0 and redis.call('HEXISTS', lock, owner
     return {redis.call('PTTL', lock)}
 end
 
-local fence = counter and redis.call('INCR', counter) or 0
+local fence = counter and draw_fence(counter) or 0
 redis.call('HSET', lock, owner, '1')
 redis.call('PEXPIRE', lock, lease)
 return fence

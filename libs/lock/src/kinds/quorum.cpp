@@ -44,7 +44,7 @@ public:
         const Attempt once{.mode = Mode::async};
         KeyLock::PendingClaim pending{*server};
         TryResult result = co_await server->ask(once, pending);
-        if (result.is_outage()) result = co_await server->ask(once, pending);
+        if (result.setback != Setback::none) result = co_await server->ask(once, pending);
         Vote vote{result.hold ? Status::ok : result.hold.status(), result.hold.reason(), result.retry_at};
         if (result.hold) ballot->group->add(std::move(result.hold));
         ballot->cast(index, std::move(vote));

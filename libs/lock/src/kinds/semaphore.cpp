@@ -28,9 +28,7 @@ public:
     bool try_set() const {
         const Answer answer =
             send(call<lua::announce_lua, lua::semaphore_set_lua>({name()}, count_, channel(), sharded()));
-        if (!answer.replicated) {
-            raise(refuse(Status::not_replicated, "too few replicas confirmed the new count"));
-        }
+        if (!answer.replicated) raise(unconfirmed(answer, "the new count"));
         return std::holds_alternative<std::int64_t>(answer.reply.value());
     }
 

@@ -22,6 +22,11 @@ public:
         return call<lua::announce_lua, lua::simple_release_lua>({name(), receipt(claim)}, claim.id,
                                                                 claim.receipt_millis(), channel(), sharded());
     }
+
+private:
+    Renewal renewal(const Claim& claim) const override {
+        return {&script<lua::simple_renew_lua>(), {name()}, claim.id};
+    }
 };
 
 }  // namespace

@@ -17,8 +17,9 @@ class ClientCore;
 struct ClientOptions {
     /// The lease of locks that have no fixed one. It is renewed after every third of it.
     std::chrono::milliseconds watchdog_lease{30'000};
-    /// A grant or a renewal counts only once this many replicas have it.
-    redis::Replication replication{};
+    /// A grant or a renewal counts only once this many replicas have it. By default, those are all that
+    /// could be promoted, which Redis must be allowed to tell through INFO.
+    redis::Replication replication{.replicas = redis::auto_replicas};
     /// How long an acquisition goes on trying while Redis is unreachable, if its deadline allows.
     std::chrono::milliseconds outage_limit{10'000};
     /// Blocking calls that may each use a connection of their own at one time. Others share one.

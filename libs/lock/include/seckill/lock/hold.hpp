@@ -60,7 +60,8 @@ public:
     /// Stopped when the lock is found gone, or with a tenth of an unrenewed lease still to run; already
     /// stopped if nothing is held. Callbacks run on the client's thread and must not block.
     [[nodiscard]] std::stop_token lost() const noexcept;
-    /// Greater than that of every earlier grant of this name. 0 if this kind of lock has none.
+    /// Greater than that of every earlier grant of this name, also after Redis has lost data. It needs 64
+    /// bits. 0 if this kind of lock has none.
     [[nodiscard]] std::int64_t fence() const noexcept;
 
     /// Returns `ok`, `not_held`, `lost`, or a fault. After `unavailable` the client goes on trying.

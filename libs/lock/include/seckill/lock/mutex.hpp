@@ -30,8 +30,8 @@ struct FairMutexOptions {
     std::optional<std::chrono::milliseconds> lease{};
     /// How long a waiter that has died keeps its place. A living one renews it after every third of this.
     std::chrono::milliseconds waiter_lease{5'000};
-    /// As for `Mutex`. It is off so that an unused lock leaves nothing in Redis.
-    bool fenced = false;
+    /// As for `Mutex`.
+    bool fenced = true;
 };
 
 /// Redisson's fair lock: a mutex that is granted in order of arrival. A single try never passes a waiter.

@@ -12,7 +12,7 @@ enum class Status : std::uint8_t {
     timed_out,       ///< Someone else had the lock until the deadline.
     cancelled,       ///< The caller withdrew.
     not_held,        ///< There was nothing to release.
-    lost,            ///< The lease ran out, or the lock was taken away.
+    lost,            ///< The lease ran out, the lock was taken away, or a latch went without opening.
     unavailable,     ///< Redis could not be reached. What may have been left there is removed when it can be.
     not_replicated,  ///< Too few replicas confirmed a grant, so it was undone.
     wrong_type,      ///< The key holds something other than this kind of lock.
