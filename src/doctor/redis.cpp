@@ -59,9 +59,11 @@ void examine_vouching(Report& report, Redis& redis, const redis::ServerFacts& ma
     const auto doubt = redis.doubt_about({&master, 1});
     const auto& [code, found, advice] = explain(doubt);
     if (doubt == Doubt::history_hidden) {
-        const auto cause = master.refusal.empty() ? "it is a replica" : master.refusal;
-        return report.expect(false, "history", fmt::format("{}: {}", found, cause), never_undersold,
-                             std::string{advice});
+        // Without a refusal it is a replica, which has been reported.
+        if (!master.refusal.empty())
+            report.expect(false, "history", fmt::format("{}: {}", found, master.refusal), never_undersold,
+                          std::string{advice});
+        return;
     }
     report.findings.push_back(
         {.subject = report.subject,

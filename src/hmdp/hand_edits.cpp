@@ -28,7 +28,7 @@ HandEdit review_hand_edits(Stores& stores, Transaction& transaction, Sale& sale)
     // low.
     const auto owed = transaction.value(statement(sql::owed_units, sale.id)).value_or(0);
     const auto live = inspect(stores.redis, sale.key_tag());
-    if (!live.loaded() || !live.beside_hmdp || sale.target_total || live.total != sale.total ||
+    if (!live.has_keys() || !live.beside_hmdp || sale.target_total || live.total != sale.total ||
         transaction.on_hold())
         return {};
     const auto queued = live.holders - count_holders(transaction, sale.id);
@@ -36,7 +36,10 @@ HandEdit review_hand_edits(Stores& stores, Transaction& transaction, Sale& sale)
 
     const auto unsold = sale.total - count_live(transaction, sale);
     HandEdit edit{.in_mysql = sale.stock - unsold, .in_redis = *live.stock + queued + owed - unsold};
-    const bool closed = *live.stock <= 0 && (sale.closed_by_hand || edit.in_redis < 0);
+    // A Redis that went back can have a stock of 0 without anybody's hand. An earlier release left no stamp.
+    const bool may_be_old = !live.stamp.empty() && live.stamp != live.history;
+    const bool closed =
+        may_be_old ? sale.closed_by_hand : *live.stock <= 0 && (sale.closed_by_hand || edit.in_redis < 0);
     if (std::exchange(sale.closed_by_hand, closed) != closed) {
         update_sale(transaction, sale);
         log::info(closed ? "closed_by_hand" : "reopened_by_hand", {{"sale", sale.id}});

@@ -100,7 +100,8 @@ std::vector<Finding> findings(const Sale& sale, const LiveSale& live, const Circ
         found.push_back({rebuild, "Redis lost its keys"});
     } else if (!live.loaded()) {
         // Even with the right figures it may have the wrong buyers.
-        found.push_back({rebuild, "Redis has restarted or failed over"});
+        found.push_back({rebuild, live.stamp.empty() ? "its keys do not say on which Redis they were made"
+                                                     : "Redis has restarted or failed over"});
     } else {
         if (has_holders_we_did_not_admit(live))
             found.push_back({rebuild, "it has holders that we did not admit"});

@@ -18,6 +18,6 @@ int main(int argc, char** argv) {
     seckill::limiter::TokenBucket bucket{1, now};
     const bool permitted = bucket.reserve(now, {}).has_value();
 
-    std::cout << std::boolalpha << "held " << static_cast<bool>(hold) << ", fence " << hold.fence()
+    std::cout << std::boolalpha << "held " << static_cast<bool>(hold) << ", fenced " << (hold.fence() > 0)
               << ", rival " << static_cast<bool>(rival) << ", permit " << permitted << '\n';
 }

@@ -26,6 +26,7 @@ SALE, STOCK, HOLDERS, IDS, OUTBOX, CLAIMS = (
 )
 # Neighbours that a Lua number could not tell apart.
 BUYERS = [str(2**62 + number) for number in range(8)]
+HISTORY = "a-history"
 FIRST_ORDER = 444_773_412_875_796_481
 
 
@@ -67,7 +68,7 @@ class Model:
                 wins += [buyer, self.holders[buyer]]
         if wins:
             self.outbox.append(" ".join(wins))
-        return [letters, self.stock, *duplicates]
+        return [letters, self.stock, "1", *duplicates]
 
     def _refusal(self, buyer):
         reasons = {
@@ -106,15 +107,17 @@ class Scripts:
         begin, end = WINDOWS["open"]
         fields = {"begin": begin, "end": end, "total": total, "generation": 1}
         fields |= dict.fromkeys(["paused", "shared", "revision", "version"], 0)
-        self._call("load", [SALE, STOCK, HOLDERS], total, total, *itertools.chain(*fields.items()))
+        self._call("load", [SALE, STOCK, HOLDERS], total, total, HISTORY, *itertools.chain(*fields.items()))
 
-    def admit(self, buyers, fresh_ids, backlog=100):
+    def admit(self, buyers, fresh_ids, backlog=100, history=HISTORY):
         keys = [SALE, STOCK, HOLDERS, IDS, OUTBOX, CLAIMS]
-        return self._call("admit", keys, 7, "wins", backlog, 0, " ".join(fresh_ids), *buyers)
+        return self._call("admit", keys, 7, "wins", backlog, 0, " ".join(fresh_ids), history, *buyers)
 
-    def admit_sessions(self, sessions, fresh_ids, least_time_left):
+    def admit_sessions(self, sessions, fresh_ids, least_time_left, trusted=HISTORY):
         keys = [SALE, STOCK, HOLDERS, IDS, OUTBOX, CLAIMS, *sessions]
-        return self._call("admit", keys, 7, "wins", 100, 0, " ".join(fresh_ids), least_time_left)
+        return self._call(
+            "admit", keys, 7, "wins", 100, 0, " ".join(fresh_ids), HISTORY, least_time_left, trusted
+        )
 
     def release(self, orders):
         return self._call(
@@ -224,8 +227,15 @@ def test_a_session_that_needs_care_is_left_unread_and_holds_up_no_other(client):
     client.set("text", 6)
     sessions = ["ageing", "ann", "unknown", "ann", "text", "padded", "bo", "cy", "unknown"]
 
-    assert scripts.admit_sessions(sessions, ["11", "12", "13"], HOUR // 2) == ["UWUDUUWSU", 0, "11", "2"]
-    assert scripts.admit_sessions(["bo", "ageing"], ["13", "14"], HOUR // 2) == ["DU", 0, "12"]
+    assert scripts.admit_sessions(sessions, ["11", "12", "13"], HOUR // 2) == [
+        "UWUDUUWSU",
+        0,
+        "1",
+        "11",
+        "U 1 U 1 U U 2 3 U",
+    ]
+    assert scripts.admit_sessions(["bo", "ageing"], ["13", "14"], HOUR // 2) == ["DU", 0, "1", "12", "2 U"]
+    assert scripts.admit_sessions(["bo"], [], HOUR // 2, trusted="an-earlier-one") == ["U", 0, "1", "U"]
     scripts.assert_agrees_with(Model(2, holders={"1": "11", "2": "12"}, outbox=["1 11 2 12"]))
 
 
@@ -237,6 +247,14 @@ def test_a_sale_that_lost_a_key_sells_nothing(client, key):
     writes = scripts.writes
 
     assert scripts.admit(BUYERS[:2], ["2", "3"]) == []
+    assert scripts.writes == writes
+
+
+def test_a_sale_from_another_history_sells_nothing(client):
+    scripts = Scripts(client, total=5)
+    writes = scripts.writes
+
+    assert scripts.admit(BUYERS[:1], ["1"], history="a-later-one") == []
     assert scripts.writes == writes
 
 
@@ -257,7 +275,7 @@ def test_a_full_redis_still_refuses_and_releases_but_takes_nothing(client):
     assert scripts.admit(BUYERS[:1], ["1"]) == model.admit(BUYERS[:1], ["1"], 100)
     client.config_set("maxmemory", 1)
     try:
-        assert scripts.admit(BUYERS[:2], ["2", "3"]) == ["DS", 0, "1"]
+        assert scripts.admit(BUYERS[:2], ["2", "3"]) == ["DS", 0, "1", "1"]
         assert scripts.release([(BUYERS[0], "1")]) == model.release([(BUYERS[0], "1")])
         with pytest.raises(redis.exceptions.OutOfMemoryError):
             scripts.admit(BUYERS[1:2], ["4"])

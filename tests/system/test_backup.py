@@ -52,7 +52,6 @@ def test_mysql_is_backed_up_and_restored_under_a_running_sale(shop):
 
 
 def test_a_snapshot_of_redis_with_the_right_figures_and_the_wrong_buyers_is_repaired(shop):
-    shop.sql("ALTER TABLE tb_voucher AUTO_INCREMENT = 10")
     sale = shop.sale(stock=2)
     first = sale.buy(1).stored()
     shop.login([2])

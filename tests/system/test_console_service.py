@@ -254,3 +254,15 @@ def test_the_recovery_page_has_the_journals_reach_and_tells_of_a_load_that_broke
     expect(rows(page)).to_have_text(having("Restored"))
     expect(notices(page)).to_be_empty()
     visitor.excuse_failed_requests("503")
+
+
+def test_the_service_page_says_when_winners_hear_and_what_would_be_faster(visitor, shop):
+    page = open_console(visitor, shop, "/service")
+    told = page.get_by_role("region", name="When winners hear")
+    expect(told).to_contain_text("At once.")
+
+    shop.redis.config_set("appendonly", "no")
+
+    expect(told).to_contain_text("When their order is stored")
+    expect(told).to_contain_text("appendfsync always")
+    assert_sound(page)

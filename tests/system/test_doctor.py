@@ -31,6 +31,11 @@ def assert_only_problem(shop, name, *, promise, change):
     return found[name]["found"]
 
 
+def advice_for_speed(shop):
+    """By check, where nothing is at risk."""
+    return {row["check"]: row["faster"] for row in shop.run("doctor", "--json").ok().json if "faster" in row}
+
+
 @contextlib.contextmanager
 def mysql_setting(shop, name, value):
     before = shop.scalar(f"SELECT @@global.{name}")
@@ -51,7 +56,7 @@ def test_sound_servers_pass_every_check(idle_shop):
         "eviction",
         "memory",
         "persistence",
-        "replicas",
+        "winners",
         "schema",
         "queue",
         "alarm",
@@ -74,14 +79,11 @@ def test_one_server_that_is_away_hides_nothing_of_the_others(idle_shop):
         idle_shop.configure(**{server: {"url": url}})
 
 
-def test_redis_settings_that_lose_wins_or_stop_the_sale(idle_shop):
+def test_redis_settings_that_lose_the_journal_or_stop_the_sale(idle_shop):
     for setting, value, check, promise, change in [
-        ("maxmemory-policy", "allkeys-lru", "eviction", 2, "noeviction"),
+        ("maxmemory-policy", "allkeys-lru", "eviction", 6, "noeviction"),
         ("maxmemory", "1", "memory", 4, "raise maxmemory"),
-        ("appendfsync", "everysec", "persistence", 2, "appendfsync always"),
-        ("no-appendfsync-on-rewrite", "yes", "persistence", 2, "no-appendfsync-on-rewrite no"),
         ("min-replicas-to-write", "1", "script", 4, "keeps Redis from writing"),
-        ("appendonly", "no", "persistence", 2, "appendonly yes"),
     ]:
         before = idle_shop.redis.config_get(setting)[setting]
         idle_shop.redis.config_set(setting, value)
@@ -89,20 +91,17 @@ def test_redis_settings_that_lose_wins_or_stop_the_sale(idle_shop):
         idle_shop.redis.config_set(setting, before)
 
 
-def test_replicas_that_are_missing_uncounted_frozen_or_taken_for_the_master(idle_shop, own, tmp_path):
+def test_replicas_that_are_missing_or_frozen_only_cost_speed_and_one_is_no_master(idle_shop, own, tmp_path):
     idle_shop.configure(redis={"replicas": 1})
-    assert_only_problem(idle_shop, "redis replicas", promise=4, change="bring the replicas back")
+    assert "bring it back" in advice_for_speed(idle_shop)["winners"]
 
     master = idle_shop.redis_server
     replica = own(Redis(tmp_path / "replica", "--replicaof", "127.0.0.1", master.port)).start()
     await_replica(master)
-    eventually(lambda: not problems(idle_shop))
+    eventually(lambda: not advice_for_speed(idle_shop))
     with replica.frozen():
         eventually(lambda: master.client().info()["slave0"]["lag"] > 2)
-        assert_only_problem(idle_shop, "redis replicas", promise=4, change="bring the replicas back")
-
-    idle_shop.configure(redis={"replicas": 0})
-    assert_only_problem(idle_shop, "redis replicas", promise=2, change="redis.replicas = 1")
+        assert "bring it back" in advice_for_speed(idle_shop)["winners"]
 
     idle_shop.configure(redis={"url": replica.url})
     assert_only_problem(idle_shop, "redis role", promise=4, change="at the master")
@@ -114,14 +113,6 @@ def test_a_cluster_node_under_a_plain_url(idle_shop, own, tmp_path):
     assert_only_problem(idle_shop, "redis topology", promise=4, change="redis+cluster://")
 
 
-def test_what_a_redis_user_may_not_read_is_unknown_and_no_failure(idle_shop):
-    idle_shop.configure(redis={"url": idle_shop.redis_server.url.replace("://", "://shop:secret@")})
-    for denied, check in [("-config", "persistence"), ("-info", "settings")]:
-        ask(idle_shop.redis_server, "ACL", "SETUSER", "shop", "on", ">secret", "~*", "+@all", denied)
-        rows = idle_shop.run("doctor", "--json").ok().json
-        assert [row["check"] for row in rows if row["level"] == "unknown"] == [check]
-
-
 def test_a_redis_user_who_may_not_run_a_script_or_one_of_its_commands_or_wait(idle_shop, own, tmp_path):
     master = idle_shop.redis_server
     own(Redis(tmp_path / "replica", "--replicaof", "127.0.0.1", master.port)).start()
@@ -131,18 +122,12 @@ def test_a_redis_user_who_may_not_run_a_script_or_one_of_its_commands_or_wait(id
         ("evalsha", "script", "run scripts"),
         ("sadd", "script", "their commands"),
         ("zadd", "script", "their commands"),
-        ("wait", "wait", "allow WAIT"),
     ]:
         ask(master, "ACL", "SETUSER", "shop", "on", ">secret", "~*", "+@all", f"-{denied}")
         assert denied in assert_only_problem(idle_shop, f"redis {check}", promise=4, change=change).lower()
         assert idle_shop.redis.keys() == [PAIRING]
-
-
-def test_a_replica_that_confirms_nothing_is_found_without_info(idle_shop):
-    ask(idle_shop.redis_server, "ACL", "SETUSER", "shop", "on", ">secret", "~*", "+@all", "-info")
-    url = idle_shop.redis_server.url.replace("://", "://shop:secret@")
-    idle_shop.configure(redis={"url": url, "replicas": 1})
-    assert "too few replicas" in assert_only_problem(idle_shop, "redis wait", promise=4, change="replicas")
+    ask(master, "ACL", "SETUSER", "shop", "+@all", "-wait")
+    assert "WAIT" in advice_for_speed(idle_shop)["wait"]
 
 
 @pytest.mark.sanitized
@@ -150,8 +135,10 @@ def test_a_proxy_that_shards_is_found_even_if_it_passes_for_one_server(idle_shop
     shards = [idle_shop.redis_server, own(Redis(tmp_path / "shard")).start()]
     for forwards_keyless in (True, False):
         idle_shop.configure(redis={"url": own(ShardingProxy(shards, forwards_keyless=forwards_keyless)).url})
-        found = assert_only_problem(idle_shop, "redis proxy", promise=4, change="redis+cluster://")
-        assert re.match(r"a script sees \d+ of 24 keys", found)
+        found = problems(idle_shop)
+        assert set(found) == ({"redis proxy"} if forwards_keyless else {"redis proxy", "redis history"})
+        assert "redis+cluster://" in found["redis proxy"]["change"]
+        assert re.match(r"a script sees \d+ of 24 keys", found["redis proxy"]["found"])
         assert {key for shard in shards for key in ask(shard, "KEYS", "*")} == {PAIRING}
 
 

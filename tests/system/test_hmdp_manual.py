@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from harness import BINARY, ROOT, Redis, Shop, free_port, program
+from harness import BINARY, ROOT, DebianRedis, Shop, free_port, program
 from harness.hmdp import Hmdp, create_hmdp_tables
 from harness.manual import blocks, paste
 from harness.process import DIES_WITH_US
@@ -13,9 +13,8 @@ from harness.process import DIES_WITH_US
 
 @pytest.fixture
 def java(tmp_path, mariadb, rabbitmq):
-    as_installed = ["--appendonly", "no", "--appendfsync", "everysec"]
     with (
-        Redis(tmp_path / "redis", *as_installed, config="") as redis,
+        DebianRedis(tmp_path / "redis") as redis,
         contextlib.closing(Shop(tmp_path / "shop-1", mariadb, rabbitmq, redis)) as shop,
     ):
         shop.redis = redis.client(db=6)

@@ -67,7 +67,7 @@ def git_url(folder):
 def assert_consumer_takes_a_lock(folder, *options):
     consumer = build_consumer(folder, *options)
     with Redis(folder / "redis") as redis:
-        assert run(consumer, redis.url) == "held true, fence 1, rival false, permit true\n"
+        assert run(consumer, redis.url) == "held true, fenced true, rival false, permit true\n"
 
 
 def test_the_package_names_its_dependencies_and_holds_what_an_operator_needs(package):

@@ -210,19 +210,12 @@ def orders_in_log(server, event):
 
 
 @pytest.mark.settings(http={"threads": 1})
-def test_the_logs_flood_limit_hides_no_lost_and_no_rejected_win(idle_shop):
+def test_the_logs_flood_limit_hides_no_rejected_win(idle_shop):
     shop = idle_shop
     server = shop.serve("gateway,writer")
-    sales = [shop.sale(stock=1) for _ in range(15)]
-    lost = {sale.buy(1).id for sale in sales}
     sold_out = shop.sale(stock=0)
     rejected = {buyer: str(order_id(buyer)) for buyer in range(1, 16)}
 
-    shop.redis.delete(*(sale.key(what) for sale in sales for what in ("order", "ids", "outbox")))
-    shop.redis.client_kill_filter(_type="normal")
     shop.publish(message(sold_out, 1, rejected))
 
-    eventually(lambda: orders_in_log(server, "wins_lost") == lost, 10)
     eventually(lambda: orders_in_log(server, "order_rejected") == set(rejected.values()), 10)
-    shop.serve("keeper")
-    assert [settled(sale)["stock"] for sale in sales] == [1] * 15

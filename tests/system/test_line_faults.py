@@ -10,7 +10,7 @@ from harness.beacon import Relay
 from harness.line import DrawSale, LineSale, line_events
 from harness.losses import await_journal, await_restored
 from harness.planting import transaction, wait_for_statement
-from harness.redis_groups import RedisCluster, ReplicatedRedis, await_replica
+from harness.redis_groups import RedisCluster, ReplicatedRedis, ask, await_replica
 from harness.trial import NO_RESCUE
 
 pytestmark = pytest.mark.settings(keeper=NO_RESCUE | {"lease": "1s"})
@@ -246,13 +246,14 @@ def test_a_failover_takes_back_nothing_that_a_buyer_was_told(make_shop, own, tmp
     pair.link.black_hole()
     order.cancel()
     eventually(lambda: shop.redis.hexists(sale.key("ids"), 3), what="a hand-over that the replica lacks")
-    for untold in (sale.entry(3), sale.enter(3), sale.enter(5), sale.enter(5), sale.entry(5), sale.leave(4)):
-        assert untold.code in ("unconfirmed", "busy"), untold
+    won = sale.order_of(3)
+    sale.join(5)
+    assert sale.leave(4).state == "left"
+    assert not ask(pair.replica, "HGET", sale.key("entries"), 5)
     pair.fail_over()
 
-    won = sale.order_of(3)
-    assert sale.entry(5).code == "no_entry"
-    sale.comes_to([3], waiting=[4])
+    sale.comes_to([3], waiting=[5])
+    assert sale.order_of(3).id == won.id
     assert [str(row["id"]) for row in sale.rows() if row["user_id"] == 3] == [won.id]
 
 
@@ -293,7 +294,7 @@ def test_mysql_goes_back_to_before_a_draw(shop, backup):
 
 def test_draws_of_a_campaign_on_a_cluster_through_a_failover(make_shop, own, tmp_path):
     cluster = own(RedisCluster(tmp_path)).start().reset()
-    shop = make_shop(servers={"redis": cluster}, redis={"replicas": 1})
+    shop = make_shop(servers={"redis": cluster})
     shop.serve()
     small = DrawSale(shop, 3, campaign="shoe", maxQuantity=2).join(1, 2, 3).join(4, 5, quantity=2)
     large = DrawSale(shop, 2, campaign="shoe").join(6, 7, 8)
@@ -304,7 +305,7 @@ def test_draws_of_a_campaign_on_a_cluster_through_a_failover(make_shop, own, tmp
     master = cluster.owner(alone.key("line"))
     master.kill()
     cluster.await_failover(alone.key("line"))
-    master.start()  # As the replica that `redis.replicas` waits for.
+    master.start()
     cluster.await_health()
     for sale in (alone.close(), large.close()):
         winners, others = sale.assert_fairly_drawn()

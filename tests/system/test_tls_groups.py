@@ -42,10 +42,9 @@ def test_a_sale_goes_on_over_tls_through_a_failover(make_shop, own, tmp_path, ki
         }
 
     assert "certificate" in redis_problems()["reachable"]
-    shop.configure(redis={"ca_file": group.authority.certificate, "replicas": 1})
-    eventually(lambda: list(redis_problems()) == ["persistence"])  # These servers rely on their replicas.
+    shop.configure(redis={"ca_file": group.authority.certificate})
+    eventually(lambda: not redis_problems())
 
-    shop.configure(redis={"replicas": 0})
     shop.serve()
     sale = shop.sale(stock=40)
     shop.login(range(1, 61))

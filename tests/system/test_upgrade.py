@@ -134,4 +134,4 @@ def test_the_held_lock_is_respected_and_its_fence_goes_on(left):
     assert (refused.status, refused.stdout) == (75, "")
     assert "held by another" in refused.stderr
     assert left.shop.redis.pexpire("nightly", 1)  # Its holder is gone, and the lease runs out.
-    assert take("10s").ok().stdout == f"{left.fence + 1}\n"
+    assert int(take("10s").ok().stdout) > left.fence

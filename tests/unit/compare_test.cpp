@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "model/line.hpp"
+
 namespace seckill {
 namespace {
 
@@ -45,6 +47,39 @@ TEST_F(Compare, RedisMustNotOfferMoreThanMySqlCanStore) {
     sale.stock = 6;
     EXPECT_EQ(remedy(), Remedy::rebuild);
     EXPECT_FALSE(redis_has_all_that_is_unstored(sale, live));
+}
+
+TEST_F(Compare, TheRightFiguresProveNothingInAnotherHistory) {
+    live.stamp = "before";
+    live.history = "after";
+    EXPECT_EQ(found().reason, "Redis has restarted or failed over");
+    EXPECT_FALSE(redis_has_all_that_is_unstored(sale, live));
+    circumstances.on_hold = true;
+    EXPECT_EQ(remedy(), Remedy::wait);
+}
+
+TEST_F(Compare, AMasterThatWasReplacedIsNotRebuiltButStopped) {
+    live.stamp = live.history = sale.former_history = "before";
+    sale.generation = 2;
+    EXPECT_EQ(remedy(), Remedy::stop_selling);
+}
+
+TEST_F(Compare, ALinesChangesCountOnlyUpToTheFirstThatIsMissing) {
+    const auto count_after = [this](std::int64_t first, std::int64_t last) {
+        count_line_changes(sale, first, last);
+        return sale.line_changes;
+    };
+    EXPECT_EQ(count_after(1, 2), 2);
+    EXPECT_EQ(count_after(8, 9), 2);
+    EXPECT_EQ(count_after(4, 5), 2);
+    EXPECT_EQ(count_after(1, 2), 2);
+    EXPECT_EQ(count_after(3, 3), 5);
+    EXPECT_EQ(count_after(6, 7), 9);
+    EXPECT_EQ(sale.line_changes_ahead, "");
+
+    for (std::int64_t change = first_late_position; change < first_late_position + 1000; change += 2)
+        count_after(change, change);
+    EXPECT_LT(sale.line_changes_ahead.size(), 2000U);
 }
 
 TEST_F(Compare, ARebuildHasItsTrueReason) {

@@ -30,6 +30,15 @@ TEST(Intake, RejectsWhatWouldOversellAndAsksForARebuild) {
     EXPECT_EQ(intake.to_rebuild, std::set{the_sale});
 }
 
+TEST(Intake, AWinFromBeforeARebuildIsDroppedUnlessRedisVouchedForIt) {
+    std::vector wins{win_of(1, 101, 1), win_of(2, 102), win_of(3, 103, 1), win_of(3, 103, 1)};
+    wins[0].vouched = wins[1].vouched = wins[2].vouched = false;
+    const auto intake = plan_intake(wins, ledger_with(2));
+    EXPECT_EQ(intake.dropped, (std::vector{wins[0], wins[2]}));
+    EXPECT_EQ(intake.accepted, (std::vector{wins[1], wins[3]}));
+    EXPECT_TRUE(intake.rejected.empty());
+}
+
 TEST(Intake, ARedeliveryChangesNothingEvenFromAnOlderGeneration) {
     auto ledger = ledger_with(5);
     ledger.stored = {win_of(1, 101)};

@@ -55,6 +55,15 @@ TEST(Message, GoesToTheJavaAppsQueueInOurFormIfItHasDetails) {
               std::vector{detailed_win});
 }
 
+TEST(Message, SaysWhatRedisDidNotVouchFor) {
+    std::vector wins{sample_win, sample_win};
+    wins.back().vouched = false;
+    EXPECT_EQ(decode(to_messages(wins).at(0)).value().claims, wins);
+    const LinePiece piece{.sale = SaleId{10}, .packed = std::string{sample_entry}, .vouched = false};
+    EXPECT_FALSE(decode(line_messages({&piece, 1}).at(0)).value().line.at(0).vouched);
+    EXPECT_FALSE(decode(R"({"version":2,"sales":[{"voucherId":1,"generation":1,"vouched":0,"orders":[]}]})"));
+}
+
 TEST(Message, ReadsWhatEarlierReleasesQueuedOrSetAside) {
     EXPECT_EQ(
         decode(

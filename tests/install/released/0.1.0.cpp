@@ -164,7 +164,7 @@ void use_holds(lock::Client& client) {
     hold = mutex.acquire(
         lock::Terms{.wait = lock::forever, .cancel = cancel.get_token(), .owner = lock::Owner{}});
     lock::Hold moved{std::move(hold)};
-    expect(moved && moved.fence() == 1 && !moved.lost().stop_requested() && moved.reason().empty());
+    expect(moved && moved.fence() > 0 && !moved.lost().stop_requested() && moved.reason().empty());
     expect(mutex.acquire({.wait = 0s, .owner = lock::Owner::this_thread()}).status() ==
            lock::Status::timed_out);
     expect(moved.release() == lock::Status::ok && mutex.acquire());

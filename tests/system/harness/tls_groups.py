@@ -47,7 +47,8 @@ class _WithTls:
 
 
 class TlsSentinelGroup(_WithTls, SentinelGroup):
-    pass
+    def client(self):
+        return self.first.client()
 
 
 class TlsCluster(_WithTls, RedisCluster):

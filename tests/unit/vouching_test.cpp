@@ -1,0 +1,54 @@
+#include "store/redis/vouching.hpp"
+
+#include <gtest/gtest.h>
+
+namespace seckill {
+namespace {
+
+class DurableRedis : public testing::Test {
+protected:
+    [[nodiscard]] Doubt doubt(redis::Topology topology = redis::Topology::single) const {
+        return vouching.assess(&facts, topology, now).doubt;
+    }
+
+    void connect_replicas(int count) {
+        facts.replicates = true;
+        facts.replicas_connected = facts.replicas_online = facts.replicas_keeping_up = count;
+    }
+
+    Vouching vouching;
+    redis::ServerFacts facts{.history = "a history", .persistence = redis::Persistence::syncs_every_write};
+    Clock::time_point now;
+};
+
+TEST_F(DurableRedis, IsNotBelievedAboutItsOwnReplicas) {
+    EXPECT_EQ(doubt(), Doubt::none);
+    connect_replicas(0);
+    EXPECT_EQ(doubt(), Doubt::replicas_uncounted);
+    EXPECT_EQ(doubt(redis::Topology::sentinel), Doubt::replicas_uncounted);
+    facts.replicas_listed = 1;
+    EXPECT_EQ(doubt(redis::Topology::sentinel), Doubt::replica_away);
+    connect_replicas(2);
+    EXPECT_EQ(vouching.assess(&facts, redis::Topology::sentinel, now).replication.replicas, 2);
+}
+
+TEST_F(DurableRedis, MissesAReplicaThatTheSettingLeftOut) {
+    vouching = Vouching{{.replicas = 1}};
+    connect_replicas(2);
+    EXPECT_EQ(Vouching{vouching}.assess(&facts, redis::Topology::single, now).doubt, Doubt::none);
+    connect_replicas(1);
+    EXPECT_EQ(doubt(), Doubt::replica_away);
+}
+
+TEST_F(DurableRedis, IsNotWaitedForAgainSoonAfterItsReplicasFailedToConfirm) {
+    vouching = Vouching{{.replicas = 1}};
+    connect_replicas(1);
+    vouching.note_missed_confirmation(now);
+    EXPECT_EQ(doubt(), Doubt::replica_away);
+    EXPECT_EQ(vouching.assess(&facts, redis::Topology::single, now).replication.replicas, 0);
+    now += std::chrono::seconds{5};
+    EXPECT_EQ(doubt(), Doubt::none);
+}
+
+}  // namespace
+}  // namespace seckill
