@@ -273,7 +273,9 @@ def test_hmdps_queue_may_be_long_while_it_gets_shorter(idle_shop):
 def test_the_text_names_the_promise_and_serve_logs_the_same(idle_shop):
     idle_shop.redis.config_set("maxmemory-policy", "volatile-lru")
     with mysql_setting(idle_shop, "innodb_flush_log_at_trx_commit", 0):
-        assert "Promise 2 (yes means yes) is at risk: set maxmemory-policy" in idle_shop.run("doctor").stdout
+        assert (
+            "Promise 6 (paid stays paid) is at risk: set maxmemory-policy" in idle_shop.run("doctor").stdout
+        )
         expected = problems(idle_shop).values()
         server = idle_shop.serve(log={"format": "json"})
         eventually(lambda: server.log.count("promise_at_risk") == len(expected) == 2)
