@@ -47,9 +47,6 @@ private:
             add("rebuilding", "the sale is closed for a rebuild");
         } else if (!live_.has_keys()) {
             add("not_loaded", "Redis lacks the sale's terms, its stock or another of its keys");
-        } else if (!live_.loaded() || has_been_replaced(sale_, live_)) {
-            add("not_loaded",
-                "Redis has restarted or failed over since the sale was last built on this server");
         } else {
             check_holders();
             check_live_orders();
@@ -259,7 +256,8 @@ private:
     /// Runs `look` while MySQL's side cannot change, and notes if a rebuild came in between.
     void locked(const std::function<void(const Sale&, const LiveSale&)>& look) {
         const auto undisturbed = [&](const LiveSale& live) {
-            interrupted_ = interrupted_ || !live.loaded() || live.generation != live_.generation;
+            interrupted_ = interrupted_ || !live.has_keys() || live.generation != live_.generation ||
+                           live.history != live_.history;
             return !interrupted_;
         };
         stores_.transact([&](Transaction& transaction) {
@@ -281,7 +279,7 @@ private:
         if (const auto expected = expected_stock(sale, live); expected != *live.stock && !edited_by_hand_) {
             add("stock", fmt::format("Redis's stock is {} and should be {}", *live.stock, expected));
         }
-        if (audit_.balanced() && !live.consistent())
+        if (audit_.balanced() && !live.intact())
             add("holder_without_order", "Redis has a holder or an order id that belongs to no user id");
     }
 

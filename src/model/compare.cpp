@@ -82,7 +82,8 @@ std::vector<Finding> findings(const Sale& sale, const LiveSale& live, const Circ
 
     if (has_been_replaced(sale, live)) {
         return {{stop_selling,
-                 "another Redis has taken the sale over; if this one is the master again, restart it"}};
+                 "another Redis has taken the sale over; if this one is the master again, restart it",
+                 "needs_rebuild"}};
     }
 
     if (live.unsaved_pause) found.push_back({save_pause, "it was paused in Redis first"});
@@ -98,11 +99,11 @@ std::vector<Finding> findings(const Sale& sale, const LiveSale& live, const Circ
 
     if (!live.has_keys()) {
         found.push_back({rebuild, "Redis lost its keys"});
-    } else if (!live.loaded()) {
-        // Even with the right figures it may have the wrong buyers.
-        found.push_back({rebuild, live.stamp.empty() ? "its keys do not say on which Redis they were made"
-                                                     : "Redis has restarted or failed over"});
     } else {
+        // Even with the right figures it may have the wrong buyers.
+        if (live.stamp != live.history)
+            found.push_back({rebuild, live.stamp.empty() ? "its keys do not say on which Redis they were made"
+                                                         : "Redis has restarted or failed over"});
         if (has_holders_we_did_not_admit(live))
             found.push_back({rebuild, "it has holders that we did not admit"});
         if (!live.intact()) found.push_back({rebuild, "its keys in Redis disagree with each other"});

@@ -200,8 +200,8 @@ std::string Simulation::what_is_not_at_rest() try {
         const auto audit = audit::audit_sale(stores, sale.id).value();
         if (!audit.balanced()) return fmt::format("sale {}: {}", sale.id, audit.differences.front().detail);
         const auto live = inspect(stores.redis, sale.key_tag());
-        if (audit.queued + audit.owed + live.outbox > 0 || sale.target_total || live.line_is_due ||
-            (sale.terms.draw_time && !live.drawn))
+        if (!live.loaded() || audit.queued + audit.owed + live.outbox > 0 || sale.target_total ||
+            live.line_is_due || (sale.terms.draw_time && !live.drawn))
             return fmt::format("sale {} has work left", sale.id);
     }
     redis_went_back_ = false;

@@ -87,7 +87,7 @@ def test_an_ended_login_buys_nothing_in_a_sale_that_reopened_before_its_gateway_
     shop.sql("RENAME TABLE seckill_ended_login TO out_of_reach")
 
     redis.restart()
-    eventually(lambda: sale.audit().balanced)
+    eventually(lambda: "event=rebuild_finished" in shop.server.log)
 
     def buy():
         return shop.http.post(f"/voucher-order/seckill/{sale.id}", headers={"authorization": token})

@@ -8,7 +8,8 @@ import pytest
 from harness import Order, Sale, eventually
 from harness.planting import figures, holders, make_due, pages, settled
 from harness.recording.orders import CREATION_KEY, RESTOCK_KEY, RESTOCKED_TOTAL, UNREADABLE
-from harness.upgrading import LeftShop, with_the_fields_of
+from harness.trial import UPGRADED, rebuild_reasons
+from harness.upgrading import LeftShop, await_first_rebuilds, reading_the_old_keys, with_the_fields_of
 
 
 @pytest.fixture(scope="module")
@@ -25,16 +26,14 @@ def left(release, tmp_path_factory, rabbitmq):
 
         shop.run("migrate").ok()
         left.first_audits = {audit["voucherId"]: audit for audit in shop.run("audit", "--json").ok().json}
-        # A gateway alone finishes nothing, so it sees the shop as it was left.
-        gateway = shop.serve("gateway")
-        left.first_views = {path: shop.admin.get(path).ok() for path in left.views}
-        left.first_queued_order = shop.buyer(21).get(f"/voucher-order/{left.in_outbox[21]}").ok()
-        assert gateway.stop() == 0
+        with reading_the_old_keys(shop):
+            left.first_views = {path: shop.admin.get(path).ok() for path in left.views}
+            left.first_queued_order = shop.buyer(21).get(f"/voucher-order/{left.in_outbox[21]}").ok()
         shop.serve()
+        await_first_rebuilds(shop)
         yield left
 
-        # A rebuild would have hidden whatever today's program misread in Redis.
-        assert "rebuild_started" not in shop.server.log
+        assert rebuild_reasons(shop) == {UPGRADED}
 
 
 def test_the_first_audit_finds_every_unit(left):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import Sale
+from harness import Sale, eventually
 from harness.recording.logins import OF_A_HASH, OF_A_TEST_LOGIN, PADDED, SECRET, buy, user
 
 
@@ -23,7 +23,7 @@ def test_a_shop_that_pads_its_ids_keeps_its_buyers_by_dropping_the_zeros(release
     assert user(shop, "7").get(f"/voucher-order/{order}").ok()["subject"] == "7"
     again = buy(shop, sale, "7")
     assert (again.code, again.json["orderId"]) == ("duplicate", order)
-    assert sale.audit().balanced
+    eventually(lambda: sale.audit().balanced)
 
 
 @pytest.mark.parametrize(
@@ -41,4 +41,4 @@ def test_the_shop_finds_and_serves_the_order_of_a_number_that_is_now_a_name(rele
     feed = shop.admin.get("/admin/events").ok()
     events = [(event["state"], event["subject"]) for event in feed if event["voucherId"] == sale.id]
     assert events == [(state, str(number)) for state in ("unpaid", "paid", "redeemed")]
-    assert sale.audit().balanced
+    eventually(lambda: sale.audit().balanced)

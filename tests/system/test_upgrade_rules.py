@@ -13,7 +13,8 @@ from harness.line import DrawSale, LineSale, line_events
 from harness.planting import figures, pages, settled
 from harness.releases import RELEASES
 from harness.rules import ask_for, join_groups, live_claims, win
-from harness.upgrading import LeftShop, with_the_fields_of
+from harness.trial import UPGRADED, rebuild_reasons
+from harness.upgrading import LeftShop, await_first_rebuilds, reading_the_old_keys, with_the_fields_of
 from harness.webhooks import Endpoint, variable
 
 
@@ -37,23 +38,21 @@ def left(release, tmp_path_factory, rabbitmq):
         shop.run("migrate").ok()
         left.first_audits = {audit["voucherId"]: audit for audit in shop.run("audit", "--json").ok().json}
 
-        # A gateway alone finishes nothing, so it sees the shop as it was left.
-        gateway = shop.serve("gateway")
-        left.first_views = {path: shop.admin.get(path).ok() for path in left.views}
-        vars(left).update({name: Sale(shop, number) for name, number in left.sales.items()})
-        left.wait_list = LineSale(shop, 1, existing=left.sales["wait_list"])
-        left.first_line = left.wait_list.waiting()
-        for name, commitment in left.commitments.items():
-            vars(left)[name] = draw = DrawSale(shop, 2, existing=left.sales[name])
-            assert draw.commitment == commitment
-        for name, told in left.told.items():
-            vars(left)[name].told = {int(buyer): entry for buyer, entry in told.items()}
-        assert gateway.stop() == 0
+        with reading_the_old_keys(shop):
+            left.first_views = {path: shop.admin.get(path).ok() for path in left.views}
+            vars(left).update({name: Sale(shop, number) for name, number in left.sales.items()})
+            left.wait_list = LineSale(shop, 1, existing=left.sales["wait_list"])
+            left.first_line = left.wait_list.waiting()
+            for name, commitment in left.commitments.items():
+                vars(left)[name] = draw = DrawSale(shop, 2, existing=left.sales[name])
+                assert draw.commitment == commitment
+            for name, told in left.told.items():
+                vars(left)[name].told = {int(buyer): entry for buyer, entry in told.items()}
         shop.serve(env=variable(left.endpoint))
+        await_first_rebuilds(shop)
         yield left
 
-        # A rebuild would have hidden whatever today's program misread in Redis.
-        assert "rebuild_started" not in shop.server.log
+        assert rebuild_reasons(shop) == {UPGRADED}
         shop.run("audit").ok()
 
 

@@ -19,6 +19,7 @@ by_seed = pytest.mark.parametrize(
     "seed", [0, *(pytest.param(seed, marks=pytest.mark.long) for seed in _LONG_SEEDS)]
 )
 
+UPGRADED = "its keys do not say on which Redis they were made"
 NEW_HISTORY = "Redis has restarted or failed over"
 
 # The keeper would store what the queue lost and rebuild what a release missed, and so hide the fault.

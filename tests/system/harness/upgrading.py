@@ -7,6 +7,7 @@ from .mariadb import MariaDb
 from .redis_server import Redis
 from .shop import Shop
 from .trial import NO_RESCUE
+from .waiting import eventually
 
 
 class LeftShop(Shop):
@@ -31,6 +32,31 @@ class LeftShop(Shop):
             snapshot.load(self)
             assert abs(self.redis.time()[0] - self.shown["time"]) < 300, "libfaketime has no effect"
             self._cleanup = stack.pop_all()
+
+
+@contextlib.contextmanager
+def reading_the_old_keys(shop):
+    """A gateway alone finishes nothing, so it sees the shop as it was left.
+
+    It shows only keys of Redis's present history, so they get that stamp for the length of the block.
+    """
+    hashes = shop.redis.keys("seckill:sale:*")
+    for key in hashes:
+        shop.redis.hset(key, "history", shop.redis.info()["master_replid"])
+    gateway = shop.serve("gateway")
+    yield
+    assert gateway.stop() == 0
+    for key in hashes:
+        shop.redis.hdel(key, "history")
+
+
+def await_first_rebuilds(shop):
+    """The keeper builds each sale anew, once."""
+    history = shop.redis.info()["master_replid"]
+    hashes = [key for key in shop.redis.keys("seckill:sale:*") if shop.redis.hexists(key, "total")]
+    eventually(
+        lambda: all(shop.redis.hget(key, "history") == history for key in hashes if shop.redis.exists(key))
+    )
 
 
 def with_the_fields_of(released, today):
