@@ -62,7 +62,7 @@ def parse_arguments() -> argparse.Namespace:
         prog="./dev bench",
         description=__doc__,
         epilog="workloads:\n"
-        + "\n".join(f"  {w.name:17}{w.summary}" for w in WORKLOADS.values())
+        + "\n".join(f"  {w.name:19}{w.summary}" for w in WORKLOADS.values())
         + "\n\nother measures, each with its own --help: ./dev bench {orders,line,login,import,lock}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )

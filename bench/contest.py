@@ -62,7 +62,7 @@ class Contest:
         self.results.rounds.append(round_)
         latency = f", p50 {round_.p50_ms} ms, p99 {round_.p99_ms} ms" if round_.p50_ms else ""
         say(
-            f"{round_.workload:16}{round_.contestant:10}{round_.replies_per_second:9,.0f} replies/s,"
+            f"{round_.workload:19}{round_.contestant:10}{round_.replies_per_second:9,.0f} replies/s,"
             f"{round_.orders_per_second:8,.0f} orders/s, {round_.cost_us:.1f} µs of CPU a request{latency}"
         )
         for fault in round_.faults:
