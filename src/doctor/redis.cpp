@@ -14,7 +14,7 @@ using Info = std::map<std::string, std::string, std::less<>>;
 
 Info read_info(redis::BlockingClient& master) {
     redis::Request request;
-    request.add_keyless("INFO");
+    request.add_keyless("INFO", "all");
     const auto replies = master.execute(std::move(request));
 
     Info info;
@@ -43,6 +43,18 @@ bool examine_clock(Report& report, redis::BlockingClient& master) {
     const auto milliseconds = time.array().at(0).integer() * 1000 + time.array().at(1).integer() / 1000;
     report.expect_clock(Instant{std::chrono::milliseconds{milliseconds}} - current_time());
     return true;
+}
+
+/// No client can read the settings with which Redis would start again.
+void examine_unsaved_settings(Report& report, Info& info) {
+    const auto& rewrites = info["cmdstat_config|rewrite"];
+    if (info["aof_enabled"] == "1" && info.contains("cmdstat_config|set") &&
+        !rewrites.ends_with("failed_calls=0")) {
+        report.unknown(
+            "saved",
+            "CONFIG SET was used without CONFIG REWRITE; if it turned appendonly on, put that in the "
+            "settings file too, or a restart ignores the wins in the append-only file");
+    }
 }
 
 void examine_memory(Report& report, Info& info) {
@@ -91,6 +103,7 @@ void examine_master(Report& report, redis::BlockingClient& master, const RedisOp
     report.expect(info["maxmemory_policy"] == "noeviction", "eviction",
                   "maxmemory-policy " + info["maxmemory_policy"], paid_stays_paid,
                   "set maxmemory-policy noeviction, or a full Redis drops logins, locks or the journal");
+    examine_unsaved_settings(report, info);
     examine_memory(report, info);
 }
 

@@ -50,7 +50,7 @@ end
 function steps.complete_campaign()
     if redis.call('HGET', campaign_key, 'rebuilt_by') ~= token then return 'overtaken' end
     redis.call('HDEL', campaign_key, 'rebuilt_by')
-    redis.call('HSET', campaign_key, COMPLETE, 1)
+    redis.call('HSET', campaign_key, COMPLETE, history)
 end
 
 function steps.clear_forfeits()
@@ -116,10 +116,13 @@ function steps.reopen(buyers, entry_count, units, ...)
     end
 
     local without_row = redis.call('SCARD', holders) - buyers
-    local unsaved_pause = redis.call('HGET', sale, 'unsaved_pause') == '1'
+    local unsaved_pause, paused_in, edits_before = unpack(redis.call('HMGET', sale, 'unsaved_pause', 'paused_in', 'revision'))
     redis.call('DEL', sale)
     redis.call('HSET', sale, 'history', history, ...)
-    if unsaved_pause then redis.call('HSET', sale, 'paused', 1, 'unsaved_pause', 1) end
+    local pause_is_out_of_date = paused_in ~= history and (tonumber(edits_before) or 0) < tonumber(redis.call('HGET', sale, 'revision'))
+    if unsaved_pause == '1' and not pause_is_out_of_date then
+        redis.call('HSET', sale, 'paused', 1, 'unsaved_pause', 1, 'paused_in', history)
+    end
     if redis.call('HGET', sale, 'rules') or redis.call('HLEN', claims) > 0 then record_sizes() end
     redis.call('SET', stock_key, digits(math.max(units - without_row, 0)))
     return 'done'

@@ -86,6 +86,7 @@ private:
             auto sale = lock_sale(transaction, closed_.id());
             if (!sale) return false;
             if (has_been_replaced(*sale, before)) throw Overtaken{"another Redis has taken the sale over"};
+            if (sale->former_history == before.history) sale->former_history.clear();
             if (!before.stamp.empty() && before.stamp != before.history) sale->former_history = before.stamp;
             generation_ = sale->generation =
                 std::max({sale->generation, before.generation, std::int64_t{1}}) + 1;

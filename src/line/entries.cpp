@@ -11,7 +11,8 @@ namespace seckill::line {
 namespace {
 
 /// Straight from Redis, so that it is quick however long the line is.
-Page waiting_entries(Redis& redis, KeyTag key_tag, std::int64_t after, std::size_t limit) {
+Page waiting_entries(Redis& redis, const Sale& sale, std::int64_t after, std::size_t limit) {
+    const auto key_tag = sale.key_tag();
     const auto line = redis.keys().of(key_tag, Key::line);
     const auto members =
         redis.run("ZRANGEBYSCORE", line, after + 1, "+inf", "WITHSCORES", "LIMIT", 0, limit).array();
@@ -19,7 +20,9 @@ Page waiting_entries(Redis& redis, KeyTag key_tag, std::int64_t after, std::size
     std::vector<std::string_view> buyers;
     for (std::size_t at = 0; at < members.size(); at += 2) buyers.emplace_back(members[at].text());
     auto place_in_line = redis.run("ZCOUNT", line, "-inf", after).integer();
-    const auto records = redis.run("HMGET", redis.keys().of(key_tag, Key::entries), buyers).array();
+    const auto reply = redis.run("HMGET", redis.keys().of(key_tag, Key::entries), buyers);
+    const auto& records = reply.array();
+    const bool vouched = redis.vouches(reply.origin());
 
     Page page;
     for (std::size_t at = 0; at < records.size(); ++at) {
@@ -29,7 +32,9 @@ Page waiting_entries(Redis& redis, KeyTag key_tag, std::int64_t after, std::size
         std::string_view words = records[at].text();
         auto entry = take_entry(words);
         if (turn < first_late_position) entry.rank = static_cast<std::int32_t>(turn);
-        if (entry.state == EntryState::waiting) page.entries.push_back({std::move(entry), ++place_in_line});
+        const bool is_safe = vouched || entry.position % first_late_position <= sale.line_changes;
+        if (entry.state == EntryState::waiting && is_safe)
+            page.entries.push_back({std::move(entry), ++place_in_line});
     }
     return page;
 }
@@ -88,8 +93,11 @@ bool store_missing_entries(Stores& stores, const Sale& sale, Record& record, boo
 
 Page list_entries(Stores& stores, const Sale& sale, std::optional<std::string_view> state, std::int64_t after,
                   std::size_t limit) {
-    if (!state && (!sale.terms.draw_time || inspect(stores.redis, sale.key_tag()).drawn))
-        return waiting_entries(stores.redis, sale.key_tag(), after, limit);
+    if (!state) {
+        const auto live = inspect(stores.redis, sale.key_tag());
+        if (live.loaded() && (!sale.terms.draw_time || live.drawn))
+            return waiting_entries(stores.redis, sale, after, limit);
+    }
 
     Record record{stores, sale.id};
     if (sale.drawn) give_ranks(stores, sale.id, record);

@@ -86,7 +86,9 @@ std::vector<Finding> findings(const Sale& sale, const LiveSale& live, const Circ
                  "needs_rebuild"}};
     }
 
-    if (live.unsaved_pause) found.push_back({save_pause, "it was paused in Redis first"});
+    // An old copy of Redis can have a pause that has been saved and ended since. rebuild.lua drops that one.
+    if (live.unsaved_pause && (live.paused_in == live.history || live.edit_number >= sale.edit_number))
+        found.push_back({save_pause, "it was paused in Redis first"});
     if (sale.only_in_redis) {
         found.push_back(live.intact()
                             ? Finding{store_from_redis, "MySQL went back"}
@@ -136,7 +138,9 @@ bool is_at_rest(const Sale& sale, const LiveSale& live) {
 }
 
 bool has_been_replaced(const Sale& sale, const LiveSale& live) {
-    return !sale.former_history.empty() && live.history == sale.former_history;
+    // Keys that were made elsewhere have come back to it, as those of a cluster's slot can.
+    return !sale.former_history.empty() && live.history == sale.former_history &&
+           (live.stamp == live.history || live.stamp == stamp_of_replaced_redis);
 }
 
 bool is_being_rebuilt(const LiveSale& live) {

@@ -63,6 +63,9 @@ bool is_at_rest(const Sale& sale, const LiveSale& live);
 /// Whether this Redis is a master that has not heard yet that another was promoted in its place.
 bool has_been_replaced(const Sale& sale, const LiveSale& live);
 
+/// Takes the place of a sale's stamp on such a master, which closes the sale there.
+inline constexpr std::string_view stamp_of_replaced_redis = "replaced";
+
 /// Whether a rebuild has the sale closed, and has shown a sign of life in the last seconds.
 bool is_being_rebuilt(const LiveSale& live);
 

@@ -119,6 +119,8 @@ struct LiveSale {
     bool line_is_due = false;
     /// It was paused in Redis first, and MySQL may not know yet.
     bool unsaved_pause = false;
+    /// The history in which that was.
+    std::string paused_in;
     /// While a rebuild has it closed: when that rebuild was last heard of.
     std::optional<Instant> closed;
     /// The stock that it had when it was closed.

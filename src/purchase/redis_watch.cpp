@@ -1,6 +1,7 @@
 #include "purchase/redis_watch.hpp"
 
 #include "base/log.hpp"
+#include "store/redis/ask.hpp"
 
 namespace seckill::purchase {
 namespace {
@@ -25,7 +26,12 @@ Task<std::vector<bool>> RedisWatch::look(std::span<const std::monostate> /*nobod
     const auto masters = co_await survey;
     if (masters.empty()) co_return {};
 
-    const auto doubt = options_.vouching.doubt_about(masters, options_.redis.topology, Clock::now());
+    const auto& vouching = options_.vouching;
+    const auto seen = co_await ask(
+        redis_, vouching.ask_for_replicas_seen(masters.front(), options_.redis.topology, Clock::now()));
+    vouching.note_replicas_seen(seen, Clock::now());
+
+    const auto doubt = vouching.doubt_about(masters, options_.redis.topology, Clock::now());
     redis_vouches = doubt == Doubt::none ? 1 : 0;
     if (std::exchange(doubt_, doubt).value_or(Doubt::none) != doubt) {
         const auto& [code, found, advice] = explain(doubt);

@@ -49,7 +49,7 @@ std::optional<Denial> check_draw_edit(Stores& stores, Transaction& transaction, 
 /// The end of a sale ends its line for good, so a wrong year or day must not do that.
 void refuse_end_long_past(const Terms& terms, const LiveSale& live) {
     constexpr std::chrono::minutes close_to_now{5};
-    if (terms.end < live.now - close_to_now && (live.waiting > 0 || !live.known))
+    if (terms.end < live.now - close_to_now && (live.waiting > 0 || !live.loaded()))
         throw Invalid{
             "endTime",
             "has long passed, and would end the line for good; to end the sale now, give the present time"};
@@ -232,7 +232,7 @@ Answer<bool> pause(Stores& stores, SaleId id, std::string_view actor) {
     const auto key_tag = locate(stores.redis, id);
     const auto key = stores.redis.keys().of(key_tag, Key::sale);
     stores.may_have_changed = true;
-    const auto reply = stores.redis.call(script, {key}, actor);
+    const auto reply = stores.redis.call(script, {key}, actor, redis::ServerHistory{});
     try {
         if (const auto saved = edit_sale(stores, id, pause_edit(true), actor); !saved)
             return tl::unexpected{saved.error()};

@@ -1,12 +1,13 @@
 -- Opens a sale for the first time, unless someone did. What the Java app made of it is kept as it is.
--- KEYS sale, stock, holders, and the campaign's record if this is its first sale
--- ARGV total, MySQL's stock, Redis's history, the sale's fields and values...
+-- KEYS sale, stock, holders, and in a campaign its record
+-- ARGV total, MySQL's stock, 1 for the first sale of a campaign, Redis's history, the sale's fields and values...
 -- Returns loaded | needs_rebuild
-local sale, stock_key, holders, new_campaign = unpack(KEYS)
-local total, stock = tonumber(ARGV[1]), ARGV[2]
-local fields = {'history', unpack(ARGV, 3)}
+local sale, stock_key, holders, campaign = unpack(KEYS)
+local total, stock, begins_campaign, history = tonumber(ARGV[1]), ARGV[2], ARGV[3] == '1', ARGV[4]
+local fields = {'history', unpack(ARGV, 4)}
 
 if redis.call('EXISTS', sale) == 1 then return 'loaded' end
+if campaign and not begins_campaign and redis.pcall('HGET', campaign, '#') ~= history then return 'needs_rebuild' end
 local found, holder_count = redis.pcall('GET', stock_key), redis.pcall('SCARD', holders)
 if type(found) == 'table' or type(holder_count) == 'table' then return 'needs_rebuild' end
 local untouched = tonumber(found or stock) == total and holder_count == 0
@@ -15,5 +16,5 @@ if not found and not untouched then return 'needs_rebuild' end
 redis.call('HSET', sale, unpack(fields))
 if not found then redis.call('SET', stock_key, stock) end
 if not untouched then redis.call('HSET', sale, 'shared', 1) end
-if new_campaign then redis.call('HSET', new_campaign, '#', 1) end
+if begins_campaign then redis.call('HSET', campaign, '#', history) end
 return 'loaded'

@@ -1,8 +1,8 @@
 #!lua flags=allow-oom
 -- Pauses a sale ahead of MySQL. `unsaved_pause` keeps it paused until MySQL has that too, or it is resumed.
--- KEYS sale   ARGV who pauses it   Returns paused | not_loaded
+-- KEYS sale   ARGV who pauses it, Redis's history   Returns paused | not_loaded
 local sale = unpack(KEYS)
 
 if redis.call('EXISTS', sale) == 0 then return 'not_loaded' end
-redis.call('HSET', sale, 'paused', 1, 'unsaved_pause', 1, 'paused_by', ARGV[1])
+redis.call('HSET', sale, 'paused', 1, 'unsaved_pause', 1, 'paused_by', ARGV[1], 'paused_in', ARGV[2])
 return 'paused'

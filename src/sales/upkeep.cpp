@@ -13,18 +13,20 @@
 namespace seckill::sales {
 namespace {
 
-/// Opens a sale that never was open. False if it already has orders, which takes a rebuild.
+/// Opens a sale that never was open. False if it already has orders, or its campaign's record is in doubt,
+/// which takes a rebuild.
 bool load(Stores& stores, const Sale& sale) {
     static const redis::Script script{lua::load_lua};
     auto& redis = stores.redis;
     const auto key_tag = sale.key_tag();
     enlist(redis, {&key_tag, 1});
     auto keys = redis.keys().up_to(key_tag, Key::holders);
-    if (sale.terms.campaign &&
-        !stores.mysql.value(statement(sql::loaded_sale_of_campaign, sale.terms.campaign)))
-        keys.push_back(redis.keys().of(key_tag, Key::campaign));
-    const auto reply = redis.call(script, keys, sale.total, sale.stock, redis::ServerHistory{},
-                                  hash_of(sale, hmdp::sells(sale, stores.policy)));
+    if (sale.terms.campaign) keys.push_back(redis.keys().of(key_tag, Key::campaign));
+    const bool begins_campaign =
+        sale.terms.campaign &&
+        !stores.mysql.value(statement(sql::loaded_sale_of_campaign, sale.terms.campaign));
+    const auto reply = redis.call(script, keys, sale.total, sale.stock, begins_campaign,
+                                  redis::ServerHistory{}, hash_of(sale, hmdp::sells(sale, stores.policy)));
     return reply.text() == "loaded";
 }
 
@@ -77,12 +79,14 @@ Finding apply_quick_remedy(Stores& stores, Transaction& transaction, Sale& sale)
             const bool loaded = load(stores, sale);
             sale.generation = 1;
             update_sale(transaction, sale);
-            return loaded ? Finding{} : Finding{Remedy::rebuild, "it has orders and no keys"};
+            return loaded ? Finding{}
+                          : Finding{Remedy::rebuild,
+                                    "it has orders and no keys, or its campaign's record is in doubt"};
         }
         case Remedy::stop_selling:
             log::warn("redis_replaced", {{"sale", sale.id}, {"cause", finding.reason}});
-            if (live.stamp == live.history)
-                stores.redis.run("HDEL", stores.redis.keys().of(sale.key_tag(), Key::sale), "history");
+            stores.redis.run("HSET", stores.redis.keys().of(sale.key_tag(), Key::sale), "history",
+                             stamp_of_replaced_redis);
             return finding;
         case Remedy::finish_restock:
             finish_restock(stores, transaction, sale);

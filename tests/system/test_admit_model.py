@@ -107,7 +107,9 @@ class Scripts:
         begin, end = WINDOWS["open"]
         fields = {"begin": begin, "end": end, "total": total, "generation": 1}
         fields |= dict.fromkeys(["paused", "shared", "revision", "version"], 0)
-        self._call("load", [SALE, STOCK, HOLDERS], total, total, HISTORY, *itertools.chain(*fields.items()))
+        self._call(
+            "load", [SALE, STOCK, HOLDERS], total, total, 0, HISTORY, *itertools.chain(*fields.items())
+        )
 
     def admit(self, buyers, fresh_ids, backlog=100, history=HISTORY):
         keys = [SALE, STOCK, HOLDERS, IDS, OUTBOX, CLAIMS]

@@ -133,6 +133,16 @@ def test_the_sales_slot_is_moved(shop, cluster, seed):
     trial.keeps_the_promises()
 
 
+def test_a_slot_that_is_moved_away_and_back_sells_on(shop, cluster):
+    sale = shop.sale()
+    home = cluster.owner(sale.key("stock"))
+    away = next(master for master in cluster.masters if master is not home)
+
+    for buyer, target in enumerate([away, home], start=1):
+        cluster.move_slot(sale.key("stock"), target, halfway=lambda: None)
+        sale.buy_when_available(buyer).stored()
+
+
 @by_seed
 def test_the_sales_master_is_killed(shop, cluster, seed):
     trial = Trial(shop, seed)

@@ -3,7 +3,7 @@
 import pytest
 
 from harness import DebianRedis, eventually
-from harness.line import LineSale
+from harness.line import LineSale, in_seconds
 from harness.redis_groups import SentinelGroup, ask, replication
 from harness.trial import NEW_HISTORY, rebuild_reasons
 
@@ -129,6 +129,7 @@ def test_nobody_hears_of_a_win_or_an_entry_before_it_is_stored_and_losers_do_not
     assert shop.buyer(1).get("/voucher-order/of/me").ok() == []
     assert order_id not in shop.buyer(1).get(f"/voucher-order/seckill/{sale.id}").text
     assert sale.entry(2).code == "busy"
+    assert shop.admin.get(f"/admin/sales/{sale.id}/line").ok() == []
     assert winner.wait_for("unconfirmed")
     assert set(winner.codes) | set(entrant.codes) <= {"unconfirmed", "busy"}
 
@@ -166,7 +167,7 @@ def test_what_nobody_was_told_cannot_displace_what_somebody_was(idle_shop, redis
     assert sale.audit().balanced
 
 
-def test_a_pause_that_only_redis_has_is_not_confirmed(idle_shop):
+def test_a_pause_that_only_redis_has_is_not_confirmed_nor_brought_back(idle_shop, redis):
     shop = idle_shop
     mysql = shop.proxy("mysql")
     shop.serve()
@@ -176,6 +177,34 @@ def test_a_pause_that_only_redis_has_is_not_confirmed(idle_shop):
 
     assert sale.pause().code == "unconfirmed"
     assert sale.buy(2).code == "paused"
+
+    assert shop.redis.hget(sale.key("sale"), "unsaved_pause") == "1"
+    shop.redis.save()
+    mysql.restore()
+    eventually(lambda: sale.resume().ok())
+    redis.restart()
+    sale.buy_when_available(2)
+
+
+def test_the_shop_neither_sees_nor_builds_on_an_old_copy(idle_shop, redis):
+    shop = idle_shop
+    shop.serve("gateway,relay,writer")
+    line, shoe = LineSale(shop, 0), shop.sale(campaign="shoe")
+    shop.login(range(1, 4))
+    shop.redis.save()
+    line.join(2, 3)
+    held = shoe.buy_when_available(1)
+
+    redis.restart()
+
+    listed = eventually(lambda: [shop.admin.get(f"/admin/sales/{line.id}/line").ok()])[0]
+    assert [entry["userId"] for entry in listed] == [2, 3]
+    slip = {"beginTime": in_seconds(-7200), "endTime": in_seconds(-3600)}
+    assert "has long passed" in shop.admin.patch(f"/admin/sales/{line.id}", slip).text
+    other_size = shop.sale(campaign="shoe")
+    assert other_size.redis_stock is None
+    shop.serve("keeper")
+    assert eventually(lambda: other_size.buy(1).json.get("orderId")) == held.id
 
 
 @pytest.mark.parametrize("durable", [False, True], ids=["debian", "durable"])

@@ -57,6 +57,7 @@ def test_it_follows_the_settings_of_redis(shop):
     assert not is_told_before_its_row(sale, 2)
     shop.redis.config_set("maxmemory-policy", "noeviction")
     await_way(shop, "at_once", "vouched")
+    assert "without CONFIG REWRITE" in shop.run("doctor").ok().stdout
 
 
 def test_a_hosted_redis_that_hides_its_settings_sells_and_is_no_problem(idle_shop):
@@ -133,3 +134,19 @@ def test_behind_one_address_a_replica_that_lacks_a_win_cannot_lose_it(
         eventually(lambda: (code := sale.buy(2).code) not in ("busy", "unconfirmed") and code) == "sold_out"
     )
     assert sale.buy(1).id == order.id
+
+
+def test_a_replica_that_is_cut_off_is_not_forgotten_when_all_others_restart(make_shop, own, tmp_path):
+    pair = own(ReplicatedRedis(tmp_path)).start()
+    shop = make_shop(servers={"redis": pair})
+    server = shop.serve()
+    await_way(shop, "when_stored", "replicas_uncounted")
+
+    pair.link.cut(refuse=True)
+    pair.master.restart()
+    server.restart()
+
+    assert not shop.redis.info()["repl_backlog_active"]
+    assert "DEL seckill:replicas_seen" in await_way(shop, "when_stored", "replicas_uncounted")["faster"]
+    shop.redis.delete("seckill:replicas_seen")
+    await_way(shop, "at_once", "vouched")

@@ -62,6 +62,10 @@ TEST_F(Compare, AMasterThatWasReplacedIsNotRebuiltButStopped) {
     live.stamp = live.history = sale.former_history = "before";
     sale.generation = 2;
     EXPECT_EQ(remedy(), Remedy::stop_selling);
+    live.stamp = stamp_of_replaced_redis;
+    EXPECT_EQ(remedy(), Remedy::stop_selling);
+    live.stamp = "that of the master from which its slot has come back";
+    EXPECT_EQ(remedy(), Remedy::rebuild);
 }
 
 TEST_F(Compare, ALinesChangesCountOnlyUpToTheFirstThatIsMissing) {

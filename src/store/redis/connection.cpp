@@ -29,7 +29,15 @@ redis::Replies Redis::execute(redis::Request request) {
     return replies;
 }
 
+void Redis::exchange_replicas_seen(const redis::ServerFacts& facts) {
+    const auto& vouching = options_.vouching;
+    const auto now = environment_.steady_now();
+    vouching.note_replicas_seen(
+        try_execute(vouching.ask_for_replicas_seen(facts, options_.redis.topology, now)), now);
+}
+
 Vouching::Assessment Redis::assess(redis::Origin origin) {
+    if (const auto* const facts = client_.facts(origin)) exchange_replicas_seen(*facts);
     return options_.vouching.assess(client_.facts(origin), options_.redis.topology,
                                     environment_.steady_now());
 }
@@ -57,6 +65,7 @@ std::string Redis::history_of(const redis::Reply& reply) {
 std::vector<redis::ServerFacts> Redis::survey() {
     auto masters = client_.survey();
     if (masters.empty()) throw redis::Exception{{.message = "a Redis master does not answer"}};
+    exchange_replicas_seen(masters.front());
     return masters;
 }
 

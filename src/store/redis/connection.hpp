@@ -66,6 +66,7 @@ public:
     void for_each_master(const std::function<void(const redis::Address&, redis::BlockingClient&)>& visit);
 
 private:
+    void exchange_replicas_seen(const redis::ServerFacts& facts);
     Vouching::Assessment assess(redis::Origin origin);
     bool confirm(redis::Origin origin, redis::Replication replication);
 

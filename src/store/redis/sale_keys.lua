@@ -2,7 +2,7 @@
 local sale, stock_key, holders, order_ids, outbox, claims, forfeited, campaign_key, entries, line, line_by_size =
     unpack(KEYS, 1, 11)
 
--- A campaign's record has this field while it is complete.
+-- A campaign's record has this field while it is complete. Its value is the history in which the record was made.
 local COMPLETE = '#'
 -- A score of `line_by_size` is the entry's quantity times this, plus its score in `line`.
 local SIZE = 2 ^ 40

@@ -8,6 +8,8 @@
 #include <string_view>
 
 #include <seckill/redis/replication.hpp>
+#include <seckill/redis/reply.hpp>
+#include <seckill/redis/request.hpp>
 #include <seckill/redis/server_facts.hpp>
 
 #include "base/time.hpp"
@@ -70,9 +72,17 @@ public:
     /// while.
     void note_missed_confirmation(Clock::time_point now) const;
 
+    /// Behind a single address nobody else lists the replicas, so Redis keeps the most that we have seen.
+    /// This gives the request that exchanges that number when it is due, and otherwise an empty one.
+    [[nodiscard]] redis::Request ask_for_replicas_seen(const redis::ServerFacts& facts,
+                                                       redis::Topology topology, Clock::time_point now) const;
+    void note_replicas_seen(const redis::Replies& replies, Clock::time_point now) const;
+
 private:
     struct Seen {
-        std::atomic<int> most_replicas{0};
+        /// Negative until Redis has told it.
+        std::atomic<int> most_replicas{-1};
+        std::atomic<Clock::time_point> ask_again_at{Clock::time_point::min()};
         std::atomic<Clock::time_point> replicas_lag_until{Clock::time_point::min()};
     };
 
