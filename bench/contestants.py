@@ -57,7 +57,7 @@ class Seckill(Contestant):
 
     @contextlib.contextmanager
     def open(self, workload: Workload, units: int) -> Iterator[Stall]:
-        needs = {
+        needs: Settings = {
             "redis": {"replicas": workload.replicas or None},
             # No peer bounds its backlog, and a round that answers `busy` does not count.
             "limit": {"backlog": max(100_000, 2 * units * workload.sales)},

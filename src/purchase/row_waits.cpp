@@ -38,6 +38,7 @@ Tasks::Started RowWaits::watch(Tasks& /*owner*/, RowWaits& self) {
     for (Clock::duration asking{}; !self.waiters_.empty();) {
         co_await pause_for(self.loop_, rest_after(asking, Clock::now() - self.waiters_.back().since));
         std::vector<Backing> backings;
+        backings.reserve(self.waiters_.size());
         for (const auto& waiter : self.waiters_) backings.push_back(waiter.backing);
         const auto look = [&backings](Stores& stores) {
             std::vector<Progress> found;

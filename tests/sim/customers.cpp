@@ -90,6 +90,7 @@ public:
         });
         if (waiting_.empty()) return;
         std::vector<purchase::Backing> backings;
+        backings.reserve(waiting_.size());
         for (const auto& waiter : waiting_) backings.push_back(waiter.backing);
         const auto found = purchase::look_for(stores.mysql, backings);
         for (auto at = found.size(); at-- > 0;) {

@@ -1,6 +1,7 @@
 #include "servers.hpp"
 
 #include <fcntl.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -19,6 +20,11 @@
 namespace seckill::sim {
 
 Servers::Servers() {
+    // Only one of the three programs works at a time, and waking one on another core would double the time.
+    cpu_set_t core{};
+    CPU_SET(sched_getcpu(), &core);
+    sched_setaffinity(0, sizeof core, &core);
+
     // In memory, because thousands of restores would otherwise wait for the disk.
     std::string folder = "/dev/shm/seckill-sim-XXXXXX";
     support::require(mkdtemp(folder.data()) != nullptr, "a folder in /dev/shm");

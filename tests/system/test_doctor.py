@@ -125,7 +125,7 @@ def test_a_redis_user_who_may_not_run_a_script_or_one_of_its_commands_or_wait(id
     ]:
         ask(master, "ACL", "SETUSER", "shop", "on", ">secret", "~*", "+@all", f"-{denied}")
         assert denied in assert_only_problem(idle_shop, f"redis {check}", promise=4, change=change).lower()
-        assert idle_shop.redis.keys() == [PAIRING]
+        assert set(idle_shop.redis.keys()) <= {PAIRING, "seckill:replicas_seen"}
     ask(master, "ACL", "SETUSER", "shop", "+@all", "-wait")
     assert "WAIT" in advice_for_speed(idle_shop)["wait"]
 

@@ -183,6 +183,7 @@ def test_nothing_outlives_a_kill_and_the_next_start_keeps_data_and_edits(up):
     assert up.admin_token == token
     assert edit in up.config.read_text()
     buyer = Client(up.port, up.admin.post("/admin/sessions", {"id": 2}).ok())
+    eventually(lambda: buyer.post(f"/voucher-order/seckill/{sale}").code != "busy")  # Redis has restarted.
     again = buyer.post(f"/voucher-order/seckill/{sale}")
     assert (again.code, again.json["orderId"]) == ("duplicate", order)
     assert again.message.isascii()
