@@ -61,6 +61,11 @@ void store_entries(Stores& stores, const Sale& sale, const LiveSale& live) {
         auto locked = lock_sale(transaction, sale.id);
         if (!locked || locked->generation != live.generation || locked->line_changes >= live.line_changes)
             return false;
+        // Waiting buyers are told on the strength of this count, and Redis may have gone back during the
+        // copying.
+        const auto after = inspect(stores.redis, sale.key_tag());
+        if (!after.loaded() || after.history != live.history || after.generation != live.generation)
+            return false;
         count_line_changes(*locked, 1, live.line_changes);
         update_sale(transaction, *locked);
         return true;
@@ -71,6 +76,7 @@ void store_from_redis(Stores& stores, SaleId id, const std::function<void()>& af
     const Records::SameHistory same_history{stores.mysql};
     const auto sale = find_sale(stores.mysql, id);
     if (!sale) return;
+    const auto history = sale->only_in_redis ? inspect(stores.redis, sale->key_tag()).history : "";
     // Entries first, so that the feed tells of an entry before its win.
     if (sale->ruled) {
         line::Record record{stores, id};
@@ -83,7 +89,10 @@ void store_from_redis(Stores& stores, SaleId id, const std::function<void()>& af
     stores.transact([&](Transaction& transaction) {
         auto locked = lock_sale(transaction, id);
         if (!locked || !locked->only_in_redis) return false;
-        redis_lost_it = !inspect(stores.redis, locked->key_tag()).intact();
+        const auto after = inspect(stores.redis, locked->key_tag());
+        if (after.history != history)
+            throw std::runtime_error{"Redis restarted while its copy was being read"};
+        redis_lost_it = !after.intact();
         if (redis_lost_it) {
             transaction.write({"seckill_loss", Sql{"state = 1"}}, statement(sql::hold_latest_loss));
         } else {
