@@ -136,7 +136,8 @@ Answer<Sale> lock_unretired_sale(Transaction& transaction, SaleId id) {
 }
 
 Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_view actor) {
-    return stores.decide([&](Transaction& transaction) -> Answer<void> {
+    bool draws_earlier = false;
+    auto edited = stores.decide([&](Transaction& transaction) -> Answer<void> {
         auto sale = lock_unretired_sale(transaction, id);
         if (!sale) return tl::unexpected{sale.error()};
         auto& terms = sale->terms;
@@ -183,11 +184,17 @@ Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_
         transaction.journal_what_it_read();
         stores.may_have_changed = true;
         if (before.may_rebuy) load_forfeits(stores, *sale);
+        // Only an earlier draw waits for the commit. If that were lost, entries would miss a draw that is
+        // still open.
+        draws_earlier = terms.draw_time && before.draw_time && *terms.draw_time < *before.draw_time;
+        if (draws_earlier) terms.draw_time = before.draw_time;
         if (!configure(stores.redis, *sale, /*forget_unsaved_pause=*/pauses_or_resumes && !terms.paused,
                        tightening))
             return deny(Denial::entries_wait);
         return {};
     });
+    if (edited && draws_earlier) bring_in_step(stores, id);
+    return edited;
 }
 
 void load_forfeits(Stores& stores, const Sale& sale) {

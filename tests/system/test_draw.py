@@ -1,6 +1,7 @@
 """The draw: entries close, are shuffled once by a seed that anyone can check, and become a wait list."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 
 import pytest
@@ -202,3 +203,24 @@ def test_the_round_is_at_least_the_notice_away_when_the_manifest_appears(make_sh
     early = run_seckill("draw", "verify", sale.url)
     assert early.status == 1
     assert early.stderr.endswith(f"--manifest-hash {fixed['manifestHash']} --round {fixed['beaconRound']}\n")
+
+
+def test_an_earlier_draw_time_keeps_no_entry_out_before_it_is_committed(shop):
+    sale = DrawSale(shop, 1)
+
+    def in_redis(field):
+        return int(shop.redis.hget(sale.key("sale"), field))
+
+    edits, announced = in_redis("revision"), in_redis("draw_time")
+    with ThreadPoolExecutor(1) as pool:
+        with (
+            shop.mariadb.connect(shop.database, autocommit=False) as connection,
+            connection.cursor() as cursor,
+        ):
+            cursor.execute("SELECT 1 FROM seckill_0_position FOR UPDATE")  # Every commit needs this row.
+            edit = pool.submit(sale.edit, drawTime=in_seconds(600))
+            eventually(lambda: in_redis("revision") > edits)
+            assert in_redis("draw_time") == announced
+        edit.result().ok()
+
+    assert in_redis("draw_time") < announced
