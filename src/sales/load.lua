@@ -7,13 +7,15 @@ local total, stock, begins_campaign, history = tonumber(ARGV[1]), ARGV[2], ARGV[
 local fields = {'history', unpack(ARGV, 4)}
 
 if redis.call('EXISTS', sale) == 1 then return 'loaded' end
-if campaign and not begins_campaign and redis.pcall('HGET', campaign, '#') ~= history then return 'needs_rebuild' end
 local found, holder_count = redis.pcall('GET', stock_key), redis.pcall('SCARD', holders)
 if type(found) == 'table' or type(holder_count) == 'table' then return 'needs_rebuild' end
 local untouched = tonumber(found or stock) == total and holder_count == 0
 if not found and not untouched then return 'needs_rebuild' end
 
 redis.call('HSET', sale, unpack(fields))
+-- A sale is no newer than its campaign's record, and waits for that one's rebuild.
+local history_of_campaign = campaign and not begins_campaign and redis.pcall('HGET', campaign, '#')
+if type(history_of_campaign) == 'string' then redis.call('HSET', sale, 'history', history_of_campaign) end
 if not found then redis.call('SET', stock_key, stock) end
 if not untouched then redis.call('HSET', sale, 'shared', 1) end
 if begins_campaign then redis.call('HSET', campaign, '#', history) end

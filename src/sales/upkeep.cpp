@@ -13,8 +13,7 @@
 namespace seckill::sales {
 namespace {
 
-/// Opens a sale that never was open. False if it already has orders, or its campaign's record is in doubt,
-/// which takes a rebuild.
+/// Opens a sale that never was open. False if it already has orders, which takes a rebuild.
 bool load(Stores& stores, const Sale& sale) {
     static const redis::Script script{lua::load_lua};
     auto& redis = stores.redis;
@@ -79,9 +78,7 @@ Finding apply_quick_remedy(Stores& stores, Transaction& transaction, Sale& sale)
             const bool loaded = load(stores, sale);
             sale.generation = 1;
             update_sale(transaction, sale);
-            return loaded ? Finding{}
-                          : Finding{Remedy::rebuild,
-                                    "it has orders and no keys, or its campaign's record is in doubt"};
+            return loaded ? Finding{} : Finding{Remedy::rebuild, "it has orders and no keys"};
         }
         case Remedy::stop_selling:
             log::warn("redis_replaced", {{"sale", sale.id}, {"cause", finding.reason}});

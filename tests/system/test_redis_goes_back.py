@@ -202,7 +202,8 @@ def test_the_shop_neither_sees_nor_builds_on_an_old_copy(idle_shop, redis):
     slip = {"beginTime": in_seconds(-7200), "endTime": in_seconds(-3600)}
     assert "has long passed" in shop.admin.patch(f"/admin/sales/{line.id}", slip).text
     other_size = shop.sale(campaign="shoe")
-    assert other_size.redis_stock is None
+    eventually(lambda: shop.http.get("/readyz").status == 200 and shop.buyer(1).get("/user/me").success)
+    assert other_size.buy(1).code == "busy"
     shop.serve("keeper")
     assert eventually(lambda: other_size.buy(1).json.get("orderId")) == held.id
 

@@ -1,6 +1,7 @@
 #include "store/redis/holders.hpp"
 
 #include <algorithm>
+#include <map>
 #include <ranges>
 
 #include "base/text.hpp"
@@ -50,17 +51,15 @@ void scan_key(Redis& redis, std::string_view command, const std::string& key,
 }
 
 std::vector<Claim> claims_of(Redis& redis, KeyTag sale, std::span<const Holder> holders) {
-    static const redis::Script script{lua::claims_lua};
     if (holders.empty()) return {};
-    const auto reply = redis.call(script, redis.keys().of(sale, {Key::sale, Key::claims}),
-                                  holders | std::views::transform(&Holder::order));
-    const auto& parts = reply.array();
-    const auto& details = parts.at(2).array();
-    std::vector<Claim> claims;
-    for (std::size_t at = 0; at < details.size(); ++at) {
-        if (details[at].is_nil() && parts.at(1).integer() == 0) continue;
-        claims.push_back(claim_in(sale.sale, holders[at], parts.front(), details[at]));
-    }
+    std::map<BuyerId, OrderId> wanted;
+    for (const auto& [buyer, order] : holders) wanted[buyer] = order;
+    std::vector<BuyerId> buyers;
+    std::ranges::copy(wanted | std::views::keys, std::back_inserter(buyers));
+    redis::Request request;
+    ask_for_wins(request, redis.keys(), sale, buyers, OtherHolders::skip);
+    auto claims = read_wins(redis.execute(std::move(request)).front(), sale.sale).value().claims;
+    std::erase_if(claims, [&](const Claim& claim) { return wanted.at(claim.buyer) != claim.order; });
     return claims;
 }
 

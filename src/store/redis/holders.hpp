@@ -19,7 +19,8 @@ struct Holding {
 /// For at most some thousand buyers.
 std::vector<Holding> holdings(Redis& redis, KeyTag sale, std::span<const BuyerId> buyers);
 
-/// Redis's copy of these holders' claims. One whose details Redis may have lost is left out.
+/// Redis's copy of these holders' claims. One that Redis no longer holds, or whose details it may have lost,
+/// is left out.
 std::vector<Claim> claims_of(Redis& redis, KeyTag sale, std::span<const Holder> holders);
 
 /// What some buyers hold in one sale.
