@@ -57,18 +57,19 @@ def test_a_snapshot_of_redis_with_the_right_figures_and_the_wrong_buyers_is_repa
     shop.login([2])
     run_block(shop, "Redis")
     first.cancel().ok()
-    second = sale.buy(2).stored()
+    second = sale.buy_when_available(2).stored()  # Taking a snapshot gives Redis a new history.
 
     redis = shop.redis_server
     redis.command += ["--appendonly", "no"]
-    with redis.down():
-        shutil.rmtree(redis.folder / "appendonlydir")
-        shutil.copy(shop.folder / "shell/dump.rdb", redis.folder)
-    assert (sale.redis_stock, shop.redis.smembers(sale.key("order"))) == (1, {"1"})
+    with shop.server.frozen():  # Its keeper would repair the sale before we have seen the damage.
+        with redis.down():
+            shutil.rmtree(redis.folder / "appendonlydir")
+            shutil.copy(shop.folder / "shell/dump.rdb", redis.folder)
+        assert (sale.redis_stock, shop.redis.smembers(sale.key("order"))) == (1, {"1"})
     run_block(shop, "Redis", 1)
 
     assert sale.buy_when_available(2).id == second.id
-    sale.buy(1).stored()
+    sale.buy_when_available(1).stored()
     assert settled(sale)["stock"] == 0
     assert shop.redis.info()["aof_enabled"] == 1
 

@@ -16,6 +16,7 @@ from harness.webhooks import Endpoint, variable
 
 ROLES = ["gateway", "relay", "writer", "keeper", "notifier"]
 HMDP_QUEUE = "seckillQueue"
+KEEPER_LOCK = "seckill:keeper"
 with_the_release = [pytest.mark.long, pytest.mark.timeout(1200)]
 
 
@@ -31,9 +32,14 @@ def refusal(shop, *flags):
 
 @contextmanager
 def turns_kept(shop):
-    """Today's notifier writes nothing while a migration is pending, so its turn is renewed for it."""
+    """Today's notifier and keeper let their turns go while a migration is pending, so we keep them."""
     shop.sql("UPDATE seckill_webhook SET turn_ends = turn_ends + INTERVAL 1 HOUR")
+    if shop.redis.exists(KEEPER_LOCK):
+        shop.redis.hset(KEEPER_LOCK, "the test", 1)
+        shop.redis.expire(KEEPER_LOCK, 60)
     yield
+    shop.redis.hdel(KEEPER_LOCK, "the test")
+    shop.redis.expire(KEEPER_LOCK, 3)
     shop.sql("UPDATE seckill_webhook SET turn_ends = LEAST(turn_ends, UTC_TIMESTAMP(3))")
 
 
@@ -50,7 +56,7 @@ def has_consumer(shop):
 def serve_until_seen(shop, roles, endpoint):
     server = shop.serve(",".join(roles), env=variable(endpoint) if "notifier" in roles else None)
     if "keeper" in roles:
-        eventually(lambda: shop.redis.exists("seckill:keeper"))
+        eventually(lambda: shop.redis.exists(KEEPER_LOCK))
     if "notifier" in roles:
         eventually(lambda: shop.scalar("SELECT turn_ends FROM seckill_webhook"))
     if "writer" in roles:
