@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/backoff.hpp"
+#include "base/currency.hpp"
 #include "base/metrics.hpp"
 #include "base/server_url.hpp"
 #include "base/time.hpp"
@@ -31,8 +32,12 @@ struct MySqlOptions {
     int tries = 3;
     /// `shop.time_zone`, which may be empty.
     std::string zone_setting;
-    /// That zone or the machine's, until journal/time_zone.hpp has changed it to the installation's.
+    /// That zone or the machine's, until journal/conventions.hpp has changed it to the installation's.
     Zone zone;
+    /// `shop.currency`, which may be empty.
+    std::string currency_setting;
+    /// That currency or CNY, until it is changed to the installation's in the same way.
+    Currency currency;
 };
 
 /// `mysql://user:password@host:port/database`, or `mysqls://` for verified TLS.
