@@ -124,6 +124,12 @@ groups:
 
   - name: seckill-shop
     rules:
+      - alert: SeckillStrayPayments
+        expr: max(seckill_stray_payments) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "Payments without an order wait to be returned: {{ $value }}"
+
       - alert: SeckillWebhookLagging
         expr: max by (webhook) (seckill_webhook_lag_seconds) > 120
         for: 1m
