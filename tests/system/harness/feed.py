@@ -50,6 +50,16 @@ class FeedReader:
             assert mine.get(event["sequence"]) == meaning(event)
 
 
+def events_of(order):
+    events = pages(order.shop.admin, "/admin/events", 1000)
+    return [event for event in events if event["orderId"] == order.id]
+
+
+def story_of(changes):
+    """Each of an order's events, or of the entries of its history, as (cause, state, units, amount)."""
+    return [(each["cause"], each["state"], each.get("units"), each.get("amount")) for each in changes]
+
+
 def meaning(event):
     """A restored event has the time of the process that made it, where the first had MySQL's."""
     return {name: value for name, value in event.items() if name != "time"}

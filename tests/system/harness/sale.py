@@ -1,6 +1,20 @@
+import uuid
+from datetime import UTC, datetime, timedelta
+
 from .crowd import Crowd
 from .http import Reply
 from .waiting import eventually
+
+
+def with_key(key=None):
+    """The header `Idempotency-Key`, by default with a new key."""
+    return {"Idempotency-Key": key or str(uuid.uuid4())}
+
+
+def sums_of(takings):
+    """(paid units, paid value, refunded units, refunded value). Fails unless the net follows from them."""
+    assert takings["netValue"] == takings["paidValue"] - takings["refundedValue"], takings
+    return tuple(takings[name] for name in ("paidUnits", "paidValue", "refundedUnits", "refundedValue"))
 
 
 class Order(Reply):
@@ -42,6 +56,17 @@ class Order(Reply):
     def stored(self):
         return self.wait_for("unpaid")
 
+    def units(self):
+        """How many are (open, redeemed, refunded)."""
+        order = self.get().ok()
+        used = order["redeemedQuantity"], order["refundedQuantity"]
+        return order["quantity"] - sum(used), *used
+
+    def checkout(self, seconds):
+        """Until so many seconds from now, less the fraction of a second."""
+        until = datetime.now(UTC) + timedelta(seconds=seconds)
+        return self._change("checkout", None, json={"until": until.isoformat(timespec="seconds")})
+
     def pay(self, payment_id=None, via=None, **fields):
         payment = {"paymentId": payment_id or f"payment-{self.id}", "payType": 1} | fields
         return self._change("pay", via, json=payment)
@@ -54,6 +79,18 @@ class Order(Reply):
 
     def refund(self, via=None, **options):
         return self._change("refund", via, **options)
+
+    def unredeem(self, via=None, **options):
+        return self._change("unredeem", via, **options)
+
+    def redeem_part(self, quantity, *, key=None, via=None, **fields):
+        return self.redeem(via, json={"quantity": quantity} | fields, headers=with_key(key))
+
+    def unredeem_part(self, quantity, *, key=None, via=None, **fields):
+        return self.unredeem(via, json={"quantity": quantity} | fields, headers=with_key(key))
+
+    def refund_part(self, quantity, *, key=None, via=None, **fields):
+        return self.refund(via, json={"quantity": quantity} | fields, headers=with_key(key))
 
     def cancel_as_buyer(self, via=None):
         return self.shop.buyer(self.buyer, via).post(f"/voucher-order/{self.id}/cancel")
@@ -101,6 +138,23 @@ class Sale:
 
         return eventually(won, timeout, what=f"buyer {buyer} to win")
 
+    def stored_order(self, buyer, quantity=1):
+        """Asks until the buyer has an order with a row, which is paid if it is free."""
+
+        def won():
+            order = self.buy(buyer, json={"quantity": quantity})
+            assert order.success, order
+            return order
+
+        order = eventually(won, what=f"buyer {buyer} to win")
+        eventually(lambda: order.get().state in ("unpaid", "paid"), what=f"the row of order {order.id}")
+        return order
+
+    def paid_order(self, buyer, quantity=1):
+        order = self.stored_order(buyer, quantity)
+        order.pay().ok()
+        return order
+
     def crowd(self, buyers, via=None, **options):
         """Logs `buyers` in and starts a `Crowd` on the processes `via`, by default every gateway."""
         buyers = list(buyers)
@@ -124,6 +178,18 @@ class Sale:
 
     def restock(self, delta, **options):
         return self.shop.admin.post(f"/admin/sales/{self.id}/restock", {"delta": delta}, **options)
+
+    def call_off(self, **fields):
+        return self.shop.admin.post(f"/admin/sales/{self.id}/call-off", fields or None)
+
+    def takings(self, **query):
+        """As (paid units, paid value, refunded units, refunded value)."""
+        return sums_of(self.shop.takings(voucherId=self.id, **query).ok())
+
+    def stray_payments(self, state="due"):
+        """{payment id: the payment}"""
+        listed = self.shop.stray_payments(state).items()
+        return {payment_id: payment for payment_id, payment in listed if payment.get("voucherId") == self.id}
 
     def key(self, what):
         """The name of one of the sale's Redis keys, such as "stock" or "order"."""

@@ -2,10 +2,12 @@ import contextlib
 import itertools
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from urllib.parse import urlencode
 
 import pika
 
 from .http import Client
+from .planting import pages
 from .process import free_port
 from .proxy import Proxy
 from .redis_server import Redis
@@ -184,6 +186,22 @@ class Shop:
     def sale(self, stock=10, **options):
         """Creates a sale, open unless `options` (those of `voucher`) say otherwise."""
         return Sale(self, int(self.admin.post("/voucher/seckill", self.voucher(stock, **options)).ok()))
+
+    # Money
+
+    def takings(self, *, since=None, **query):
+        """`since` stands for `from`, which Python reserves."""
+        return self.admin.get(f"/admin/takings?{urlencode(query | ({'from': since} if since else {}))}")
+
+    def stray_payments(self, state="due"):
+        """{payment id: the payment}, oldest first. Fails if one is listed twice."""
+        listed = pages(self.admin, f"/admin/stray-payments?state={state}", 1000)
+        by_id = {payment["paymentId"]: payment for payment in listed}
+        assert len(by_id) == len(listed), listed
+        return by_id
+
+    def return_payment(self, payment_id):
+        return self.admin.post("/admin/stray-payments/returned", {"paymentId": payment_id})
 
 
 def _merged(settings, sections):
