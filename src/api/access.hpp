@@ -8,15 +8,16 @@
 
 namespace seckill::api {
 
-/// Who may call a route. Those from `read` on are the scopes of admin tokens.
-enum class Access : std::uint8_t { anyone, buyer, read, orders, sales, sessions, metrics };
+/// Who may call a route. Those from `read` on need an admin token. `one_order` is no scope, but comes with
+/// `read` and with `redeem`.
+enum class Access : std::uint8_t { anyone, buyer, read, orders, sales, sessions, metrics, redeem, one_order };
 
 std::string_view name(Access access);
 
 class AdminToken {
 public:
-    /// Every scope but `metrics` includes `read`, which includes `metrics`. Throws std::invalid_argument for
-    /// an unknown scope.
+    /// Every scope but `metrics` and `redeem` includes `read`, which includes `metrics`, and `orders`
+    /// includes `redeem`. Throws std::invalid_argument for an unknown scope.
     AdminToken(std::string name, std::string_view secret, const std::vector<std::string>& scopes);
 
     [[nodiscard]] const std::string& name() const { return name_; }
@@ -29,7 +30,7 @@ private:
     std::string name_;
     /// Digests are compared, so that not even the length shows in the time it takes.
     std::string digest_;
-    std::vector<Access> scopes_{Access::metrics};
+    std::vector<Access> scopes_;
 };
 
 }  // namespace seckill::api

@@ -60,7 +60,9 @@ std::string csv_text(std::string_view text) {
 
 std::string CsvExport::header() {
     return "\xEF\xBB\xBForderId,voucherId,userId,state,payValue,paymentId,payType,createTime,payBy,payTime,"
-           "useTime,refundTime,quantity,subject,sku\r\n";
+           "useTime,refundTime,quantity,subject,sku,redeemedQuantity,refundedQuantity,refundedValue,"
+           "payMethod,"
+           "currency,amountUnit\r\n";
 }
 
 std::string CsvExport::next_rows(Reader& mysql) {
@@ -68,16 +70,20 @@ std::string CsvExport::next_rows(Reader& mysql) {
     const auto time = [this](std::optional<Instant> instant) {
         return instant ? zone_.format(*instant) : "";
     };
+    const auto amount_unit = mysql.options().currency.minor_unit();
     std::string rows;
     for (const auto& order : orders::find_stored(mysql, filter_)) {
-        rows +=
-            fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\r\n", csv_number(number(order.id)),
-                        csv_number(number(order.sale)), csv_number(number(order.buyer)), name(order.state),
-                        csv_number(order.pay_value), order.payment_id ? csv_text(*order.payment_id) : "",
-                        csv_number(order.pay_type), time(order.create_time), time(order.pay_by),
-                        time(order.pay_time), time(order.use_time), time(order.refund_time), order.quantity,
-                        order.subject.empty() ? csv_number(number(order.buyer)) : csv_text(order.subject),
-                        order.sku ? csv_text(*order.sku) : "");
+        rows += fmt::format(
+            "{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},", csv_number(number(order.id)),
+            csv_number(number(order.sale)), csv_number(number(order.buyer)), name(order.state),
+            csv_number(order.pay_value), order.payment_id ? csv_text(*order.payment_id) : "",
+            order.was_paid() ? csv_number(order.pay_type) : "", time(order.create_time), time(order.pay_by),
+            time(order.pay_time), time(order.use_time), time(order.refund_time), order.quantity,
+            order.subject.empty() ? csv_number(number(order.buyer)) : csv_text(order.subject),
+            order.sku ? csv_text(*order.sku) : "");
+        rows += fmt::format("{},{},{},{},{},{}\r\n", order.redeemed_quantity, order.refunded_quantity,
+                            csv_number(order.refunded_value),
+                            order.pay_method ? csv_text(*order.pay_method) : "", order.currency, amount_unit);
         filter_.after = order.id;
     }
     return rows;

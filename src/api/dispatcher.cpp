@@ -93,6 +93,8 @@ Dispatcher::Dispatcher(Context context) : context_{std::move(context)} {
         add(line_routes());
         add(sale_routes());
         add(order_routes());
+        add(order_change_routes());
+        add(money_routes());
         add(login_routes());
         add(webhook_routes());
         add(service_routes());

@@ -137,7 +137,7 @@ http::Response reply_to_buyer(const Denied& denied, Language language) {
 
 http::Response reply_to_shop(const Denied& denied) {
     const bool unknown = denied.why == Denial::no_such_sale || denied.why == Denial::no_such_order ||
-                         denied.why == Denial::no_draw;
+                         denied.why == Denial::no_draw || denied.why == Denial::no_such_payment;
     return reply_to_denied(denied,
                            unknown                              ? 404
                            : denied.why == Denial::order_queued ? 503

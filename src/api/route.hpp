@@ -117,6 +117,8 @@ std::span<const Route> buyer_routes();
 std::span<const Route> line_routes();
 std::span<const Route> sale_routes();
 std::span<const Route> order_routes();
+std::span<const Route> order_change_routes();
+std::span<const Route> money_routes();
 std::span<const Route> login_routes();
 std::span<const Route> health_routes();
 std::span<const Route> console_routes();

@@ -58,13 +58,19 @@ json::object to_json(const Order& order, const Zone& zone) {
         .put("voucherId", order.sale)
         .put("userId", order.buyer)
         .put("state", order.state);
-    view.put("payValue", order.pay_value).put("paymentId", order.payment_id).put("payType", order.pay_type);
+    view.put("payValue", order.pay_value).put("paymentId", order.payment_id);
+    if (order.was_paid()) view.put("payType", order.pay_type).put("payMethod", order.pay_method);
+    if (order.state == OrderState::unpaid) view.put("checkoutUntil", order.checkout_until);
     view.put("createTime", order.create_time).put("payBy", order.pay_by).put("payTime", order.pay_time);
     return view.put("useTime", order.use_time)
         .put("refundTime", order.refund_time)
         .put("quantity", order.quantity)
         .put("subject", subject_of(order.buyer, order.subject))
         .put("sku", order.sku)
+        .put("redeemedQuantity", order.redeemed_quantity)
+        .put("refundedQuantity", order.refunded_quantity)
+        .put("refundedValue", order.refunded_value)
+        .put("currency", order.currency)
         .take();
 }
 
@@ -72,8 +78,11 @@ json::object to_json(const HistoryEntry& entry, const Zone& zone) {
     return View{&zone}
         .put("state", entry.state)
         .put("time", entry.time)
-        .put("cause", cause_of(entry.state))
+        .put("cause", entry.cause)
         .put("by", entry.by)
+        .put("units", entry.units)
+        .put("amount", entry.amount)
+        .put("reason", entry.reason)
         .take();
 }
 
@@ -83,14 +92,37 @@ json::object to_json(const Event& event, const Zone& zone) {
         .put("orderId", event.order.order)
         .put("voucherId", event.order.sale)
         .put("userId", event.order.buyer);
-    return view.put("state", event.state)
+    view.put("state", event.state)
         .put("time", event.time)
-        .put("cause", cause_of(event.state))
+        .put("cause", event.cause)
         .put("by", event.by)
         .put("quantity", event.order.quantity)
         .put("payValue", event.pay_value)
         .put("subject", subject_of(event.order.buyer, event.order.subject))
-        .put("sku", event.sku)
+        .put("sku", event.sku);
+    view.put("paymentId", event.payment_id).put("payBy", event.pay_by).put("currency", event.currency);
+    view.put("units", event.units.value_or(event.order.quantity));
+    if (moves_money(event.cause)) view.put("amount", event.amount ? event.amount : event.pay_value);
+    return view.take();
+}
+
+json::object to_json(const Takings& takings, const std::string& currency) {
+    return {{"currency", currency},
+            {"paidUnits", takings.paid_units},
+            {"paidValue", takings.paid_value},
+            {"refundedUnits", takings.refunded_units},
+            {"refundedValue", takings.refunded_value},
+            {"netValue", takings.net_value()}};
+}
+
+json::object to_json(const orders::StrayPayment& payment, const Zone& zone) {
+    View view{&zone};
+    view.put("paymentId", payment.id).put("orderId", payment.order).put("voucherId", payment.sale);
+    view.put("state", payment.return_time ? "returned" : "due");
+    view.put("amount", payment.amount).put("currency", payment.currency).put("cause", payment.cause);
+    return view.put("time", payment.time)
+        .put("returnTime", payment.return_time)
+        .put("returnedBy", payment.returned_by)
         .take();
 }
 
@@ -105,7 +137,9 @@ json::object to_json(const sales::SaleView& view, const Zone& zone) {
         .put("stored", sale.total - sale.stock)
         .put("queued", view.queued)
         .put("owed", view.owed);
-    out.put("loaded", view.loaded);
+    out.put("loaded", view.loaded)
+        .put("currency", sale.currency)
+        .put("takings", to_json(view.takings, sale.currency));
     if (view.standing.terms.paused) out.put("paused", true);
     if (sale.retired) out.put("retired", true);
     View orders;
@@ -118,6 +152,7 @@ json::object to_json(const purchase::Offer& offer, const Zone& zone) {
     const auto& [terms, stock, state, now, waiting] = offer.standing.value();
     View view{&zone};
     view.put(offer.voucher.id, terms, [](const Field& field) { return field.shown_to_buyers; });
+    view.put("currency", offer.voucher.currency);
     if (!offer.loaded) view.put("loaded", false);
     return view.put("state", state).put("stock", stock).put("waiting", waiting).put("serverTime", now).take();
 }

@@ -8,6 +8,7 @@
 #include "line/draw.hpp"
 #include "model/activity.hpp"
 #include "model/order.hpp"
+#include "orders/payments.hpp"
 #include "orders/set_aside.hpp"
 #include "purchase/shop_window.hpp"
 #include "sales/actions.hpp"
@@ -19,6 +20,8 @@ namespace seckill::api {
 boost::json::object to_json(const Order& order, const Zone& zone);
 boost::json::object to_json(const HistoryEntry& entry, const Zone& zone);
 boost::json::object to_json(const Event& event, const Zone& zone);
+boost::json::object to_json(const Takings& takings, const std::string& currency);
+boost::json::object to_json(const orders::StrayPayment& payment, const Zone& zone);
 boost::json::object to_json(const sales::SaleView& view, const Zone& zone);
 boost::json::object to_json(const purchase::Offer& offer, const Zone& zone);
 /// As an item of hmdp's voucher list.

@@ -16,6 +16,7 @@
 #include "orders/census.hpp"
 #include "orders/owed.hpp"
 #include "orders/set_aside.hpp"
+#include "orders/takings.hpp"
 #include "store/redis/holders.hpp"
 #include "store/redis/live_sale.hpp"
 
@@ -41,6 +42,7 @@ private:
             add("records_went_back",
                 "MySQL lost changes that could not all be brought back; run `seckill recover`");
         check_mysql();
+        check_takings();
         if (sale_.retired) return;
         live_ = inspect(stores_.redis, sale_.key_tag());
         if (live_.closed) {
@@ -110,6 +112,16 @@ private:
             add("mysql_stock", fmt::format("MySQL's stock is {}, but {} of {} are in live orders",
                                            sale_.stock, audit_.stored, audit_.total));
         }
+    }
+
+    void check_takings() {
+        orders::TakingsChange missing;
+        stores_.mysql.snapshot([&] { missing = orders::TakingsChange::missing_in(stores_.mysql, sale_.id); });
+        if (!missing.empty())
+            add("takings",
+                fmt::format("the takings are not what the orders add up to, and their net value is "
+                            "off by {}; a repair counts them again",
+                            -missing.total().net_value()));
     }
 
     void check_line() {
@@ -202,7 +214,7 @@ private:
             rows[order.buyer].push_back({.id = order.id,
                                          .state = order.state,
                                          .owed = owed.contains(order.id),
-                                         .quantity = order.quantity});
+                                         .quantity = order.kept_units});
         }
         const auto in_redis = holdings(stores_.redis, sale_.key_tag(), buyers);
         std::vector<BuyerFacts> facts;

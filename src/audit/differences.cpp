@@ -13,7 +13,8 @@ void Audit::add(Difference difference) {
     if (std::ranges::any_of(differences, same)) return;
     ++difference_count;
     if (difference.kind == "overdue") ++overdue;
-    constexpr std::array for_a_person{"records_went_back", "set_aside", "hand_edit", "closed_by_hand"};
+    constexpr std::array for_a_person{"records_went_back", "set_aside", "hand_edit", "closed_by_hand",
+                                      "takings"};
     if (std::ranges::find(for_a_person, difference.kind) == for_a_person.end()) ++mendable;
     if (differences.size() < max_listed) differences.push_back(std::move(difference));
 }
@@ -30,7 +31,8 @@ std::optional<Difference> compare(const BuyerFacts& facts, Instant overdue_befor
     if (const auto live = std::ranges::find_if(rows, is_live, &BuyerFacts::Row::state); live != rows.end()) {
         if (!redis.holder)
             return differ("missing_holder", live->id, "the order is live, but Redis lacks its buyer");
-        if (redis.order == live->id && quantity != live->quantity)
+        const bool part_is_owed = live->owed && quantity > live->quantity;
+        if (redis.order == live->id && quantity != live->quantity && !part_is_owed)
             return differ(
                 "wrong_quantity", live->id,
                 fmt::format("the order has {} units in Redis and {} in MySQL", quantity, live->quantity));

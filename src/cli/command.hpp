@@ -74,6 +74,8 @@ void add_audit(Command root);
 void add_draw(Command root);
 void add_recover(Command root);
 void add_set_aside(Command root);
+void add_takings(Command root);
+void add_stray_payments(Command root);
 void add_parked(Command root);
 void add_webhook(Command root);
 void add_lock(Command root);

@@ -15,6 +15,8 @@
 #include "cli/sale_import.hpp"
 #include "journal/installation.hpp"
 #include "keeper/rebuild.hpp"
+#include "model/change.hpp"
+#include "sales/call_off.hpp"
 #include "sales/restock.hpp"
 #include "sales/terms_input.hpp"
 #include "settings/words.hpp"
@@ -185,6 +187,21 @@ void add_list(Command command) {
     });
 }
 
+void add_call_off(Command command) {
+    const auto reason = std::make_shared<std::optional<std::string>>();
+    const auto is_meant = std::make_shared<bool>();
+    command.option("--reason", *reason, "Why, for the sale's log of actions");
+    command.flag("--yes", *is_meant, "Do it, although it cannot be undone");
+    runs_on_sales(command, Target::one_sale, [reason, is_meant](const SaleCall& call) {
+        if (!*is_meant) throw UsageError{"calling a sale off cannot be undone; add --yes if you mean it"};
+        Input fields{{}};
+        if (*reason) fields.set("reason", boost::json::string{**reason});
+        granted(
+            sales::call_off(call.stores, call.sale, fields.text("reason", longest_reason), by_command_line));
+        return show_sale(call);
+    });
+}
+
 void add_restock(Command command) {
     const auto delta = std::make_shared<std::int64_t>();
     runs_on_sales(command, Target::one_sale, [delta](const SaleCall& call) {
@@ -231,6 +248,8 @@ void add_sale(Command root) {
     runs_on_sales(sale.add("resume", "Sell again"), Target::one_sale,
                   [](const SaleCall& call) { return edit_sale(call, pause_edit(false)); });
     add_restock(sale.add("restock", "Add or withdraw units"));
+    add_call_off(
+        sale.add("call-off", "End it for good: cancel its unpaid orders, and mark the paid ones for refund"));
     add_repair(sale.add("repair", "Rebuild the sale in Redis from MySQL, then audit it"));
     runs_on_sales(
         sale.add("settle", "Give up the wins that hmdp took and never stored, and sell their units"),

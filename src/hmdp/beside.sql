@@ -8,7 +8,8 @@ WHERE voucher_id IN (?) AND status = 1 AND pay_by IS NULL LIMIT 5000;
 -- name: set_deadlines
 -- create_time drops the fraction of its second.
 UPDATE tb_voucher_order o
-SET pay_by = create_time + INTERVAL (SELECT pay_within + 1 FROM seckill_sale WHERE voucher_id = o.voucher_id) SECOND
+SET pay_by = GREATEST(create_time + INTERVAL (SELECT pay_within + 1 FROM seckill_sale WHERE voucher_id = o.voucher_id) SECOND,
+                      COALESCE(checkout_until, create_time))
 WHERE id IN (?) AND pay_by IS NULL;
 
 -- name: buyers_with_rows

@@ -16,8 +16,8 @@ void adopt_as_restock(Stores& stores, Transaction& transaction, Sale& sale, std:
     transaction.write(
         {"seckill_restock", statement("voucher_id = ? AND version = ?", sale.id, sale.restock_number)},
         statement(sql::insert_hand_restock, sale.id, sale.restock_number, delta, sale.total));
-    stores.redis.run("HSET", stores.redis.keys().of(sale.key_tag(), Key::sale), "total", sale.total,
-                     "version", sale.restock_number);
+    stores.redis.run("HSET", stores.redis.keys().of(sale.key_tag(), Key::sale), "total",
+                     sale.total_in_redis(), "version", sale.restock_number);
     log::info("hand_edit_adopted", {{"sale", sale.id}, {"delta", delta}, {"total", sale.total}});
 }
 
@@ -28,7 +28,7 @@ HandEdit review_hand_edits(Stores& stores, Transaction& transaction, Sale& sale)
     // low.
     const auto owed = transaction.value(statement(sql::owed_units, sale.id)).value_or(0);
     const auto live = inspect(stores.redis, sale.key_tag());
-    if (!live.has_keys() || !live.beside_hmdp || sale.target_total || live.total != sale.total ||
+    if (!live.has_keys() || !live.beside_hmdp || sale.target_total || live.total != sale.total_in_redis() ||
         transaction.on_hold())
         return {};
     const auto queued = live.holders - count_holders(transaction, sale.id);

@@ -49,8 +49,10 @@ std::string write_changes(Reader& mysql, Instant time, std::span<const Rows> row
     json::array images;
     for (const auto& which : rows) images.push_back(image_of(mysql, which));
     json::array event_rows;
-    for (const auto& [feed, state, actor, count, packed] : events)
+    for (const auto& [feed, state, actor, count, packed, details] : events) {
         event_rows.push_back(json::array{static_cast<int>(feed), state, actor, count, packed});
+        if (!details.empty()) event_rows.back().get_array().emplace_back(details);
+    }
     json::array removed;
     for (const auto& [table, column, ids] : removals)
         removed.push_back(json::array{table, column, json::array(ids.begin(), ids.end())});
@@ -83,7 +85,8 @@ Changes read_changes(std::string_view body) {
     for (const auto& image : entry.at("rows").as_array()) read_images(image, changes.rows);
     for (const auto& row : entry.at("events").as_array())
         changes.events.push_back({static_cast<Feed>(row.at(0).as_int64()), text_at(row, 1), text_at(row, 2),
-                                  row.at(3).as_int64(), text_at(row, 4)});
+                                  row.at(3).as_int64(), text_at(row, 4),
+                                  row.as_array().size() > 5 ? text_at(row, 5) : ""});
     if (const auto* const removed = entry.if_contains("removed")) {
         for (const auto& each : removed->as_array())
             changes.removals.push_back(
@@ -116,12 +119,13 @@ std::vector<Sql> insert_events(std::span<const EventRow> events, const Sql& last
                                const Sql& last_of_line, std::optional<Instant> time) {
     std::vector<Sql> statements;
     for (std::size_t at = 0; at < events.size(); ++at) {
-        const auto& [feed, state, actor, count, packed] = events[at];
+        const auto& [feed, state, actor, count, packed, details] = events[at];
         const bool of_orders = feed == Feed::orders;
         statements.push_back(
             statement(sql::insert_event_row, Sql{of_orders ? "seckill_event" : "seckill_line_event"},
                       of_orders ? last_of_orders : last_of_line, count_events(events.subspan(at + 1), feed),
-                      state, actor, packed, time));
+                      state, actor, packed, time, details.empty() ? Sql{} : Sql{", details"},
+                      details.empty() ? Sql{} : statement(", ?", details)));
     }
     return statements;
 }

@@ -15,7 +15,7 @@
 //
 //     {"time": ms,
 //      "rows": [[table, [column...], [[value...]...]]...],
-//      "events": [[feed, state, actor, count, packed]...],
+//      "events": [[feed, state, actor, count, packed, details if any]...],
 //      "removed": [[table, column, [id...]]...]}
 namespace seckill {
 
@@ -29,6 +29,8 @@ struct EventRow {
     std::string actor;
     std::int64_t count = 0;
     std::string packed;
+    /// Only in the feed of orders; see orders/events.hpp.
+    std::string details;
 };
 
 /// Some rows of a table, which are read when the entry is made.

@@ -8,6 +8,17 @@
 #include "journal_sql.hpp"
 
 namespace seckill {
+namespace {
+
+/// Where two histories meet, a payment is never undone, and an order never loses a change that came after it.
+Sql may_replace(const RowImage& image) {
+    if (image.table != "tb_voucher_order") return {"TRUE"};
+    const auto changes = image.number("change_count").value_or(0);
+    return statement(image.values.at("payment_id") ? sql::order_is_not_ahead : sql::order_has_no_payment,
+                     changes);
+}
+
+}  // namespace
 
 void Replay::apply(const Changes& changes, const Position& position) {
     constexpr std::size_t bytes_in_a_round_trip = 1U << 20U;
@@ -75,11 +86,7 @@ Sql Replay::write_row(const RowImage& image) {
         assignments.push_back(statement("? = ?", names.back(), values.back()));
         if (columns.key.contains(name)) key.text += " AND " + assignments.back().text;
     }
-    // Where two histories meet, a payment is never undone.
-    const Sql condition{table != "tb_voucher_order" ? "TRUE"
-                        : row.at("payment_id")      ? "(payment_id IS NULL OR status IN (2, 5))"
-                                                    : "payment_id IS NULL"};
-    return statement(sql::update_image, Sql{table}, assignments, key, condition)
+    return statement(sql::update_image, Sql{table}, assignments, key, may_replace(image))
         .then(statement(sql::insert_image, Sql{table}, names, values, key));
 }
 

@@ -34,6 +34,11 @@ std::int64_t Transaction::write(SaleId sale, const Sql& sql) {
     return count;
 }
 
+void Transaction::write_at_commit(const Sql& sql) {
+    at_commit_.push_back(sql);
+    changed_ = true;
+}
+
 void Transaction::insert_numbered(std::string_view table, const Sql& sql) {
     write(Unjournalled{}, sql);
     unwritten_.rows.push_back({table, statement("id = ?", insert_id())});
@@ -83,12 +88,18 @@ Stretch Transaction::commit() {
     for (const auto& change : std::span{changes_}.first(changes_.size() - 1))
         connection_.execute(numbering_of(change));
 
+    // Only a recount has more to write than one round trip should carry.
+    constexpr std::size_t bytes_in_a_round_trip = 1U << 20U;
+    auto last = numbering_of(changes_.back());
+    for (const auto& sql : at_commit_) {
+        if (last.then(sql).text.size() > bytes_in_a_round_trip) connection_.execute(std::exchange(last, {}));
+    }
+
     auto& may_have_changed = records_.stores_.may_have_changed;
     const bool before = std::exchange(may_have_changed, may_have_changed || is_told);
     std::vector<Position> newest_first;
     try {
-        connection_.end_after(numbering_of(changes_.back()).then(statement(sql::latest_changes, 2)),
-                              MySql::Ending::commit,
+        connection_.end_after(last.then(statement(sql::latest_changes, 2)), MySql::Ending::commit,
                               [&](Row row) { newest_first.push_back(read_position(row)); });
     } catch (const MySqlError& error) {
         if (!error.outage()) may_have_changed = before;

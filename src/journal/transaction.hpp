@@ -41,6 +41,10 @@ public:
     std::int64_t write(SaleId sale, const Sql& sql);
     std::int64_t write(Unjournalled reason, const Sql& sql);
 
+    /// For a row that many transactions add to, and that a recovery works out again. The write travels with
+    /// the commit, so it makes none of them wait longer, and a process that freezes cannot hold the row.
+    void write_at_commit(const Sql& sql);
+
     /// The id that MySQL gave to the row of the last write.
     [[nodiscard]] std::int64_t insert_id() const { return connection_.insert_id(); }
     /// Inserts one row into a table whose key `id` MySQL counts out, and journals it.
@@ -94,6 +98,7 @@ private:
     std::int64_t database_;
     Unwritten unwritten_;
     std::vector<Change> changes_;
+    std::vector<Sql> at_commit_;
     OrderId newest_order_{};
     bool changed_ = false;
 };

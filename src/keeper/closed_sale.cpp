@@ -81,8 +81,9 @@ void ClosedSale::reopen(const Sale& sale, std::int64_t usual_price,
                         std::optional<std::int64_t> buyers_beside_hmdp) {
     auto hash = hash_of(sale, beside_hmdp_);
     hash.insert(hash.end(), {"first_price", std::to_string(usual_price)});
-    if (sale.ruled)
-        hash.insert(hash.end(), {"extra", std::to_string(extra_units_), "waiting", std::to_string(waiting_)});
+    if (sale.ruled || sale.written_off > 0)
+        hash.insert(hash.end(), {"extra", std::to_string(extra_units_ + sale.written_off)});
+    if (sale.ruled) hash.insert(hash.end(), {"waiting", std::to_string(waiting_)});
     step("reopen", buyers_beside_hmdp.value_or(holders_), entries_, sale.stock, hash);
 }
 

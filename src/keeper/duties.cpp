@@ -16,8 +16,10 @@
 #include "orders/events.hpp"
 #include "orders/expiry.hpp"
 #include "orders/outages.hpp"
+#include "orders/payments.hpp"
 #include "orders/release.hpp"
 #include "orders/set_aside.hpp"
+#include "sales/call_off.hpp"
 #include "store/mysql/sale_rows.hpp"
 #include "store/redis/active_sales.hpp"
 #include "store/redis/live_sale.hpp"
@@ -33,6 +35,7 @@ constexpr milliseconds soon{250};
 constexpr milliseconds now_and_then{2000};
 
 metrics::Gauge set_aside_orders{{"set_aside_orders", "Wins whose row MySQL refuses."}};
+metrics::Gauge stray_payments{{"stray_payments", "Payments that have no order, and are yet to be returned."}};
 metrics::Gauge queue_messages = metrics::backlog("queue");
 metrics::Gauge parked_messages{{"parked_messages", "Messages that lie parked."}};
 
@@ -58,6 +61,10 @@ Duty::Step compare_sales(Stores& stores, const Webhooks& /*webhooks*/) {
 
 Duty::Step expire_orders(Stores& stores, const Webhooks& /*webhooks*/) {
     return [expiry = std::make_shared<orders::Expiry>(stores)] { return expiry->run() ? at_once : soon; };
+}
+
+Duty::Step wind_up_sales(Stores& stores, const Webhooks& /*webhooks*/) {
+    return [&stores] { return sales::wind_up_called_off_sales(stores) ? at_once : milliseconds{1000}; };
 }
 
 Duty::Step release_units(Stores& stores, const Webhooks& /*webhooks*/) {
@@ -131,8 +138,10 @@ Duty::Step keep_logins_ended(Stores& stores, const Webhooks& /*webhooks*/) {
 }
 
 Duty::Step look_around(Stores& stores, const Webhooks& /*webhooks*/) {
-    return [&stores, queued = reported(queue_messages), parked = reported(parked_messages)] {
+    return [&stores, queued = reported(queue_messages), parked = reported(parked_messages),
+            due = reported(stray_payments)] {
         try_and_log("installation_not_checked", [&] { record_whereabouts(stores); });
+        try_and_log("payments_not_seen", [&] { *due = orders::count_due_payments(stores.mysql); });
         *queued = stores.queues.orders().messages;
         *parked = stores.queues.parked().messages;
         return now_and_then;
@@ -150,6 +159,7 @@ std::span<const Duty> duties() {
         Duty{"keeper journal",  "recovery_failed",    runs,  keep_mysql_whole},
         Duty{"keeper sales",    "sweep_failed",       runs,  compare_sales},
         Duty{"keeper expiry",   "expiry_failed",      waits, expire_orders},
+        Duty{"keeper call-off", "call_off_delayed",   waits, wind_up_sales},
         Duty{"keeper releases", "releases_not_paid",  waits, release_units},
         Duty{"keeper lines",    "hand_over_failed",   runs,  serve_lines},
         Duty{"keeper draws",    "lines_not_seen",     waits, make_draws},

@@ -24,7 +24,7 @@ void change_total(Transaction& transaction, Sale& sale, std::int64_t total) {
     update_sale(transaction, sale);
 }
 
-/// Redis lets go of an order only after it has ended, so where its keys are whole, this is no guess.
+/// Redis lets go of units only after MySQL has freed them, so where its keys are whole, this is no guess.
 void displace_orders_that_redis_released(Stores& stores, Transaction& transaction, const Sale& sale,
                                          const std::set<OrderId>& replayed) {
     orders::for_orders_of_sale(transaction, sale.id, [&](std::span<const orders::Brief> page) {
@@ -32,11 +32,19 @@ void displace_orders_that_redis_released(Stores& stores, Transaction& transactio
         for (const auto& order : page) buyers.push_back(order.buyer);
         const auto held = holdings(stores.redis, sale.key_tag(), buyers);
         std::vector<OrderId> released;
+        std::vector<Holder> of_several_units;
         for (std::size_t at = 0; at < page.size(); ++at) {
             if (is_live(page[at].state) && held[at].order != page[at].id && !replayed.contains(page[at].id))
                 released.push_back(page[at].id);
+            if (is_live(page[at].state) && page[at].kept_units > 1)
+                of_several_units.push_back({page[at].buyer, page[at].id});
         }
         orders::displace(transaction, released);
+        for (const auto& claim : claims_of(stores.redis, sale.key_tag(), of_several_units)) {
+            if (claim.quantity <
+                std::ranges::lower_bound(page, claim.order, {}, &orders::Brief::id)->kept_units)
+                orders::displace_part(transaction, claim.order, claim.quantity, stores.environment.now());
+        }
     });
 }
 
@@ -50,22 +58,27 @@ void displace_excess(Transaction& transaction, const Sale& sale, const std::set<
             for (const auto& order : page) {
                 if (excess <= 0 || order.state != state || replayed.contains(order.id)) continue;
                 chosen.push_back(order.id);
-                excess -= order.quantity;
+                excess -= order.kept_units;
             }
             orders::displace(transaction, chosen);
         });
     }
 }
 
-/// A person's restocks and edits in the gap have reached Redis, as far as its scripts need them.
+/// A person's restocks, write-offs and edits in the gap have reached Redis, as far as its scripts need them.
 void take_later_changes_from_redis(Transaction& transaction, Sale& sale, const LiveSale& live) {
-    if (live.intact() && live.restock_number > sale.restock_number) {
-        sale.restock_number = live.restock_number;
-        change_total(transaction, sale, live.total);
+    if (live.intact() && (live.restock_number > sale.restock_number || live.written_off > sale.written_off)) {
+        const auto with_written_off =
+            live.restock_number > sale.restock_number ? live.total : sale.total_in_redis();
+        sale.restock_number = std::max(sale.restock_number, live.restock_number);
+        sale.written_off = std::max(sale.written_off, live.written_off);
+        change_total(transaction, sale, with_written_off - sale.written_off);
     }
     if (!live.known || live.edit_number <= sale.edit_number) return;
     const auto price = sale.terms.pay_value;
+    const bool called_off = sale.terms.called_off;
     for (const auto* field : fields_in_redis()) field->copy(live.terms, sale.terms);
+    sale.terms.called_off = sale.terms.called_off || called_off;
     if (sale.terms.pay_value < 0) sale.terms.pay_value = price;  // Release 0.1.0 wrote none.
     sale.edit_number = live.edit_number;
     sale.ruled = sale.ruled || live.ruled;
@@ -95,7 +108,7 @@ void fit_orders(Stores& stores, Transaction& transaction, Sale sale, const LiveS
 
 }  // namespace
 
-void displace_earlier_orders_of_buyers(Transaction& transaction, const Changes& changes) {
+std::set<SaleId> displace_earlier_orders_of_buyers(Transaction& transaction, const Changes& changes) {
     std::vector<OrderId> earlier;
     for (const auto& row : changes.rows) {
         if (row.table != "tb_voucher_order" ||
@@ -106,7 +119,7 @@ void displace_earlier_orders_of_buyers(Transaction& transaction, const Changes& 
                 statement(sql::other_live_order_of_buyer, row.number("user_id"), scope, row.number("id"))))
             earlier.push_back(*other);
     }
-    orders::displace(transaction, earlier);
+    return orders::displace(transaction, earlier);
 }
 
 void mend_sales_after_gap(Stores& stores, Transaction& transaction, const std::set<OrderId>& replayed) {

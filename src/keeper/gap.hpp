@@ -9,7 +9,8 @@
 namespace seckill::keeper {
 
 /// A buyer holds one order at a time, so any other live order of the buyers in these changes had ended.
-void displace_earlier_orders_of_buyers(Transaction& transaction, const Changes& changes);
+/// Returns the sales of those orders.
+std::set<SaleId> displace_earlier_orders_of_buyers(Transaction& transaction, const Changes& changes);
 
 /// Makes every sale's live orders fit its total, and corrects its stock and its draw. The `replayed` orders
 /// are the journal's.

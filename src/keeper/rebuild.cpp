@@ -20,6 +20,7 @@
 #include "keeper/to_redis.hpp"
 #include "orders/census.hpp"
 #include "orders/release.hpp"
+#include "orders/takings.hpp"
 #include "sales/actions.hpp"
 #include "sales/edit.hpp"
 #include "sales/upkeep.hpp"
@@ -271,6 +272,12 @@ std::vector<BuyerId> carry_out(Stores& stores, RebuildOrder order, KeyTag key_ta
     throw Overtaken{fmt::format("other rebuilds of sale {} keep taking over; try again", order.sale)};
 }
 
+Answer<Repair> audited(Stores& stores, SaleId sale, const std::vector<BuyerId>& given_up) {
+    return audit::audit_sale(stores, sale).map([&](const audit::Audit& found) {
+        return Repair{found, given_up};
+    });
+}
+
 }  // namespace
 
 void rebuild(Stores& stores, std::span<const RebuildOrder> orders) {
@@ -280,7 +287,10 @@ void rebuild(Stores& stores, std::span<const RebuildOrder> orders) {
 Answer<Repair> repair(Stores& stores, RebuildOrder order, std::string_view actor) {
     const auto sale = stores.decide(
         [&](Transaction& transaction) { return sales::lock_unretired_sale(transaction, order.sale); });
-    if (!sale) return tl::unexpected{sale.error()};
+    const bool takings_were_wrong = orders::recount_takings(stores, order.sale);
+    // A retired sale has nothing else that could be repaired.
+    if (!sale && !takings_were_wrong) return tl::unexpected{sale.error()};
+    if (!sale) return audited(stores, order.sale, {});
     // The rebuild asks again. Asking now spares the buyers a closed sale.
     if (const auto obstacle =
             order.settle ? hmdp::why_wins_may_arrive(stores, sale->key_tag()) : std::nullopt;
@@ -297,9 +307,7 @@ Answer<Repair> repair(Stores& stores, RebuildOrder order, std::string_view actor
     });
     sales::bring_in_step(stores, order.sale);
     orders::apply_owed_releases(stores, order.sale);
-    return audit::audit_sale(stores, order.sale).map([&](const audit::Audit& found) {
-        return Repair{found, given_up};
-    });
+    return audited(stores, order.sale, given_up);
 }
 
 }  // namespace seckill::keeper

@@ -10,6 +10,7 @@
 #include "keeper/closed_sale.hpp"
 #include "keeper/gap.hpp"
 #include "keeper_sql.hpp"
+#include "orders/takings.hpp"
 #include "store/redis/live_sale.hpp"
 
 namespace seckill::keeper {
@@ -40,7 +41,9 @@ public:
                         lost_.last_sale));
         give_up_ids_of_lost_sales();
         if (missing_ > 0) record_outcome();  // So that in the journal the hold begins before what follows.
-        if (missing_ > 0 || replayed_a_hold_) mend_sales_after_gap(stores_, transaction_, replayed_orders_);
+        const bool has_gap = missing_ > 0 || replayed_a_hold_;
+        if (has_gap) mend_sales_after_gap(stores_, transaction_, replayed_orders_);
+        correct_takings(has_gap);
         correct_stocks();
         if (missing_ > 0 || lost_.has_news_since(kept_)) ask_for_what_only_redis_has();
 
@@ -148,7 +151,7 @@ private:
             replay_.apply(changes, position);
         } catch (const MySqlError& error) {
             if (!error.duplicate_key()) throw;
-            displace_earlier_orders_of_buyers(transaction_, changes);
+            replayed_sales_.merge(displace_earlier_orders_of_buyers(transaction_, changes));
             replay_.apply(changes, position);
         }
         replayed_order_events_ += count_events(changes.events, Feed::orders);
@@ -187,6 +190,16 @@ private:
                 missing_ = std::max<std::int64_t>(missing_, 1);
             add_to_stock(transaction_, {&id, 1}, stock - sale->stock);
         }
+    }
+
+    void correct_takings(bool has_gap) {
+        auto ids = replayed_sales_;
+        if (has_gap) {
+            for_unretired_sales(transaction_, [&](std::span<const Sale> sales) {
+                for (const auto& sale : sales) ids.insert(sale.id);
+            });
+        }
+        for (const auto id : ids) orders::TakingsChange::missing_in(transaction_, id).write(transaction_);
     }
 
     /// Stored orders and entries come back from their sale's keys: see `store_from_redis`.

@@ -112,7 +112,7 @@ private:
                 if (is_live(order.state)) {
                     live.push_back({.buyer = order.buyer,
                                     .order = order.id,
-                                    .quantity = order.quantity,
+                                    .quantity = order.kept_units,
                                     .price = order.pay_value
                                                  ? std::optional{*order.pay_value / order.quantity}
                                                  : std::nullopt,

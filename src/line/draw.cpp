@@ -174,9 +174,10 @@ void Drawing::reveal(const Sale& sale, const Draw& draw) {
     bool revealed = false;
     stores_.transact([&](Transaction& transaction) {
         auto locked = lock_sale(transaction, sale.id);
-        revealed = locked && transaction.write(draw_of(sale.id),
-                                               statement(sql::reveal_draw, signature, seed, locked->stock,
-                                                         sale.id, draw.manifest_hash)) == 1;
+        const auto units = locked && !locked->terms.called_off ? locked->stock : 0;
+        revealed =
+            locked && transaction.write(draw_of(sale.id), statement(sql::reveal_draw, signature, seed, units,
+                                                                    sale.id, draw.manifest_hash)) == 1;
         if (!revealed) return false;
         locked->drawn = true;
         update_sale(transaction, *locked);

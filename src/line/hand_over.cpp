@@ -63,7 +63,7 @@ bool HandOver::run() {
         const auto& live = states[at];
         if (!live || !live->loaded() || live->waiting == 0 || (live->terms.draw_time && !live->drawn))
             continue;
-        const bool has_ended = live->now >= live->terms.end;
+        const bool has_ended = live->terms.has_ended(live->now);
         if (has_ended || live->line_is_due)
             try_and_log("hand_over_failed", [&] { more = serve(sales[at], has_ended) || more; });
     }

@@ -40,7 +40,7 @@ void compare_figures(const Sale& sale, const LiveSale& live, std::vector<Finding
     if (sale.target_total) {
         found.push_back({Remedy::finish_restock, "a restock has not reached Redis"});
     } else {
-        rebuild_if(live.total != sale.total || live.restock_number != sale.restock_number,
+        rebuild_if(live.total != sale.total_in_redis() || live.restock_number != sale.restock_number,
                    "Redis has another total", "total");
         rebuild_if(*live.stock > sale.stock, "Redis offers more than MySQL can store", {});
     }

@@ -56,6 +56,28 @@ Wording wording_of(Denial denial) {
                 "MySQL went back, so the order may have been redeemed or refunded already. If the shop's own "
                 "records allow the change, send it again with \"checked\": true",
                 "MySQL 数据发生回退，该订单可能已核销或已退款，请先核对店铺记录"};
+        case Denial::in_checkout:
+            return {"in_checkout", "A payment for the order is under way", "订单正在支付中，暂时不能取消"};
+        case Denial::checkout_too_long:
+            return {"checkout_too_long", "Checkouts hold an order for at most 24 hours past its first payBy",
+                    "支付期限最多延长 24 小时"};
+        case Denial::not_enough:
+            return {"not_enough", "The order has fewer such units than that", "订单中可处理的数量不足"};
+        case Denial::above_paid:
+            return {"above_paid", "The amount is more than is left of what was paid",
+                    "退款金额超过了可退金额"};
+        case Denial::not_redeemed:
+            return {"not_redeemed", "No unit of the order is redeemed", "订单尚未核销"};
+        case Denial::too_many_changes:
+            return {"too_many_changes",
+                    "The order has changed 500 times; its open units can still be redeemed or refunded",
+                    "订单变更次数已达上限"};
+        case Denial::payment_returned:
+            return {"payment_returned", "That payment has been returned already", "该笔付款已退回"};
+        case Denial::no_such_payment:
+            return {"no_such_payment", "No payment with that paymentId was reported", "该支付单号不存在"};
+        case Denial::called_off:
+            return {"called_off", "The sale has been called off for good", "活动已取消"};
     }
     std::abort();
 }

@@ -11,7 +11,7 @@
 
 namespace seckill {
 
-/// Why a well-formed request was not carried out. It changed nothing.
+/// Why a well-formed request was not carried out. It changed nothing, though a payment is kept as stray.
 enum class Denial : std::uint8_t {
     no_such_sale,
     no_such_order,
@@ -33,6 +33,15 @@ enum class Denial : std::uint8_t {
     draw_pending,
     entries_wait,
     on_hold,
+    in_checkout,
+    checkout_too_long,
+    not_enough,
+    above_paid,
+    not_redeemed,
+    too_many_changes,
+    payment_returned,
+    no_such_payment,
+    called_off,
 };
 
 struct Denied {

@@ -3,35 +3,25 @@
 #include <algorithm>
 
 namespace seckill {
+namespace {
+
+static_assert(cause_of(OrderState::paid) == Cause::pay && cause_of(OrderState::rejected) == Cause::reject);
+
+template <typename Enum>
+std::optional<Enum> find_name(const auto& names, std::string_view text) {
+    const auto* const found = std::ranges::find(names, text);
+    if (found == names.end()) return std::nullopt;
+    return static_cast<Enum>(found - names.begin());
+}
+
+}  // namespace
 
 std::optional<OrderState> parse_order_state(std::string_view text) {
-    const auto* const found = std::ranges::find(order_state_names, text);
-    if (found == order_state_names.end()) return std::nullopt;
-    return static_cast<OrderState>(found - order_state_names.begin());
+    return find_name<OrderState>(order_state_names, text);
 }
 
-std::string_view cause_of(OrderState state) {
-    constexpr std::array<std::string_view, order_state_names.size()> causes{
-        "buy", "store", "pay", "redeem", "cancel", "expire", "refund", "refund", "reject"};
-    return causes[static_cast<std::size_t>(state)];
-}
-
-std::vector<HistoryEntry> history_of(const Order& order) {
-    using enum OrderState;
-    if (order.state == queued) return {{queued, order.create_time, std::string{by_buyer}}};
-    if (order.state == rejected) return {{rejected, order.create_time, std::string{by_system}}};
-
-    std::vector<HistoryEntry> history{{unpaid, order.create_time, std::string{by_system}}};
-    if (order.state == cancelled || order.state == expired) {
-        history.push_back({order.state, order.end_time, order.ended_by});
-    } else if (order.state != unpaid) {
-        history.push_back({paid, order.pay_time, order.paid_by});
-        if (order.state != paid) {
-            history.push_back(
-                {order.state, order.state == redeemed ? order.use_time : order.refund_time, order.ended_by});
-        }
-    }
-    return history;
+std::optional<Cause> parse_cause(std::string_view text) {
+    return find_name<Cause>(cause_names, text);
 }
 
 }  // namespace seckill

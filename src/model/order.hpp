@@ -40,13 +40,54 @@ constexpr bool is_live(OrderState state) {
     return state == unpaid || state == paid || state == redeemed || state == refunding;
 }
 
-/// What brings an order into this state: `store`, `pay`, `cancel` and so on.
-std::string_view cause_of(OrderState state);
+/// What happened to an order.
+enum class Cause : std::uint8_t {
+    buy,
+    store,
+    pay,
+    redeem,
+    cancel,
+    expire,
+    begin_refund,
+    refund,
+    reject,
+    unredeem
+};
+
+inline constexpr std::array<std::string_view, 10> cause_names{
+    "buy", "store", "pay", "redeem", "cancel", "expire", "begin_refund", "refund", "reject", "unredeem"};
+
+constexpr std::string_view name(Cause cause) {
+    return cause_names[static_cast<std::size_t>(cause)];
+}
+
+std::optional<Cause> parse_cause(std::string_view text);
+
+/// What brings a whole order into this state. The causes are listed in the order of their states.
+constexpr Cause cause_of(OrderState state) {
+    return static_cast<Cause>(state);
+}
 
 /// Who made a change, when it was not the holder of a named token.
 inline constexpr std::string_view by_buyer = "buyer";
 inline constexpr std::string_view by_command_line = "command line";
 inline constexpr std::string_view by_system = "system";
+
+struct HistoryEntry {
+    Cause cause = Cause::buy;
+    /// Of the order afterwards.
+    OrderState state = OrderState::queued;
+    std::optional<Instant> time;
+    std::optional<std::string> by;
+    std::int64_t units = 0;
+    /// What was paid or refunded, or is about to be refunded.
+    std::optional<std::int64_t> amount;
+    /// Whether refunded units go back on sale.
+    bool restocks = true;
+    std::optional<std::string> reason;
+
+    friend bool operator==(const HistoryEntry&, const HistoryEntry&) = default;
+};
 
 struct Order {
     OrderId id{};
@@ -55,42 +96,71 @@ struct Order {
     OrderState state = OrderState::queued;
     std::optional<std::int64_t> pay_value;
     std::optional<std::string> payment_id;
+    /// hmdp's column has a value from the start, which means nothing until the order is paid.
     std::optional<std::int64_t> pay_type;
+    std::optional<std::string> pay_method;
     Instant create_time;
     std::optional<Instant> pay_by;
+    /// A payment is under way until then. `first_pay_by` is the deadline from before the first checkout.
+    std::optional<Instant> checkout_until;
+    std::optional<Instant> first_pay_by;
     std::optional<Instant> pay_time;
+    /// Of the latest redemption, and of the latest refund.
     std::optional<Instant> use_time;
     std::optional<Instant> refund_time;
     /// When it was cancelled or expired.
     std::optional<Instant> end_time;
     std::optional<std::string> paid_by;
-    /// Who brought it into its final state.
+    /// Who used up its last open unit, or ended it unpaid.
     std::optional<std::string> ended_by;
     std::int64_t quantity = 1;
+    std::int64_t redeemed_quantity = 0;
+    std::int64_t refunded_quantity = 0;
+    std::int64_t refunded_value = 0;
+    /// All that happened after the payment, oldest first.
+    std::vector<HistoryEntry> later_changes;
     /// Empty for a buyer who is named by a number.
     std::string subject;
     std::optional<std::string> sku;
-};
+    std::string currency;
+    bool sale_is_called_off = false;
 
-struct HistoryEntry {
-    OrderState state = OrderState::queued;
-    std::optional<Instant> time;
-    std::optional<std::string> by;
-};
+    /// The units that it keeps from other buyers, and those of them that are not redeemed.
+    [[nodiscard]] std::int64_t live_units() const {
+        return is_live(state) ? quantity - refunded_quantity : 0;
+    }
+    [[nodiscard]] std::int64_t open_units() const { return live_units() - redeemed_quantity; }
 
-/// An order changes at most twice after it is stored, so its own fields hold its whole history.
-std::vector<HistoryEntry> history_of(const Order& order);
+    [[nodiscard]] bool was_paid() const {
+        using enum OrderState;
+        return state == paid || state == redeemed || state == refunding || state == refunded;
+    }
+
+    friend bool operator==(const Order&, const Order&) = default;
+};
 
 /// One change in the shop's feed.
 struct Event {
     std::int64_t sequence = 0;
     Claim order;
+    /// Of the order afterwards.
     OrderState state = OrderState::unpaid;
+    Cause cause = Cause::store;
     Instant time;
     std::string by;
+    /// The units that changed, if not all did, and the money that moved, if not the order's whole value did.
+    std::optional<std::int64_t> units;
+    std::optional<std::int64_t> amount;
     std::optional<std::int64_t> pay_value;
+    std::optional<std::string> payment_id;
+    std::optional<Instant> pay_by;
     std::optional<std::string> sku;
+    std::string currency;
 };
+
+constexpr bool moves_money(Cause cause) {
+    return cause == Cause::pay || cause == Cause::refund;
+}
 
 /// One change in the feed of the lines.
 struct LineEvent {

@@ -55,7 +55,9 @@ Standing standing_of(const Sale& sale, const std::optional<LiveSale>& live) {
             standing.terms.pay_value = sale.terms.pay_value;  // Release 0.1.0 wrote none.
         if (standing.terms.wait_list || live->waiting > 0) standing.waiting = live->waiting;
     }
-    if (standing.terms.status != Terms::listed) {
+    if (standing.terms.called_off || sale.terms.called_off) {
+        standing.state = SaleState::called_off;
+    } else if (standing.terms.status != Terms::listed) {
         standing.state = SaleState::delisted;
     } else if (sale.retired || standing.now >= standing.terms.end) {
         standing.state = SaleState::ended;

@@ -18,6 +18,7 @@ inline constexpr std::int64_t max_total = std::numeric_limits<std::int32_t>::max
 struct Voucher {
     SaleId id{};
     Terms terms;
+    std::string currency;
 };
 
 /// What names a sale's keys in Redis. The sales of a campaign share a cluster slot, and one record of their
@@ -48,6 +49,8 @@ struct Sale {
     /// Units in no live order.
     std::int64_t stock = 0;
     std::int64_t total = 0;
+    /// Units that were refunded without restocking, and so have left the total.
+    std::int64_t written_off = 0;
     /// Counts edits, so that a late one cannot undo a newer one in Redis.
     std::int64_t edit_number = 0;
     std::int64_t restock_number = 0;
@@ -78,7 +81,11 @@ struct Sale {
     /// How often its sku has been replaced.
     std::int64_t sku_number = 0;
     Use use = Use::real;
+    std::string currency;
 
+    /// Redis goes on counting written-off units, as taken. So its total stays right while their release is
+    /// owed.
+    [[nodiscard]] std::int64_t total_in_redis() const { return total + written_off; }
     [[nodiscard]] KeyTag key_tag() const { return {id, terms.campaign ? hashed_id(*terms.campaign) : 0}; }
 };
 
@@ -107,8 +114,9 @@ struct LiveSale {
     bool ruled = false;
     std::int64_t sku_number = 0;
     Use use = Use::real;
-    /// The units that holders have beyond one each.
+    /// The units that holders have beyond one each, and those that are written off.
     std::int64_t extra_units = 0;
+    std::int64_t written_off = 0;
     std::int64_t waiting = 0;
     /// How often its line has changed, and when last.
     std::int64_t line_changes = 0;
@@ -149,11 +157,13 @@ enum class SaleState : std::uint8_t {
     ended,
     delisted,
     taking_entries,
-    drawing
+    drawing,
+    called_off
 };
 
-inline constexpr std::array<std::string_view, 8> sale_state_names{
-    "not_started", "open", "paused", "sold_out", "ended", "delisted", "taking_entries", "drawing"};
+inline constexpr std::array<std::string_view, 9> sale_state_names{"not_started",    "open",    "paused",
+                                                                  "sold_out",       "ended",   "delisted",
+                                                                  "taking_entries", "drawing", "called_off"};
 
 std::string_view name(SaleState state);
 

@@ -23,10 +23,10 @@ std::span<const Field> sale_fields() {
          .most = 1024, .editable = true, .flag = "--rules", .help = "The terms of use"},
         {.member = &Terms::pay_value, .name = "payValue", .table = voucher, .column = "pay_value",
          .in_redis = "price", .required = true, .editable = true,
-         .flag = "--pay-value", .help = "The price in fen; 0 makes it free"},
+         .flag = "--pay-value", .help = "The price in the currency's minor unit, such as cents; 0 makes it free"},
         {.member = &Terms::actual_value, .name = "actualValue", .table = voucher, .column = "actual_value",
          .required = true, .editable = true,
-         .flag = "--actual-value", .help = "Its worth in fen (default: the price)"},
+         .flag = "--actual-value", .help = "Its worth in that unit (default: the price)"},
         {.member = &Terms::type, .name = "type", .table = voucher, .column = "type", .most = 1},
         {.member = &Terms::status, .name = "status", .table = voucher, .column = "status",
          .in_redis = "status", .least = 1, .most = 3, .editable = true, .shown_to_buyers = false,
@@ -41,6 +41,7 @@ std::span<const Field> sale_fields() {
          .least = 1, .most = month.count(), .editable = true, .shown_to_buyers = false,
          .flag = "--pay-within", .help = "How long an order may stay unpaid, like 15m (default: for ever)"},
         {.member = &Terms::paused, .column = "paused", .in_redis = "paused"},
+        {.member = &Terms::called_off, .column = "called_off", .in_redis = "called_off"},
         {.member = &Terms::sku, .name = "sku", .column = "sku", .most = 128, .editable = true, .is_name = true,
          .flag = "--sku", .help = "The shop's own reference"},
         {.member = &Terms::max_quantity, .name = "maxQuantity", .column = "max_quantity",
@@ -64,6 +65,10 @@ std::span<const Field> sale_fields() {
     });
     // clang-format on
     return fields;
+}
+
+const Field& field_with_column(std::string_view column) {
+    return *std::ranges::find(sale_fields(), column, &Field::column);
 }
 
 bool Field::differs(const Terms& left, const Terms& right) const {
@@ -98,8 +103,7 @@ const Field* first_rule(const Terms& terms) {
 }
 
 Edit pause_edit(bool paused) {
-    return {.fields = {&*std::ranges::find(sale_fields(), "paused", &Field::column)},
-            .values = {.paused = paused}};
+    return {.fields = {&field_with_column("paused")}, .values = {.paused = paused}};
 }
 
 void check_window(const Terms& terms) {

@@ -35,6 +35,7 @@ struct Terms {
     Instant end;
     std::optional<std::chrono::seconds> pay_within;
     bool paused = false;
+    bool called_off = false;
     std::optional<std::string> sku;
 
     // The rules. docs/sales.md and docs/fair.md say what each means.
@@ -44,6 +45,8 @@ struct Terms {
     bool may_rebuy = true;
     bool wait_list = false;
     std::optional<Instant> draw_time;
+
+    [[nodiscard]] bool has_ended(Instant now) const { return called_off || now >= end; }
 };
 
 /// `tb_voucher` and `tb_seckill_voucher`, which are hmdp's, and `seckill_sale`.
@@ -88,6 +91,7 @@ struct Field {
 };
 
 std::span<const Field> sale_fields();
+const Field& field_with_column(std::string_view column);
 
 /// The fields that scripts need.
 const std::vector<const Field*>& fields_in_redis();

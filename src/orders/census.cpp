@@ -14,8 +14,8 @@ std::vector<Brief> select_briefs(Reader& mysql, const Sql& query) {
     mysql.query(query, [&](Row row) {
         auto& order = orders.emplace_back();
         Status status;
-        row.read(order.buyer, order.id, status.number, status.expired, order.quantity, order.subject,
-                 order.sku_number, order.pay_value, order.ticket);
+        row.read(order.buyer, order.id, status.number, status.expired, order.quantity, order.kept_units,
+                 order.subject, order.sku_number, order.pay_value, order.ticket);
         order.state = state_of(status);
     });
     return orders;

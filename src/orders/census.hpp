@@ -17,7 +17,9 @@ struct Brief {
     BuyerId buyer{};
     OrderId id{};
     OrderState state = OrderState::unpaid;
+    /// As it was won, and what it has not been refunded of that.
     std::int64_t quantity = 1;
+    std::int64_t kept_units = 1;
     std::string subject;
     std::int64_t sku_number = 0;
     /// Of all its units. The Java app stores none.

@@ -8,7 +8,7 @@ SELECT COUNT(*) FROM tb_voucher_order FORCE INDEX (seckill_by_deadline) WHERE vo
 SELECT COUNT(*) FROM seckill_rejected_order WHERE voucher_id = ?;
 
 -- name: orders_of_sale_after
-SELECT user_id, id, status, expired, quantity, subject, sku_number, pay_value, ticket
+SELECT user_id, id, status, expired, quantity, quantity - refunded_quantity, subject, sku_number, pay_value, ticket
 FROM tb_voucher_order FORCE INDEX (seckill_by_sale)
 WHERE voucher_id = ? AND id > ? ORDER BY id LIMIT 1000;
 
@@ -16,9 +16,9 @@ WHERE voucher_id = ? AND id > ? ORDER BY id LIMIT 1000;
 SELECT id FROM tb_voucher_order FORCE INDEX (seckill_by_sale) WHERE voucher_id = ? AND id < ? ORDER BY id DESC LIMIT ?;
 
 -- name: orders_of_buyers
-SELECT user_id, id, status, expired, quantity, subject, sku_number, pay_value, ticket
+SELECT user_id, id, status, expired, quantity, quantity - refunded_quantity, subject, sku_number, pay_value, ticket
 FROM tb_voucher_order FORCE INDEX (seckill_one_live_order)
 WHERE user_id IN (?2) AND voucher_id = ?1
 UNION ALL
-SELECT user_id, id, NULL, FALSE, quantity, subject, sku_number, NULL, NULL
+SELECT user_id, id, NULL, FALSE, quantity, quantity, subject, sku_number, NULL, NULL
 FROM seckill_rejected_order WHERE user_id IN (?2) AND voucher_id = ?1;

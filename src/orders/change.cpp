@@ -1,58 +1,72 @@
 #include "orders/change.hpp"
 
 #include <algorithm>
-#include <map>
+#include <exception>
 
 #include "base/log.hpp"
 #include "base/threads.hpp"
 #include "journal/sale_writes.hpp"
-#include "orders/events.hpp"
 #include "orders/lookup.hpp"
 #include "orders/many_rows.hpp"
+#include "orders/payments.hpp"
 #include "orders/release.hpp"
+#include "orders/revisions.hpp"
 #include "orders_sql.hpp"
 
 namespace seckill::orders {
 namespace {
 
-/// One try at a group of changes, inside a transaction: lock and read, judge each, and write like changes
-/// together.
+std::vector<std::string_view> payment_ids_in(std::span<const ChangeRequest> requests) {
+    std::vector<std::string_view> ids;
+    for (const auto& request : requests) {
+        if (!request.instruction.payment.id.empty()) ids.push_back(request.instruction.payment.id);
+    }
+    return ids;
+}
+
+bool has_been_returned(const StrayPayment* stray) {
+    return stray != nullptr && stray->state == StrayPayment::State::returned;
+}
+
+/// One try at a group of changes, inside a transaction: lock and read, judge each, and write them together.
 class ChangeAttempt {
 public:
     ChangeAttempt(Transaction& transaction, Instant now, std::span<const ChangeRequest> requests)
-        : transaction_{transaction}, now_{now}, requests_{requests} {
-        lock_and_read();
+        : transaction_{transaction}, now_{now} {
+        lock_and_read(requests);
+        answers.reserve(requests.size());
         for (const auto& request : requests) answers.push_back(judge(request));
-        if (!changing_.empty()) write();
+        changed_something = payments_->write() || !revisions_.empty();
+        owed_ = save(transaction_, revisions_, sales_);
     }
 
-    [[nodiscard]] bool changed_something() const { return !changing_.empty(); }
+    void after_commit(Stores& stores) const {
+        payments_->log_new_strays();
+        if (!owed_.empty()) try_and_log("release_still_owed", [&] { apply_releases(stores, owed_); });
+    }
 
     std::vector<std::optional<GroupAnswer>> answers;
-    std::vector<Release> owed;
+    bool changed_something = false;
+    /// Why the last request that is to be tried `alone` is invalid, if it is.
+    std::exception_ptr invalid;
 
 private:
-    static Filter filter_of(const ChangeRequest& request) {
-        return owned_by(request.buyer, {.id = request.order});
-    }
-
-    void lock_and_read() {
+    void lock_and_read(std::span<const ChangeRequest> requests) {
         std::vector<OrderId> ids;
-        std::vector<std::string_view> payment_ids;
-        for (const auto& request : requests_) {
-            ids.push_back(request.order);
-            if (request.change == Change::pay) payment_ids.push_back(request.payment.id);
+        for (const auto& request : requests) ids.push_back(request.order);
+        if (std::ranges::any_of(requests, &ChangeRequest::frees_units)) {
+            for (const auto id : transaction_.column<SaleId>(statement(sql::sales_of_orders, ids)))
+                sales_[id] = lock_sale(transaction_, id);
         }
-        if (std::ranges::any_of(requests_, &ChangeRequest::frees_units)) {
-            for (const auto id : sales_of_orders(transaction_, ids)) sales_[id] = lock_sale(transaction_, id);
-        }
-        locked_ = lock_orders(transaction_, ids);
+        auto locked = lock_orders(transaction_, ids);
+        locked_ = std::move(locked.ids);
+        if (!locked_.empty()) now_ = locked.now;
         orders_ = {transaction_, ids};
-        used_payments_ = used_payments(transaction_, payment_ids);
+        payments_.emplace(transaction_, payment_ids_in(requests));
     }
 
-    GroupAnswer judge(const ChangeRequest& request) {
-        const auto* const order = orders_.find(filter_of(request));
+    GroupAnswer judge(const ChangeRequest& request) try {
+        const auto* const order = orders_.find(owned_by(request.buyer, {.id = request.order}));
         if (order == nullptr) {
             const bool just_won = std::chrono::abs(now_ - time_of(request.order)) < std::chrono::seconds{5};
             return just_won && !locked_.contains(request.order) ? Deferral::later_group : Deferral::alone;
@@ -62,27 +76,77 @@ private:
             (!locked_.contains(order->id) || (request.frees_units() && !sales_.contains(order->sale)));
         if (stored_after_locking || changing_.contains(order->id)) return Deferral::later_group;
 
-        const auto next = next_state(*order, request);
-        if (const auto* const denial = std::get_if<Denial>(&next))
-            return Answer<Changed>{deny(*denial, order->state)};
-        const auto state = std::get<OrderState>(next);
-        if (state == order->state) {
-            return Answer<Changed>{{.order = *order, .repeated = true}};
-        }
-        if (state == OrderState::cancelled && transaction_.on_hold())
+        const auto& instruction = request.instruction;
+        const bool names_another_payment =
+            !instruction.payment.id.empty() && order->payment_id != instruction.payment.id;
+        if (!names_another_payment) return carry_out(*order, request);
+        // This is named first, because the other denials tell the shop to return the payment.
+        if (payments_->belongs_to_an_order(instruction.payment.id))
+            return Answer<Changed>{deny(Denial::payment_reused, order->state)};
+        return instruction.change == Change::pay ? take_payment(*order, instruction)
+                                                 : return_other_payment(*order, instruction);
+    } catch (const Invalid&) {
+        invalid = std::current_exception();
+        return Deferral::alone;
+    }
+
+    GroupAnswer carry_out(const Order& order, const ChangeRequest& request) {
+        auto after = changed(order, request.instruction, now_);
+        if (!after) return Answer<Changed>{tl::unexpected{after.error()}};
+        if (*after == order) return Answer<Changed>{{.order = order, .repeated = true}};
+        if (after->state == OrderState::cancelled && transaction_.on_hold())
             return GroupFailure{
                 .cause = "MySQL went back, so the order may have been paid; see `seckill recover`"};
+        if (order.was_paid() && !request.checked && may_lack_a_change(order))
+            return Answer<Changed>{deny(Denial::on_hold, order.state)};
+        return revise(order, std::move(*after));
+    }
 
-        if (request.change != Change::pay && !request.checked && may_lack_a_change(*order))
-            return Answer<Changed>{deny(Denial::on_hold, order->state)};
-        changing_.insert(order->id);
-        if (request.change == Change::pay) {
-            used_payments_.insert(request.payment.id);
-            paying_[request.actor].push_back({{order->sale, order->buyer, order->id}, request.payment});
-        } else {
-            ending_[{order->sale, state, request.actor}].push_back({order->buyer, order->id});
+    Answer<Changed> revise(const Order& before, Order after) {
+        changing_.insert(before.id);
+        return Changed{revisions_.emplace_back(Revision{before, std::move(after)}).after};
+    }
+
+    Answer<Changed> take_payment(const Order& order, Instruction instruction) {
+        const auto* const stray = payments_->stray(instruction.payment.id);
+        if (has_been_returned(stray)) return deny(Denial::payment_returned, order.state);
+        // Leaving the amount out does not make an amount right that is known to be wrong.
+        if (stray != nullptr && !instruction.amount) instruction.amount = stray->amount;
+        auto paid = changed(order, instruction, now_);
+        if (paid) {
+            payments_->give_to(*paid);
+            return revise(order, std::move(*paid));
         }
-        return Answer<Changed>{};  // `write` fills it in.
+        if (!is_rehearsal_buyer(order.buyer))
+            add_stray(order, instruction, wording_of(paid.error().why).code);
+        return tl::unexpected{paid.error()};
+    }
+
+    /// The provider has refunded a payment that did not pay the order. It may not even have been reported
+    /// yet.
+    Answer<Changed> return_other_payment(const Order& order, const Instruction& refund) {
+        const auto* const stray = payments_->stray(refund.payment.id);
+        if (has_been_returned(stray)) return Changed{.order = order, .repeated = true};
+        // What is left of a payment after a part was refunded can be booked only once it has paid the order.
+        const bool is_part = refund.quantity.value_or(order.quantity) != order.quantity;
+        const auto whole = stray != nullptr ? stray->amount : order.pay_value;
+        const bool is_less = refund.amount && refund.amount < whole;
+        if (stray == nullptr && (is_part || is_less)) return deny(Denial::not_paid, order.state);
+        if (stray != nullptr && (refund.amount ? whole && refund.amount != whole : is_part))
+            return deny(Denial::wrong_amount, order.state);
+        if (is_rehearsal_buyer(order.buyer)) return deny(Denial::not_paid, order.state);
+        add_stray(order, refund, "refunded_first");
+        payments_->mark_returned(refund.payment.id, now_, refund.actor);
+        return Changed{order};
+    }
+
+    void add_stray(const Order& order, const Instruction& instruction, std::string_view cause) {
+        payments_->add_stray({.id = instruction.payment.id,
+                              .order = order.id,
+                              .sale = order.sale,
+                              .amount = instruction.amount ? instruction.amount : order.pay_value,
+                              .cause = std::string{cause},
+                              .time = now_});
     }
 
     /// An order that was won after MySQL had gone back has lost nothing. The Java app's ids do not tell their
@@ -94,60 +158,34 @@ private:
                time_of(order.id) <= transaction_.value<Instant>(statement(sql::latest_hold_began));
     }
 
-    /// A payment that belongs to another order is named first, because the other denials tell the shop to
-    /// refund it.
-    [[nodiscard]] Step next_state(const Order& order, const ChangeRequest& request) const {
-        const auto next = step(order.state, request.change);
-        if (request.change != Change::pay) return next;
-        if (order.payment_id == request.payment.id) return order.state;
-        if (used_payments_.contains(request.payment.id)) return Denial::payment_reused;
-        const bool wrong_amount = request.payment.amount && request.payment.amount != order.pay_value;
-        return wrong_amount && std::holds_alternative<OrderState>(next) ? Denial::wrong_amount : next;
-    }
-
-    void write() {
-        for (const auto& [actor, paid] : paying_) {
-            mark_paid(transaction_, paid, actor);
-            std::vector<Claim> claims;
-            for (const auto& each : paid) claims.push_back(each.order);
-            append_events(transaction_, claims, OrderState::paid, actor);
-        }
-        for (auto& [alike, orders] : ending_) {
-            const auto& [sale, state, actor] = alike;
-            if (const auto& locked_sale = sales_[sale]; !locked_sale || is_live(state)) {
-                end_orders(transaction_, sale, orders, state, actor);
-            } else if (auto release =
-                           free_units(transaction_, *locked_sale, std::move(orders), state, actor)) {
-                owed.push_back(std::move(*release));
-            }
-        }
-
-        // Before the commit, so that the answers need nothing of MySQL after it.
-        const OrdersById changed{transaction_, std::vector<OrderId>{changing_.begin(), changing_.end()}};
-        for (std::size_t at = 0; at < requests_.size(); ++at) {
-            auto* const answer = std::get_if<Answer<Changed>>(&*answers[at]);
-            if (answer != nullptr && *answer && !(*answer)->repeated)
-                (*answer)->order = *changed.find(filter_of(requests_[at]));
-        }
-    }
-
     Transaction& transaction_;
     Instant now_;
-    std::span<const ChangeRequest> requests_;
-    /// Nothing for a voucher that is no sale.
-    std::map<SaleId, std::optional<Sale>> sales_;
+    LockedSales sales_;
     std::set<OrderId> locked_;
     OrdersById orders_;
-    std::set<std::string> used_payments_;
+    std::optional<Payments> payments_;
 
     std::set<OrderId> changing_;
-    /// By actor; and by sale, new state and actor.
-    std::map<std::string, std::vector<PaidOrder>> paying_;
-    std::map<std::tuple<SaleId, OrderState, std::string>, std::vector<Holder>> ending_;
+    std::vector<Revision> revisions_;
+    std::vector<Release> owed_;
 };
 
-void release(Stores& stores, std::span<const Release> owed) {
-    if (!owed.empty()) try_and_log("release_still_owed", [&] { apply_releases(stores, owed); });
+/// Records a payment for an order that does not exist, and returns why it is denied.
+Denial record_payment_without_order(Stores& stores, const ChangeRequest& request) {
+    const auto& payment = request.instruction.payment;
+    std::optional<Payments> payments;
+    stores.transact([&](Transaction& transaction) {
+        payments.emplace(transaction, payment_ids_in({&request, 1}));
+        if (payments->belongs_to_an_order(payment.id)) return false;
+        payments->add_stray({.id = payment.id,
+                             .order = request.order,
+                             .amount = request.instruction.amount,
+                             .cause = std::string{wording_of(Denial::no_such_order).code},
+                             .time = stores.environment.now()});
+        return payments->write();
+    });
+    payments.value().log_new_strays();
+    return has_been_returned(payments->stray(payment.id)) ? Denial::payment_returned : Denial::no_such_order;
 }
 
 /// Whether every request would fail in the same way.
@@ -159,28 +197,34 @@ bool concerns_all(const std::exception& error) {
 }  // namespace
 
 Answer<Changed> change_order(Stores& stores, const ChangeRequest& request) {
+    const auto change = request.instruction.change;
     const auto found = find_order(stores, request.order, request.buyer);
+    if (!found && found.error().why == Denial::no_such_order && change == Change::pay && !request.buyer)
+        return deny(record_payment_without_order(stores, request));
     if (!found) return tl::unexpected{found.error()};
     if (found->state == OrderState::queued) return deny(Denial::order_queued);
 
     std::optional<ChangeAttempt> attempt;
-    std::optional<Changed> changed;
+    std::optional<Answer<Changed>> result;
     const auto done = once(stores, request.key, [&](Transaction& transaction) -> Answer<std::int64_t> {
         const auto& answer =
             *attempt.emplace(transaction, stores.environment.now(), std::span{&request, 1}).answers.front();
+        if (attempt->invalid) std::rethrow_exception(attempt->invalid);
         if (const auto* const failure = std::get_if<GroupFailure>(&answer)) throw WentBack{failure->cause};
         if (std::holds_alternative<Deferral>(answer)) throw WentBack{"MySQL no longer has the order"};
-        return std::get<Answer<Changed>>(answer).map([&](const Changed& result) {
-            changed = result;
-            return number(request.order);
-        });
+        result = std::get<Answer<Changed>>(answer);
+        // A payment that is denied has been recorded as stray, which must be committed.
+        if (!*result && !attempt->changed_something) return tl::unexpected{result->error()};
+        return number(request.order);
     });
     if (!done) return tl::unexpected{done.error()};
-    if (attempt) release(stores, attempt->owed);
-    if (changed) return std::move(*changed);
-    // The key was known, so this very request has been carried out before.
-    return find_order(stores, request.order, request.buyer).map([](const Order& order) {
-        return Changed{order};
+    if (attempt) attempt->after_commit(stores);
+    if (result) return std::move(*result);
+    // The key was known, so this very request has been carried out before. A till takes that for the first
+    // reply, which it missed, but nobody may return the same money twice.
+    return find_order(stores, request.order, request.buyer).map([&](const Order& order) {
+        return Changed{.order = order,
+                       .repeated = change == Change::refund || change == Change::begin_refund};
     });
 }
 
@@ -190,7 +234,7 @@ std::vector<std::optional<GroupAnswer>> change_orders(Stores& stores,
     stores.may_have_changed = false;
     try {
         stores.transact([&](Transaction& transaction) {
-            return attempt.emplace(transaction, stores.environment.now(), requests).changed_something();
+            return attempt.emplace(transaction, stores.environment.now(), requests).changed_something;
         });
     } catch (const std::exception& error) {
         log::warn("group_failed", {{"requests", std::ssize(requests)}, {"cause", error.what()}});
@@ -198,7 +242,7 @@ std::vector<std::optional<GroupAnswer>> change_orders(Stores& stores,
         return {requests.size(),
                 GroupFailure{stores.may_have_changed ? Outcome::unconfirmed : Outcome::busy, error.what()}};
     }
-    release(stores, attempt.value().owed);
+    attempt.value().after_commit(stores);
     return std::move(attempt->answers);
 }
 

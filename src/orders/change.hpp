@@ -9,26 +9,24 @@
 #include "journal/requests.hpp"
 #include "journal/stores.hpp"
 #include "model/buyer.hpp"
-#include "model/transitions.hpp"
+#include "model/change.hpp"
 #include "model/verdict.hpp"
-#include "orders/marks.hpp"
 
 namespace seckill::orders {
 
 struct ChangeRequest {
     OrderId order{};
-    Change change = Change::cancel;
-    std::string actor;
+    Instruction instruction;
     /// Set when a buyer asks, who can reach only their own orders.
     std::optional<Buyer> buyer;
-    /// For `Change::pay`.
-    Payment payment;
     std::optional<RequestKey> key;
     /// The caller's word that the shop's own records allow the change, which a hold asks for.
     bool checked = false;
 
     /// Such a change needs the lock of its sale too.
-    [[nodiscard]] bool frees_units() const { return change != Change::pay && change != Change::redeem; }
+    [[nodiscard]] bool frees_units() const {
+        return instruction.change == Change::cancel || instruction.change == Change::refund;
+    }
 };
 
 struct Changed {
@@ -38,6 +36,7 @@ struct Changed {
 };
 
 /// Makes the change under the order's row lock, so that of two racing changes exactly one wins.
+/// A payment that is denied is recorded as stray.
 Answer<Changed> change_order(Stores& stores, const ChangeRequest& request);
 
 /// What to do with a request that its group has left undone.

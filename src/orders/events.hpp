@@ -15,7 +15,10 @@ inline constexpr std::size_t events_in_a_row = 1000;
 
 /// They get their numbers at the commit. The buyers of a rehearsal have no events.
 void append_events(Transaction& transaction, std::span<const Claim> orders, OrderState state,
-                   std::string_view actor);
+                   std::string_view actor, std::string_view details = {});
+
+/// `cause units amount`, or nothing if the change simply brings the whole order into its state.
+std::string event_details(const Order& order, const HistoryEntry& change);
 
 std::int64_t last_sequence(Reader& mysql, Feed feed = Feed::orders);
 std::vector<Event> read_events(Reader& mysql, std::int64_t after, std::size_t limit);

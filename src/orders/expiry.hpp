@@ -1,6 +1,7 @@
 #pragma once
 
-#include <vector>
+#include <chrono>
+#include <map>
 
 #include "journal/stores.hpp"
 
@@ -10,17 +11,20 @@ namespace seckill::orders {
 /// hold.
 class Expiry {
 public:
+    /// Sales, each with its `grace_for`.
+    using Graces = std::map<SaleId, std::chrono::milliseconds>;
+
     explicit Expiry(Stores& stores) : stores_{stores} {}
 
     /// Expires a few batches of each sale's due orders, in turns. Returns whether there were any.
     bool run();
 
 private:
-    std::vector<SaleId> sales_with_due_orders();
+    Graces sales_with_due_orders();
 
     Stores& stores_;
     /// The sales with an order that falls due before all sales are searched again.
-    std::vector<SaleId> due_soon_;
+    Graces due_soon_;
     Clock::time_point next_search_;
 };
 

@@ -99,7 +99,9 @@ std::optional<OrderId> HeldWins::id_for(const Filter& filter) const {
 void HeldWins::add_queued(const Filter& filter, std::span<const Order> rows, std::vector<Order>& orders) {
     for (const auto& win : of(filter.buyer.value())) {
         if (std::ranges::find(rows, win.claim.order, &Order::id) != rows.end()) continue;
-        auto order = queued_order(stores_.mysql, win.claim, row_of(win.claim.sale));
+        const auto* const sale = row_of(win.claim.sale);
+        if (filter.campaign && (sale == nullptr || sale->terms.campaign != filter.campaign)) continue;
+        auto order = queued_order(stores_.mysql, win.claim, sale);
         if (!fits(order, filter)) continue;
         (is_vouched(win) ? orders : withheld_).push_back(std::move(order));
     }

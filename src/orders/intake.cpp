@@ -11,6 +11,7 @@
 #include "orders/line_events.hpp"
 #include "orders/set_aside.hpp"
 #include "orders/status.hpp"
+#include "orders/takings.hpp"
 #include "orders_sql.hpp"
 #include "store/mysql/insertion.hpp"
 #include "store/redis/holders.hpp"
@@ -72,11 +73,10 @@ private:
         std::optional<std::chrono::seconds> pay_within;
         std::optional<std::string> campaign;
         SaleTerms terms;
-        Instant now;
         row.read(sale, room.stock, room.generation, pay_within, campaign, terms.price, terms.sku_number,
-                 terms.gap_ended, now);
+                 terms.gap_ended, now_);
         if (campaign) room.campaign = hashed_id(*campaign);
-        if (pay_within) terms.pay_by = now + *pay_within;
+        if (pay_within) terms.pay_by = now_ + *pay_within;
         ledger_.sales[sale] = room;
         terms_[sale] = terms;
     }
@@ -104,6 +104,10 @@ private:
         return terms == terms_.end() ? 0 : std::min(claim.sku_number, terms->second.sku_number);
     }
 
+    [[nodiscard]] std::chrono::sys_seconds this_second() const {
+        return std::chrono::floor<std::chrono::seconds>(now_);
+    }
+
     /// A free order is paid as soon as it is stored.
     void announce(std::span<const Claim> accepted) {
         std::vector<Claim> free;
@@ -111,6 +115,10 @@ private:
                              [this](const Claim& claim) { return value_of(claim) == 0; });
         append_events(transaction_, accepted, OrderState::unpaid, by_system);
         append_events(transaction_, free, OrderState::paid, by_system);
+        TakingsChange takings;
+        for (const auto& claim : free)
+            takings.add(claim.sale, {this_second(), {.paid_units = claim.quantity}});
+        takings.write(transaction_);
         std::map<SaleId, std::vector<Entry>> won;
         for (const auto& claim : accepted) {
             if (claim.ticket == Ticket{}) continue;
@@ -202,7 +210,7 @@ private:
             return value_of(claim) == 0 ? std::nullopt : terms_.at(claim.sale).pay_by;
         });
         orders.add_column("status", if_free(status_of(OrderState::paid).number));
-        orders.add_column("pay_time", if_free(Sql{"NOW()"}));
+        orders.add_column("pay_time", if_free(Instant{this_second()}));
         orders.add_column("paid_by", if_free(by_system));
         transaction_.write(Unjournalled::redis_has_it,
                            statement(sql::insert_orders, orders.columns(), orders.rows()));
@@ -239,6 +247,8 @@ private:
     Transaction& transaction_;
     std::span<const Claim> claims_;
     std::set<SaleId> sales_;
+    /// MySQL's clock.
+    Instant now_;
     Ledger ledger_;
     std::map<SaleId, SaleTerms> terms_;
 };

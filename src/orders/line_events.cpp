@@ -55,21 +55,22 @@ void append_line_events(Transaction& transaction, SaleId sale, std::span<const E
 
 std::vector<LineEvent> read_line_events(Reader& mysql, std::int64_t after, std::size_t limit) {
     std::vector<LineEvent> events;
-    mysql.query(statement(sql::events_after, after, limit + events_in_a_row, Sql{"seckill_line_event"}),
-                [&](Row row) {
-                    std::int64_t last = 0;
-                    std::string state, actor, packed;
-                    Instant time;
-                    row.read(last, state, actor, packed, time);
-                    std::vector<LineEvent> of_row;
-                    for (std::string_view words = packed; !words.empty();)
-                        of_row.push_back({0, SaleId{take_number(words)}, take_entry(words), time});
-                    auto sequence = last - std::ssize(of_row);
-                    for (auto& event : of_row) {
-                        event.sequence = ++sequence;
-                        if (sequence > after && events.size() < limit) events.push_back(std::move(event));
-                    }
-                });
+    mysql.query(
+        statement(sql::events_after, after, limit + events_in_a_row, Sql{"seckill_line_event"}, Sql{"NULL"}),
+        [&](Row row) {
+            std::int64_t last = 0;
+            std::string state, actor, packed;
+            Instant time;
+            row.read(last, state, actor, packed, time);
+            std::vector<LineEvent> of_row;
+            for (std::string_view words = packed; !words.empty();)
+                of_row.push_back({0, SaleId{take_number(words)}, take_entry(words), time});
+            auto sequence = last - std::ssize(of_row);
+            for (auto& event : of_row) {
+                event.sequence = ++sequence;
+                if (sequence > after && events.size() < limit) events.push_back(std::move(event));
+            }
+        });
     return events;
 }
 

@@ -75,7 +75,8 @@ Order queued_order(Reader& mysql, const Claim& win, const Sale* sale) {
             .create_time = time_of(win.order),
             .quantity = win.quantity,
             .subject = win.subject,
-            .sku = sku};
+            .sku = sku,
+            .currency = mysql.options().currency.code()};
 }
 
 std::vector<Order> find_orders(Stores& stores, const Filter& filter) {

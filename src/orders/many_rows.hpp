@@ -18,6 +18,7 @@ public:
 
     /// The order with the filter's id that fits the filter, or null. A stored one goes before a rejected one.
     [[nodiscard]] const Order* find(const Filter& filter) const;
+    [[nodiscard]] std::span<const Order> all() const { return orders_; }
 
 private:
     std::vector<Order> orders_;

@@ -6,9 +6,10 @@
 namespace seckill::orders {
 
 Release owe_release(Transaction& transaction, Release release, std::int64_t units) {
-    transaction.write(Unjournalled::recomputed,
-                      statement(sql::insert_release, release.key_tag.sale, release.key_tag.campaign,
-                                release.forfeits, units, pack(release.orders)));
+    transaction.write(
+        Unjournalled::recomputed,
+        statement(sql::insert_release, release.key_tag.sale, release.key_tag.campaign, release.forfeits,
+                  release.kept, release.restocks, units, pack(release.orders)));
     release.id = transaction.insert_id();
     return release;
 }
@@ -24,7 +25,8 @@ void for_owed_releases(Reader& mysql, std::optional<SaleId> sale,
         mysql.query(statement(sql::releases_after, after, sale), [&](Row row) {
             auto& release = page.emplace_back();
             std::string packed;
-            row.read(release.id, release.key_tag.sale, release.key_tag.campaign, release.forfeits, packed);
+            row.read(release.id, release.key_tag.sale, release.key_tag.campaign, release.forfeits,
+                     release.kept, release.restocks, packed);
             release.orders = unpack_holders(packed);
         });
         if (page.empty()) return;

@@ -20,9 +20,13 @@ struct Release {
     std::vector<Holder> orders;
     /// The buyers let the orders go, which a sale may hold against them.
     bool forfeits = true;
+    /// The units that each order still has.
+    std::int64_t kept = 0;
+    /// Otherwise the units are written off.
+    bool restocks = true;
 };
 
-/// In the transaction that ends the orders.
+/// In the transaction that frees the units. `units` are those that go back on sale.
 Release owe_release(Transaction& transaction, Release release, std::int64_t units);
 void forget_releases(Transaction& transaction, std::span<const std::int64_t> ids);
 

@@ -5,9 +5,6 @@
 
 #include "base/threads.hpp"
 #include "hmdp/beside.hpp"
-#include "journal/sale_writes.hpp"
-#include "orders/events.hpp"
-#include "orders/marks.hpp"
 #include "orders_lua.hpp"
 #include "orders_sql.hpp"
 
@@ -19,44 +16,16 @@ std::optional<std::string> release_in_redis(Stores& stores, const Release& relea
     auto& redis = stores.redis;
     static const redis::Script script{lua::release_lua};
     const auto reply = redis.call(script, redis.keys().up_to(release.key_tag), pack(release.orders),
-                                  release.key_tag.sale, release.forfeits);
+                                  release.key_tag.sale, release.forfeits, release.kept, release.restocks);
     auto history = redis.history_of(reply);
-    const bool released = reply.text() == "beside_hmdp"
-                              ? hmdp::release(stores, release.key_tag.sale, release.orders)
-                              : reply.text() == "released";
+    const bool released =
+        reply.text() == "beside_hmdp"
+            ? !release.restocks || hmdp::release(stores, release.key_tag.sale, release.orders)
+            : reply.text() == "released";
     return released ? std::optional{std::move(history)} : std::nullopt;
 }
 
 }  // namespace
-
-void end_orders(Transaction& transaction, SaleId sale, std::span<const Holder> orders, OrderState state,
-                std::string_view actor) {
-    mark_ended(transaction, orders, state, actor);
-    std::vector<Claim> changed;
-    changed.reserve(orders.size());
-    for (const auto& [buyer, order] : orders) changed.push_back({sale, buyer, order});
-    append_events(transaction, changed, state, actor);
-}
-
-std::optional<Release> free_units(Transaction& transaction, const Sale& sale, std::vector<Holder> orders,
-                                  OrderState state, std::string_view actor) {
-    end_orders(transaction, sale.id, orders, state, actor);
-    const auto units = sale.ruled ? units_in(transaction, orders) : std::ssize(orders);
-    add_to_stock(transaction, {&sale.id, 1}, units);
-    std::optional<Release> owed;
-    if (!sale.retired)
-        owed = owe_release(transaction,
-                           {.key_tag = sale.key_tag(),
-                            .orders = std::move(orders),
-                            .forfeits = state != OrderState::refunded},
-                           units);
-    // A retired sale has no keys, but its campaign remembers its holders.
-    if (sale.retired && sale.terms.campaign)
-        transaction.write(
-            Unjournalled::recomputed,
-            statement(sql::rebuild_campaign, RebuildCause::freed_in_campaign, sale.terms.campaign));
-    return owed;
-}
 
 void apply_releases(Stores& stores, std::span<const Release> releases) {
     if (stores.mysql.on_hold()) return;

@@ -1,11 +1,14 @@
 #!lua flags=allow-oom
--- Puts the units of ended orders back on sale. Safe to repeat: it acts only while a buyer holds that very order.
+-- Takes units from their orders, and puts them back on sale or writes them off. Safe to repeat: it acts only while a
+-- buyer holds that very order, with more units than it is to keep.
 -- Units that would satisfy an entry of the line are never sold to anyone else; see line/admit_by_rules.lua.
--- KEYS all of the sale's   ARGV buyer and order id pairs, the sale's id, 1 if the buyers let the orders go
+-- KEYS all of the sale's
+-- ARGV buyer and order id pairs, the sale's id, 1 if the buyers let the orders go, the units that each order keeps,
+--      1 if the others go back on sale
 -- Returns released | not_loaded | beside_hmdp, for a sale that hmdp/release_beside.lua must do this for
 -- include store/redis/sale_keys.lua
 -- include store/redis/sizes.lua
-local orders, sale_id, let_go = unpack(ARGV)
+local orders, sale_id, let_go, kept, restocks = ARGV[1], ARGV[2], ARGV[3] == '1', tonumber(ARGV[4]), ARGV[5] == '1'
 
 local shared, rebuilding, ruled, detailed, may_rebuy, campaign =
     unpack(redis.call('HMGET', sale, 'shared', 'rebuild_token', 'rules', 'detailed', 'may_rebuy', 'campaign'))
@@ -14,22 +17,35 @@ if not shared or not stock or rebuilding then return 'not_loaded' end
 if shared == '1' then return 'beside_hmdp' end
 if (ruled or detailed) and not sizes_agree() then return 'not_loaded' end
 
-local freed, units = 0, 0
+local function remove_holder(buyer, order_id, details)
+    redis.call('SREM', holders, buyer)
+    redis.call('HDEL', order_ids, buyer)
+    if details then redis.call('HDEL', claims, order_id) end
+    if may_rebuy == '0' and let_go then redis.call('SADD', forfeited, buyer) end
+    if campaign and redis.call('HGET', campaign_key, buyer) == sale_id .. ' ' .. order_id then
+        redis.call('HDEL', campaign_key, buyer)
+    end
+end
+
+local removed_holders, units = 0, 0
 for buyer, order_id in string.gmatch(orders, '(%S+) (%S+)') do
     if redis.call('HGET', order_ids, buyer) == order_id then
         local details = detailed and redis.call('HGET', claims, order_id)
-        freed, units = freed + 1, units + (details and details:match('^%d+') or 1)
-        redis.call('SREM', holders, buyer)
-        redis.call('HDEL', order_ids, buyer)
-        if details then redis.call('HDEL', claims, order_id) end
-        if may_rebuy == '0' and let_go == '1' then redis.call('SADD', forfeited, buyer) end
-        if campaign and redis.call('HGET', campaign_key, buyer) == sale_id .. ' ' .. order_id then
-            redis.call('HDEL', campaign_key, buyer)
+        local held = details and tonumber(details:match('^%d+')) or 1
+        if kept == 0 then
+            remove_holder(buyer, order_id, details)
+            removed_holders = removed_holders + 1
+        elseif held > kept then
+            redis.call('HSET', claims, order_id, digits(kept) .. details:match(' .*'))
         end
+        units = units + math.max(held - kept, 0)
     end
 end
-if freed == 0 then return 'released' end
-redis.call('INCRBY', stock_key, digits(units))
-if units > freed then redis.call('HINCRBY', sale, 'extra', digits(freed - units)) end
+if units == 0 then return 'released' end
+
+-- The stock, the holders and `extra` always add up to the total.
+local restocked = restocks and units or 0
+if restocks then redis.call('INCRBY', stock_key, digits(units)) else redis.call('HINCRBY', sale, 'written_off', digits(units)) end
+if restocked ~= removed_holders then redis.call('HINCRBY', sale, 'extra', digits(removed_holders - restocked)) end
 if ruled or detailed then record_sizes() end
 return 'released'

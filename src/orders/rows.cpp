@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "model/history.hpp"
 #include "orders/status.hpp"
 #include "orders_sql.hpp"
 
@@ -44,14 +45,19 @@ Sql index_for(const Filter& filter) {
                          : "FORCE INDEX (seckill_by_sale)"};
 }
 
-Order read_order(Row row) {
-    Order order;
+Order read_order(Row row, const std::string& currency) {
+    Order order{.currency = currency};
     Status status;
+    std::string later_changes;
     row.read(order.id, order.sale, order.buyer, status.number, status.expired, order.pay_value,
              order.payment_id, order.pay_type, order.create_time, order.pay_by, order.pay_time,
              order.use_time, order.refund_time, order.end_time, order.paid_by, order.ended_by, order.quantity,
-             order.subject, order.sku);
+             order.subject, order.sku, order.pay_method, order.checkout_until, order.first_pay_by,
+             order.redeemed_quantity, order.refunded_quantity, order.refunded_value, later_changes,
+             order.sale_is_called_off);
     order.state = state_of(status);
+    order.later_changes = unpack_changes(later_changes);
+    complete_from_state(order);
     return order;
 }
 
@@ -59,20 +65,23 @@ std::vector<Order> select_page(Reader& mysql, const Filter& filter) {
     const auto range = ids_to_search(mysql, filter);
     if (!range) return {};
     const auto page = [&](const Sql& in_state) {
-        return statement(
-            sql::page_of_orders, range->low, range->high, filter.sale, filter.buyer,
-            Sql{filter.newest_first ? "DESC" : "ASC"}, filter.limit, in_state,
-            statement(sql::further_conditions, filter.subject, filter.sku, filter.from, filter.to));
+        return statement(sql::page_of_orders, range->low, range->high, filter.sale, filter.buyer,
+                         Sql{filter.newest_first ? "DESC" : "ASC"}, filter.limit, in_state,
+                         statement(sql::further_conditions, filter.subject, filter.sku, filter.from,
+                                   filter.to, filter.campaign));
     };
 
     std::vector<Order> orders;
     const Sql any_state{"TRUE"};
     if (const auto status = status_of(filter.state.value_or(OrderState::unpaid)); status.number != 0) {
         const auto in_state = statement("o.status = ? AND o.expired = ?", status.number, status.expired);
-        select_stored(mysql, index_for(filter), page(filter.state ? in_state : any_state), orders);
+        const auto paid = statement(sql::paid_between, filter.paid_from, filter.paid_to);
+        select_stored(mysql, index_for(filter),
+                      page(statement("? AND ?", filter.state ? in_state : any_state, paid)), orders);
     }
     const bool found = filter.id && !orders.empty();
-    if (found || filter.payment_id || filter.state.value_or(OrderState::rejected) != OrderState::rejected)
+    const bool wants_paid = filter.payment_id || filter.paid_from || filter.paid_to;
+    if (found || wants_paid || filter.state.value_or(OrderState::rejected) != OrderState::rejected)
         return orders;
 
     select_rejected(mysql, page(any_state), orders);
@@ -83,25 +92,30 @@ std::vector<Order> select_page(Reader& mysql, const Filter& filter) {
 }  // namespace
 
 void select_stored(Reader& mysql, const Sql& index, const Sql& which, std::vector<Order>& orders) {
+    const auto currency = mysql.options().currency.code();
     mysql.query(statement(sql::select_orders, index, which),
-                [&](Row row) { orders.push_back(read_order(row)); });
+                [&](Row row) { orders.push_back(read_order(row, currency)); });
 }
 
 void select_rejected(Reader& mysql, const Sql& which, std::vector<Order>& orders) {
     mysql.query(statement(sql::select_rejected_orders, which), [&](Row row) {
-        auto& order = orders.emplace_back(Order{.state = OrderState::rejected});
+        auto& order = orders.emplace_back(
+            Order{.state = OrderState::rejected, .currency = mysql.options().currency.code()});
         row.read(order.id, order.sale, order.buyer, order.create_time, order.quantity, order.subject,
                  order.sku);
     });
 }
 
 std::vector<Order> find_stored(Reader& mysql, const Filter& filter) {
-    if (!filter.sku || filter.sale || filter.buyer || filter.id || filter.payment_id)
+    if (!(filter.sku || filter.campaign) || filter.sale || filter.buyer || filter.id || filter.payment_id)
         return select_page(mysql, filter);
-    // Asked at once, MySQL would sort all orders of the sku for each page. Each sale's are in order already.
+    // Asked at once, MySQL would sort all orders of those sales for each page. Each sale's are in order
+    // already.
     std::vector<Order> orders;
     auto of_sale = filter;
-    for (const auto sale : mysql.column<SaleId>(statement(sql::sales_with_sku, filter.sku))) {
+    const auto sales = filter.sku ? statement(sql::sales_with_sku, filter.sku)
+                                  : statement(sql::sales_in_campaign, filter.campaign);
+    for (const auto sale : mysql.column<SaleId>(sales)) {
         of_sale.sale = sale;
         std::ranges::move(select_page(mysql, of_sale), std::back_inserter(orders));
         sort_and_cut(orders, filter);
@@ -113,7 +127,9 @@ bool fits(const Order& order, const Filter& filter) {
     const auto agrees = [](const auto& wanted, const auto& value) { return !wanted || wanted == value; };
     const bool passed =
         filter.after && (filter.newest_first ? order.id >= *filter.after : order.id <= *filter.after);
-    return !passed && agrees(filter.id, order.id) && agrees(filter.sale, order.sale) &&
+    const bool paid_in_time = (!filter.paid_from || order.pay_time >= filter.paid_from) &&
+                              (!filter.paid_to || (order.pay_time && order.pay_time < filter.paid_to));
+    return !passed && paid_in_time && agrees(filter.id, order.id) && agrees(filter.sale, order.sale) &&
            agrees(filter.buyer, order.buyer) && agrees(filter.subject, order.subject) &&
            agrees(filter.sku, order.sku) && agrees(filter.payment_id, order.payment_id) &&
            agrees(filter.state, order.state) && order.create_time >= filter.from.value_or(Instant::min()) &&

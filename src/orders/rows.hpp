@@ -23,6 +23,9 @@ struct Filter {
     /// Created from then, and before then.
     std::optional<Instant> from;
     std::optional<Instant> to;
+    std::optional<Instant> paid_from;
+    std::optional<Instant> paid_to;
+    std::optional<std::string> campaign;
     std::optional<std::string> payment_id;
     std::optional<OrderState> state;
     /// The list goes on from here, in its direction.
@@ -34,6 +37,7 @@ struct Filter {
 /// Stored and rejected orders. Where both have one id, the stored one comes first.
 std::vector<Order> find_stored(Reader& mysql, const Filter& filter);
 
+/// An order does not know its campaign, so that is left to the caller.
 bool fits(const Order& order, const Filter& filter);
 
 /// Makes one page of orders from several sources.

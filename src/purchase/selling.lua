@@ -66,9 +66,10 @@ end
 local function open_sale(arguments, script_applies_rules)
     local name, channel, max_backlog, pace, fresh_ids, history = unpack(arguments, 1, 6)
     local begins, ends, paused, total, generation, beside_hmdp, rebuilding, price, first_price, status, extra_units,
-        sku_number, rehearsal, rules, campaign, stamp =
+        sku_number, rehearsal, rules, campaign, stamp, called_off =
         unpack(redis.pcall('HMGET', sale, 'begin', 'end', 'paused', 'total', 'generation', 'shared', 'rebuild_token', 'price',
-                           'first_price', 'status', 'extra', 'sku_number', 'rehearsal', 'rules', 'campaign', 'history'))
+                           'first_price', 'status', 'extra', 'sku_number', 'rehearsal', 'rules', 'campaign', 'history',
+                           'called_off'))
     -- Under its plain name, a sale of a campaign has only a pointer to that campaign.
     local has_rules = rules or campaign
     if has_rules then
@@ -86,15 +87,15 @@ local function open_sale(arguments, script_applies_rules)
 
     local time = redis.call('TIME')
     local now = time[1] * 1e6 + time[2]
-    local has_ended, is_listed = now >= ends * 1e3, (status or '1') == '1'
+    local has_ended, is_listed = called_off == '1' or now >= ends * 1e3, (status or '1') == '1'
     if sku_number and sku_number ~= '0' then price = (price or NO_PRICE) .. '#' .. sku_number end
     local selling = {
         name = name, channel = channel, max_backlog = tonumber(max_backlog), generation = generation, has_rules = has_rules,
         campaign = campaign, rehearsal = rehearsal, price = price, stock = stock, holder_count = holder_count,
         now = now, has_ended = has_ended, order_of = {},
         -- The letter that everyone gets who is not a holder, or false while the sale is open.
-        closed = not is_listed and NO_SUCH_SALE or paused == '1' and PAUSED or now < begins * 1e3 and NOT_STARTED or
-            has_ended and ENDED,
+        closed = not is_listed and NO_SUCH_SALE or called_off == '1' and ENDED or paused == '1' and PAUSED or
+            now < begins * 1e3 and NOT_STARTED or has_ended and ENDED,
     }
     -- Only an open sale with stock has `wins`. Most calls in a rush only refuse, and are spared that work.
     if stock > 0 and not selling.closed then

@@ -16,7 +16,7 @@ namespace seckill::sales {
 struct Action {
     std::int64_t id = 0;
     SaleId sale{};
-    /// create, edit, pause, resume, restock, repair, settle or delete.
+    /// create, edit, pause, resume, restock, repair, settle, call_off or delete.
     std::string verb;
     std::string actor;
     /// {"payValue":{"from":8000,"to":9900}}, with no `from` or `to` where there was or is nothing.

@@ -69,6 +69,13 @@ Tightening tightening_of(Stores& stores, const Sale& sale, const Terms& before) 
     return tightening;
 }
 
+/// Such a sale can still be delisted, or say in its texts what has happened. A pause is never refused.
+bool applies_after_call_off(const Edit& edit) {
+    return edit.values.paused || std::ranges::all_of(edit.fields, [](const Field* field) {
+               return field->table == Table::voucher;
+           });
+}
+
 }  // namespace
 
 void prepare_draw(Stores& stores, Transaction& transaction, SaleId id) {
@@ -140,6 +147,7 @@ Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_
     auto edited = stores.decide([&](Transaction& transaction) -> Answer<void> {
         auto sale = lock_unretired_sale(transaction, id);
         if (!sale) return tl::unexpected{sale.error()};
+        if (sale->terms.called_off && !applies_after_call_off(edit)) return deny(Denial::called_off);
         auto& terms = sale->terms;
         const auto before = terms;
         for (const auto* field : edit.fields) field->copy(edit.values, terms);
@@ -151,7 +159,7 @@ Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_
                                                     inspect(stores.redis, sale->key_tag())))
                 return deny(*denial);
         }
-        check_rules(terms);
+        if (!terms.called_off) check_rules(terms);  // A call-off may have moved the draw out of the window.
         if (terms.sku != before.sku) {
             lock_names(transaction, {.sku = terms.sku});
             refuse_respelt_names(transaction, {.sku = terms.sku}, id);

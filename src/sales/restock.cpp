@@ -40,6 +40,7 @@ Answer<std::int64_t> record_restock(Stores& stores, Transaction& transaction, Sa
                                     std::string_view actor) {
     auto sale = lock_unretired_sale(transaction, id);
     if (!sale) return tl::unexpected{sale.error()};
+    if (sale->terms.called_off) return deny(Denial::called_off);
     // Refusing now, with nothing recorded, is better than a failure that the keeper turns into a restock
     // later.
     if (!inspect(stores.redis, sale->key_tag()).loaded())
@@ -91,14 +92,15 @@ Answer<std::int64_t> restock(Stores& stores, SaleId id, std::int64_t delta, std:
 bool finish_restock(Stores& stores, Transaction& transaction, Sale& sale) {
     // After Redis lost data, it may know of fewer sold units than MySQL has rows.
     const bool possible = *sale.target_total >= sale.total - sale.stock;
+    const auto asked_of_redis = (possible ? *sale.target_total : sale.total) + sale.written_off;
     static const redis::Script script{lua::restock_lua};
     transaction.journal_what_it_read();
     const auto reply =
         stores.redis.call(script, stores.redis.keys().of(sale.key_tag(), {Key::sale, Key::stock}),
-                          sale.generation, sale.restock_number, possible ? *sale.target_total : sale.total);
+                          sale.generation, sale.restock_number, asked_of_redis);
     if (reply.is_nil()) return false;
     require_current_redis(stores.redis, reply, sale);
-    if (possible && reply.integer() == sale.target_total) set_total(transaction, sale, *sale.target_total);
+    if (possible && reply.integer() == asked_of_redis) set_total(transaction, sale, *sale.target_total);
     transaction.write(latest_restock_of(sale),
                       statement(sql::record_outcome_of_restock, sale.total == *sale.target_total, sale.id,
                                 sale.restock_number));

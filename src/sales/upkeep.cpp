@@ -24,7 +24,7 @@ bool load(Stores& stores, const Sale& sale) {
     const bool begins_campaign =
         sale.terms.campaign &&
         !stores.mysql.value(statement(sql::loaded_sale_of_campaign, sale.terms.campaign));
-    const auto reply = redis.call(script, keys, sale.total, sale.stock, begins_campaign,
+    const auto reply = redis.call(script, keys, sale.total_in_redis(), sale.stock, begins_campaign,
                                   redis::ServerHistory{}, hash_of(sale, hmdp::sells(sale, stores.policy)));
     return reply.text() == "loaded";
 }

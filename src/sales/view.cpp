@@ -4,6 +4,7 @@
 
 #include "orders/census.hpp"
 #include "orders/owed.hpp"
+#include "orders/takings.hpp"
 #include "store/mysql/sale_rows.hpp"
 #include "store/redis/live_sale.hpp"
 
@@ -12,6 +13,9 @@ namespace seckill::sales {
 std::vector<SaleView> view_sales(Stores& stores, std::span<const Sale> sales) {
     const auto live = try_inspect(stores.redis, sales);
     auto owed = orders::owed_units(stores.mysql);
+    std::vector<SaleId> ids;
+    for (const auto& sale : sales) ids.push_back(sale.id);
+    auto takings = orders::takings_of_sales(stores.mysql, ids);
 
     std::vector<SaleView> views;
     for (std::size_t at = 0; at < sales.size(); ++at) {
@@ -20,7 +24,8 @@ std::vector<SaleView> view_sales(Stores& stores, std::span<const Sale> sales) {
                                                  .standing = standing_of(sale, live[at]),
                                                  .loaded = live[at] && live[at]->consistent(),
                                                  .outbox = live[at] ? live[at]->outbox : 0,
-                                                 .owed = owed[sale.id]});
+                                                 .owed = owed[sale.id],
+                                                 .takings = takings[sale.id]});
         view.queued = std::max<std::int64_t>(0, sale.stock - view.standing.stock - view.owed);
     }
     return views;

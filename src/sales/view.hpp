@@ -7,6 +7,7 @@
 #include "journal/stores.hpp"
 #include "model/denial.hpp"
 #include "model/sale.hpp"
+#include "model/takings.hpp"
 #include "store/mysql/sale_rows.hpp"
 
 namespace seckill::sales {
@@ -19,6 +20,7 @@ struct SaleView {
     std::int64_t outbox = 0;
     std::int64_t queued = 0;
     std::int64_t owed = 0;
+    Takings takings;
     /// Only from `describe_sale`.
     std::map<OrderState, std::int64_t> orders;
 };

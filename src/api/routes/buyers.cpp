@@ -101,10 +101,10 @@ Task<http::Response> show_own_order(const Call& call) {
 }
 
 Task<http::Response> cancel_own_order(const Call& call) {
-    return change_order(call, {.order = call.id<OrderId>(),
-                               .change = Change::cancel,
-                               .actor = std::string{by_buyer},
-                               .buyer = call.buyer});
+    return change_order(
+        call, {.order = call.id<OrderId>(),
+               .instruction = {.change = Change::cancel, .actor = std::string{by_buyer}, .by_holder = true},
+               .buyer = call.buyer});
 }
 
 }  // namespace

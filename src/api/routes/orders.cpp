@@ -4,22 +4,30 @@
 
 #include "api/csv.hpp"
 #include "api/routes/order_replies.hpp"
+#include "model/history.hpp"
 #include "orders/events.hpp"
 #include "orders/line_events.hpp"
+#include "orders/payments.hpp"
 #include "store/mysql/sale_rows.hpp"
 
 namespace seckill::api {
 namespace {
 
-constexpr std::size_t longest_payment_id = 128;
-
-constexpr std::array<std::string_view, 1> checked_field{"checked"};
-constexpr Takes takes_checked{.body = checked_field, .query = Takes::Names{}};
-
 bool wants_csv(const Call& call, const Input& query) {
     const auto format = query.text("format", 1000);
     if (format && format != "csv" && format != "json") throw Invalid{"format", "must be csv or json"};
     return format ? format == "csv" : call.request.accept.find("text/csv") != std::string::npos;
+}
+
+Result csv_file(const Call& call, const orders::Filter& filter) {
+    const auto name = filter.sale ? fmt::format("orders-{}.csv", *filter.sale) : "orders.csv";
+    Result result{{.body = CsvExport::header(),
+                   .content_type = "text/csv; charset=utf-8",
+                   .headers = fmt::format("Content-Disposition: attachment; filename=\"{}\"\r\n", name)}};
+    result.rest = [rows = CsvExport{filter, call.zone()}](Stores& later) mutable {
+        return rows.next_rows(later.mysql);
+    };
+    return result;
 }
 
 Reply list_orders_of_sale(const Call& call, Stores& stores) {
@@ -28,16 +36,7 @@ Reply list_orders_of_sale(const Call& call, Stores& stores) {
     filter.sale = call.id<SaleId>();
     const bool csv = wants_csv(call, query);
     if (!find_sale(stores.mysql, *filter.sale)) return deny(Denial::no_such_sale);
-    if (!csv) return order_page(call, stores, filter);
-
-    Result result{{.body = CsvExport::header(),
-                   .content_type = "text/csv; charset=utf-8",
-                   .headers = fmt::format("Content-Disposition: attachment; filename=\"orders-{}.csv\"\r\n",
-                                          *filter.sale)}};
-    result.rest = [rows = CsvExport{filter, call.zone()}](Stores& later) mutable {
-        return rows.next_rows(later.mysql);
-    };
-    return result;
+    return csv ? csv_file(call, filter) : order_page(call, stores, filter);
 }
 
 Reply search_orders(const Call& call, Stores& stores) {
@@ -48,20 +47,25 @@ Reply search_orders(const Call& call, Stores& stores) {
     filter.buyer = query.id<BuyerId>("userId");
     if (filter.buyer && trim(query.text("userId", 64).value()) != subject_of(*filter.buyer, {}))
         throw Invalid{"userId", "must be plain digits; find a user like 007 by subject"};
-    filter.payment_id = query.text("paymentId", longest_payment_id);
+    filter.payment_id = query.text("paymentId", orders::longest_payment_id);
     filter.sku = query.text("sku", 128);
     filter.from = query.time("from", call.zone());
     filter.to = query.time("to", call.zone(), DayEdge::end);
+    filter.paid_from = query.time("paidFrom", call.zone());
+    filter.paid_to = query.time("paidTo", call.zone(), DayEdge::end);
+    filter.campaign = query.text("campaign", 128);
+    const bool csv = wants_csv(call, query);
     const auto order = query.text("order", 1000).value_or("oldest");
     if (order != "oldest" && order != "newest") throw Invalid{"order", "must be oldest or newest"};
     filter.newest_first = order == "newest";
     if (const auto subject = query.text("subject", max_subject_bytes)) {
         const auto buyer = buyer_named(*subject);
         if (!buyer) throw Invalid{"subject", "must have from 1 to 255 bytes"};
-        if (filter.buyer.value_or(buyer->id) != buyer->id) return success_page({}, std::nullopt);
-        filter = orders::owned_by(buyer, filter);
+        // With another buyer's `userId`, no order matches both.
+        std::tie(filter.buyer, filter.subject) = std::pair{filter.buyer.value_or(buyer->id), buyer->subject};
+        if (filter.buyer != buyer->id) filter.id = OrderId{};
     }
-    return order_page(call, stores, filter);
+    return csv ? csv_file(call, filter) : order_page(call, stores, filter);
 }
 
 Reply show_order(const Call& call, Stores& stores) {
@@ -70,23 +74,6 @@ Reply show_order(const Call& call, Stores& stores) {
         view["history"] = to_json_list(history_of(order), call.zone());
         return Result{success(std::move(view))};
     });
-}
-
-template <Change Kind>
-Task<http::Response> change(const Call& call) {
-    orders::ChangeRequest request{
-        .order = call.id<OrderId>(), .change = Kind, .actor = std::string{call.actor}};
-    if (Kind == Change::redeem) request.key = call.key();
-    if ((Kind == Change::redeem || Kind == Change::refund) && call.has_body())
-        request.checked = call.body().boolean("checked").value_or(false);
-    if (Kind == Change::pay) {
-        const auto& fields = call.body();
-        request.payment = {.id = fields.filled_text("paymentId", longest_payment_id)};
-        // The money has moved, so no extra field may refuse it, not even another spelling of these two.
-        if (fields.mentions("payType")) request.payment.type = fields.integer("payType", 1, 3);
-        if (fields.mentions("amount")) request.payment.amount = fields.integer("amount", 0);
-    }
-    return change_order(call, std::move(request));
 }
 
 Reply list_events(const Call& call, Stores& stores) {
@@ -139,14 +126,7 @@ std::span<const Route> order_routes() {
     static constexpr std::array routes{
         Route{"GET", "/admin/sales/{id}/orders", Access::read, list_orders_of_sale},
         Route{"GET", "/admin/orders", Access::read, search_orders},
-        Route{"GET", "/admin/orders/{orderId}", Access::read, show_order},
-        Route{"POST", "/admin/orders/{orderId}/pay", Access::orders, change<Change::pay>},
-        Route{"POST", "/admin/orders/{orderId}/cancel", Access::orders, change<Change::cancel>, Lane::usual,
-              takes_nothing},
-        Route{"POST", "/admin/orders/{orderId}/redeem", Access::orders, change<Change::redeem>, Lane::usual,
-              takes_checked},
-        Route{"POST", "/admin/orders/{orderId}/refund", Access::orders, change<Change::refund>, Lane::usual,
-              takes_checked},
+        Route{"GET", "/admin/orders/{orderId}", Access::one_order, show_order},
         Route{"GET", "/admin/events", Access::read, list_events},
         Route{"GET", "/admin/set-aside", Access::read, list_set_aside},
         Route{"GET", "/admin/recovery", Access::read, show_recovery},

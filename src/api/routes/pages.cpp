@@ -83,10 +83,11 @@ Task<http::Response> pay_in_demo(const Call& call) {
     if (!is_rehearsal_buyer(call.buyer.id))
         co_return reply_to_buyer(Denied{Denial::no_such_order}, call.context.site.language);
     co_return co_await change_order(call, {.order = id,
-                                           .change = Change::pay,
-                                           .actor = std::string{by_buyer},
-                                           .buyer = call.buyer,
-                                           .payment = {.id = fmt::format("demo-{}", id)}});
+                                           .instruction = {.change = Change::pay,
+                                                           .actor = std::string{by_buyer},
+                                                           .by_holder = true,
+                                                           .payment = {.id = fmt::format("demo-{}", id)}},
+                                           .buyer = call.buyer});
 }
 
 }  // namespace

@@ -6,7 +6,9 @@
 #include "audit/audit.hpp"
 #include "base/threads.hpp"
 #include "keeper/rebuild.hpp"
+#include "model/change.hpp"
 #include "purchase/activity_log.hpp"
+#include "sales/call_off.hpp"
 #include "sales/restock.hpp"
 #include "sales/terms_input.hpp"
 #include "store/mysql/sale_rows.hpp"
@@ -40,14 +42,18 @@ Reply show_sale(const Call& call, Stores& stores) {
     });
 }
 
-Reply apply_edit(const Call& call, Stores& stores, const Edit& edit) {
-    const auto edited = sales::edit_sale(stores, call.id<SaleId>(), edit, call.actor);
-    if (!edited) return tl::unexpected{edited.error()};
+Result show_changed_sale(const Call& call, Stores& stores) {
     ++call.context.process.edits;
     auto shown = show_sale(call, stores);
     // A refusal would say that nothing has changed.
     if (!shown) throw std::runtime_error{"MySQL no longer has the sale"};
-    return shown;
+    return std::move(*shown);
+}
+
+Reply apply_edit(const Call& call, Stores& stores, const Edit& edit) {
+    return sales::edit_sale(stores, call.id<SaleId>(), edit, call.actor).map([&] {
+        return show_changed_sale(call, stores);
+    });
 }
 
 Reply edit_sale(const Call& call, Stores& stores) {
@@ -86,6 +92,15 @@ Reply pause_sale(const Call& call, Stores& stores) {
 
 Reply resume_sale(const Call& call, Stores& stores) {
     return apply_edit(call, stores, pause_edit(false));
+}
+
+Reply call_sale_off(const Call& call, Stores& stores) {
+    const auto reason = call.has_body() ? call.body().text("reason", longest_reason) : std::nullopt;
+    const auto is_news = sales::call_off(stores, call.id<SaleId>(), reason, call.actor);
+    if (!is_news) return tl::unexpected{is_news.error()};
+    auto shown = show_changed_sale(call, stores);
+    if (!*is_news) add_to_envelope(shown.response, "repeated", true);
+    return shown;
 }
 
 Reply restock_sale(const Call& call, Stores& stores) {
@@ -148,6 +163,7 @@ Reply show_activity(const Call& call, Stores& stores) {
 
 std::span<const Route> sale_routes() {
     static constexpr std::array<std::string_view, 1> delta{"delta"};
+    static constexpr std::array<std::string_view, 1> reason{"reason"};
     static constexpr std::array<std::string_view, 1> stock{"stock"};
     static constexpr std::array<std::string_view, 3> import_options{"dryRun", "encoding", "dates"};
     constexpr Takes::Names none;
@@ -169,6 +185,12 @@ std::span<const Route> sale_routes() {
         Route{"GET", "/admin/actions", Access::read, show_actions},
         Route{"POST", "/admin/sales/{id}/pause", Access::sales, pause_sale, Lane::urgent},
         Route{"POST", "/admin/sales/{id}/resume", Access::sales, resume_sale, Lane::usual, takes_nothing},
+        Route{"POST",
+              "/admin/sales/{id}/call-off",
+              Access::sales,
+              call_sale_off,
+              Lane::usual,
+              {.body = reason, .query = none}},
         Route{"POST",
               "/admin/sales/{id}/restock",
               Access::sales,

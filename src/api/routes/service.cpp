@@ -3,6 +3,7 @@
 #include <array>
 
 #include "api/routes/order_replies.hpp"
+#include "orders/payments.hpp"
 #include "orders/set_aside.hpp"
 
 namespace seckill::api {
@@ -30,8 +31,9 @@ boost::json::object probe_stores(Stores& stores) {
     probe("mysql", [&] {
         const auto loss = stores.mysql.open_loss();
         if (loss) status["loss"] = name(*loss);
-        if (loss != LossState::restoring)
-            status["setAside"] = orders::count_set_aside(stores.mysql.connection());
+        if (loss == LossState::restoring) return;
+        status["setAside"] = orders::count_set_aside(stores.mysql.connection());
+        status["strayPayments"] = orders::count_due_payments(stores.mysql.connection());
     });
     probe("rabbitmq", [&] {
         status["queue"] = stores.queues.orders().messages;

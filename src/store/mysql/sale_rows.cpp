@@ -45,7 +45,7 @@ bool read_unless_odd(const SaleId& id, const std::function<void()>& read) {
 std::vector<Voucher> select_vouchers(Reader& mysql, const Sql& which) {
     std::vector<Voucher> vouchers;
     mysql.query(statement(sql::select_vouchers, columns_of_terms(true), which), [&](Row row) {
-        Voucher voucher;
+        Voucher voucher{.currency = mysql.options().currency.code()};
         const bool readable = read_unless_odd(voucher.id, [&] {
             row.read(voucher.id);
             read_terms(row, voucher.terms, true);
@@ -59,13 +59,13 @@ std::vector<Sale> select_sales(Reader& mysql, const Sql& which) {
     const auto& options = mysql.options();
     std::vector<Sale> sales;
     mysql.query(statement(sql::select_sales, columns_of_terms(false), which), [&](Row row) {
-        Sale sale;
+        Sale sale{.currency = options.currency.code()};
         const bool readable = read_unless_odd(sale.id, [&] {
             row.read(sale.id, sale.stock, sale.total, sale.edit_number, sale.restock_number,
                      sale.target_total, sale.generation, sale.needs_rebuild, sale.only_in_redis, sale.retired,
                      sale.closed_by_hand, sale.adopted, sale.wall_clock, sale.ruled, sale.drawn,
                      sale.line_changes, sale.line_changes_ahead, sale.former_history, sale.sku_number,
-                     sale.use);
+                     sale.use, sale.written_off);
             read_terms(row, sale.terms, false);
         });
         if (!readable) return;
@@ -141,7 +141,9 @@ std::vector<Voucher> vouchers_of_shop(Reader& mysql, ShopId shop) {
 
 std::int64_t count_live(Reader& mysql, const Sale& sale) {
     // Counting needs only an index, and adding up needs each row.
-    return mysql.value(statement(sql::count_live, Sql{sale.ruled ? "SUM(quantity)" : "COUNT(*)"}, sale.id))
+    return mysql
+        .value(statement(sql::count_live, Sql{sale.ruled ? "SUM(quantity - refunded_quantity)" : "COUNT(*)"},
+                         sale.id))
         .value_or(0);
 }
 

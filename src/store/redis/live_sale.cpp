@@ -48,9 +48,9 @@ void read_hash_value(const redis::Reply& reply, T& target) {
 /// The fields of the hash that `live_sale_in` reads, in its order.
 std::vector<std::string_view> inspected_fields() {
     std::vector<std::string_view> names{
-        "history",      "rebuild_alive_at", "unsaved_pause", "paused_in",  "rules",     "extra",  "waiting",
-        "line_changes", "line_changed",     "drawn",         "sku_number", "rehearsal", "shared", "total",
-        "revision",     "version",          "generation"};
+        "history",     "rebuild_alive_at", "unsaved_pause", "paused_in", "rules",      "extra",
+        "waiting",     "line_changes",     "line_changed",  "drawn",     "sku_number", "rehearsal",
+        "written_off", "shared",           "total",         "revision",  "version",    "generation"};
     for (const auto* field : fields_in_redis()) names.push_back(field->in_redis);
     return names;
 }
@@ -62,7 +62,7 @@ LiveSale live_sale_in(const redis::Reply& reply) {
     read(live.now, live.stock, live.holders, live.order_ids, live.outbox, live.line_is_due,
          live.withheld_stock, live.history, live.stamp, live.closed, live.unsaved_pause, live.paused_in,
          live.ruled, live.extra_units, live.waiting, live.line_changes, live.line_changed, live.drawn,
-         live.sku_number, live.use);
+         live.sku_number, live.use, live.written_off);
     live.known = std::none_of(next, next + 5, std::mem_fn(&redis::Reply::is_nil));
     if (!live.known) return live;
     read(live.beside_hmdp, live.total, live.edit_number, live.restock_number, live.generation);
@@ -166,7 +166,8 @@ std::vector<std::string> hash_of(const Sale& sale, bool beside_hmdp) {
         hash.insert(hash.end(), {name, std::to_string(value)});
     };
     add("shared", beside_hmdp ? 1 : 0);
-    add("total", sale.total);
+    add("total", sale.total_in_redis());
+    if (sale.written_off > 0) add("written_off", sale.written_off);
     add("first_price", sale.terms.pay_value);
     if (sale.terms.campaign) add("campaign", sale.key_tag().campaign);
     if (sale.drawn) add("drawn", 1);

@@ -59,9 +59,9 @@ std::int64_t remove_drill_sales(Stores& stores) {
         remove_rows({{"tb_seckill_voucher", "voucher_id", {number(id)}}});
 
         auto removals = removal_of_sale(id);
-        for (const auto* table :
-             {"tb_voucher_order", "seckill_rejected_order", "seckill_payment", "seckill_release",
-              "seckill_action", "seckill_line", "seckill_told_entry", "seckill_set_aside_order"}) {
+        for (const auto* table : {"tb_voucher_order", "seckill_rejected_order", "seckill_payment",
+                                  "seckill_release", "seckill_action", "seckill_line", "seckill_told_entry",
+                                  "seckill_set_aside_order", "seckill_takings"}) {
             // In small transactions first, so that the last one has next to nothing to delete.
             for (bool more = true; more;) {
                 stores.transact([&](Transaction& transaction) {

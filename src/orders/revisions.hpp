@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <span>
+#include <vector>
+
+#include "journal/transaction.hpp"
+#include "model/change.hpp"
+#include "model/sale.hpp"
+#include "orders/owed.hpp"
+
+// The one way in which a change of stored orders is written.
+namespace seckill::orders {
+
+struct LockedOrders {
+    /// Those that are stored.
+    std::set<OrderId> ids;
+    /// MySQL's clock, if there are any.
+    Instant now;
+};
+
+LockedOrders lock_orders(Transaction& transaction, std::span<const OrderId> ids);
+
+/// Nothing for a voucher that is no sale.
+using LockedSales = std::map<SaleId, std::optional<Sale>>;
+
+/// A locked order, and what model/change.hpp has made of it.
+struct Revision {
+    Order before;
+    Order after;
+};
+
+/// Writes the orders with their events and their takings. Units that they free go back to MySQL's stock, for
+/// which their sale must be among `sales`. Returns what Redis is then owed.
+std::vector<Release> save(Transaction& transaction, std::span<const Revision> revisions, LockedSales sales);
+
+/// Makes the same change to locked orders of one locked sale, and leaves out those that it does not apply to.
+std::vector<Release> change_all(Transaction& transaction, const Sale& sale, std::span<const OrderId> ids,
+                                Change change);
+
+}  // namespace seckill::orders
