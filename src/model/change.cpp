@@ -79,6 +79,11 @@ private:
         return asked_.quantity.value_or(order_.quantity) != order_.quantity;
     }
 
+    /// A request that counts its units under a key that is new cannot be a repeat.
+    [[nodiscard]] bool may_repeat_a_whole_change() const {
+        return !names_a_part() && !(asked_.quantity && asked_.has_key);
+    }
+
     void require_key_if(bool is_part) const {
         if (is_part && !asked_.has_key)
             throw Invalid{
@@ -152,7 +157,8 @@ private:
         if (const auto refusal = unless_paid()) return refusal;
         if (order_.state == refunded) return Denial::order_ended;
         if (order_.redeemed_quantity == 0 && !names_a_part())
-            return last_change_was(Cause::unredeem) ? done : Denial::not_redeemed;
+            return may_repeat_a_whole_change() && last_change_was(Cause::unredeem) ? done
+                                                                                   : Denial::not_redeemed;
         const auto units = asked_.quantity.value_or(order_.redeemed_quantity);
         if (units > order_.redeemed_quantity) return Denial::not_enough;
         require_key_if(names_a_part());
@@ -194,7 +200,7 @@ private:
 
     Refusal refund() {
         if (const auto refusal = unless_paid()) return refusal;
-        if (order_.open_units() == 0 && !names_a_part() && order_.state != refunding) {
+        if (order_.open_units() == 0 && may_repeat_a_whole_change() && order_.state != refunding) {
             const bool may_be_repeat = order_.state == refunded || last_change_was(Cause::refund);
             if (!may_be_repeat) return Denial::already_redeemed;
             if (!asked_.amount || asked_.amount == order_.later_changes.back().amount) return done;

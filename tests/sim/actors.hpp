@@ -9,6 +9,7 @@
 
 #include "books.hpp"
 #include "dice.hpp"
+#include "provider.hpp"
 
 namespace seckill::sim {
 
@@ -17,6 +18,7 @@ struct World {
     Servers& servers;
     Dice dice;
     Books books{servers};
+    Provider provider{*this};
     /// RabbitMQ.
     std::vector<std::string> queue;
     /// The tokens that have not been ended.
@@ -49,9 +51,10 @@ private:
 /// One thread of a process, or somebody who calls it.
 struct Actor {
     enum class Kind : std::uint8_t {
-        buyer,   ///< Trades, through Redis alone.
-        caller,  ///< Trades, through MySQL.
-        relay,   ///< Works through Redis alone.
+        buyer,     ///< Trades, through Redis alone.
+        caller,    ///< Trades, through MySQL.
+        provider,  ///< Makes the calls that were left, also when the trading has stopped.
+        relay,     ///< Works through Redis alone.
         till,
         worker,
     };

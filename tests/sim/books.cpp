@@ -10,11 +10,14 @@
 namespace seckill::sim {
 namespace {
 
-bool can_follow(OrderState earlier, OrderState later) {
+bool can_follow(const Books::Win& win, OrderState earlier, OrderState later) {
     using enum OrderState;
     if (earlier == later || earlier == queued) return true;
     if (earlier == unpaid) return later != queued && later != rejected;
-    return earlier == paid && (later == redeemed || later == refunded);
+    if (!is_live(earlier)) return false;
+    if (later == paid) return win.is_handled_in_parts();
+    if (later != redeemed && later != refunding && later != refunded) return false;
+    return win.is_handled_in_parts() || earlier == paid || (earlier == refunding && later == refunded);
 }
 
 void require_one_meaning(std::map<std::int64_t, std::string>& feed, std::int64_t sequence,
@@ -30,6 +33,8 @@ void Books::decided_win(const Claim& claim, bool is_certain) {
         wins.try_emplace(claim.order, Win{.claim = claim, .is_in_redis = is_certain});
     promise(is_new, "2: the order id {} was given twice", claim.order);
     if (!is_certain || !is_strict()) return;
+    promise(!offers.at(claim.sale).is_called_off, "8: order {} was won in a sale that is called off",
+            claim.order);
     promise(offers.at(claim.sale).prices.contains(claim.price.value()),
             "2: order {} was won at the old price {}", claim.order, *claim.price);
     for (const auto& [ticket, waiting] : entries_) {
@@ -55,16 +60,18 @@ void Books::told_state(OrderId order, OrderState state, OrderState as_of) {
     const auto known = wins.find(order);
     if (known == wins.end()) return;
     auto& win = known->second;
-    promise(can_follow(as_of, state), "6: order {} was {}, and is shown as {}", order, name(as_of),
+    promise(can_follow(win, as_of, state), "6: order {} was {}, and is shown as {}", order, name(as_of),
             name(state));
     promise(state != OrderState::rejected || redis_lost_data_ || (redis_lost_its_tail_ && !win.was_told),
             "2: order {} was rejected", order);
-    promise(state <= OrderState::unpaid || state == OrderState::expired || state == OrderState::rejected ||
-                win.asked_for.contains(state),
+    const bool follows_call_off = offers.at(win.claim.sale).may_be_called_off &&
+                                  (state == OrderState::cancelled || state == OrderState::refunding);
+    promise(state <= OrderState::unpaid || follows_call_off || state == OrderState::expired ||
+                state == OrderState::rejected || win.asked_for.contains(state),
             "3: order {} is {}, which nobody asked for", order, name(state));
-    promise(can_follow(win.state, state) || can_follow(state, win.state), "6: order {} was both {} and {}",
-            order, name(win.state), name(state));
-    if (can_follow(win.state, state)) win.state = state;
+    promise(can_follow(win, win.state, state) || can_follow(win, state, win.state),
+            "6: order {} was both {} and {}", order, name(win.state), name(state));
+    if (can_follow(win, win.state, state)) win.state = state;
     win.was_told = win.was_told || state != OrderState::rejected;
 }
 
@@ -74,7 +81,9 @@ void Books::told_redeemed(OrderId order) {
 }
 
 void Books::told_event(const Event& event) {
-    require_one_meaning(events_, event.sequence, fmt::format("{} {}", event.order.order, name(event.state)));
+    require_one_meaning(events_, event.sequence,
+                        fmt::format("{} {} {} {} {}", event.order.order, name(event.state), name(event.cause),
+                                    event.units.value_or(0), event.amount.value_or(0)));
     if (gaps_ == 0) told_state(event.order.order, event.state, OrderState::queued);
 }
 
@@ -152,7 +161,8 @@ void Books::check_line(const Offer& offer) {
 
 void Books::check_never_oversold() {
     servers_.mysql().query(
-        {"SELECT voucher_id, total, (SELECT COALESCE(SUM(quantity), 0) FROM tb_voucher_order o "
+        {"SELECT voucher_id, total, (SELECT COALESCE(SUM(quantity - refunded_quantity), 0) FROM "
+         "tb_voucher_order o "
          "WHERE o.voucher_id = x.voucher_id AND status NOT IN (4, 6)) FROM seckill_sale x"},
         [this](Row row) {
             SaleId sale{};
@@ -193,9 +203,10 @@ void Books::check_at_rest() {
         const auto sale = find_sale(servers_.mysql(), id);
         promise(sale || gaps_ > 0, "6: sale {} is gone", id);
         if (!sale) continue;
-        promise(
-            gaps_ > 0 || (offer.totals.contains(sale->total) && offer.prices.contains(sale->terms.pay_value)),
-            "6: sale {} has lost a restock or an edit", id);
+        promise(gaps_ > 0 || (offer.totals.contains(sale->total + sale->written_off) &&
+                              offer.prices.contains(sale->terms.pay_value)),
+                "6: sale {} has lost a restock or an edit", id);
+        promise(gaps_ > 0 || sale->terms.called_off || !offer.is_called_off, "6: sale {} is on again", id);
         const auto live = inspect(servers_.redis(), sale->key_tag());
         promise(live.stock == sale->total - count_live(servers_.mysql(), *sale) && !live.line_is_due,
                 "4: sale {} has units that are neither in an order nor on sale", id);

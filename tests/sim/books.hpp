@@ -33,6 +33,10 @@ struct Offer {
     std::set<std::int64_t> prices;
     std::set<std::int64_t> all_prices;
     std::int64_t most_units_asked_for = 0;
+    /// `totals` still have these units.
+    std::int64_t most_written_off = 0;
+    bool may_be_called_off = false;
+    bool is_called_off = false;
     std::optional<line::Draw> published_draw;
 };
 
@@ -52,6 +56,11 @@ public:
         /// The states that a request without a clear answer may have brought it into.
         std::set<OrderState> asked_for;
         bool was_redeemed = false;
+
+        /// The state of such an order can go back, and `Provider` counts its units instead.
+        [[nodiscard]] bool is_handled_in_parts() const {
+            return claim.quantity > 1 || number(claim.order) % 3 == 0;
+        }
     };
 
     std::map<SaleId, Offer> offers;

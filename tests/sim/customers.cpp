@@ -5,11 +5,10 @@
 #include "line/admit_by_rules.hpp"
 #include "login/ended_logins.hpp"
 #include "login/logins.hpp"
-#include "orders/change.hpp"
 #include "orders/events.hpp"
 #include "orders/line_events.hpp"
-#include "orders/lookup.hpp"
 #include "purchase/call.hpp"
+#include "sales/call_off.hpp"
 #include "sales/edit.hpp"
 #include "sales/restock.hpp"
 #include "store/mysql/sale_rows.hpp"
@@ -124,60 +123,6 @@ private:
     purchase::IdPool ids_;
 };
 
-/// Pays, cancels, redeems and refunds, and looks at orders.
-void change_an_order(World& world, Stores& stores) {
-    using enum OrderState;
-    auto& books = world.books;
-    auto& dice = world.dice;
-    if (books.wins.empty()) return;
-    // Mostly one that is stored, and can still change.
-    auto id = dice.among(books.wins).first;
-    for (int tries = 0; tries < 6; ++tries) {
-        const auto& each = books.wins.at(id);
-        if (each.state <= paid && world.servers.now() - time_of(id) > std::chrono::seconds{1}) break;
-        id = dice.among(books.wins).first;
-    }
-    auto& win = books.wins.at(id);
-    const auto before = win.state;
-    if (dice.one_in(5)) {
-        world.note(fmt::format("looks at order {}", id));
-        const bool must_exist = win.was_told && books.is_strict();
-        const auto order = orders::find_order(
-            stores, id, dice.one_in(2) ? std::optional{Buyer{win.claim.buyer}} : std::nullopt);
-        world.note(std::string{order ? name(order->state) : wording_of(order.error().why).code});
-        if (stores.mysql.on_hold() || !books.is_strict()) return;
-        promise(order || !must_exist || order.error().why == Denial::order_queued,
-                "2: order {} is said not to exist", id);
-        // An unpaid order that MySQL lost is queued until it has been stored again.
-        if (order && (order->state != queued || before != unpaid)) books.told_state(id, order->state, before);
-        return;
-    }
-
-    const auto [change, wanted] = before <= unpaid ? (dice.one_in(4) ? std::pair{Change::cancel, cancelled}
-                                                                     : std::pair{Change::pay, paid})
-                                  : dice.one_in(4) ? std::pair{Change::redeem, redeemed}
-                                                   : std::pair{Change::refund, refunded};
-    win.asked_for.insert(wanted);
-    world.note(fmt::format("{}s order {}", cause_of(wanted), id));
-    const orders::ChangeRequest request{
-        .order = id, .change = change, .actor = "shop", .payment = {fmt::format("payment-{}", id)}};
-    const auto gaps_before = books.gaps();
-    std::optional<Answer<orders::Changed>> answer;
-    if (dice.one_in(2)) {
-        answer = orders::change_order(stores, request);
-    } else if (const auto of_group = *orders::change_orders(stores, {&request, 1}).front();
-               std::holds_alternative<Answer<orders::Changed>>(of_group)) {
-        answer = std::get<Answer<orders::Changed>>(of_group);
-    }
-    world.note(std::string{!answer   ? "no answer"
-                           : *answer ? name((*answer)->order.state)
-                                     : wording_of(answer->error().why).code});
-    if (!answer || books.gaps() != gaps_before) return;
-    if (const auto state = *answer ? (*answer)->order.state : answer->error().state)
-        books.told_state(id, *state, before);
-    if (*answer && change == Change::redeem) books.told_redeemed(id);
-}
-
 void restock(World& world, Stores& stores, Offer& offer) {
     const auto delta = world.dice.one_in(3) ? -1 : world.dice.from(1, 2);
     world.note(fmt::format("restocks sale {} by {}", offer.sale.id, delta));
@@ -186,9 +131,18 @@ void restock(World& world, Stores& stores, Offer& offer) {
     const auto total = sales::restock(stores, offer.sale.id, delta, "shop");
     world.note(total ? fmt::format("total {}", *total) : "refused");
     if (!total) return;
-    promise(offer.totals.contains(*total) || world.books.gaps() > 0, "6: sale {} has lost a restock",
-            offer.sale.id);
-    offer.totals = {*total};
+    // The reply leaves out the units that are written off.
+    std::erase_if(offer.totals,
+                  [&](std::int64_t each) { return each < *total || each > *total + offer.most_written_off; });
+    promise(!offer.totals.empty() || world.books.gaps() > 0, "6: sale {} has lost a restock", offer.sale.id);
+}
+
+void call_off(World& world, Stores& stores, Offer& offer) {
+    world.note(fmt::format("calls sale {} off", offer.sale.id));
+    offer.may_be_called_off = true;
+    if (!sales::call_off(stores, offer.sale.id, std::nullopt, "shop")) return;
+    offer.is_called_off = true;
+    ++world.tally["call-off"];
 }
 
 void change_price(World& world, Stores& stores, Offer& offer) {
@@ -210,6 +164,7 @@ void manage(World& world, Stores& stores) {
     if (deed <= 4) return restock(world, stores, offer);
     if (deed <= 8) return change_price(world, stores, offer);
     if (deed == 9 && world.books.offers.size() < 6) return create_sale(world, stores);
+    if (deed == 10 && world.dice.one_in(2)) return call_off(world, stores, offer);
     world.note(fmt::format("repairs sale {}", offer.sale.id));
     std::ignore = keeper::repair(stores, {.sale = offer.sale.id}, "shop");
 }
@@ -309,15 +264,22 @@ std::vector<Actor> customers_of(World& world, const StoreOptions& options) {
     };
     const auto buyers = std::make_shared<Buyers>(world, options);
     const auto follower = std::make_shared<Follower>(world, options);
-    return {{"buyers", Actor::Kind::buyer, every(milliseconds{0}, [buyers] { buyers->step(); }), 6},
-            {"winners", Actor::Kind::caller,
-             every(milliseconds{800},
-                   [buyers, stores = std::make_shared<Stores>(options)] { buyers->look_for_rows(*stores); }),
-             3},
-            {"logins", Actor::Kind::caller, every(milliseconds{2000}, with_stores(use_a_login)), 2},
-            {"shop", Actor::Kind::caller, every(milliseconds{0}, with_stores(change_an_order)), 9},
-            {"merchant", Actor::Kind::caller, every(milliseconds{2500}, with_stores(manage)), 3},
-            {"follower", Actor::Kind::caller, every(milliseconds{1500}, [follower] { follower->step(); })}};
+    return {
+        {"buyers", Actor::Kind::buyer, every(milliseconds{0}, [buyers] { buyers->step(); }), 6},
+        {"winners", Actor::Kind::caller,
+         every(milliseconds{800},
+               [buyers, stores = std::make_shared<Stores>(options)] { buyers->look_for_rows(*stores); }),
+         3},
+        {"logins", Actor::Kind::caller, every(milliseconds{2000}, with_stores(use_a_login)), 2},
+        {"shop", Actor::Kind::caller,
+         every(milliseconds{0}, with_stores([](World& in, Stores& stores) { in.provider.trade(stores); })),
+         9},
+        {"provider", Actor::Kind::provider,
+         every(milliseconds{300},
+               with_stores([](World& in, Stores& stores) { in.provider.catch_up(stores); })),
+         3},
+        {"merchant", Actor::Kind::caller, every(milliseconds{2500}, with_stores(manage)), 3},
+        {"follower", Actor::Kind::caller, every(milliseconds{1500}, [follower] { follower->step(); })}};
 }
 
 }  // namespace seckill::sim

@@ -5,6 +5,7 @@
 
 #include "audit/audit.hpp"
 #include "journal/installation.hpp"
+#include "orders/census.hpp"
 #include "store/mysql/sale_rows.hpp"
 #include "store/redis/live_sale.hpp"
 
@@ -187,11 +188,18 @@ void Simulation::come_to_rest() {
     promise(unrest.empty(), "5: the service does not come to rest: {}", unrest);
     const Looking looking{world_};
     world_.books.check_at_rest();
+    auto options = world_.servers.options();
+    options.environment = this;
+    Stores stores{options};
+    check_installation(stores);
+    if (world_.books.gaps() > 0) world_.provider.reconcile(stores);
+    world_.provider.check_books(stores);
     for (const auto& [id, win] : world_.books.wins) ++world_.tally[std::string{name(win.state)}];
 }
 
 std::string Simulation::what_is_not_at_rest() try {
     if (!world_.queue.empty()) return "the queue is not empty";
+    if (world_.provider.has_calls_left()) return "the shop has calls without a clear answer";
     auto options = world_.servers.options();
     options.environment = this;
     Stores stores{options};
@@ -203,6 +211,9 @@ std::string Simulation::what_is_not_at_rest() try {
         if (!live.loaded() || audit.queued + audit.owed + live.outbox > 0 || sale.target_total ||
             live.line_is_due || (sale.terms.draw_time && !live.drawn))
             return fmt::format("sale {} has work left", sale.id);
+        auto states = orders::count_states(stores.mysql, sale.id);
+        if (sale.terms.called_off && states[OrderState::unpaid] + states[OrderState::paid] + live.waiting > 0)
+            return fmt::format("sale {} is called off, and not wound up", sale.id);
     }
     redis_went_back_ = false;
     return {};
