@@ -36,6 +36,7 @@ SLOW_FILES = [
     "test_openapi",
     "test_isolation",
     "test_hmdp_by_hand",
+    "test_money_survives",
     "test_model",
     "test_faults_sentinel",
     "test_lock_redisson",

@@ -44,6 +44,7 @@ FAULTS = {
         "seckill_journal_reach_seconds": "-1x60 86400x60",
     },
     "SeckillOrdersSetAside": {"seckill_set_aside_orders": "0x60 1x60"},
+    "SeckillStrayPayments": {"seckill_stray_payments": "0x60 1x60"},
     "SeckillWebhookLagging": {'seckill_webhook_lag_seconds{webhook="shop"}': "100x60 110+10x60"},
     "SeckillLoginKeysStale": {'seckill_login_key_fetches_total{result="failed"}': "0x50 1x9 2+2x60"},
     "SeckillReloadFailed": {"seckill_reload_failed": "0x60 1x60"},

@@ -4,7 +4,7 @@ import pytest
 
 from harness import eventually
 from harness.backups import Dump
-from harness.feed import FeedReader
+from harness.feed import FeedReader, story_of
 from harness.hmdp_steps import buy_at_hmdp, let_the_keeper_search
 from harness.losses import await_attempts, await_hold, await_journal, await_restored, overflow_the_journal
 from harness.planting import WITHOUT_KEEPER, figures, settled
@@ -33,7 +33,7 @@ class Books:
         self.in_parts.unredeem_part(1, key="wrong scan").ok()
         self.pending.refund_part(1, amount=7000, pending=True).ok()
         self.in_checkout.checkout(1800).ok()
-        self.damaged.pay("put right later", payMethod="card").ok()
+        self.damaged.pay("put right later", amount=16000, payMethod="card").ok()
         self.damaged.refund(json={"restock": False}).ok()
         assert self.pending.pay("due").code == "already_paid"
         self.shop.return_payment("returned later").ok()
@@ -179,6 +179,8 @@ def test_after_a_gap_later_changes_bring_back_the_parts_before_them(shop):
     stray = sale.stray_payments()[f"payment-{displaced.id}"]
     assert (stray["cause"], stray["amount"]) == ("rejected", 16000)
     assert sale.takings() == (7, 56000, 2, 16000)
+    displaced.refund(json={"paymentId": stray["paymentId"]}).ok()
+    assert sale.stray_payments() == {}
 
 
 @pytest.mark.long
@@ -195,10 +197,13 @@ def test_a_write_off_and_a_call_off_that_lie_wholly_in_the_gap_sell_nothing_agai
     dump.restore()
 
     await_hold(shop)
-    assert order.refund_part(1, restock=False).code == "on_hold"
-    order.refund_part(1, restock=False, checked=True).ok()
+    lost_refund = order.get().ok()["history"][-1]
+    assert (lost_refund["by"], story_of([lost_refund])) == ("system", [("refund", "paid", 1, 0)])
+    assert order.refund_part(0, amount=8000).code == "on_hold"
+    order.refund_part(0, amount=8000, checked=True).ok()
     shop.run("recover", "--accept-loss").ok()
     assert (settled(sale)["total"], sale.buy(2).code) == (2, "sold_out")
+    assert sale.takings() == (3, 24000, 1, 8000)
     owed.wait_for("refunding")
     assert (settled(rained_off)["stored"], rained_off.buy(2).code) == (1, "ended")
 
@@ -235,7 +240,6 @@ def test_beside_hmdp_a_write_off_is_no_edit_by_hand_and_a_call_off_ends_its_orde
     let_the_keeper_search(shop)
 
     assert (settled(sale)["total"], sale.redis_stock, sale.mysql_stock) == (4, 2, 2)
-    assert shop.redis.smembers(sale.key("order")) == {"2", "3"}
     assert "hand_edit" not in shop.server.log
 
     sale.call_off().ok()

@@ -15,6 +15,13 @@ from harness import ROOT, Up, eventually, free_port, source_file
 DESCRIPTION = source_file("openapi.json")
 VOUCHER = {"shopId": 1, "title": "Tea", "subTitle": "Hot", "rules": "None", "payValue": 8, "actualValue": 9}
 TERMS = {"stock": 4, "beginTime": "2020-01-01 00:00", "endTime": "2037-01-01 00:00", "payWithin": 3600}
+SCOPES_OF_ACCESS = {
+    "anyone": [],
+    "buyer": [],
+    "metrics": ["metrics", "read"],
+    "one_order": ["read", "redeem"],
+    "redeem": ["redeem", "orders"],
+}
 CONFORMANCE = [
     checks.status_code_conformance,
     checks.content_type_conformance,
@@ -40,11 +47,12 @@ class Caller:
         self.schema = schemathesis.openapi.from_path(DESCRIPTION)
         self.unseen = {found.ok().definition.raw["operationId"] for found in self.schema.get_all_operations()}
 
-    def __call__(self, name, *, token=None, code=None, query=None, body=None, **path):
+    def __call__(self, name, *, token=None, code=None, query=None, body=None, key=None, **path):
         media_type = "text/csv" if isinstance(body, str) else "application/json"
         content = {} if body is None else {"body": body, "media_type": media_type}
         case = self.schema.find_operation_by_id(name).Case(path_parameters=path, query=query, **content)
         headers = {"Authorization": token or f"Bearer {self.up.admin_token}"}
+        headers |= {"Idempotency-Key": key} if key else {}
         response = case.call_and_validate(
             base_url=self.up.url, headers=headers, checks=CONFORMANCE, allow_redirects=False
         )
@@ -65,8 +73,7 @@ def test_the_description_has_every_route_of_the_source_with_its_access():
     assert {(method, path) for path in paths for method in paths[path]} == served.keys()
     for (method, path), access in served.items():
         scopes = [scope for each in paths[path][method]["security"] for scope in each.get("admin", [])]
-        expected = {"anyone": [], "buyer": [], "metrics": ["metrics", "read"]}.get(access, [access])
-        assert scopes == expected, (method, path)
+        assert scopes == SCOPES_OF_ACCESS.get(access, [access]), (method, path)
 
 
 def sell_by_rules(call):
@@ -96,6 +103,39 @@ def sell_by_rules(call):
     call("deleteSale", id=sister)
     actions = call("listActions", query={"voucherId": sister})
     assert [each["action"] for each in actions] == ["delete", "edit", "create"]
+
+
+def keep_the_books(call, buyer):
+    sale = call("createSale", body=VOUCHER | TERMS | {"maxQuantity": 4, "campaign": "books"})
+    order = call("buy", token=buyer, voucherId=sale, body={"quantity": 4})
+    until = (datetime.now(UTC) + timedelta(hours=2)).isoformat()
+    assert call("checkOutOrder", orderId=order, body={"until": until})["checkoutUntil"]
+    call("cancelMyOrder", token=buyer, orderId=order, code="in_checkout")
+    call("payOrder", orderId=order, body={"paymentId": "m1", "payMethod": "card"})
+
+    call("payOrder", orderId=order, body={"paymentId": "m2"}, code="already_paid")
+    assert call("listStrayPayments", query={"limit": 1})
+    assert call("returnStrayPayment", body={"paymentId": "m2"})["returnTime"]
+    call("returnStrayPayment", body={"paymentId": "m1"}, code="payment_reused")
+    call("returnStrayPayment", body={"paymentId": "m3"}, code="no_such_payment")
+    call("payOrder", orderId=order, body={"paymentId": "m2"}, code="payment_returned")
+
+    call("unredeemOrder", orderId=order, code="not_redeemed")
+    call("redeemOrder", orderId=order, body={"quantity": 2}, key="scan")
+    call("unredeemOrder", orderId=order, body={"quantity": 1}, key="wrong scan")
+    call("refundOrder", orderId=order, body={"quantity": 4}, code="not_enough")
+    call("refundOrder", orderId=order, body={"quantity": 0, "amount": 33}, key="all", code="above_paid")
+    call("refundOrder", orderId=order, body={"quantity": 1, "restock": False, "reason": "Torn"}, key="torn")
+
+    assert call("callOffSale", id=sale, body={"reason": "Rain"})["state"] == "called_off"
+    call("resumeSale", id=sale, code="called_off")
+    assert call("getOrder", orderId=order)["history"][-1]["cause"] == "begin_refund"
+    assert call("listActions", query={"voucherId": sale})[0]["action"] == "call_off"
+    assert call("getTakings", query={"campaign": "books"})["netValue"] == 24
+    for by in ("day", "sale"):
+        assert call("getTakings", query={"by": by})
+    call("findOrders", query={"campaign": "books", "paidFrom": "2020-01-01", "format": "csv"})
+    assert "unredeem" in [event["cause"] for event in call("listEvents")]
 
 
 def rehearse(call):
@@ -211,6 +251,7 @@ def test_every_operation_succeeds_as_described(up):
 
     rehearse(call)
     sell_by_rules(call)
+    keep_the_books(call, ann)
     import_a_sheet(call)
     draw(call, buyers)
     look_after_the_service(call, sale)

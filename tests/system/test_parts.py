@@ -93,6 +93,7 @@ def test_refunding_a_seat_and_then_its_order_frees_the_seat_once(shared_shop):
 
     assert order.refund().ok()["refundedValue"] == 24000
     assert order.refund().json["repeated"]
+    assert order.refund_part(3).code == "not_enough"
     sale.comes_to([2, 3, 4], waiting=[5])
 
 
@@ -163,6 +164,7 @@ def test_money_alone_can_be_refunded_of_any_order_that_was_paid(shared_shop):
         (None, "refunded"),
         ("not_paid", "unpaid"),
     ]
+    assert redeemed.refund().code == redeemed.refund(json={"pending": True}).code == "already_redeemed"
     assert (sale.takings(), settled(sale)["stock"]) == ((2, 9800, 1, 5400), 8)
 
 
@@ -182,7 +184,7 @@ def test_a_call_that_cannot_be_made_says_why_and_changes_nothing(shared_shop):
             409,
             "key_reused",
         )
-        for quantity in (-1, 1.5, "two"):
+        for quantity in (-1, 1.5, "two", "", None):
             assert refusal(call(json={"quantity": quantity}, headers=with_key())) == (400, "quantity")
     assert refusal(order.redeem_part(0)) == refusal(order.unredeem_part(0)) == (400, "quantity")
     assert refusal(order.refund(json={"quantity": 0, "amount": 100})) == (400, "Idempotency-Key")

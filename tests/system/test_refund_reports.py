@@ -35,6 +35,7 @@ def test_a_pending_refund_remembers_its_part(shared_shop):
     order = sale.paid_order(1, 3)
     assert order.refund_part(1, amount=7500, restock=False, pending=True).state == "refunding"
     assert order.units() == (3, 0, 0)
+    assert order.refund(json=PENDING).code == order.refund_part(2, pending=True).code == "refund_pending"
 
     assert order.refund().json["field"] == "Idempotency-Key"
     completed = order.refund(headers=with_key()).ok()
@@ -96,6 +97,7 @@ def test_refunding_a_second_payment_leaves_the_order_paid(shared_shop):
 
     assert order.refund(json={"paymentId": f"payment-{other.id}"}).code == "payment_reused"
     assert order.refund(json={"paymentId": "second", "amount": 7000}).code == "wrong_amount"
+    assert order.refund(json=PENDING | {"paymentId": "second"}).ok()["state"] == "paid"
     assert list(sale.stray_payments()) == ["second"]
     for payment_id in ("second", "second", "third, and not reported yet"):
         assert order.refund(json={"paymentId": payment_id, "amount": 8000}).ok()["state"] == "paid"

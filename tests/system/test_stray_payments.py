@@ -72,6 +72,7 @@ def test_a_payment_that_is_reported_again_rightly_pays_its_order_and_leaves_the_
     mistyped, meant = sale.stored_order(1), sale.stored_order(2)
     assert mistyped.pay("in yuan", amount=80).code == "wrong_amount"
     stray_payment(sale, 3, "for another order")
+    assert mistyped.pay("in yuan").code == "wrong_amount"
     assert len(sale.stray_payments()) == 2
 
     assert mistyped.pay("in yuan", amount=8000).ok()["state"] == "paid"
@@ -119,7 +120,7 @@ def test_a_payment_is_either_returned_or_pays_an_order_when_both_are_reported_at
         assert order.pay(payment_id, amount=1).code == "wrong_amount"
 
         paid, returned = at_once(
-            partial(order.pay, payment_id), partial(shared_shop.return_payment, payment_id)
+            partial(order.pay, payment_id, amount=8000), partial(shared_shop.return_payment, payment_id)
         )
 
         assert (paid.code, returned.code) in [(None, "payment_reused"), ("payment_returned", None)]

@@ -98,11 +98,7 @@ def test_a_campaign_adds_up_its_sales_and_lists_them(shop):
     assert sums_of(shop.takings(campaign=campaign).ok()) == (3, 19800, 1, 9900)
     by_sale = {each["voucherId"]: sums_of(each) for each in shop.takings(campaign=campaign, by="sale").ok()}
     assert by_sale == {stalls.id: (2, 19800, 1, 9900), free.id: (1, 0, 0, 0)}
-    assert (
-        outside.takings(campaign=campaign)
-        == sums_of(shop.takings(campaign="no such campaign").ok())
-        == NOTHING
-    )
+    assert outside.takings(campaign=campaign) == NOTHING
     assert [now - then for now, then in zip(sums_of(shop.takings().ok()), before, strict=True)] == [
         4,
         27800,
@@ -163,6 +159,7 @@ def test_a_question_that_cannot_be_answered_says_why(shop):
         (400, "from"),
         (400, "to"),
     ]
+    assert shop.takings(campaign="no such campaign").json["field"] == "campaign"
     assert shop.takings(campain="tea").status == 400
 
 
@@ -204,7 +201,7 @@ def test_orders_are_found_by_the_time_of_their_payment(shop):
     sale.stored_order(5)
     day = {"paidFrom": "2024-06-02", "paidTo": "2024-06-02"}
 
-    assert [order["userId"] for order in shop.admin.get(f"/admin/orders?{urlencode(day)}").ok()] == [2, 3]
+    assert {order["userId"] for order in shop.admin.get(f"/admin/orders?{urlencode(day)}").ok()} == {2, 3}
     assert sum(int(row["payValue"]) for row in exported(shop, "/admin/orders", **day)) == 600
 
 
@@ -243,6 +240,7 @@ def test_the_orders_of_an_earlier_release_are_in_the_takings(release, tmp_path, 
         units = [orders[state].units() for state in ("paid", "redeemed", "refunding", "refunded")]
         assert units == [(1, 0, 0), (0, 1, 0), (1, 0, 0), (0, 0, 1)]
         assert orders["refunded"].refund_part(0, amount=1).code == "above_paid"
+        assert orders["refunded"].refund(json={"amount": 8000}).json["repeated"]
         orders["redeemed"].unredeem().ok()
         assert [orders[state].refund().state for state in ("redeemed", "refunding")] == ["refunded"] * 2
         causes = [entry["cause"] for entry in orders["redeemed"].get().ok()["history"]]

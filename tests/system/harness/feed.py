@@ -61,5 +61,8 @@ def story_of(changes):
 
 
 def meaning(event):
-    """A restored event has the time of the process that made it, where the first had MySQL's."""
-    return {name: value for name, value in event.items() if name != "time"}
+    """A restored event has the time of the process that made it, where the first had MySQL's.
+
+    `payBy` is the order's at the time of reading.
+    """
+    return {name: value for name, value in event.items() if name not in ("time", "payBy")}
