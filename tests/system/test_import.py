@@ -155,10 +155,10 @@ def test_money_is_exact(shop):
 
 
 BAD = [
-    (changed(("19.99", "19.999")), 'row 2, column price: "19.999" has more than two decimals'),
-    (changed(("19.99", '"19,99"'), ("1299.50", '"1,299"')), 'row 3, column price: "1,299" has more than two'),
-    (changed(("19.99", "-5")), 'row 2, column price: "-5" must be an amount in yuan'),
-    (changed(("19.99", "#VALUE!")), 'row 2, column price: "#VALUE!" must be an amount in yuan'),
+    (changed(("19.99", "19.999")), 'row 2, column price: "19.999" has more than the 2 decimals of CNY'),
+    (changed(("19.99", '"19,99"'), ("1299.50", '"1,299"')), 'row 3, column price: "1,299" has more than the'),
+    (changed(("19.99", "-5")), 'row 2, column price: "-5" must be an amount in CNY'),
+    (changed(("19.99", "#VALUE!")), 'row 2, column price: "#VALUE!" must be an amount in CNY'),
     (changed(("19.99", "9" * 30)), "is too large"),
     (changed(("19.99", "9" * 100_000)), "row 2, column price"),
     (changed(("1299.50", "")), "row 3, column price: is required"),
@@ -211,7 +211,7 @@ def test_a_bad_sheet_names_the_row_the_column_and_the_cause_and_creates_nothing(
 
     lines = run_import(shop, open_sheet("all", 25).replace("19.99", "\x1b[31m")).stderr.splitlines()
     assert lines[20:] == [
-        '  row 21, column price: "\\x1b[31m" must be an amount in yuan, like 19.99',
+        '  row 21, column price: "\\x1b[31m" must be an amount in CNY, like 19.99',
         "  and 5 more",
     ]
     assert count_sales(shop) == before

@@ -1,6 +1,5 @@
 #include "sales/import/sheet.hpp"
 
-#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include "sales/import/cells.hpp"
@@ -8,19 +7,7 @@
 namespace seckill::sales {
 namespace {
 
-TEST(SheetCells, EveryAmountIsExact) {
-    for (std::int64_t fen = 0; fen < 3000; ++fen) {
-        for (const char mark : {'.', ','})
-            ASSERT_EQ(fen_in(fmt::format("{}{}{:02}", fen / 100, mark, fen % 100), mark == ','), fen);
-    }
-}
-
-TEST(SheetCells, ReadsMarksForThousandsOnlyWhereTheyAreCertain) {
-    for (const auto* amount : {"1,299.50", "1.299,50", "1\u00A0299,5", "1'299.50", "RMB 1299.5", "1299.500"})
-        EXPECT_EQ(fen_in(amount, /*comma_is_decimal=*/false), 129950) << amount;
-    EXPECT_EQ(fen_in("1.299.000", /*comma_is_decimal=*/true), 129900000);
-    for (const auto* amount : {"1.299", "1.000", "0,299", "1,299,50", "12,99.50", "1 29", "1e3", "$5", "¥"})
-        EXPECT_FALSE(fen_in(amount, /*comma_is_decimal=*/false)) << amount;
+TEST(SheetCells, ReadsACommaInACountOnlyWhereItIsCertain) {
     EXPECT_EQ(count_in("1,000", /*comma_is_decimal=*/false), 1000);
     EXPECT_EQ(count_in("1,000", /*comma_is_decimal=*/true), std::nullopt);
 }

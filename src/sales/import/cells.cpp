@@ -24,43 +24,6 @@ std::string normalized(std::string_view text, const icu::Normalizer2* (*form)(UE
     return result;
 }
 
-/// In lower case, with ASCII for full-width signs and no-break spaces. It is empty for a text that is too
-/// long for a number or a time, which std::regex could not match without exhausting the stack.
-std::string plain_form(std::string_view cell) {
-    return cell.size() > 128 ? "" : normalized(cell, icu::Normalizer2::getNFKCCasefoldInstance);
-}
-
-struct Decimal {
-    std::string whole;
-    std::string fraction;
-    /// `1.299` has either three decimals or a separator of thousands.
-    bool ambiguous = false;
-};
-
-std::optional<Decimal> decimal_in(const std::string& text, bool comma_is_decimal) {
-    static const std::regex pattern{R"((\d+|[1-9]\d{0,2}([,. '])\d{3}(?:\2\d{3})*)(?:([.,])(\d+))?)"};
-    std::smatch parts;
-    if (!std::regex_match(text, parts, pattern) || (parts[3].matched && parts[2] == parts[3]))
-        return std::nullopt;
-    Decimal decimal{.whole = parts[1], .fraction = parts[4]};
-    decimal.ambiguous = decimal.fraction.size() == 3 && decimal.whole.size() <= 3 && decimal.whole[0] != '0';
-    if (decimal.ambiguous && parts[3] == "," && !comma_is_decimal)
-        return Decimal{.whole = decimal.whole + decimal.fraction};
-    std::erase_if(decimal.whole, [](char sign) { return sign < '0' || sign > '9'; });
-    decimal.fraction.erase(decimal.fraction.find_last_not_of('0') + 1);
-    return decimal;
-}
-
-std::string without_currency(std::string_view cell) {
-    const auto text = plain_form(cell);
-    std::string_view amount = text;
-    for (const std::string_view sign : {"cn¥", "¥", "元", "cny", "rmb", "yuan"}) {
-        if (amount.starts_with(sign)) amount.remove_prefix(sign.size());
-        if (amount.ends_with(sign)) amount.remove_suffix(sign.size());
-    }
-    return std::string{trim(amount)};
-}
-
 /// `2:30 pm` and `下午2:30` as `14:30`.
 std::string with_24_hours(const std::string& text) {
     static const std::regex pattern{R"((.*?) ?(上午|下午| ) ?(1[0-2]|0?[1-9])((?::\d\d)+) ?(am|pm)?)"};
@@ -113,28 +76,31 @@ std::string folded_name(std::string_view name) {
     return without_separators(name, " \n_-");
 }
 
-bool has_decimal_comma(std::string_view cell) {
-    static const std::regex pattern{R"([\d. ]+,\d\d?)"};
-    return std::regex_match(without_currency(cell), pattern);
+std::string plain_form(std::string_view cell) {
+    return cell.size() > 128 ? "" : normalized(cell, icu::Normalizer2::getNFKCCasefoldInstance);
 }
 
-CellValue<std::int64_t> fen_in(std::string_view cell, bool comma_is_decimal) {
-    auto amount = decimal_in(without_currency(cell), comma_is_decimal);
-    if (!amount) return tl::unexpected{std::string{"must be an amount in yuan, like 19.99"}};
-    if (amount->ambiguous || amount->fraction.size() > 2) {
-        return tl::unexpected{
-            fmt::format("has more than two decimals{}",
-                        amount->ambiguous ? "; if that marks thousands, leave it out" : "")};
-    }
-    amount->fraction.resize(2, '0');
-    const auto fen = parse_integer(amount->whole + amount->fraction);
-    if (!fen) return tl::unexpected{std::string{"is too large"}};
-    return *fen;
+std::optional<Decimal> decimal_in(const std::string& text) {
+    // Without groups, in thousands, or in India's lakhs.
+    static const std::regex pattern{
+        R"((\d+|[1-9]\d{0,2}([,. ']|’)\d{3}(?:\2\d{3})*|[1-9]\d?(?:,\d\d)+(,)\d{3})(?:([.,])(\d+))?)"};
+    std::smatch parts;
+    if (!std::regex_match(text, parts, pattern)) return std::nullopt;
+    const auto& mark = parts[4];
+    if (mark.matched && (mark == parts[2] || mark == parts[3])) return std::nullopt;
+    Decimal decimal{.whole = parts[1], .fraction = parts[5], .mark = mark.matched ? *mark.first : '\0'};
+    std::erase_if(decimal.whole, [](char sign) { return sign < '0' || sign > '9'; });
+    return decimal;
 }
 
 std::optional<std::int64_t> count_in(std::string_view cell, bool comma_is_decimal) {
-    const auto count = decimal_in(plain_form(cell), comma_is_decimal);
-    if (!count || count->ambiguous || !count->fraction.empty()) return std::nullopt;
+    const auto count = decimal_in(plain_form(cell));
+    if (!count) return std::nullopt;
+    if (count->is_ambiguous()) {
+        return count->mark == ',' && !comma_is_decimal ? parse_integer(count->whole + count->fraction)
+                                                       : std::nullopt;
+    }
+    if (count->fraction.find_first_not_of('0') != std::string::npos) return std::nullopt;
     return parse_integer(count->whole);
 }
 

@@ -7,7 +7,7 @@
 
 #include <tl/expected.hpp>
 
-/// What spreadsheets make of numbers, money, truths and times. An error is a cause, to follow the cell's
+/// What spreadsheets make of numbers, truths and times. An error is a cause, to follow the cell's
 /// text.
 namespace seckill::sales {
 
@@ -24,11 +24,25 @@ std::string folded_name(std::string_view name);
 /// The same, but dashes and underscores count.
 std::string folded_sku(std::string_view sku);
 
-/// Whether it is an amount like `19,99`. In a sheet that has one, `1,299` need not be over a thousand.
-bool has_decimal_comma(std::string_view cell);
+/// In lower case, with ASCII for full-width signs and no-break spaces. It is empty for a text that is too
+/// long for a number or a time, which std::regex could not match without exhausting the stack.
+std::string plain_form(std::string_view cell);
 
-/// Yuan as fen, without rounding: `19.99`, `¥1,299.50`, `1 299,5 元`.
-CellValue<std::int64_t> fen_in(std::string_view cell, bool comma_is_decimal);
+/// A number as it was written, without its separators of thousands.
+struct Decimal {
+    std::string whole;
+    std::string fraction;
+    /// The point or comma before the fraction, or 0.
+    char mark = 0;
+
+    /// `1.299` and `1,299` have either three decimals or a separator of thousands.
+    [[nodiscard]] bool is_ambiguous() const {
+        return fraction.size() == 3 && whole.size() <= 3 && whole.front() != '0';
+    }
+};
+
+/// Of a text in its `plain_form`.
+std::optional<Decimal> decimal_in(const std::string& text);
 
 /// `12000`, `12,000` or `12000.00`.
 std::optional<std::int64_t> count_in(std::string_view cell, bool comma_is_decimal);

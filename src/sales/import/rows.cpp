@@ -8,12 +8,13 @@
 #include "base/names.hpp"
 #include "base/text.hpp"
 #include "hmdp/beside.hpp"
+#include "sales/import/amounts.hpp"
 #include "sales/terms_input.hpp"
 
 namespace seckill::sales {
 namespace {
 
-enum class CellKind : std::uint8_t { text, count, yuan, truth, time };
+enum class CellKind : std::uint8_t { text, count, amount, truth, time };
 
 struct SheetColumn {
     std::string_view name;
@@ -36,8 +37,8 @@ CellKind cell_kind_of(const Field& field) {
 const std::map<std::string, SheetColumn>& known_columns() {
     static const auto columns = [] {
         std::map<std::string, SheetColumn> by_name{{"stock", {"stock", "stock"}},
-                                                   {"price", {"price", "payValue", CellKind::yuan}},
-                                                   {"worth", {"worth", "actualValue", CellKind::yuan}}};
+                                                   {"price", {"price", "payValue", CellKind::amount}},
+                                                   {"worth", {"worth", "actualValue", CellKind::amount}}};
         for (const auto& field : sale_fields()) {
             if (!field.name.empty())
                 by_name[folded_name(field.name)] = {field.name, field.name, cell_kind_of(field)};
@@ -93,7 +94,7 @@ Sheet decode_sheet(std::string_view bytes, const SheetOptions& options) {
 class SheetReader {
 public:
     SheetReader(const Sheet& sheet, const SheetOptions& options, const Stores& stores)
-        : sheet_{sheet}, options_{options}, stores_{stores} {}
+        : sheet_{sheet}, options_{options}, stores_{stores}, amounts_{stores.mysql.options().currency} {}
 
     SheetContent read() {
         for (const auto& row : sheet_.above_header) {
@@ -102,7 +103,8 @@ public:
         }
         read_header();
         if (sheet_.rows.empty()) throw BadSheet{{sheet_.header.number, "", "no sales follow these names"}};
-        comma_is_decimal_ = sheet_.separator == ';' || has_amount_with_decimal_comma();
+        if (sheet_.separator == ';') comma_ = Comma::may_be_decimal;
+        if (has_amount_with_decimal_comma()) comma_ = Comma::is_decimal;
         for (const auto& row : sheet_.rows) read_row(row);
         if (!problems_.empty()) throw BadSheet{problems_};
         return std::move(content_);
@@ -189,7 +191,7 @@ private:
     [[nodiscard]] bool has_amount_with_decimal_comma() const {
         for (std::size_t at = 0; at < columns_.size(); ++at) {
             const auto has_one = [&](const SheetRow& row) { return has_decimal_comma(cell_at(row, at)); };
-            if (columns_[at] && columns_[at]->kind == CellKind::yuan &&
+            if (columns_[at] && columns_[at]->kind == CellKind::amount &&
                 std::ranges::any_of(sheet_.rows, has_one))
                 return true;
         }
@@ -242,8 +244,7 @@ private:
         return fields;
     }
 
-    [[nodiscard]] CellValue<boost::json::value> value_of(const std::string& cell,
-                                                         const SheetColumn& column) const {
+    [[nodiscard]] CellValue<boost::json::value> value_of(const std::string& cell, const SheetColumn& column) {
         const auto as_json = [](const auto& value) { return boost::json::value(value); };
         if (has_lost_digits(cell))
             return tl::unexpected<std::string>{
@@ -252,10 +253,10 @@ private:
             case CellKind::text:
                 break;
             case CellKind::count:
-                if (const auto count = count_in(cell, comma_is_decimal_)) return as_json(*count);
+                if (const auto count = count_in(cell, comma_ != Comma::groups)) return as_json(*count);
                 break;
-            case CellKind::yuan:
-                return fen_in(cell, comma_is_decimal_).map(as_json);
+            case CellKind::amount:
+                return amounts_.read(cell, comma_).map(as_json);
             case CellKind::truth:
                 return truth_in(cell).map(as_json);
             case CellKind::time:
@@ -296,9 +297,10 @@ private:
     const Sheet& sheet_;
     const SheetOptions& options_;
     const Stores& stores_;
+    AmountReader amounts_;
     /// By position; null for a column that is ignored.
     std::vector<const SheetColumn*> columns_;
-    bool comma_is_decimal_ = false;
+    Comma comma_ = Comma::groups;
     std::map<std::string, std::size_t> row_of_sku_;
     std::map<std::string, std::string> campaigns_;
     std::vector<SheetProblem> problems_;

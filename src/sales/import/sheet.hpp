@@ -36,7 +36,7 @@ struct SheetProblem {
     std::string column;
     std::string cause;
 
-    /// `row 3, column price: "19.999" has more than two decimals`.
+    /// `row 3, column price: "19.999" has more than the 2 decimals of CNY`.
     [[nodiscard]] std::string describe() const;
 };
 

@@ -1,0 +1,121 @@
+#include "sales/import/amounts.hpp"
+
+#include <regex>
+
+#include <fmt/core.h>
+#include <unicode/ucurr.h>
+#include <unicode/uloc.h>
+#include <unicode/unistr.h>
+
+#include "base/text.hpp"
+
+namespace seckill::sales {
+namespace {
+
+/// A number, and what stands before and after it, in their plain form.
+struct WrittenAmount {
+    std::string before;
+    Decimal number;
+    std::string after;
+};
+
+std::optional<WrittenAmount> amount_in(std::string_view cell) {
+    // A minus or a bracket makes an amount negative, but `49,-` is 49.
+    static const std::regex pattern{R"(([^-+=#([\d]*)(\d(?:.*\d)?)(?:[.,](?:-|–|—)+)?([^-%)\d]*))"};
+    const auto text = plain_form(cell);
+    std::smatch parts;
+    if (!std::regex_match(text, parts, pattern)) return std::nullopt;
+    const auto number = decimal_in(parts[2]);
+    if (!number) return std::nullopt;
+    return WrittenAmount{std::string{trim(parts.str(1))}, *number, std::string{trim(parts.str(3))}};
+}
+
+/// Its code, and its symbols and names in every language.
+std::set<std::string> signs_of(const std::string& code) {
+    std::set<std::string> signs{plain_form(code)};
+    const auto add = [&](const UChar* name, std::int32_t length) {
+        std::string text;
+        if (name != nullptr) signs.insert(plain_form(icu::UnicodeString{name, length}.toUTF8String(text)));
+    };
+    auto wide_code = icu::UnicodeString::fromUTF8(code);
+    const auto* const currency = wide_code.getTerminatedBuffer();
+    for (std::int32_t at = 0; at < uloc_countAvailable(); ++at) {
+        const auto* const locale = uloc_getAvailable(at);
+        UErrorCode status = U_ZERO_ERROR;
+        std::int32_t length = 0;
+        for (const auto style : {UCURR_SYMBOL_NAME, UCURR_NARROW_SYMBOL_NAME, UCURR_FORMAL_SYMBOL_NAME,
+                                 UCURR_VARIANT_SYMBOL_NAME, UCURR_LONG_NAME}) {
+            const auto* const name = ucurr_getName(currency, locale, style, nullptr, &length, &status);
+            add(name, length);
+        }
+        const auto* const plural = ucurr_getPluralName(currency, locale, nullptr, "other", &length, &status);
+        add(plural, length);
+    }
+    if (code == "CNY") signs.insert({"rmb", "yuan"});  // Common in hmdp's shops, and unknown to ICU.
+    return signs;
+}
+
+/// Whether the mark of an ambiguous number separates thousands. Nothing if that is not certain.
+std::optional<bool> marks_thousands(char mark, Comma comma, int digits) {
+    if (digits >= 3) {
+        // Three decimals are the rule here, so only the sheet's decimal mark is trusted.
+        if (mark == (comma == Comma::is_decimal ? ',' : '.')) return false;
+        return std::nullopt;
+    }
+    if (mark == ',' && comma == Comma::groups) return true;
+    // With decimals, `19.999` may be a slip for `19.99`.
+    if (mark == '.' && comma != Comma::groups && digits == 0) return true;
+    return std::nullopt;
+}
+
+}  // namespace
+
+bool has_decimal_comma(std::string_view cell) {
+    const auto amount = amount_in(cell);
+    return amount && amount->number.mark == ',' && !amount->number.is_ambiguous();
+}
+
+CellValue<std::int64_t> AmountReader::read(std::string_view cell, Comma comma) {
+    const auto amount = amount_in(cell);
+    if (!amount || amount->before.ends_with(',') || amount->before == ".") {
+        return tl::unexpected{fmt::format("must be an amount in {}, like {}", code_,
+                                          digits_ == 0 ? "1980" : "19." + std::string(digits_, '9'))};
+    }
+    if (!is_own_sign(amount->before) || !is_own_sign(amount->after)) {
+        return tl::unexpected{
+            fmt::format("has a sign or code that is not that of the shop's currency, {}", code_)};
+    }
+    return in_minor_unit(amount->number, comma);
+}
+
+bool AmountReader::is_own_sign(const std::string& sign) {
+    if (sign.empty()) return true;
+    if (own_signs_.empty()) own_signs_ = signs_of(code_);
+    return own_signs_.contains(sign);
+}
+
+CellValue<std::int64_t> AmountReader::in_minor_unit(Decimal amount, Comma comma) const {
+    if (amount.is_ambiguous()) {
+        const auto thousands = marks_thousands(amount.mark, comma, digits_);
+        if (!thousands && digits_ >= 3) {
+            return tl::unexpected{fmt::format("may mean {0}{1} or {0}{2}{1}; write one of those",
+                                              amount.whole, amount.fraction, amount.mark == ',' ? '.' : ',')};
+        }
+        if (!thousands)
+            return tl::unexpected{too_many_decimals() + "; if that marks thousands, leave it out"};
+        if (*thousands) amount = {.whole = amount.whole + amount.fraction};
+    }
+    if (amount.fraction.find_first_not_of('0', digits_) != std::string::npos)
+        return tl::unexpected{too_many_decimals()};
+    amount.fraction.resize(digits_, '0');
+    const auto minor = parse_integer(amount.whole + amount.fraction);
+    if (!minor) return tl::unexpected{std::string{"is too large"}};
+    return *minor;
+}
+
+std::string AmountReader::too_many_decimals() const {
+    return digits_ == 0 ? fmt::format("has decimals, and {} has none", code_)
+                        : fmt::format("has more than the {} decimals of {}", digits_, code_);
+}
+
+}  // namespace seckill::sales

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "base/currency.hpp"
+#include "sales/import/cells.hpp"
+
+/// What spreadsheets make of money.
+namespace seckill::sales {
+
+/// What a sheet shows of the commas in its numbers. That decides whether `1,299` and `1.299` can be read.
+enum class Comma : std::uint8_t {
+    groups,          ///< Nothing speaks against English usage.
+    may_be_decimal,  ///< Semicolons separate the cells.
+    is_decimal,      ///< An amount is like `19,99`.
+};
+
+/// Whether it is an amount whose comma can only be a decimal one.
+bool has_decimal_comma(std::string_view cell);
+
+/// Reads the amounts of one sheet, in the currency as it is now.
+class AmountReader {
+public:
+    explicit AmountReader(const Currency& currency) : code_{currency.code()}, digits_{currency.digits()} {}
+
+    /// In the minor unit, without rounding: `19.99`, `¥19,800`, `1 299,5 €`, `49,- EUR`.
+    CellValue<std::int64_t> read(std::string_view cell, Comma comma);
+
+private:
+    [[nodiscard]] bool is_own_sign(const std::string& sign);
+    [[nodiscard]] CellValue<std::int64_t> in_minor_unit(Decimal amount, Comma comma) const;
+    [[nodiscard]] std::string too_many_decimals() const;
+
+    std::string code_;
+    int digits_;
+    /// Looked up for the first amount that has a sign, because that reads every language of ICU.
+    std::set<std::string> own_signs_;
+};
+
+}  // namespace seckill::sales
