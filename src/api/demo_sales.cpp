@@ -47,7 +47,7 @@ SaleId create_demo_sale(Stores& stores, const DemoSale& sale) {
     const auto now = std::chrono::floor<std::chrono::seconds>(current_time());
     Terms terms{.shop = 1,
                 .title = demo_titles.at(static_cast<std::size_t>(sale.kind)),
-                .sub_title = "¥100 voucher 100元代金券",
+                .sub_title = "A voucher 代金券",
                 .pay_value = 8000,
                 .actual_value = 10'000,
                 .begin = std::chrono::floor<std::chrono::minutes>(now),

@@ -45,6 +45,7 @@ StoreOptions store_options(const Settings& settings) {
         throw Invalid{"draw.beacon", "must start with https:// or http://"};
     const auto mysql = parse_mysql_url(settings.mysql.url);
     const auto rabbitmq = rabbitmq::parse_url(settings.rabbitmq.url);
+    const auto& currency = settings.shop.currency;
     return {.redis = {.redis = redis_options(settings.redis),
                       .vouching = Vouching{{.replicas = settings.redis.replicas,
                                             .hmdp_format = settings.rabbitmq.format == "hmdp"}}},
@@ -52,7 +53,9 @@ StoreOptions store_options(const Settings& settings) {
                       .ca_file = checked_ca_file("mysql", settings.mysql.ca_file, mysql.tls),
                       .timeout = std::chrono::ceil<std::chrono::seconds>(settings.mysql.timeout),
                       .zone_setting = settings.shop.time_zone,
-                      .zone = Zone{settings.shop.time_zone}},
+                      .zone = Zone{settings.shop.time_zone},
+                      .currency_setting = currency,
+                      .currency = currency.empty() ? Currency{} : Currency{currency}},
             .rabbitmq = {.url = rabbitmq,
                          .ca_file = checked_ca_file("rabbitmq", settings.rabbitmq.ca_file, rabbitmq.tls),
                          .format = settings.rabbitmq.format == "hmdp" ? &hmdp::queue_format

@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/connections.hpp"
-#include "journal/time_zone.hpp"
+#include "journal/conventions.hpp"
 #include "store/mysql/schema.hpp"
 
 namespace seckill::cli {
@@ -43,8 +43,38 @@ int show_or_change_time_zone(const Settings& settings, const std::optional<std::
         check_installation(stores);
         change_time_zone(stores, std::string{trim(*wanted)});
     }
-    fmt::print("{}\n", follow_time_zone(mysql));
+    fmt::print("{}\n", follow_conventions(mysql, OtherSetting::gives_way).time_zone);
     return 0;
+}
+
+int show_or_change_currency(const Settings& settings, const std::optional<std::string>& wanted) {
+    const auto currency = wanted ? std::optional{Currency{trim(*wanted)}} : std::nullopt;
+    const auto& setting = settings.shop.currency;
+    if (currency && !setting.empty() && setting != currency->code())
+        throw UsageError{
+            fmt::format("shop.currency is {}, with which no process would start afterwards; change it or "
+                        "leave it out first",
+                        setting)};
+    auto options = store_options(settings);
+    if (currency) options.mysql.currency_setting.clear();  // It may already name the new currency.
+    Stores stores{options};
+    require_current_schema(stores.mysql.connection());
+    check_installation(stores);
+    if (currency) {
+        change_currency(stores, *currency);
+        check_installation(stores);
+    }
+    journal_currency(stores);
+    fmt::print("{}\n", options.mysql.currency.code());
+    return 0;
+}
+
+void add_currency(Command root) {
+    auto command = root.add("currency", "Show the currency of the whole installation, or state it");
+    const auto code = std::make_shared<std::optional<std::string>>();
+    command.option("CODE", *code,
+                   "Like EUR. No amount changes, and once there are orders it can be stated only once");
+    command.runs([command, code] { return show_or_change_currency(command.settings(), *code); });
 }
 
 }  // namespace
@@ -64,6 +94,7 @@ void add_time_zone(Command root) {
     const auto zone = std::make_shared<std::optional<std::string>>();
     command.option("ZONE", *zone, "The new one, like Asia/Shanghai");
     command.runs([command, zone] { return show_or_change_time_zone(command.settings(), *zone); });
+    add_currency(root);
 }
 
 }  // namespace seckill::cli

@@ -67,7 +67,7 @@ int show_sale(const SaleCall& call) {
     fmt::print("state    {}{}\n", name(state),
                view.loaded || view.sale.retired ? "" : " (not loaded in Redis)");
     fmt::print("window   {} to {}\n", call.zone.format(terms.begin), call.zone.format(terms.end));
-    fmt::print("price    {} fen{}\n", view.sale.terms.pay_value,
+    fmt::print("price    {}{}\n", call.stores.mysql.options().currency.format(view.sale.terms.pay_value),
                terms.pay_within ? fmt::format(", to be paid within {} s", terms.pay_within->count()) : "");
     fmt::print("stock    {} of {}\n", stock, view.sale.total);
     static const Terms plain;
@@ -113,8 +113,9 @@ int create_sale(SaleCall call, const Input& fields) {
     if (call.json) return show_sale(call);
     // Scripts read the id from standard output, so what was understood goes beside it.
     const auto& terms = voucher.terms;
-    fmt::print(stderr, "seckill: sale {} sells at {} fen from {} to {}{}\n", call.sale, terms.pay_value,
-               call.zone.format(terms.begin), call.zone.format(terms.end),
+    fmt::print(stderr, "seckill: sale {} sells at {} from {} to {}{}\n", call.sale,
+               call.stores.mysql.options().currency.format(terms.pay_value), call.zone.format(terms.begin),
+               call.zone.format(terms.end),
                terms.draw_time ? ", with its draw at " + call.zone.format(*terms.draw_time) : "");
     fmt::print("{}\n", call.sale);
     return 0;

@@ -68,7 +68,8 @@ Input SaleFlags::fields(const Zone& zone) const {
     if (file_ || purpose_ == Purpose::edit) return fields;
 
     if (!fields.mentions("payValue"))
-        throw UsageError{"--pay-value is required: the price in fen, or 0 for a free sale"};
+        throw UsageError{
+            "--pay-value is required: the price in the currency's minor unit, or 0 for a free sale"};
     const auto by_default = [&](std::string_view field, const boost::json::value& value) {
         if (!fields.mentions(field)) fields.set(field, value);
     };

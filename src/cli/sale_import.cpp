@@ -86,7 +86,7 @@ void add_sale_import(Command sale) {
     const auto words = std::make_shared<ImportWords>();
     command.option(
         "FILE", words->file,
-        "With the columns sku, title, price in yuan, stock, beginTime, endTime and any other field; "
+        "With the columns sku, title, price like 19.99, stock, beginTime, endTime and any other field; "
         "- for standard input",
         Command::Need::required);
     command.flag("--dry-run", words->dry_run, "Check the file and show what was read; create nothing");

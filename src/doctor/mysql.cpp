@@ -67,10 +67,11 @@ void examine_records(Report& report, Records& records) {
 void examine_installation(Report& report, Stores& stores) {
     try {
         check_installation(stores);
-        report.expect(
-            true, "installation",
-            fmt::format("{}, in {}", name_of_installation(stores), stores.installation.get()->time_zone), {},
-            {});
+        report.expect(true, "installation",
+                      fmt::format("{}, in {}, with amounts in {}", name_of_installation(stores),
+                                  stores.installation.get()->conventions.time_zone,
+                                  stores.mysql.options().currency.minor_unit()),
+                      {}, {});
     } catch (const ForeignStores& foreign) {
         report.expect(false, "installation", "the settings name parts of two installations", never_oversold,
                       foreign.what());

@@ -9,7 +9,7 @@
 
 #include "base/log.hpp"
 #include "base/text.hpp"
-#include "journal/time_zone.hpp"
+#include "journal/conventions.hpp"
 #include "journal_lua.hpp"
 #include "journal_sql.hpp"
 #include "store/redis/live_sale.hpp"
@@ -254,9 +254,10 @@ void check_installation(Stores& stores) try {
     if (!paired && !known->refusal.empty()) throw ForeignStores{known->refusal};
     if (stores.policy.beside_hmdp && !mysql.wall_clock)
         stores.mysql.connection().execute(statement(sql::keep_wall_clock));
-    auto time_zone = follow_time_zone(stores.mysql.connection());
-    if (known->time_zone.empty()) refuse_other_time_zone(stores.mysql.options(), time_zone);
-    stores.installation.set({mysql.identity, mysql.pairing, paired, std::move(time_zone)});
+    const bool has_agreed = !known->conventions.time_zone.empty();
+    auto conventions = follow_conventions(stores.mysql.connection(),
+                                          has_agreed ? OtherSetting::gives_way : OtherSetting::is_refused);
+    stores.installation.set({mysql.identity, mysql.pairing, paired, std::move(conventions)});
 } catch (const ForeignStores& foreign) {
     stores.installation.set({.refusal = foreign.what()});
     throw;
@@ -268,12 +269,14 @@ void require_own_stores(Stores& stores) {
 
 void refuse_foreign_stores(Stores& stores) try {
     check_installation(stores);
+    journal_currency(stores);
 } catch (const std::runtime_error& error) {
     log::warn("installation_not_checked", {{"cause", error.what()}});
 }
 
 void record_whereabouts(Stores& stores) {
     check_installation(stores);
+    journal_currency(stores);
     const auto known = stores.installation.get();
     auto mysql = read_mysql_side(stores);
     if (!known->paired || known->identity != mysql.identity || known->pairing != mysql.pairing ||

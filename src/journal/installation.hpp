@@ -14,13 +14,14 @@
 // copy, and gets an identity of its own.
 namespace seckill {
 
-/// The settings name stores, or a time zone, that are not of one installation. Its text names both sides.
+/// The settings name stores, a time zone or a currency that are not of one installation. Its text names both
+/// sides.
 class ForeignStores : public std::invalid_argument {
 public:
     using std::invalid_argument::invalid_argument;
 };
 
-/// Compares the two stores and the time zone, and fills in `stores.installation`. A Redis that is empty is
+/// Compares the two stores and the conventions, and fills in `stores.installation`. A Redis that is empty is
 /// given the database's identity. While Redis is away, the database's own record decides, and nothing counts
 /// as paired.
 void check_installation(Stores& stores);
@@ -32,7 +33,8 @@ void require_own_stores(Stores& stores);
 /// `ForeignStores`, and leaves the rest to the first transaction.
 void refuse_foreign_stores(Stores& stores);
 
-/// The keeper calls this now and then, so that the database is still known after a failover.
+/// The keeper calls this now and then, so that the database is still known after a failover. It also journals
+/// a currency that was stated while Redis was away.
 void record_whereabouts(Stores& stores);
 
 struct Pairing {

@@ -9,6 +9,17 @@
 
 namespace seckill {
 
+/// How an installation reads times and amounts, as MySQL records it; see conventions.hpp.
+struct Conventions {
+    /// Empty until MySQL has told it.
+    std::string time_zone;
+    /// Empty as long as nobody has stated it.
+    std::string currency;
+    int currency_digits = 0;
+
+    bool operator==(const Conventions&) const = default;
+};
+
 /// What a process has found out about its installation; see installation.hpp.
 struct Installation {
     /// 0 until MySQL has told it.
@@ -16,8 +27,7 @@ struct Installation {
     std::int64_t pairing = 0;
     /// Redis has been found to have the same two.
     bool paired = false;
-    /// As MySQL names it.
-    std::string time_zone;
+    Conventions conventions;
     /// Why the stores were last found not to belong together; empty if they were not.
     std::string refusal;
 };

@@ -32,8 +32,9 @@ Proof prove(MySql& mysql, const Position& of_redis, const Position& of_process) 
             proof.latest = read_position(row);
             first_table = read_position(row);
             auto& installation = proof.installation;
+            auto& conventions = installation.conventions;
             row.read(proof.loss, proof.history, proof.schema, installation.identity, installation.pairing,
-                     installation.time_zone);
+                     conventions.time_zone, conventions.currency, conventions.currency_digits);
             for (const auto& position : {of_redis, of_process}) {
                 bool is_lost = false;
                 row.read(is_lost);

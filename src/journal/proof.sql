@@ -3,7 +3,7 @@
 SELECT c.identity, c.number, c.token, c.step, c.last_sequence, c.line_sequence, c.last_sale,
        c.identity, p.change_number, 0, p.step, p.last_sequence, p.line_sequence, p.last_sale,
        (SELECT MIN(state) FROM seckill_loss WHERE state < 2), (SELECT MAX(lost_number) FROM seckill_loss),
-       (SELECT MAX(version) FROM seckill_schema), i.identity, i.pairing, i.time_zone, ?, ?
+       (SELECT MAX(version) FROM seckill_schema), i.identity, i.pairing, i.time_zone, i.currency, i.currency_digits, ?, ?
 FROM seckill_0_position p, seckill_installation i, zz_seckill_change c
 WHERE c.number = (SELECT MAX(number) FROM zz_seckill_change);
 

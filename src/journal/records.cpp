@@ -11,13 +11,18 @@ namespace {
 metrics::Gauge recovery_hold{
     {"recovery_hold", "1 while a loss of MySQL's is neither restored nor accepted."}};
 
-/// Checks the installation, and throws if the caller may have read times in another zone than it has.
+/// Checks the installation, and throws if the caller may have read times in another zone than it has, or
+/// amounts in another currency.
 void check_before_transaction(Stores& stores) {
     const auto& zone = stores.mysql.options().zone;
     const Zone before;
     before.change_to(zone);
+    const auto& currency = stores.mysql.options().currency;
+    const auto unit_before = currency.minor_unit();
     check_installation(stores);
     if (!zone.keeps_time_with(before)) throw std::runtime_error{"the time zone has only just been learnt"};
+    if (currency.minor_unit() != unit_before)
+        throw std::runtime_error{"the currency has only just been learnt"};
 }
 
 Position position_of(const std::optional<JournalHead>& head) {
@@ -109,7 +114,7 @@ bool Records::is_of_this_installation(const Proof& proof) const {
     const auto& found = proof.installation;
     const auto database = position_of(head_).database;
     return (database == 0 || database == proof.latest.database) && found.identity == known->identity &&
-           found.pairing == known->pairing && found.time_zone == known->time_zone;
+           found.pairing == known->pairing && found.conventions == known->conventions;
 }
 
 bool Records::allows(Purpose purpose, const Proof& proof) const {
@@ -129,7 +134,7 @@ void Records::refuse(const Proof& proof) {
     if (proof.loss == LossState::restoring) throw WentBack{"MySQL is being restored"};
     if (!is_of_this_installation(proof)) {
         check_installation(stores_);
-        throw std::runtime_error{"the database's identity or time zone has just changed"};
+        throw std::runtime_error{"the database's identity, time zone or currency has just changed"};
     }
     if (proof.loss == LossState::recovering) {
         const auto remembered = witness_.unjournalled();

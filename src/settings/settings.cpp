@@ -7,6 +7,8 @@
 #include <cctype>
 #include <set>
 
+#include "base/currency.hpp"
+#include "base/text.hpp"
 #include "settings/document.hpp"
 #include "settings/usage_error.hpp"
 #include "settings/value.hpp"
@@ -44,6 +46,16 @@ std::string short_text(const Value& value) {
     if (text.empty() || text.size() > longest)
         value.refuse(fmt::format("must have from 1 to {} bytes", longest));
     return text;
+}
+
+std::string currency_code(const Value& value) {
+    if (value.is_blank()) return {};
+    const std::string typed = value.text();
+    try {
+        return Currency{trim(typed)}.code();
+    } catch (const std::invalid_argument&) {
+        value.refuse("must be the ISO 4217 code of a currency, like CNY, EUR or JPY");
+    }
 }
 
 std::vector<std::string> accepted_names(const Value& value) {
@@ -93,6 +105,7 @@ constexpr std::array keys{
     SECKILL_KEY(limit.waiting, value.whole_number(1, 10'000'000)),
     SECKILL_KEY(limit.backlog, value.whole_number(1, 100'000'000)),
     SECKILL_KEY(shop.time_zone, value.text()),
+    SECKILL_KEY(shop.currency, currency_code(value)),
     SECKILL_KEY(shop.language, value.one_of({"zh", "en"})),
     SECKILL_KEY(shop.shared, value.boolean()),
     SECKILL_KEY(shop.id_counter, short_text(value)),

@@ -81,6 +81,7 @@ struct Settings {
 
     struct Shop {
         std::string time_zone;  ///< Empty: the machine's.
+        std::string currency;   ///< In capitals. Empty: the installation's.
         std::string language = "zh";
         bool shared = false;
         std::string id_counter = "inc:order";

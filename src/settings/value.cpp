@@ -176,7 +176,7 @@ Settings::Token Value::named_token() const {
     }
     for (const toml::node& scope : field("scopes").items()) {
         token.scopes.push_back(
-            part(scope, ".scopes").one_of({"read", "orders", "sales", "sessions", "metrics"}));
+            part(scope, ".scopes").one_of({"read", "redeem", "orders", "sales", "sessions", "metrics"}));
     }
     if (token.scopes.empty()) field("scopes").refuse("must name at least one scope");
     return token;

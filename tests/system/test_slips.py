@@ -198,7 +198,7 @@ def test_each_command_prints_the_times_that_it_understood(shop):
     created = shop.run("sale", "create", "--stock", 5, "--pay-value", 800, *times).ok()
     assert re.fullmatch(r"\d+\n", created.stdout)
     assert times_in(created.stderr) == [begin, draw, end]
-    assert "800 fen" in created.stderr
+    assert "8.00 CNY" in created.stderr
     assert times_in(shop.run("sale", "edit", int(created.stdout), *times).ok().stdout) == [begin, draw, end]
     imported = import_sheet(shop, "TIMES", drawTime="2036-11-11 20:00").ok()
     assert times_in(imported.stdout) == [begin, draw, end]

@@ -39,6 +39,12 @@ boost::json::object probe_stores(Stores& stores) {
         status["queue"] = stores.queues.orders().messages;
         status["parked"] = stores.queues.parked().messages;
     });
+    // A process that has never reached MySQL could only guess.
+    if (!stores.installation.get()->conventions.time_zone.empty()) {
+        const auto& currency = stores.mysql.options().currency;
+        status["currency"] = currency.code();
+        status["currencyDigits"] = currency.digits();
+    }
     return status;
 }
 
