@@ -14,7 +14,8 @@ declare namespace Shop {
     maxQuantity?: number;
   }
 
-  type Phase = "not_started" | "open" | "paused" | "sold_out" | "ended" | "delisted" | "taking_entries" | "drawing";
+  type Phase =
+    | "not_started" | "open" | "paused" | "sold_out" | "ended" | "delisted" | "taking_entries" | "drawing" | "called_off";
 
   interface Offer {
     id: number;
@@ -24,6 +25,7 @@ declare namespace Shop {
     sku?: string;
     payValue: number;
     actualValue: number;
+    currency: string;
     stock: number;
     waiting?: number;
     loaded?: false;
@@ -49,6 +51,9 @@ declare namespace Shop {
     quantity?: number;
     payValue?: number;
     payBy?: string;
+    checkoutUntil?: string;
+    redeemedQuantity?: number;
+    refundedValue?: number;
   }
 
   interface Entry {

@@ -6,7 +6,8 @@ declare const Chart: typeof import("chart.js").Chart;
 /** A string when it is too large for a JavaScript number. */
 type Id = number | string;
 
-type SaleState = "not_started" | "open" | "paused" | "sold_out" | "ended" | "delisted" | "taking_entries" | "drawing";
+type SaleState =
+  | "not_started" | "open" | "paused" | "sold_out" | "ended" | "delisted" | "taking_entries" | "drawing" | "called_off";
 type OrderState =
   | "queued" | "unpaid" | "paid" | "redeemed" | "cancelled" | "expired" | "refunding" | "refunded" | "rejected";
 type Outcome =
@@ -19,7 +20,7 @@ type BadgeState =
   | SaleState | OrderState | EntryState | LossState | Webhook["state"] | Finding["level"] | "retired" | "new" | "exists"
   | "created";
 type Store = "redis" | "mysql" | "rabbitmq";
-type Cause = "store" | "reject" | "pay" | "cancel" | "expire" | "redeem" | "refund";
+type Cause = "store" | "reject" | "pay" | "cancel" | "expire" | "redeem" | "unredeem" | "begin_refund" | "refund";
 
 interface Envelope<Data> {
   success: boolean;
@@ -83,16 +84,23 @@ interface Order {
   subject: string;
   state: OrderState;
   quantity: number;
+  redeemedQuantity: number;
+  refundedQuantity: number;
   sku?: string;
   payValue?: number;
+  refundedValue: number;
   paymentId?: string;
   payType?: number;
+  payMethod?: string;
   createTime?: string;
   payBy?: string;
+  checkoutUntil?: string;
   payTime?: string;
   useTime?: string;
   refundTime?: string;
-  history?: { state: OrderState; time: string; cause: Cause; by: string }[];
+  history?: {
+    state: OrderState; time: string; cause: Cause; by: string; units?: number; amount?: number; reason?: string;
+  }[];
 }
 
 interface Audit extends Counts {
@@ -135,7 +143,7 @@ interface Draw {
 interface Action {
   id: number;
   voucherId: Id;
-  action: "create" | "edit" | "pause" | "resume" | "restock" | "repair" | "settle" | "delete";
+  action: "create" | "edit" | "pause" | "resume" | "restock" | "repair" | "settle" | "delete" | "call_off";
   by: string;
   time: string;
   changes: Record<string, { from?: unknown; to?: unknown }>;
@@ -152,6 +160,8 @@ type Doubt =
 
 interface Status extends Record<Store, boolean> {
   scopes: string[];
+  currency?: string;
+  currencyDigits?: number;
   winsTold?: {
     when: "at_once" | "when_stored" | "never";
     reason: "vouched" | Doubt;

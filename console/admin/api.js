@@ -1,7 +1,9 @@
 // The operator's routes. The token lives as long as the tab.
+import { currencyKnown } from "./format.js";
 import { Failure, download, request } from "./http.js";
 
 const TOKEN = "seckill.token";
+const CURRENCY_WAIT_MS = 1000;
 const SLOW = { timeout: 120_000 }; // For calls that may read every order of a sale.
 
 /** @typedef {import("./http.js").Options} Options */
@@ -69,11 +71,23 @@ async function data(path, options) {
   return /** @type {Data} */ ((await envelope(path, options)).data);
 }
 
+/**
+ * The currency comes with the status, which a silent store makes slow. So a reading waits for it only briefly, and
+ * is then shown without its amounts.
+ * @template Data
+ * @param {Promise<Data>} reading
+ */
+async function withCurrency(reading) {
+  const result = await reading;
+  await Promise.race([currencyKnown, new Promise((resolve) => setTimeout(resolve, CURRENCY_WAIT_MS))]);
+  return result;
+}
+
 /** @type {<Data>(path: string) => Promise<Data>} */
-const read = (path) => data(path, { signal: reads.signal });
+const read = (path) => withCurrency(data(path, { signal: reads.signal }));
 
 /** @type {<Row>(path: string, query: URLSearchParams) => Promise<Envelope<Row[]>>} */
-const list = (path, query) => envelope(`${path}?${query}`, { signal: reads.signal });
+const list = (path, query) => withCurrency(envelope(`${path}?${query}`, { signal: reads.signal }));
 
 /**
  * The route's latest call, if its outcome is unknown. It outlives a reload, as the form that sent it does.
@@ -167,12 +181,14 @@ export const getOrder = (id) => read(`/admin/orders/${id}`);
  * @param {string} id
  * @param {"cancel" | "redeem" | "refund"} step
  * @param {boolean} checked the operator's word, during a hold, that the shop's records allow it
+ * @param {number} [amount] of a refund, which is refused if the order has changed so that another is due
  * @returns {Promise<Envelope<Order> & {retried: boolean}>}
  */
-export function changeOrder(id, step, checked) {
-  const [path, word] = [`/admin/orders/${id}/${step}`, { checked: true }];
+export function changeOrder(id, step, checked, amount) {
+  const [path, word] = [`/admin/orders/${id}/${step}`, { amount, checked: true }];
   // A call that got no answer is repeated as it was, or it would not be known for a repeat.
-  return postOnce(path, checked || unsettled(path)?.body === JSON.stringify(word) ? word : undefined);
+  if (checked || unsettled(path)?.body === JSON.stringify(word)) return postOnce(path, word);
+  return postOnce(path, amount === undefined ? undefined : { amount });
 }
 
 /** @type {() => Promise<Status>} */

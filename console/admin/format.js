@@ -1,4 +1,4 @@
-// Numbers and times as people read and type them. Times are in the browser's zone.
+// Numbers, amounts and times as people read and type them. Times are in the browser's zone.
 import { locale } from "./language.js";
 
 export const NOTHING = "–";
@@ -6,11 +6,67 @@ export const NOTHING = "–";
 /** @param {number | undefined} value */
 export const count = (value) => value?.toLocaleString(locale()) ?? NOTHING;
 
-/** @param {number | undefined} fen */
-export function money(fen) {
-  if (fen === undefined) return NOTHING;
-  return `¥${(fen / 100).toLocaleString(locale(), { minimumFractionDigits: fen % 100 ? 2 : 0 })}`;
+/** @type {{code: string, digits: number} | undefined} */
+let currency;
+
+/** @type {() => void} */
+let noteCurrencyKnown;
+
+/** @type {Promise<void>} until then no amount can be shown or typed */
+export const currencyKnown = new Promise((resolve) => (noteCurrencyKnown = resolve));
+
+export const knowsCurrency = () => currency !== undefined;
+
+/**
+ * @param {string} code
+ * @param {number} [digits] the service's; without them the browser's
+ * @returns {boolean} whether it replaces another
+ */
+export function useCurrency(code, digits) {
+  digits ??= new Intl.NumberFormat("en", { style: "currency", currency: code }).resolvedOptions().maximumFractionDigits;
+  const before = currency;
+  currency = { code, digits: digits ?? 0 };
+  noteCurrencyKnown();
+  return before !== undefined && (before.code !== code || before.digits !== digits);
 }
+
+/**
+ * A shop has one currency, so its short symbol is clear enough.
+ * @param {number | undefined} minor in the currency's minor unit
+ */
+export function money(minor) {
+  if (minor === undefined || !currency) return NOTHING;
+  const unit = 10 ** currency.digits;
+  const decimals = minor % unit ? currency.digits : 0;
+  return (minor / unit).toLocaleString(locale(), {
+    style: "currency", currency: currency.code, currencyDisplay: "narrowSymbol",
+    minimumFractionDigits: decimals, maximumFractionDigits: decimals,
+  });
+}
+
+/**
+ * @param {string} language
+ * @param {"narrowSymbol" | "symbol" | "code" | "name"} currencyDisplay
+ */
+export function currencySign(language = locale(), currencyDisplay = "narrowSymbol") {
+  const format = currency &&
+    new Intl.NumberFormat(language, { style: "currency", currency: currency.code, currencyDisplay });
+  return format?.formatToParts(2).find(({ type }) => type === "currency")?.value ?? "";
+}
+
+/**
+ * An amount as it stands in a form: 19.99 or 80.
+ * @param {number} minor
+ */
+export function inputMoney(minor) {
+  const digits = currency?.digits ?? 0;
+  const text = String(minor).padStart(digits + 1, "0");
+  const [whole, fraction] = [text.slice(0, text.length - digits), text.slice(text.length - digits)];
+  return Number(fraction) ? `${whole}.${fraction}` : whole;
+}
+
+/** An amount with all the decimals of the currency, such as 19.99. */
+export const exampleMoney = () => inputMoney(Number("19".padEnd(2 + (currency?.digits || 2), "9")));
 
 /** @param {number | undefined} value */
 export function milliseconds(value) {
@@ -69,11 +125,23 @@ export const parseInteger = (text) => (/^[+-]?\d{1,15}$/.test(plain(text)) ? Num
 /** @param {string} text */
 export const parseId = (text) => /^#?0*([1-9]\d{0,18})$/.exec(plain(text))?.[1];
 
+/** @param {string} sign */
+function isOwnSign(sign) {
+  const displays = /** @type {const} */ (["narrowSymbol", "symbol", "code", "name"]);
+  // Japanese has 元 and 円, which people type after an amount.
+  const signs = ["en", "zh-CN", "ja"].flatMap((language) => displays.map((each) => currencySign(language, each)));
+  return !sign || signs.some((own) => plain(own).toUpperCase() === sign.toUpperCase());
+}
+
 /**
- * Yuan to fen, digit by digit: 19.99 * 100 is not 1999.
+ * To the minor unit, digit by digit: 19.99 * 100 is not 1999.
  * @param {string} text
  */
 export function parseMoney(text) {
-  const [, yuan, cents = ""] = /^¥?\s*(\d{1,13})(?:\.(\d{0,2}))?\s*元?$/.exec(plain(text)) ?? [];
-  return yuan === undefined ? undefined : Number(yuan + cents.padEnd(2, "0"));
+  const [, before = "", whole, fraction = "", after = ""] = /^(\D*?)\s*(\d+)(?:\.(\d*))?\s*(\D*)$/.exec(plain(text)) ?? [];
+  if (!currency || whole === undefined || !isOwnSign(before) || !isOwnSign(after)) return undefined;
+  const { digits } = currency;
+  const commaMayBeDecimal = digits >= 3 && /^[^.]*,[^.]*$/.test(text.normalize("NFKC"));
+  if (commaMayBeDecimal || fraction.length > digits || whole.length + digits > 15) return undefined;
+  return Number(whole + fraction.padEnd(digits, "0"));
 }

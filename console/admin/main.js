@@ -2,6 +2,7 @@
 import { abandonReads, session, signOut, signedIn } from "./api.js";
 import { campaignPage } from "./campaign.js";
 import { h } from "./dom.js";
+import { useCurrency } from "./format.js";
 import { importPage } from "./import.js";
 import { languageButton } from "./language.js";
 import { linePage } from "./line.js";
@@ -15,6 +16,7 @@ import { salePage } from "./sale.js";
 import { salesPage } from "./sales.js";
 import { servicePage } from "./service.js";
 import { signInPage } from "./sign-in.js";
+import { serviceStatus, statusNews } from "./status.js";
 import { missing, toasts } from "./widgets.js";
 import { t } from "./words.js";
 
@@ -103,6 +105,11 @@ function start() {
   navigate();
 }
 
+function followCurrency() {
+  const { currency, currencyDigits } = serviceStatus();
+  if (currency && useCurrency(currency, currencyDigits)) draw();
+}
+
 /** @param {HashChangeEvent} event */
 function onHashChange({ oldURL }) {
   const left = new URL(oldURL).hash;
@@ -125,4 +132,5 @@ document.body.append(h("div", { class: "top" }, bar, notices), main, toasts);
 addEventListener("click", ignoreSecondClick, { capture: true });
 addEventListener("hashchange", onHashChange);
 session.addEventListener("change", start);
+statusNews.addEventListener("change", followCurrency);
 start();

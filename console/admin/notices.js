@@ -15,7 +15,8 @@ export function watchService(signal) {
   follow({
     load: getStatus,
     show(status) {
-      document.body.dataset.lacks = ["orders", "sales"].filter((scope) => !status.scopes.includes(scope)).join(" ");
+      const scopes = status.scopes.includes("orders") ? [...status.scopes, "redeem"] : status.scopes;
+      document.body.dataset.lacks = ["redeem", "orders", "sales"].filter((scope) => !scopes.includes(scope)).join(" ");
       noteStatus(status);
     },
     failed: () => noteStatus({}),

@@ -5,7 +5,7 @@ import { h, update } from "./dom.js";
 import { explain } from "./failures.js";
 import { follow } from "./feed.js";
 import { invalid } from "./form.js";
-import { count, moment, money, parseId } from "./format.js";
+import { count, currencyKnown, moment, money, parseId } from "./format.js";
 import { asFailure } from "./http.js";
 import { actorName, backTo, buyerLink, saleLink, toQuery } from "./lists.js";
 import { winTime } from "./orders.js";
@@ -22,6 +22,8 @@ const PAY_TYPES = /** @type {const} */ (["pay.balance", "pay.alipay", "pay.wecha
 export function orderPage({ id, query, signal }) {
   const page = h("div", {}, loading());
   const top = { title: t("order.title", { id }), back: backTo("orders") };
+  /** @type {Order} a button outlives the reading that it was made for */
+  let latest;
 
   /** @param {Order | undefined} order */
   function show(order) {
@@ -29,8 +31,11 @@ export function orderPage({ id, query, signal }) {
       const won = t("order.wonAt", { time: moment(winTime({ orderId: id })) });
       return update(page, heading(top), empty(h("h2", {}, t("failure.order_queued")), h("p", {}, won)));
     }
-    const actions = (CHANGES[order.state] ?? []).map((change) => button(t(`change.${change}`),
-      async () => confirmChange(id, change, refresh), { name: change, "data-scope": "orders" }));
+    latest = order;
+    const actions = (CHANGES[order.state] ?? []).map((change) => button(nameOf(change, order), async () => {
+      if (change === "refund") await currencyKnown;
+      confirmChange(latest, change, refresh);
+    }, { name: change, "data-scope": change === "redeem" ? "redeem" : "orders" }));
     update(page,
       heading({ ...top, states: [order.state] }, ...actions),
       order.state === "queued" && callout("warn", t("order.queued")),
@@ -64,7 +69,7 @@ async function loadOrder(orderId, userId) {
 
 /** @param {Order} order */
 function facts(order) {
-  const times = /** @type {const} */ (["payBy", "payTime", "useTime", "refundTime"]);
+  const times = /** @type {const} */ (["payBy", "checkoutUntil", "payTime", "useTime", "refundTime"]);
   const payType = order.payTime ? PAY_TYPES[(order.payType ?? 0) - 1] : undefined;
   return details([
     [t("buyer"), buyerLink(order)],
@@ -73,40 +78,92 @@ function facts(order) {
     [t("field.sku"), order.sku],
     [t("order.quantity"), count(order.quantity)],
     [t("order.total"), money(order.payValue)],
+    [t("order.redeemedQuantity"), order.redeemedQuantity > 0 && count(order.redeemedQuantity)],
+    [t("order.refundedQuantity"), order.refundedQuantity > 0 && count(order.refundedQuantity)],
+    [t("order.refundedValue"), order.refundedValue > 0 && money(order.refundedValue)],
     [t("field.paymentId"), order.paymentId],
-    [t("order.payType"), payType && t(payType)],
+    [t("order.payType"), order.payMethod ? h("bdi", {}, order.payMethod) : payType && t(payType)],
     [t("order.winTime"), moment(winTime(order))],
     ...times.map((name) => /** @type {[string, string?]} */ ([t(`order.${name}`), order[name] && moment(order[name])])),
   ]);
 }
 
 /** @param {Order} order */
-function story({ history = [] }) {
+function story({ history = [], quantity }) {
   if (!history.length) return hint(t("order.noHistory"));
-  return h("ol", { class: "hops way" }, ...history.map(({ state, time, cause, by }) => h("li", { "data-tone": state },
-    h("span", {}, t(`cause.${cause}`), " ", by && h("small", {}, actorName(by))),
-    h("time", { datetime: time }, moment(time)))));
+  return h("ol", { class: "hops way" }, ...history.map(({ state, time, cause, by, units, amount, reason }) => {
+    const isPart = units !== undefined && units > 0 && units < quantity;
+    const notes = [isPart && t("order.part", { units, quantity }), amount && money(amount), by && actorName(by)];
+    const endsRefund = cause === "refund" && units === 0 && !amount;
+    return h("li", { "data-tone": state },
+      h("span", {}, t(endsRefund ? "cause.endRefund" : `cause.${cause}`), " ",
+        h("small", { class: "loose" }, notes.filter(Boolean).join(" · "), reason && " · ", reason && h("bdi", {}, reason))),
+      h("time", { datetime: time }, moment(time)));
+  }));
+}
+
+/** @param {Order} order */
+const openUnits = ({ quantity, redeemedQuantity, refundedQuantity }) => quantity - redeemedQuantity - refundedQuantity;
+
+/**
+ * What the service refunds by default: that which the shop has begun to refund, or else all open units.
+ * @param {Order} order
+ * @returns {{units?: number, amount?: number}} no amount for an order of the Java app that has no price
+ */
+function refundDue(order) {
+  const { state, history = [], payValue, quantity, refundedValue } = order;
+  const begun = history.filter(({ cause }) => cause !== "unredeem").at(-1);
+  if (state === "refunding" && begun?.cause === "begin_refund" && begun.by !== "system") return begun;
+  const units = openUnits(order);
+  if (payValue === undefined) return { units };
+  return { units, amount: Math.min(Math.floor(payValue / quantity) * units, payValue - refundedValue) };
 }
 
 /**
- * @param {string} id
+ * @param {Change} change
+ * @param {Order} order
+ */
+function nameOf(change, order) {
+  const amount = change === "refund" && refundDue(order).amount;
+  return amount ? t("change.refundAmount", { amount: money(amount) }) : t(`change.${change}`);
+}
+
+/**
+ * @param {Change} change
+ * @param {Order} order
+ */
+function effectsOf(change, order) {
+  const { state, quantity, checkoutUntil = "" } = order;
+  const units = (change === "refund" ? refundDue(order).units : undefined) ?? openUnits(order);
+  return [
+    units !== quantity && t("change.part", { units, quantity }),
+    Date.parse(checkoutUntil) > Date.now() && t("change.inCheckout"),
+    t(state === "refunding" ? "change.completeEffect" : `change.${change}Effect`),
+  ].filter((effect) => effect !== false);
+}
+
+/**
+ * @param {Order} order as the operator saw it
  * @param {Change} change
  * @param {() => Promise<void>} refresh
  * @param {boolean} checked whether this is the second question, which a hold calls for
  */
-function confirmChange(id, change, refresh, checked = false) {
-  const name = t(`change.${change}`);
+function confirmChange(order, change, refresh, checked = false) {
+  const id = order.orderId;
+  const amount = change === "refund" ? refundDue(order).amount : undefined;
   const question = {
-    about: t("change.about", { action: name, id }),
-    action: checked ? t("change.checked") : name,
-    effects: checked ? [t("failure.on_hold"), t("change.check")] : [t(`change.${change}Effect`)],
+    about: t("change.about", { action: t(`change.${change}`), id }),
+    action: checked ? t("change.checked") : nameOf(change, order),
+    effects: checked ? [t("failure.on_hold"), t("change.check")] : effectsOf(change, order),
   };
   const closed = confirmStep(question, async () => {
     try {
-      tellOfChange(id, change, await changeOrder(id, change, checked));
+      tellOfChange(order, change, await changeOrder(id, change, checked, amount));
     } catch (error) {
-      if (asFailure(error).code !== "on_hold") throw error;
-      void closed.then(() => confirmChange(id, change, refresh, true));
+      const { code, field } = asFailure(error);
+      if (code === "above_paid" || field === "quantity") throw invalid(undefined, t("refund.changed"));
+      if (code !== "on_hold") throw error;
+      void closed.then(() => confirmChange(order, change, refresh, true));
     } finally {
       void refresh();
     }
@@ -114,15 +171,20 @@ function confirmChange(id, change, refresh, checked = false) {
 }
 
 /**
- * @param {string} id
+ * @param {Order} before
  * @param {Change} change
  * @param {Envelope<Order> & {retried: boolean}} reply
  */
-function tellOfChange(id, change, { data: order, repeated, retried }) {
+function tellOfChange(before, change, { data: order, repeated, retried }) {
   if (change === "refund" && repeated) {
     const time = moment(order.refundTime);
     throw invalid(undefined, t(retried ? "refund.perhapsYours" : "refund.already", { time }));
   }
-  if (change === "refund") toast(t("refund.now", { id, amount: money(order.payValue) }), "warn");
-  else toast(t(repeated ? "change.cancelledAlready" : `cause.${change}`));
+  const { amount } = refundDue(before);
+  if (change === "refund" && amount !== 0) {
+    const words = before.state === "refunding" ? "refund.completed" : "refund.now";
+    toast(t(words, { id: order.orderId, amount: money(amount) }), "warn");
+  } else {
+    toast(t(repeated ? "change.cancelledAlready" : `cause.${change}`));
+  }
 }

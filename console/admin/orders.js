@@ -106,6 +106,13 @@ export function winTime({ orderId, createTime }) {
   return offByZone ? createTime : new Date(won).toISOString();
 }
 
+/** @param {Order} order */
+function totalCell({ state, payValue, refundedValue }) {
+  const goesWithoutSaying = refundedValue === (state === "refunded" ? payValue : 0);
+  return h("div", {}, money(payValue),
+    !goesWithoutSaying && h("div", {}, h("small", {}, t("order.lessRefunded", { amount: money(refundedValue) }))));
+}
+
 /** @param {Order[]} orders */
 export function ordersTable(orders) {
   return table(orders, [
@@ -122,6 +129,6 @@ export function ordersTable(orders) {
     { label: t("order.winTime"), cell: (order) => moment(winTime(order)) },
     { label: t("field.paymentId"), cell: (order) => loose(order.paymentId) },
     { label: t("order.quantity"), cell: (order) => count(order.quantity), numeric: true },
-    { label: t("order.total"), cell: (order) => money(order.payValue), numeric: true },
+    { label: t("order.total"), cell: totalCell, numeric: true },
   ]);
 }

@@ -26,9 +26,10 @@ export function saleActions(id, sale, refresh) {
   const inMySql = sale.id !== undefined && !isDown("mysql");
   const changeable = inMySql && !sale.retired;
   const over = sale.state === "ended" || sale.state === "delisted";
+  const sells = sale.state !== "called_off";
   return [
-    (sale.paused ? changeable : !over) && pauseSwitch(id, Boolean(sale.paused), refresh),
-    changeable && button(t("restock"), async () => openRestock(id, refresh), forSalesScope("restock")),
+    sells && (sale.paused ? changeable : !over) && pauseSwitch(id, Boolean(sale.paused), refresh),
+    sells && changeable && button(t("restock"), async () => openRestock(id, refresh), forSalesScope("restock")),
     changeable && button(t("sale.edit"), async () => openEditor(await api.getSale(id), refresh), forSalesScope("edit")),
     inMySql && button(t("audit"), async () => openAudit(id, await api.audit(id)), { name: "audit" }),
     inMySql && button(t("sale.export"), () => exportOrders(id), { name: "export" }),
@@ -40,9 +41,9 @@ export function saleActions(id, sale, refresh) {
  * @param {Sale} sale
  * @param {Refresh} refresh
  */
-export function rareActions({ id, state, retired, orders = {}, waiting }, refresh) {
+export function rareActions({ id, state, status, retired, orders = {}, waiting }, refresh) {
   if (isDown("mysql")) return [];
-  const listing = state === "delisted" ? "relist" : "delist";
+  const listing = state === "delisted" || status === 2 ? "relist" : "delist";
   const untouched = !waiting && Object.values(orders).every((amount) => !amount);
   return [
     h("a", { class: "button", href: `#/sales/new?like=${id}`, "data-scope": "sales" }, t("sale.copy")),

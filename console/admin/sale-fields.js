@@ -1,7 +1,10 @@
 // A sale's fields: how each is typed, read and shown. The form, the sale's page, the log and the import share them.
 import { h } from "./dom.js";
 import { field } from "./form.js";
-import { NOTHING, count, duration, inputTime, moment, money, parseId, parseInteger, parseMoney } from "./format.js";
+import {
+  NOTHING, count, currencySign, duration, exampleMoney, inputMoney, inputTime, moment, money, parseId, parseInteger,
+  parseMoney,
+} from "./format.js";
 import { t, wordFor } from "./words.js";
 
 /**
@@ -29,11 +32,11 @@ const ID = { input: { inputmode: "numeric" }, parse: parseId, expected: () => t(
 /** @type {Kind} */
 const MONEY = {
   input: { inputmode: "decimal" },
-  typed: (fen) => String(fen).padStart(3, "0").replace(/..$/, ".$&").replace(".00", ""),
+  typed: inputMoney,
   parse: parseMoney,
-  expected: () => t("form.expectMoney"),
+  expected: () => t("form.expectMoney", { example: exampleMoney() }),
   shown: money,
-  unit: () => t("form.yuan"),
+  unit: () => t("form.currency", { sign: currencySign() }),
 };
 
 /** @type {Kind} */

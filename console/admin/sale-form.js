@@ -4,7 +4,7 @@ import { closeButton, confirmStep, openDialog } from "./dialogs.js";
 import { h } from "./dom.js";
 import { explain } from "./failures.js";
 import { folded, form, invalid } from "./form.js";
-import { moment, money, parseId } from "./format.js";
+import { currencyKnown, knowsCurrency, moment, money, parseId } from "./format.js";
 import { asFailure } from "./http.js";
 import { backTo } from "./lists.js";
 import { SALE_FIELDS, inputFor, isChosen, readField } from "./sale-fields.js";
@@ -23,10 +23,16 @@ export function newSalePage({ query, signal }) {
   const like = parseId(query.get("like") ?? "");
   const now = Math.floor(Date.now() / MINUTE_MS) * MINUTE_MS;
   const [beginTime, endTime] = [now, now + 120 * MINUTE_MS].map((time) => new Date(time).toISOString());
-  const place = h("div", { class: "card" }, like ? loading() : creator({ beginTime, endTime, payWithin: 900 }, signal));
-  if (like) {
-    getSale(like).then(
-      (sale) => place.replaceChildren(creator({ ...sale, stock: sale.total, sku: undefined }, signal)),
+  const blank = { beginTime, endTime, payWithin: 900 };
+  const ready = !like && knowsCurrency();
+  const place = h("div", { class: "card" }, ready ? creator(blank, signal) : loading());
+  if (!ready) {
+    const start = like ? getSale(like).then((sale) => ({ ...sale, stock: sale.total, sku: undefined })) : blank;
+    Promise.all([start, currencyKnown]).then(
+      ([sale]) => {
+        place.replaceChildren(creator(sale, signal));
+        place.querySelector("input")?.focus({ preventScroll: true });
+      },
       (error) => place.replaceChildren(hint(explain(asFailure(error)))));
   }
   return h("div", { class: "narrow" }, heading({ title: t("sale.new"), back: backTo("sales") }), place);
@@ -58,7 +64,8 @@ function creator(start, signal) {
  * @param {Sale} sale
  * @param {() => unknown} refresh
  */
-export function openEditor(sale, refresh) {
+export async function openEditor(sale, refresh) {
+  await currencyKnown;
   const editable = SALE_FIELDS.filter(({ fixed }) => !fixed);
   const dialog = openDialog(t("sale.editTitle"), form({
     fields: inputs(editable, sale),

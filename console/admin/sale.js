@@ -109,7 +109,8 @@ function header(id, sale, refresh) {
   const prices = { price: money(sale.payValue), worth: money(sale.actualValue) };
   const payWithin = sale.payWithin ? t("sale.payWithin", { time: duration(sale.payWithin) }) : undefined;
   const facts = whole ? [`#${id}`, t("sale.priceAndWorth", prices), period(sale), payWithin] : [];
-  const unloaded = whole && !sale.loaded && !isDown("redis") && !["ended", "delisted"].includes(sale.state);
+  const over = sale.state === "ended" || sale.state === "delisted" || sale.state === "called_off";
+  const unloaded = whole && !sale.loaded && !isDown("redis") && !over;
   // Nothing is offered in the moment before the sale has loaded, unless MySQL is known to keep it from loading.
   const actions = whole || isDown("mysql") ? saleActions(id, sale, refresh) : [];
   return [
@@ -117,6 +118,7 @@ function header(id, sale, refresh) {
       ...actions),
     whole && relatedLinks(sale),
     unloaded && callout("warn", t("sale.notLoaded")),
+    sale.state === "called_off" && callout("warn", t("sale.calledOff")),
     sale.retired && callout("warn", t("failure.retired")),
     whole && sale.payValue > sale.actualValue && callout("warn", t("doubt.price", prices)),
   ];

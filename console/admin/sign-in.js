@@ -16,7 +16,9 @@ export function signInPage() {
       fields: [field(t("signIn.token"), token, { hint: t("signIn.hint"), wide: true })],
       action: t("signIn"),
       submit: (entries) => signIn(entries.required("token", unwrap, "")).then(() => (token.value = ""), (error) => {
-        throw asFailure(error).status === 401 ? invalid("token", t("signIn.wrong")) : error;
+        const { status } = asFailure(error);
+        if (status === 403) throw invalid("token", t("signIn.till"));
+        throw status === 401 ? invalid("token", t("signIn.wrong")) : error;
       }),
     }));
 }

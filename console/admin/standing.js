@@ -14,6 +14,7 @@ export const isKnown = ({ loaded, retired }) => Boolean(retired ?? (loaded && !i
 export function statesOf(sale) {
   const { state, paused, retired } = sale;
   if (!state) return [];
+  if (state === "called_off") return retired ? [state, "retired"] : [state];
   if (retired) return ["retired"];
   if (state === "ended" || state === "delisted") return paused ? [state, "paused"] : [state];
   return [isKnown(sale) || state === "paused" || state === "not_started" ? state : "unknown"];

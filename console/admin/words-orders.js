@@ -25,6 +25,12 @@ export const ORDERS_WORDS = {
   "order.noHistory": ["No changes are on record.", "暂无变更记录。"],
   "order.quantity": ["Units", "数量"],
   "order.total": ["Total", "金额"],
+  "order.redeemedQuantity": ["Units redeemed", "已核销数量"],
+  "order.refundedQuantity": ["Units refunded", "已退款数量"],
+  "order.refundedValue": ["Amount refunded", "已退金额"],
+  "order.lessRefunded": ["{amount} refunded", "已退 {amount}"],
+  "order.part": ["{units} of {quantity} units", "{quantity} 份中的 {units} 份"],
+  "order.checkoutUntil": ["In checkout until", "支付中，保留至"],
   "order.winTime": ["Won at", "抢到时间"],
   "order.wonAt": [
     "If it is an order, it was won at {time}. This page shows it once it is stored.",
@@ -45,6 +51,9 @@ export const ORDERS_WORDS = {
   "cause.cancel": ["Cancelled", "已取消"],
   "cause.expire": ["Expired unpaid", "超时未支付"],
   "cause.redeem": ["Redeemed", "已核销"],
+  "cause.unredeem": ["Redemption undone", "已撤销核销"],
+  "cause.begin_refund": ["Refund begun", "已发起退款"],
+  "cause.endRefund": ["Refund given up", "已放弃退款"],
   "cause.refund": ["Refunded", "已退款"],
 
   "by.buyer": ["by the buyer", "买家操作"],
@@ -57,6 +66,16 @@ export const ORDERS_WORDS = {
   "change.redeem": ["Redeem", "核销"],
   "change.redeemEffect": ["A redeemed order cannot be used again or refunded.", "核销后不能再次使用，也不能退款。"],
   "change.refund": ["Record refund", "登记退款"],
+  "change.refundAmount": ["Record refund of {amount}", "登记退款 {amount}"],
+  "change.completeEffect": [
+    "This completes a refund that has begun. No money moves: make sure that it is returned only once.",
+    "此操作将完成已发起的退款，不涉及资金。请确保只退款一次。",
+  ],
+  "change.part": ["This concerns {units} of its {quantity} units.", "此操作涉及 {quantity} 份中的 {units} 份。"],
+  "change.inCheckout": [
+    "A payment is under way. If it goes through, the shop must return it.",
+    "买家正在支付。如果支付成功，商家须退还该款项。",
+  ],
   "change.refundEffect": [
     "Its units go back on sale. No money moves: wait until the console says that you are the one to return it.",
     "库存将重新开售。此操作不涉及资金，请等控制台提示后再退款。",
@@ -72,6 +91,14 @@ export const ORDERS_WORDS = {
   "refund.now": [
     "The refund of order {id} is recorded. Now return {amount} through your payment provider.",
     "订单 {id} 的退款已登记。请通过支付渠道退还 {amount}。",
+  ],
+  "refund.completed": [
+    "The refund of order {id} is recorded. Return {amount} through your payment provider, unless that is under way already.",
+    "订单 {id} 的退款已登记。如尚未退还，请通过支付渠道退还 {amount}。",
+  ],
+  "refund.changed": [
+    "The order has changed meanwhile, so nothing was recorded. Go back, and look at it again.",
+    "订单已发生变化，本次未登记退款。请返回后重新查看。",
   ],
   "refund.already": [
     "This refund was already recorded at {time}. Do not return the money again.",

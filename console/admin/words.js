@@ -43,6 +43,7 @@ const WORDS = {
     "见 seckill.toml 的 [admin] 一节。令牌只保存在当前标签页。",
   ],
   "signIn.wrong": ["The service does not know this token.", "令牌不正确。"],
+  "signIn.till": ["This token can only redeem. The console needs one that may also read.", "该令牌只能核销。控制台需要有查看权限的令牌。"],
 
   "feed.live": ["Live", "实时"],
   "feed.stale": ["Stale", "已过时"],
@@ -60,6 +61,7 @@ const WORDS = {
   "state.sold_out": ["Sold out", "已售罄"],
   "state.ended": ["Ended", "已结束"],
   "state.delisted": ["Delisted", "已下架"],
+  "state.called_off": ["Called off", "已取消"],
   "state.taking_entries": ["Taking entries", "登记中"],
   "state.drawing": ["Drawing", "抽签中"],
   "state.queued": ["Queued", "排队中"],
@@ -112,12 +114,12 @@ const WORDS = {
   "outcome.line_full": ["Line full", "排队已满"],
 
   "form.required": ["Fill this in.", "请填写此项。"],
-  "form.expectMoney": ["Enter an amount such as 80 or 19.99.", "请输入金额，如 80 或 19.99。"],
+  "form.expectMoney": ["Enter an amount such as 80 or {example}.", "请输入金额，如 80 或 {example}。"],
   "form.expectInteger": ["Enter a whole number from {min} to {max}.", "请输入 {min} 到 {max} 之间的整数。"],
   "form.expectId": ["An id is a positive number of up to 19 digits.", "ID 是最多 19 位的正整数。"],
   "form.expectTime": ["Choose a time from 1970 to 2038-01-18.", "请选择 1970 年至 2038-01-18 之间的时间。"],
   "form.endsTooEarly": ["The end must come after the start.", "结束时间必须晚于开始时间。"],
-  "form.yuan": [" (¥)", "（元）"],
+  "form.currency": [" ({sign})", "（{sign}）"],
   "form.minutes": [" (minutes)", "（分钟）"],
   "form.moreRules": ["More rules: quantity, draw, wait list, campaign, group", "更多规则：限购、抽签、排队、系列、用户组"],
   "form.expectMinutes": ["Enter up to 43200 minutes, such as 15.", "请输入不超过 43200 的分钟数，如 15。"],
@@ -158,6 +160,10 @@ const WORDS = {
   "failure.no_such_order": ["There is no such order.", "订单不存在。"],
   "failure.order_queued": ["The order may still be on its way to MySQL.", "订单可能还在写入 MySQL 的途中。"],
   "failure.retired": ["The sale is retired and cannot be changed.", "活动已归档，无法修改。"],
+  "failure.called_off": [
+    "The sale is called off. It sells no more, and its stock, times and rules cannot be changed.",
+    "活动已取消，不再售卖，库存、时间和规则均无法修改。",
+  ],
   "failure.below_sold": ["That is more than is left unsold.", "撤回数量超过了未售出的库存。"],
   "failure.above_limit": ["A sale holds at most 2,147,483,647 units.", "总库存不能超过 2,147,483,647。"],
   "failure.already_paid": ["The order is already paid.", "订单已支付。"],
@@ -200,7 +206,7 @@ export const wordFor = (key, blanks) => (key in WORDS ? t(/** @type {keyof typeo
 
 /** @type {SaleState[]} */
 export const SALE_STATES = [
-  "not_started", "open", "taking_entries", "drawing", "paused", "sold_out", "ended", "delisted",
+  "not_started", "open", "taking_entries", "drawing", "paused", "sold_out", "ended", "delisted", "called_off",
 ];
 
 /** @type {OrderState[]} */

@@ -4,7 +4,7 @@ import { serverNow } from "./clock.js";
 import { h, update } from "./dom.js";
 import { count, money } from "./format.js";
 import { alerts, face, knowsStock, ownStanding, sizeNames, smallPrint, stockLine, timeToPay } from "./sale-parts.js";
-import { awaitsPayment, hasForfeited, isInLine, isLive, phaseOf, stepsOf } from "./standing.js";
+import { awaitsPayment, hasForfeited, isInLine, isLive, isOver, phaseOf, stepsOf } from "./standing.js";
 import { t } from "./wording.js";
 
 /** @typedef {import("./buttons.js").Button} Button */
@@ -118,7 +118,8 @@ export class SalePage {
         { name: "confirm", label: t(back === "leave" ? "confirm.leave" : "confirm.cancel"), press: confirm });
     } else {
       // A place in a line is lost for good, and so is an order that the line or the sale's rule keeps from coming back.
-      const isFinal = back === "leave" || !offer.mayRebuy || offer.waitList;
+      // A free order is already the buyer's own, so giving it back is asked about too.
+      const isFinal = back === "leave" || !awaitsPayment(visit.order) || !offer.mayRebuy || offer.waitList;
       this.#buttons.show(
         forward ? this.#button(forward, offer, now) : { label: this.#whyNoStep(offer, now) },
         back && this.#button(back, offer, now, isFinal ? () => ask(back) : undefined));
@@ -154,7 +155,7 @@ export class SalePage {
     const phase = phaseOf(offer, now);
     if (order && isLive(order)) return t(`state.${order.state}`);
     if (hasForfeited(this.#visit)) return t("forfeited");
-    if (!isInLine(entry) || phase === "ended") return t(`phase.${phase}`);
+    if (!isInLine(entry) || isOver(phase)) return t(`phase.${phase}`);
     return entry?.place ? t("place", { place: count(entry.place) }) : t("inDraw");
   }
 }

@@ -1,7 +1,7 @@
 // The parts of the buyer's page that only show something.
 import { h } from "./dom.js";
 import { count, money } from "./format.js";
-import { awaitsPayment, hasForfeited, isInLine, isLive, phaseOf, standingRefusal } from "./standing.js";
+import { awaitsPayment, hasForfeited, isInLine, isLive, isOver, phaseOf, standingRefusal } from "./standing.js";
 import { refusalText, t } from "./wording.js";
 
 /** @typedef {import("./visit.js").Visit} Visit */
@@ -53,7 +53,7 @@ export function stockLine(visit, offer, now) {
   const stock = count(phase === "sold_out" ? 0 : offer.stock);
   return [
     badge(phase, t(`phase.${phase}`)),
-    phase !== "ended" && phase !== "delisted" && h("p", {},
+    !isOver(phase) && phase !== "delisted" && h("p", {},
       h("strong", {}, t(beforeDraw ? "stock.toDraw" : "stock.left", { stock })),
       Boolean(offer.waiting) &&
         h("small", {}, t(beforeDraw ? "stock.entries" : "stock.waiting", { count: count(offer.waiting) }))),
@@ -103,12 +103,15 @@ export function ownStanding(visit, offer, now) {
  * @param {Shop.Order} order
  */
 function orderCard(visit, order) {
-  const { orderId, state, quantity = 1 } = order;
+  const { orderId, state, quantity = 1, redeemedQuantity = 0, refundedValue = 0 } = order;
   const served = awaitsPayment(order) && visit.entry?.orderId === orderId;
   return h("div", { class: "slip" },
     h("div", { class: "row" },
       h("strong", {}, quantity > 1 ? t("order.units", { quantity }) : t("order")), badge(state, t(`state.${state}`))),
     h("p", {}, t(served ? "order.served" : `order.${state}`), hasForfeited(visit) && ` ${t("order.forfeited")}`),
+    redeemedQuantity > 0 && redeemedQuantity < quantity &&
+      h("p", {}, t("order.partlyUsed", { units: redeemedQuantity, quantity })),
+    refundedValue > 0 && h("p", {}, t("order.refundedValue", { amount: money(refundedValue) })),
     h("p", { class: "hint" }, t("order.id"), " ", h("code", {}, orderId)));
 }
 

@@ -5,18 +5,25 @@
 
 /**
  * An order only moves forward. A reply that says otherwise is late, or came from Redis while MySQL was away.
+ * A redemption can be undone and a refund given up, so those states are level with `paid`.
  * @type {Record<Shop.OrderState, number>}
  */
 export const PROGRESS = {
-  unread: 0, queued: 1, unpaid: 2, paid: 3, refunding: 4,
-  cancelled: 5, expired: 5, rejected: 5, redeemed: 5, refunded: 5,
+  unread: 0, queued: 1, unpaid: 2, paid: 3, refunding: 3, redeemed: 3,
+  cancelled: 4, expired: 4, rejected: 4, refunded: 4,
 };
 
 /** @param {Shop.Order} [order] */
 export const awaitsPayment = (order) => order?.state === "queued" || order?.state === "unpaid";
 
 /** @param {Shop.Order} [order] */
-export const isLive = (order) => order !== undefined && (PROGRESS[order.state] < 5 || order.state === "redeemed");
+export const isLive = (order) => order !== undefined && PROGRESS[order.state] < 4;
+
+/** @param {Shop.Order} [order] */
+const mayBeGivenBack = (order) => order?.state === "paid" && order.payValue === 0 && !order.redeemedQuantity;
+
+/** @param {Shop.Phase} [phase] */
+export const isOver = (phase) => phase === "ended" || phase === "called_off";
 
 /** @param {Shop.Entry} [entry] */
 export const isInLine = (entry) => entry?.state === "entered" || entry?.state === "waiting";
@@ -28,7 +35,7 @@ export const isInLine = (entry) => entry?.state === "entered" || entry?.state ==
  * @returns {Shop.Phase}
  */
 export function phaseOf({ state, stock, beginTime, drawTime, endTime }, now) {
-  if (state === "delisted") return state;
+  if (state === "delisted" || state === "called_off") return state;
   if (now >= Date.parse(endTime)) return "ended";
   const begun = state === "not_started" && now >= Date.parse(beginTime);
   if (drawTime && (begun || state === "taking_entries")) {
@@ -50,9 +57,10 @@ export function hasForfeited({ offer, order }) {
  */
 export function stepsOf(visit, now) {
   const { offer, order, entry, quantity, loginEnded } = visit;
-  if (!offer || loginEnded) return {};
+  if (!offer || loginEnded || offer.state === "called_off") return {};
   // A free order is stored as paid.
   if (awaitsPayment(order)) return (order?.payValue ?? offer.payValue) > 0 ? { forward: "pay", back: "cancel" } : {};
+  if (mayBeGivenBack(order)) return { back: "cancel" };
   if (isLive(order) || hasForfeited(visit)) return {};
   const phase = phaseOf(offer, now);
   if (isInLine(entry)) return phase === "ended" ? {} : { back: "leave" };
@@ -67,7 +75,7 @@ export function stepsOf(visit, now) {
  */
 export function effectOf({ order, entry }, action) {
   if (action === "enter" || action === "leave") return `${entry?.ticket} ${isInLine(entry)}`;
-  return `${order?.orderId} ${awaitsPayment(order)}`;
+  return `${order?.orderId} ${awaitsPayment(order)} ${isLive(order)}`;
 }
 
 /**
@@ -87,7 +95,7 @@ export function standingRefusal(visit, now) {
     sold_out: phase === "sold_out",
     not_started: phase === "not_started",
     paused: phase === "paused",
-    ended: phase === "ended",
+    ended: isOver(phase),
     no_such_sale: phase === "delisted",
     draw_pending: phase === "taking_entries" || phase === "drawing",
     not_enough: phase === "open" && offer.stock < refusal.quantity,
@@ -95,7 +103,7 @@ export function standingRefusal(visit, now) {
     not_eligible: offer.requiredGroup !== undefined,
     forfeited: !offer.mayRebuy,
     no_line: !offer.waitList,
-    line_full: phase !== "ended" && phase !== "open",
+    line_full: !isOver(phase) && phase !== "open",
   };
   const code = reply.code ?? "";
   let stands;
@@ -106,6 +114,10 @@ export function standingRefusal(visit, now) {
     stands = holding || !visit.ownStandingKnown;
   } else if (code === "already_paid") {
     stands = order?.state === "paid";
+  } else if (code === "already_redeemed") {
+    stands = isLive(order);
+  } else if (code === "in_checkout") {
+    stands = awaitsPayment(order) && !(Date.parse(order?.checkoutUntil ?? "") <= now);
   } else {
     const offered = Object.values(stepsOf(visit, now)).includes(action);
     stands = effectOf(visit, action) === effect && (offered || code === "order_ended" || visit.ownStandingStale);

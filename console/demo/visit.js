@@ -2,9 +2,10 @@
 import { readOffers } from "./buyer.js";
 import { isBusy, isUnknown, sleep } from "./client.js";
 import { serverNow, setClock } from "./clock.js";
+import { useCurrency } from "./format.js";
 import { currentBuyer, onBuyerChange, signIn, signOut } from "./login.js";
 import { Poller } from "./poller.js";
-import { PROGRESS, awaitsPayment, effectOf, isInLine, isLive, phaseOf, standingRefusal } from "./standing.js";
+import { PROGRESS, awaitsPayment, effectOf, isInLine, isLive, isOver, phaseOf, standingRefusal } from "./standing.js";
 
 const TRIES_WHILE_BUSY = 3;
 const LONGEST_RETRY_MS = 5000; // After a longer wait the buyer decides again.
@@ -236,6 +237,7 @@ export class Visit {
     if (!reply.data) return reply;
 
     this.offers = reply.data;
+    if (reply.data[0]) useCurrency(reply.data[0].currency);
     this.missing = false;
     if (this.refusal) this.refusal.newerThanOffer = false;
     if (before?.state !== this.offer?.state) this.#polls.entry.wake();
@@ -277,7 +279,7 @@ export class Visit {
   #offerPause() {
     const phase = this.offer && phaseOf(this.offer, serverNow());
     if (phase === "drawing") return 2000;
-    return this.missing || phase === "ended" || phase === "delisted" ? 30_000 : 5000;
+    return this.missing || isOver(phase) || phase === "delisted" ? 30_000 : 5000;
   }
 
   /** Reading an order costs MySQL a query, so a buyer without one does not ask. */

@@ -23,6 +23,7 @@ const WORDS = {
   "phase.sold_out": ["Sold out", "已售罄"],
   "phase.ended": ["Ended", "已结束"],
   "phase.delisted": ["Not on offer", "已下架"],
+  "phase.called_off": ["Called off", "活动已取消"],
   "phase.taking_entries": ["Taking entries", "登记中"],
   "phase.drawing": ["Drawing", "抽签中"],
 
@@ -40,6 +41,7 @@ const WORDS = {
   "how.line": ["Units that come back go to the line, in order.", "退回的库存按排队顺序分配。"],
   "how.ended": ["The sale is over.", "活动已经结束。"],
   "how.delisted": ["The shop has withdrawn this sale.", "商家已下架本场活动。"],
+  "how.called_off": ["The shop has called this sale off.", "商家已取消本场活动。"],
   "how.taking_entries": ["Every entry has the same chance, however early it comes.", "登记不分先后，机会均等。"],
   "how.drawing": ["The draw has closed. You can still wait behind its entries.", "抽签登记已截止，仍可排在登记者之后候补。"],
 
@@ -92,6 +94,8 @@ const WORDS = {
   "order.refunding": ["The shop is refunding it.", "商家正在退款。"],
   "order.refunded": ["The shop has refunded it.", "商家已退款。"],
   "order.rejected": ["The shop could not honour it. Please contact the shop.", "商家无法履行此订单，请联系商家。"],
+  "order.partlyUsed": ["Used so far: {units} of {quantity}.", "{quantity} 份中已使用 {units} 份。"],
+  "order.refundedValue": ["Refunded: {amount}.", "已退款 {amount}。"],
   "order.forfeited": ["This sale gives no second chance.", "本场不能再次购买。"],
 
   "entry": ["Your entry", "我的登记"],
@@ -149,6 +153,8 @@ const WORDS = {
   "refusal.no_entry": ["The shop has no entry of yours. Reload this page.", "没有找到您的登记，请刷新页面。"],
   "refusal.no_such_order": ["The shop cannot find this order. Give the shop its number.", "没有找到此订单，请凭订单号联系商家。"],
   "refusal.already_paid": ["The order is already paid. For a refund, ask the shop.", "订单已支付。如需退款，请联系商家。"],
+  "refusal.already_redeemed": ["The order has been used, so it cannot be given back.", "订单已使用，无法取消。"],
+  "refusal.in_checkout": ["A payment is under way, so the order cannot be cancelled just now.", "订单正在支付中，暂时无法取消。"],
   "refusal.order_ended": ["The order had already ended, so nothing was changed or charged.", "订单此前已结束，本次未作更改，也未扣款。"],
   "refusal.busy": ["The shop is busy, and nothing was changed. Try again.", "商店繁忙，本次未生效，请重试。"],
   "refusal.order_queued": ["Your order is safe, but not recorded yet. Try again in a moment.", "订单有效，但尚未记录完成，请稍后重试。"],

@@ -416,3 +416,50 @@ def test_no_stock_is_shown_while_redis_is_stopped(visit, up):
     tab.press("Pay ¥80")
     expect(tab.status).to_contain_text("Paid")
     assert up.states(sale) == ["paid"]
+
+
+def test_prices_are_in_the_shops_currency(visit, up):
+    sale = up.sale(payValue=19800, actualValue=25000)
+    up.run("currency", "JPY").ok()
+    try:
+        tab = visit(sale)
+        tab.comes_to_show(tab.page.locator(".price"), "¥19,800¥25,000")
+    finally:
+        up.run("currency", "CNY").ok()  # The demo's orders do not stand in the way.
+    tab.comes_to_show(tab.page.locator(".price"), "¥198¥250")
+
+
+def test_a_free_order_can_be_given_back(visit, up):
+    sale = up.sale(payValue=0)
+    tab = visit(sale)
+
+    tab.press("Buy now", "Cancel order", "Yes, cancel")
+
+    tab.offers("Buy now")
+    assert up.states(sale) == ["cancelled"]
+
+
+def test_the_page_follows_a_checkout_an_undone_redemption_and_a_call_off(visit, up):
+    sale = up.sale(payWithin=600)
+    tab = visit(sale)
+    tab.press("Buy now")
+    expect(tab.status).to_contain_text("Unpaid")
+    order = f"/admin/orders/{up.orders(sale)[0]['orderId']}"
+
+    up.admin.post(f"{order}/checkout", {"until": in_seconds(900)}).ok()
+    tab.press("Cancel order")
+    expect(tab.alert).to_contain_text("A payment is under way")
+    tab.press("Pay ¥80")
+    expect(tab.status).to_contain_text("It is yours")
+    expect(tab.alert).to_be_empty()
+
+    for path, told in [
+        (f"{order}/redeem", "It has been used"),
+        (f"{order}/unredeem", "It is yours"),
+        (f"/admin/sales/{sale}/call-off", "The shop is refunding it"),
+        (f"{order}/refund", "Refunded: ¥80"),
+    ]:
+        up.admin.post(path).ok()
+        tab.comes_to_show(tab.status, told)
+    expect(tab.main).to_have_text("Called off")
+    tab.assert_sound()

@@ -310,7 +310,7 @@ def test_a_sheet_is_checked_before_it_is_imported_and_its_campaign_is_one_table(
     link(page, "Import").click()
     field(page, "Encoding").select_option("GBK")
     check("19.999")
-    expect(rows(page)).to_have_text([re.compile("^3price.*two decimals")])
+    expect(rows(page)).to_have_text([re.compile("^3price.*2 decimals")])
     check("19.99")
     expect(rows(page)).to_have_text([re.compile("跑鞋 41.*New.*¥599"), re.compile("跑鞋 42.*New.*¥19.99")])
     assert made() == []

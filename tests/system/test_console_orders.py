@@ -115,21 +115,21 @@ def test_the_second_of_two_operators_is_told_that_it_was_done_already(visitor, s
     button(page, "Dismiss").click()
 
     go(page, f"/orders/{refunded.id}")
-    button(page, "Record refund").click()
+    button(page, "Record refund of ¥80").click()
     assert "repeated" not in refunded.refund().json
-    button(dialog(page), "Record refund").click()
+    button(dialog(page), "Record refund of ¥80").click()
     expect(dialog(page)).to_contain_text("Do not return the money again.")
     expect(toasts(page)).to_be_empty()
 
     go(page, f"/orders/{lost.id}")
     lose_reply(page, "**/refund")
-    confirm(page, "Record refund")
+    confirm(page, "Record refund of ¥80")
     expect(dialog(page)).to_contain_text("may have been made")
-    button(dialog(page), "Record refund").click()
+    button(dialog(page), "Record refund of ¥80").click()
     expect(dialog(page)).to_contain_text("perhaps by your try that got no answer")
 
     go(page, f"/orders/{mine.id}")
-    confirm(page, "Record refund")
+    confirm(page, "Record refund of ¥80")
     expect(toasts(page)).to_contain_text("Now return ¥80")
     visitor.expect_failed_requests("409|net::ERR")
 

@@ -211,7 +211,7 @@ def test_a_hold_is_on_every_screen_until_the_loss_is_accepted(visitor, idle_shop
     expect(page.locator(".title .badge")).to_have_text("Redeemed")
 
     phone = open_console(visitor, shop, f"/orders/{returned.id}", **IN_CHINESE_ON_A_PHONE)
-    confirm(phone, "登记退款")
+    confirm(phone, "登记退款 ¥80")
     expect(dialog(phone)).to_contain_text("请先在店铺自己的记录中核对该订单")
     assert_sound(phone)
     press(phone, "已核对，继续")
