@@ -4,20 +4,25 @@ import argparse
 import base64
 import logging
 import os
+import re
 import secrets
 import shutil
 import signal
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
 
+import requests
 from werkzeug.serving import make_server
 
 from .database import Database
 from .login import AUDIENCE, Login
+from .payments import Payments
+from .provider import Provider
 from .routes import Shop
-from .seckill import Seckill
+from .seckill import Refused, Seckill
 
 # All that seckill needs to know of this shop.
 SETTINGS = """\
@@ -34,6 +39,7 @@ tokens = [{{name = "shop", token = "{admin_token}", scopes = ["sales", "orders"]
 
 [shop]
 language = "en"
+currency = "{currency}"
 
 [[webhooks]]
 name = "shop"
@@ -52,7 +58,10 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--seckill", default="seckill", help="the program (default: the built or installed one)"
     )
+    parser.add_argument("--currency", default="CNY", help="an ISO 4217 code (default: %(default)s)")
     arguments = parser.parse_args()
+    if not re.fullmatch("[A-Z]{3}", arguments.currency):
+        parser.error("a currency is three capital letters, such as EUR")
     if not all(0 < port < 65536 for port in (arguments.port, arguments.seckill_port)):
         parser.error("a port is a number from 1 to 65535")
     if not shutil.which(arguments.seckill):
@@ -72,6 +81,18 @@ def start_seckill(program: str, folder: Path, port: int, settings: Path) -> subp
     return seckill
 
 
+def move_money(provider: Provider, payments: Payments) -> None:
+    """The provider's and the shop's work in the background. What fails is tried again."""
+    while True:
+        time.sleep(0.25)
+        provider.send_reports(payments.take_report, time.time())
+        try:
+            payments.make_refunds()
+            payments.return_stray_payments()
+        except (Refused, requests.RequestException) as error:
+            logging.warning("Refunds have to wait: %s", error)
+
+
 def main() -> int:
     arguments = parse_arguments()
     folder, port = arguments.dir.absolute(), arguments.port
@@ -84,7 +105,9 @@ def main() -> int:
 
     database = Database(folder / "shop.sqlite")
     client = Seckill(f"http://127.0.0.1:{arguments.seckill_port}", admin_token)
-    shop = Shop(database, Login(database, issuer=origin), client, webhook_secret)
+    provider = Provider(folder / "provider.sqlite")
+    payments = Payments(database, client, provider)
+    shop = Shop(database, Login(database, issuer=origin), client, provider, payments, webhook_secret)
     # The shop listens first, because seckill fetches its key as it starts.
     logging.getLogger("werkzeug").setLevel(logging.WARNING)
     server = make_server("127.0.0.1", port, shop.application(), threaded=True)
@@ -96,6 +119,7 @@ def main() -> int:
             origin=origin,
             port=port,
             audience=AUDIENCE,
+            currency=arguments.currency,
             admin_token=admin_token,
             webhook_secret=webhook_secret,
         )
@@ -106,6 +130,7 @@ def main() -> int:
         print(line, end="", flush=True)
         if line.startswith("Ctrl-C"):  # The last line of its welcome.
             shop.sale = client.open_sale()
+            threading.Thread(target=move_money, args=(provider, payments), daemon=True).start()
             print(f"\nThe shop is open at {origin}", flush=True)
     return seckill.wait()
 

@@ -3,18 +3,21 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 from wsgiref.types import WSGIApplication
 
 import requests
 from standardwebhooks import WebhookVerificationError
 from werkzeug import Request, Response
-from werkzeug.exceptions import BadRequest, Conflict, HTTPException, ServiceUnavailable, Unauthorized
+from werkzeug.exceptions import BadRequest, HTTPException, ServiceUnavailable, Unauthorized
 from werkzeug.routing import Map, Rule
 from werkzeug.utils import send_from_directory
 
-from . import payments, webhook
+from . import webhook
 from .database import Database
 from .login import Login
+from .payments import Payments
+from .provider import Provider
 from .seckill import Refused, Seckill
 
 _PAGE = Path(__file__).with_name("page")
@@ -27,6 +30,8 @@ class Shop:
     database: Database
     login: Login
     seckill: Seckill
+    provider: Provider
+    payments: Payments
     webhook_secret: str
     sale: int | None = None
     """None until seckill is up."""
@@ -41,9 +46,19 @@ class Shop:
                 Rule(
                     "/.well-known/jwks.json", methods=["GET"], endpoint=lambda _: _json(self.login.key_set())
                 ),
-                Rule("/orders/<int:order_id>/pay", methods=["POST"], endpoint=self._pay),
+                Rule("/orders/<int:order_id>/checkout", methods=["POST"], endpoint=self._check_out),
+                Rule("/orders/<int:order_id>/refund", methods=["POST"], endpoint=self._begin_refund),
                 Rule("/receipts", methods=["GET"], endpoint=self._receipts),
                 Rule("/hooks/seckill", methods=["POST"], endpoint=self._hook),
+                # A real provider has these on its own site: the buyer's page, and the merchant's dashboard.
+                Rule("/provider/payments/<payment_id>/pay", methods=["POST"], endpoint=self._charge),
+                Rule("/provider/payments/<payment_id>/refund", methods=["POST"], endpoint=self._reverse),
+                Rule("/provider/ledger", methods=["GET"], endpoint=self._ledger),
+                Rule(
+                    "/provider/ledger/<int(max=999999999):number>/report",
+                    methods=["POST"],
+                    endpoint=self._report,
+                ),
             ]
         )
 
@@ -55,6 +70,10 @@ class Shop:
                 response: Response = handler(request, **values)
             except HTTPException as error:
                 return _json({"error": error.description}, error.code)
+            except Refused as refusal:
+                return _json({"error": str(refusal)}, 409)
+            except requests.RequestException:
+                return _json({"error": "Please try again. Nothing will happen twice."}, 503)
             return response
 
         return answer
@@ -70,25 +89,42 @@ class Shop:
             raise BadRequest(f"A name and a password have 1 to {_LONGEST_FIELD} characters each.")
         return _json({"token": self.login.sign_in(name, password)})
 
-    def _pay(self, request: Request, order_id: int) -> Response:
-        token = _token(request)
-        subject = self.login.subject_of(token)
-        try:
-            payments.pay(self.database, self.seckill, order_id=order_id, subject=subject, token=token)
-        except Refused as refusal:
-            raise Conflict(str(refusal)) from refusal
-        except requests.RequestException as error:
-            raise ServiceUnavailable("Please try again. You will not be charged twice.") from error
+    def _check_out(self, request: Request, order_id: int) -> Response:
+        subject, order = self._buyer_and_order(request, order_id)
+        return _json({"payAt": f"/provider/payments/{self.payments.check_out(subject, order)}/pay"})
+
+    def _begin_refund(self, request: Request, order_id: int) -> Response:
+        _, order = self._buyer_and_order(request, order_id)
+        self.seckill.begin_refund(order["orderId"])  # Its event sets the money going.
         return _json({})
 
+    def _buyer_and_order(self, request: Request, order_id: int) -> tuple[str, Any]:
+        token = _token(request)
+        return self.login.subject_of(token), self.seckill.buyers_order(str(order_id), token)
+
     def _receipts(self, request: Request) -> Response:
-        return _json(payments.receipts(self.database, self.login.subject_of(_token(request))))
+        return _json(self.payments.receipts(self.login.subject_of(_token(request))))
 
     def _hook(self, request: Request) -> Response:
         try:
             webhook.receive(self.database, self.webhook_secret, request.get_data(), dict(request.headers))
         except WebhookVerificationError as error:
             raise Unauthorized(str(error)) from error
+        return _json({})
+
+    def _charge(self, request: Request, payment_id: str) -> Response:
+        self.provider.charge(payment_id, by_hand="by-hand" in request.args)
+        return _json({})
+
+    def _reverse(self, _: Request, payment_id: str) -> Response:
+        self.provider.refund(payment_id)
+        return _json({})
+
+    def _ledger(self, _: Request) -> Response:
+        return _json([entry._asdict() for entry in self.provider.ledger()])
+
+    def _report(self, _: Request, number: int) -> Response:
+        self.provider.report(number, self.payments.take_report)
         return _json({})
 
 

@@ -4,8 +4,6 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import requests
-from requests.adapters import HTTPAdapter
-from urllib3.util import Retry
 
 
 class Refused(Exception):
@@ -15,7 +13,10 @@ class Refused(Exception):
 
 
 class Seckill:
-    """Each call raises `Refused`, or a `requests.RequestException` if its outcome is unknown."""
+    """Each call raises `Refused`, or a `requests.RequestException` if its outcome is unknown.
+
+    All but `open_sale` are safe to repeat.
+    """
 
     def __init__(self, url: str, admin_token: str) -> None:
         self.url = url
@@ -32,24 +33,42 @@ class Seckill:
             "endTime": (now + timedelta(days=7)).isoformat(),
             "payWithin": 300,
         }
-        return int(self._call("POST", "/voucher/seckill", self._admin_token, sale))
+        return int(self._call("POST", "/voucher/seckill", sale))
 
-    def price_of(self, order_id: int, buyer_token: str) -> int:
+    def buyers_order(self, order_id: str, buyer_token: str) -> Any:
         """Asked with the buyer's own token, so that another buyer's order is not found."""
-        return int(self._call("GET", f"/voucher-order/{order_id}", buyer_token)["payValue"])
+        return self._call("GET", f"/voucher-order/{order_id}", token=buyer_token)
 
-    def report_payment(self, order_id: int, payment_id: str, amount: int) -> None:
-        """Safe to repeat with the same `payment_id`."""
-        payment = {"paymentId": payment_id, "amount": amount}
-        self._call("POST", f"/admin/orders/{order_id}/pay", self._admin_token, payment, retries=4)
+    def order(self, order_id: str) -> Any:
+        return self._call("GET", f"/admin/orders/{order_id}")
 
-    def _call(self, method: str, path: str, token: str, body: Any = None, retries: int = 0) -> Any:
-        retry = Retry(retries, allowed_methods=None, status_forcelist=[503], backoff_factor=0.2)
-        with requests.Session() as session:
-            session.mount(self.url, HTTPAdapter(max_retries=retry))
-            headers = {"Authorization": f"Bearer {token}"}
-            reply = session.request(method, self.url + path, json=body, headers=headers, timeout=15)
-        if reply.status_code == 401 or reply.status_code >= 500:
+    def checkout(self, order_id: str, until: datetime) -> None:
+        self._call("POST", f"/admin/orders/{order_id}/checkout", {"until": until.isoformat()})
+
+    def pay(self, order_id: str, payment_id: str, amount: int) -> None:
+        payment = {"paymentId": payment_id, "amount": amount, "payMethod": "pretend card"}
+        self._call("POST", f"/admin/orders/{order_id}/pay", payment)
+
+    def begin_refund(self, order_id: str) -> None:
+        self._call("POST", f"/admin/orders/{order_id}/refund", {"pending": True})
+
+    def refund(self, order_id: str, payment_id: str, *, key: str, **part: int) -> None:
+        self._call("POST", f"/admin/orders/{order_id}/refund", {"paymentId": payment_id, **part}, key=key)
+
+    def due_stray_payments(self) -> Any:
+        return self._call("GET", "/admin/stray-payments?limit=1000")
+
+    def mark_returned(self, payment_id: str) -> None:
+        self._call("POST", "/admin/stray-payments/returned", {"paymentId": payment_id})
+
+    def _call(
+        self, method: str, path: str, body: Any = None, *, token: str | None = None, key: str = ""
+    ) -> Any:
+        headers = {"Authorization": f"Bearer {self._admin_token if token is None else token}"}
+        if key:
+            headers["Idempotency-Key"] = key
+        reply = requests.request(method, self.url + path, json=body, headers=headers, timeout=15)
+        if reply.status_code in (401, 403) or reply.status_code >= 500:
             reply.raise_for_status()
         envelope = reply.json()
         if not envelope["success"]:

@@ -1,4 +1,4 @@
-"""The webhook's receiver. The shop hands out and takes back vouchers only on seckill's word."""
+"""The webhook's receiver. The shop hands out codes, takes them back and refunds only on seckill's word."""
 
 import secrets
 
@@ -17,10 +17,14 @@ def receive(database: Database, secret: str, body: bytes, headers: dict[str, str
                 "INSERT OR IGNORE INTO handled_events VALUES (?)", [event["sequence"]]
             ).rowcount:
                 continue
-            order_id = event["orderId"]
-            if event["state"] == "paid":
+            # The state would mislead: an order is also `paid` after a part was refunded, or a scan undone.
+            cause, payment_id = event["cause"], event.get("paymentId")
+            if cause == "pay":
                 code = secrets.token_hex(5).upper()
-                sql.execute("INSERT OR IGNORE INTO vouchers VALUES (?, ?)", [order_id, code])
-            elif event["state"] == "refunded":
-                sql.execute("DELETE FROM vouchers WHERE order_id = ?", [order_id])
-                sql.execute("UPDATE payments SET refunded = 1 WHERE order_id = ?", [order_id])
+                sql.execute("INSERT OR IGNORE INTO codes VALUES (?, ?)", [payment_id, code])
+            elif payment_id and cause in ("begin_refund", "refund", "unredeem"):
+                sql.execute(
+                    "INSERT INTO refunds_to_make VALUES (?, ?)", [event["sequence"], event["orderId"]]
+                )
+                if event["state"] == "refunded":
+                    sql.execute("DELETE FROM codes WHERE payment_id = ?", [payment_id])

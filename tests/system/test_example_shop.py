@@ -5,13 +5,17 @@ import re
 import shlex
 import time
 import tomllib
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from standardwebhooks import Webhook
 
+from examples.shop.database import Database
+from examples.shop.payments import Payments
+from examples.shop.provider import Provider
+from examples.shop.seckill import Seckill
 from harness import BINARY, ROOT, Client, Process, eventually, free_port, program
 from harness.manual import blocks
 
@@ -25,6 +29,7 @@ class ExampleShop(Process):
         self.url, self.seckill_url = (f"http://127.0.0.1:{port}" for port in (self.port, self.seckill_port))
         command = shlex.split(blocks("shop.md", "Try the example")[0])
         command += ["--dir", self.data, "--port", self.port, "--seckill-port", self.seckill_port]
+        command += ["--currency", "JPY"]
         env = {"XDG_STATE_HOME": folder / "state"}
         super().__init__([*command, "--seckill", BINARY], folder / "shop.log", cwd=ROOT, env=env)
 
@@ -44,14 +49,71 @@ class ExampleShop(Process):
             "/login", body=urlencode({"name": name, "password": password}), headers=form
         )
 
-    def winner(self, name):
-        """A customer's client of the shop, and the id of the stored order that they have just won."""
-        token = f"Bearer {self.sign_in(name).json['token']}"
-        at_shop, at_seckill = Client(self.port, token), Client(self.seckill_port, token)
-        sale = at_shop.get("/offer").json["sale"]
-        order = eventually(lambda: at_seckill.post(f"/voucher-order/seckill/{sale}").json.get("orderId"))
-        eventually(lambda: at_seckill.get(f"/voucher-order/{order}").state == "unpaid")
-        return at_shop, order
+    def ledger(self):
+        return Client(self.port).get("/provider/ledger").json
+
+    def strays(self, state="due"):
+        return {
+            each["paymentId"]: each for each in self.admin.get(f"/admin/stray-payments?state={state}").ok()
+        }
+
+    def assert_the_books_balance(self):
+        """Every yen that the provider holds is in the takings, or in a stray payment that is due."""
+
+        def balanced():
+            booked = [entry for entry in self.ledger() if entry["booked"]]
+            held = sum(each["amount"] if each["kind"] == "charge" else -each["amount"] for each in booked)
+            takings = self.admin.get("/admin/takings").ok()["netValue"]
+            assert held == takings + sum(stray["amount"] for stray in self.strays().values())
+            return True
+
+        eventually(balanced)
+
+
+class Winner:
+    """A customer with a stored order. The provider reports their payment only when the test says so."""
+
+    def __init__(self, example, name, sale=None):
+        self._example = example
+        token = f"Bearer {example.sign_in(name).json['token']}"
+        self.at_shop, self.at_seckill = Client(example.port, token), Client(example.seckill_port, token)
+        path = f"/voucher-order/seckill/{sale or self.at_shop.get('/offer').json['sale']}"
+        self.order_id = eventually(lambda: self.at_seckill.post(path).json.get("orderId"))
+        eventually(lambda: self.at_seckill.get(f"/voucher-order/{self.order_id}").state == "unpaid")
+
+    @property
+    def order(self):
+        return self._example.admin.get(f"/admin/orders/{self.order_id}").ok()
+
+    @property
+    def receipt(self):
+        return self.at_shop.get("/receipts").json[0]
+
+    def change(self, verb, json=None, **options):
+        """By staff, without the shop."""
+        return self._example.admin.post(f"/admin/orders/{self.order_id}/{verb}", json, **options)
+
+    def pay(self, *, by_hand=True):
+        pay_at = self.at_shop.post(f"/orders/{self.order_id}/checkout").json["payAt"]
+        assert self.at_shop.post(pay_at + "?by-hand" * by_hand).status == 200
+        self.payment_id = pay_at.split("/")[-2]
+        return self
+
+    def entries(self, kind):
+        ledger = self._example.ledger()
+        return [each for each in ledger if (each["order_id"], each["kind"]) == (self.order_id, kind)]
+
+    def report(self, kind):
+        """Waits until the provider has an entry of that kind, and lets it report the latest, twice."""
+        number = eventually(lambda: self.entries(kind))[-1]["number"]
+        for _ in range(2):
+            reply = self.at_shop.post(f"/provider/ledger/{number}/report")
+            assert reply.status == 200, reply
+        return self
+
+    def refund_at_the_provider(self):
+        assert self.at_shop.post(f"/provider/payments/{self.payment_id}/refund").status == 200
+        return self
 
 
 @pytest.fixture(scope="module")
@@ -79,6 +141,7 @@ def test_a_customer_buys_across_origins_pays_and_gets_a_code_by_webhook(example,
     name = "<b>安</b> & Ann"
     page.goto(example.url)
     expect(page.get_by_role("heading", name="Hot pot for two")).to_be_visible()
+    expect(page.get_by_text("¥8,000, worth ¥10,000.")).to_be_visible()
     page.get_by_label("Name").fill(name)
     page.get_by_label("Password").fill("open sesame")
     page.get_by_role("button", name="Sign in").click()
@@ -93,57 +156,142 @@ def test_a_customer_buys_across_origins_pays_and_gets_a_code_by_webhook(example,
 
     page.get_by_role("button", name="Pay").click()
     expect(page.get_by_role("status")).to_have_text(f"Order {order} is paid.")
-    expect(page.get_by_role("listitem")).to_have_text(re.compile(r"¥80.00 paid, code [0-9A-F]{10}"))
+    expect(page.get_by_role("listitem")).to_have_text(re.compile(r"¥8,000 paid, code [0-9A-F]{10}"))
     stored = example.admin.get(f"/admin/orders/{order}").ok()
     assert (stored["state"], stored["history"][-1]["by"]) == ("paid", "shop")
 
-    # The shop takes no part in this refund, so only the webhook can tell it.
-    example.admin.post(f"/admin/orders/{order}/refund").ok()
-    expect(page.get_by_role("listitem")).to_have_text("¥80.00 refunded")
+    page.get_by_role("button", name="Ask for a refund").click()
+    expect(page.get_by_role("listitem")).to_have_text("¥8,000 refunded")
     expect(page.get_by_role("button", name="Buy")).to_be_visible()
     assert example.admin.get(f"/admin/sales/{stored['voucherId']}/audit").ok()["balanced"]
+    example.assert_the_books_balance()
 
     page.get_by_role("button", name="Sign out").click()
     expect(page.get_by_label("Password")).to_be_visible()
 
 
-def test_an_order_is_charged_once_only_to_its_buyer_and_refunded_if_it_has_ended(example):
-    (bob, bobs_order), (eve, eves_order) = example.winner("bob"), example.winner("eve")
+def test_an_order_is_held_for_its_checkout_and_charged_once_only_to_its_buyer(example):
+    bob, eve = Winner(example, "bob"), Winner(example, "eve")
     assert example.sign_in("bob", "another password").status == 401
     assert example.sign_in(" ").status == 400
-    assert Client(example.port).post(f"/orders/{bobs_order}/pay").status == 401
-    assert eve.post(f"/orders/{bobs_order}/pay").status == 409
-    assert eve.get("/receipts").json == []
+    for verb in ("checkout", "refund"):
+        assert Client(example.port).post(f"/orders/{bob.order_id}/{verb}").status == 401
+        assert eve.at_shop.post(f"/orders/{bob.order_id}/{verb}").status == 409
+    eve.change("cancel").ok()
+    assert eve.at_shop.post(f"/orders/{eve.order_id}/checkout").status == 409
+    assert eve.at_shop.get("/receipts").json == []
 
-    assert [bob.post(f"/orders/{bobs_order}/pay").status for _ in range(2)] == [200, 200]
-    assert [(each["orderId"], each["refunded"]) for each in bob.get("/receipts").json] == [(bobs_order, 0)]
+    first_deadline = bob.order["payBy"]
+    bob.pay().pay()
+    assert (bob.order["state"], bob.order["payBy"] > first_deadline) == ("unpaid", True)
+    assert bob.at_seckill.post(f"/voucher-order/{bob.order_id}/cancel").code == "in_checkout"
 
-    example.admin.post(f"/admin/orders/{eves_order}/cancel").ok()
-    assert "refunded" in eve.post(f"/orders/{eves_order}/pay").json["error"]
-    assert eve.get("/receipts").json == [{"orderId": eves_order, "amount": 8000, "refunded": 1, "code": None}]
+    bob.report("charge")
+    assert (bob.order["state"], bob.order["paymentId"]) == ("paid", bob.payment_id)
+    assert len(bob.entries("charge")) == len(bob.at_shop.get("/receipts").json) == 1
+    example.assert_the_books_balance()
 
 
-def test_the_receiver_takes_only_signed_deliveries_and_acts_on_each_event_once(example):
-    customer, order = example.winner("carol")
-    assert customer.post(f"/orders/{order}/pay").status == 200
-    code = eventually(lambda: customer.get("/receipts").json[0]["code"])
+def test_a_payment_that_is_reported_after_its_order_ended_is_stray_until_it_has_gone_back(example):
+    late = Winner(example, "late").pay()
+    late.change("cancel").ok()
+    late.report("charge")
+    eventually(lambda: late.entries("return"))
+    assert example.strays()[late.payment_id]["cause"] == "order_ended"
+    example.assert_the_books_balance()
 
-    def deliver(secret, sequence):
-        body = json.dumps({"data": [{"sequence": sequence, "orderId": order, "state": "refunded"}]})
+    late.report("return").report("charge")
+    assert late.payment_id in example.strays("returned").keys() - example.strays().keys()
+    assert (late.receipt["refunded"], late.receipt["code"]) == (8000, None)
+    example.assert_the_books_balance()
+
+
+def test_a_refund_that_overtakes_its_payment_leaves_the_order_to_be_paid_again(example):
+    hasty = Winner(example, "hasty").pay().refund_at_the_provider().report("refund").report("charge")
+    assert (hasty.order["state"], hasty.receipt["refunded"]) == ("unpaid", 8000)
+    assert example.strays("returned")[hasty.payment_id]["cause"] == "refunded_first"
+
+    assert hasty.pay().report("charge").report("refund").order["state"] == "paid"
+    example.assert_the_books_balance()
+
+
+def test_a_voucher_cannot_be_used_while_its_refund_is_on_its_way(example):
+    dan = Winner(example, "dan").pay().report("charge")
+    eventually(lambda: dan.receipt["code"])
+    assert [dan.at_shop.post(f"/orders/{dan.order_id}/refund").status for _ in range(2)] == [200, 200]
+    assert dan.change("redeem").code == "refund_pending"
+
+    assert dan.report("refund").order["state"] == "refunded"
+    eventually(lambda: dan.receipt["code"] is None)
+    example.assert_the_books_balance()
+
+
+def test_refunds_that_begin_in_the_console_or_at_the_provider_are_each_counted_once(example):
+    fay = Winner(example, "fay").pay().report("charge")
+    code = eventually(lambda: fay.receipt["code"])
+    fay.change("refund", {"quantity": 0, "amount": 500}, headers={"Idempotency-Key": "cold soup"}).ok()
+    fay.report("refund")
+    assert (fay.order["refundedValue"], fay.receipt["refunded"], fay.receipt["code"]) == (500, 500, code)
+
+    fay.change("redeem").ok()
+    fay.refund_at_the_provider().report("refund")
+    assert (fay.order["state"], fay.order["refundedValue"]) == ("redeemed", 8000)
+    example.assert_the_books_balance()
+
+
+def test_after_a_call_off_everybody_gets_their_money_back(example):
+    times = {"beginTime": "2020-01-01T00:00:00Z", "endTime": (datetime.now(UTC) + timedelta(1)).isoformat()}
+    concert = {"title": "Concert", "payValue": 19800, "actualValue": 19800, "stock": 5, **times}
+    sale = example.admin.post("/voucher/seckill", concert).ok()
+    paid, paying = Winner(example, "paid", sale).pay(by_hand=False), Winner(example, "paying", sale).pay()
+    eventually(lambda: paid.receipt["code"])
+
+    example.admin.post(f"/admin/sales/{sale}/call-off").ok()
+    paying.report("charge").report("return")
+    eventually(lambda: paid.receipt["refunded"] == paying.receipt["refunded"] == 19800)
+    assert (paid.order["state"], paying.order["state"]) == ("refunded", "cancelled")
+    takings = example.admin.get(f"/admin/takings?voucherId={sale}").ok()
+    assert (takings["paidValue"], takings["netValue"]) == (19800, 0)
+    example.assert_the_books_balance()
+
+
+def test_the_provider_reports_late_and_twice_and_again_while_seckill_is_away(tmp_path):
+    provider, received, now = Provider(tmp_path / "provider"), [], time.time()
+    without_seckill = Seckill(f"http://127.0.0.1:{free_port()}", "token")
+    payments = Payments(Database(tmp_path / "shop"), without_seckill, provider)
+    provider.charge(provider.open_checkout("1", 8000, closes=now + 600, payment_id=None))
+
+    provider.send_reports(received.append, now)
+    assert received == []
+    provider.send_reports(payments.take_report, now + 600)
+    for later in (1200, 1800):
+        provider.send_reports(received.append, now + later)
+    assert received == provider.ledger() * 2 != []
+
+
+def test_the_receiver_takes_only_signed_deliveries_and_acts_once_on_each_cause(example):
+    carol = Winner(example, "carol").pay().report("charge")
+    code = eventually(lambda: carol.receipt["code"])
+
+    def deliver(secret, sequence, cause, state):
+        event = {"sequence": sequence, "orderId": carol.order_id, "paymentId": carol.payment_id}
+        body = json.dumps({"data": [event | {"cause": cause, "state": state}]})
         now = int(time.time())
         signature = Webhook(secret).sign("test", datetime.fromtimestamp(now, UTC), body)
         headers = {"webhook-id": "test", "webhook-timestamp": str(now), "webhook-signature": signature}
         status = Client(example.port).post("/hooks/seckill", body=body, headers=headers).status
-        return status, customer.get("/receipts").json[0]["code"]
+        return status, carol.receipt["code"]
 
     secret = example.settings("connection.toml")["webhooks"][0]["secret"]
     handled, new = 1, 1_000_000
-    assert deliver(b"another secret", new) == (401, code)
-    assert deliver(secret, handled) == (200, code)
-    assert deliver(secret, new) == (200, None)
+    assert deliver(b"another secret", new, "refund", "refunded") == (401, code)
+    assert deliver(secret, handled, "refund", "refunded") == (200, code)
+    assert deliver(secret, new, "refund", "refunded") == (200, None)
+    assert deliver(secret, new + 1, "unredeem", "paid") == (200, None)
+    example.assert_the_books_balance()
 
 
 def test_the_manual_shows_the_settings_that_the_example_writes(example):
     written = (example.data / "connection.toml").read_text().replace(f":{example.port}", ":3000")
     without_secrets = re.sub(r'\b(token = "|secret = "whsec_)[^"]+', r"\1...", written)
-    assert without_secrets == blocks("shop.md", "What seckill is told", "toml")[0]
+    assert without_secrets.replace("JPY", "CNY") == blocks("shop.md", "What seckill is told", "toml")[0]

@@ -1,8 +1,8 @@
-// The buyer's page. It signs in and pays at the shop, and buys from seckill, which is another origin.
+// The buyer's page. It signs in and checks out at the shop, and buys from seckill, which is another origin.
 
 /** @typedef {{success: boolean, code?: string, errorMsg?: string, data?: any}} Envelope */
 /** @typedef {{orderId: string, state: string, payBy?: string}} Order */
-/** @typedef {{orderId: string, amount: number, refunded: number, code: string | null}} Receipt */
+/** @typedef {{amount: number, currency: string, paid: number, refunded: number, code: string | null}} Receipt */
 
 const PURCHASE_TRIES = 5;
 const REFRESH_MILLISECONDS = 1000;
@@ -13,8 +13,13 @@ let offer;
 let order;
 
 const element = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
-const yuan = (/** @type {number} */ fen) => `¥${(fen / 100).toFixed(2)}`;
 const sleep = (/** @type {number} */ milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
+
+/** Amounts are in the minor unit: cents of a euro, but whole yen. @param {number} amount @param {string} currency */
+function money(amount, currency) {
+  const format = new Intl.NumberFormat("en", { style: "currency", currency });
+  return format.format(amount / 10 ** (format.resolvedOptions().maximumFractionDigits ?? 0));
+}
 
 /** Leaves the same text alone, so that it can be selected. @param {string} id @param {string} text */
 function show(id, text) {
@@ -60,10 +65,18 @@ async function buy() {
   throw new Error("The sale is very busy. Please try again.");
 }
 
+async function pay() {
+  const { payAt } = await askShop(`/orders/${order?.orderId}/checkout`, { method: "POST" });
+  await askShop(payAt, { method: "POST" }); // A real shop sends the buyer to the provider's page here.
+}
+
 /** @param {Receipt} receipt */
-function describe({ amount, refunded, code }) {
-  if (refunded) return `${yuan(amount)} refunded`;
-  return `${yuan(amount)} paid, ${code ? `code ${code}` : "the code is on its way"}`;
+function describe({ amount, currency, paid, refunded, code }) {
+  const price = money(amount, currency);
+  if (refunded === amount) return `${price} refunded`;
+  if (!paid) return `${price}, waiting for the provider`;
+  const back = refunded ? `${money(refunded, currency)} refunded, ` : "";
+  return `${price} paid, ${back}${code ? `code ${code}` : "no code yet"}`;
 }
 
 async function refresh() {
@@ -74,7 +87,8 @@ async function refresh() {
   const { data: sale } = await askSeckill("/voucher/seckill");
   if (sale) {
     show("title", sale.title);
-    show("offer", `${yuan(sale.payValue)}, worth ${yuan(sale.actualValue)}. ${sale.stock} left.`);
+    const [price, worth] = [sale.payValue, sale.actualValue].map((amount) => money(amount, sale.currency));
+    show("offer", `${price}, worth ${worth}. ${sale.state === "called_off" ? "Called off" : `${sale.stock} left`}.`);
   }
   if (!signedIn) return;
 
@@ -83,8 +97,9 @@ async function refresh() {
   const deadline = unpaid && order?.payBy ? ` Pay by ${new Date(order.payBy).toLocaleTimeString()}.` : "";
   show("greeting", `Hello, ${sessionStorage.getItem("name")}.`);
   show("order", order ? `Order ${order.orderId} is ${order.state}.${deadline}` : "");
-  element("buy").hidden = ["queued", "unpaid", "paid", "redeemed"].includes(order?.state ?? "");
+  element("buy").hidden = ["queued", "unpaid", "paid", "refunding", "redeemed"].includes(order?.state ?? "");
   element("pay").hidden = !unpaid;
+  element("refund").hidden = order?.state !== "paid";
 
   const lines = /** @type {Receipt[]} */ (await askShop("/receipts")).map(describe);
   if (element("receipts").textContent !== lines.join("")) {
@@ -124,7 +139,8 @@ on("sign-out", "click", () => {
   location.reload();
 });
 on("buy", "click", buy);
-on("pay", "click", () => askShop(`/orders/${order?.orderId}/pay`, { method: "POST" }));
+on("pay", "click", pay);
+on("refund", "click", () => askShop(`/orders/${order?.orderId}/refund`, { method: "POST" }));
 
 for (;;) {
   await refresh().catch(complain);
