@@ -4,18 +4,16 @@ Exits with 1 if a round did not count. A missed target is reported, and is no er
 """
 
 import argparse
-import dataclasses
 import shlex
-import shutil
 import sys
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from harness import BINARY, ROOT
-from harness.releases import RELEASES, BuildError
 
 from . import imports
+from .baseline import build_of_seckill
 from .chart import to_svg
 from .contest import Contest, say
 from .contestants import Contestant, Floor, NginxLua, Seckill, Spring
@@ -40,21 +38,6 @@ from .workloads import (
 OTHER_MEASURES: dict[str, Callable[[list[str]], int]] = {
     "import": imports.main,
 }
-
-
-def build_of_seckill(text: str) -> Path:
-    """The program of a released version, built if need be, or the one at a path."""
-    for release in RELEASES:
-        if text == release.version:
-            say(f"Building seckill {text}, unless that is done")
-            try:
-                return Path(dataclasses.replace(release, optimized=True).build().binary)
-            except BuildError as error:
-                raise argparse.ArgumentTypeError(str(error)) from None
-    if not (found := shutil.which(Path(text).absolute())):
-        versions = ", ".join(release.version for release in RELEASES)
-        raise argparse.ArgumentTypeError(f"{text} is neither a program nor a release ({versions})")
-    return Path(found)
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -1,4 +1,4 @@
-"""Measures what follows a win: polling, paying and cancelling, idle sales, and a whole sale beside Spring.
+"""Measures what follows a win: polling, paying, cancelling, takings, call-offs, idle sales and a whole sale.
 
 Exits with 1 if a reply or a store was wrong. A missed target is reported, and is no error.
 """
@@ -9,45 +9,56 @@ import sys
 
 from harness import BINARY
 
+from ..baseline import build_of_seckill
 from ..checks import WrongOutcome
 from ..contest import say
 from ..options import names_from, positive, settings
 from ..stage import cores, temporary_stage
-from .changes import cancel, pay, pollers
+from .call_off import call_off
+from .changes import cancel, pay, pay_beside_baseline, pollers
 from .findings import Findings
 from .idle import idle
 from .lookups import queued, stored
 from .scene import BUYERS, Run
+from .takings import takings
 from .whole_sale import whole_sale, whole_sale_alone
 
 WORKLOADS = {
     "stored": stored,
     "queued": queued,
     "pay": pay,
+    "pay-baseline": pay_beside_baseline,
     "cancel": cancel,
     "pollers": pollers,
+    "takings": takings,
+    "call-off": call_off,
     "idle": idle,
     "whole": whole_sale,
     "whole-alone": whole_sale_alone,
 }
-_BY_DEFAULT = [name for name in WORKLOADS if name != "whole-alone"]
+_BY_DEFAULT = [name for name in WORKLOADS if name not in ("pay-baseline", "whole-alone")]
+_LONG = ("takings", "call-off", "idle", "whole")
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="./dev bench orders",
         description=__doc__,
-        epilog="workloads:\n" + "\n".join(f"  {name:13}{each.__doc__}" for name, each in WORKLOADS.items()),
+        epilog="workloads:\n" + "\n".join(f"  {name:14}{each.__doc__}" for name, each in WORKLOADS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("--only", type=names_from(WORKLOADS), default=_BY_DEFAULT, help="workloads, with commas")
+    add("--only", type=names_from(WORKLOADS), help="workloads, with commas")
+    add("--baseline", type=build_of_seckill, metavar="VERSION|PATH", help="another build, for `pay-baseline`")
     add("--rounds", type=positive(int), default=3, help="of each short workload (3)")
-    add("--long-rounds", type=positive(int), default=1, help="of `idle` and `whole`, which take long (1)")
+    add("--long-rounds", type=positive(int), default=1, help=f"of {', '.join(_LONG)} (1)")
     add("--seconds", type=positive(float), default=2, help="for which each load is sent (2)")
     add("--scale", type=positive(float), default=1, help="multiplies buyers, orders and sales; 0.01 to 3 (1)")
     add("--set", type=settings, default={}, help="seckill's settings, as in 'http.threads=1;limit.rate=0'")
     options = parser.parse_args()
+    options.only = options.only or _BY_DEFAULT + ["pay-baseline"] * bool(options.baseline)
+    if ("pay-baseline" in options.only) != bool(options.baseline):
+        parser.error("--baseline and the workload pay-baseline need each other")
     if not 0.01 <= options.scale <= 3:
         parser.error("--scale must be from 0.01 to 3")
     if not 0.1 <= options.seconds <= 60:
@@ -65,8 +76,10 @@ def main() -> int:
         for name in options.only:
             say(name)
             # A workload's figures count only once all its checks have passed.
-            rounds = options.long_rounds if name in ("idle", "whole") else options.rounds
-            run = Run(stage, Findings(), options.set, rounds, options.seconds, options.scale)
+            rounds = options.long_rounds if name in _LONG else options.rounds
+            run = Run(
+                stage, Findings(), options.set, rounds, options.seconds, options.scale, options.baseline
+            )
             try:
                 WORKLOADS[name](run)
             except WrongOutcome as fault:

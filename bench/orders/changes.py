@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
+
+from harness import BINARY
 
 from ..checks import expect
 from . import requests
@@ -43,6 +46,29 @@ def pay(run: Run) -> None:
             scene.measure_sold_out()
             _expect_rows(sale, paid=scene.measure(_payments(winners), Target("≥", 0.15)).right)
             sale.await_stock(0)
+
+
+def pay_beside_baseline(run: Run) -> None:
+    """The same, in turns with the build that --baseline names"""
+    assert run.baseline
+    builds = [("Paying, this build", BINARY), ("Paying, the baseline", run.baseline)]
+    for number in range(run.rounds):
+        turns = builds[::-1] if number % 2 else builds  # Neither always comes first.
+        rates = {title: _pay_with(run, binary, title) for title, binary in turns}
+        ours, theirs = (rates[title] for title, _ in builds)
+        run.findings.add_figure("Paying, to the baseline", ours / theirs, Target("≥", 0.9))
+
+
+def _pay_with(run: Run, binary: Path, title: str) -> float:
+    """Returns the payments a second. Each build makes its own schema, on empty stores."""
+    with new_scene(run, binary=binary) as scene:
+        sale = RuledSale(scene.shop, run.orders)
+        winners = scene.sell(sale, run.orders)
+        sale.await_stock(0)
+        (tally,) = scene.send(_payments(winners), title=title)
+        _expect_rows(sale, paid=tally.right)
+    run.findings.add_figure(f"{title}, a second", tally.rate)
+    return tally.rate
 
 
 def cancel(run: Run) -> None:

@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -58,13 +58,16 @@ class Tally:
         return self.right / self.seconds
 
 
-def replay(port: int, loads: Sequence[Load], seconds: float) -> list[Tally]:
+def replay(
+    port: int, loads: Sequence[Load], seconds: float, at_start: Callable[[], object] = lambda: None
+) -> list[Tally]:
     """Sends all the loads at once, for at most `seconds`. Every reply must be right, or a proper `busy`."""
     over = threading.Event()
     with ThreadPoolExecutor(len(loads)) as pool, contextlib.ExitStack() as stack:
         stack.callback(over.set)
         programs = [stack.enter_context(_ready_wrk(port, load, seconds)) for load in loads]
         time.sleep(0.1)  # wrk's main thread gets ready for its SIGINT only after the sending one has started.
+        at_start()
         for wrk in programs:
             print(file=wrk.stdin, flush=True)
         samplings = [pool.submit(_send_samples, port, load, over) for load in loads]

@@ -5,8 +5,9 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
-from harness import Sale, Shop, eventually
+from harness import BINARY, Sale, Shop, eventually
 from harness.rules import campaign_tag, new_campaign
 
 from ..checks import WrongOutcome, expect
@@ -21,7 +22,7 @@ BUYERS = 200_000
 """Who are logged in, at a scale of 1."""
 
 WON = '"success":true'
-PAID, CANCELLED_OR_EXPIRED = 2, 4  # A row's `status`.
+UNPAID, PAID, CANCELLED_OR_EXPIRED, REFUNDING = 1, 2, 4, 5  # A row's `status`.
 PATIENCE = 120  # Seconds that preparing a sale, or the stores' catching up, may take.
 _OUTSIDER = 10**9
 
@@ -36,6 +37,7 @@ class Run:
     rounds: int
     seconds: float
     scale: float
+    baseline: Path | None
 
     def scaled(self, count: int) -> int:
         return max(1, round(count * self.scale))
@@ -82,6 +84,10 @@ class RuledSale:
         )
         stored = {(row["user_id"], str(row["id"])) for row in rows}
         expect("orders that only Redis or only MySQL has", len(stored ^ self.holders().items()), 0)
+
+    def has_open_orders(self) -> bool:
+        query = "SELECT id FROM tb_voucher_order WHERE voucher_id = %s AND status IN (%s, %s) LIMIT 1"
+        return bool(self._shop.sql(query, self.id, UNPAID, PAID))
 
     def count_rows(self, condition: str) -> int:
         query = f"SELECT COUNT(*) FROM tb_voucher_order WHERE voucher_id = {self.id} AND {condition}"
@@ -153,9 +159,13 @@ class Scene:
 
 
 @contextlib.contextmanager
-def new_scene(run: Run, *settings: Settings, roles: str | None = None) -> Iterator[Scene]:
+def new_scene(
+    run: Run, *settings: Settings, roles: str | None = None, binary: Path = BINARY
+) -> Iterator[Scene]:
     """One process, by default in every role. The audit must be clean at the end."""
-    with run.stage.migrated_shop("orders", {"limit": {"backlog": 10**7}}, *settings, run.settings) as shop:
+    with run.stage.migrated_shop(
+        "orders", {"limit": {"backlog": 10**7}}, *settings, run.settings, binary=binary
+    ) as shop:
         shop.serve(roles)
         yield Scene(run, shop)
         if (audit := shop.run("audit", timeout=600)).status:

@@ -40,6 +40,8 @@ SALES = [
     (3, {"campaign": "shoe"}),
     (6, {"waitList": True, "maxQuantity": 2}),
 ]
+# In every third storm this sale joins them, and is called off as the first faults strike.
+DOOMED = (12, {"maxQuantity": 3})
 
 
 def seeds():
@@ -57,7 +59,7 @@ def trade(shop, seed, *, audits=False, kind=Storm):
 
     listener = None if audits else Listener(shop)
     links = [serve_through_proxies(shop, listener and variable(listener.endpoint)) for _ in range(2)]
-    floor = Floor(shop, SALES, keeps_its_data=audits)
+    floor = Floor(shop, SALES, doomed=[DOOMED] if seed % 3 == 2 else [], keeps_its_data=audits)
     storm = kind(floor, links, dice("storm"))
     actors = [Trader(floor, dice(first), range(first, first + 30)) for first in range(100, 700, 100)]
     actors += [Queuer(floor, dice(first), range(first, first + 30)) for first in range(700, 1000, 100)]
@@ -85,7 +87,8 @@ def trade(shop, seed, *, audits=False, kind=Storm):
 def test_crashes_alone_never_unbalance_an_audit_nor_call_for_a_rebuild(idle_shop):
     with trade(idle_shop, 1, audits=True) as storm:
         seen = storm.floor.seen
-        while len(storm.struck) < 4 or not all(seen[kind] for kind in ("lost", "duplicate", "restocked")):
+        wanted = ("lost", "duplicate", "restocked", "checkout", "stray", "part", "did_begin_refund")
+        while len(storm.struck) < 4 or not all(seen[kind] for kind in wanted):
             assert len(storm.struck) < 100, seen
             storm.strike("kill_servers")
 

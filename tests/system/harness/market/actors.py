@@ -4,17 +4,17 @@ import itertools
 import time
 
 from .books import Buyer, Order, Request
+from .cashier import Cashier
 from .floor import Closed
 
-MOVES = {
-    ("unpaid", "pay"): "paid",
-    ("unpaid", "cancel"): "cancelled",
-    ("cancelled", "cancel"): "cancelled",
-    ("paid", "redeem"): "redeemed",
-    ("paid", "refund"): "refunded",
-    ("refunded", "refund"): "refunded",
+# What a trader does next with an order in each state. All but "buy" and "leave" are methods of `Cashier`.
+LIKELY = {
+    "unpaid": ["pay"] * 5 + ["checkout"] * 2 + ["cancel", "leave"] * 2,
+    "paid": ["refund"] * 4 + ["refund_part", "refund_in_two_steps", "redeem"] * 3 + ["unredeem", "pay"],
+    "refunding": ["redeem", "buy"],
+    "redeemed": ["unredeem", "refund_part", "buy", "buy"],
 }
-LIKELY = {"unpaid": ["pay", "pay", "pay", "cancel", "leave"], "paid": ["refund"] * 6 + ["redeem", "pay"]}
+CALLS = ["checkout", "pay", "cancel", "redeem", "unredeem", "refund", "refund_part"]
 
 
 class Actor:
@@ -25,18 +25,27 @@ class Actor:
         self.dice = dice
 
     def run(self):
+        try:
+            while not self.floor.closing.wait(self.dice.uniform(0, 2 * self.pause)):
+                self._attempt(self.step)
+            if not self.floor.broken_off.is_set():
+                self._attempt(self.finish)
+        except Closed:
+            return
+        except BaseException:
+            self.floor.closing.set()
+            raise
+
+    def _attempt(self, action):
         """A failed assertion is an objection, which the verdict weighs."""
-        while not self.floor.closing.wait(self.dice.uniform(0, 2 * self.pause)):
-            try:
-                self.step()
-            except AssertionError as objection:
-                self.floor.note("OBJECTION", objection)
-                self.floor.objections.append((time.monotonic(), objection))
-            except Closed:
-                return
-            except BaseException:
-                self.floor.closing.set()
-                raise
+        try:
+            action()
+        except AssertionError as objection:
+            self.floor.note("OBJECTION", objection)
+            self.floor.objections.append((time.monotonic(), objection))
+
+    def finish(self):
+        """What must not be left undone when trade closes."""
 
     def change(self, method, path, json=None):
         """One of the shop's calls, safe to repeat by its key."""
@@ -45,12 +54,13 @@ class Actor:
 
 
 class Trader(Actor):
-    """Buys for a few buyers at a time, and pays, cancels, redeems and refunds their orders."""
+    """Buys for a few buyers at a time, and has a cashier deal with their orders."""
 
     pause = 0.1
 
     def __init__(self, floor, dice, numbers):
         super().__init__(floor, dice)
+        self._cashier = Cashier(floor, dice)
         floor.shop.login(numbers)
         for number in numbers:
             scope = self.choose_offer().scope
@@ -64,19 +74,22 @@ class Trader(Actor):
     def step(self):
         buyer = self.dice.choice(self._present)
         last = buyer.orders[-1] if buyer.orders else None
+        verb = self.dice.choice(LIKELY.get(last and last.state, ["buy"]))
         if last and self.dice.random() < 0.15:
-            self.change_order(
-                self.dice.choice(buyer.orders), self.dice.choice([*{verb: 0 for _, verb in MOVES}])
-            )
-        elif not last or last.state not in LIKELY or self.dice.random() < 0.15:
+            getattr(self._cashier, self.dice.choice(CALLS))(self.dice.choice(buyer.orders))
+        elif verb == "buy" or self.dice.random() < 0.15:
             if not self.buy(buyer, self.dice.choice(buyer.offers)) and self.dice.random() < 0.5:
                 self.send_home(buyer)
-        elif (verb := self.dice.choice(LIKELY[last.state])) == "leave":
+        elif verb == "leave":
             self.send_home(buyer)
         else:
-            self.change_order(last, verb)
+            getattr(self._cashier, verb)(last)
+        self._cashier.send_reports()
         if buyer.orders and self.dice.random() < 0.4:
             self.poll(buyer.orders[-1])
+
+    def finish(self):
+        self._cashier.send_reports(all_of_them=True)
 
     def poll(self, order):
         """By id, by sale or in the list, an order is never shown as older than was confirmed."""
@@ -95,14 +108,13 @@ class Trader(Actor):
         )
         if self.floor.keeps_its_data and not buyer.doubts and not may_have_won_again:
             assert shown, (order, outcome)
-        allowed = {order.state}
-        allowed |= {"queued"} if order.state == "unpaid" else set()
-        allowed |= {"expired"} if order.may_have_expired else set()
+        allowed = order.possible_states | ({"queued"} if order.state == "unpaid" else set())
         assert set(shown) <= allowed, (order, outcome)
 
     def send_home(self, buyer):
         """An unpaid order is left to expire."""
-        if not buyer.orders or buyer.orders[-1].state != "paid":
+        last = buyer.orders[-1] if buyer.orders else None
+        if not last or not (last.open or last.awaits_a_payment):
             self._present[self._present.index(buyer)] = next(self._waiting)
 
     def buy(self, buyer, offer):
@@ -117,6 +129,8 @@ class Trader(Actor):
             self.record_order(buyer, reply.json["orderId"], request)
         elif reply.code in ("duplicate", "campaign_limit"):
             self.check_the_held_order(buyer, offer, reply)
+        elif reply.code == "ended":
+            assert offer.may_be_called_off, outcome
         elif not outcome.gave_up:
             self.check_the_refusal(buyer, request, reply)
         return reply.success
@@ -148,26 +162,9 @@ class Trader(Actor):
         else:
             assert reply.code in ("sold_out", "paused"), reply
 
-    def change_order(self, order, verb):
-        payment = {"paymentId": f"payment-{order.id}"} if verb == "pay" else None
-        outcome = self.change("POST", f"/admin/orders/{order.id}/{verb}", payment)
-        if outcome.gave_up:
-            return
-        reply = outcome.reply
-        if reply.state == "expired" and order.may_have_expired:
-            order.move("expired")
-        repeated_payment = verb == "pay" and "paid" in order.states
-        after = order.state if repeated_payment else MOVES.get((order.state, verb))
-        assert (reply.status, reply.state) == (200 if after else 409, after or order.state), (
-            verb,
-            order,
-            reply,
-        )
-        order.move(reply.state)
-
 
 class Merchant(Actor):
-    """Restocks, changes prices, pauses, and creates sales."""
+    """Restocks, changes prices, pauses, creates sales, and calls off those that are doomed."""
 
     pause = 0.15
 
@@ -179,12 +176,18 @@ class Merchant(Actor):
         with self.floor.at_the_till():
             self.manage()
 
+    def finish(self):
+        while self.call_off():
+            pass
+
     def manage(self):
         paused = [offer for offer in self.floor.offers if offer.paused.latest]
         if paused:
             self.edit(paused[0].paused, False, "POST", f"/admin/sales/{paused[0].id}/resume")
             return
-        offer = self.dice.choice(self.floor.offers)
+        if self.call_off():
+            return
+        offer = self.dice.choice([offer for offer in self.floor.offers if not offer.is_called_off])
         path = f"/admin/sales/{offer.id}"
         match self.dice.choice(self._deeds):
             case "restock":
@@ -197,6 +200,14 @@ class Merchant(Actor):
             case "create":
                 self.create()
 
+    def call_off(self):
+        """Whether there was a sale to try it with."""
+        doomed = [offer for offer in self.floor.offers if offer.is_doomed and not offer.is_called_off]
+        if not doomed or not self.floor.call_off_due.is_set():
+            return False
+        self.edit(doomed[0].called_off, True, "POST", f"/admin/sales/{doomed[0].id}/call-off")
+        return True
+
     def edit(self, timeline, value, *call):
         timeline.begin_edit(value)
         outcome = self.change(*call)
@@ -206,15 +217,17 @@ class Merchant(Actor):
 
     def restock(self, offer):
         """Keeps the sale close to selling out, however many units have gone for good."""
-        orders = list(self.floor.orders.values())
-        gone = sum(order.quantity for order in orders if order.offer is offer and order.state == "redeemed")
+        orders = self.floor.orders_of(offer)
+        written_off = sum(order.written_off for order in orders)
+        gone = written_off + sum(order.redeemed for order in orders)
         is_short = offer.total - gone < self.dice.randint(1, 2 * offer.first_total)
         delta = self.dice.randint(1, 3) * (1 if is_short else -1)
         outcome = self.change("POST", f"/admin/sales/{offer.id}/restock", {"delta": delta})
         if outcome.reply.success:
             offer.total += delta
             self.floor.seen["restocked"] += 1
-            assert outcome.reply.data["total"] == offer.total, (offer.total, outcome)
+            at_most = sum(order.may_have_written_off for order in self.floor.orders_of(offer))
+            assert written_off <= offer.total - outcome.reply.data["total"] <= at_most, (offer.total, outcome)
         elif not outcome.gave_up:
             assert (outcome.reply.code, delta < 0) == ("below_sold", True), outcome
 
@@ -241,7 +254,7 @@ class Inspector(Actor):
 
     pause = 0.3
     BY_SALE = (
-        "SELECT voucher_id, total, SUM(quantity) AS units FROM tb_voucher_order"
+        "SELECT voucher_id, total, SUM(quantity - refunded_quantity) AS units FROM tb_voucher_order"
         " JOIN seckill_sale USING (voucher_id) WHERE status NOT IN (4, 6) GROUP BY voucher_id, total"
     )
 

@@ -4,8 +4,9 @@ import dataclasses
 import itertools
 import math
 import time
+from typing import NamedTuple
 
-LIVE = {"unpaid", "paid", "redeemed"}
+LIVE = {"unpaid", "paid", "refunding", "redeemed"}
 PAY_WITHIN = 1
 
 
@@ -41,13 +42,15 @@ class Timeline:
 class Offer:
     """A sale, its rules by their JSON names, and its terms over time."""
 
-    def __init__(self, sale, total, rules):
+    def __init__(self, sale, total, rules, *, is_doomed=False):
         self.sale = sale
         self.id = sale.id
         self.rules = rules
-        self.first_total = self.total = total
+        self.first_total = self.total = total  # With restocks, and without the units that refunds write off.
         self.price = Timeline(8000)
         self.paused = Timeline(False)
+        self.is_doomed = is_doomed  # It will be called off, or has been.
+        self.called_off = Timeline(False)
         self.scope = rules.get("campaign", sale.id)
 
     def __repr__(self):
@@ -55,6 +58,19 @@ class Offer:
 
     def quantity_for(self, buyer):
         return 1 + buyer % self.rules.get("maxQuantity", 1)
+
+    @property
+    def may_be_called_off(self):
+        return self.called_off.latest
+
+    @property
+    def is_called_off(self):
+        return self.called_off.between(time.monotonic(), math.inf) == {True}
+
+    def refuses(self, outcome, code):
+        """Whether a call-off refused the call. One that was confirmed before the call has to."""
+        possible = self.called_off.between(outcome.sent, time.monotonic())
+        return possible == {True} or (True in possible and outcome.reply.code == code)
 
 
 @dataclasses.dataclass
@@ -66,12 +82,56 @@ class Request:
     answered: float = math.inf
 
 
+class Change(NamedTuple):
+    """Of an order's units or money, as its event has it."""
+
+    cause: str
+    units: int
+    amount: int
+    written_off: int = 0
+
+
+@dataclasses.dataclass(eq=False)
+class Refund:
+    key: str  # For its report.
+    units: int
+    amount: int
+    restock: bool = True
+
+    @property
+    def body(self):
+        return {"quantity": self.units, "amount": self.amount, "restock": self.restock}
+
+    @property
+    def change(self):
+        return Change("refund", self.units, self.amount, 0 if self.restock else self.units)
+
+
+@dataclasses.dataclass(eq=False)
+class Payment:
+    """To seckill it is "unreported", "taken" for its order, or a stray that is "due" or "returned"."""
+
+    id: str
+    order: "Order" = dataclasses.field(repr=False)
+    amount: int
+    state: str = "unreported"
+    refund: Refund | None = None  # The provider has made it, and seckill has yet to hear.
+
+
 @dataclasses.dataclass
 class Order:
+    """Where a call-off makes an order `refunding`, the books keep it as paid."""
+
     id: str
     buyer: int
     request: Request
-    states: list = dataclasses.field(default_factory=lambda: ["unpaid"])
+    states: list = dataclasses.field(default_factory=lambda: ["unpaid"])  # One for each event.
+    changes: list = dataclasses.field(default_factory=list)
+    payments: list = dataclasses.field(default_factory=list)
+    payment: Payment | None = None  # The one that was taken.
+    value: int | None = None  # Once it has been looked up.
+    checkout_ends: float = -math.inf
+    may_have_written_off: int = 0  # Each write-off counts from its request, unless that comes to nothing.
 
     @property
     def state(self):
@@ -85,13 +145,81 @@ class Order:
     def quantity(self):
         return self.offer.quantity_for(self.buyer)
 
+    def _sum(self, cause, field="units"):
+        return sum(getattr(change, field) for change in self.changes if change.cause == cause)
+
+    @property
+    def redeemed(self):
+        return self._sum("redeem") - self._sum("unredeem")
+
+    @property
+    def refunded(self):
+        return self._sum("refund")
+
+    @property
+    def refunded_value(self):
+        return self._sum("refund", "amount")
+
+    @property
+    def written_off(self):
+        return self._sum("refund", "written_off")
+
+    @property
+    def open(self):
+        return self._sum("pay") - self.redeemed - self.refunded
+
+    @property
+    def value_left(self):
+        return self._sum("pay", "amount") - self.refunded_value
+
+    @property
+    def awaits_a_payment(self):
+        return any(payment.state == "unreported" for payment in self.payments)
+
+    @property
+    def awaits_a_refund(self):
+        return bool(self.payment and self.payment.refund)
+
+    def allows(self, refund):
+        return bool(self.payment) and refund.units <= self.open and refund.amount <= self.value_left
+
     @property
     def may_have_expired(self):
-        return self.state == "unpaid" and time.monotonic() >= self.request.sent + PAY_WITHIN
+        deadline = max(self.request.sent + PAY_WITHIN, self.checkout_ends)
+        return self.state == "unpaid" and time.monotonic() >= deadline
+
+    @property
+    def possible_states(self):
+        """Its own, and those that it can reach without a call."""
+        states = {self.state, "expired"} if self.may_have_expired else {self.state}
+        if self.offer.may_be_called_off:
+            states.add({"unpaid": "cancelled", "paid": "refunding"}.get(self.state, self.state))
+        return states
 
     def move(self, state):
         if state != self.state:
             self.states.append(state)
+
+    def notice(self, state):
+        """It was shown in that state, so it may have ended by itself."""
+        if state in self.possible_states - LIVE:
+            self.move(state)
+
+    def record(self, change):
+        self.changes.append(change)
+        if change.cause == "begin_refund":
+            self.states.append("refunding")
+        else:
+            self.states.append("paid" if self.open else "redeemed" if self.redeemed else "refunded")
+
+    def assert_it_is_in(self, reply, status):
+        assert (reply.status, reply.state in self.possible_states) == (status, True), (status, self, reply)
+        if reply.success:
+            self.assert_its_counts(reply.data)
+
+    def assert_its_counts(self, view):
+        shown = view["redeemedQuantity"], view["refundedQuantity"], view["refundedValue"]
+        assert shown == (self.redeemed, self.refunded, self.refunded_value), (self, view)
 
     def must_have_ended(self):
         """A reply showed that its buyer no longer holds it."""

@@ -29,19 +29,25 @@ class Outcome(NamedTuple):
 
 
 class Floor:
-    def __init__(self, shop, sales, *, keeps_its_data=False):
-        """`sales` has the total and the rules of each. With `keeps_its_data`, no store will lose any."""
+    def __init__(self, shop, sales, *, doomed=(), keeps_its_data=False):
+        """`sales` has the total and the rules of each, and `doomed` of those that will be called off.
+
+        With `keeps_its_data`, no store will lose any.
+        """
         self.shop = shop
         self.keeps_its_data = keeps_its_data
         self.offers = [
-            Offer(shop.sale(stock=total, pay_within=PAY_WITHIN, **rules), total, rules)
-            for total, rules in sales
+            Offer(shop.sale(stock=total, pay_within=PAY_WITHIN, **rules), total, rules, is_doomed=is_doomed)
+            for is_doomed, group in ((False, sales), (True, doomed))
+            for total, rules in group
         ]
         self.lines = [offer for offer in self.offers if offer.rules.get("waitList")]
         self.draw = self.listener = None  # Only the storms that restore a dump have them.
         self.buyers = {}
         self.orders = {}
         self.entries = {}
+        self.ledger = []  # The provider's: each is a payment's id, and money that came in or went out.
+        self.call_off_due = threading.Event()
         self.created = {}  # The title of each sale that was created during the storm.
         self.reader = FeedReader(shop)
         self.line_reader = FeedReader(shop, "line")
@@ -57,6 +63,9 @@ class Floor:
     @property
     def went_back(self):
         return any("event=records_went_back" in server.log for server in self.shop.servers)
+
+    def orders_of(self, offer):
+        return [order for order in list(self.orders.values()) if order.offer is offer]
 
     def note(self, *words):
         self._record.write(f"{time.time():.3f} {' '.join(map(str, words))}\n")

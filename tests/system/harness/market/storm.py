@@ -89,6 +89,7 @@ class Storm:
         if "wipe_redis" in names:
             self._store_every_win()
         self.round_began = time.monotonic()
+        self.floor.call_off_due.set()
 
         with ThreadPoolExecutor(2) as pool:
             for strike in [pool.submit(self.strike, name, self._plan(0.2)) for name in (first, second)]:
