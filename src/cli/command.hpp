@@ -66,6 +66,7 @@ void add_serve(Command root);
 void add_migrate(Command root);
 void add_pair(Command root);
 void add_time_zone(Command root);
+void add_currency(Command root);
 void add_doctor(Command root);
 void add_sale(Command root);
 void add_sessions(Command root);

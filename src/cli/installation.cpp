@@ -69,14 +69,6 @@ int show_or_change_currency(const Settings& settings, const std::optional<std::s
     return 0;
 }
 
-void add_currency(Command root) {
-    auto command = root.add("currency", "Show the currency of the whole installation, or state it");
-    const auto code = std::make_shared<std::optional<std::string>>();
-    command.option("CODE", *code,
-                   "Like EUR. No amount changes, and once there are orders it can be stated only once");
-    command.runs([command, code] { return show_or_change_currency(command.settings(), *code); });
-}
-
 }  // namespace
 
 void add_pair(Command root) {
@@ -94,7 +86,14 @@ void add_time_zone(Command root) {
     const auto zone = std::make_shared<std::optional<std::string>>();
     command.option("ZONE", *zone, "The new one, like Asia/Shanghai");
     command.runs([command, zone] { return show_or_change_time_zone(command.settings(), *zone); });
-    add_currency(root);
+}
+
+void add_currency(Command root) {
+    auto command = root.add("currency", "Show the currency of the whole installation, or state it");
+    const auto code = std::make_shared<std::optional<std::string>>();
+    command.option("CODE", *code,
+                   "Like EUR. No amount changes, and once there are orders it can be stated only once");
+    command.runs([command, code] { return show_or_change_currency(command.settings(), *code); });
 }
 
 }  // namespace seckill::cli

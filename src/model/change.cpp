@@ -119,7 +119,7 @@ private:
         if (!asked_.by_holder) return end_unpaid(cancelled);
         if (order_.state == unpaid && order_.checkout_until > now_) return Denial::in_checkout;
         if (order_.state != paid || !is_free()) return end_unpaid(cancelled);
-        if (order_.redeemed_quantity > 0) return Denial::already_redeemed;
+        if (order_.redeemed_quantity > 0) return Denial::already_paid;
         order_.later_changes.push_back(
             {Cause::cancel, cancelled, second_, asked_.actor, order_.open_units()});
         end_as(cancelled);
@@ -198,16 +198,27 @@ private:
         return refund;
     }
 
+    /// The repeat of a part is known by its key, so only a refund of all open units is compared.
+    [[nodiscard]] bool repeats_pending_refund() const {
+        const auto pending = refund_asked_for();
+        const auto* const begun = pending_refund();
+        const auto price = price_of(order_.open_units());
+        return !names_a_part() && pending.units == order_.open_units() && pending.amount == price &&
+               asked_.amount.value_or(price) == price &&
+               asked_.restock.value_or(true) == (begun == nullptr || begun->restocks);
+    }
+
     Refusal refund() {
         if (const auto refusal = unless_paid()) return refusal;
+        const bool begins = asked_.change == Change::begin_refund;
         if (order_.open_units() == 0 && may_repeat_a_whole_change() && order_.state != refunding) {
-            const bool may_be_repeat = order_.state == refunded || last_change_was(Cause::refund);
-            if (!may_be_repeat) return Denial::already_redeemed;
+            const bool took_the_rest =
+                last_change_was(Cause::refund) && order_.later_changes.back().units > 0;
+            if (order_.state != refunded && (begins || !took_the_rest)) return Denial::already_redeemed;
             if (!asked_.amount || asked_.amount == order_.later_changes.back().amount) return done;
         }
-        const bool begins = asked_.change == Change::begin_refund;
         if (begins && order_.state == refunding)
-            return names_a_part() || asked_.restock == false ? Denial::refund_pending : done;
+            return repeats_pending_refund() ? done : Denial::refund_pending;
 
         auto refund = refund_asked_for();
         if (refund.units > order_.open_units()) return Denial::not_enough;

@@ -131,10 +131,13 @@ private:
         const bool is_part = refund.quantity.value_or(order.quantity) != order.quantity;
         const auto whole = stray != nullptr ? stray->amount : order.pay_value;
         const bool is_less = refund.amount && refund.amount < whole;
-        if (stray == nullptr && (is_part || is_less)) return deny(Denial::not_paid, order.state);
+        const bool is_pending = refund.change == Change::begin_refund;
+        if (stray == nullptr && (is_part || is_less || is_pending))
+            return deny(Denial::not_paid, order.state);
         if (stray != nullptr && (refund.amount ? whole && refund.amount != whole : is_part))
             return deny(Denial::wrong_amount, order.state);
         if (is_rehearsal_buyer(order.buyer)) return deny(Denial::not_paid, order.state);
+        if (is_pending) return Changed{order};  // It stays due, since the provider's refund may yet fail.
         add_stray(order, refund, "refunded_first");
         payments_->mark_returned(refund.payment.id, now_, refund.actor);
         return Changed{order};

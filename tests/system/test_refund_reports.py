@@ -84,6 +84,7 @@ def test_a_part_that_is_reported_before_its_payment_must_wait_for_it(shared_shop
     order = sale.stored_order(1, 2)
     report = partial(order.refund_part, 1, key=f"part of {order.id}", paymentId="slow")
 
+    assert order.refund(json=PENDING | {"paymentId": "slow"}).code == "not_paid"
     assert (report().code, sale.stray_payments("returned")) == ("not_paid", {})
     order.pay("slow").ok()
     assert report().ok()["refundedValue"] == 8000

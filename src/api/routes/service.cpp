@@ -63,7 +63,7 @@ Task<http::Response> show_status(const Call& call) {
     const auto& context = call.context;
     const auto* const token = AdminToken::find(context.site.tokens, call.request.authorization);
     boost::json::array scopes;
-    for (const auto scope : {Access::read, Access::orders, Access::sales, Access::sessions}) {
+    for (const auto scope : {Access::read, Access::redeem, Access::orders, Access::sales, Access::sessions}) {
         if (token != nullptr && token->allows(scope)) scopes.emplace_back(name(scope));
     }
     const auto probe = [](Stores& stores) { return recent_status(stores); };

@@ -10,7 +10,7 @@ enum class SaleKind : std::uint8_t { race, wait_list, draw };
 std::string_view name_of(SaleKind kind);
 std::string_view json_name_of(SaleKind kind);
 
-/// A sale that no shop lists and no real buyer can win, open for a day. A unit costs 100 fen. A draw takes
+/// A sale that no shop lists and no real buyer can win, open for a day. A unit costs 100. A draw takes
 /// entries until `draw_now`.
 SaleId create_drill_sale(Stores& stores, const Options& options, SaleKind kind);
 void draw_now(Stores& stores, SaleId sale);
