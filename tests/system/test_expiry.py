@@ -10,6 +10,7 @@ from harness import eventually
 from harness.planting import (
     JOURNALLING_A_CHANGE,
     at_once,
+    end_grace,
     figures,
     make_due,
     plant_orders,
@@ -28,11 +29,8 @@ def shop(tmp_path_factory, mariadb, rabbitmq):
 
 def make_due_at_once(sale):
     """While the position is locked, no gateway can record that it is open at a later time."""
-    sale.shop.sql(
-        "UPDATE tb_voucher_order SET pay_by = %s WHERE voucher_id = %s",
-        sale.shop.scalar("SELECT open_until FROM seckill_installation"),
-        sale.id,
-    )
+    open_until = sale.shop.scalar("SELECT open_until FROM seckill_installation")
+    end_grace(sale.shop, f"TIMESTAMP '{open_until}'", f"voucher_id = {sale.id}")
 
 
 @pytest.mark.sanitized
@@ -93,9 +91,7 @@ def test_payments_race_expiry_while_other_buyers_wait_for_the_units(shop):
     sale = shop.sale(stock=20, pay_within=3600)
     orders = [sale.buy_when_available(buyer).stored() for buyer in range(1, 21)]
     crowd = sale.crowd(range(100, 130), connections=2, retry={"sold_out", "busy", "unconfirmed"})
-    shop.sql(
-        "UPDATE tb_voucher_order SET pay_by = NOW(3) + INTERVAL 0.3 SECOND WHERE voucher_id = %s", sale.id
-    )
+    end_grace(shop, "NOW(3) + INTERVAL 0.3 SECOND", f"voucher_id = {sale.id}")
 
     def pay_after(order, seconds):
         time.sleep(seconds)
@@ -140,7 +136,7 @@ def test_orders_that_fall_due_together_expire_in_batches(shop):
     sale = shop.sale(stock=4500, pay_within=3600)
     plant_orders(sale, 4500)
     settled(sale)
-    shop.sql("UPDATE tb_voucher_order SET pay_by = NOW(3) WHERE voucher_id = %s", sale.id)
+    end_grace(shop, "NOW(3)", f"voucher_id = {sale.id}")
     eventually(lambda: sale.redis_stock == 4500, 60)
     assert figures(sale)["orders"]["expired"] == 4500
     assert settled(sale)["stored"] == 0

@@ -8,6 +8,7 @@ import pytest
 
 from harness import eventually
 from harness.planting import make_due, settled
+from harness.rules import edit
 
 
 @contextlib.contextmanager
@@ -41,6 +42,7 @@ def test_orders_that_fall_due_in_an_outage_can_still_be_paid_and_then_expire(idl
     keeper = shop.serve("keeper", keeper={"lease": "500ms"})
     sale = shop.sale(stock=3, pay_within=3600)
     paid, forgotten, witness = (sale.buy(buyer).stored() for buyer in (1, 2, 3))
+    edit(sale, payWithin=1).ok()  # For a short grace.
     shop.sql("UPDATE tb_voucher_order SET create_time = NOW() - INTERVAL 1 HOUR")
 
     with outage(shop, link):
@@ -110,7 +112,7 @@ def test_the_time_in_which_a_restore_locks_the_orders_is_an_outage(shop):
     with shop.mariadb.connect(shop.database) as restore, restore.cursor() as cursor:
         cursor.execute("LOCK TABLES tb_voucher_order WRITE")
         cursor.execute("DO SLEEP(1)")
-        cursor.execute("UPDATE tb_voucher_order SET pay_by = NOW(3)")
+        cursor.execute("UPDATE tb_voucher_order SET pay_by = NOW(3) - INTERVAL 5 MINUTE")  # The grace.
         deadline = time.time()
         cursor.execute("DO SLEEP(2)")
 

@@ -49,9 +49,16 @@ def sell_in_redis(sale, buyer, order):
         steps.execute()
 
 
+def end_grace(shop, when, condition):
+    """Moves the deadline of some orders, so that their grace ends at a time. Both are given in SQL."""
+    pay_within = "SELECT pay_within FROM seckill_sale WHERE voucher_id = tb_voucher_order.voucher_id"
+    grace = f"INTERVAL LEAST(COALESCE(({pay_within}), 0) / 10, 300) SECOND"
+    shop.sql(f"UPDATE tb_voucher_order SET pay_by = {when} - {grace} WHERE {condition}")
+
+
 def make_due(order):
-    """Moves an order's deadline to now."""
-    order.shop.sql("UPDATE tb_voucher_order SET pay_by = NOW(3) WHERE id = %s", order.id)
+    """It expires now."""
+    end_grace(order.shop, "NOW(3)", f"id = {order.id}")
 
 
 def figures(sale):
