@@ -95,6 +95,8 @@ interface Order {
   createTime?: string;
   payBy?: string;
   checkoutUntil?: string;
+  refundingQuantity?: number;
+  refundingValue?: number;
   payTime?: string;
   useTime?: string;
   refundTime?: string;

@@ -111,9 +111,8 @@ const openUnits = ({ quantity, redeemedQuantity, refundedQuantity }) => quantity
  * @returns {{units?: number, amount?: number}} no amount for an order of the Java app that has no price
  */
 function refundDue(order) {
-  const { state, history = [], payValue, quantity, refundedValue } = order;
-  const begun = history.filter(({ cause }) => cause !== "unredeem").at(-1);
-  if (state === "refunding" && begun?.cause === "begin_refund" && begun.by !== "system") return begun;
+  const { refundingQuantity, refundingValue, payValue, quantity, refundedValue } = order;
+  if (refundingQuantity !== undefined) return { units: refundingQuantity, amount: refundingValue };
   const units = openUnits(order);
   if (payValue === undefined) return { units };
   return { units, amount: Math.min(Math.floor(payValue / quantity) * units, payValue - refundedValue) };

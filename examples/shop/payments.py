@@ -61,17 +61,24 @@ class Payments:
     def _pass_on_refund(self, report: Entry) -> None:
         """It names the payment, because the report of that may still be on its way."""
         order = self._seckill.order(report.order_id)
-        is_its_payment = order.get("paymentId") == report.payment_id
-        if is_its_payment and order["refundedValue"] >= report.refunded:
-            return  # A repeat, or a refund that was recorded in seckill first.
-        # A voucher that was used cannot come back, so only the money is recorded.
-        part = (
-            {"quantity": 0, "amount": report.amount}
-            if is_its_payment and order["state"] == "redeemed"
-            else {}
+        if order.get("paymentId") != report.payment_id:
+            self._seckill.refund(report.order_id, report.payment_id, amount=report.amount)
+            return
+        # The report's running total is used, so it does not matter which reports came before it.
+        booked = order["refundedValue"]
+        if report.refunded <= booked or report.refunded < _owed_in_all(order):
+            return  # Seckill has it already, or a later report will cover it.
+        open_units = order["quantity"] - order["redeemedQuantity"] - order["refundedQuantity"]
+        self._seckill.refund(
+            report.order_id,
+            report.payment_id,
+            quantity=open_units
+            if report.refunded == order["payValue"]
+            else order.get("refundingQuantity", 0),
+            amount=report.refunded - booked,
+            # Of two reports that saw the same order, seckill takes one. The other fails, and comes again.
+            key=f"{report.payment_id}-after-{booked}",
         )
-        key = f"{report.payment_id}-{report.number}"
-        self._seckill.refund(report.order_id, report.payment_id, key=key, **part)
 
     def make_refunds(self) -> None:
         """Moves the money for each refund that an event told of: a buyer's, staff's or a call-off's."""
@@ -102,12 +109,4 @@ class Payments:
 
 def _owed_in_all(order: Any) -> int:
     """What has been refunded, and what is about to be."""
-    refunded, last_change = int(order["refundedValue"]), order["history"][-1]
-    if order["state"] != "refunding":
-        return refunded
-    # After a call-off, an order can also come to be `refunding` by an undone redemption.
-    return (
-        refunded + int(last_change["amount"])
-        if last_change["cause"] == "begin_refund"
-        else int(order["payValue"])
-    )
+    return int(order["refundedValue"] + order.get("refundingValue", 0))

@@ -52,7 +52,7 @@ class Seckill:
     def begin_refund(self, order_id: str) -> None:
         self._call("POST", f"/admin/orders/{order_id}/refund", {"pending": True})
 
-    def refund(self, order_id: str, payment_id: str, *, key: str, **part: int) -> None:
+    def refund(self, order_id: str, payment_id: str, *, key: str = "", **part: int) -> None:
         self._call("POST", f"/admin/orders/{order_id}/refund", {"paymentId": payment_id, **part}, key=key)
 
     def due_stray_payments(self) -> Any:

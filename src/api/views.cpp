@@ -2,6 +2,7 @@
 
 #include "model/buyer.hpp"
 #include "model/draw.hpp"
+#include "model/refund.hpp"
 
 namespace seckill::api {
 namespace {
@@ -61,6 +62,8 @@ json::object to_json(const Order& order, const Zone& zone) {
     view.put("payValue", order.pay_value).put("paymentId", order.payment_id);
     if (order.was_paid()) view.put("payType", order.pay_type).put("payMethod", order.pay_method);
     if (order.state == OrderState::unpaid) view.put("checkoutUntil", order.checkout_until);
+    if (const auto pending = pending_refund(order))
+        view.put("refundingQuantity", pending->units).put("refundingValue", pending->amount);
     view.put("createTime", order.create_time).put("payBy", order.pay_by).put("payTime", order.pay_time);
     return view.put("useTime", order.use_time)
         .put("refundTime", order.refund_time)

@@ -34,7 +34,10 @@ void print_recovery(const keeper::Recovery& recovery, const Zone& zone) {
     if (recovery.settled()) return;
     fmt::print(
         "\nNothing expires, and no freed unit is sold again. Check the shop's own records since that time:\n"
-        "- Send each payment, redemption and refund again, the last two with \"checked\": true. These {} "
+        "- Call off again each sale that was called off.\n"
+        "- Report each stray payment that went back as a refund with its paymentId, before any payment.\n"
+        "- Send each payment, redemption, unredemption and refund again, all but payments with \"checked\": "
+        "true. These {} "
         "orders may lack one:\n",
         recovery.doubtful_count);
     for (const auto& order : recovery.doubtful_orders)

@@ -107,7 +107,8 @@ int print_sales(const SaleCall& call, const Input& query) {
 }
 
 int create_sale(SaleCall call, const Input& fields) {
-    const auto voucher = sales::read_voucher(fields, /*for_sale=*/true, call.zone);
+    const auto voucher =
+        sales::read_voucher(fields, /*for_sale=*/true, call.zone, call.stores.mysql.options().currency);
     for (const auto& warning : fields.warnings()) fmt::print(stderr, "seckill: {}\n", warning);
     call.sale = granted(sales::create_voucher(call.stores, voucher));
     if (call.json) return show_sale(call);

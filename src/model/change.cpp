@@ -4,6 +4,8 @@
 #include <cassert>
 #include <cstdlib>
 
+#include "model/refund.hpp"
+
 namespace seckill {
 namespace {
 
@@ -33,6 +35,9 @@ private:
     Refusal apply() {
         if (order_.state == queued) return Denial::order_queued;
         if (order_.state == rejected) return Denial::order_ended;
+        if (has_key() && std::ranges::count(order_.later_changes, asked_.request_digest,
+                                            &HistoryEntry::request_digest) > 0)
+            return done;
         switch (asked_.change) {
             case Change::checkout:
                 return checkout();
@@ -69,6 +74,8 @@ private:
         return order_.state == unpaid ? Denial::not_paid : Denial::order_ended;
     }
 
+    [[nodiscard]] bool has_key() const { return !asked_.request_digest.empty(); }
+
     [[nodiscard]] bool is_free() const { return order_.pay_value == 0; }
 
     [[nodiscard]] bool last_change_was(Cause cause) const {
@@ -81,11 +88,11 @@ private:
 
     /// A request that counts its units under a key that is new cannot be a repeat.
     [[nodiscard]] bool may_repeat_a_whole_change() const {
-        return !names_a_part() && !(asked_.quantity && asked_.has_key);
+        return !names_a_part() && !(asked_.quantity && has_key());
     }
 
     void require_key_if(bool is_part) const {
-        if (is_part && !asked_.has_key)
+        if (is_part && !has_key())
             throw Invalid{
                 "Idempotency-Key",
                 "is required for a part of an order, so that a repeat is not taken for another part"};
@@ -167,45 +174,52 @@ private:
         return record({.cause = Cause::unredeem, .units = units}, /*refund_pends=*/order_.state == refunding);
     }
 
-    /// Their share of the price, as far as earlier refunds have left that much.
-    [[nodiscard]] std::int64_t price_of(std::int64_t units) const {
-        const auto value = order_.pay_value.value_or(0);
-        return std::min(value / order_.quantity * units, value - order_.refunded_value);
+    [[nodiscard]] std::int64_t unrefunded_value() const {
+        return order_.pay_value.value_or(0) - order_.refunded_value;
     }
 
-    /// The beginning of the refund that is under way.
-    [[nodiscard]] const HistoryEntry* pending_refund() const {
-        const auto& changes = order_.later_changes;
-        const auto found = std::find_if(changes.rbegin(), changes.rend(), [](const HistoryEntry& change) {
-            return change.cause != Cause::unredeem;
-        });
-        const bool pends = order_.state == refunding && found != changes.rend();
-        return pends && found->cause == Cause::begin_refund ? &*found : nullptr;
-    }
+    [[nodiscard]] std::int64_t price_of(std::int64_t units) const { return seckill::price_of(order_, units); }
 
-    /// What the instruction leaves out is as the refund was begun, or else covers all open units.
+    /// What the instruction leaves out, apart from the amount, is as the refund was begun, or else covers all
+    /// open units. The amount is the one that goes with those units.
     [[nodiscard]] HistoryEntry refund_asked_for() const {
-        const auto* const begun = pending_refund();
-        HistoryEntry refund{.cause = asked_.change == Change::refund ? Cause::refund : Cause::begin_refund,
-                            .units = asked_.quantity.value_or(order_.open_units()),
-                            .restocks = asked_.restock.value_or(begun == nullptr || begun->restocks),
-                            .reason = asked_.reason};
-        // After a call-off all open units are due, also those whose redemption has been undone since.
-        if (begun != nullptr && begun->by != by_system && refund.units >= begun->units &&
-            asked_.quantity.value_or(begun->units) == begun->units)
-            std::tie(refund.units, refund.amount) = std::tie(begun->units, begun->amount);
-        if (!refund.amount) refund.amount = price_of(std::min(refund.units, order_.quantity));
-        return refund;
+        const auto pending = pending_refund(order_);
+        const auto usual =
+            pending.value_or(PendingRefund{order_.open_units(), price_of(order_.open_units())});
+        const auto units = asked_.quantity.value_or(usual.units);
+        const bool is_usual = units == usual.units && asked_.quantity != 0;
+        return {.cause = asked_.change == Change::refund ? Cause::refund : Cause::begin_refund,
+                .units = units,
+                .amount = is_usual ? usual.amount : price_of(std::min(units, order_.quantity)),
+                .restocks = asked_.restock.value_or(usual.restocks),
+                .reason = asked_.reason};
     }
 
     /// The repeat of a part is known by its key, so only a refund of all open units is compared.
     [[nodiscard]] bool repeats_pending_refund() const {
-        const auto pending = refund_asked_for();
-        const auto* const begun = pending_refund();
         const auto price = price_of(order_.open_units());
-        return !names_a_part() && pending.units == order_.open_units() && pending.amount == price &&
-               asked_.amount.value_or(price) == price &&
-               asked_.restock.value_or(true) == (begun == nullptr || begun->restocks);
+        return !names_a_part() && asked_.amount.value_or(price) == price &&
+               pending_refund(order_) ==
+                   PendingRefund{order_.open_units(), price, asked_.restock.value_or(true)};
+    }
+
+    /// For an order without open units. Money that is named under a new key, and still there, is more money.
+    [[nodiscard]] bool repeats_last_refund() const {
+        if (!asked_.amount) return true;
+        const bool is_more = has_key() && asked_.amount > 0 && asked_.amount <= unrefunded_value();
+        return !is_more && asked_.amount == order_.later_changes.back().amount;
+    }
+
+    void require_clear_fields(const HistoryEntry& usual) const {
+        if (asked_.quantity) return;
+        if (asked_.amount && asked_.amount != usual.amount)
+            throw Invalid{"quantity",
+                          "is required beside an amount that is not the units' price; it may be 0"};
+        if (!asked_.amount && !asked_.payment.id.empty() && order_.state == paid &&
+            order_.refunded_quantity > 0)
+            throw Invalid{"amount",
+                          "is required beside paymentId once a part has been refunded, so that the report of "
+                          "that part is not taken for the rest"};
     }
 
     Refusal refund() {
@@ -215,30 +229,32 @@ private:
             const bool took_the_rest =
                 last_change_was(Cause::refund) && order_.later_changes.back().units > 0;
             if (order_.state != refunded && (begins || !took_the_rest)) return Denial::already_redeemed;
-            if (!asked_.amount || asked_.amount == order_.later_changes.back().amount) return done;
+            if (repeats_last_refund()) return done;
         }
         if (begins && order_.state == refunding)
             return repeats_pending_refund() ? done : Denial::refund_pending;
 
         auto refund = refund_asked_for();
         if (refund.units > order_.open_units()) return Denial::not_enough;
-        if (asked_.amount > order_.pay_value.value_or(0) - order_.refunded_value) return Denial::above_paid;
-        if (asked_.amount && asked_.amount != refund.amount && !asked_.quantity)
-            throw Invalid{"quantity",
-                          "is required beside an amount that is not the units' price; it may be 0"};
+        if (asked_.amount > unrefunded_value()) return Denial::above_paid;
+        require_clear_fields(refund);
         if (asked_.amount) refund.amount = asked_.amount;
         require_key_if(names_a_part() || refund.units != order_.open_units() ||
                        refund.amount != price_of(refund.units));
         if (refund.units == 0 && refund.amount == 0 && order_.state != refunding) return done;
-        if (begins && order_.open_units() == 0) return Denial::not_enough;
+        if (begins && order_.open_units() == 0)
+            throw Invalid{"pending",
+                          "needs an open unit to hold back; report this refund once it has been made"};
         return begins ? record(std::move(refund), /*refund_pends=*/true) : complete(std::move(refund));
     }
 
     Refusal complete(HistoryEntry refund) {
+        const auto pending = pending_refund(order_);
+        const bool still_pends = pending && left_after(*pending, refund);
         order_.refunded_quantity += refund.units;
         order_.refunded_value += refund.amount.value();
         if (refund.units > 0 || refund.amount > 0) order_.refund_time = second_;
-        return record(std::move(refund));
+        return record(std::move(refund), still_pends);
     }
 
     Refusal call_off() {
@@ -266,6 +282,7 @@ private:
             if (uses_up_a_unit) order_.ended_by = asked_.actor;
         }
         std::tie(change.state, change.time, change.by) = std::tie(order_.state, second_, asked_.actor);
+        change.request_digest = asked_.request_digest;
         order_.later_changes.push_back(std::move(change));
         return done;
     }

@@ -44,8 +44,9 @@ struct Instruction {
     std::string actor;
     /// The order's own buyer asks, and not the shop.
     bool by_holder = false;
-    /// It has an `Idempotency-Key`. Without one, a repeat could not be told from a second part.
-    bool has_key = false;
+    /// Of a request with an `Idempotency-Key`, and else empty. It tells a repeat from a second part. The
+    /// order's history keeps it, so a row that is brought back alone still knows its requests.
+    std::string request_digest;
     /// The one that is reported. A refund may name the one that it returns.
     Payment payment;
     /// What is missing here means all that can be, at its price, and back on sale.

@@ -20,7 +20,9 @@ Wording wording_of(Denial denial) {
         case Denial::payment_reused:
             return {"payment_reused", "That paymentId paid another order", "该支付单号已用于其他订单"};
         case Denial::wrong_amount:
-            return {"wrong_amount", "The amount is not the order's payValue", "支付金额与订单不符"};
+            return {"wrong_amount",
+                    "The amount is not the order's payValue, or not that of the stray payment",
+                    "支付金额与订单不符"};
         case Denial::not_paid:
             return {"not_paid", "The order is not paid", "订单尚未支付"};
         case Denial::already_redeemed:

@@ -46,10 +46,10 @@ std::vector<HistoryEntry> history_of(const Order& order) {
 
 std::string pack_changes(std::span<const HistoryEntry> changes) {
     std::string packed;
-    for (const auto& [cause, state, time, by, units, amount, restocks, reason] : changes) {
+    for (const auto& [cause, state, time, by, units, amount, restocks, reason, request_digest] : changes) {
         const auto seconds = time ? json::value(time->time_since_epoch().count() / 1000) : json::value{};
         packed += json::serialize(json::array{name(cause), name(state), seconds, or_null(by), units,
-                                              or_null(amount), restocks, or_null(reason)});
+                                              or_null(amount), restocks, or_null(reason), request_digest});
         packed += '\n';
     }
     return packed;
@@ -69,7 +69,8 @@ std::vector<HistoryEntry> unpack_changes(std::string_view packed) {
              .units = parts.at(4).as_int64(),
              .amount = unless_null<std::int64_t>(parts.at(5)),
              .restocks = parts.at(6).as_bool(),
-             .reason = unless_null<std::string>(parts.at(7))});
+             .reason = unless_null<std::string>(parts.at(7)),
+             .request_digest = std::string{parts.at(8).as_string()}});
     }
     return changes;
 }

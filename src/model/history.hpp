@@ -13,7 +13,7 @@ namespace seckill {
 
 std::vector<HistoryEntry> history_of(const Order& order);
 
-/// A line of JSON for each: `[cause, state, Unix time, by, units, amount, restocks, reason]`.
+/// A line of JSON for each: `[cause, state, Unix time, by, units, amount, restocks, reason, request]`.
 std::string pack_changes(std::span<const HistoryEntry> changes);
 /// Throws on any other text.
 std::vector<HistoryEntry> unpack_changes(std::string_view packed);

@@ -85,6 +85,8 @@ struct HistoryEntry {
     /// Whether refunded units go back on sale.
     bool restocks = true;
     std::optional<std::string> reason;
+    /// See `Instruction::request_digest`.
+    std::string request_digest;
 
     friend bool operator==(const HistoryEntry&, const HistoryEntry&) = default;
 };

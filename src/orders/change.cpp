@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <exception>
 
+#include "base/crypto.hpp"
 #include "base/log.hpp"
+#include "base/text.hpp"
 #include "base/threads.hpp"
 #include "journal/sale_writes.hpp"
 #include "orders/lookup.hpp"
@@ -22,6 +24,11 @@ std::vector<std::string_view> payment_ids_in(std::span<const ChangeRequest> requ
         if (!request.instruction.payment.id.empty()) ids.push_back(request.instruction.payment.id);
     }
     return ids;
+}
+
+/// It has to differ only from those of the same order.
+std::string short_digest(const RequestKey& key) {
+    return to_hex(sha256(key.key + '\n' + key.fingerprint).substr(0, 8));
 }
 
 bool has_been_returned(const StrayPayment* stray) {
@@ -91,7 +98,9 @@ private:
     }
 
     GroupAnswer carry_out(const Order& order, const ChangeRequest& request) {
-        auto after = changed(order, request.instruction, now_);
+        auto instruction = request.instruction;
+        if (request.key) instruction.request_digest = short_digest(*request.key);
+        auto after = changed(order, instruction, now_);
         if (!after) return Answer<Changed>{tl::unexpected{after.error()}};
         if (*after == order) return Answer<Changed>{{.order = order, .repeated = true}};
         if (after->state == OrderState::cancelled && transaction_.on_hold())

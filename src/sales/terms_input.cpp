@@ -1,5 +1,6 @@
 #include "sales/terms_input.hpp"
 
+#include "base/names.hpp"
 #include "base/text.hpp"
 
 namespace seckill::sales {
@@ -35,7 +36,10 @@ void read_field(const Input& input, const Field& field, const Zone& zone, Terms&
 
 }  // namespace
 
-NewVoucher read_voucher(const Input& input, bool for_sale, const Zone& zone) {
+NewVoucher read_voucher(const Input& input, bool for_sale, const Zone& zone, const Currency& currency) {
+    if (const auto stated = input.text("currency", 255);
+        stated && folded_name(*stated) != folded_name(currency.code()))
+        throw Invalid{"currency", "must be the shop's own, " + currency.code()};
     NewVoucher voucher;
     for (const auto& field : sale_fields()) {
         if (!field.name.empty() && (for_sale || field.table == Table::voucher))

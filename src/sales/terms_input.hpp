@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/currency.hpp"
 #include "model/input.hpp"
 #include "sales/edit.hpp"
 
@@ -7,7 +8,7 @@
 /// flags and a sheet's row all pass through here.
 namespace seckill::sales {
 
-NewVoucher read_voucher(const Input& input, bool for_sale, const Zone& zone);
+NewVoucher read_voucher(const Input& input, bool for_sale, const Zone& zone, const Currency& currency);
 Edit read_edit(const Input& input, const Zone& zone);
 
 }  // namespace seckill::sales

@@ -53,7 +53,8 @@ void check(std::string_view input) {
     expect_result_or_refusal([&] { api::read_order_filter(Input::from_query(request->target)); });
     expect_result_or_refusal([&] { sales::read_edit(Input::from_body(request->body), zone); });
     expect_result_or_refusal([&] {
-        const auto voucher = sales::read_voucher(Input::from_body(request->body), /*for_sale=*/true, zone);
+        const auto voucher =
+            sales::read_voucher(Input::from_body(request->body), /*for_sale=*/true, zone, Currency{});
         require(voucher.stock >= 0 && voucher.terms.begin < voucher.terms.end, "accepted terms make sense");
     });
 }

@@ -119,7 +119,7 @@ Provider::Call& Provider::plan_part(const Order& order) {
     world_.books.wins.at(order.id).asked_for.insert({redeemed, refunding, refunded});
     constexpr std::array changes{Change::redeem, Change::redeem, Change::unredeem, Change::begin_refund,
                                  Change::refund, Change::refund, Change::refund};
-    Instruction part{.change = dice.among(changes), .has_key = true, .quantity = dice.one_in(5) ? 2 : 1};
+    Instruction part{.change = dice.among(changes), .quantity = dice.one_in(5) ? 2 : 1};
     if (part.change == Change::refund || part.change == Change::begin_refund) {
         if (dice.one_in(6)) part.quantity = 0;
         const auto price = order.pay_value.value() / order.quantity * *part.quantity;
@@ -238,11 +238,8 @@ void Provider::reconcile(Stores& stores) {
         const auto in_books = charge.amount - paid_order->order.refunded_value;
         charge.held = std::clamp<std::int64_t>(charge.held, 0, in_books);
         if (charge.held == in_books) continue;
-        const Instruction lost_refunds{.change = Change::refund,
-                                       .actor = "shop",
-                                       .has_key = true,
-                                       .quantity = 0,
-                                       .amount = in_books - charge.held};
+        const Instruction lost_refunds{
+            .change = Change::refund, .actor = "shop", .quantity = 0, .amount = in_books - charge.held};
         promise(orders::change_order(
                     stores, {.order = charge.order, .instruction = lost_refunds, .key = {{id, "lost"}}})
                     .has_value(),

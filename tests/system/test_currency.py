@@ -51,7 +51,7 @@ def test_a_price_in_yen_is_imported_as_it_is_written(tokyo):
     [
         ("198.50", "has decimals, and JPY has none"),
         ("19.800", "has decimals, and JPY has none; if that marks thousands, leave it out"),
-        ("198元", "has a sign or code that is not that of the shop's currency, JPY"),
+        ("198元", "has a sign or word that is not known to mean the shop's currency, JPY"),
         ("free", "must be an amount in JPY, like 1980"),
     ],
 )

@@ -73,12 +73,14 @@ class ExampleShop(Process):
 class Winner:
     """A customer with a stored order. The provider reports their payment only when the test says so."""
 
-    def __init__(self, example, name, sale=None):
+    def __init__(self, example, name, sale=None, quantity=1):
         self._example = example
         token = f"Bearer {example.sign_in(name).json['token']}"
         self.at_shop, self.at_seckill = Client(example.port, token), Client(example.seckill_port, token)
         path = f"/voucher-order/seckill/{sale or self.at_shop.get('/offer').json['sale']}"
-        self.order_id = eventually(lambda: self.at_seckill.post(path).json.get("orderId"))
+        self.order_id = eventually(
+            lambda: self.at_seckill.post(path, {"quantity": quantity}).json.get("orderId")
+        )
         eventually(lambda: self.at_seckill.get(f"/voucher-order/{self.order_id}").state == "unpaid")
 
     @property
@@ -103,9 +105,9 @@ class Winner:
         ledger = self._example.ledger()
         return [each for each in ledger if (each["order_id"], each["kind"]) == (self.order_id, kind)]
 
-    def report(self, kind):
-        """Waits until the provider has an entry of that kind, and lets it report the latest, twice."""
-        number = eventually(lambda: self.entries(kind))[-1]["number"]
+    def report(self, kind, position=-1):
+        """Waits for an entry of that kind, by default the latest, and lets the provider report it twice."""
+        number = eventually(lambda: self.entries(kind)[position:])[0]["number"]
         for _ in range(2):
             reply = self.at_shop.post(f"/provider/ledger/{number}/report")
             assert reply.status == 200, reply
@@ -239,10 +241,36 @@ def test_refunds_that_begin_in_the_console_or_at_the_provider_are_each_counted_o
     example.assert_the_books_balance()
 
 
-def test_after_a_call_off_everybody_gets_their_money_back(example):
+def open_concert(example):
     times = {"beginTime": "2020-01-01T00:00:00Z", "endTime": (datetime.now(UTC) + timedelta(1)).isoformat()}
-    concert = {"title": "Concert", "payValue": 19800, "actualValue": 19800, "stock": 5, **times}
-    sale = example.admin.post("/voucher/seckill", concert).ok()
+    concert = {"title": "Concert", "payValue": 19800, "actualValue": 19800, "stock": 5, "maxQuantity": 4}
+    return example.admin.post("/voucher/seckill", concert | times).ok()
+
+
+def test_reports_of_parts_may_overtake_each_other(example):
+    pair = Winner(example, "pair", open_concert(example), 2).pay().report("charge")
+    pair.change("refund", {"quantity": 1, "pending": True}, headers={"Idempotency-Key": "one of two"}).ok()
+    eventually(lambda: pair.entries("refund"))
+    pair.refund_at_the_provider().report("refund", 1).report("refund", 0)
+    assert (pair.order["state"], pair.order["refundedValue"]) == ("refunded", 39600)
+    example.assert_the_books_balance()
+
+
+def test_a_call_off_beside_a_pending_part_refunds_the_open_seats_and_no_other(example):
+    sale = open_concert(example)
+    four = Winner(example, "four", sale, 4).pay().report("charge")
+    four.change("redeem", {"quantity": 1}, headers={"Idempotency-Key": "first in"}).ok()
+    four.change("refund", {"quantity": 1, "pending": True}, headers={"Idempotency-Key": "one of four"}).ok()
+    example.admin.post(f"/admin/sales/{sale}/call-off").ok()
+
+    assert four.report("refund", 0).order["refundingQuantity"] == 2
+    assert four.report("refund", 1).order["state"] == "redeemed"
+    assert [entry["amount"] for entry in four.entries("refund")] == [19800, 39600]
+    example.assert_the_books_balance()
+
+
+def test_after_a_call_off_everybody_gets_their_money_back(example):
+    sale = open_concert(example)
     paid, paying = Winner(example, "paid", sale).pay(by_hand=False), Winner(example, "paying", sale).pay()
     eventually(lambda: paid.receipt["code"])
 

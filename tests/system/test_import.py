@@ -163,6 +163,8 @@ BAD = [
     (changed(("19.99", "9" * 100_000)), "row 2, column price"),
     (changed(("1299.50", "")), "row 3, column price: is required"),
     (changed(("worth", "payValue"), ("25.50", "20")), 'row 2, column payValue: "20" disagrees'),
+    (changed(("price", "payValue"), ("19.99", "49.00")), 'row 2, column payValue: "49.00" has decimals, but'),
+    (changed(("worth", "currency"), ("25.50", "JPY")), 'row 2, column currency: "JPY" must be the shop'),
     (changed(("12000", "12.000")), 'row 3, column stock: "12.000" must be a whole number'),
     (changed((",4,", ",101,")), 'row 3, column maxQuantity: "101" must be a whole number from 1 to 100'),
     (changed(("false", "maybe")), 'row 2, column mayRebuy: "maybe" must be true or false'),

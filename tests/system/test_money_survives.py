@@ -159,7 +159,7 @@ def test_after_a_gap_later_changes_bring_back_the_parts_before_them(shop):
     sale = shop.sale(stock=6, maxQuantity=4)
     in_parts, displaced = sale.paid_order(1, 4), sale.paid_order(2, 2)
     dump = Dump(shop)
-    in_parts.refund_part(1).ok()
+    in_parts.refund_part(1, key="lost in the gap").ok()
     in_parts.refund_part(1, restock=False).ok()
     displaced.refund().ok()
     settled(sale)
@@ -170,6 +170,7 @@ def test_after_a_gap_later_changes_bring_back_the_parts_before_them(shop):
     dump.restore()
 
     await_hold(shop)
+    assert in_parts.refund_part(1, key="lost in the gap", checked=True).json["repeated"]
     assert in_parts.units() == (1, 1, 2)
     assert in_parts.unredeem().code == "on_hold"
     assert in_parts.unredeem(json={"checked": True}).ok()["redeemedQuantity"] == 0

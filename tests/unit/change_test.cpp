@@ -7,6 +7,7 @@
 
 #include "model/deadline.hpp"
 #include "model/history.hpp"
+#include "model/refund.hpp"
 #include "model/takings.hpp"
 
 namespace seckill {
@@ -15,6 +16,11 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Instant noon{12h};
+
+std::string new_digest() {
+    static int requests = 0;
+    return std::to_string(++requests);
+}
 
 Order unpaid_order(std::int64_t quantity = 3) {
     return {.state = OrderState::unpaid,
@@ -25,7 +31,7 @@ Order unpaid_order(std::int64_t quantity = 3) {
 
 Order after(const Order& order, Instruction instruction) {
     instruction.actor = "shop";
-    instruction.has_key = true;
+    instruction.request_digest = new_digest();
     return changed(order, instruction, noon).value();
 }
 
@@ -34,7 +40,7 @@ Order paid_order() {
 }
 
 Denial denial_of(const Order& order, Instruction instruction) {
-    instruction.has_key = true;
+    instruction.request_digest = new_digest();
     const auto answer = changed(order, instruction, noon);
     EXPECT_FALSE(answer);
     return answer ? Denial::no_such_sale : answer.error().why;
@@ -68,6 +74,34 @@ TEST(OrderChange, ARefundIsCompletedAsItWasBegun) {
     EXPECT_FALSE(done.later_changes.back().restocks);
 }
 
+TEST(OrderChange, ARefundStaysPendingUntilItsUnitsAreRefunded) {
+    auto order = after(paid_order(), {.change = Change::begin_refund, .quantity = 2});
+    order = after(order, {.change = Change::refund, .quantity = 0, .amount = 5});
+    EXPECT_EQ(pending_refund(order), (PendingRefund{2, 200}));
+    order = after(order, {.change = Change::refund, .quantity = 1});
+    EXPECT_EQ(pending_refund(order), (PendingRefund{1, 100}));
+    order = after(order, {.change = Change::refund, .payment = {"p"}});
+    EXPECT_EQ(std::tie(order.state, order.refunded_quantity, order.refunded_value),
+              std::tuple(OrderState::paid, 2, 205));
+    EXPECT_THROW(after(order, {.change = Change::refund, .payment = {"p"}}), Invalid)
+        << "a second report of it";
+}
+
+TEST(OrderChange, APendingRefundOfMoneyAloneIsBookedUnlessItFails) {
+    const auto begun = after(paid_order(), {.change = Change::begin_refund, .quantity = 0, .amount = 5});
+    const auto made = after(begun, {.change = Change::refund});
+    const auto failed = after(begun, {.change = Change::refund, .quantity = 0});
+    EXPECT_EQ(std::tie(made.state, made.refunded_value), std::tuple(OrderState::paid, 5));
+    EXPECT_EQ(std::tie(failed.state, failed.refunded_value), std::tuple(OrderState::paid, 0));
+}
+
+TEST(OrderChange, TheSameAmountUnderANewKeyIsNoRepeatWhileThatMuchIsLeft) {
+    const auto half = after(paid_order(), {.change = Change::refund, .quantity = 3, .amount = 150});
+    EXPECT_THROW(after(half, {.change = Change::refund, .amount = 150}), Invalid);
+    const auto all = after(paid_order(), {.change = Change::refund});
+    EXPECT_EQ(after(all, {.change = Change::refund, .amount = 300}), all);
+}
+
 TEST(OrderChange, OpenUnitsCanBeUsedUpAfterTheLimitOfChanges) {
     auto order = paid_order();
     while (order.later_changes.size() < most_later_changes)
@@ -97,7 +131,7 @@ TEST(OrderChange, AnyRunOfChangesKeepsTheCountsTheHistoryAndTheTakingsInStep) {
         for (int step = 0; step < 30; ++step) {
             Instruction instruction{.change = static_cast<Change>(below(9)),
                                     .actor = "shop",
-                                    .has_key = true,
+                                    .request_digest = new_digest(),
                                     .payment = {"p"},
                                     .quantity = maybe(3),
                                     .reason = "a \"line\"\nbreak"};
@@ -113,6 +147,13 @@ TEST(OrderChange, AnyRunOfChangesKeepsTheCountsTheHistoryAndTheTakingsInStep) {
             ASSERT_EQ(history_of(order).back().state, order.state);
             ASSERT_EQ(unpack_changes(pack_changes(order.later_changes)), order.later_changes);
             ASSERT_FALSE(order.sale_is_called_off && order.state == OrderState::paid);
+            if (const auto pending = pending_refund(order)) {
+                ASSERT_LE(pending->units, order.open_units());
+                ASSERT_LE(order.refunded_value + pending->amount, order.pay_value);
+            }
+            if (!order.later_changes.empty() &&
+                order.later_changes.back().request_digest == instruction.request_digest)
+                ASSERT_EQ(changed(order, instruction, noon), order);
             Takings takings;
             for (const auto& movement : movements_of(order)) takings += movement.takings;
             ASSERT_EQ(takings.net_value(), order.was_paid() ? *order.pay_value - order.refunded_value : 0);

@@ -23,7 +23,6 @@ void read_key_and_checked(const Call& call, const Input& fields, orders::ChangeR
         if (const auto* const value = fields.find(name)) content[name] = *value;
     }
     request.key = call.key(content.empty() ? "" : Input{content}.canonical());
-    request.instruction.has_key = request.key.has_value();
     call.done_with_body();
 }
 

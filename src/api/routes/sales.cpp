@@ -20,8 +20,9 @@ namespace {
 template <bool ForSale>
 Reply create(const Call& call, Stores& stores) {
     const auto& fields = call.body();
-    const auto id = sales::create_voucher(stores, sales::read_voucher(fields, ForSale, call.zone()),
-                                          call.actor, call.key(fields.canonical()));
+    const auto id = sales::create_voucher(
+        stores, sales::read_voucher(fields, ForSale, call.zone(), stores.mysql.options().currency),
+        call.actor, call.key(fields.canonical()));
     ++call.context.process.edits;
     return id.map([](SaleId created) { return Result{success(number(created))}; });
 }

@@ -83,9 +83,14 @@ CellValue<std::int64_t> AmountReader::read(std::string_view cell, Comma comma) {
     }
     if (!is_own_sign(amount->before) || !is_own_sign(amount->after)) {
         return tl::unexpected{
-            fmt::format("has a sign or code that is not that of the shop's currency, {}", code_)};
+            fmt::format("has a sign or word that is not known to mean the shop's currency, {}", code_)};
     }
     return in_minor_unit(amount->number, comma);
+}
+
+bool AmountReader::looks_like_a_price_tag(std::string_view cell) const {
+    const auto number = decimal_in(plain_form(cell));
+    return digits_ > 0 && number && !number->fraction.empty() && !number->is_ambiguous();
 }
 
 bool AmountReader::is_own_sign(const std::string& sign) {

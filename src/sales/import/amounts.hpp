@@ -28,9 +28,12 @@ public:
 
     /// In the minor unit, without rounding: `19.99`, `¥19,800`, `1 299,5 €`, `49,- EUR`.
     CellValue<std::int64_t> read(std::string_view cell, Comma comma);
+    /// Whether the sign, in its plain form, is empty or stands for this currency.
+    [[nodiscard]] bool is_own_sign(const std::string& sign);
+    /// Like `49.00`, which a column in the minor unit would take for 0.49.
+    [[nodiscard]] bool looks_like_a_price_tag(std::string_view cell) const;
 
 private:
-    [[nodiscard]] bool is_own_sign(const std::string& sign);
     [[nodiscard]] CellValue<std::int64_t> in_minor_unit(Decimal amount, Comma comma) const;
     [[nodiscard]] std::string too_many_decimals() const;
 

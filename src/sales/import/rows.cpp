@@ -14,7 +14,7 @@
 namespace seckill::sales {
 namespace {
 
-enum class CellKind : std::uint8_t { text, count, amount, truth, time };
+enum class CellKind : std::uint8_t { text, count, amount, minor_amount, currency, truth, time };
 
 struct SheetColumn {
     std::string_view name;
@@ -24,6 +24,7 @@ struct SheetColumn {
 };
 
 CellKind cell_kind_of(const Field& field) {
+    if (field.name == "payValue" || field.name == "actualValue") return CellKind::minor_amount;
     const auto by_type = []<typename T>(const T&) {
         if (std::same_as<T, bool>) return CellKind::truth;
         if (std::is_assignable_v<T&, Instant>) return CellKind::time;
@@ -36,9 +37,11 @@ CellKind cell_kind_of(const Field& field) {
 /// By their folded names.
 const std::map<std::string, SheetColumn>& known_columns() {
     static const auto columns = [] {
-        std::map<std::string, SheetColumn> by_name{{"stock", {"stock", "stock"}},
-                                                   {"price", {"price", "payValue", CellKind::amount}},
-                                                   {"worth", {"worth", "actualValue", CellKind::amount}}};
+        std::map<std::string, SheetColumn> by_name{
+            {"stock", {"stock", "stock"}},
+            {"price", {"price", "payValue", CellKind::amount}},
+            {"worth", {"worth", "actualValue", CellKind::amount}},
+            {"currency", {"currency", "currency", CellKind::currency}}};
         for (const auto& field : sale_fields()) {
             if (!field.name.empty())
                 by_name[folded_name(field.name)] = {field.name, field.name, cell_kind_of(field)};
@@ -218,8 +221,9 @@ private:
             price && !fields.contains("actualValue"))
             fields["actualValue"] = boost::json::value(*price);
         try {
+            const auto& shop = stores_.mysql.options();
             auto voucher =
-                read_voucher(Input{std::move(fields)}, /*for_sale=*/true, stores_.mysql.options().zone);
+                read_voucher(Input{std::move(fields)}, /*for_sale=*/true, shop.zone, shop.currency);
             check_rules(voucher.terms);
             hmdp::refuse_rules(stores_, voucher.terms);
             check_against_earlier_rows(voucher.terms, row.number);
@@ -252,6 +256,16 @@ private:
         switch (column.kind) {
             case CellKind::text:
                 break;
+            case CellKind::currency:
+                return as_json(
+                    amounts_.is_own_sign(plain_form(cell)) ? stores_.mysql.options().currency.code() : cell);
+            case CellKind::minor_amount:
+                if (amounts_.looks_like_a_price_tag(cell))
+                    return tl::unexpected{
+                        fmt::format("has decimals, but this column is in the minor unit; for prices as on a "
+                                    "tag, name it {}",
+                                    column.name == "payValue" ? "price" : "worth")};
+                [[fallthrough]];
             case CellKind::count:
                 if (const auto count = count_in(cell, comma_ != Comma::groups)) return as_json(*count);
                 break;
