@@ -18,21 +18,21 @@ inline std::chrono::milliseconds grace_for(std::chrono::milliseconds pay_within)
     return std::min<std::chrono::milliseconds>(pay_within / 10, std::chrono::minutes{5});
 }
 
-/// The deadline of an order once the outages, oldest first, do not count against it.
+/// When an order expires once the outages, oldest first, do not count against it.
 ///
 /// An order that had only a moment left needs more than that moment back: a shop that was refused waits
 /// before it reports the payment again, and the longer it was refused, the longer it waits.
-inline Instant deadline_after(std::span<const Outage> outages, Instant created, Instant pay_by,
-                              std::chrono::milliseconds grace = {}) {
+inline Instant deadline_after(std::span<const Outage> outages, Instant created, Instant deadline) {
     constexpr std::chrono::milliseconds least_time_to_repeat = std::chrono::seconds{3};
     constexpr std::chrono::milliseconds most_time_to_repeat = std::chrono::minutes{1};
     for (const auto& [began, ended] : outages) {
         // `created` lacks the fraction of its second.
-        if (pay_by + grace <= began || created + std::chrono::seconds{1} > ended) continue;
+        if (deadline <= began || created + std::chrono::seconds{1} > ended) continue;
         const auto lost = ended - std::max(began, created);
-        pay_by = std::max(pay_by + lost, ended + std::clamp(lost, least_time_to_repeat, most_time_to_repeat));
+        deadline =
+            std::max(deadline + lost, ended + std::clamp(lost, least_time_to_repeat, most_time_to_repeat));
     }
-    return pay_by;
+    return deadline;
 }
 
 }  // namespace seckill

@@ -80,10 +80,10 @@ void complete_from_state(Order& order) {
     auto& changes = order.later_changes;
     if (!order.was_paid() || order.state == paid || (!changes.empty() && changes.back().state == order.state))
         return;
-    HistoryEntry change{.cause = cause_of(order.state),
+    HistoryEntry change{.cause = order.state == redeemed ? Cause::redeem : Cause::refund,
                         .state = order.state,
                         .time = order.state == redeemed ? order.use_time : order.refund_time,
-                        .by = changes.empty() ? order.ended_by : std::nullopt,
+                        .by = changes.empty() && order.state != refunding ? order.ended_by : std::nullopt,
                         .units = order.quantity - order.redeemed_quantity - order.refunded_quantity};
     if (order.state == redeemed) order.redeemed_quantity += change.units;
     if (order.state == refunded) {

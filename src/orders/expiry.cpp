@@ -46,7 +46,7 @@ std::vector<OrderId> credit_outages(Transaction& transaction, std::span<const Du
     Sql deadlines;
     for (const auto& [id, created, pay_by, credited_until] : due) {
         const auto first = std::ranges::upper_bound(outages, credited_until, {}, &Outage::ended);
-        if (const auto later = deadline_after({first, outages.end()}, created, pay_by, grace);
+        if (const auto later = deadline_after({first, outages.end()}, created, pay_by + grace) - grace;
             later > pay_by) {
             moved.push_back(id);
             deadlines.text += statement(" WHEN ? THEN ?", id, later).text;

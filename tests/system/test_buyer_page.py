@@ -199,8 +199,8 @@ def test_a_second_tap_never_reaches_the_next_button(visit, up):
 
     double_tap("Buy now", "You won")
     assert len(up.orders(sale)) == 1
-    up.edit(sale, payWithin=600)
     wait_on(tab.page, lambda: tab.let_pass(1) or "Expired" in tab.status.inner_text())
+    up.edit(sale, payWithin=600)
     eventually(lambda: up.admin.get(f"/admin/sales/{sale}").ok()["stock"] == 10)
     double_tap("Buy now", "You won")
     double_tap("Cancel order", "Cancelled")

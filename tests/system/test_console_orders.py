@@ -70,7 +70,7 @@ def test_every_filter_counts_and_the_search_is_kept(visitor, shop):
     link(page, big.id).click()
     expect(link(page, str(big.buyer))).to_be_visible()
     confirm(page, "Redeem")
-    history = ["Stored in MySQL by the service", "Paid with the token", "Redeemed with the token"]
+    history = ["Stored in MySQL by the service", "Paid ¥80 · with the token", "Redeemed with the token"]
     expect(page.get_by_role("listitem")).to_contain_text(history)
     page.locator(".back").click()
     expect(field(page, "Order id")).to_have_value(big.id)

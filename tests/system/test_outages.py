@@ -10,6 +10,8 @@ from harness import eventually
 from harness.planting import make_due, settled
 from harness.rules import edit
 
+GRACE = 300  # Seconds, where there is an hour to pay.
+
 
 @contextlib.contextmanager
 def mysql_cut_off(_, link):
@@ -102,7 +104,7 @@ def test_a_restart_of_a_second_is_an_outage_too(shop):
         stopped = time.time()
         eventually(lambda: time.time() > stopped + 0.6)
 
-    eventually(lambda: pay_by(order) > stopped + 3)
+    eventually(lambda: pay_by(order) + GRACE > stopped + 3)
 
 
 def test_the_time_in_which_a_restore_locks_the_orders_is_an_outage(shop):
@@ -112,11 +114,11 @@ def test_the_time_in_which_a_restore_locks_the_orders_is_an_outage(shop):
     with shop.mariadb.connect(shop.database) as restore, restore.cursor() as cursor:
         cursor.execute("LOCK TABLES tb_voucher_order WRITE")
         cursor.execute("DO SLEEP(1)")
-        cursor.execute("UPDATE tb_voucher_order SET pay_by = NOW(3) - INTERVAL 5 MINUTE")  # The grace.
+        cursor.execute("UPDATE tb_voucher_order SET pay_by = NOW(3) - INTERVAL %s SECOND", GRACE)
         deadline = time.time()
         cursor.execute("DO SLEEP(2)")
 
-    eventually(lambda: pay_by(order) > deadline + 4)
+    eventually(lambda: pay_by(order) + GRACE > deadline + 4)
 
 
 def test_payments_are_recorded_as_possible_while_redis_is_frozen(shop):

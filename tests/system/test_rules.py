@@ -314,7 +314,7 @@ def test_orders_events_and_the_export_carry_units_price_and_sku(shop):
 
     exported = shop.run("sale", "export", sale.id).ok().stdout
     header, row = csv.reader(io.StringIO(exported.removeprefix("\ufeff")))
-    assert header[11:] == ["refundTime", "quantity", "subject", "sku"]
+    assert header[11:15] == ["refundTime", "quantity", "subject", "sku"]
     assert (row[4], row[12], row[14]) == ("24000", "3", f"'{sku}")
 
 

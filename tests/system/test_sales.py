@@ -238,7 +238,7 @@ def test_an_export_has_exact_ids_and_inert_text(shop, way):
     assert {row["orderId"]: tuple(row[column] for column in columns) for row in rows} == expected
     assert ",".join(rows[0]) == (
         "orderId,voucherId,userId,state,payValue,paymentId,payType,createTime,payBy,payTime,useTime,refundTime"
-        ",quantity,subject,sku"
+        ",quantity,subject,sku,redeemedQuantity,refundedQuantity,refundedValue,payMethod,currency,amountUnit"
     )
 
 

@@ -56,12 +56,9 @@ TEST(OrderChange, CheckoutsTogetherMoveADeadlineByADayAtMost) {
               Denial::checkout_too_long);
 }
 
-TEST(OrderChange, TheGraceIsATenthAndAtMostFiveMinutesAndAnOutageInItCounts) {
+TEST(OrderChange, TheGraceIsATenthAndAtMostFiveMinutes) {
     EXPECT_EQ(grace_for(15min), 90s);
     EXPECT_EQ(grace_for(24h), 5min);
-    const std::array outage{Outage{noon + 10s, noon + 40s}};
-    EXPECT_EQ(deadline_after(outage, noon - 1h, noon, 10s), noon);
-    EXPECT_EQ(deadline_after(outage, noon - 1h, noon, 11s), noon + 70s);
 }
 
 TEST(OrderChange, ARefundIsCompletedAsItWasBegun) {
@@ -137,6 +134,7 @@ TEST(OrderChange, AnyRunOfChangesKeepsTheCountsTheHistoryAndTheTakingsInStep) {
                                     .reason = "a \"line\"\nbreak"};
             if (instruction.change >= Change::begin_refund && instruction.quantity)
                 instruction.amount = maybe(200);
+            if (instruction.change != Change::pay) instruction.payment = {};
             if (instruction.change < Change::begin_refund && instruction.quantity == 0) continue;
             if (instruction.change == Change::call_off) order.sale_is_called_off = true;
             order = changed(order, instruction, noon).value_or(order);

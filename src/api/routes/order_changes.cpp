@@ -64,7 +64,7 @@ Task<http::Response> cancel(const Call& call) {
 /// A field that is there but empty must not be read as "all of it".
 std::optional<std::int64_t> figure_in(const Input& fields, std::string_view name, std::int64_t least) {
     const auto figure = fields.integer(name, least);
-    if (!figure && fields.find(name) != nullptr) throw Invalid{name, "must be a whole number"};
+    if (!figure && fields.mentions(name)) throw Invalid{name, "must be a whole number"};
     return figure;
 }
 
@@ -86,7 +86,7 @@ Task<http::Response> refund(const Call& call) {
     instruction.amount = figure_in(fields, "amount", 0);
     instruction.restock = fields.boolean("restock");
     instruction.reason = fields.text("reason", longest_reason);
-    if (fields.find("paymentId") != nullptr)
+    if (fields.mentions("paymentId"))
         instruction.payment.id = fields.filled_text("paymentId", orders::longest_payment_id);
     read_key_and_checked(call, fields, request);
     return change_order(call, std::move(request));

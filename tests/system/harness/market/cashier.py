@@ -4,7 +4,7 @@ The provider writes in its ledger first. It reports twice, each time after some 
 """
 
 import time
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from functools import partial
 
 from .books import LIVE, Change, Payment, Refund
@@ -54,9 +54,9 @@ class Cashier:
 
     def checkout(self, order):
         """Half of the buyers then pay."""
-        seconds = self._dice.uniform(0.5, 1.5)
-        ends, until = time.monotonic() + seconds, datetime.now(UTC) + timedelta(seconds=seconds)
-        outcome = self._call(order, "checkout", {"until": until.isoformat(timespec="milliseconds")})
+        until = int(time.time()) + self._dice.randint(1, 2)  # Times in a request count to the second.
+        ends = time.monotonic() + until - time.time()
+        outcome = self._call(order, "checkout", {"until": datetime.fromtimestamp(until, UTC).isoformat()})
         if not outcome or (outcome.reply.code == "invalid" and time.monotonic() > ends - 0.01):
             return
         is_open = order.state == "unpaid" and not order.offer.refuses(outcome, "order_ended")
