@@ -114,7 +114,7 @@ def test_the_time_in_which_a_restore_locks_the_orders_is_an_outage(shop):
     with shop.mariadb.connect(shop.database) as restore, restore.cursor() as cursor:
         cursor.execute("LOCK TABLES tb_voucher_order WRITE")
         cursor.execute("DO SLEEP(1)")
-        cursor.execute("UPDATE tb_voucher_order SET pay_by = NOW(3) - INTERVAL %s SECOND", GRACE)
+        cursor.execute("UPDATE tb_voucher_order SET pay_by = NOW(3) - INTERVAL %s SECOND", [GRACE])
         deadline = time.time()
         cursor.execute("DO SLEEP(2)")
 

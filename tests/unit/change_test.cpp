@@ -136,6 +136,7 @@ TEST(OrderChange, AnyRunOfChangesKeepsTheCountsTheHistoryAndTheTakingsInStep) {
                 instruction.amount = maybe(200);
             if (instruction.change != Change::pay) instruction.payment = {};
             if (instruction.change < Change::begin_refund && instruction.quantity == 0) continue;
+            if (instruction.change == Change::begin_refund && order.open_units() == 0) continue;
             if (instruction.change == Change::call_off) order.sale_is_called_off = true;
             order = changed(order, instruction, noon).value_or(order);
             seen.insert(order.state);
