@@ -42,6 +42,7 @@ public:
         : transaction_{transaction}, now_{now} {
         lock_and_read(requests);
         answers.reserve(requests.size());
+        revisions_.reserve(requests.size());
         for (const auto& request : requests) answers.push_back(judge(request));
         changed_something = payments_->write() || !revisions_.empty();
         owed_ = save(transaction_, revisions_, sales_);
@@ -68,7 +69,11 @@ private:
         auto locked = lock_orders(transaction_, ids);
         locked_ = std::move(locked.ids);
         if (!locked_.empty()) now_ = locked.now;
-        orders_ = {transaction_, ids};
+        // A buyer may mean a rejected order that has the id of another's.
+        const bool all_are_stored = std::ranges::all_of(requests, [&](const ChangeRequest& request) {
+            return !request.buyer && locked_.contains(request.order);
+        });
+        orders_ = {transaction_, ids, all_are_stored ? Rejected::skip : Rejected::read};
         payments_.emplace(transaction_, payment_ids_in(requests));
     }
 
