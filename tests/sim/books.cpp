@@ -122,9 +122,13 @@ void Books::check_line(const Offer& offer) {
     if (redis_lost_its_tail_ && !inspect(redis, offer.sale.key_tag()).loaded()) return;
     std::map<BuyerId, Entry> latest;
     const auto records = redis.run("HVALS", redis.keys().of(offer.sale.key_tag(), Key::entries));
+    const auto flag = redis.run("HGET", redis.keys().of(offer.sale.key_tag(), Key::sale), "called_off");
+    const bool is_called_off = !flag.is_nil() && flag.text() == "1";
     for (const auto& record : records.array()) {
         std::string_view words = record.text();
-        const auto entry = take_entry(words);
+        auto entry = take_entry(words);
+        // That is how it is shown, until the keeper has written it down.
+        if (is_called_off && entry.state == EntryState::waiting) entry.state = EntryState::lost;
         latest[entry.buyer] = entry;
     }
 

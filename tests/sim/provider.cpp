@@ -162,7 +162,7 @@ void Provider::make(Stores& stores, Call& call) {
     }
 }
 
-std::optional<bool> Provider::change_order(Stores& stores, const Call& call) {
+std::optional<bool> Provider::change_order(Stores& stores, const Call& call) try {
     auto& books = world_.books;
     const auto& request = call.request;
     const auto& instruction = request.instruction;
@@ -198,6 +198,9 @@ std::optional<bool> Provider::change_order(Stores& stores, const Call& call) {
                 (instruction.change != Change::pay && instruction.change != Change::redeem),
             "8: order {} was paid or redeemed after its sale was called off", request.order);
     return answer->has_value();
+} catch (const Invalid& invalid) {
+    world_.note(invalid.what());
+    return false;
 }
 
 /// The provider gives money back once the service has agreed to it.

@@ -70,21 +70,14 @@ Servers::~Servers() {
 
 void Servers::start_mariadb() {
     std::filesystem::create_directories(folder_ / "data/shop");
-    std::vector<std::string> words{"mariadbd",
-                                   "--no-defaults",
-                                   "--skip-grant-tables",
-                                   "--skip-name-resolve",
-                                   "--bind-address=127.0.0.1",
-                                   "--port=" + mysql_port_.text(),
-                                   fmt::format("--datadir={}/data", folder_.string()),
-                                   fmt::format("--socket={}/socket", folder_.string()),
-                                   fmt::format("--log-error={}/log", folder_.string()),
-                                   "--user=root",
-                                   "--innodb-log-file-size=32M",
-                                   "--innodb-flush-log-at-trx-commit=0",
-                                   "--innodb-stats-persistent=0",
-                                   "--innodb-file-per-table=0",
-                                   "--innodb-flush-method=fsync"};
+    std::vector<std::string> words{
+        "mariadbd", "--no-defaults", "--skip-grant-tables", "--skip-name-resolve", "--bind-address=127.0.0.1",
+        "--port=" + mysql_port_.text(), fmt::format("--datadir={}/data", folder_.string()),
+        // A MariaDB that starts deletes the temporary tables that it finds.
+        fmt::format("--tmpdir={}", folder_.string()), fmt::format("--socket={}/socket", folder_.string()),
+        fmt::format("--log-error={}/log", folder_.string()), "--user=root", "--innodb-log-file-size=32M",
+        "--innodb-flush-log-at-trx-commit=0", "--innodb-stats-persistent=0", "--innodb-file-per-table=0",
+        "--innodb-flush-method=fsync"};
     std::vector<char*> arguments;
     arguments.reserve(words.size() + 1);
     for (auto& word : words) arguments.push_back(word.data());
