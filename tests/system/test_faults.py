@@ -298,6 +298,7 @@ def test_the_rabbitmq_address_in_use_falls_silent(idle_shop, seed):
     assert broker.delayed
 
 
+@pytest.mark.long
 def test_the_rabbitmq_node_in_use_is_lost_for_good(make_shop, own, tmp_path, seed):
     first = own(RabbitMq(tmp_path / "first")).start()
     others = [own(RabbitMq(tmp_path / name, joining=first)).start(wait=False) for name in ("second", "third")]

@@ -144,7 +144,7 @@ def test_a_win_that_java_lost_goes_back_on_sale_once_the_shop_is_not_shared(java
     assert_settles_at(sale, stock=0, stored=1)
 
 
-@pytest.mark.parametrize("message_format", ["batch", "hmdp"])
+@pytest.mark.parametrize("message_format", ["batch", pytest.param("hmdp", marks=pytest.mark.long)])
 def test_20000_buyers_trying_twice_on_both_sides_get_exactly_1000_units(java, serve, own, message_format):
     ours = serve(rabbitmq={"format": message_format})
     sale = adopted(java.sale(stock=1000))

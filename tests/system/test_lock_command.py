@@ -153,6 +153,7 @@ def kill_by_arguments(pid):
         if b"seckill\0lock" in Path(f"/proc/{each}/cmdline").read_bytes():
             os.kill(each, signal.SIGSTOP)  # So that none can act on the death of another.
             matched.append(each)
+    assert pid in matched
     for each in matched:
         os.kill(each, signal.SIGKILL)
 

@@ -19,6 +19,8 @@ import org.redisson.config.Config;
 /** Redisson, driven by one command a line. It is the twin of ../peer.cpp, which lists the commands. */
 public final class Peer {
     private static final int POOL_SIZE = 3;
+    /** In milliseconds. After its own three seconds, Redisson sends a command again that a busy machine only delayed. */
+    private static final int REPLY_TIMEOUT = 30_000;
 
     private final RedissonClient redisson;
     private final long lease;
@@ -31,10 +33,10 @@ public final class Peer {
         config.setLockWatchdogTimeout(watchdogLease);
         if (url.startsWith("redis+cluster://")) {
             for (String node : url.substring("redis+cluster://".length()).split(",")) {
-                config.useClusterServers().addNodeAddress("redis://" + node);
+                config.useClusterServers().addNodeAddress("redis://" + node).setTimeout(REPLY_TIMEOUT);
             }
         } else {
-            config.useSingleServer().setAddress(url);
+            config.useSingleServer().setAddress(url).setTimeout(REPLY_TIMEOUT);
         }
         redisson = Redisson.create(config);
     }
