@@ -131,14 +131,14 @@ struct LiveSale {
     std::string paused_in;
     /// While a rebuild has it closed: when that rebuild was last heard of.
     std::optional<Instant> closed;
-    /// The stock that it had when it was closed.
+    /// The stock that it may not sell, because it is closed or its campaign's record is incomplete.
     std::optional<std::int64_t> withheld_stock;
 
     [[nodiscard]] bool has_keys() const { return known && stock && !closed; }
     [[nodiscard]] bool loaded() const { return has_keys() && stamp == history; }
     /// Whether its keys agree with each other, so that they are a whole copy of its wins and entries.
     [[nodiscard]] bool intact() const {
-        const auto units = closed ? withheld_stock : stock;
+        const auto units = closed || !stock ? withheld_stock : stock;
         return known && units &&
                (beside_hmdp || (holders == order_ids && holders + extra_units + *units == total));
     }

@@ -6,8 +6,9 @@ import pytest
 
 from harness import eventually
 from harness.backups import Dump
-from harness.losses import await_restored
+from harness.losses import await_journal, await_restored
 from harness.planting import settled
+from harness.rules import campaign_tag
 from harness.trial import NO_RESCUE
 
 pytestmark = pytest.mark.settings(keeper=NO_RESCUE)
@@ -47,6 +48,22 @@ def test_units_prices_campaigns_and_forfeits_come_back(shop):
     assert (large.buy(1).code, large.buy(1).id) == ("campaign_limit", shoe.id)
     assert shop.admin.get(f"/admin/sales/{untouched.id}").code == "no_such_sale"
     assert shop.admin.get("/admin/actions").ok() == actions
+
+
+def test_a_campaign_whose_record_is_being_made_anew_has_lost_no_win(idle_shop):
+    shop = idle_shop
+    shop.serve("gateway,relay,writer")
+    sale = shop.sale(campaign="shoe")
+    dump = Dump(shop)
+    order = sale.buy_when_available(1).stored()
+    await_journal(shop)
+    assert shop.redis.delete(f"seckill:campaign:{campaign_tag(sale)}")
+
+    dump.restore()
+    shop.serve("keeper")
+
+    await_restored(shop)
+    assert (settled(sale)["stock"], order.get().state) == (9, "unpaid")
 
 
 def test_a_wait_list_keeps_its_order_and_an_entry_that_won_does_not_win_again(shop):

@@ -6,13 +6,14 @@ local function sizes()
             redis.pcall('ZCARD', line), redis.pcall('ZCARD', line_by_size)}
 end
 
+-- Returns whether all keys are whole, and then whether the sale's own are, whatever became of its campaign's record.
 local function sizes_agree()
     local known = redis.call('HMGET', sale, 'detailed', 'forfeits', 'entry_count', 'in_line', 'sized', 'campaign')
     for at, size in ipairs(sizes()) do
-        if size ~= (tonumber(known[at]) or 0) then return false end
+        if size ~= (tonumber(known[at]) or 0) then return false, false end
     end
     local in_campaign = known[6]
-    return not in_campaign or redis.pcall('HEXISTS', campaign_key, COMPLETE) == 1
+    return not in_campaign or redis.pcall('HEXISTS', campaign_key, COMPLETE) == 1, true
 end
 
 local function record_sizes()
