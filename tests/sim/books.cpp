@@ -190,7 +190,10 @@ void Books::check_orders(const Offer& offer) {
         told_state(row.id, row.state, known->second.state);
         if (row.state == OrderState::rejected) continue;
         const auto price = row.pay_value.value() / row.quantity;
-        promise(row.buyer == claim.buyer && row.quantity == claim.quantity &&
+        // Redis knows only the units that an order has kept.
+        const bool lost_a_refund = gaps_ > 0 && row.quantity < claim.quantity &&
+                                   known->second.asked_for.contains(OrderState::refunded);
+        promise(row.buyer == claim.buyer && (row.quantity == claim.quantity || lost_a_refund) &&
                     (claim.price ? price == claim.price : offer.all_prices.contains(price)),
                 "2: order {} is stored with {} units at {}", row.id, row.quantity, price);
     }

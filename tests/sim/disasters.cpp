@@ -61,6 +61,7 @@ void Simulation::begin_restore() {
     const auto is_ahead_of_journal = [this](const auto& dump) {
         return dump.first > position_of_journal().number;
     };
+    bool is_of_the_present = false;
     {
         const Looking looking{world_};
         if (loading_ || dumps_.empty() || redis_went_back_ || mysql_has_the_only_copy() ||
@@ -71,13 +72,15 @@ void Simulation::begin_restore() {
         // Its changes that were never told are given up now, so such a dump is of another history.
         std::erase_if(dumps_, is_ahead_of_journal);
         note(fmt::format("MySQL goes back from change {} to {}", position_of_mysql().number, number));
+        is_of_the_present = number == position_of_mysql().number;
         loading_ = {dump, dump.begin()->first};
         world_.servers.hide_table(loading_->table);
     }
     ++world_.tally["restore"];
     for (auto& frame : frames_) frame.must_reach_redis = true;
 
-    const bool is_failover = world_.dice.one_in(3);
+    // Nothing shows that a dump without any change since is being loaded; see docs/recovery.md.
+    const bool is_failover = world_.dice.one_in(3) || is_of_the_present;
     if (is_failover) {
         note("by a failover");
         Wire::break_connections();
