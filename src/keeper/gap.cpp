@@ -67,9 +67,12 @@ void displace_excess(Transaction& transaction, const Sale& sale, const std::set<
 
 /// A person's restocks, write-offs and edits in the gap have reached Redis, as far as its scripts need them.
 void take_later_changes_from_redis(Transaction& transaction, Sale& sale, const LiveSale& live) {
-    if (live.intact() && (live.restock_number > sale.restock_number || live.written_off > sale.written_off)) {
-        const auto with_written_off =
-            live.restock_number > sale.restock_number ? live.total : sale.total_in_redis();
+    // A rebuild brings a total to Redis without a restock's number: that of a repair, or of an unfinished
+    // restock.
+    const bool has_later_total = live.restock_number > sale.restock_number ||
+                                 (live.generation > sale.generation && live.total != sale.total_in_redis());
+    if (live.intact() && (has_later_total || live.written_off > sale.written_off)) {
+        const auto with_written_off = has_later_total ? live.total : sale.total_in_redis();
         sale.restock_number = std::max(sale.restock_number, live.restock_number);
         sale.written_off = std::max(sale.written_off, live.written_off);
         change_total(transaction, sale, with_written_off - sale.written_off);

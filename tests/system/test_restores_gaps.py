@@ -180,6 +180,22 @@ def test_an_order_that_ended_in_the_gap_takes_no_unit_when_the_queue_brings_it_a
 
 
 @pytest.mark.settings(redis={"journal_megabytes": 1})
+def test_a_total_that_a_rebuild_brought_to_redis_in_the_gap_comes_back(shop):
+    sale = shop.sale(stock=1)
+    sale.stored_order(1)
+    dump = Dump(shop)
+    shop.admin.post(f"/admin/sales/{sale.id}/repair", {"stock": 1}).ok()
+    later = sale.stored_order(2)
+    overflow_the_journal(shop)
+
+    dump.restore()
+    await_hold(shop)
+    shop.run("recover", "--accept-loss").ok()
+
+    assert (settled(sale)["total"], later.get().state) == (2, "unpaid")
+
+
+@pytest.mark.settings(redis={"journal_megabytes": 1})
 def test_an_order_of_a_lost_sale_does_not_get_its_buyers_next_win_in_the_campaign_rejected(shop):
     kept = shop.sale(campaign="shoe")
     dump = Dump(shop)
