@@ -9,7 +9,7 @@ Release owe_release(Transaction& transaction, Release release, std::int64_t unit
     transaction.write(
         Unjournalled::recomputed,
         statement(sql::insert_release, release.key_tag.sale, release.key_tag.campaign, release.forfeits,
-                  release.kept, release.restocks, units, pack(release.orders)));
+                  release.kept, release.restocks, release.kept_before, units, pack(release.orders)));
     release.id = transaction.insert_id();
     return release;
 }
@@ -26,7 +26,7 @@ void for_owed_releases(Reader& mysql, std::optional<SaleId> sale,
             auto& release = page.emplace_back();
             std::string packed;
             row.read(release.id, release.key_tag.sale, release.key_tag.campaign, release.forfeits,
-                     release.kept, release.restocks, packed);
+                     release.kept, release.restocks, release.kept_before, packed);
             release.orders = unpack_holders(packed);
         });
         if (page.empty()) return;

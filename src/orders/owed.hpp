@@ -24,6 +24,8 @@ struct Release {
     std::int64_t kept = 0;
     /// Otherwise the units are written off.
     bool restocks = true;
+    /// What each order had kept after an earlier release, which Redis must make first. 0 if there was none.
+    std::int64_t kept_before = 0;
 };
 
 /// In the transaction that frees the units. `units` are those that go back on sale.

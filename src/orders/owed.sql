@@ -1,8 +1,8 @@
 -- name: insert_release
-INSERT INTO seckill_release (voucher_id, campaign_id, forfeits, kept, restocks, size, orders) VALUES (?, ?, ?, ?, ?, ?, ?);
+INSERT INTO seckill_release (voucher_id, campaign_id, forfeits, kept, restocks, kept_before, size, orders) VALUES (?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: releases_after
-SELECT id, voucher_id, campaign_id, forfeits, kept, restocks, orders FROM seckill_release
+SELECT id, voucher_id, campaign_id, forfeits, kept, restocks, kept_before, orders FROM seckill_release
 WHERE id > ?1 AND (?2 IS NULL OR voucher_id = ?2) ORDER BY id LIMIT 100;
 
 -- name: delete_releases

@@ -11,12 +11,14 @@
 namespace seckill::orders {
 namespace {
 
-/// Returns the history of the Redis that has made the release. It is still owed if the sale is not loaded.
+/// Returns the history of the Redis that has made the release. It is still owed if the sale is not loaded, or
+/// an earlier one of its orders is.
 std::optional<std::string> release_in_redis(Stores& stores, const Release& release) {
     auto& redis = stores.redis;
     static const redis::Script script{lua::release_lua};
-    const auto reply = redis.call(script, redis.keys().up_to(release.key_tag), pack(release.orders),
-                                  release.key_tag.sale, release.forfeits, release.kept, release.restocks);
+    const auto reply =
+        redis.call(script, redis.keys().up_to(release.key_tag), pack(release.orders), release.key_tag.sale,
+                   release.forfeits, release.kept, release.restocks, release.kept_before);
     auto history = redis.history_of(reply);
     const bool released =
         reply.text() == "beside_hmdp"

@@ -4,8 +4,8 @@
 -- Units that would satisfy an entry of the line are never sold to anyone else; see line/admit_by_rules.lua.
 -- KEYS all of the sale's
 -- ARGV buyer and order id pairs, the sale's id, 1 if the buyers let the orders go, the units that each order keeps,
---      1 if the others go back on sale
--- Returns released | not_loaded | beside_hmdp, for a sale that hmdp/release_beside.lua must do this for
+--      1 if the others go back on sale, the units that each order kept before (0: this is its first release)
+-- Returns released | not_loaded | too_early | beside_hmdp, for a sale that hmdp/release_beside.lua must do this for
 -- include store/redis/sale_keys.lua
 -- include store/redis/sizes.lua
 local orders, sale_id, let_go, kept, restocks = ARGV[1], ARGV[2], ARGV[3] == '1', tonumber(ARGV[4]), ARGV[5] == '1'
@@ -16,6 +16,16 @@ local stock = read_stock()
 if not shared or not stock or rebuilding then return 'not_loaded' end
 if shared == '1' then return 'beside_hmdp' end
 if (ruled or detailed) and not sizes_agree() then return 'not_loaded' end
+
+local function units_of(details) return details and tonumber(details:match('^%d+')) or 1 end
+
+-- A release that overtook an earlier one would also free that one's units, which may be meant to be written off.
+local kept_before = tonumber(ARGV[6])
+if kept_before > 0 then
+    for order_id in string.gmatch(orders, '%S+ (%S+)') do
+        if units_of(redis.call('HGET', claims, order_id)) > kept_before then return 'too_early' end
+    end
+end
 
 local function remove_holder(buyer, order_id, details)
     redis.call('SREM', holders, buyer)
@@ -31,7 +41,7 @@ local removed_holders, units = 0, 0
 for buyer, order_id in string.gmatch(orders, '(%S+) (%S+)') do
     if redis.call('HGET', order_ids, buyer) == order_id then
         local details = detailed and redis.call('HGET', claims, order_id)
-        local held = details and tonumber(details:match('^%d+')) or 1
+        local held = units_of(details)
         if kept == 0 then
             remove_holder(buyer, order_id, details)
             removed_holders = removed_holders + 1

@@ -125,8 +125,10 @@ void free_in_mysql(Transaction& transaction, Sale& sale, std::int64_t units, boo
 
 std::vector<Release> free_units(Transaction& transaction, std::span<const Revision> revisions,
                                 LockedSales& sales) {
-    // By sale, kept units, whether the others are restocked, and whether the buyers let them go.
-    std::map<std::tuple<SaleId, std::int64_t, bool, bool>, std::pair<std::vector<Holder>, std::int64_t>>
+    // By sale, kept units, whether the others are restocked, whether the buyers let them go, and the units
+    // kept before.
+    std::map<std::tuple<SaleId, std::int64_t, bool, bool, std::int64_t>,
+             std::pair<std::vector<Holder>, std::int64_t>>
         alike;
     for (const auto& revision : revisions) {
         const auto& [before, after] = revision;
@@ -134,15 +136,16 @@ std::vector<Release> free_units(Transaction& transaction, std::span<const Revisi
         assert(freed >= 0);
         if (freed == 0 || !sales.at(after.sale)) continue;
         const auto change = change_in(revision).value();
-        auto& [holders, units] =
-            alike[{after.sale, after.live_units(), change.restocks, change.cause != Cause::refund}];
+        const auto kept_before = before.refunded_quantity > 0 ? before.live_units() : 0;
+        auto& [holders, units] = alike[{after.sale, after.live_units(), change.restocks,
+                                        change.cause != Cause::refund, kept_before}];
         holders.push_back({after.buyer, after.id});
         units += freed;
     }
 
     std::vector<Release> owed;
     for (auto& [kind, freed] : alike) {
-        const auto [id, kept, restocks, forfeits] = kind;
+        const auto [id, kept, restocks, forfeits, kept_before] = kind;
         auto& [holders, units] = freed;
         auto& sale = sales.at(id).value();
         free_in_mysql(transaction, sale, units, restocks);
@@ -152,7 +155,8 @@ std::vector<Release> free_units(Transaction& transaction, std::span<const Revisi
                                         .orders = std::move(holders),
                                         .forfeits = forfeits,
                                         .kept = kept,
-                                        .restocks = restocks},
+                                        .restocks = restocks,
+                                        .kept_before = kept_before},
                                        restocks ? units : 0));
         } else if (sale.terms.campaign && kept == 0) {
             // A retired sale has no keys, but its campaign remembers its holders.

@@ -123,7 +123,7 @@ class Scripts:
 
     def release(self, orders):
         return self._call(
-            "release", [SALE, STOCK, HOLDERS, IDS, OUTBOX], " ".join(itertools.chain(*orders)), 7, 1, 0, 1
+            "release", [SALE, STOCK, HOLDERS, IDS, OUTBOX], " ".join(itertools.chain(*orders)), 7, 1, 0, 1, 0
         )
 
     def configure(self, revision, window, paused):

@@ -154,6 +154,26 @@ def test_a_part_that_is_refunded_while_redis_is_away_is_freed_once(idle_shop, me
     assert (settled(sale)["total"], sale.redis_stock, sale.buy(1).code) == (3, 2, "duplicate")
 
 
+@pytest.mark.parametrize("first_restocks", [False, True])
+def test_a_refund_does_not_overtake_an_earlier_one_that_redis_is_still_owed(idle_shop, first_restocks):
+    shop = idle_shop
+    link = shop.proxy("redis")
+    shop.serve(WITHOUT_KEEPER)
+    sale = shop.sale(stock=2, maxQuantity=2)
+    order = sale.paid_order(1, 2)
+
+    link.cut(refuse=True)
+    order.refund_part(1, restock=first_restocks).ok()
+    link.restore()
+    eventually(lambda: sale.buy(2).code == "sold_out")
+    order.refund_part(1, restock=not first_restocks).ok()
+    assert sale.redis_stock == 0
+    server = shop.serve("keeper")
+
+    assert (settled(sale)["total"], sale.redis_stock) == (1, 1)
+    assert "rebuild_started" not in server.log
+
+
 @pytest.mark.settings(redis={"journal_megabytes": 1})
 def test_after_a_gap_later_changes_bring_back_the_parts_before_them(shop):
     sale = shop.sale(stock=6, maxQuantity=4)

@@ -17,9 +17,11 @@ ALTER TABLE seckill_sale
     ADD COLUMN takings_recounts BIGINT NOT NULL DEFAULT 0,
     ADD INDEX by_called_off (called_off);
 
--- Each of the orders keeps `kept` units. `size` counts only those that go back on sale.
+-- Each of the orders keeps `kept` units, and kept `kept_before` if this is not its first release.
+-- `size` counts only those that go back on sale.
 ALTER TABLE seckill_release
     ADD COLUMN kept INT NOT NULL DEFAULT 0,
+    ADD COLUMN kept_before INT NOT NULL DEFAULT 0,
     ADD COLUMN restocks BOOLEAN NOT NULL DEFAULT TRUE;
 
 -- "cause units amount" of events that do not simply bring a whole order into their state.
