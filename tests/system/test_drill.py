@@ -14,6 +14,9 @@ import pytest
 
 from harness import BINARY, Process, Proxy, Sale, free_port
 
+# For a drill that is to give up. It also bounds the impostor's answers, which a busy machine delays.
+PATIENCE = "10s"
+
 
 def drill(shop, *words, buyers=500, stock=50, **options):
     return shop.run("drill", "--buyers", buyers, "--stock", stock, "--connections", 16, *words, **options)
@@ -180,7 +183,8 @@ def test_the_table_of_a_drill_with_scripts_and_quantities(shop):
 
 def test_a_yes_without_a_row_fails_the_drill(shop):
     with impostor(lambda number: {"success": True, "orderId": str(number)}) as url:
-        result = drill(shop, "--json", "--url", url, "--patience", "2s", buyers=20)
+        result = drill(shop, "--json", "--url", url, "--patience", PATIENCE, buyers=20)
+    assert result.stdout, result.stderr
     assert (result.status, broken(result.json)) == (1, ["Yes means yes"])
     assert result.json["secondsUntilStored"] is None
 
@@ -194,7 +198,7 @@ def test_refusing_buyers_while_units_are_left_fails_the_drill(shop):
 
 def test_a_drill_gives_up_on_a_gateway_that_stays_busy(shop):
     with impostor(lambda _: {"success": False, "code": "busy"}) as url:
-        result = drill(shop, "--url", url, "--patience", "1s", buyers=20)
+        result = drill(shop, "--url", url, "--patience", PATIENCE, buyers=20)
     assert result.status == 1
     assert "0 of 20 buyers" in result.stderr
 
