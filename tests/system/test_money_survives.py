@@ -133,15 +133,21 @@ def test_the_same_trade_works_on_a_cluster(make_shop, own, tmp_path):
     books.assert_that_trade_goes_on()
 
 
+def sell_out_and_cut_off_redis(shop, units):
+    """One paid order has all units. No keeper runs, so what Redis misses stays owed."""
+    link = shop.proxy("redis")
+    shop.serve(WITHOUT_KEEPER)
+    sale = shop.sale(stock=units, maxQuantity=units)
+    order = sale.paid_order(1, units)
+    link.cut(refuse=True)
+    return link, sale, order
+
+
 @pytest.mark.parametrize("mending", ["release", "rebuild"])
 def test_a_part_that_is_refunded_while_redis_is_away_is_freed_once(idle_shop, mending):
     shop = idle_shop
-    link = shop.proxy("redis")
-    shop.serve(WITHOUT_KEEPER)
-    sale = shop.sale(stock=4, maxQuantity=4)
-    order = sale.paid_order(1, 4)
+    link, sale, order = sell_out_and_cut_off_redis(shop, units=4)
 
-    link.cut(refuse=True)
     order.refund_part(1).ok()
     order.refund_part(1, restock=False).ok()
     order.refund_part(1).ok()
@@ -157,12 +163,8 @@ def test_a_part_that_is_refunded_while_redis_is_away_is_freed_once(idle_shop, me
 @pytest.mark.parametrize("first_restocks", [False, True])
 def test_a_refund_does_not_overtake_an_earlier_one_that_redis_is_still_owed(idle_shop, first_restocks):
     shop = idle_shop
-    link = shop.proxy("redis")
-    shop.serve(WITHOUT_KEEPER)
-    sale = shop.sale(stock=2, maxQuantity=2)
-    order = sale.paid_order(1, 2)
+    link, sale, order = sell_out_and_cut_off_redis(shop, units=2)
 
-    link.cut(refuse=True)
     order.refund_part(1, restock=first_restocks).ok()
     link.restore()
     eventually(lambda: sale.buy(2).code == "sold_out")
