@@ -114,7 +114,7 @@ def test_a_buyer_enters_a_draw_sees_the_result_and_checks_it(visit, up):
     expect(tab.main).to_have_text("You are in the draw")
     tab.assert_sound()
 
-    up.edit(sale, drawTime=in_seconds(1))
+    up.close_draw(sale)
     expect(tab.main).to_have_text("Number 1 in line")
     rank = re.search(r"gave you rank (\d)", tab.status.inner_text())[1]
     up.edit(sale, endTime=in_seconds(1))

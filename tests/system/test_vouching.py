@@ -77,7 +77,7 @@ def test_a_redis_that_hides_its_history_sells_nothing_and_all_say_why(shop):
 
     assert "INFO" in await_way(shop, "never", "history_hidden")["faster"]
     eventually(lambda: sale.buy(1).code == "busy")
-    assert "replication id" in shop.http.get("/readyz").text
+    eventually(lambda: "replication id" in shop.http.get("/readyz").text)
     doctor = shop.run("doctor")
     assert doctor.status == 1
     assert "NOPERM" in doctor.stdout

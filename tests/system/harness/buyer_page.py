@@ -29,6 +29,10 @@ class Demo(Up):
     def edit(self, sale, **fields):
         eventually(lambda: self.admin.patch(f"/admin/sales/{sale}", fields).ok())
 
+    def close_draw(self, sale):
+        """The next second may have begun when the request arrives, so each try names a new one."""
+        eventually(lambda: self.admin.patch(f"/admin/sales/{sale}", {"drawTime": in_seconds(1)}).ok())
+
     def rival(self, sale, route="", **body):
         """Another buyer buys, or with "/entry" enters. Returns the order's id, if there is one."""
         client = Client(self.port, self.http.post("/demo/sessions", {"count": 1}).ok()[0])

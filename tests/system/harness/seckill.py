@@ -46,6 +46,12 @@ def to_toml(settings):
     return "\n".join(lines) + "\n"
 
 
+class Metrics(dict):
+    def __missing__(self, name):
+        """A sample with a label may appear only later, so to `eventually` this means "not yet"."""
+        raise AssertionError(f"/metrics has no {name}")
+
+
 class Result:
     """What a command did."""
 
@@ -124,7 +130,7 @@ class Serve(Process):
         reply = self.admin.get("/metrics")
         assert reply.status == 200, reply
         samples = (line.rpartition(" ") for line in reply.text.splitlines() if line and line[0] != "#")
-        return {name: float(value) for name, _, value in samples}
+        return Metrics({name: float(value) for name, _, value in samples})
 
     def close(self):
         """Stops it in good order, so that LeakSanitizer has its say, and checks how it ended."""
