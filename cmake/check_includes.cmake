@@ -1,5 +1,5 @@
 # cmake -D SOURCE=src -P check_includes.cmake: fails if a file includes a header or a script from a later folder of this list.
-set(folders base model store journal hmdp login purchase orders sales line audit doctor webhooks carry keeper http api settings cli tools)
+set(folders base model store journal hmdp login purchase orders sales line audit doctor webhooks carry buyers keeper http api settings cli tools)
 
 file(GLOB_RECURSE files RELATIVE ${SOURCE} ${SOURCE}/*.cpp ${SOURCE}/*.hpp ${SOURCE}/*.lua)
 foreach(file IN LISTS files)

@@ -92,6 +92,8 @@ Dispatcher::Dispatcher(Context context) : context_{std::move(context)} {
         add(buyer_routes());
         add(line_routes());
         add(sale_routes());
+        add(campaign_routes());
+        add(buyer_record_routes());
         add(order_routes());
         add(order_change_routes());
         add(money_routes());
@@ -126,7 +128,9 @@ bool Dispatcher::dispatch(std::string_view path, const http::Request& request,
         chosen = route.pattern;
         if (route.method == method) {
             answer(calls_, route, listed.cross_origin, listed.uses_stores,
-                   {request, context_, *parameter, http::parameter_name(route.pattern)}, respond);
+                   {request, context_, parameter->front(), http::parameter_name(route.pattern),
+                    parameter->back()},
+                   respond);
             return true;
         }
         list_method(allowed, route.method);

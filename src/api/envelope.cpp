@@ -47,7 +47,7 @@ Wording wording_of(Outcome outcome) {
         case Outcome::not_eligible:
             return {code, "This sale is for a group that you are not in", "本场仅限指定用户参加"};
         case Outcome::forfeited:
-            return {code, "You let an order of this sale go, and cannot buy again",
+            return {code, "You let an order of this sale or campaign go, and cannot buy again",
                     "订单已取消或超时，不能再次购买"};
         case Outcome::draw_pending:
             return {code, "This sale is drawn among its entries; enter instead", "本场为抽签发售，请先登记"};
@@ -59,6 +59,14 @@ Wording wording_of(Outcome outcome) {
             return {code, "The line is full", "排队人数已满"};
     }
     std::abort();
+}
+
+Wording wording_of(const Verdict& verdict) {
+    const auto code = name(verdict.outcome);
+    if (verdict.units_left)
+        return {code, "That is more than one buyer may have in this campaign", "超过了本活动的每人限购数量"};
+    if (verdict.is_banned) return {code, "You cannot take part in this sale", "您无法参加本场活动"};
+    return wording_of(verdict.outcome);
 }
 
 std::string_view in_language(const Wording& wording, Language language) {
@@ -110,7 +118,7 @@ http::Response reply_to_buyer(const Verdict& verdict, Language language) {
         return {.body = fmt::format(FMT_COMPILE(R"({{"success":true,"data":{},"orderId":"{}"}})"), id, id)};
     }
     if (verdict.outcome == Outcome::entered) return success(to_json(*verdict.entry));
-    const auto wording = wording_of(verdict.outcome);
+    const auto wording = wording_of(verdict);
     http::Response response;
     auto& body = response.body;
     body.reserve(160);
@@ -120,11 +128,13 @@ http::Response reply_to_buyer(const Verdict& verdict, Language language) {
         .append(in_language(wording, language));
     if (verdict.order) body.append(R"(","orderId":")").append(std::to_string(number(*verdict.order)));
     body += '"';
-    const std::string_view figure = verdict.outcome == Outcome::over_limit       ? "maxQuantity"
+    const std::string_view figure = verdict.units_left                           ? "unitsLeft"
+                                    : verdict.outcome == Outcome::over_limit     ? "maxQuantity"
                                     : verdict.outcome == Outcome::not_enough     ? "stock"
                                     : verdict.outcome == Outcome::campaign_limit ? "voucherId"
                                                                                  : "";
-    if (!figure.empty()) body += fmt::format(R"(,"{}":{})", figure, verdict.figure);
+    if (!figure.empty())
+        body += fmt::format(R"(,"{}":{})", figure, verdict.units_left.value_or(verdict.figure));
     body += '}';
     if (verdict.outcome == Outcome::busy || verdict.outcome == Outcome::unconfirmed)
         response.headers = retry_header;
@@ -137,7 +147,8 @@ http::Response reply_to_buyer(const Denied& denied, Language language) {
 
 http::Response reply_to_shop(const Denied& denied) {
     const bool unknown = denied.why == Denial::no_such_sale || denied.why == Denial::no_such_order ||
-                         denied.why == Denial::no_draw || denied.why == Denial::no_such_payment;
+                         denied.why == Denial::no_draw || denied.why == Denial::no_such_payment ||
+                         denied.why == Denial::no_such_campaign || denied.why == Denial::no_such_entry;
     return reply_to_denied(denied,
                            unknown                              ? 404
                            : denied.why == Denial::order_queued ? 503

@@ -14,6 +14,8 @@ struct Front::Parts {
         .workers = {"buyers", options.gateway ? 4 : 0, options.stores},
         .impatient_workers = {"rows", options.gateway ? 2 * static_cast<int>(options.server.threads) : 0,
                               with_timeout(options.stores, std::chrono::seconds{2})}};
+    std::jthread ban_follower =
+        options.gateway ? login::start_following_bans(options.stores, process.bans) : std::jthread{};
     Lanes lanes{options.gateway ? static_cast<int>(options.server.threads) : 0, options.stores};
     http::Server server{options.server,
                         [this](boost::asio::io_context& loop) { return application_for(loop); }};

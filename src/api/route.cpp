@@ -1,10 +1,18 @@
 #include "api/route.hpp"
 
+#include <boost/url/pct_string_view.hpp>
+
 #include <fmt/core.h>
 
 #include "base/crypto.hpp"
 
 namespace seckill::api {
+
+std::string Call::text() const {
+    const auto encoded = boost::urls::make_pct_string_view(parameter);
+    if (!encoded) throw Invalid{parameter_name, "is not properly percent-encoded"};
+    return encoded->decode();
+}
 
 const Input& Call::body() const {
     if (!parsed_body) parsed_body = std::make_unique<Input>(Input::from_body(request.body));

@@ -40,6 +40,7 @@ struct Call {
     /// What stood at the `{name}` of the route's pattern, and that name.
     std::string_view parameter;
     std::string_view parameter_name;
+    std::string_view second_parameter;
     /// The admin token's name, or the signed-in buyer. A reload may take that token away meanwhile.
     std::string actor;
     Buyer buyer;
@@ -57,6 +58,9 @@ struct Call {
         if (!parsed) throw Invalid{parameter_name, "must be a whole number from 0 to 9223372036854775807"};
         return *parsed;
     }
+
+    /// The parameter without its percent-encoding.
+    [[nodiscard]] std::string text() const;
 
     [[nodiscard]] const Input& body() const;
     [[nodiscard]] const Input& query() const;
@@ -116,6 +120,8 @@ struct Route {
 std::span<const Route> buyer_routes();
 std::span<const Route> line_routes();
 std::span<const Route> sale_routes();
+std::span<const Route> campaign_routes();
+std::span<const Route> buyer_record_routes();
 std::span<const Route> order_routes();
 std::span<const Route> order_change_routes();
 std::span<const Route> money_routes();

@@ -2,6 +2,7 @@
 
 #include "model/buyer.hpp"
 #include "model/draw.hpp"
+#include "model/erased.hpp"
 #include "model/refund.hpp"
 
 namespace seckill::api {
@@ -44,6 +45,12 @@ public:
         return *this;
     }
 
+    /// An erased buyer's subject is just the digits of their alias.
+    View& put_subject(BuyerId buyer, std::string_view subject) {
+        put("subject", subject_of(buyer, subject));
+        return is_erased(buyer, subject) ? put("erased", true) : *this;
+    }
+
     json::object take() { return std::move(object_); }
 
 private:
@@ -68,7 +75,7 @@ json::object to_json(const Order& order, const Zone& zone) {
     return view.put("useTime", order.use_time)
         .put("refundTime", order.refund_time)
         .put("quantity", order.quantity)
-        .put("subject", subject_of(order.buyer, order.subject))
+        .put_subject(order.buyer, order.subject)
         .put("sku", order.sku)
         .put("redeemedQuantity", order.redeemed_quantity)
         .put("refundedQuantity", order.refunded_quantity)
@@ -101,7 +108,7 @@ json::object to_json(const Event& event, const Zone& zone) {
         .put("by", event.by)
         .put("quantity", event.order.quantity)
         .put("payValue", event.pay_value)
-        .put("subject", subject_of(event.order.buyer, event.order.subject))
+        .put_subject(event.order.buyer, event.order.subject)
         .put("sku", event.sku);
     view.put("paymentId", event.payment_id).put("payBy", event.pay_by).put("currency", event.currency);
     view.put("units", event.units.value_or(event.order.quantity));
@@ -136,6 +143,7 @@ json::object to_json(const sales::SaleView& view, const Zone& zone) {
     out.put("state", view.standing.state)
         .put("stock", view.standing.stock)
         .put("waiting", view.standing.waiting);
+    out.put("capacity", sale.terms.capacity).put("maxUnits", sale.terms.max_units);
     out.put("total", sale.total)
         .put("stored", sale.total - sale.stock)
         .put("queued", view.queued)
@@ -151,11 +159,40 @@ json::object to_json(const sales::SaleView& view, const Zone& zone) {
     return out.take();
 }
 
+json::object to_json(const sales::CampaignView& view, const Zone& zone) {
+    View out;
+    out.put("name", view.name).put("capacity", view.terms.capacity).put("maxUnits", view.terms.max_units);
+    out.put("stock", view.stock).put("takings", to_json(view.takings, view.currency));
+    return out.put("sales", to_json_list(view.sales, zone)).take();
+}
+
+json::object to_json(const buyers::Dossier& dossier, const Zone& zone) {
+    json::array entries;
+    for (const auto& [sale, placed] : dossier.entries) {
+        auto entry = to_json(placed);
+        entry["voucherId"] = number(sale);
+        entries.push_back(std::move(entry));
+    }
+    View view;
+    view.put("subject", subject_of(dossier.buyer.id, dossier.buyer.subject)).put("userId", dossier.buyer.id);
+    view.put("orders", to_json_list(dossier.orders, zone)).put("entries", entries);
+    if (dossier.ban) view.put("ban", to_json(*dossier.ban, zone));
+    return view.take();
+}
+
+json::object to_json(const login::Ban& ban, const Zone& zone) {
+    return View{&zone}.put("reason", ban.reason).put("by", ban.actor).put("time", ban.time).take();
+}
+
+json::object to_json(const buyers::Erasure& erasure) {
+    return {{"orders", erasure.orders}, {"entries", erasure.entries}, {"logins", erasure.logins}};
+}
+
 json::object to_json(const purchase::Offer& offer, const Zone& zone) {
-    const auto& [terms, stock, state, now, waiting] = offer.standing.value();
+    const auto& [terms, stock, own_stock, state, now, waiting] = offer.standing.value();
     View view{&zone};
     view.put(offer.voucher.id, terms, [](const Field& field) { return field.shown_to_buyers; });
-    view.put("currency", offer.voucher.currency);
+    view.put("currency", offer.voucher.currency).put("maxUnits", terms.max_units);
     if (!offer.loaded) view.put("loaded", false);
     return view.put("state", state).put("stock", stock).put("waiting", waiting).put("serverTime", now).take();
 }
@@ -257,6 +294,7 @@ json::object to_json_with_buyer(const PlacedEntry& placed) {
     auto view = to_json(placed);
     view["userId"] = number(placed.entry.buyer);
     view["subject"] = subject_of(placed.entry.buyer, placed.entry.subject);
+    if (is_erased(placed.entry.buyer, placed.entry.subject)) view["erased"] = true;
     return view;
 }
 

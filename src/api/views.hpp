@@ -3,6 +3,8 @@
 #include <boost/json/object.hpp>
 
 #include "audit/differences.hpp"
+#include "buyers/erase.hpp"
+#include "buyers/look_up.hpp"
 #include "keeper/loss_report.hpp"
 #include "keeper/rebuild.hpp"
 #include "line/draw.hpp"
@@ -12,6 +14,7 @@
 #include "orders/set_aside.hpp"
 #include "purchase/shop_window.hpp"
 #include "sales/actions.hpp"
+#include "sales/campaigns.hpp"
 #include "sales/view.hpp"
 
 /// The JSON of docs/api.md, for routes and for `--json`.
@@ -23,6 +26,10 @@ boost::json::object to_json(const Event& event, const Zone& zone);
 boost::json::object to_json(const Takings& takings, const std::string& currency);
 boost::json::object to_json(const orders::StrayPayment& payment, const Zone& zone);
 boost::json::object to_json(const sales::SaleView& view, const Zone& zone);
+boost::json::object to_json(const sales::CampaignView& view, const Zone& zone);
+boost::json::object to_json(const buyers::Dossier& dossier, const Zone& zone);
+boost::json::object to_json(const login::Ban& ban, const Zone& zone);
+boost::json::object to_json(const buyers::Erasure& erasure);
 boost::json::object to_json(const purchase::Offer& offer, const Zone& zone);
 /// As an item of hmdp's voucher list.
 boost::json::object to_hmdp_json(const purchase::Offer& offer, const Zone& zone);

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "audit/campaign.hpp"
 #include "audit/line.hpp"
 #include "audit/rules.hpp"
 #include "hmdp/beside.hpp"
@@ -43,6 +44,7 @@ private:
                 "MySQL lost changes that could not all be brought back; run `seckill recover`");
         check_mysql();
         check_takings();
+        if (sale_.terms.campaign) add_all(check_campaign_terms(stores_, sale_));
         if (sale_.retired) return;
         live_ = inspect(stores_.redis, sale_.key_tag());
         if (live_.closed) {
@@ -55,6 +57,7 @@ private:
             check_order_ids();
             if (sale_.ruled) check_line();
             if (sale_.ruled) check_rule_records();
+            if (sale_.terms.campaign) check_campaign_record();
             locked([this](const Sale& sale, const LiveSale& live) { check_figures(sale, live); });
             if (interrupted_) add("rebuilding", "the sale was rebuilt or lost during the audit");
         }
@@ -85,6 +88,10 @@ private:
 
     void add(std::string_view kind, std::string detail) {
         audit_.add({.kind = kind, .detail = std::move(detail)});
+    }
+
+    void add_all(std::span<const Difference> differences) {
+        for (const auto& difference : differences) audit_.add(difference);
     }
 
     void check_mysql() {
@@ -126,16 +133,18 @@ private:
 
     void check_line() {
         const auto differences = compare_line(stores_, sale_, live_);
-        locked([&](const Sale&, const LiveSale&) {
-            for (const auto& difference : differences) audit_.add(difference);
-        });
+        locked([&](const Sale&, const LiveSale&) { add_all(differences); });
+    }
+
+    void check_campaign_record() {
+        const auto differences = compare_campaign_record(stores_, sale_, live_);
+        locked([&](const Sale&, const LiveSale&) { add_all(differences); });
     }
 
     void check_rule_records() {
         const auto differences = compare_rule_records(stores_, sale_);
         locked([&](const Sale& sale, const LiveSale&) {
-            if (sale.edit_number != sale_.edit_number) return;
-            for (const auto& difference : differences) audit_.add(difference);
+            if (sale.edit_number == sale_.edit_number) add_all(differences);
         });
     }
 
@@ -235,21 +244,6 @@ private:
         if (holders.empty()) return;
         for (const auto& claim : claims_of(stores_.redis, sale_.key_tag(), holders))
             with_order[claim.buyer]->quantity = claim.quantity;
-        if (!sale_.terms.campaign) return;
-        const auto buyers = holders | std::views::transform(&Holder::buyer);
-        const auto records =
-            stores_.redis.run("HMGET", stores_.redis.keys().of(sale_.key_tag(), Key::campaign), buyers)
-                .array();
-        // A release between the two readings would look like a missing record, so the holders are read once
-        // more.
-        const auto still =
-            holdings(stores_.redis, sale_.key_tag(), std::vector<BuyerId>(buyers.begin(), buyers.end()));
-        for (std::size_t at = 0; at < holders.size(); ++at) {
-            const auto record = records[at].is_nil() ? "missing" : records[at].text();
-            if (still[at].order == holders[at].order &&
-                record != fmt::format("{} {}", sale_.id, holders[at].order))
-                with_order[holders[at].buyer]->wrong_in_campaign = record;
-        }
     }
 
     std::optional<Difference> difference_in(const BuyerFacts& facts) const {

@@ -13,21 +13,19 @@ void Audit::add(Difference difference) {
     if (std::ranges::any_of(differences, same)) return;
     ++difference_count;
     if (difference.kind == "overdue") ++overdue;
-    constexpr std::array for_a_person{"records_went_back", "set_aside", "hand_edit", "closed_by_hand",
-                                      "takings"};
+    constexpr std::array for_a_person{"records_went_back",  "set_aside", "hand_edit",
+                                      "closed_by_hand",     "takings",   "over_capacity",
+                                      "over_campaign_limit"};
     if (std::ranges::find(for_a_person, difference.kind) == for_a_person.end()) ++mendable;
     if (differences.size() < max_listed) differences.push_back(std::move(difference));
 }
 
 std::optional<Difference> compare(const BuyerFacts& facts, Instant overdue_before) {
-    const auto& [buyer, redis, rows, quantity, wrong_in_campaign] = facts;
+    const auto& [buyer, redis, rows, quantity] = facts;
     const auto differ = [&](std::string_view kind, std::optional<OrderId> order, std::string detail) {
         return Difference{.kind = kind, .detail = std::move(detail), .buyer = facts.buyer, .order = order};
     };
 
-    if (wrong_in_campaign)
-        return differ("campaign_holder", redis.order,
-                      "the campaign's record of its buyer is " + printable(*wrong_in_campaign));
     if (const auto live = std::ranges::find_if(rows, is_live, &BuyerFacts::Row::state); live != rows.end()) {
         if (!redis.holder)
             return differ("missing_holder", live->id, "the order is live, but Redis lacks its buyer");

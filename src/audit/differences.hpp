@@ -53,10 +53,8 @@ struct BuyerFacts {
     BuyerId buyer{};
     Holding redis;
     std::vector<Row> rows;
-    /// For a sale with rules: the units of the order that Redis has, and what the campaign's record says of
-    /// the buyer if that is not this order.
+    /// For a sale with rules: the units of the order that Redis has.
     std::int64_t quantity = 1;
-    std::optional<std::string> wrong_in_campaign;
 };
 
 /// Nothing if the two sides agree about this buyer, or will once the buyer's win is stored.

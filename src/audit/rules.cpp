@@ -2,44 +2,11 @@
 
 #include <set>
 
-#include <fmt/core.h>
-
 #include "orders/census.hpp"
 #include "store/redis/holders.hpp"
 
 namespace seckill::audit {
 namespace {
-
-bool was_let_go(const orders::Brief& order) {
-    return order.state == OrderState::cancelled || order.state == OrderState::expired;
-}
-
-/// A script changes a record and its holder together, so a record that outlasts its holder is wrong.
-void find_stray_campaign_records(Stores& stores, const Sale& sale, std::vector<Difference>& found) {
-    const auto key = stores.redis.keys().of(sale.key_tag(), Key::campaign);
-    const auto of_this_sale = fmt::format("{} ", sale.id);
-    scan_key(stores.redis, "HSCAN", key, [&](const redis::Reply::Array& page) {
-        stores.check_wanted();
-        std::vector<BuyerId> buyers;
-        std::vector<std::string> records;
-        for (std::size_t at = 0; at + 1 < page.size(); at += 2) {
-            const auto buyer = parse_id<BuyerId>(page[at].text());
-            std::string record{page[at + 1].text()};
-            const bool is_entry = record.ends_with(" 0");
-            if (!buyer || !record.starts_with(of_this_sale) || is_entry) continue;
-            buyers.push_back(*buyer);
-            records.push_back(std::move(record));
-        }
-        const auto held = holdings(stores.redis, sale.key_tag(), buyers);
-        for (std::size_t at = 0; at < buyers.size(); ++at) {
-            if (held[at].holder || held[at].order) continue;
-            if (const auto now = stores.redis.run("HGET", key, buyers[at]);
-                !now.is_nil() && now.text() == records[at])
-                found.push_back(
-                    {"campaign_holder", "the campaign counts a buyer who holds nothing", buyers[at]});
-        }
-    });
-}
 
 /// MySQL hears of an order's end before Redis does.
 void find_wrong_forfeits(Stores& stores, const Sale& sale, std::vector<Difference>& found) {
@@ -53,7 +20,7 @@ void find_wrong_forfeits(Stores& stores, const Sale& sale, std::vector<Differenc
         if (buyers.empty()) return;
         const std::vector<BuyerId> asked(buyers.begin(), buyers.end());
         for (const auto& order : orders::orders_of_buyers(stores.mysql, sale.id, asked)) {
-            if (was_let_go(order)) buyers.erase(order.buyer);
+            if (was_let_go(order.state)) buyers.erase(order.buyer);
         }
         for (const auto buyer : buyers)
             found.push_back({"wrong_forfeit", "Redis keeps out a buyer who let no order go", buyer});
@@ -67,7 +34,7 @@ void find_missing_forfeits(Stores& stores, const Sale& sale, std::vector<Differe
         stores.check_wanted();
         std::vector<BuyerId> buyers;
         for (const auto& order : page) {
-            if (was_let_go(order)) buyers.push_back(order.buyer);
+            if (was_let_go(order.state)) buyers.push_back(order.buyer);
         }
         if (buyers.empty()) return;
         const auto held = holdings(stores.redis, sale.key_tag(), buyers);
@@ -84,7 +51,6 @@ void find_missing_forfeits(Stores& stores, const Sale& sale, std::vector<Differe
 
 std::vector<Difference> compare_rule_records(Stores& stores, const Sale& sale) {
     std::vector<Difference> found;
-    if (sale.terms.campaign) find_stray_campaign_records(stores, sale, found);
     if (!sale.terms.may_rebuy) {
         find_wrong_forfeits(stores, sale, found);
         find_missing_forfeits(stores, sale, found);

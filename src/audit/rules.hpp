@@ -8,7 +8,7 @@
 
 namespace seckill::audit {
 
-/// Finds buyers whom a campaign or `mayRebuy` keeps out without a reason, or lets in against one. The result
+/// Finds buyers whom `mayRebuy` keeps out without a reason, or lets in against one. The result
 /// counts only if the sale was neither edited nor rebuilt meanwhile.
 std::vector<Difference> compare_rule_records(Stores& stores, const Sale& sale);
 

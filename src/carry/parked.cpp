@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "base/threads.hpp"
+#include "carry/mentions.hpp"
 #include "hmdp/queue.hpp"
 #include "journal/installation.hpp"
 #include "store/rabbitmq/publisher.hpp"
@@ -68,6 +69,19 @@ Sifted discard_parked(Stores& stores, From from) {
     return sift_in_turn(stores, [&](const rabbitmq::Message& message) {
         return is_from(stores, message, from) &&
                (is_foreign(stores, message.sender) || !hmdp::decode_either_format(message.body));
+    });
+}
+
+void rename_in_parked(Stores& stores, const Buyer& buyer, BuyerId alias) {
+    const auto& options = stores.queues.options();
+    rabbitmq::Publisher publisher{options, rabbitmq::parked_route};
+    sift_in_turn(stores, [&](const rabbitmq::Message& message) {
+        const auto renamed = with_buyer_renamed(message.body, buyer, alias);
+        if (renamed == message.body || is_foreign(stores, message.sender)) return false;
+        stores.may_have_changed = true;
+        publisher.send({&renamed, 1}, message.sender);
+        if (!publisher.confirmed(options.timeout)) throw rabbitmq::Error{"it has an alarm; try again later"};
+        return true;
     });
 }
 

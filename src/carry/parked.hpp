@@ -6,6 +6,7 @@
 #include <string>
 
 #include "journal/stores.hpp"
+#include "model/buyer.hpp"
 
 // Messages that a writer could not read, or that were another installation's, and that it moved to a queue of
 // their own. Looking at a message hides it from others, so these functions take turns.
@@ -33,5 +34,9 @@ Sifted replay_parked(Stores& stores, From from = {});
 
 /// Deletes this installation's that cannot be read, or all of the other's.
 Sifted discard_parked(Stores& stores, From from = {});
+
+/// Replaces this installation's that name the buyer. Those of another are its own orders, and stay as they
+/// are.
+void rename_in_parked(Stores& stores, const Buyer& buyer, BuyerId alias);
 
 }  // namespace seckill::carry

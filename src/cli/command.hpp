@@ -69,6 +69,8 @@ void add_time_zone(Command root);
 void add_currency(Command root);
 void add_doctor(Command root);
 void add_sale(Command root);
+void add_campaign(Command root);
+void add_buyer(Command root);
 void add_sessions(Command root);
 void add_drill(Command root);
 void add_audit(Command root);

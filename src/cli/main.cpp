@@ -34,9 +34,10 @@ int main(int argc, char** argv) {
     survive_broken_pipes();
     return run_command_line({argv + std::min(argc, 1), argv + argc}, [](Command root) {
         for (const auto add :
-             {add_up, add_serve, add_migrate, add_pair, add_time_zone, add_currency, add_doctor, add_sale,
-              add_sessions, add_drill, add_audit, add_draw, add_recover, add_set_aside, add_takings,
-              add_stray_payments, add_parked, add_webhook, add_lock}) {
+             {add_up,     add_serve,   add_migrate,  add_pair,      add_time_zone, add_currency,
+              add_doctor, add_sale,    add_campaign, add_buyer,     add_sessions,  add_drill,
+              add_audit,  add_draw,    add_recover,  add_set_aside, add_takings,   add_stray_payments,
+              add_parked, add_webhook, add_lock}) {
             add(root);
         }
     });

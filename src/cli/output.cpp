@@ -9,6 +9,8 @@
 
 #include "base/text.hpp"
 #include "cli/command.hpp"
+#include "model/change.hpp"
+#include "model/input.hpp"
 
 namespace seckill::cli {
 
@@ -16,6 +18,10 @@ SaleId parse_sale_id(std::string_view word) {
     const auto id = parse_id<SaleId>(trim(word));
     if (!id) throw UsageError{"VOUCHER_ID must be a whole number, not \"" + printable(word) + "\""};
     return *id;
+}
+
+std::optional<std::string> read_reason(const std::optional<std::string>& word) {
+    return word ? Input{boost::json::object{{"reason", *word}}}.text("reason", longest_reason) : std::nullopt;
 }
 
 void print_json(const boost::json::value& value) {

@@ -16,6 +16,9 @@ namespace seckill::cli {
 /// Throws a UsageError.
 SaleId parse_sale_id(std::string_view word);
 
+/// The value of `--reason`. Throws `Invalid` if it is too long.
+std::optional<std::string> read_reason(const std::optional<std::string>& word);
+
 void print_json(const boost::json::value& value);
 void print_audit(const audit::Audit& audit);
 /// Throws if standard output cannot take it, as on a full disk.

@@ -15,7 +15,7 @@
 #include "cli/sale_import.hpp"
 #include "journal/installation.hpp"
 #include "keeper/rebuild.hpp"
-#include "model/change.hpp"
+#include "line/on_behalf.hpp"
 #include "sales/call_off.hpp"
 #include "sales/restock.hpp"
 #include "sales/terms_input.hpp"
@@ -62,7 +62,7 @@ int show_sale(const SaleCall& call) {
         print_json(api::to_json(view, call.zone));
         return 0;
     }
-    const auto& [terms, stock, state, now, waiting] = view.standing;
+    const auto& [terms, stock, own_stock, state, now, waiting] = view.standing;
     fmt::print("sale     {}\ntitle    {}\n", call.sale, printable(view.sale.terms.title, 1024));
     fmt::print("state    {}{}\n", name(state),
                view.loaded || view.sale.retired ? "" : " (not loaded in Redis)");
@@ -77,6 +77,8 @@ int show_sale(const SaleCall& call) {
             fmt::print("rule     {} = {}\n", field.name,
                        printable(boost::json::serialize(shown.at(field.name)), 1024));
     }
+    if (terms.capacity) fmt::print("rule     capacity = {}, of its campaign\n", *terms.capacity);
+    if (terms.max_units) fmt::print("rule     maxUnits = {}, of its campaign\n", *terms.max_units);
     if (waiting) fmt::print("waiting  {}\n", *waiting);
     std::string orders;
     for (const auto& [order_state, count] : view.orders) {
@@ -196,10 +198,7 @@ void add_call_off(Command command) {
     command.flag("--yes", *is_meant, "Do it, although it cannot be undone");
     runs_on_sales(command, Target::one_sale, [reason, is_meant](const SaleCall& call) {
         if (!*is_meant) throw UsageError{"calling a sale off cannot be undone; add --yes if you mean it"};
-        Input fields{{}};
-        if (*reason) fields.set("reason", boost::json::string{**reason});
-        granted(
-            sales::call_off(call.stores, call.sale, fields.text("reason", longest_reason), by_command_line));
+        granted(sales::call_off(call.stores, call.sale, read_reason(*reason), by_command_line));
         return show_sale(call);
     });
 }
@@ -212,6 +211,18 @@ void add_restock(Command command) {
     });
     command.option("DELTA,--delta", *delta, "Units to add, or with a minus to withdraw",
                    Command::Need::required);
+}
+
+void add_remove_entry(Command command) {
+    const auto ticket = std::make_shared<std::string>();
+    runs_on_sales(command, Target::one_sale, [ticket](const SaleCall& call) {
+        const auto placed =
+            granted(line::remove_entry(call.stores, call.sale, read_ticket(*ticket), by_command_line));
+        if (call.json) print_json(api::to_json_with_buyer(placed));
+        if (!call.json) fmt::print("entry {} has {}\n", *ticket, placed.state());
+        return 0;
+    });
+    command.option("TICKET", *ticket, "The entry's ticket", Command::Need::required);
 }
 
 void add_export(Command command) {
@@ -252,6 +263,7 @@ void add_sale(Command root) {
     add_restock(sale.add("restock", "Add or withdraw units"));
     add_call_off(
         sale.add("call-off", "End it for good: cancel its unpaid orders, and mark the paid ones for refund"));
+    add_remove_entry(sale.add("remove-entry", "Take an entry out of its line"));
     add_repair(sale.add("repair", "Rebuild the sale in Redis from MySQL, then audit it"));
     runs_on_sales(
         sale.add("settle", "Give up the wins that hmdp took and never stored, and sell their units"),

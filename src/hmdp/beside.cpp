@@ -9,16 +9,17 @@
 
 namespace seckill::hmdp {
 
+void refuse_rule(const Stores& stores, std::string_view field, bool still_in_redis) {
+    if (stores.policy.beside_hmdp || still_in_redis)
+        throw Invalid{
+            field, "cannot be used while shop.shared is on, because hmdp would sell the sale and ignore it"};
+    if (stores.queues.options().format == &queue_format)
+        throw Invalid{
+            field, "cannot be used with rabbitmq.format = \"hmdp\", because hmdp's consumer would ignore it"};
+}
+
 void refuse_rules(const Stores& stores, const Terms& terms, bool still_in_redis) {
-    const auto* const rule = first_rule(terms);
-    if (rule != nullptr && (stores.policy.beside_hmdp || still_in_redis))
-        throw Invalid{
-            rule->name,
-            "cannot be used while shop.shared is on, because hmdp would sell the sale and ignore it"};
-    if (rule != nullptr && stores.queues.options().format == &queue_format)
-        throw Invalid{
-            rule->name,
-            "cannot be used with rabbitmq.format = \"hmdp\", because hmdp's consumer would ignore it"};
+    if (const auto* const rule = first_rule(terms)) refuse_rule(stores, rule->name, still_in_redis);
 }
 
 bool may_have_queued(const Sale& sale, Instant order_time) {

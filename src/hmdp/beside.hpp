@@ -21,6 +21,7 @@ inline bool sells(const Sale& sale, const Policy& policy) {
 
 /// Throws `Invalid` if it may sell or store orders, and the terms have a rule that it would ignore.
 void refuse_rules(const Stores& stores, const Terms& terms, bool still_in_redis = false);
+void refuse_rule(const Stores& stores, std::string_view field, bool still_in_redis = false);
 
 /// Whether an order of this time may be one that it took and has not stored. One that it lost stays so for
 /// good.

@@ -1,17 +1,22 @@
 #include "http/pattern.hpp"
 
+#include <algorithm>
+
 namespace seckill::http {
 
-std::optional<std::string_view> match(std::string_view pattern, std::string_view path) {
-    const auto open = pattern.find('{');
-    if (open == std::string_view::npos)
-        return pattern == path ? std::optional{std::string_view{}} : std::nullopt;
-    const auto before = pattern.substr(0, open);
-    const auto after = pattern.substr(pattern.find('}') + 1);
-    if (path.size() <= before.size() + after.size() || !path.starts_with(before) || !path.ends_with(after))
-        return std::nullopt;
-    const auto parameter = path.substr(before.size(), path.size() - before.size() - after.size());
-    return parameter.find('/') == std::string_view::npos ? std::optional{parameter} : std::nullopt;
+std::optional<Parameters> match(std::string_view pattern, std::string_view path) {
+    Parameters parameters;
+    for (auto& parameter : parameters) {
+        const auto open = pattern.find('{');
+        if (open == std::string_view::npos) break;
+        if (!path.starts_with(pattern.substr(0, open))) return std::nullopt;
+        const auto end = std::min(path.find('/', open), path.size());
+        parameter = path.substr(open, end - open);
+        if (parameter.empty()) return std::nullopt;
+        path.remove_prefix(end);
+        pattern.remove_prefix(pattern.find('}') + 1);
+    }
+    return pattern == path ? std::optional{parameters} : std::nullopt;
 }
 
 std::string_view parameter_name(std::string_view pattern) {

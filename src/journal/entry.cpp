@@ -42,12 +42,8 @@ void read_images(const json::value& image, std::vector<RowImage>& rows) {
     }
 }
 
-}  // namespace
-
-std::string write_changes(Reader& mysql, Instant time, std::span<const Rows> rows,
-                          std::span<const EventRow> events, std::span<const Removal> removals) {
-    json::array images;
-    for (const auto& which : rows) images.push_back(image_of(mysql, which));
+std::string serialize_entry(Instant time, json::array images, std::span<const EventRow> events,
+                            std::span<const Removal> removals) {
     json::array event_rows;
     for (const auto& [feed, state, actor, count, packed, details] : events) {
         event_rows.push_back(json::array{static_cast<int>(feed), state, actor, count, packed});
@@ -62,6 +58,32 @@ std::string write_changes(Reader& mysql, Instant time, std::span<const Rows> row
     entry["events"] = std::move(event_rows);
     if (!removed.empty()) entry["removed"] = std::move(removed);
     return json::serialize(entry);
+}
+
+}  // namespace
+
+std::string write_changes(Reader& mysql, Instant time, std::span<const Rows> rows,
+                          std::span<const EventRow> events, std::span<const Removal> removals) {
+    json::array images;
+    for (const auto& which : rows) images.push_back(image_of(mysql, which));
+    return serialize_entry(time, std::move(images), events, removals);
+}
+
+std::string write_changes(const Changes& changes) {
+    json::array images;
+    for (const auto& [table, row] : changes.rows) {
+        json::array columns;
+        json::array values;
+        for (const auto& [column, value] : row) {
+            columns.emplace_back(column);
+            values.push_back(value ? json::value(*value) : json::value{});
+        }
+        const bool is_like_last =
+            !images.empty() && text_at(images.back(), 0) == table && images.back().at(1) == columns;
+        if (!is_like_last) images.push_back(json::array{table, std::move(columns), json::array{}});
+        images.back().at(2).as_array().push_back(std::move(values));
+    }
+    return serialize_entry(changes.time, std::move(images), changes.events, changes.removals);
 }
 
 std::optional<std::int64_t> RowImage::number(std::string_view column) const {

@@ -71,6 +71,7 @@ struct Changes {
 
 /// Also reads the entries of earlier releases. Throws on any other text.
 Changes read_changes(std::string_view body);
+std::string write_changes(const Changes& changes);
 
 /// Every row of a sale that never had a buyer.
 std::vector<Removal> removal_of_sale(SaleId sale);

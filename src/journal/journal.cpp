@@ -72,6 +72,29 @@ std::vector<JournalEntry> read_journal(Redis& redis, std::int64_t first, std::in
     return entries;
 }
 
+void rewrite_journal(Redis& redis, const std::function<std::string(const std::string&)>& rewritten) {
+    static const redis::Script script{lua::rewrite_lua};
+    // What is added from now on is left alone, or a busy journal would never be finished.
+    const auto newest = last_entry_through(redis, std::numeric_limits<std::int64_t>::max());
+    for (std::int64_t first = 0, skip = 0; newest;) {
+        const auto entries = read_journal(redis, first, newest->position.number, skip);
+        if (entries.empty()) return;
+        for (const auto& entry : entries) {
+            skip = entry.position.number == first ? skip + 1 : 1;
+            first = entry.position.number;
+            const JournalEntry after{entry.position, rewritten(entry.body)};
+            if (after.body == entry.body) continue;
+            const auto reply = redis.call(script, {std::string{journal_head}, std::string{journal_entries}},
+                                          first, pack(entry), pack(after));
+            // Somebody else has rewritten it, perhaps for another buyer, so it is read again.
+            if (reply.integer() == 0) {
+                skip = 0;
+                break;
+            }
+        }
+    }
+}
+
 std::optional<JournalEntry> last_entry_through(Redis& redis, std::int64_t number) {
     const auto members =
         redis.run("ZRANGE", journal_entries, number, "-inf", "BYSCORE", "REV", "LIMIT", 0, 1).array();

@@ -58,6 +58,9 @@ void seal_journal(Redis& redis);
 std::vector<JournalEntry> read_journal(Redis& redis, std::int64_t first, std::int64_t last,
                                        std::int64_t skip);
 
+/// Gives each entry the body that `rewritten` makes of its present one.
+void rewrite_journal(Redis& redis, const std::function<std::string(const std::string&)>& rewritten);
+
 /// The newest entry whose number is at most that.
 std::optional<JournalEntry> last_entry_through(Redis& redis, std::int64_t number);
 

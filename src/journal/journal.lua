@@ -24,8 +24,12 @@ if (tonumber(seals) or 0) > tonumber(seen_seals) then return {'other_history', p
 -- Another process may have brought these changes along with its own.
 if position and current.number >= last.number then
     if current.number == last.number then return {current.token == last.token and 'done' or 'other_history', position} end
-    local has_newest_entry = #ARGV < FIRST_ENTRY or redis.call('ZSCORE', entries, ARGV[#ARGV])
-    return {has_newest_entry and 'done' or 'other_history', position}
+    if #ARGV < FIRST_ENTRY then return {'done', position} end
+    -- An entry is known by its first line, its position, since an erasure may have rewritten the rest.
+    for _, entry in ipairs(redis.call('ZRANGEBYSCORE', entries, ARGV[#ARGV - 1], ARGV[#ARGV - 1])) do
+        if entry:match('^[^\n]*') == ARGV[#ARGV]:match('^[^\n]*') then return {'done', position} end
+    end
+    return {'other_history', position}
 end
 if current.number ~= first.number or current.token ~= first.token then return {'head_is_earlier', position} end
 

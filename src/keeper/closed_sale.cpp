@@ -9,14 +9,15 @@
 namespace seckill::keeper {
 
 template <typename... Arguments>
-void ClosedSale::step(std::string_view name, const Arguments&... arguments) {
+std::string ClosedSale::step(std::string_view name, const Arguments&... arguments) {
     static const redis::Script script{lua::rebuild_lua};
     auto keys = redis_->keys().up_to(key_tag_, Key::released);
     std::ranges::move(redis_->keys().staged(key_tag_), std::back_inserter(keys));
     const auto reply = redis_->call(script, keys, name, token_, history_, redis::ServerHistory{}, id(),
                                     key_tag_.campaign != 0, arguments...);
-    if (reply.text() != "done")
+    if (reply.text() == "overtaken")
         throw Overtaken{fmt::format("another rebuild of sale {} took over, or Redis went back", id())};
+    return reply.text();
 }
 
 ClosedSale::ClosedSale(Redis& redis, KeyTag key_tag, bool beside_hmdp, std::string token, std::string history)
@@ -91,11 +92,28 @@ void ClosedSale::clear_campaign() {
     step("clear_campaign");
 }
 
-void ClosedSale::fill_campaign(SaleId retired, std::span<const Holder> holders) {
-    std::vector<std::string> fields;
-    for (const auto& [buyer, order] : holders)
-        fields.insert(fields.end(), {fmt::format("{}", buyer), fmt::format("{} {}", retired, order)});
-    if (!fields.empty()) step("fill_campaign", fields);
+void ClosedSale::fill_campaign(const Sale& retired, std::span<const orders::Brief> orders) {
+    const bool bars_buyers = !retired.terms.may_rebuy && !retired.terms.called_off;
+    std::vector<std::string> additions;
+    for (const auto& order : orders) {
+        const bool holds = is_live(order.state);
+        if (!holds && !(bars_buyers && was_let_go(order.state))) continue;
+        additions.push_back(fmt::format("{}", order.buyer));
+        additions.push_back(holds ? fmt::format(",{} {} {}", retired.id, order.id, order.kept_units)
+                                  : fmt::format(",{} forfeited", retired.id));
+    }
+    step("fill_campaign", additions);
+}
+
+void ClosedSale::count_in_campaign(const Sale& sale) {
+    const auto stock = std::max<std::int64_t>(sale.stock, 0);
+    const bool line_may_be_due = sale.terms.capacity && !sale.retired && waiting_ > 0;
+    step("count_in_campaign", sale.id, sale.total_in_redis() - stock,
+         line_may_be_due ? std::min(stock, waiting_ * sale.terms.max_quantity) : 0);
+}
+
+void ClosedSale::correct_campaign() {
+    for (std::string cursor = "0"; cursor != "done";) cursor = step("correct_campaign", cursor);
 }
 
 void ClosedSale::complete_campaign() {

@@ -7,6 +7,7 @@
 
 #include "model/claim.hpp"
 #include "model/sale.hpp"
+#include "orders/census.hpp"
 #include "store/redis/connection.hpp"
 
 namespace seckill::keeper {
@@ -42,16 +43,20 @@ public:
     /// Only this replaces what the sale had. `buyers_beside_hmdp` counts those of `fill_ended` too.
     void reopen(const Sale& sale, std::int64_t usual_price, std::optional<std::int64_t> buyers_beside_hmdp);
 
-    /// One sale of a campaign does these for all: first, for the holders of retired sales, and last.
+    /// Tells its campaign the units of this sale once it is filled, or those of a retired one.
+    void count_in_campaign(const Sale& sale);
+    /// Where the rest of the campaign sells on: removes from its record what this sale no longer has.
+    void correct_campaign();
+    /// Otherwise one sale does these for all: first, for the orders of retired sales, and last.
     void clear_campaign();
-    void fill_campaign(SaleId retired, std::span<const Holder> holders);
+    void fill_campaign(const Sale& retired, std::span<const orders::Brief> orders);
     void complete_campaign();
 
     [[nodiscard]] std::int64_t holders_filled() const { return holders_; }
 
 private:
     template <typename... Arguments>
-    void step(std::string_view name, const Arguments&... arguments);
+    std::string step(std::string_view name, const Arguments&... arguments);
 
     Redis* redis_;
     KeyTag key_tag_;

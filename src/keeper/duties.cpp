@@ -6,6 +6,8 @@
 
 #include "base/log.hpp"
 #include "base/threads.hpp"
+#include "buyers/ban.hpp"
+#include "buyers/erased_list.hpp"
 #include "journal/installation.hpp"
 #include "journal/requests.hpp"
 #include "keeper/recovery.hpp"
@@ -137,6 +139,21 @@ Duty::Step keep_logins_ended(Stores& stores, const Webhooks& /*webhooks*/) {
     };
 }
 
+Duty::Step keep_bans(Stores& stores, const Webhooks& /*webhooks*/) {
+    return [&stores] {
+        login::keep_ban_copy(stores);
+        buyers::take_banned_out_of_lines(stores);
+        return milliseconds{500};
+    };
+}
+
+Duty::Step keep_buyers_erased(Stores& stores, const Webhooks& /*webhooks*/) {
+    return [&stores] {
+        buyers::keep_erased_out_of_journal(stores);
+        return now_and_then;
+    };
+}
+
 Duty::Step look_around(Stores& stores, const Webhooks& /*webhooks*/) {
     return [&stores, queued = reported(queue_messages), parked = reported(parked_messages),
             due = reported(stray_payments)] {
@@ -166,6 +183,8 @@ std::span<const Duty> duties() {
         Duty{"keeper retries",  "retry_failed",       runs,  retry_set_aside_orders},
         Duty{"keeper pruning",  "pruning_failed",     waits, prune},
         Duty{"keeper logins",   "logins_not_checked", runs,  keep_logins_ended},
+        Duty{"keeper bans",     "bans_not_kept",      runs,  keep_bans},
+        Duty{"keeper erasures", "erasure_delayed",    runs,  keep_buyers_erased},
         Duty{"keeper chores",   "queue_not_seen",     runs,  look_around},
     };
     // clang-format on

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cassert>
+#include <map>
 #include <vector>
 
 #include "base/log.hpp"
+#include "journal/campaign_rows.hpp"
 #include "journal/sale_writes.hpp"
 #include "keeper_sql.hpp"
 #include "line/draw.hpp"
@@ -48,21 +50,25 @@ void displace_orders_that_redis_released(Stores& stores, Transaction& transactio
     });
 }
 
-/// Where Redis cannot tell which orders had ended, the unpaid ones are the likeliest.
-void displace_excess(Transaction& transaction, const Sale& sale, const std::set<OrderId>& replayed) {
-    auto excess = count_live(transaction, sale) - sale.total;
+/// Where Redis cannot tell which orders had ended, the unpaid ones are the likeliest. Returns what is left of
+/// the excess.
+std::int64_t displace_excess(Transaction& transaction, std::span<const Sale> sales, std::int64_t excess,
+                             const std::set<OrderId>& replayed) {
     for (const auto state : {OrderState::unpaid, OrderState::refunding, OrderState::paid}) {
-        if (excess <= 0) return;
-        orders::for_orders_of_sale(transaction, sale.id, [&](std::span<const orders::Brief> page) {
-            std::vector<OrderId> chosen;
-            for (const auto& order : page) {
-                if (excess <= 0 || order.state != state || replayed.contains(order.id)) continue;
-                chosen.push_back(order.id);
-                excess -= order.kept_units;
-            }
-            orders::displace(transaction, chosen);
-        });
+        for (const auto& sale : sales) {
+            if (excess <= 0) return 0;
+            orders::for_orders_of_sale(transaction, sale.id, [&](std::span<const orders::Brief> page) {
+                std::vector<OrderId> chosen;
+                for (const auto& order : page) {
+                    if (excess <= 0 || order.state != state || replayed.contains(order.id)) continue;
+                    chosen.push_back(order.id);
+                    excess -= order.kept_units;
+                }
+                orders::displace(transaction, chosen);
+            });
+        }
     }
+    return std::max<std::int64_t>(excess, 0);
 }
 
 /// A person's restocks, write-offs and edits in the gap have reached Redis, as far as its scripts need them.
@@ -77,6 +83,10 @@ void take_later_changes_from_redis(Transaction& transaction, Sale& sale, const L
         sale.written_off = std::max(sale.written_off, live.written_off);
         change_total(transaction, sale, with_written_off - sale.written_off);
     }
+    // The journal may have brought the sale's row back without that of its campaign.
+    if (live.known && live.edit_number >= sale.edit_number && sale.terms.campaign &&
+        CampaignTerms::of(live.terms) != CampaignTerms::of(sale.terms))
+        write_campaign_terms(transaction, *sale.terms.campaign, CampaignTerms::of(live.terms));
     if (!live.known || live.edit_number <= sale.edit_number) return;
     const auto price = sale.terms.pay_value;
     const bool called_off = sale.terms.called_off;
@@ -100,13 +110,57 @@ void fit_orders(Stores& stores, Transaction& transaction, Sale sale, const LiveS
         transaction.write({"seckill_sale", statement("voucher_id = ?", sale.id)},
                           statement(sql::note_end_of_gap, live.now, sale.id));
     }
-    displace_excess(transaction, sale, replayed);
+    displace_excess(transaction, {&sale, 1}, count_live(transaction, sale) - sale.total, replayed);
 
     // What is left was all confirmed, so only a restock that both stores have lost can explain an excess.
     const auto units = count_live(transaction, sale);
     if (units > sale.total) change_total(transaction, sale, units);
     assert(units <= sale.total);
     add_to_stock(transaction, {&sale.id, 1}, sale.total - units - sale.stock);
+}
+
+/// A buyer's newest orders are the surest. An older one that does not fit beside them had ended.
+void displace_orders_over_limit(Transaction& transaction, std::span<const Sale> sales,
+                                const CampaignTerms& terms, const std::set<OrderId>& replayed) {
+    std::map<std::pair<bool, OrderId>, std::pair<BuyerId, Portion>, std::greater<>> surest_first;
+    for (const auto& sale : sales) {
+        orders::for_orders_of_sale(transaction, sale.id, [&](std::span<const orders::Brief> page) {
+            for (const auto& order : page) {
+                if (is_live(order.state))
+                    surest_first[{replayed.contains(order.id), order.id}] = {order.buyer,
+                                                                             {sale.id, order.kept_units}};
+            }
+        });
+    }
+    std::map<BuyerId, std::vector<Portion>> held;
+    for (const auto& [order, holder] : surest_first) {
+        const auto& [is_replayed, id] = order;
+        const auto& [buyer, portion] = holder;
+        if (is_replayed || may_have_too(terms, held[buyer], portion)) {
+            held[buyer].push_back(portion);
+        } else {
+            orders::displace(transaction, {&id, 1});
+        }
+    }
+}
+
+void fit_campaign(Transaction& transaction, const std::string& campaign, const std::set<OrderId>& replayed) {
+    auto terms = find_campaign_terms(transaction, campaign);
+    if (!terms) return;
+    const auto sales = lock_sales_of_campaign(transaction, campaign);
+    displace_orders_over_limit(transaction, sales, *terms, replayed);
+    std::int64_t units = 0;
+    for (const auto& sale : sales) units += count_live(transaction, sale);
+    const auto capacity = terms->capacity.value_or(units);
+    if (const auto excess = displace_excess(transaction, sales, units - capacity, replayed); excess > 0) {
+        // As with a total, only a raise that both stores have lost can explain that.
+        terms->capacity = capacity + excess;
+        log::warn("capacity_changed", {{"campaign", campaign}, {"from", capacity}, {"to", *terms->capacity}});
+        write_campaign_terms(transaction, campaign, *terms);
+    }
+    for (const auto& sale : sales)
+        add_to_stock(transaction, {&sale.id, 1},
+                     std::max<std::int64_t>(sale.total - count_live(transaction, sale), 0) - sale.stock);
 }
 
 }  // namespace
@@ -126,6 +180,7 @@ std::set<SaleId> displace_earlier_orders_of_buyers(Transaction& transaction, con
 }
 
 void mend_sales_after_gap(Stores& stores, Transaction& transaction, const std::set<OrderId>& replayed) {
+    std::set<std::string> campaigns;
     for_unretired_sales(transaction, [&](std::span<const Sale> sales) {
         for (const auto& each : sales) {
             auto sale = lock_sale(transaction, each.id);
@@ -134,8 +189,10 @@ void mend_sales_after_gap(Stores& stores, Transaction& transaction, const std::s
             take_later_changes_from_redis(transaction, *sale, live);
             if (sale->terms.draw_time) line::mend_draw_after_gap(stores, transaction, *sale);
             fit_orders(stores, transaction, *sale, live, replayed);
+            if (sale->terms.campaign) campaigns.insert(*sale->terms.campaign);
         }
     });
+    for (const auto& campaign : campaigns) fit_campaign(transaction, campaign, replayed);
 }
 
 }  // namespace seckill::keeper

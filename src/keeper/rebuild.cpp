@@ -24,6 +24,7 @@
 #include "sales/actions.hpp"
 #include "sales/edit.hpp"
 #include "sales/upkeep.hpp"
+#include "store/redis/campaign.hpp"
 #include "store/redis/holders.hpp"
 #include "store/redis/live_sale.hpp"
 
@@ -52,8 +53,12 @@ public:
     [[nodiscard]] const std::optional<std::string>& obstacle() const { return obstacle_; }
 
 private:
-    /// The sales of a campaign share their record of holders, so they are rebuilt together.
-    using Scope = std::vector<Refill>;
+    /// One sale, or all those of a campaign whose record is made anew.
+    struct Scope {
+        std::vector<Refill> sales;
+        CampaignRecord record = CampaignRecord::none;
+        std::function<void(std::span<Refill>)> while_closed;
+    };
 
     /// These share one wait for the queue.
     void run_together(std::span<const RebuildOrder> orders) {
@@ -61,15 +66,16 @@ private:
         for (const auto& order : orders) orders_[order.sale] = order;
         for (const auto& order : orders) survives(order.sale, [&] { close_scope(order); });
         for_each_scope([this](Scope& scope) {
-            for (auto& sale : scope) save_what_redis_knows(sale.closed);
+            for (auto& sale : scope.sales) save_what_redis_knows(sale.closed);
         });
         if (std::exchange(wins_may_be_unknown_, false)) await_queue();
         for_each_scope([this](Scope& scope) {
-            for (auto& sale : scope) {
+            for (auto& sale : scope.sales) {
                 if (orders_[sale.closed.id()].settle) give_up_lost_wins(sale);
             }
-            refill(stores_, scope);
-            for (const auto& sale : scope) orders_[sale.closed.id()].settle = false;
+            if (scope.while_closed) scope.while_closed(scope.sales);
+            refill(stores_, scope.sales, scope.record);
+            for (const auto& sale : scope.sales) orders_[sale.closed.id()].settle = false;
         });
         scopes_.clear();
     }
@@ -78,38 +84,60 @@ private:
         hmdp::review_hand_edits(stores_, order.sale);
         const auto asked = find_sale(stores_.mysql, order.sale);
         if (stores_.mysql.on_hold()) throw OnHold{};
-        if (!asked || asked->retired || has_lapsed(order, *asked) ||
-            !closed_ids_.insert(asked->terms.campaign ? SaleId{asked->key_tag().campaign} : asked->id).second)
-            return;
+        if (!asked || asked->retired || closed_ids_.contains(asked->id) || has_lapsed(order, *asked)) return;
 
-        Scope scope;
-        for (const auto& sale : asked->terms.campaign
-                                    ? sales_of_campaign(stores_.mysql, *asked->terms.campaign)
-                                    : std::vector{*asked}) {
-            if (sale.retired) continue;
-            const auto live = inspect(stores_.redis, sale.key_tag());
-            if (has_been_replaced(sale, live))
-                throw std::runtime_error{std::string{sales::compare_sale(stores_, sale, live).reason}};
-            const bool settle = orders_[sale.id].settle;
-            wins_may_be_unknown_ =
-                wins_may_be_unknown_ || settle || !redis_has_all_that_is_unstored(sale, live);
-            const auto& own_reason = orders_[sale.id].reason;
-            log::warn("rebuild_started",
-                      {{"sale", sale.id},
-                       {"reason", !own_reason.empty()
-                                      ? std::string{own_reason}
-                                      : fmt::format("sale {} of its campaign is rebuilt", order.sale)}});
-            rebuilds.add();
-            const bool beside_hmdp = hmdp::sells(sale, stores_.policy);
-            const bool unannounced = !beside_hmdp && has_holders_we_did_not_admit(live);
-            if (unannounced) hmdp::note_unannounced_sale(stores_.redis, sale.id);
-            scope.push_back({{stores_.redis, sale.key_tag(), beside_hmdp, stores_.environment.random_hex(16),
-                              live.history},
-                             live,
-                             beside_hmdp});
-            if (!sale.ruled && (unannounced || live.beside_hmdp)) stay_beside_hmdp_if_needed(scope.back());
+        Scope scope{.record = what_becomes_of_campaign(order, *asked), .while_closed = order.while_closed};
+        if (scope.record == CampaignRecord::cleared) {
+            close_rest_of_campaign(scope, *asked);
+            if (scope.sales.empty()) return;
+            scope.sales.front().closed.clear_campaign();
+            close_rest_of_campaign(scope, *asked);  // A sale that has just joined could sell until now.
+        } else {
+            close(scope, *asked, asked->id);
         }
-        if (!scope.empty()) scopes_.push_back(std::move(scope));
+        scopes_.push_back(std::move(scope));
+    }
+
+    /// The other sales of a campaign sell on, unless its record is in doubt. Whatever MySQL asks a rebuild
+    /// for may concern them too.
+    CampaignRecord what_becomes_of_campaign(const RebuildOrder& order, const Sale& sale) {
+        if (!sale.terms.campaign) return CampaignRecord::none;
+        const auto sales = sales_of_campaign(stores_.mysql, *sale.terms.campaign);
+        const bool is_in_doubt =
+            order.while_closed || sale.needs_rebuild != RebuildCause::none || sales.empty() ||
+            !campaign_record_is_sound(stores_.redis, sales, inspect(stores_.redis, sale.key_tag()).history);
+        return is_in_doubt ? CampaignRecord::cleared : CampaignRecord::kept;
+    }
+
+    void close_rest_of_campaign(Scope& scope, const Sale& asked) {
+        for (const auto& sale : sales_of_campaign(stores_.mysql, asked.terms.campaign.value())) {
+            const auto is_this = [&](const Refill& each) { return each.closed.id() == sale.id; };
+            if (!sale.retired && std::ranges::none_of(scope.sales, is_this)) close(scope, sale, asked.id);
+        }
+    }
+
+    void close(Scope& scope, const Sale& sale, SaleId asked) {
+        closed_ids_.insert(sale.id);
+        const auto live = inspect(stores_.redis, sale.key_tag());
+        if (has_been_replaced(sale, live))
+            throw std::runtime_error{std::string{sales::compare_sale(stores_, sale, live).reason}};
+        const auto& order = orders_[sale.id];
+        wins_may_be_unknown_ =
+            wins_may_be_unknown_ || order.settle || !redis_has_all_that_is_unstored(sale, live);
+        log::warn(
+            "rebuild_started",
+            {{"sale", sale.id},
+             {"reason", !order.reason.empty() ? std::string{order.reason}
+                                              : fmt::format("sale {} of its campaign is rebuilt", asked)}});
+        rebuilds.add();
+        const bool beside_hmdp = hmdp::sells(sale, stores_.policy);
+        const bool unannounced = !beside_hmdp && has_holders_we_did_not_admit(live);
+        if (unannounced) hmdp::note_unannounced_sale(stores_.redis, sale.id);
+        scope.sales.push_back(
+            {{stores_.redis, sale.key_tag(), beside_hmdp, stores_.environment.random_hex(16), live.history},
+             live,
+             beside_hmdp});
+        if (!sale.ruled && (unannounced || live.beside_hmdp)) stay_beside_hmdp_if_needed(scope.sales.back());
     }
 
     bool has_lapsed(const RebuildOrder& order, const Sale& sale) {
@@ -119,7 +147,7 @@ private:
 
     void for_each_scope(const std::function<void(Scope&)>& step) {
         std::erase_if(scopes_, [&](Scope& scope) {
-            return !survives(scope.front().closed.id(), [&] { step(scope); });
+            return !survives(scope.sales.front().closed.id(), [&] { step(scope); });
         });
     }
 
@@ -174,7 +202,7 @@ private:
             if (after && after == before) return;
             before = after;
             for_each_scope([](Scope& scope) {
-                for (auto& sale : scope) sale.closed.touch();
+                for (auto& sale : scope.sales) sale.closed.touch();
             });
         }
     }
@@ -186,7 +214,7 @@ private:
         try_and_log("queue_not_seen", [&] { quiet = stores_.queues.orders().messages == 0; });
         std::vector<SaleId> ids;
         for (const auto& scope : scopes_) {
-            for (const auto& sale : scope) ids.push_back(sale.closed.id());
+            for (const auto& sale : scope.sales) ids.push_back(sale.closed.id());
         }
         const auto sales = find_sales(stores_.mysql, ids);
         for (const auto& live : try_inspect(stores_.redis, sales)) quiet = quiet && live && live->outbox == 0;
@@ -230,7 +258,6 @@ private:
 
     Stores& stores_;
     std::map<SaleId, RebuildOrder> orders_;
-    /// Of the sales and campaigns that are closed.
     std::set<SaleId> closed_ids_;
     std::vector<BuyerId> given_up_;
     std::optional<std::string> obstacle_;

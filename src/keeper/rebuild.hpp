@@ -5,6 +5,7 @@
 
 #include "audit/differences.hpp"
 #include "journal/stores.hpp"
+#include "keeper/to_redis.hpp"
 #include "model/denial.hpp"
 
 namespace seckill::keeper {
@@ -19,6 +20,8 @@ struct RebuildOrder {
     std::optional<std::int64_t> stock;
     /// Gives up the wins that the Java app took and never stored, unless they may still arrive.
     bool settle = false;
+    /// Runs while all the sales of its campaign are closed, and MySQL has their wins and entries.
+    std::function<void(std::span<Refill>)> while_closed;
 };
 
 /// Makes Redis agree with MySQL. The sales answer `busy` meanwhile. Of many, the first few open again before

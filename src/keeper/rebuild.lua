@@ -4,8 +4,8 @@
 -- KEYS all of the sale's, released, and the staged ones
 -- ARGV step, token, the history in which the rebuild began, Redis's history, the sale's id, 1 in a campaign, the step's
 --      arguments...
--- Returns done | overtaken
--- include store/redis/sale_keys.lua
+-- Returns done | overtaken | a cursor
+-- include store/redis/campaign.lua
 -- include store/redis/sizes.lua
 local released = KEYS[12]
 local staged = {}
@@ -43,8 +43,29 @@ function steps.clear_campaign()
     redis.call('HSET', campaign_key, 'rebuilt_by', token)
 end
 
+-- For a retired sale, which has no keys: each buyer is followed by what to add to their record.
 function steps.fill_campaign(...)
-    redis.call('HSET', campaign_key, ...)
+    local additions = {...}
+    for at = 1, #additions, 2 do
+        local record = redis.call('HGET', campaign_key, additions[at]) or ''
+        redis.call('HSET', campaign_key, additions[at], record .. additions[at + 1])
+    end
+end
+
+-- The campaign's other sales may open first. Until this one does, its line goes before theirs, with `most_for_line` units.
+function steps.count_in_campaign(of_sale, units, most_for_line)
+    count_taken(of_sale, units - (tonumber(redis.call('HGET', campaign_key, 'taken:' .. of_sale)) or 0))
+    set_demand(of_sale, most_for_line ~= '0' and most_for_line .. ' 1 0')
+end
+
+-- Where the record was not cleared, this takes a page of it, and removes what the staged keys do not bear out.
+function steps.correct_campaign(cursor)
+    local page, buyers = redis.call('HSCAN', campaign_key, cursor, 'COUNT', 1000), {}
+    for at = 1, #page[2], 2 do
+        if page[2][at]:find('^%d+$') then buyers[#buyers + 1] = page[2][at] end
+    end
+    correct_records(sale_id, buyers, staged)
+    return page[1] ~= '0' and page[1] or nil
 end
 
 function steps.complete_campaign()
@@ -59,17 +80,16 @@ end
 
 -- `packed` is buyer and order id pairs. The rest is each order id whose details are unusual, and those details.
 function steps.fill(packed, ...)
-    local buyers, fields, in_scope = {}, {}, {}
+    local buyers, fields = {}, {}
     for buyer, order_id in packed:gmatch('(%S+) (%S+)') do
         buyers[#buyers + 1] = buyer
         fields[2 * #buyers - 1], fields[2 * #buyers] = buyer, order_id
-        if in_campaign then in_scope[2 * #buyers - 1], in_scope[2 * #buyers] = buyer, sale_id .. ' ' .. order_id end
     end
     if #buyers == 0 then return end
     redis.call('SADD', staged[holders], unpack(buyers))
     redis.call('HSET', staged[order_ids], unpack(fields))
     if ... then redis.call('HSET', staged[claims], ...) end
-    if in_campaign then redis.call('HSET', campaign_key, unpack(in_scope)) end
+    if in_campaign then correct_records(sale_id, buyers, staged) end
 end
 
 -- Beside the Java app, the buyer of an ended order stays a holder whose unit is released already.
@@ -87,11 +107,11 @@ end
 
 -- Each entry is followed by its turn, or by 0 if it is not in the line.
 function steps.fill_line(by_size, packed)
-    local records, joining, sized = {}, {}, {}
-    for words, turn in packed:gmatch('(%a %d+ %d+ %d+ %d+ %d+ %d+ %w+) (%d+)') do
+    local records, waiting, joining, sized = {}, {}, {}, {}
+    for words, turn in packed:gmatch('(%a %d+ %d+ %d+ [%d@]+ %d+ %d+ %w+) (%d+)') do
         local state, buyer, quantity = words:match('^(%a) (%d+) %d+ (%d+)')
         records[#records + 1], records[#records + 2] = buyer, words
-        if state == 'w' and in_campaign then redis.call('HSETNX', campaign_key, buyer, sale_id .. ' 0') end
+        if state == 'w' and in_campaign then waiting[#waiting + 1] = buyer end
         if turn ~= '0' then
             joining[#joining + 1], joining[#joining + 2] = turn, buyer
             if by_size == '1' then sized[#joining - 1], sized[#joining] = digits(quantity * SIZE + turn), buyer end
@@ -100,6 +120,7 @@ function steps.fill_line(by_size, packed)
     if #records > 0 then redis.call('HSET', staged[entries], unpack(records)) end
     if #joining > 0 then redis.call('ZADD', staged[line], unpack(joining)) end
     if #sized > 0 then redis.call('ZADD', staged[line_by_size], unpack(sized)) end
+    correct_records(sale_id, waiting, staged)
 end
 
 function steps.reopen(buyers, entry_count, units, ...)
@@ -125,11 +146,12 @@ function steps.reopen(buyers, entry_count, units, ...)
     end
     if redis.call('HGET', sale, 'rules') or redis.call('HLEN', claims) > 0 then record_sizes() end
     redis.call('SET', stock_key, digits(math.max(units - without_row, 0)))
+    publish_terms(sale_id)
     return 'done'
 end
 
 if history ~= present_history then return 'overtaken' end
 if step ~= 'close' and redis.call('HGET', sale, 'rebuild_token') ~= token then return 'overtaken' end
 local result = steps[step](unpack(ARGV, FIRST_OF_STEP))
-if not result then redis.call('HSET', sale, 'rebuild_alive_at', redis.call('TIME')[1] .. '999') end
+if result ~= 'done' and result ~= 'overtaken' then redis.call('HSET', sale, 'rebuild_alive_at', redis.call('TIME')[1] .. '999') end
 return result or 'done'

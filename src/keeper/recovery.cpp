@@ -5,11 +5,13 @@
 #include <set>
 
 #include "base/log.hpp"
+#include "buyers/erased_list.hpp"
 #include "journal/replay.hpp"
 #include "journal/sale_writes.hpp"
 #include "keeper/closed_sale.hpp"
 #include "keeper/gap.hpp"
 #include "keeper_sql.hpp"
+#include "login/bans.hpp"
 #include "orders/takings.hpp"
 #include "store/redis/live_sale.hpp"
 
@@ -42,6 +44,8 @@ public:
         give_up_ids_of_lost_sales();
         if (missing_ > 0) record_outcome();  // So that in the journal the hold begins before what follows.
         const bool has_gap = missing_ > 0 || replayed_a_hold_;
+        buyers::erase_again(stores_, transaction_);
+        if (has_gap) login::take_bans_from_redis(stores_, transaction_);
         if (has_gap) mend_sales_after_gap(stores_, transaction_, replayed_orders_);
         correct_takings(has_gap);
         correct_stocks();

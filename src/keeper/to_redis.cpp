@@ -39,6 +39,7 @@ public:
             if (sale_) fill_orders();
         });
         if (sale_ && sale_->ruled) fill_line();
+        if (sale_ && sale_->terms.campaign) closed_.count_in_campaign(*sale_);
     }
 
     /// Under the lock, so that a pause or an edit that came after the snapshot is not undone.
@@ -169,31 +170,27 @@ private:
     std::optional<std::int64_t> buyers_beside_hmdp_;
 };
 
-/// A retired sale has no keys, but its buyers still hold their one order of the campaign.
+/// A retired sale has no keys, but its orders still count in the campaign.
 void fill_in_retired_sales(Stores& stores, ClosedSale& any) {
     const auto campaign = find_sale(stores.mysql, any.id()).value_or(Sale{}).terms.campaign;
     for (const auto& sale : sales_of_campaign(stores.mysql, campaign.value_or(""))) {
         if (!sale.retired) continue;
         orders::for_orders_of_sale(stores.mysql, sale.id, [&](std::span<const orders::Brief> page) {
-            std::vector<Holder> holders;
-            for (const auto& order : page) {
-                if (is_live(order.state)) holders.push_back({order.buyer, order.id});
-            }
-            any.fill_campaign(sale.id, holders);
+            any.fill_campaign(sale, page);
         });
+        any.count_in_campaign(sale);
     }
 }
 
 }  // namespace
 
-void refill(Stores& stores, std::span<Refill> scope) {
+void refill(Stores& stores, std::span<Refill> scope, CampaignRecord record) {
     auto& first = scope.front().closed;
-    const bool is_campaign = first.key_tag().campaign != 0;
-    if (is_campaign) first.clear_campaign();
     std::vector<Refilling> filled;
     filled.reserve(scope.size());
     for (auto& sale : scope) filled.emplace_back(stores, sale);
-    if (is_campaign) {
+    if (record == CampaignRecord::kept) first.correct_campaign();
+    if (record == CampaignRecord::cleared) {
         fill_in_retired_sales(stores, first);
         first.complete_campaign();
     }

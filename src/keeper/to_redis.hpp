@@ -15,9 +15,11 @@ struct Refill {
     bool keeps_wins_of_hmdp = false;
 };
 
+enum class CampaignRecord : std::uint8_t { none, kept, cleared };
+
 /// The last part of a rebuild: fills the closed sales of one scope, which is a campaign or a single sale,
 /// from MySQL, and reopens them. The caller has stored all that Redis knew, and keeps a
 /// `Records::SameHistory` from before that, so the keys that this replaces are the last copy of nothing.
-void refill(Stores& stores, std::span<Refill> scope);
+void refill(Stores& stores, std::span<Refill> scope, CampaignRecord record);
 
 }  // namespace seckill::keeper

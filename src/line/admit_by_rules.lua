@@ -3,7 +3,8 @@
 -- A batch that only refuses writes nothing. Like purchase/admit.lua, it has no shebang.
 -- KEYS all of the sale's
 -- ARGV those of `open_sale`, the action, the group that the caller checked, the longest line, the buyers..., and
---      then each one's wish: "quantity 1-if-in-the-group fresh-ticket subject"
+--      then each one's wish: "quantity 1-if-in-the-group ticket subject". The ticket is a fresh one to enter, and to leave
+--      that of the entry, or 0 for any.
 -- Returns {one letter a buyer, stock left, the generation, one more word for each letter that has one..., the number of
 --          the line's last change}
 -- include line/entries.lua
@@ -38,7 +39,11 @@ local has_forfeited = ask(wants_units and rules.bars_buyers, 'SMISMEMBER', forfe
 local in_campaign = ask(wants_units and rules.in_campaign, 'HMGET', campaign_key)
 local entry_words = ask(lineup.has_entries, 'HMGET', entries)
 
-local stock_is_for_the_line = wants_units and selling.has_rules and line_can_take(selling.stock)
+-- What the campaign has no room for stays the same during this call, since each win lowers both the stock and the room.
+local hall = rules.hall
+local kept_back = hall and math.max(selling.stock - room_after_other_lines(hall), 0) or 0
+local stock_is_for_the_line = wants_units and selling.has_rules and
+    line_can_take(hall and math.min(selling.stock, hall.room) or selling.stock)
 local orders_by_size = rules.max_quantity > 1 or lineup.has_sized_entries or lineup.before_draw
 local entry_of = {}
 
@@ -57,11 +62,16 @@ local function live_order_of(buyer) return order_of[buyer] or redis.call('HGET',
 local function refusal(i, buyer, wish)
     if order_of[buyer] or is_holder[i] == 1 then return DUPLICATE, live_order_of(buyer) end
     if closed == NO_SUCH_SALE then return closed end
-    if in_campaign[i] and in_campaign[i]:match('^%d+') ~= rules.sale_id then return CAMPAIGN_LIMIT, in_campaign[i] end
+    local record, held, other_order = in_campaign[i], 0, nil
+    if record then held, other_order = held_elsewhere(rules, record) end
+    if other_order and not rules.max_units then return CAMPAIGN_LIMIT, other_order end
     if closed then return closed end
-    if not wish.eligible then return NOT_ELIGIBLE end
-    if has_forfeited[i] == 1 then return FORFEITED end
+    if not (wish.eligible or rules.is_open_to_all) then return NOT_ELIGIBLE end
+    if has_forfeited[i] == 1 or (record and has_forfeited_elsewhere(rules, record)) then return FORFEITED end
     if wish.quantity > rules.max_quantity then return OVER_LIMIT, rules.max_quantity end
+    if rules.max_units and held + wish.quantity > rules.max_units then
+        return CAMPAIGN_LIMIT, 'left ' .. digits(math.max(rules.max_units - held, 0))
+    end
 end
 
 local actions = {}
@@ -70,14 +80,14 @@ function actions.buy(i, entry, buyer, wish)
     local letter, word = refusal(i, buyer, wish)
     if letter then return letter, word end
     if lineup.before_draw then return DRAW_PENDING end
-    if stock_is_for_the_line or selling.stock <= 0 then return SOLD_OUT end
-    if selling.stock < wish.quantity then return NOT_ENOUGH, selling.stock end
+    if stock_is_for_the_line or selling.stock <= kept_back then return SOLD_OUT end
+    if selling.stock - kept_back < wish.quantity then return NOT_ENOUGH, selling.stock - kept_back end
     -- A buyer who waits for more than there is may buy less instead. That uses the entry up.
     local was_waiting = entry and entry.state == WAITING
     local details = was_waiting and pack_details(wish.quantity, selling.price, entry.ticket, wish.subject) or wish.details
-    local order_id = grant_by_rules(selling, rules, buyer, wish.quantity, details)
+    local order_id = grant_by_rules(selling, rules, buyer, in_campaign[i], wish.quantity, details)
     if not order_id then return BUSY end
-    if was_waiting then end_entry(lineup, rules, entry, HAS_WON, order_id) end
+    if was_waiting then end_entry(lineup, entry, HAS_WON, order_id) end
     return WON
 end
 
@@ -90,12 +100,12 @@ function actions.enter(i, entry, buyer, wish)
     if lineup.waiting >= longest_line then return LINE_FULL end
     if not outbox_has_room(selling) then return BUSY end
     local quantity = wish.quantity
-    local wins_at_once = not lineup.before_draw and not stock_is_for_the_line and selling.stock >= quantity
-    if wins_at_once and not grant_by_rules(selling, rules, buyer, quantity, wish.details) then return BUSY end
+    local wins_at_once = not lineup.before_draw and not stock_is_for_the_line and selling.stock - kept_back >= quantity
+    if wins_at_once and not grant_by_rules(selling, rules, buyer, in_campaign[i], quantity, wish.details) then return BUSY end
 
     local position = lineup.changes + 1 + (lineup.takes_draw_entries and 0 or FIRST_LATE_POSITION)
     entry = {state = WAITING, buyer = buyer, ticket = wish.ticket, quantity = quantity, position = digits(position),
-             rank = '0', order = NO_ORDER, subject = wish.subject}
+             time = rules.in_campaign and digits(selling.now), rank = '0', order = NO_ORDER, subject = wish.subject}
     entry_of[buyer] = entry
     save_entry(lineup, entry)
     if wins_at_once then
@@ -104,7 +114,7 @@ function actions.enter(i, entry, buyer, wish)
         return ENTERED_AND_WON, show(entry)
     end
     lineup.waiting = lineup.waiting + 1
-    join_campaign(rules, buyer, NO_ORDER)
+    join_campaign(rules, buyer, in_campaign[i], NO_ORDER, quantity)
     -- The entries of a draw join the line when they have their ranks.
     if not lineup.takes_draw_entries then
         append_pair(lineup.joining, entry.position, buyer)
@@ -123,11 +133,11 @@ function actions.look(_, entry)
     return ENTERED, show(entry)
 end
 
-function actions.leave(_, entry)
-    if not entry then return without_entry end
+function actions.leave(_, entry, _, wish)
+    if not entry or (wish.ticket ~= NO_TICKET and wish.ticket ~= entry.ticket) then return without_entry end
     if entry.state == WAITING and not has_ended then
         if not outbox_has_room(selling) then return BUSY end
-        end_entry(lineup, rules, entry, lineup.takes_draw_entries and LEFT_BEFORE_DRAW or LEFT)
+        end_entry(lineup, entry, lineup.takes_draw_entries and LEFT_BEFORE_DRAW or LEFT)
     end
     return ENTERED, show(entry)
 end
@@ -154,4 +164,4 @@ end
 
 record_all(selling, rules, lineup)
 words[#words + 1] = lineup.changes
-return {table.concat(letters), selling.stock, selling.generation, unpack(words)}
+return {table.concat(letters), selling.stock - kept_back, selling.generation, unpack(words)}

@@ -15,20 +15,12 @@ local function open_line(selling)
             takes_draw_entries = before_draw and selling.now < draw_time * 1e3,
             waiting = tonumber(waiting) or 0, changes = tonumber(changes) or 0, in_line = tonumber(in_line) or 0,
             has_entries = (tonumber(entry_count) or 0) > 0, has_sized_entries = (tonumber(sized) or 0) > 0,
-            to_save = {}, to_send = {}, joining = {}, joining_by_size = {}}
-end
-
-local function read_entry(words)
-    if not words then return nil end
-    local state, buyer, ticket, quantity, position, rank, order, subject =
-        words:match('^(%a) (%d+) (%d+) (%d+) (%d+) (%d+) (%d+) (%w+)$')
-    return state and {state = state, buyer = buyer, ticket = ticket, quantity = tonumber(quantity), position = position,
-                      rank = rank, order = order, subject = subject, words = words}
+            to_save = {}, to_send = {}, leaving = {}, joining = {}, joining_by_size = {}}
 end
 
 local function pack_entry(entry)
-    return table.concat({entry.state, entry.buyer, entry.ticket, entry.quantity, entry.position, entry.rank, entry.order,
-                         entry.subject}, ' ')
+    local position = entry.time and entry.position .. '@' .. entry.time or entry.position
+    return table.concat({entry.state, entry.buyer, entry.ticket, entry.quantity, position, entry.rank, entry.order, entry.subject}, ' ')
 end
 
 -- Every change but a win also travels to MySQL through the outbox. A win need not, because its claim has the ticket.
@@ -45,25 +37,28 @@ local function rank_of(entry)
     return turn and turn < FIRST_LATE_POSITION and digits(turn) or entry.rank
 end
 
-local function end_entry(lineup, rules, entry, state, order_id)
+local function end_entry(lineup, entry, state, order_id)
     entry.rank = rank_of(entry)
     redis.call('ZREM', line, entry.buyer)
     redis.call('ZREM', line_by_size, entry.buyer)
-    if rules.in_campaign and redis.call('HGET', campaign_key, entry.buyer) == campaign_record(rules, NO_ORDER) then
-        redis.call('HDEL', campaign_key, entry.buyer)
-    end
+    if state ~= HAS_WON then lineup.leaving[#lineup.leaving + 1] = entry.buyer end
     entry.state, entry.order, lineup.waiting = state, order_id or NO_ORDER, lineup.waiting - 1
     save_entry(lineup, entry)
 end
 
-local function record_all(selling, rules, lineup)
-    record_wins(selling, lineup.to_send[1] and table.concat(lineup.to_send, ' '), lineup.changes)
-    record_campaign(rules)
-    if not lineup.to_save[1] then return end
+local function record_line(selling, lineup)
     redis.call('HSET', entries, unpack(lineup.to_save))
     if lineup.joining[1] then redis.call('ZADD', line, unpack(lineup.joining)) end
     if lineup.joining_by_size[1] then redis.call('ZADD', line_by_size, unpack(lineup.joining_by_size)) end
     redis.call('HSET', sale, 'waiting', digits(lineup.waiting), 'line_changes', digits(lineup.changes), 'line_changed',
                digits(selling.now / 1e3))
     record_sizes()
+end
+
+local function record_all(selling, rules, lineup)
+    record_wins(selling, lineup.to_send[1] and table.concat(lineup.to_send, ' '), lineup.changes)
+    record_campaign(selling, rules)
+    if lineup.to_save[1] then record_line(selling, lineup) end
+    if rules.in_campaign then correct_records(rules.sale_id, lineup.leaving) end
+    if rules.hall and (lineup.to_save[1] or (rules.new_records[1] and lineup.in_line > 0)) then publish_demand(rules.sale_id) end
 end

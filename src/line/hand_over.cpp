@@ -84,7 +84,9 @@ bool HandOver::serve(KeyTag sale, bool has_ended) {
     const auto served = ran ? reply.array().front().integer() : 0;
     ids_.give_back(std::span{fresh}.subspan(served));
     served_entries.add(served);
-    return ran && reply.array().back().integer() == entries_in_a_piece;
+    // In a campaign, it may now be the turn of another line.
+    return ran &&
+           (reply.array().back().integer() == entries_in_a_piece || (served > 0 && sale.campaign != 0));
 }
 
 }  // namespace seckill::line

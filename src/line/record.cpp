@@ -5,6 +5,7 @@
 
 #include "journal/sale_writes.hpp"
 #include "line_sql.hpp"
+#include "store/mysql/erased_rows.hpp"
 
 namespace seckill::line {
 namespace {
@@ -51,19 +52,26 @@ std::int64_t store_pieces_of(Stores& stores, Transaction& transaction, SaleId id
     std::set<std::int64_t> known{stored.begin(), stored.end()};
 
     auto sale = before;
-    std::vector<std::tuple<SaleId, std::int64_t, std::size_t, std::string_view>> rows;
+    std::vector<std::tuple<SaleId, std::int64_t, std::size_t, std::string>> rows;
+    const bool may_be_erased = has_erased_buyers(transaction, id);
     std::vector<Entry> news;
     for (std::size_t at = 0; at < pieces.size(); ++at) {
         const auto& piece = *pieces[at];
         const bool is_late = piece.generation < sale.generation;
         if (is_late && !piece.vouched) continue;  // See `Intake::dropped`.
-        const auto entries = piece.entries();
+        auto entries = piece.entries();
         if (!is_late && piece.last_change > 0)
             count_line_changes(sale, piece.last_change - std::ssize(entries) + 1, piece.last_change);
         if (!known.insert(hashes[at]).second) continue;
         // A piece from before a rebuild is news to Redis, and so asks for another.
         if (is_late) sale.needs_rebuild = RebuildCause::late_or_rejected;
-        rows.emplace_back(id, hashes[at], entries.size(), piece.packed);
+        // The queue may bring an entry after its buyer has been erased.
+        const auto erased = may_be_erased
+                                ? erased_among(transaction, entries | std::views::transform(&Entry::ticket))
+                                : Erased{};
+        for (auto& entry : entries) erased.rename(entry);
+        rows.emplace_back(id, hashes[at], entries.size(),
+                          erased.items.empty() ? piece.packed : erased.in_entries(piece.packed));
         news.insert(news.end(), entries.begin(), entries.end());
     }
     if (rows.empty() && sale.line_changes == before.line_changes &&

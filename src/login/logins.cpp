@@ -1,6 +1,7 @@
 #include "login/logins.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -13,6 +14,22 @@ constexpr std::string_view test_prefix = "test:";
 std::string id_in_session(BuyerId buyer, std::string_view subject) {
     if (!subject.empty()) return fmt::format("{}{}", subject_prefix, subject);
     return fmt::format("{}{}", is_test_buyer(buyer) ? test_prefix : "", buyer);
+}
+
+/// Visits the keys of the sessions whose tokens start with `prefix`, page by page.
+void scan_sessions(Redis& redis, std::string_view prefix,
+                   const std::function<void(const redis::Reply::Array&)>& visit) {
+    const auto pattern = fmt::format("{}{}*", session_prefix, prefix);
+    redis.for_each_master([&](const redis::Address&, redis::BlockingClient& master) {
+        std::string cursor = "0";
+        do {
+            redis::Request scan;
+            scan.add_keyless("SCAN", cursor, "MATCH", pattern, "COUNT", 5000);
+            const auto page = master.execute(std::move(scan)).front().array();
+            visit(page.at(1).array());
+            cursor = page.at(0).text();
+        } while (cursor != "0");
+    });
 }
 
 }  // namespace
@@ -64,20 +81,29 @@ void create_sessions(Redis& redis, std::span<const Session> sessions, std::chron
     redis.execute(std::move(request));
 }
 
+std::vector<std::string> sessions_of(Redis& redis, const Buyer& buyer) {
+    std::set<std::string> tokens;
+    scan_sessions(redis, "", [&](const redis::Reply::Array& keys) {
+        redis::Request request;
+        for (const auto& key : keys) request.add("HGET", key.text(), "id");
+        const auto ids = redis.try_execute(std::move(request));
+        for (std::size_t at = 0; at < keys.size(); ++at) {
+            // Another program may keep a key of another type among them.
+            if (ids[at].failed() && ids[at].error().message.starts_with("WRONGTYPE")) continue;
+            const auto owner = ids[at].is_nil() ? std::nullopt : buyer_in_session(ids[at].text());
+            if (owner && owner->id == buyer.id && owner->subject == buyer.subject)
+                tokens.insert(keys[at].text().substr(session_prefix.size()));
+        }
+    });
+    return {tokens.begin(), tokens.end()};
+}
+
 std::int64_t remove_sessions(Redis& redis, std::string_view prefix) {
     std::int64_t removed = 0;
-    const auto pattern = fmt::format("{}{}*", session_prefix, prefix);
-    redis.for_each_master([&](const redis::Address&, redis::BlockingClient& master) {
-        std::string cursor = "0";
-        do {
-            redis::Request scan;
-            scan.add_keyless("SCAN", cursor, "MATCH", pattern, "COUNT", 5000);
-            const auto page = master.execute(std::move(scan)).front().array();
-            redis::Request removal;
-            for (const auto& key : page.at(1).array()) removal.add("UNLINK", key.text());
-            for (const auto& reply : redis.execute(std::move(removal))) removed += reply.integer();
-            cursor = page.at(0).text();
-        } while (cursor != "0");
+    scan_sessions(redis, prefix, [&](const redis::Reply::Array& keys) {
+        redis::Request removal;
+        for (const auto& key : keys) removal.add("UNLINK", key.text());
+        for (const auto& reply : redis.execute(std::move(removal))) removed += reply.integer();
     });
     return removed;
 }

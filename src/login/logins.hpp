@@ -41,6 +41,9 @@ std::vector<std::string> groups_in_session(std::string_view groups);
 
 void create_sessions(Redis& redis, std::span<const Session> sessions, std::chrono::milliseconds lifetime);
 
+/// The tokens of a buyer's sessions. Nothing lists them, so this reads every session.
+std::vector<std::string> sessions_of(Redis& redis, const Buyer& buyer);
+
 /// Ends every session whose token starts with `prefix`, which has no wildcards. Returns how many.
 std::int64_t remove_sessions(Redis& redis, std::string_view prefix);
 

@@ -1,6 +1,7 @@
 #include "model/buyer.hpp"
 
 #include "base/crypto.hpp"
+#include "base/invalid.hpp"
 
 namespace seckill {
 namespace {
@@ -22,6 +23,12 @@ std::optional<Buyer> buyer_named(std::string_view subject) {
         return Buyer{.id = *id};
 
     return Buyer{.id = BuyerId{hashed_id(subject)}, .subject = std::string{subject}};
+}
+
+Buyer read_subject(std::string_view subject) {
+    auto buyer = buyer_named(subject);
+    if (!buyer) throw Invalid{"subject", "must be a user's number, or text of 1 to 255 bytes"};
+    return std::move(*buyer);
 }
 
 std::int64_t hashed_id(std::string_view name) {

@@ -29,6 +29,9 @@ struct Buyer {
 /// not UTF-8.
 std::optional<Buyer> buyer_named(std::string_view subject);
 
+/// The same for a subject that the shop names. Throws `Invalid`.
+Buyer read_subject(std::string_view subject);
+
 /// As it is shown: the subject, or else the id's digits.
 std::string subject_of(BuyerId id, std::string_view subject);
 

@@ -11,6 +11,9 @@ std::string_view reason_for(RebuildCause cause) {
             return "MySQL went back";
         case RebuildCause::freed_in_campaign:
             return "an order ended in a retired sale of its campaign";
+        case RebuildCause::erasure:
+        case RebuildCause::erasures:
+            return "its keys may still name a buyer who was erased";
         default:
             return "an order was rejected, or a win or an entry came late";
     }
@@ -44,6 +47,9 @@ void compare_figures(const Sale& sale, const LiveSale& live, std::vector<Finding
                    "Redis has another total", "total");
         rebuild_if(*live.stock > sale.stock, "Redis offers more than MySQL can store", {});
     }
+    rebuild_if(
+        live.intact() && live.counted_in_campaign && live.counted_in_campaign != live.total - *live.stock,
+        "its campaign counts other units than it has sold", "campaign_count");
     rebuild_if(live.line_changes < sale.line_changes, "Redis lacks changes of the line");
     rebuild_if(live.edit_number > sale.edit_number, "Redis has edits that MySQL lacks", "settings");
 }

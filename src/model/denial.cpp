@@ -80,6 +80,31 @@ Wording wording_of(Denial denial) {
             return {"no_such_payment", "No payment with that paymentId was reported", "该支付单号不存在"};
         case Denial::called_off:
             return {"called_off", "The sale has been called off for good", "活动已取消"};
+        case Denial::no_such_campaign:
+            return {"no_such_campaign", "No sale has that campaign, and it has no terms", "该活动组不存在"};
+        case Denial::campaign_below_sold:
+            return {"below_sold", "More is sold already, in all or to one buyer, than these terms allow",
+                    "不能低于已售数量"};
+        case Denial::campaign_entries_wait:
+            return {"entries_wait", "Entries are waiting that the new maxUnits would not have admitted",
+                    "已有登记在排队，不能收紧每人限购数量"};
+        case Denial::no_such_entry:
+            return {"no_such_entry", "No buyer's latest entry in this sale has that ticket", "该登记不存在"};
+        case Denial::entry_has_won:
+            return {"entry_has_won", "The entry has won already; cancel or refund its order instead",
+                    "该登记已中签"};
+        case Denial::too_many_bans:
+            return {"too_many_bans", "There are 200,000 bans already; lift one first", "封禁数量已达上限"};
+        case Denial::has_open_orders:
+            return {"has_open_orders", "The buyer has an order that is unpaid or can be redeemed",
+                    "该用户还有未完成的订单"};
+        case Denial::could_buy_again:
+            return {"has_open_orders",
+                    "Erasing would let the buyer buy again in a sale or campaign that has not ended",
+                    "活动尚未结束，删除后该用户可以再次购买"};
+        case Denial::is_banned:
+            return {"has_open_orders", "Erasing would let the buyer buy again; lift their ban first",
+                    "该用户已被封禁，请先解除封禁"};
     }
     std::abort();
 }

@@ -42,6 +42,15 @@ enum class Denial : std::uint8_t {
     payment_returned,
     no_such_payment,
     called_off,
+    no_such_campaign,
+    campaign_below_sold,
+    campaign_entries_wait,
+    no_such_entry,
+    entry_has_won,
+    too_many_bans,
+    has_open_orders,
+    could_buy_again,
+    is_banned,
 };
 
 struct Denied {

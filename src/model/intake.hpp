@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/campaign.hpp"
 #include "model/claim.hpp"
 
 namespace seckill {
@@ -18,10 +19,18 @@ struct Ledger {
         std::int64_t generation = 0;
         std::int64_t campaign = 0;
     };
+    /// A campaign that has or once had terms.
+    struct Campaign {
+        CampaignTerms terms;
+        std::int64_t taken = 0;
+        /// The live orders of the batch's buyers.
+        std::map<BuyerId, std::vector<Portion>> held;
+    };
     std::map<SaleId, Room> sales;
+    std::map<std::int64_t, Campaign> campaigns;
     std::vector<Claim> stored;    ///< Orders with one of the batch's ids.
     std::vector<Claim> rejected;  ///< Likewise.
-    /// Live orders of the batch's buyers. In a campaign, `sale` is the campaign's id.
+    /// Live orders of the batch's buyers. In a campaign without terms, `sale` is the campaign's id.
     std::vector<Claim> live;
     /// Orders that are known to have ended, although MySQL may have lost all trace of them.
     std::set<OrderId> released;

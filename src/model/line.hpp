@@ -18,11 +18,15 @@ inline constexpr std::int64_t first_late_position = std::int64_t{1} << 32U;
 enum class EntryState : char { waiting = 'w', won = 'o', left_before_draw = 'e', left = 'l', lost = 'x' };
 
 /// One buyer's place in a line. Redis keeps it, and each change travels to MySQL, as the same words:
-/// `state buyer ticket quantity position rank order subject`.
+/// `state buyer ticket quantity position rank order subject`. A time follows the position:
+/// `7@1767225600000000`.
 struct Entry {
     BuyerId buyer{};
     Ticket ticket{};
     std::int64_t position = 0;
+    /// When it was made, in microseconds of Redis's clock, which orders the lines of a campaign. 0 outside of
+    /// one.
+    std::int64_t time = 0;
     /// 0 until it has won.
     OrderId order{};
     /// 0 if it was in no draw.
@@ -70,6 +74,8 @@ struct PlacedEntry {
 
 /// 16 hex digits, so that tickets sort as their numbers do.
 std::string to_string(Ticket ticket);
+/// Throws `Invalid`.
+Ticket read_ticket(std::string_view text);
 Ticket random_ticket();
 
 }  // namespace seckill

@@ -40,6 +40,11 @@ constexpr bool is_live(OrderState state) {
     return state == unpaid || state == paid || state == redeemed || state == refunding;
 }
 
+/// What `mayRebuy: false` holds against a buyer.
+constexpr bool was_let_go(OrderState state) {
+    return state == OrderState::cancelled || state == OrderState::expired;
+}
+
 /// What happened to an order.
 enum class Cause : std::uint8_t {
     buy,

@@ -46,8 +46,13 @@ std::optional<KeyTag> parse_key_tag(std::string_view text) {
 
 Standing standing_of(const Sale& sale, const std::optional<LiveSale>& live) {
     const bool selling = live && live->loaded();
+    const auto own_stock = std::max<std::int64_t>(0, selling ? *live->stock : sale.stock);
+    const auto room = selling               ? own_stock - live->kept_back
+                      : sale.terms.capacity ? *sale.terms.capacity - sale.taken_in_campaign
+                                            : own_stock;
     Standing standing{.terms = sale.terms,
-                      .stock = std::max<std::int64_t>(0, selling ? *live->stock : sale.stock),
+                      .stock = std::clamp<std::int64_t>(room, 0, own_stock),
+                      .own_stock = own_stock,
                       .now = live ? live->now : current_time()};
     if (selling) {
         for (const auto* field : fields_in_redis()) field->copy(live->terms, standing.terms);

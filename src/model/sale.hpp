@@ -40,7 +40,14 @@ std::optional<KeyTag> parse_key_tag(std::string_view text);
 enum class Use : std::uint8_t { real = 0, drill = 1, demo = 2 };
 
 /// Why MySQL asks for a rebuild of a sale. The numbers are those of the column `needs_rebuild`.
-enum class RebuildCause : std::uint8_t { none, late_or_rejected, went_back, freed_in_campaign };
+enum class RebuildCause : std::uint8_t {
+    none,
+    late_or_rejected,
+    went_back,
+    freed_in_campaign,
+    erasure,
+    erasures
+};
 
 /// A sale as MySQL has it.
 struct Sale {
@@ -82,6 +89,8 @@ struct Sale {
     std::int64_t sku_number = 0;
     Use use = Use::real;
     std::string currency;
+    /// Under a capacity, the units that all the sales of its campaign have sold or written off.
+    std::int64_t taken_in_campaign = 0;
 
     /// Redis goes on counting written-off units, as taken. So its total stays right while their release is
     /// owed.
@@ -123,6 +132,10 @@ struct LiveSale {
     Instant line_changed;
     /// The ranks of its draw are loaded.
     bool drawn = false;
+    /// Of its stock, what its campaign has no room for or keeps for its other lines.
+    std::int64_t kept_back = 0;
+    /// The units that its campaign's record has for it.
+    std::optional<std::int64_t> counted_in_campaign;
     /// The stock would satisfy a waiting entry.
     bool line_is_due = false;
     /// It was paused in Redis first, and MySQL may not know yet.
@@ -170,7 +183,9 @@ std::string_view name(SaleState state);
 /// What buyers see of a sale: Redis's view while it is selling, else MySQL's.
 struct Standing {
     Terms terms;
+    /// What can be bought now, and the same without regard to a capacity.
     std::int64_t stock = 0;
+    std::int64_t own_stock = 0;
     SaleState state = SaleState::open;
     Instant now;
     /// The length of its line, if it has one and Redis said.

@@ -53,6 +53,9 @@ std::span<const Field> sale_fields() {
         {.member = &Terms::required_group, .name = "requiredGroup", .column = "required_group",
          .in_redis = "required_group", .most = 255, .editable = true, .is_rule = true, .is_name = true,
          .flag = "--required-group", .help = "Only buyers in this group may buy"},
+        {.member = &Terms::group_until, .name = "groupUntil", .column = "group_until",
+         .in_redis = "group_until", .editable = true, .is_rule = true,
+         .flag = "--group-until", .help = "When it opens to buyers outside that group (default: never)"},
         {.member = &Terms::may_rebuy, .name = "mayRebuy", .column = "may_rebuy",
          .in_redis = "may_rebuy", .editable = true, .is_rule = true,
          .flag = "--may-rebuy", .help = "false: a buyer who let an order go cannot buy again"},
@@ -62,6 +65,8 @@ std::span<const Field> sale_fields() {
         {.member = &Terms::wait_list, .name = "waitList", .column = "wait_list",
          .in_redis = "wait_list", .editable = true, .is_rule = true,
          .flag = "--wait-list", .help = "true: buyers may wait in line for freed units"},
+        {.member = &Terms::capacity, .table = campaign, .column = "capacity", .in_redis = "capacity"},
+        {.member = &Terms::max_units, .table = campaign, .column = "max_units", .in_redis = "max_units"},
     });
     // clang-format on
     return fields;
@@ -121,6 +126,13 @@ void check_window(const Terms& terms) {
 void check_rules(const Terms& terms) {
     if (terms.draw_time && (*terms.draw_time <= terms.begin || *terms.draw_time >= terms.end))
         throw Invalid{"drawTime", "must be after beginTime and before endTime"};
+    if (terms.draw_time && terms.capacity)
+        throw Invalid{
+            "drawTime",
+            "cannot be set in a campaign with a capacity, because a draw must know how many units it has"};
+    if (terms.group_until && !terms.required_group) throw Invalid{"groupUntil", "needs a requiredGroup"};
+    if (terms.group_until && *terms.group_until <= terms.begin)
+        throw Invalid{"groupUntil", "must be after beginTime, or the group would never apply"};
     if (terms.pay_value > std::numeric_limits<std::int64_t>::max() / terms.max_quantity)
         throw Invalid{"payValue", "times maxQuantity must be less than 2^63"};
 }

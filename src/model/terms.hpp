@@ -42,15 +42,24 @@ struct Terms {
     std::int64_t max_quantity = 1;
     std::optional<std::string> campaign;
     std::optional<std::string> required_group;
+    std::optional<Instant> group_until;
     bool may_rebuy = true;
     bool wait_list = false;
     std::optional<Instant> draw_time;
 
+    // Those of its campaign; see campaign.hpp.
+    std::optional<std::int64_t> capacity;
+    std::optional<std::int64_t> max_units;
+
     [[nodiscard]] bool has_ended(Instant now) const { return called_off || now >= end; }
+    /// The group that a buyer must be in at that time.
+    [[nodiscard]] std::optional<std::string> group_at(Instant now) const {
+        return group_until && now >= *group_until ? std::nullopt : required_group;
+    }
 };
 
-/// `tb_voucher` and `tb_seckill_voucher`, which are hmdp's, and `seckill_sale`.
-enum class Table : std::uint8_t { voucher, hmdp_sale, own_sale };
+/// `tb_voucher` and `tb_seckill_voucher`, which are hmdp's, `seckill_sale` and `seckill_campaign`.
+enum class Table : std::uint8_t { voucher, hmdp_sale, own_sale, campaign };
 
 /// Declares one member of `Terms`. JSON, PATCH, the flags, the rows and Redis's hash all follow this.
 struct Field {

@@ -59,6 +59,11 @@ struct Verdict {
     /// The sale's `maxQuantity` for `over_limit`, its stock for `not_enough`, and the other sale for
     /// `campaign_limit`.
     std::int64_t figure = 0;
+    /// For `campaign_limit` under `maxUnits`, in place of another sale and order: what the buyer may still
+    /// have.
+    std::optional<std::int64_t> units_left;
+    /// For `not_eligible`.
+    bool is_banned = false;
     /// For `entered`.
     std::shared_ptr<const PlacedEntry> entry;
 };

@@ -13,6 +13,7 @@
 #include "orders/status.hpp"
 #include "orders/takings.hpp"
 #include "orders_sql.hpp"
+#include "store/mysql/erased_rows.hpp"
 #include "store/mysql/insertion.hpp"
 #include "store/redis/holders.hpp"
 
@@ -41,6 +42,8 @@ public:
         for (const auto& claim : claims) sales_.insert(claim.sale);
         lock_sales(transaction_, sales_);
         transaction_.query(statement(sql::intake_terms, sales_), [this](Row row) { read_terms(row); });
+        if (has_erased_buyers_) rename_erased_buyers();
+        if (!campaigns_with_terms_.empty()) read_campaigns();
     }
 
     Intake run(Redis& redis) {
@@ -73,12 +76,61 @@ private:
         std::optional<std::chrono::seconds> pay_within;
         std::optional<std::string> campaign;
         SaleTerms terms;
+        bool campaign_has_terms = false;
+        bool has_erased_buyers = false;
+        CampaignTerms of_campaign;
         row.read(sale, room.stock, room.generation, pay_within, campaign, terms.price, terms.sku_number,
-                 terms.gap_ended, now_);
+                 terms.gap_ended, now_, campaign_has_terms, of_campaign.capacity, of_campaign.max_units,
+                 has_erased_buyers);
+        has_erased_buyers_ = has_erased_buyers_ || has_erased_buyers;
         if (campaign) room.campaign = hashed_id(*campaign);
+        if (campaign && campaign_has_terms) {
+            campaigns_with_terms_.insert(*campaign);
+            ledger_.campaigns[room.campaign].terms = of_campaign;
+        }
         if (pay_within) terms.pay_by = now_ + *pay_within;
         ledger_.sales[sale] = room;
         terms_[sale] = terms;
+    }
+
+    /// The queue may bring an order again after its buyer has been erased.
+    void rename_erased_buyers() {
+        const auto erased = erased_among(transaction_, claims_ | std::views::transform(&Claim::order));
+        renamed_.assign(claims_.begin(), claims_.end());
+        for (auto& claim : renamed_) erased.rename(claim);
+        claims_ = renamed_;
+    }
+
+    /// No index can keep a capacity or a sum of units, so the campaign is locked and its figures are read.
+    void read_campaigns() {
+        transaction_.value(statement(sql::lock_campaigns, campaigns_with_terms_));
+        std::map<SaleId, Ledger::Campaign*> campaign_of;
+        transaction_.query(statement(sql::taken_by_sale, campaigns_with_terms_), [&](Row row) {
+            SaleId sale{};
+            std::string name;
+            std::int64_t taken = 0;
+            row.read(sale, name, taken);
+            campaign_of[sale] = &ledger_.campaigns[hashed_id(name)];
+            campaign_of[sale]->taken += taken;
+        });
+        std::vector<BuyerId> buyers;
+        for (const auto& claim : claims_) {
+            if (campaign_of.contains(claim.sale)) buyers.push_back(claim.buyer);
+        }
+        transaction_.query(statement(sql::portions_of_buyers, buyers, campaign_of | std::views::keys),
+                           [&](Row row) {
+                               Portion portion;
+                               BuyerId buyer{};
+                               row.read(portion.sale, buyer, portion.units);
+                               campaign_of.at(portion.sale)->held[buyer].push_back(portion);
+                           });
+    }
+
+    /// What the unique index allows a buyer one live order of: a campaign, or with 0 the sale.
+    [[nodiscard]] std::int64_t campaign_in_index(SaleId sale) const {
+        const auto campaign = ledger_.sales.at(sale).campaign;
+        const auto with_terms = ledger_.campaigns.find(campaign);
+        return with_terms != ledger_.campaigns.end() && with_terms->second.terms.max_units ? 0 : campaign;
     }
 
     /// The queue may bring such an order again, which would take a unit that has gone to another buyer.
@@ -203,9 +255,8 @@ private:
         orders.add_column("sku_number", [&](const Claim& claim) { return unless(0, sku_number_of(claim)); });
         orders.add_column("subject", [&](const Claim& claim) { return unless("", claim.subject); });
         orders.add_column("ticket", [&](const Claim& claim) { return unless(Ticket{}, claim.ticket); });
-        orders.add_column("campaign_id", [&](const Claim& claim) {
-            return unless(0, ledger_.sales.at(claim.sale).campaign);
-        });
+        orders.add_column("campaign_id",
+                          [&](const Claim& claim) { return unless(0, campaign_in_index(claim.sale)); });
         orders.add_column("pay_by", [&](const Claim& claim) {
             return value_of(claim) == 0 ? std::nullopt : terms_.at(claim.sale).pay_by;
         });
@@ -246,7 +297,10 @@ private:
 
     Transaction& transaction_;
     std::span<const Claim> claims_;
+    std::vector<Claim> renamed_;
     std::set<SaleId> sales_;
+    bool has_erased_buyers_ = false;
+    std::set<std::string> campaigns_with_terms_;
     /// MySQL's clock.
     Instant now_;
     Ledger ledger_;

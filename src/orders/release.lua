@@ -6,7 +6,7 @@
 -- ARGV buyer and order id pairs, the sale's id, 1 if the buyers let the orders go, the units that each order keeps,
 --      1 if the others go back on sale, the units that each order kept before (0: this is its first release)
 -- Returns released | not_loaded | too_early | beside_hmdp, for a sale that hmdp/release_beside.lua must do this for
--- include store/redis/sale_keys.lua
+-- include store/redis/campaign.lua
 -- include store/redis/sizes.lua
 local orders, sale_id, let_go, kept, restocks = ARGV[1], ARGV[2], ARGV[3] == '1', tonumber(ARGV[4]), ARGV[5] == '1'
 
@@ -32,12 +32,9 @@ local function remove_holder(buyer, order_id, details)
     redis.call('HDEL', order_ids, buyer)
     if details then redis.call('HDEL', claims, order_id) end
     if may_rebuy == '0' and let_go then redis.call('SADD', forfeited, buyer) end
-    if campaign and redis.call('HGET', campaign_key, buyer) == sale_id .. ' ' .. order_id then
-        redis.call('HDEL', campaign_key, buyer)
-    end
 end
 
-local removed_holders, units = 0, 0
+local buyers, removed_holders, units = {}, 0, 0
 for buyer, order_id in string.gmatch(orders, '(%S+) (%S+)') do
     if redis.call('HGET', order_ids, buyer) == order_id then
         local details = detailed and redis.call('HGET', claims, order_id)
@@ -48,7 +45,7 @@ for buyer, order_id in string.gmatch(orders, '(%S+) (%S+)') do
         elseif held > kept then
             redis.call('HSET', claims, order_id, digits(kept) .. details:match(' .*'))
         end
-        units = units + math.max(held - kept, 0)
+        buyers[#buyers + 1], units = buyer, units + math.max(held - kept, 0)
     end
 end
 if units == 0 then return 'released' end
@@ -58,4 +55,9 @@ local restocked = restocks and units or 0
 if restocks then redis.call('INCRBY', stock_key, digits(units)) else redis.call('HINCRBY', sale, 'written_off', digits(units)) end
 if restocked ~= removed_holders then redis.call('HINCRBY', sale, 'extra', digits(removed_holders - restocked)) end
 if ruled or detailed then record_sizes() end
+if campaign then
+    correct_records(sale_id, buyers)
+    count_taken(sale_id, -restocked)
+    publish_demand(sale_id)
+end
 return 'released'

@@ -158,8 +158,8 @@ std::vector<Release> free_units(Transaction& transaction, std::span<const Revisi
                                         .restocks = restocks,
                                         .kept_before = kept_before},
                                        restocks ? units : 0));
-        } else if (sale.terms.campaign && kept == 0) {
-            // A retired sale has no keys, but its campaign remembers its holders.
+        } else if (sale.terms.campaign) {
+            // A retired sale has no keys, but its campaign remembers its holders and their units.
             transaction.write(
                 Unjournalled::recomputed,
                 statement(sql::rebuild_campaign, RebuildCause::freed_in_campaign, sale.terms.campaign));

@@ -5,12 +5,14 @@
 -- Returns {one letter a buyer, stock left, the generation, the order id of each duplicate...}. Winners take the fresh ids in
 -- order.
 -- To save a round trip, the caller may give the buyers' sessions as further keys and, in place of the buyers, the
--- milliseconds that a session must have left and the history whose sessions it trusts. A session that is missing, odd,
--- due to be extended or of another history gets the letter SESSION_UNREAD, and is left to the caller. The reply then
--- ends with one text that has a word for each buyer: their id, or that letter.
+-- milliseconds that a session must have left, the history whose sessions it trusts, and `bans` if the last key is the
+-- copy of the bans. A session that is missing, odd, banned, due to be extended or of another history gets the letter
+-- SESSION_UNREAD, and is left to the caller. The reply then ends with one text that has a word for each buyer: their id,
+-- or that letter.
 -- include purchase/selling.lua
 local KEYS_OF_SALE = 6
-local buyers, sessions = {unpack(ARGV, 7)}, #KEYS - KEYS_OF_SALE
+local bans = ARGV[9] == 'bans' and KEYS[#KEYS]
+local buyers, sessions = {unpack(ARGV, 7)}, #KEYS - KEYS_OF_SALE - (bans and 1 or 0)
 local least_time_left = sessions > 0 and tonumber(ARGV[7])
 local trusts_sessions = ARGV[8] == ARGV[6]
 
@@ -31,6 +33,13 @@ for i = 1, sessions do
     local session = KEYS[KEYS_OF_SALE + i]
     local id, time_left = redis.pcall('HGET', session, 'id'), redis.call('PTTL', session)
     buyers[i] = trusts_sessions and (time_left < 0 or time_left >= least_time_left) and number_in_session(id) or SESSION_UNREAD
+end
+if bans then
+    -- A copy that is lost or of another history lacks the first of these; see login/bans.lua.
+    local found = redis.pcall('ZMSCORE', bans, '#' .. ARGV[6], unpack(buyers))
+    for i = 1, sessions do
+        if not found[1] or found[i + 1] then buyers[i] = SESSION_UNREAD end
+    end
 end
 
 local is_holder = redis.call('SMISMEMBER', holders, unpack(buyers))

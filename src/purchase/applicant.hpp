@@ -28,11 +28,14 @@ struct Applicant {
     SaleId sale{};
     Action action = Action::buy;
     std::int64_t quantity = 1;
-    /// An applicant who enters brings the ticket that a new entry is to have.
+    /// An applicant who enters brings the ticket that a new entry is to have. One who leaves may name the
+    /// entry.
     Ticket ticket{};
     /// An applicant has either a buyer, who must outlive the call, or a session for the script to read.
     const Buyer* buyer = nullptr;
     std::optional<login::UnreadSession> session;
+    /// The script must then look for the session's buyer among the bans.
+    bool may_be_banned = false;
     /// Null for a sale that is not known to have any.
     std::shared_ptr<const Rules> rules;
 };

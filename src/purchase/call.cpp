@@ -7,6 +7,7 @@
 #include <fmt/compile.h>
 
 #include "base/log.hpp"
+#include "login/ban_copy.hpp"
 #include "purchase/letters.hpp"
 #include "purchase_lua.hpp"
 
@@ -24,7 +25,7 @@ std::string wish_of(const Applicant& applicant) {
     const bool eligible = !rules || rules->required_group.empty() ||
                           std::ranges::find(groups, rules->required_group) != groups.end();
     assert(applicant.action != Action::enter || applicant.ticket != Ticket{});
-    const auto ticket = applicant.action == Action::enter ? applicant.ticket : Ticket{};
+    const auto ticket = applicant.action == Action::buy ? Ticket{} : applicant.ticket;
     return fmt::format(FMT_COMPILE("{} {} {} {}"), applicant.quantity, eligible ? 1 : 0,
                        static_cast<std::int64_t>(ticket), pack_subject(subject));
 }
@@ -45,8 +46,10 @@ void read_word(Verdict& verdict, redis::Reply::Array::const_iterator& next) {
             break;
         case Outcome::campaign_limit: {
             std::string_view words = next->text();
-            verdict.figure = parse_integer(take_word(words)).value_or(0);
-            if (words != "0") verdict.order = parse_id<OrderId>(words);
+            const auto other_sale = parse_integer(take_word(words));
+            verdict.figure = other_sale.value_or(0);
+            if (!other_sale) verdict.units_left = parse_integer(words);
+            if (other_sale && words != "0") verdict.order = parse_id<OrderId>(words);
             break;
         }
         case Outcome::entered: {
@@ -99,7 +102,10 @@ void Call::add_to(redis::Request& request, const Keys& keys, const Options& opti
              applicants | std::views::transform(wish_of));
     } else if (reads_sessions()) {
         for (const auto& applicant : applicants) names.push_back(applicant.session->key);
-        call(plain_script, first.session->least_time_left.count(), first.session->trusted_history);
+        const bool checks_bans = std::ranges::any_of(applicants, &Applicant::may_be_banned);
+        if (checks_bans) names.emplace_back(login::banned_buyers_key);
+        call(plain_script, first.session->least_time_left.count(), first.session->trusted_history,
+             checks_bans ? "bans" : "none");
     } else {
         call(plain_script, buyers);
     }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string_view>
 
+#include "login/ban_list.hpp"
 #include "login/sessions.hpp"
 #include "purchase/activity_log.hpp"
 #include "purchase/admissions.hpp"
@@ -26,6 +27,7 @@ struct ProcessParts {
     /// For what buyers wait on: their rows, and the check of logins. These give up soon on a MySQL that
     /// hangs.
     Workers impatient_workers;
+    Published<login::BanList> bans;
     /// Counts this process's edits of vouchers.
     std::atomic<std::int64_t> edits{0};
 };
@@ -71,6 +73,7 @@ private:
 
     Options options_;
     Limits& limits_;
+    Published<login::BanList> bans_;
     Keys keys_{options_.redis.redis.topology};
     redis::Client redis_;
     login::TrustedHistories histories_;

@@ -2,6 +2,7 @@
 
 #include "base/log.hpp"
 #include "base/threads.hpp"
+#include "journal/campaign_rows.hpp"
 #include "journal/sale_writes.hpp"
 #include "orders/release.hpp"
 #include "orders/revisions.hpp"
@@ -55,26 +56,53 @@ void stop_selling(Stores& stores, SaleId id) {
     });
 }
 
+/// `lock` returns the sales. Each is left as `call_off` says, and the result is whether that is news for any.
+Answer<bool> call_off_sales(Stores& stores,
+                            const std::function<Answer<std::vector<Sale>>(Transaction&)>& lock,
+                            const std::optional<std::string>& reason, std::string_view actor) {
+    boost::json::object changes;
+    if (reason) changes["reason"] = {{"to", *reason}};
+    std::vector<SaleId> newly;
+    const auto sales = stores.decide([&](Transaction& transaction) {
+        newly.clear();
+        auto locked = lock(transaction);
+        for (auto& sale : locked ? std::span{*locked} : std::span<Sale>{}) {
+            if (sale.terms.called_off) continue;
+            mark_called_off(stores, transaction, sale);
+            record_action(transaction, sale.id, "call_off", actor, changes);
+            newly.push_back(sale.id);
+        }
+        return locked;
+    });
+    if (!sales) return tl::unexpected{sales.error()};
+    for (const auto id : newly) log::info("sale_called_off", {{"sale", id}});
+    stores.may_have_changed = true;
+    for (const auto& sale : *sales) stop_selling(stores, sale.id);
+    for (const auto& sale : *sales) try_and_log("call_off_delayed", [&] { wind_up_batch(stores, sale.id); });
+    return !newly.empty();
+}
+
 }  // namespace
 
 Answer<bool> call_off(Stores& stores, SaleId id, const std::optional<std::string>& reason,
                       std::string_view actor) {
-    const auto is_news = stores.decide([&](Transaction& transaction) -> Answer<bool> {
-        auto sale = lock_sale(transaction, id);
+    const auto lock = [id](Transaction& transaction) -> Answer<std::vector<Sale>> {
+        const auto sale = lock_sale(transaction, id);
         if (!sale) return deny(Denial::no_such_sale);
-        if (sale->terms.called_off) return false;
-        mark_called_off(stores, transaction, *sale);
-        boost::json::object changes;
-        if (reason) changes["reason"] = {{"to", *reason}};
-        record_action(transaction, id, "call_off", actor, changes);
-        return true;
-    });
-    if (!is_news) return is_news;
-    if (*is_news) log::info("sale_called_off", {{"sale", id}});
-    stores.may_have_changed = true;
-    stop_selling(stores, id);
-    try_and_log("call_off_delayed", [&] { wind_up_batch(stores, id); });
-    return is_news;
+        return std::vector{*sale};
+    };
+    return call_off_sales(stores, lock, reason, actor);
+}
+
+Answer<bool> call_off_campaign(Stores& stores, const std::string& campaign,
+                               const std::optional<std::string>& reason, std::string_view actor) {
+    const auto lock = [&](Transaction& transaction) -> Answer<std::vector<Sale>> {
+        auto sales = lock_sales_of_campaign(transaction, campaign);
+        if (sales.empty() && !find_campaign_terms(transaction, campaign))
+            return deny(Denial::no_such_campaign);
+        return sales;
+    };
+    return call_off_sales(stores, lock, reason, actor);
 }
 
 bool wind_up_called_off_sales(Stores& stores) {

@@ -16,6 +16,10 @@ namespace seckill::sales {
 Answer<bool> call_off(Stores& stores, SaleId id, const std::optional<std::string>& reason,
                       std::string_view actor);
 
+/// The same for all the sales of a campaign, in one commit.
+Answer<bool> call_off_campaign(Stores& stores, const std::string& campaign,
+                               const std::optional<std::string>& reason, std::string_view actor);
+
 /// Winds up one batch of each sale that has been called off. Returns whether there was any order to wind up.
 bool wind_up_called_off_sales(Stores& stores);
 

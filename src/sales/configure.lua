@@ -1,11 +1,11 @@
 #!lua flags=allow-oom
 -- Applies an edit, unless a later one came first, or an entry waits that the new rules might not have admitted.
 -- KEYS all of the sale's
--- ARGV edit number, 1 if it requires another group, the lowered max_quantity or 0, fields and values...
+-- ARGV the sale's id, edit number, 1 if it requires another group, the lowered max_quantity or 0, fields and values...
 -- Returns applied | ignored | entries_wait
--- include store/redis/sale_keys.lua
-local edit_number, requires_group, max_quantity = ARGV[1], ARGV[2] == '1', tonumber(ARGV[3])
-local fields = {unpack(ARGV, 4)}
+-- include store/redis/campaign.lua
+local sale_id, edit_number, requires_group, max_quantity = ARGV[1], ARGV[2], ARGV[3] == '1', tonumber(ARGV[4])
+local fields = {unpack(ARGV, 5)}
 
 local current, waiting = unpack(redis.call('HMGET', sale, 'revision', 'waiting'))
 current, waiting = tonumber(current), tonumber(waiting) or 0
@@ -22,4 +22,5 @@ redis.call('HSET', sale, 'revision', edit_number, unpack(fields))
 local price = redis.call('HGET', sale, 'price')
 if price then redis.call('HSETNX', sale, 'first_price', price) end
 if redis.call('HGET', sale, 'unsaved_pause') == '1' then redis.call('HSET', sale, 'paused', 1) end
+publish_terms(sale_id)
 return 'applied'

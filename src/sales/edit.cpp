@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "base/crypto.hpp"
 #include "base/log.hpp"
 #include "base/threads.hpp"
 #include "hmdp/beside.hpp"
+#include "journal/campaign_rows.hpp"
 #include "journal/sale_writes.hpp"
 #include "orders/census.hpp"
 #include "sales/actions.hpp"
@@ -58,7 +61,8 @@ void refuse_end_long_past(const Terms& terms, const LiveSale& live) {
 /// An entry was held to the rules when it was made. It keeps no groups, so it cannot be held to a new one.
 Tightening tightening_of(Stores& stores, const Sale& sale, const Terms& before) {
     const auto& terms = sale.terms;
-    const auto tightening = terms.required_group && terms.required_group != before.required_group
+    const auto now = stores.environment.now();
+    const auto tightening = terms.group_at(now) && terms.group_at(now) != before.group_at(now)
                                 ? Tightening::group
                             : terms.max_quantity < before.max_quantity ? Tightening::quantity
                                                                        : Tightening::none;
@@ -76,6 +80,17 @@ bool applies_after_call_off(const Edit& edit) {
            });
 }
 
+/// For a sale that is about to join.
+Terms with_terms_of_campaign(Reader& mysql, Terms terms) {
+    const auto of_campaign = terms.campaign ? find_campaign_terms(mysql, *terms.campaign) : std::nullopt;
+    if (!of_campaign || !of_campaign->any()) return terms;
+    if (sales_of_campaign(mysql, *terms.campaign).size() >= max_sales_under_terms)
+        throw Invalid{"campaign", fmt::format("has {} sales, which is the most under a capacity or maxUnits",
+                                              max_sales_under_terms)};
+    std::tie(terms.capacity, terms.max_units) = std::tie(of_campaign->capacity, of_campaign->max_units);
+    return terms;
+}
+
 }  // namespace
 
 void prepare_draw(Stores& stores, Transaction& transaction, SaleId id) {
@@ -86,7 +101,7 @@ void prepare_draw(Stores& stores, Transaction& transaction, SaleId id) {
 void check_new_voucher(Stores& stores, const NewVoucher& voucher) {
     if (!voucher.stock) return;
     check_window(voucher.terms);
-    check_rules(voucher.terms);
+    check_rules(with_terms_of_campaign(stores.mysql, voucher.terms));
     hmdp::refuse_rules(stores, voucher.terms);
     if (voucher.terms.draw_time && *voucher.terms.draw_time <= stores.environment.now())
         throw Invalid{"drawTime", "must be in the future"};
@@ -151,6 +166,7 @@ Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_
         auto& terms = sale->terms;
         const auto before = terms;
         for (const auto* field : edit.fields) field->copy(edit.values, terms);
+        if (!terms.required_group && !edit.values.group_until) terms.group_until.reset();
         if (terms.begin != before.begin || terms.end != before.end) check_window(terms);
         if (terms.end < before.end && (before.wait_list || sale->line_changes > 0))
             refuse_end_long_past(terms, inspect(stores.redis, sale->key_tag()));
@@ -211,12 +227,11 @@ void load_forfeits(Stores& stores, const Sale& sale) {
     orders::for_orders_of_sale(stores.mysql, sale.id, [&](std::span<const orders::Brief> page) {
         std::vector<BuyerId> buyers;
         for (const auto& order : page) {
-            if (order.state == OrderState::cancelled || order.state == OrderState::expired)
-                buyers.push_back(order.buyer);
+            if (was_let_go(order.state)) buyers.push_back(order.buyer);
         }
         if (!buyers.empty())
-            stores.redis.call(script, stores.redis.keys().of(sale.key_tag(), {Key::sale, Key::forfeited}),
-                              buyers);
+            stores.redis.call(script, stores.redis.keys().up_to(sale.key_tag()), sale.id,
+                              sale.terms.campaign.has_value(), buyers);
     });
 }
 
@@ -243,21 +258,33 @@ Answer<void> delete_sale(Stores& stores, SaleId id, std::string_view actor) {
 }
 
 Answer<bool> pause(Stores& stores, SaleId id, std::string_view actor) {
+    return pause_in_both_stores(stores, std::array{locate(stores.redis, id)}, actor,
+                                [&]() -> Answer<std::vector<SaleId>> { return std::vector{id}; });
+}
+
+Answer<bool> pause_in_both_stores(Stores& stores, std::span<const KeyTag> in_redis, std::string_view actor,
+                                  const std::function<Answer<std::vector<SaleId>>()>& in_mysql) {
     static const redis::Script script{lua::pause_lua};
-    const auto key_tag = locate(stores.redis, id);
-    const auto key = stores.redis.keys().of(key_tag, Key::sale);
+    redis::Request request;
+    for (const auto sale : in_redis)
+        request.call(script, {stores.redis.keys().of(sale, Key::sale)}, actor, redis::ServerHistory{});
     stores.may_have_changed = true;
-    const auto reply = stores.redis.call(script, {key}, actor, redis::ServerHistory{});
+    const auto replies = stores.redis.execute(std::move(request));
     try {
-        if (const auto saved = edit_sale(stores, id, pause_edit(true), actor); !saved)
-            return tl::unexpected{saved.error()};
-        bring_in_step(stores, id);
+        const auto ids = in_mysql();
+        if (!ids) return tl::unexpected{ids.error()};
+        for (const auto id : *ids) {
+            const auto saved = edit_sale(stores, id, pause_edit(true), actor);
+            if (!saved && ids->size() == 1) return tl::unexpected{saved.error()};
+            bring_in_step(stores, id);
+        }
         return true;
     } catch (const std::exception& error) {
-        if (reply.text() != "paused") throw;
-        log::warn("pause_not_saved", {{"sale", id}, {"cause", error.what()}});
-        announce(stores.redis, {&key_tag, 1});  // The keeper saves it.
-        if (!stores.redis.vouches(reply.origin()))
+        const auto is_paused = [](const redis::Reply& reply) { return reply.text() == "paused"; };
+        if (replies.empty() || !std::ranges::all_of(replies, is_paused)) throw;
+        log::warn("pause_not_saved", {{"sale", in_redis.front().sale}, {"cause", error.what()}});
+        announce(stores.redis, in_redis);  // The keeper saves it.
+        if (!stores.redis.vouches(replies.back().origin()))
             throw std::runtime_error{"the sale is paused in Redis alone, which could forget that in a crash"};
         return false;
     }

@@ -36,6 +36,10 @@ Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_
 /// MySQL.
 Answer<bool> pause(Stores& stores, SaleId id, std::string_view actor);
 
+/// The same for sales that share a slot. `in_mysql` names them once Redis has paused those that it knows.
+Answer<bool> pause_in_both_stores(Stores& stores, std::span<const KeyTag> in_redis, std::string_view actor,
+                                  const std::function<Answer<std::vector<SaleId>>()>& in_mysql);
+
 /// Denies with `has_orders` if it ever had an order or an entry.
 Answer<void> delete_sale(Stores& stores, SaleId id, std::string_view actor);
 

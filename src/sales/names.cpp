@@ -14,14 +14,14 @@ struct KindOfName {
     std::string_view field;
     /// Makes the value of the column `loose_<field>`, whose index finds the names that may be the same.
     std::string_view loose;
+    std::string_view other_spellings;
     /// Makes those equal that are.
     std::string (*folded)(std::string_view);
 };
 
 void refuse_respelt(Reader& mysql, const KindOfName& kind, const std::string& name, SaleId own) {
     const auto loose = statement(kind.loose, name);
-    for (const auto& other : mysql.column<std::string>(
-             statement(sql::other_spellings, Sql{std::string{kind.field}}, name, loose, own))) {
+    for (const auto& other : mysql.column<std::string>(statement(kind.other_spellings, name, loose, own))) {
         if (kind.folded(other) != kind.folded(name)) continue;
         throw Invalid{
             kind.field,
@@ -34,8 +34,10 @@ void refuse_respelt(Reader& mysql, const KindOfName& kind, const std::string& na
 
 void refuse_respelt_names(Reader& mysql, const Terms& terms, SaleId own) {
     if (terms.campaign)
-        refuse_respelt(mysql, {"campaign", sql::loose_campaign, folded_name}, *terms.campaign, own);
-    if (terms.sku) refuse_respelt(mysql, {"sku", sql::loose_sku, folded_sku}, *terms.sku, own);
+        refuse_respelt(mysql, {"campaign", sql::loose_campaign, sql::other_campaign_spellings, folded_name},
+                       *terms.campaign, own);
+    if (terms.sku)
+        refuse_respelt(mysql, {"sku", sql::loose_sku, sql::other_sku_spellings, folded_sku}, *terms.sku, own);
 }
 
 void lock_names(Transaction& transaction, const Terms& terms) {

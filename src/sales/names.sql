@@ -10,10 +10,17 @@ REPLACE(CONVERT(? USING utf8mb4), ' ', '') COLLATE utf8mb4_unicode_520_ci;
 INSERT INTO seckill_request (request_key, fingerprint) VALUES (CONCAT(X'0A', SHA2(WEIGHT_STRING(?), 256)), '')
 ON DUPLICATE KEY UPDATE create_time = CURRENT_TIMESTAMP;
 
--- name: other_spellings
--- ?1 is the column, ?2 the name and ?3 its loose form. A name that some other sale has to the letter is no slip.
-SELECT DISTINCT ?1 FROM seckill_sale WHERE loose_?1 = ?3 AND voucher_id <> ?4
-  AND NOT EXISTS (SELECT 1 FROM seckill_sale WHERE ?1 = ?2 AND voucher_id <> ?4);
+-- name: other_sku_spellings
+-- ?1 is the name and ?2 its loose form. A name that some other sale has to the letter is no slip.
+SELECT DISTINCT sku FROM seckill_sale WHERE loose_sku = ?2 AND voucher_id <> ?3
+  AND NOT EXISTS (SELECT 1 FROM seckill_sale WHERE sku = ?1 AND voucher_id <> ?3);
+
+-- name: other_campaign_spellings
+-- Likewise. A campaign can have terms before it has a sale.
+SELECT campaign FROM (SELECT campaign FROM seckill_sale WHERE loose_campaign = ?2 AND voucher_id <> ?3
+                      UNION SELECT campaign FROM seckill_campaign WHERE loose_campaign = ?2) spellings
+WHERE NOT EXISTS (SELECT 1 FROM seckill_sale WHERE campaign = ?1 AND voucher_id <> ?3)
+  AND NOT EXISTS (SELECT 1 FROM seckill_campaign WHERE campaign = ?1);
 
 -- name: price_orders_of_hmdp
 -- The Java app stores an order without a price, which is then shown with that of its sale.

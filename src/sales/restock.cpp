@@ -95,9 +95,8 @@ bool finish_restock(Stores& stores, Transaction& transaction, Sale& sale) {
     const auto asked_of_redis = (possible ? *sale.target_total : sale.total) + sale.written_off;
     static const redis::Script script{lua::restock_lua};
     transaction.journal_what_it_read();
-    const auto reply =
-        stores.redis.call(script, stores.redis.keys().of(sale.key_tag(), {Key::sale, Key::stock}),
-                          sale.generation, sale.restock_number, asked_of_redis);
+    const auto reply = stores.redis.call(script, stores.redis.keys().up_to(sale.key_tag()), sale.id,
+                                         sale.generation, sale.restock_number, asked_of_redis);
     if (reply.is_nil()) return false;
     require_current_redis(stores.redis, reply, sale);
     if (possible && reply.integer() == asked_of_redis) set_total(transaction, sale, *sale.target_total);

@@ -136,12 +136,21 @@ void bring_in_step(Stores& stores, std::span<const SaleId> ids) {
     });
 }
 
+void configure_sales(Stores& stores, std::span<const SaleId> ids) {
+    stores.transact([&](Transaction& transaction) {
+        lock_sales(transaction, {ids.begin(), ids.end()});
+        transaction.journal_what_it_read();
+        for (const auto& sale : find_sales(transaction, ids)) configure(stores.redis, sale);
+        return false;
+    });
+}
+
 bool configure(Redis& redis, const Sale& sale, bool forget_unsaved_pause, Tightening tightening) {
     static const redis::Script script{lua::configure_lua};
     auto fields = hash_of_terms(sale);
     if (forget_unsaved_pause) fields.insert(fields.end(), {"unsaved_pause", "0"});
     const auto keys = redis.keys().up_to(sale.key_tag());
-    const auto reply = redis.call(script, keys, sale.edit_number, tightening == Tightening::group,
+    const auto reply = redis.call(script, keys, sale.id, sale.edit_number, tightening == Tightening::group,
                                   tightening == Tightening::quantity ? sale.terms.max_quantity : 0, fields);
     require_current_redis(redis, reply, sale);
     return reply.text() != "entries_wait";

@@ -17,6 +17,9 @@ Finding bring_in_step(Stores& stores, SaleId id);
 /// The same for several sales in one transaction.
 void bring_in_step(Stores& stores, std::span<const SaleId> ids);
 
+/// Gives Redis the terms that these sales have in MySQL, after a change that had to be committed first.
+void configure_sales(Stores& stores, std::span<const SaleId> ids);
+
 /// How an edit narrows who may win.
 enum class Tightening : std::uint8_t { none, quantity, group };
 

@@ -26,7 +26,7 @@ std::vector<SaleView> view_sales(Stores& stores, std::span<const Sale> sales) {
                                                  .outbox = live[at] ? live[at]->outbox : 0,
                                                  .owed = owed[sale.id],
                                                  .takings = takings[sale.id]});
-        view.queued = std::max<std::int64_t>(0, sale.stock - view.standing.stock - view.owed);
+        view.queued = std::max<std::int64_t>(0, sale.stock - view.standing.own_stock - view.owed);
     }
     return views;
 }

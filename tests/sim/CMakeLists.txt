@@ -12,7 +12,8 @@ target_link_options(sim_test PRIVATE
     LINKER:--wrap=_ZN7seckill5redis14BlockingClient7executeENS0_7RequestE
     LINKER:--wrap=_ZN7seckill5redis14BlockingClient5factsENS0_6OriginE
     LINKER:--wrap=_ZN7seckill5redis14BlockingClient10replicatedENS0_6OriginENS0_11ReplicationE
-    LINKER:--wrap=_ZN7seckill8rabbitmq6Queues5factsERKNS0_5RouteE)
+    LINKER:--wrap=_ZN7seckill8rabbitmq6Queues5factsERKNS0_5RouteE
+    LINKER:--wrap=_ZN7seckill5carry16rename_in_parkedERNS_6StoresERKNS_5BuyerENS_7BuyerIdE)
 
 # That needs the product in separate objects. In the sanitizers' builds, the simulation is only there for the linter.
 if(SECKILL_ONE_UNIT OR SECKILL_SANITIZE)

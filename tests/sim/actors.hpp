@@ -9,9 +9,31 @@
 
 #include "books.hpp"
 #include "dice.hpp"
+#include "model/buyer.hpp"
 #include "provider.hpp"
 
 namespace seckill::sim {
+
+/// The buyers, and what the shop has been told of them.
+class People {
+public:
+    People() {
+        for (int places = 14; places > 0; --places) present.push_back(newcomer());
+    }
+
+    /// Nothing else in the stores looks like their id or subject.
+    Buyer newcomer();
+
+    std::vector<Buyer> present;
+    /// A request of theirs is on its way to Redis.
+    std::multiset<BuyerId> at_work;
+    /// Whether each is banned, unless a request got no clear answer.
+    std::map<BuyerId, bool> bans;
+    std::vector<Buyer> erased;
+
+private:
+    std::int64_t arrivals_ = 0;
+};
 
 /// What the actors have in common.
 struct World {
@@ -19,6 +41,7 @@ struct World {
     Dice dice;
     Books books{servers};
     Provider provider{*this};
+    People people;
     /// RabbitMQ.
     std::vector<std::string> queue;
     /// The tokens that have not been ended.
@@ -27,6 +50,7 @@ struct World {
     bool is_stormy = true;
     bool is_looking = false;
     bool merchant_is_busy = false;
+    bool support_is_busy = false;
     /// How many steps have begun.
     std::int64_t steps = 0;
     /// How often each kind of thing has happened.
@@ -76,5 +100,11 @@ std::vector<Actor> threads_of(World& world, const StoreOptions& options);
 
 /// Creates one sale or campaign, of a kind that the dice choose.
 void create_sale(World& world, Stores& stores);
+
+// In support.cpp.
+void help_a_buyer(World& world, Stores& stores);
+void check_bans(World& world, Stores& stores);
+/// Says where one is still named, if anywhere.
+std::string trace_of_an_erased_buyer(World& world);
 
 }  // namespace seckill::sim

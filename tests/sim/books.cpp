@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/erased.hpp"
 #include "orders/rows.hpp"
 #include "store/mysql/sale_rows.hpp"
 #include "store/redis/holders.hpp"
@@ -43,6 +44,7 @@ void Books::decided_win(const Claim& claim, bool is_certain) {
                     entry.quantity > claim.quantity,
                 "7: order {} jumped the entry of buyer {}", claim.order, entry.buyer);
     }
+    check_turn_in_hall(claim, std::nullopt);
 }
 
 void Books::told_win(OrderId order) {
@@ -109,17 +111,32 @@ void Books::told_draw(SaleId sale, const line::Draw& draw) {
 }
 
 void Books::check_lines() {
+    std::vector<Entry> winners;
     for (const auto& [id, offer] : offers) {
-        if (offer.sale.terms.wait_list) check_line(offer);
+        if (offer.sale.terms.wait_list) std::ranges::move(check_line(offer), std::back_inserter(winners));
+    }
+    for (const auto& entry : winners) {
+        if (is_strict()) check_turn_in_hall(wins.at(entry.order).claim, entry.time);
+    }
+    for (auto& [campaign, hall] : halls) {
+        hall.last_look = look_at_hall(campaign);
+        hall.was_full = hall.was_full || (hall.last_look.capacity && hall.last_look.room == 0);
     }
 }
 
+bool Books::waits_in_a_line(BuyerId buyer) const {
+    return std::ranges::any_of(entries_ | std::views::values | std::views::values, [&](const Entry& entry) {
+        return entry.buyer == buyer && entry.state == EntryState::waiting;
+    });
+}
+
 /// A hand-over has no reply, so its wins are taken from what a buyer who looked would see.
-void Books::check_line(const Offer& offer) {
+std::vector<Entry> Books::check_line(const Offer& offer) {
     auto& redis = servers_.redis();
     const auto sale = offer.sale.id;
     // Nobody sees the keys of another history.
-    if (redis_lost_its_tail_ && !inspect(redis, offer.sale.key_tag()).loaded()) return;
+    if (redis_lost_its_tail_ && !inspect(redis, offer.sale.key_tag()).loaded()) return {};
+    std::vector<Entry> winners;
     std::map<BuyerId, Entry> latest;
     const auto records = redis.run("HVALS", redis.keys().of(offer.sale.key_tag(), Key::entries));
     const auto flag = redis.run("HGET", redis.keys().of(offer.sale.key_tag(), Key::sale), "called_off");
@@ -141,9 +158,13 @@ void Books::check_line(const Offer& offer) {
                 "7: the entry of buyer {} in sale {} had ended, and is back", buyer, sale);
         known = entry;
         if (!has_just_won) continue;
-        wins[entry.order] = {
-            .claim = {.sale = sale, .buyer = buyer, .order = entry.order, .quantity = entry.quantity},
-            .is_in_redis = true};
+        wins[entry.order] = {.claim = {.sale = sale,
+                                       .buyer = buyer,
+                                       .order = entry.order,
+                                       .quantity = entry.quantity,
+                                       .subject = entry.subject},
+                             .is_in_redis = true};
+        winners.push_back(entry);
         for (const auto& [other, ahead] : latest) {
             promise(!is_strict() || offer.sale.terms.draw_time || ahead.state != EntryState::waiting ||
                         ahead.position > entry.position || ahead.quantity > entry.quantity,
@@ -161,9 +182,11 @@ void Books::check_line(const Offer& offer) {
                 sale);
         entry.state = EntryState::lost;
     }
+    return winners;
 }
 
 void Books::check_never_oversold() {
+    check_halls_in_mysql();
     servers_.mysql().query(
         {"SELECT voucher_id, total, (SELECT COALESCE(SUM(quantity - refunded_quantity), 0) FROM "
          "tb_voucher_order o "
@@ -193,7 +216,9 @@ void Books::check_orders(const Offer& offer) {
         // Redis knows only the units that an order has kept.
         const bool lost_a_refund = gaps_ > 0 && row.quantity < claim.quantity &&
                                    known->second.asked_for.contains(OrderState::refunded);
-        promise(row.buyer == claim.buyer && (row.quantity == claim.quantity || lost_a_refund) &&
+        const bool was_erased = is_erased(row.buyer, row.subject) && may_be_erased.contains(claim.buyer);
+        promise((row.buyer == claim.buyer || was_erased) &&
+                    (row.quantity == claim.quantity || lost_a_refund) &&
                     (claim.price ? price == claim.price : offer.all_prices.contains(price)),
                 "2: order {} is stored with {} units at {}", row.id, row.quantity, price);
     }
@@ -206,6 +231,7 @@ void Books::check_orders(const Offer& offer) {
 
 void Books::check_at_rest() {
     check_lines();
+    check_halls_at_rest();
     for (const auto& [id, offer] : offers) {
         const auto sale = find_sale(servers_.mysql(), id);
         promise(sale || gaps_ > 0, "6: sale {} is gone", id);

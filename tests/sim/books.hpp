@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "line/draw.hpp"
+#include "model/campaign.hpp"
 #include "model/order.hpp"
 #include "servers.hpp"
 
@@ -63,7 +64,24 @@ public:
         }
     };
 
+    /// What Redis shows of a campaign. It is empty while one of its sales is not loaded.
+    struct HallNow {
+        std::optional<std::int64_t> capacity;
+        std::int64_t room = 0;
+        std::map<SaleId, std::int64_t> stocks;
+    };
+
+    /// A campaign that the shop gives terms.
+    struct Hall {
+        /// One, unless a request got no clear answer.
+        std::vector<CampaignTerms> possible_terms{{}};
+        HallNow last_look;
+        bool was_full = false;
+    };
+
     std::map<SaleId, Offer> offers;
+    std::map<std::string, Hall> halls;
+    std::set<BuyerId> may_be_erased;
     std::map<OrderId, Win> wins;
     std::vector<std::string> ended_logins;
 
@@ -92,11 +110,21 @@ public:
     /// count.
     void excuse_a_gap();
     [[nodiscard]] bool is_strict() const { return !redis_lost_data_ && gaps_ == 0; }
+    /// No person has wiped it or put an older copy in its place.
+    [[nodiscard]] bool redis_is_whole() const { return !redis_lost_data_; }
+    [[nodiscard]] bool waits_in_a_line(BuyerId buyer) const;
     [[nodiscard]] int gaps() const { return gaps_; }
 
 private:
-    void check_line(const Offer& offer);
+    /// Returns the entries that have just won.
+    std::vector<Entry> check_line(const Offer& offer);
     void check_orders(const Offer& offer);
+
+    // In halls.cpp.
+    HallNow look_at_hall(const std::string& campaign);
+    void check_turn_in_hall(const Claim& win, std::optional<std::int64_t> entered);
+    void check_halls_in_mysql();
+    void check_halls_at_rest();
 
     Servers& servers_;
     /// Every entry that Redis has shown.

@@ -1,8 +1,10 @@
 #include <array>
 
 #include "actors.hpp"
+#include "keeper/campaign_terms.hpp"
 #include "keeper/rebuild.hpp"
 #include "line/admit_by_rules.hpp"
+#include "login/ban_list.hpp"
 #include "login/ended_logins.hpp"
 #include "login/logins.hpp"
 #include "orders/events.hpp"
@@ -30,18 +32,24 @@ public:
     void step() {
         auto& dice = world_.dice;
         const auto& sale = dice.among(world_.books.offers).second.sale;
-        const Buyer buyer{BuyerId{dice.from(1, 14)}};
+        const Buyer buyer = dice.among(world_.people.present);
+        const std::shared_ptr<void> done{nullptr, [this, at = world_.people.at_work.insert(buyer.id)](void*) {
+                                             world_.people.at_work.erase(at);
+                                         }};
+        if (!bans_.get()->is_known || dice.one_in(3)) follower_.step();
+        if (!bans_.get()->is_known || bans_.get()->buyers.contains(buyer.id)) return;
         const auto action = !sale.terms.wait_list || dice.one_in(6) ? Action::buy
                             : dice.one_in(6)                        ? Action::leave
                                                                     : Action::enter;
         const std::size_t wanted = ids_.size() == 0 ? 16 : 0;
         ids_.update(stores_.redis.try_execute(ids_.request(wanted)).front(), wanted);
 
-        purchase::Call call{{.sale = sale.id,
-                             .action = action,
-                             .quantity = dice.from(1, sale.terms.max_quantity),
-                             .ticket = Ticket{stores_.environment.random_number()},
-                             .buyer = &buyer}};
+        purchase::Call call{
+            {.sale = sale.id,
+             .action = action,
+             .quantity = dice.from(1, sale.terms.max_quantity),
+             .ticket = action == Action::enter ? Ticket{stores_.environment.random_number()} : Ticket{},
+             .buyer = &buyer}};
         auto& applicant = call.applicants.front();
         if (first_rule(sale.terms) != nullptr)
             applicant.rules = std::make_shared<purchase::Rules>(purchase::Rules{sale.key_tag().campaign});
@@ -60,17 +68,18 @@ public:
                                                           : "leaves",
                                 applicant.quantity, sale.id, name(verdict.outcome),
                                 verdict.order.value_or(OrderId{})));
+        if (verdict.units_left) ++world_.tally["campaign limit"];
         if (call.ids_used > 0) {
             const Looking looking{world_};
             const auto price = world_.servers.redis().run(
                 "HGET", stores_.redis.keys().of(sale.key_tag(), Key::sale), "price");
-            world_.books.decided_win(
-                {.sale = sale.id,
-                 .buyer = buyer.id,
-                 .order = call.fresh_ids.front(),
-                 .quantity = applicant.quantity,
-                 .price = price.is_nil() ? std::nullopt : std::optional{price.integer()}},
-                verdict.outcome != Outcome::unconfirmed);
+            world_.books.decided_win({.sale = sale.id,
+                                      .buyer = buyer.id,
+                                      .order = call.fresh_ids.front(),
+                                      .quantity = applicant.quantity,
+                                      .price = price.is_nil() ? std::nullopt : std::optional{price.integer()},
+                                      .subject = buyer.subject},
+                                     verdict.outcome != Outcome::unconfirmed);
         }
         if (!call.promises_anything()) return;
         if (stores_.redis.vouches(reply.origin())) {
@@ -121,6 +130,8 @@ private:
     Stores stores_;
     purchase::Options options_;
     purchase::IdPool ids_;
+    Published<login::BanList> bans_;
+    login::BanFollower follower_{stores_, bans_};
 };
 
 void restock(World& world, Stores& stores, Offer& offer) {
@@ -155,11 +166,42 @@ void change_price(World& world, Stores& stores, Offer& offer) {
         offer.prices = {price};
 }
 
+void set_terms(World& world, Stores& stores, const std::string& campaign) {
+    auto& dice = world.dice;
+    const auto mostly = [&](std::int64_t value) {
+        return dice.one_in(8) ? std::nullopt : std::optional{value};
+    };
+    const CampaignTerms terms{mostly(dice.from(4, 9)), mostly(dice.from(2, 4))};
+    world.note(fmt::format("gives {} the capacity {} and the limit {}", campaign, terms.capacity.value_or(0),
+                           terms.max_units.value_or(0)));
+    auto& possible = world.books.halls.at(campaign).possible_terms;
+    possible.push_back(terms);
+    const auto answer = keeper::set_campaign_terms(stores, campaign, {true, true, terms}, "shop");
+    world.note(answer ? "done" : "refused");
+    if (answer) possible = {terms};
+    if (!answer) possible.pop_back();
+    if (answer && world.steps > 0) ++world.tally["new terms"];
+}
+
+void call_off_campaign(World& world, Stores& stores, const std::string& campaign) {
+    world.note("calls off " + campaign);
+    auto offers = world.books.offers | std::views::values | std::views::filter([&](const Offer& offer) {
+                      return offer.sale.terms.campaign == campaign;
+                  });
+    for (auto& offer : offers) offer.may_be_called_off = true;
+    if (!sales::call_off_campaign(stores, campaign, std::nullopt, "shop")) return;
+    for (auto& offer : offers) offer.is_called_off = true;
+}
+
 /// One merchant at a time, so that the books know the order of its requests.
 void manage(World& world, Stores& stores) {
     if (std::exchange(world.merchant_is_busy, true)) return;
     const std::shared_ptr<void> done{nullptr, [&world](void*) { world.merchant_is_busy = false; }};
     auto& offer = world.dice.among(world.books.offers).second;
+    const auto campaign = offer.sale.terms.campaign.value_or("");
+    if (world.books.halls.contains(campaign) && world.dice.one_in(2))
+        return world.dice.one_in(20) ? call_off_campaign(world, stores, campaign)
+                                     : set_terms(world, stores, campaign);
     const auto deed = world.dice.from(1, 12);
     if (deed <= 4) return restock(world, stores, offer);
     if (deed <= 8) return change_price(world, stores, offer);
@@ -233,18 +275,23 @@ void create_sale(World& world, Stores& stores) {
                 .begin = now - std::chrono::minutes{1},
                 .end = now + std::chrono::hours{1},
                 .pay_within = std::chrono::seconds{world.dice.from(3, 12)}};
-    const auto kind = world.dice.from(0, 4);
+    const auto kind = std::min<std::int64_t>(world.dice.from(0, 6), 5);
     if (kind == 1) std::tie(terms.max_quantity, terms.may_rebuy) = std::pair{3, false};
-    if (kind == 2) terms.campaign = "shoe";
+    if (kind == 2) std::tie(terms.campaign, terms.may_rebuy) = std::pair{"shoe", world.dice.one_in(2)};
     if (kind >= 3) std::tie(terms.max_quantity, terms.wait_list) = std::pair{2, true};
     if (kind == 4) terms.draw_time = now + std::chrono::seconds{world.dice.from(5, 20)};
+    if (kind == 5) {
+        std::tie(terms.campaign, terms.may_rebuy) = std::pair{"hall", !world.dice.one_in(3)};
+        if (world.books.halls.try_emplace("hall").second) set_terms(world, stores, "hall");
+    }
 
-    for (int sales = terms.campaign ? 2 : 1; sales > 0; --sales) {
+    for (auto sales = kind == 5 ? world.dice.from(2, 3) : kind == 2 ? 2 : 1; sales > 0; --sales) {
         const auto stock = world.dice.from(3, 6);
         const auto id = sales::create_voucher(stores, {terms, stock}).value();
         world.note(fmt::format(
             "sale {} is {}, with {} units", id,
-            std::array{"plain", "for three at most", "in a campaign", "a wait list", "a draw"}.at(kind),
+            std::array{"plain", "for three at most", "in a campaign", "a wait list", "a draw", "in the hall"}
+                .at(kind),
             stock));
         const Offer offer{{id, terms}, {stock}, {terms.pay_value}, {terms.pay_value}, stock};
         promise(world.books.offers.try_emplace(id, offer).second, "6: the sale id {} was given twice", id);
@@ -279,6 +326,7 @@ std::vector<Actor> customers_of(World& world, const StoreOptions& options) {
                with_stores([](World& in, Stores& stores) { in.provider.catch_up(stores); })),
          3},
         {"merchant", Actor::Kind::caller, every(milliseconds{2500}, with_stores(manage)), 3},
+        {"support", Actor::Kind::caller, every(milliseconds{2500}, with_stores(help_a_buyer)), 3},
         {"follower", Actor::Kind::caller, every(milliseconds{1500}, [follower] { follower->step(); })}};
 }
 

@@ -142,6 +142,16 @@ void Servers::load_table(const Dump& dump, const std::string& table) {
     if (const auto& rows = dump.at(table); !rows.empty()) mysql_->execute({rows});
 }
 
+std::map<std::string, std::string> Servers::texts_in_redis() {
+    static const redis::Script script{R"(
+        local read = {string = {'GET'}, hash = {'HGETALL'}, set = {'SMEMBERS'}, zset = {'ZRANGE', 0, -1}, stream = {'XRANGE', '-', '+'}}
+        local command = read[redis.call('TYPE', KEYS[1]).ok]
+        return KEYS[1] .. cjson.encode(redis.call(command[1], KEYS[1], unpack(command, 2))))"};
+    auto texts = copy_of_redis();
+    for (auto& [key, text] : texts) text = redis_->call(script, {key}).text();
+    return texts;
+}
+
 RedisCopy Servers::copy_of_redis() {
     RedisCopy copy;
     const auto keys = redis_->run("KEYS", "*");

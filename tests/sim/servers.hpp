@@ -48,6 +48,8 @@ public:
     void hide_table(const std::string& table);
 
     RedisCopy copy_of_redis();
+    /// Each key with its name and all that is in it.
+    std::map<std::string, std::string> texts_in_redis();
     /// Both give Redis a new history.
     void replace_redis(const RedisCopy& copy);
     void restart_redis();

@@ -36,7 +36,13 @@ constexpr std::array must_happen{"restore",
                                  "returned stray",
                                  "refund of a part",
                                  "unredeem of a part",
-                                 "repeated call"};
+                                 "repeated call",
+                                 "new terms",
+                                 "full hall",
+                                 "campaign limit",
+                                 "ban",
+                                 "erased order",
+                                 "erased entry"};
 
 const Simulation* running = nullptr;
 std::uint64_t running_seed = 0;

@@ -140,6 +140,7 @@ Fate Simulation::before_call(Store store) {
     const auto depth = frames_.size() - 1;
     const auto process = frames_[depth].process;
     if (frames_[depth].may_fail && depth < 2 && !process->is_dead && dice.one_in(60)) {
+        look_at_lines();
         // Now and then a thread stalls for long enough that MySQL goes back and is recovered meanwhile.
         const bool stalls = depth == 0 && dice.one_in(6);
         if (stalls && !Wire::a_transaction_is_open() && dice.one_in(4)) begin_restore();
@@ -162,9 +163,14 @@ Fate Simulation::before_call(Store store) {
     return fate;
 }
 
-void Simulation::check() {
+void Simulation::look_at_lines() {
     const Looking looking{world_};
     world_.books.check_lines();
+}
+
+void Simulation::check() {
+    look_at_lines();
+    const Looking looking{world_};
     if (loading_) return;
     world_.books.check_never_oversold();
     attend_to_hold(/*accept=*/false);
@@ -192,8 +198,11 @@ void Simulation::come_to_rest() {
     options.environment = this;
     Stores stores{options};
     check_installation(stores);
+    check_bans(world_, stores);
     if (world_.books.gaps() > 0) world_.provider.reconcile(stores);
     world_.provider.check_books(stores);
+    for (const auto& [campaign, hall] : world_.books.halls)
+        world_.tally["full hall"] += hall.was_full ? 1 : 0;
     for (const auto& [id, win] : world_.books.wins) ++world_.tally[std::string{name(win.state)}];
 }
 
@@ -215,8 +224,12 @@ std::string Simulation::what_is_not_at_rest() try {
         if (sale.terms.called_off && states[OrderState::unpaid] + states[OrderState::paid] + live.waiting > 0)
             return fmt::format("sale {} is called off, and not wound up", sale.id);
     }
+    for (const auto& [buyer, is_banned] : world_.people.bans) {
+        if (is_banned && world_.books.is_strict() && world_.books.waits_in_a_line(buyer))
+            return fmt::format("buyer {} is banned, and waits in a line", buyer);
+    }
     redis_went_back_ = false;
-    return {};
+    return trace_of_an_erased_buyer(world_);
 } catch (const std::exception& error) {
     return error.what();
 }

@@ -76,6 +76,7 @@ private:
     void step();
     void step_actor(const std::shared_ptr<Process>& process, Actor& actor, bool may_fail);
     Fate before_call(Store store);
+    void look_at_lines();
     void check();
     void come_to_rest();
     std::string what_is_not_at_rest();

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 #include <seckill/redis/blocking.hpp>
 
+#include "carry/parked.hpp"
 #include "store/rabbitmq/queues.hpp"
 
 namespace seckill::sim {
@@ -32,6 +33,8 @@ bool simulated_replicated(redis::BlockingClient* client, redis::Origin origin, r
     "__wrap__ZN7seckill5redis14BlockingClient10replicatedENS0_6OriginENS0_11ReplicationE");
 rabbitmq::QueueFacts simulated_facts(rabbitmq::Queues* queues, const rabbitmq::Route& route) asm(
     "__wrap__ZN7seckill8rabbitmq6Queues5factsERKNS0_5RouteE");
+void simulated_renaming(Stores& stores, const Buyer& buyer, BuyerId alias) asm(
+    "__wrap__ZN7seckill5carry16rename_in_parkedERNS_6StoresERKNS_5BuyerENS_7BuyerIdE");
 
 namespace {
 
@@ -112,6 +115,9 @@ bool simulated_replicated(redis::BlockingClient* client, redis::Origin origin,
 rabbitmq::QueueFacts simulated_facts(rabbitmq::Queues* /*queues*/, const rabbitmq::Route& /*route*/) {
     return {.messages = wire.queued_messages()};
 }
+
+/// Nothing is ever parked.
+void simulated_renaming(Stores& /*stores*/, const Buyer& /*buyer*/, BuyerId /*alias*/) {}
 
 bool Wire::a_transaction_is_open() {
     return std::ranges::any_of(sessions, [](const auto& session) {

@@ -4,6 +4,7 @@
 #include "api/routes/order_replies.hpp"
 #include "journal/journal.hpp"
 #include "line/entries.hpp"
+#include "line/on_behalf.hpp"
 #include "purchase/hidden_sales.hpp"
 #include "store/mysql/sale_rows.hpp"
 #include "store/redis/live_sale.hpp"
@@ -58,6 +59,11 @@ Reply list_entries(const Call& call, Stores& stores) {
                         page.next ? std::optional{std::to_string(*page.next)} : std::nullopt);
 }
 
+Reply remove_entry(const Call& call, Stores& stores) {
+    return line::remove_entry(stores, call.id<SaleId>(), read_ticket(call.second_parameter), call.actor)
+        .map([](const PlacedEntry& entry) { return Result{success(to_json_with_buyer(entry))}; });
+}
+
 }  // namespace
 
 std::span<const Route> line_routes() {
@@ -66,6 +72,8 @@ std::span<const Route> line_routes() {
         Route{"GET", "/voucher/seckill/{voucherId}/draw", Access::anyone, show_draw},
         Route{"GET", "/voucher/seckill/{voucherId}/draw/manifest", Access::anyone, show_manifest},
         Route{"GET", "/admin/sales/{id}/line", Access::read, list_entries, Lane::slow},
+        Route{"DELETE", "/admin/sales/{id}/line/{ticket}", Access::sales, remove_entry, Lane::slow,
+              takes_nothing},
     };
     return routes;
 }

@@ -156,7 +156,7 @@ Reply show_activity(const Call& call, Stores& stores) {
     const auto points = purchase::read_activity(stores.redis, id, live.now - span);
     boost::json::object activity{
         {"serverTime", call.zone().format(live.now)}, {"backlog", backlog}, {"points", to_json_list(points)}};
-    if (live.consistent()) activity["stock"] = *live.stock;
+    if (live.consistent()) activity["stock"] = *live.stock - live.kept_back;
     return success(std::move(activity));
 }
 

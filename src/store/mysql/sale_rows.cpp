@@ -65,7 +65,7 @@ std::vector<Sale> select_sales(Reader& mysql, const Sql& which) {
                      sale.target_total, sale.generation, sale.needs_rebuild, sale.only_in_redis, sale.retired,
                      sale.closed_by_hand, sale.adopted, sale.wall_clock, sale.ruled, sale.drawn,
                      sale.line_changes, sale.line_changes_ahead, sale.former_history, sale.sku_number,
-                     sale.use, sale.written_off);
+                     sale.use, sale.written_off, sale.taken_in_campaign);
             read_terms(row, sale.terms, false);
         });
         if (!readable) return;
@@ -80,9 +80,10 @@ std::vector<Sale> select_sales(Reader& mysql, const Sql& which) {
 }  // namespace
 
 const TableNames& names_of(Table table) {
-    static constexpr std::array<TableNames, 3> names{{{"tb_voucher", "v", "id"},
+    static constexpr std::array<TableNames, 4> names{{{"tb_voucher", "v", "id"},
                                                       {"tb_seckill_voucher", "s", "voucher_id"},
-                                                      {"seckill_sale", "x", "voucher_id"}}};
+                                                      {"seckill_sale", "x", "voucher_id"},
+                                                      {"seckill_campaign", "c", "campaign"}}};
     return names[static_cast<std::size_t>(table)];
 }
 

@@ -13,7 +13,7 @@
 
 namespace seckill {
 
-/// One of the three tables that have a row of each sale.
+/// One of the tables that have a sale's terms.
 struct TableNames {
     std::string_view name;
     std::string_view alias;

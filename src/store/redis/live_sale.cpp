@@ -60,9 +60,9 @@ LiveSale live_sale_in(const redis::Reply& reply) {
     auto next = reply.array().begin();
     const auto read = [&](auto&... targets) { (read_hash_value(*next++, targets), ...); };
     read(live.now, live.stock, live.holders, live.order_ids, live.outbox, live.line_is_due,
-         live.withheld_stock, live.history, live.stamp, live.closed, live.unsaved_pause, live.paused_in,
-         live.ruled, live.extra_units, live.waiting, live.line_changes, live.line_changed, live.drawn,
-         live.sku_number, live.use, live.written_off);
+         live.withheld_stock, live.history, live.kept_back, live.counted_in_campaign, live.stamp, live.closed,
+         live.unsaved_pause, live.paused_in, live.ruled, live.extra_units, live.waiting, live.line_changes,
+         live.line_changed, live.drawn, live.sku_number, live.use, live.written_off);
     live.known = std::none_of(next, next + 5, std::mem_fn(&redis::Reply::is_nil));
     if (!live.known) return live;
     read(live.beside_hmdp, live.total, live.edit_number, live.restock_number, live.generation);
@@ -75,7 +75,7 @@ LiveSale live_sale_in(const redis::Reply& reply) {
 void add_inspection(redis::Request& request, const Keys& keys, KeyTag sale) {
     static const redis::Script script{lua::inspect_lua};
     static const auto fields = inspected_fields();
-    request.call(script, keys.up_to(sale), redis::ServerHistory{}, fields);
+    request.call(script, keys.up_to(sale), redis::ServerHistory{}, sale.sale, fields);
 }
 
 std::optional<LiveSale> read_inspection(const redis::Reply& reply) {

@@ -1,0 +1,261 @@
+#include "buyers/erase.hpp"
+
+#include <algorithm>
+
+#include "base/log.hpp"
+#include "buyers/erased_list.hpp"
+#include "buyers/look_up.hpp"
+#include "buyers/scrub.hpp"
+#include "buyers_lua.hpp"
+#include "buyers_sql.hpp"
+#include "carry/parked.hpp"
+#include "hmdp/beside.hpp"
+#include "journal/sale_writes.hpp"
+#include "line/on_behalf.hpp"
+#include "login/ended_logins.hpp"
+#include "login/logins.hpp"
+#include "orders/lookup.hpp"
+#include "orders/owed.hpp"
+#include "orders/release.hpp"
+#include "store/redis/live_sale.hpp"
+
+namespace seckill::buyers {
+namespace {
+
+metrics::Counter erasures{{"buyers_erased_total", "Buyers who were erased."}};
+
+class Eraser {
+public:
+    Eraser(Stores& stores, const Buyer& buyer)
+        : stores_{stores}, buyer_{buyer}, alias_{alias_from(stores.environment.random_number())} {}
+
+    Answer<Erasure> run() {
+        const Records::SameHistory same_history{stores_.mysql};
+        if (const auto obstacle = find_obstacle()) return deny(*obstacle);
+        if (stores_.mysql.on_hold()) throw OnHold{};
+        carry::rename_in_parked(stores_, buyer_, alias_);
+        stores_.may_have_changed = true;
+        const auto tokens = login::sessions_of(stores_.redis, buyer_);
+        for (const auto& token : tokens) login::end_session(stores_, token, {});
+        leave_lines();
+        if (const auto obstacle = find_obstacle())
+            return deny(*obstacle);  // An entry may have won meanwhile.
+        await_releases();
+
+        const auto tickets = stored_tickets_of(stores_, buyer_);
+        Erasure erasure{.orders = std::ssize(orders_), .logins = std::ssize(tokens)};
+        for (const auto& [sale, of_sale] : tickets) {
+            for (const auto ticket : of_sale)
+                erased_.items[static_cast<std::int64_t>(ticket)] = {sale, alias_};
+            erasure.entries += std::ssize(of_sale);
+        }
+        for (const auto& order : orders_) erased_.items[number(order.id)] = {order.sale, alias_};
+        // An order that was rejected because another buyer's has its id must not take that one along.
+        for (const auto taken :
+             stores_.mysql.column<std::int64_t>(statement(sql::ids_of_other_orders, buyer_.id)))
+            erased_.items.erase(taken);
+        await_outboxes();
+
+        rename_in_mysql();
+        copy_erased_to_redis(stores_.redis, erased_);
+        rename_in_sales();
+        keep_erased_out_of_journal(stores_, {erased_, buyer_.id});
+        await_rebuilds();
+        return erasure;
+    }
+
+private:
+    std::optional<Denial> find_obstacle() {
+        orders_ = all_orders_of(stores_, buyer_);
+        for (const auto& order : orders_) {
+            const bool is_open = order.state == OrderState::queued || order.state == OrderState::unpaid ||
+                                 order.state == OrderState::paid;
+            if (is_open) return Denial::has_open_orders;
+        }
+        if (login::find_ban(stores_.mysql, buyer_.id)) return Denial::is_banned;
+        const auto keeps_them_out = std::bind_front(&Eraser::keeps_buyer_out, this);
+        return std::ranges::any_of(orders_, keeps_them_out) ? std::optional{Denial::could_buy_again}
+                                                            : std::nullopt;
+    }
+
+    /// Whether this order is why its buyer cannot buy in some sale that may still sell.
+    bool keeps_buyer_out(const Order& order) {
+        const auto sale = find_sale(stores_.mysql, order.sale);
+        if (!sale || !counts_against_buyer(order, *sale)) return false;
+        const auto sales = sale->terms.campaign ? sales_of_campaign(stores_.mysql, *sale->terms.campaign)
+                                                : std::vector{*sale};
+        return std::ranges::any_of(sales, [now = stores_.environment.now()](const Sale& each) {
+            return !each.terms.has_ended(now);
+        });
+    }
+
+    /// Beside the Java app, a buyer stays a holder for good.
+    [[nodiscard]] bool counts_against_buyer(const Order& order, const Sale& sale) const {
+        const bool is_forfeit = was_let_go(order.state) && !sale.terms.may_rebuy && !sale.terms.called_off;
+        return is_live(order.state) || is_forfeit || hmdp::sells(sale, stores_.policy);
+    }
+
+    void leave_lines() {
+        for (const auto& sale : sales_with_lines(stores_.mysql)) {
+            const auto answer =
+                line::ask_for(stores_, sale, purchase::Action::leave, std::array{line::Entrant{buyer_}});
+            line::await(stores_, [&] { return line::are_stored(stores_, answer.backings); });
+        }
+    }
+
+    /// A release names its buyer, and would miss an order that has been renamed.
+    void await_releases() {
+        for (const auto& order : orders_) {
+            orders::apply_owed_releases(stores_, order.sale);
+            orders::for_owed_releases(stores_.mysql, order.sale, [&](std::span<const orders::Release> page) {
+                for (const auto& release : page) {
+                    if (std::ranges::count(release.orders, order.id, &Holder::order) > 0)
+                        throw std::runtime_error{"the units of an order are not back on sale yet"};
+                }
+            });
+        }
+    }
+
+    /// The keeper may have stored what still lies in an outbox.
+    void await_outboxes() {
+        for (const auto& sale : find_sales(stores_.mysql, ids_of(own_sales()))) {
+            const auto key = stores_.redis.keys().of(sale.key_tag(), Key::outbox);
+            const auto newest = stores_.redis.run("XREVRANGE", key, "+", "-", "COUNT", 1).array();
+            if (newest.empty()) continue;
+            line::await(stores_, [&] {
+                return stores_.redis.run("XRANGE", key, "-", newest.front().array().at(0).text(), "COUNT", 1)
+                    .array()
+                    .empty();
+            });
+        }
+    }
+
+    [[nodiscard]] std::set<SaleId> own_sales() const {
+        std::set<SaleId> sales;
+        for (const auto& [reference, item] : erased_.items) sales.insert(item.sale);
+        return sales;
+    }
+
+    static std::vector<SaleId> ids_of(const std::set<SaleId>& sales) { return {sales.begin(), sales.end()}; }
+
+    /// Whether the orders are still those of `find_obstacle`, under this name.
+    bool orders_are_unchanged(Transaction& transaction, const Buyer& name) {
+        const auto rows =
+            orders::find_stored(transaction, orders::owned_by(name, {.limit = orders_.size() + 1}));
+        return std::ranges::equal(rows, orders_, [](const Order& row, const Order& before) {
+            return std::tuple{row.id, row.state, row.later_changes.size()} ==
+                   std::tuple{before.id, before.state, before.later_changes.size()};
+        });
+    }
+
+    void rename_in_mysql() {
+        for (const auto ban : stores_.mysql.column<std::int64_t>(statement(sql::ban_rows_of, buyer_.id)))
+            erased_.items[ban] = {SaleId{}, alias_};
+        if (erased_.items.empty() && orders_.empty()) return;
+        stores_.transact([&](Transaction& transaction) {
+            Scrubber scrubber{transaction, erased_, buyer_.id};
+            scrubber.rename_in_lists();  // The long part comes before the locks.
+            const auto sales = sales_with_keys_of_buyer(transaction);
+            lock_sales(transaction, sales);
+            login::lock_bans(transaction);
+            transaction.value(statement(sql::lock_orders_of, buyer_.id));
+            if (transaction.on_hold() || !orders_are_unchanged(transaction, buyer_) ||
+                login::find_ban(transaction, buyer_.id))
+                throw std::runtime_error{"the buyer's orders or ban have just changed"};
+            record_erased(transaction, erased_);
+            scrubber.rename_in_lists();
+            scrubber.rename_in_rows();
+            transaction.write(Unjournalled::harmless_to_lose,
+                              statement(sql::rename_other_rejections, alias_, buyer_.id, buyer_.subject));
+            for (auto& sale : find_sales(transaction, ids_of(sales))) ask_for_rebuild(transaction, sale);
+            return true;
+        });
+    }
+
+    /// A retired sale has no keys, but its orders are in its campaign's record, which only a rebuild makes
+    /// anew.
+    std::set<SaleId> sales_with_keys_of_buyer(Transaction& transaction) {
+        auto sales = own_sales();
+        for (const auto& order : orders_) {
+            const auto sale = find_sale(transaction, order.sale);
+            if (!sale || !sale->retired || !sale->terms.campaign) continue;
+            for (const auto& other : sales_of_campaign(transaction, *sale->terms.campaign)) {
+                sales.insert(other.id);
+                to_rebuild_.insert(other.id);
+            }
+        }
+        return sales;
+    }
+
+    /// `rename_in_sales` takes that back. If it never runs, the rebuild does its work.
+    void ask_for_rebuild(Transaction& transaction, Sale& sale) {
+        if (sale.retired || !sale.adopted) return;
+        // An erasure must not take back what another has asked for.
+        const bool is_first = sale.needs_rebuild == RebuildCause::none && !to_rebuild_.contains(sale.id);
+        if (sale.needs_rebuild == RebuildCause::none || sale.needs_rebuild == RebuildCause::erasure)
+            sale.needs_rebuild = is_first ? RebuildCause::erasure : RebuildCause::erasures;
+        update_sale(transaction, sale);
+        if (is_first) generations_[sale.id] = sale.generation;
+    }
+
+    void rename_in_sales() {
+        static const redis::Script script{lua::rename_lua};
+        const auto sales = own_sales();
+        stores_.transact([&](Transaction& transaction) {
+            lock_sales(transaction, sales);
+            transaction.journal_what_it_read();
+            // The release of a refund that came in between has missed its order.
+            const bool may_rename = orders_are_unchanged(transaction, {alias_});
+            for (auto& sale : find_sales(transaction, ids_of(sales))) {
+                const auto asked = generations_.find(sale.id);
+                if (!may_rename || asked == generations_.end() || asked->second != sale.generation ||
+                    sale.needs_rebuild != RebuildCause::erasure)
+                    continue;
+                const auto reply = stores_.redis.call(script, stores_.redis.keys().up_to(sale.key_tag()),
+                                                      sale.id, redis::ServerHistory{}, buyer_.id, alias_,
+                                                      erased_.items | std::views::keys);
+                require_current_redis(stores_.redis, reply, sale);
+                if (reply.text() != "renamed") continue;
+                sale.needs_rebuild = RebuildCause::none;
+                update_sale(transaction, sale);
+            }
+            return true;
+        });
+    }
+
+    /// Also those of an earlier try at this erasure, which may have got no further than the commit.
+    void await_rebuilds() {
+        auto sales = own_sales();
+        sales.insert(to_rebuild_.begin(), to_rebuild_.end());
+        for (const auto sale : stores_.mysql.column<SaleId>(
+                 statement(sql::sales_to_rebuild_for, RebuildCause::erasure, RebuildCause::erasures)))
+            sales.insert(sale);
+        line::await(stores_, [&] {
+            return std::ranges::all_of(find_sales(stores_.mysql, ids_of(sales)), [&](const Sale& sale) {
+                return sale.retired || (sale.needs_rebuild == RebuildCause::none &&
+                                        inspect(stores_.redis, sale.key_tag()).loaded());
+            });
+        });
+    }
+
+    Stores& stores_;
+    const Buyer& buyer_;
+    BuyerId alias_;
+    std::vector<Order> orders_;
+    Erased erased_;
+    std::set<SaleId> to_rebuild_;
+    /// Of the sales in which this erasure alone has asked for a rebuild.
+    std::map<SaleId, std::int64_t> generations_;
+};
+
+}  // namespace
+
+Answer<Erasure> erase(Stores& stores, const Buyer& buyer, std::string_view actor) {
+    return Eraser{stores, buyer}.run().map([&](const Erasure& erasure) {
+        erasures.add();
+        log::info("buyer_erased", {{"by", actor}, {"orders", erasure.orders}, {"entries", erasure.entries}});
+        return erasure;
+    });
+}
+
+}  // namespace seckill::buyers

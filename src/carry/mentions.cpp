@@ -1,0 +1,65 @@
+#include "carry/mentions.hpp"
+
+#include <cctype>
+#include <functional>
+
+#include <boost/json/serialize.hpp>
+
+namespace seckill::carry {
+namespace {
+
+constexpr std::size_t shortest_unmistakable = 7;
+
+bool is_part_of_word(char sign) {
+    return std::isalnum(static_cast<unsigned char>(sign)) != 0;
+}
+
+/// Only where it is a whole word, and `may_follow` what comes before it.
+void replace_word(std::string& text, const std::string& word, const std::string& replacement,
+                  const std::function<bool(std::string_view)>& may_follow) {
+    for (auto at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) {
+        const auto before = std::string_view{text}.substr(0, at);
+        const auto end = at + word.size();
+        const bool is_whole = (before.empty() || !is_part_of_word(before.back())) &&
+                              (end == text.size() || !is_part_of_word(text[end]));
+        if (!is_whole || !may_follow(before)) continue;
+        text.replace(at, word.size(), replacement);
+        at += replacement.size() - 1;
+    }
+}
+
+/// `"userId":`, an order's id in a list, or the state of an entry.
+bool leads_to_buyer(std::string_view before) {
+    constexpr std::size_t digits_of_order_id = 17;
+    const auto without = [&](std::string_view signs) {
+        return before.substr(0, before.find_last_not_of(signs) + 1);
+    };
+    const auto field = without("\": \t");
+    const auto listed = without("\", ");
+    const bool follows_order =
+        before.ends_with('"') && listed.size() >= digits_of_order_id &&
+        listed.find_first_not_of("0123456789", listed.size() - digits_of_order_id) == std::string_view::npos;
+    const bool follows_state =
+        before.size() >= 3 && before.ends_with(' ') && !is_part_of_word(before[before.size() - 3]) &&
+        std::string_view{"woelx"}.find(before[before.size() - 2]) != std::string_view::npos;
+    return field.ends_with("userId") || follows_order || follows_state;
+}
+
+}  // namespace
+
+std::string with_buyer_renamed(std::string message, const Buyer& buyer, BuyerId alias) {
+    const auto anything = [](std::string_view) { return true; };
+    const auto id = std::to_string(number(buyer.id));
+    const auto new_id = std::to_string(number(alias));
+    replace_word(message, id, new_id, id.size() < shortest_unmistakable ? leads_to_buyer : +anything);
+    if (buyer.subject.empty()) return message;
+
+    replace_word(message, pack_subject(buyer.subject), pack_subject(""), anything);
+    if (buyer.subject.size() < shortest_unmistakable) return message;
+    const auto quoted = boost::json::serialize(boost::json::string_view{buyer.subject});
+    for (const auto& spelling : {buyer.subject, quoted.substr(1, quoted.size() - 2), to_hex(buyer.subject)})
+        replace_word(message, spelling, new_id, anything);
+    return message;
+}
+
+}  // namespace seckill::carry
