@@ -47,10 +47,10 @@ class Caller:
         self.schema = schemathesis.openapi.from_path(DESCRIPTION)
         self.unseen = {found.ok().definition.raw["operationId"] for found in self.schema.get_all_operations()}
 
-    def __call__(self, name, *, token=None, code=None, query=None, body=None, key=None, **path):
+    def __call__(self, operation, /, *, token=None, code=None, query=None, body=None, key=None, **path):
         media_type = "text/csv" if isinstance(body, str) else "application/json"
         content = {} if body is None else {"body": body, "media_type": media_type}
-        case = self.schema.find_operation_by_id(name).Case(path_parameters=path, query=query, **content)
+        case = self.schema.find_operation_by_id(operation).Case(path_parameters=path, query=query, **content)
         headers = {"Authorization": token or f"Bearer {self.up.admin_token}"}
         headers |= {"Idempotency-Key": key} if key else {}
         response = case.call_and_validate(
@@ -61,7 +61,7 @@ class Caller:
         self.warnings = reply.get("warnings", [])
         if code is None:
             assert response.status_code < 400
-            self.unseen.discard(name)
+            self.unseen.discard(operation)
         return reply.get("orderId", reply.get("data"))
 
 
@@ -136,6 +136,44 @@ def keep_the_books(call, buyer):
         assert call("getTakings", query={"by": by})
     call("findOrders", query={"campaign": "books", "paidFrom": "2020-01-01", "format": "csv"})
     assert "unredeem" in [event["cause"] for event in call("listEvents")]
+
+
+def share_a_hall(call):
+    call("getCampaign", name="hall", code="no_such_campaign")
+    assert call("setCampaign", name="hall", body={"capacity": 5, "maxUnits": 3})["sales"] == []
+    rules = {"campaign": "hall", "maxQuantity": 3, "requiredGroup": "gold", "groupUntil": "2021-01-01 00:00"}
+    full, reduced = (call("createSale", body=VOUCHER | TERMS | rules) for _ in range(2))
+    family = call("createSession", body={"subject": "family"})
+    call("buy", token=family, voucherId=full, body={"quantity": 2})
+    call("buy", token=family, voucherId=reduced, body={"quantity": 2}, code="campaign_limit")
+    assert {"maxUnits", "groupUntil"} <= call("getOffer", voucherId=full).keys()
+    eventually(lambda: call("getSale", id=full)["stored"] == 2)
+    call("setCampaign", name="hall", body={"capacity": 1}, code="below_sold")
+    assert call("getCampaign", name="hall")["stock"] == 3
+    call("pauseCampaign", name="hall")
+    call("resumeCampaign", name="hall")
+    call("callOffCampaign", name="hall", body={"reason": "Rain"})
+
+
+def answer_for_a_buyer(call):
+    sale = call("createSale", body=VOUCHER | TERMS | {"stock": 1, "waitList": True})
+    eve, fay = (call("createSession", body={"subject": name}) for name in ("eve", "fay"))
+    won, waiting = (call("joinLine", token=buyer, voucherId=sale) for buyer in (eve, fay))
+    call("removeEntry", id=sale, ticket=won["ticket"], code="entry_has_won")
+    call("removeEntry", id=sale, ticket="0" * 16, code="no_such_entry")
+    assert call("removeEntry", id=sale, ticket=waiting["ticket"])["state"] == "left"
+    assert call("listActions", query={"voucherId": sale})[0]["action"] == "remove_entry"
+
+    call("banBuyer", subject="eve", body={"reason": "Resells"})
+    assert all(call("getBuyer", subject="eve").values())
+    assert call("liftBan", subject="eve") == {"lifted": True}
+    call("eraseBuyer", subject="eve", code="has_open_orders")
+    call("cancelOrder", orderId=won["orderId"])
+    assert call("eraseBuyer", subject="eve") == {"orders": 1, "entries": 1, "logins": 1}
+    assert call("getOrder", orderId=won["orderId"])["erased"]
+    assert call("listEntries", id=sale, query={"state": "won"})[0]["erased"]
+    for feed in ("orders", "line"):
+        assert any("erased" in each for each in call("listEvents", query={"feed": feed, "limit": 1000}))
 
 
 def rehearse(call):
@@ -252,6 +290,8 @@ def test_every_operation_succeeds_as_described(up):
     rehearse(call)
     sell_by_rules(call)
     keep_the_books(call, ann)
+    share_a_hall(call)
+    answer_for_a_buyer(call)
     import_a_sheet(call)
     draw(call, buyers)
     look_after_the_service(call, sale)

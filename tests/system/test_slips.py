@@ -145,6 +145,7 @@ def test_a_buyer_who_slips_keeps_her_order_and_her_place(shop):
 def test_every_change_by_the_shop_refuses_an_unknown_field_unless_it_is_listed_here(shop):
     lenient = {"/admin/sales/{id}/pause", "/admin/orders/{orderId}/pay", "/admin/doctor", "/admin/sessions"}
     lenient.add("/admin/sales/import")  # Its body is a sheet.
+    lenient.add("/admin/campaigns/{name}/pause")
     sale, unsold = shop.sale(), shop.sale()
     order = sale.buy(1).stored()
     actions = shop.admin.get("/admin/actions").ok()
@@ -153,8 +154,9 @@ def test_every_change_by_the_shop_refuses_an_unknown_field_unless_it_is_listed_h
     changes = [(method, path) for path in paths.keys() - lenient for method in paths[path] if method != "get"]
     changes = [(method.upper(), path) for method, path in changes if path.startswith("/admin/")]
     assert len(changes) >= 12
+    parts = {"id": unsold.id, "orderId": order.id, "name": "tour", "subject": "ann", "ticket": "0" * 16}
     for method, path in changes:
-        assert_refuses_slips(shop.admin, method, path.format(id=unsold.id, orderId=order.id))
+        assert_refuses_slips(shop.admin, method, path.format(**parts))
 
     assert shop.admin.post(f"/admin/sales/{unsold.id}/restock", {"delta": 1, "why": "x"}).status == 400
     assert shop.admin.post(f"/admin/sales/{unsold.id}/repair?stock=3").status == 400
