@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import Sale, Shop, free_port
+from harness import Sale, Shop, eventually, free_port
 from harness.hmdp import Hmdp, create_hmdp_tables
 from harness.nginx import Nginx
 from harness.rules import campaign_tag
@@ -17,6 +17,8 @@ from .stage import Settings, Stage
 from .workloads import FLOOR, NGINX, RUSH, SPRING, Workload
 
 _PURCHASE = "/voucher-order/seckill/"
+_BAN_MANY = """INSERT INTO seckill_ban (id, user_id, actor, create_time)
+SELECT seq, 2000000000000 + seq, 'bench', NOW() FROM seq_1_to_{count}"""
 _NGINX_PEER = Path(__file__).with_name("peers") / "nginx-lua"
 
 
@@ -63,10 +65,18 @@ class Seckill(Contestant):
             "limit": {"backlog": max(100_000, 2 * units * workload.sales)},
         }
         with self.stage.migrated_shop(self.name, needs, self._settings, binary=self._binary) as shop:
+            if workload.bans:
+                shop.sql(_BAN_MANY.format(count=workload.bans))
             server = shop.serve()
+            if workload.bans:
+                eventually(lambda: shop.redis.zcard("seckill:{bans}:buyers") > workload.bans)
+                eventually(lambda: server.metrics()["seckill_bans"] == workload.bans)
             spare = shop.sale(1)
             spare.buy_when_available(1).stored()  # Every role has connected.
             _warm_up(server.url + _PURCHASE, spare.id)
+            if workload.campaign_terms:
+                terms = {**workload.campaign_terms, "capacity": units}
+                shop.admin.put(f"/admin/campaigns/{workload.rules['campaign']}", terms).ok()
             sales = [shop.sale(units, **workload.rules) for _ in range(workload.sales)]
 
             def audit() -> list[str]:
@@ -96,7 +106,9 @@ def _check_rules(sale: Sale, workload: Workload) -> Iterator[str]:
     winner = {"authorization": f"{shop.scalar(f'SELECT MAX(user_id) {of_sale}', sale.id) or 0:032d}"}
     outsider = {"authorization": shop.admin.post("/admin/sessions", {"id": 2**40}).ok()}
     sibling = shop.sale(1, **workload.rules)
-    for login, refusal in ((winner, "campaign_limit"), (outsider, "not_eligible")):
+    # Under terms the winner may buy again, but the sibling's stock is beyond the capacity.
+    second_order = "sold_out" if workload.campaign_terms else "campaign_limit"
+    for login, refusal in ((winner, second_order), (outsider, "not_eligible")):
         if (reply := shop.http.post(f"{_PURCHASE}{sibling.id}", headers=login)).code != refusal:
             yield f"a buyer who should hear `{refusal}` heard {reply!r}"
 

@@ -34,6 +34,10 @@ class Workload:
     """Its rounds alternate with those of this other workload, so that both meet the same drift."""
     rules: Mapping[str, Any] = field(default_factory=dict)
     """Fields of each sale, which only today's seckill knows."""
+    campaign_terms: Mapping[str, int] = field(default_factory=dict)
+    """Of the campaign that `rules` name. The capacity is always the stock."""
+    bans: int = 0
+    """Of buyers who are not in the crowd."""
     quantity: int = 1
     """The units that each buyer asks for."""
 
@@ -43,7 +47,7 @@ class Workload:
 
     def with_baseline(self) -> "Workload":
         """The baseline faces the same crowd as seckill, unless it may not know the rules or the wait."""
-        if self.rules or not self.durable:
+        if self.rules or self.bans or not self.durable:
             return self
         return replace(self, crowds={**self.crowds, BASELINE: self.crowds[SECKILL]})
 
@@ -181,6 +185,28 @@ def _on_debian(workload: Workload, summary: str, **changes: Any) -> Workload:
     )
 
 
+def _with_bans(workload: Workload) -> Workload:
+    return replace(
+        workload,
+        name=f"{workload.name}-bans",
+        summary=f"As {workload.name}, with 100,000 bans",
+        crowds={SECKILL: workload.crowds[SECKILL]},
+        bans=100_000,
+        compared_with=workload.name,
+    )
+
+
+def _under_terms(workload: Workload) -> Workload:
+    return replace(
+        workload,
+        name=workload.name.replace("rules", "terms"),
+        summary=f"As {workload.name}, and its campaign has a capacity and a limit for a buyer",
+        campaign_terms={"maxUnits": 4},
+    )
+
+
+RUSH_BANS, ALL_WIN_BANS, SINGLE_BANS = map(_with_bans, (RUSH, ALL_WIN, SINGLE))
+RUSH_TERMS, ALL_WIN_TERMS = map(_under_terms, (RUSH_RULES, ALL_WIN_RULES))
 RUSH_DEBIAN = _on_debian(RUSH, "The rush")
 ALL_WIN_DEBIAN = _on_debian(ALL_WIN, "Everyone wins over 2,048 connections", connections=2048)
 SINGLE_WIN_DEBIAN = _on_debian(SINGLE_WIN, "Everyone wins over one connection")
@@ -190,6 +216,7 @@ WORKLOADS = {
     for workload in (
         *(RUSH, RUSH_TENTH, RUSH_AGED, RUSH_RULES, ALL_WIN, ALL_WIN_TENFOLD, ALL_WIN_RULES, SPREAD),
         *(STEADY, STEADY_WIN, SINGLE, SINGLE_WIN, RECONNECT, REPLICATED),
+        *(RUSH_BANS, ALL_WIN_BANS, SINGLE_BANS, RUSH_TERMS, ALL_WIN_TERMS),
         *(RUSH_DEBIAN, ALL_WIN_DEBIAN, SINGLE_WIN_DEBIAN),
     )
 }

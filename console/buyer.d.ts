@@ -12,6 +12,7 @@ declare namespace Shop {
     state?: OrderState;
     stock?: number;
     maxQuantity?: number;
+    unitsLeft?: number;
   }
 
   type Phase =
@@ -36,6 +37,7 @@ declare namespace Shop {
     serverTime: string;
     maxQuantity: number;
     requiredGroup?: string;
+    groupUntil?: string;
     mayRebuy: boolean;
     waitList: boolean;
   }

@@ -66,7 +66,10 @@ interface Sale extends Voucher, Counts {
   sku?: string;
   maxQuantity: number;
   campaign?: string;
+  capacity?: number;
+  maxUnits?: number;
   requiredGroup?: string;
+  groupUntil?: string;
   mayRebuy: boolean;
   waitList: boolean;
   drawTime?: string;
@@ -145,7 +148,8 @@ interface Draw {
 interface Action {
   id: number;
   voucherId: Id;
-  action: "create" | "edit" | "pause" | "resume" | "restock" | "repair" | "settle" | "delete" | "call_off";
+  action:
+    | "create" | "edit" | "pause" | "resume" | "restock" | "repair" | "settle" | "delete" | "call_off" | "remove_entry";
   by: string;
   time: string;
   changes: Record<string, { from?: unknown; to?: unknown }>;

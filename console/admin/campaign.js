@@ -5,7 +5,7 @@ import { count, money } from "./format.js";
 import { backTo, liveRegion, sheet, toQuery } from "./lists.js";
 import { saleName } from "./sales.js";
 import { isKnown, stateCell, stockCell } from "./standing.js";
-import { empty, heading, loose, missing, table, tile } from "./widgets.js";
+import { empty, heading, hint, loose, missing, table, tile } from "./widgets.js";
 import { t } from "./words.js";
 
 /** @param {Visit} visit */
@@ -18,7 +18,7 @@ export function campaignPage({ query, signal }) {
     every: 2000,
     signal,
   });
-  return h("div", {}, heading({ title: name, back: backTo("sales"), facts: [t("campaign.rule")] }), sizes.element);
+  return h("div", {}, heading({ title: name, back: backTo("sales") }), sizes.element);
 }
 
 /**
@@ -48,11 +48,15 @@ function view(sales) {
   /** @type {(figure: (sale: Sale) => number | undefined) => string} */
   const knownSum = (figure) => count(sales.every(isKnown) ? sum(figure) : undefined);
   const another = `#/sales/new?like=${sales.at(-1)?.id}`;
+  const { capacity = Infinity, maxUnits } = sales[0] ?? {};
+  // Under a capacity, each sale's stock counts the same free places.
+  const left = Math.min(sum(({ stock }) => stock), Math.max(capacity - sum(sold), 0));
   return [
+    hint(maxUnits ? t("campaign.limit", { units: count(maxUnits) }) : t("campaign.rule")),
     h("div", { class: "board" },
       h("div", { class: "tile-pair" },
-        tile(t("sale.stock"), knownSum(({ stock }) => stock),
-          t("sale.ofTotal", { total: count(sum(({ total }) => total)) })),
+        tile(t("sale.stock"), count(sales.every(isKnown) ? left : undefined),
+          t("sale.ofTotal", { total: count(Math.min(capacity, sum(({ total }) => total))) })),
         tile(t("sale.sold"), knownSum(sold), t("sale.storedCount", { stored: count(sum(({ stored }) => stored)) }))),
       h("div", { class: "tile-pair" },
         tile(t("campaign.sizes"), count(sales.length), ""),

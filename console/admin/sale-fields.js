@@ -101,6 +101,7 @@ export const SALE_FIELDS = [
   { name: "campaign", kind: TEXT, rare: true, fixed: true },
   { name: "sku", kind: TEXT, rare: true },
   { name: "requiredGroup", kind: TEXT, rare: true },
+  { name: "groupUntil", kind: TIME, rare: true },
   { name: "shopId", kind: ID, rare: true, fixed: true, usual: 1 },
 ];
 

@@ -93,6 +93,10 @@ export const SALES_WORDS = {
   "field.mayRebuy": ["May buy again", "允许再次购买"],
   "field.campaign": ["Campaign", "系列"],
   "field.sku": ["SKU", "SKU"],
+  "field.capacity": ["Capacity of the campaign", "系列总容量"],
+  "field.maxUnits": ["Most for a buyer in the campaign", "系列每人限购"],
+  "field.ticket": ["Ticket", "登记编号"],
+  "field.groupUntil": ["Open to all from", "向所有人开放的时间"],
   "field.requiredGroup": ["Only for the group", "限定用户组"],
   "field.shopId": ["Shop id", "商铺 ID"],
   "field.status": ["Listing", "上架状态"],
@@ -124,11 +128,12 @@ export const SALES_WORDS = {
   ],
   "hint.mayRebuy": ["After an order expired or was cancelled.", "订单超时或取消后仍可购买。"],
   "hint.campaign": [
-    "A buyer may hold one of the sales with this name. It cannot be changed later.",
-    "同一系列的活动，每位买家只能参加一场。创建后不可修改。",
+    "A buyer may hold one of the sales with this name, unless the campaign has a limit. It cannot be changed later.",
+    "同一系列的活动，每位买家只能参加一场，除非系列另设限购数量。创建后不可修改。",
   ],
   "hint.sku": ["The shop's own reference, repeated in orders.", "商家自己的编号，会出现在订单中。"],
   "hint.requiredGroup": ["A group of the buyer's login, such as gold.", "买家登录信息中的用户组，如 gold。"],
+  "hint.groupUntil": ["Until then, only the group may buy.", "此前仅限该用户组购买。"],
   "hint.shopId": ["Puts the sale in that shop's voucher list.", "活动会出现在该商铺的优惠券列表中。"],
 
   "doubt.title": ["Is this what you mean?", "请确认是否填写有误"],
@@ -189,6 +194,9 @@ export const SALES_WORDS = {
   "difference.rejected_holder": ["A rejected order holds stock", "被拒绝的订单仍占用库存"],
   "difference.not_released": ["An ended order holds stock", "已结束的订单仍占用库存"],
   "difference.campaign_holder": ["The campaign's record is wrong", "跨场次限购记录不符"],
+  "difference.campaign_count": ["The campaign's count is wrong", "系列已售数量不符"],
+  "difference.over_capacity": ["The campaign is over its capacity", "系列已超出总容量"],
+  "difference.over_campaign_limit": ["A buyer is over the campaign's limit", "买家超出系列限购数量"],
   "difference.entry_not_stored": ["An entry is not stored yet", "登记尚未入库"],
   "difference.missing_entry": ["Redis lacks an entry", "Redis 缺少登记"],
   "difference.wrong_entry": ["An entry differs", "登记不一致"],
@@ -220,6 +228,7 @@ export const SALES_WORDS = {
   "backlog.unknown": ["{server} does not answer", "{server} 无响应"],
 
   "campaign.rule": ["A campaign: a buyer may hold one of these sales.", "系列活动：每位买家只能参加其中一场。"],
+  "campaign.limit": ["A campaign: a buyer may have {units} in all.", "系列活动：每位买家合计限购 {units} 份。"],
   "campaign.sizes": ["Sizes", "规格数"],
   "campaign.add": ["Add a size", "添加规格"],
 
@@ -289,5 +298,6 @@ export const SALES_WORDS = {
   "action.repair": ["Repaired", "修复"],
   "action.settle": ["Settled", "结清"],
   "action.call_off": ["Called off", "取消活动"],
+  "action.remove_entry": ["Entry taken out", "移出排队"],
   "action.delete": ["Deleted", "删除"],
 };

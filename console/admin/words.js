@@ -104,7 +104,7 @@ const WORDS = {
   "outcome.no_such_sale": ["No such sale", "活动不存在"],
   "outcome.over_limit": ["Over the limit", "超过限购"],
   "outcome.not_enough": ["Not enough left", "库存不够"],
-  "outcome.campaign_limit": ["Holds another sale", "已参加其他场次"],
+  "outcome.campaign_limit": ["At the campaign's limit", "已达系列限购"],
   "outcome.not_eligible": ["Not eligible", "无资格"],
   "outcome.forfeited": ["Let an order go", "已放弃订单"],
   "outcome.draw_pending": ["Before the draw", "尚未开奖"],

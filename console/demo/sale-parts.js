@@ -2,7 +2,7 @@
 import { h } from "./dom.js";
 import { count, money } from "./format.js";
 import { awaitsPayment, hasForfeited, isInLine, isLive, isOver, phaseOf, standingRefusal } from "./standing.js";
-import { refusalText, t } from "./wording.js";
+import { groupOf, refusalText, t } from "./wording.js";
 
 /** @typedef {import("./visit.js").Visit} Visit */
 
@@ -157,7 +157,9 @@ export function timeToPay({ order }, now) {
  * @param {Visit} visit
  * @param {Shop.Offer} offer
  */
-export function smallPrint({ sale, entry }, { drawTime, requiredGroup, mayRebuy, rules }) {
+export function smallPrint({ sale, entry }, offer) {
+  const { drawTime, mayRebuy, rules } = offer;
+  const requiredGroup = groupOf(offer);
   const ticket = entry && (entry.state === "entered" || entry.rank !== undefined) ? `#${entry.ticket}` : "";
   return [
     drawTime && h("p", {}, h("a", { href: `../draw/?sale=${sale}${ticket}` }, t("checkDraw"))),

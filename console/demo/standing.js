@@ -110,6 +110,8 @@ export function standingRefusal(visit, now) {
   if (code in ofTheSale) {
     // Until the sale has been read again, the refusal is the newer fact.
     stands = !holding && (refusal.newerThanOffer || ofTheSale[code]);
+  } else if (reply.unitsLeft !== undefined) {
+    stands = !holding;
   } else if (code === "campaign_limit") {
     stands = holding || !visit.ownStandingKnown;
   } else if (code === "already_paid") {

@@ -142,6 +142,11 @@ const WORDS = {
     "Each buyer may have one size, and you already have this one. To change, give it up first.",
     "每人限选一种规格，您已选了这一种。如需更换，请先取消或退出。",
   ],
+  "refusal.campaign_limit.units": [
+    "That is over the limit for one buyer: you may have {left} more. Nothing was ordered.",
+    "超出每人限购数量，您还可购买 {left} 份。本次未能下单。",
+  ],
+  "refusal.not_eligible.banned": ["You cannot take part in this sale. Ask the shop.", "您无法参加本场活动，请咨询商家。"],
   "refusal.not_eligible": [
     "This sale is for a group that you are not in. Sign in with a member's account, or ask the shop.",
     "本场仅限指定用户参加。请换用符合条件的账号，或咨询商家。",
@@ -168,6 +173,13 @@ const WORDS = {
 export const t = translator(WORDS);
 
 /**
+ * The group that a buyer must be in by now.
+ * @param {Shop.Offer} offer
+ */
+export const groupOf = ({ requiredGroup, groupUntil, serverTime }) =>
+  (Date.parse(groupUntil ?? "") <= Date.parse(serverTime) ? undefined : requiredGroup);
+
+/**
  * @param {import("./visit.js").Refusal} refusal
  * @param {Shop.Offer} [offer]
  */
@@ -175,6 +187,8 @@ export function refusalText({ reply }, offer) {
   const { code = "" } = reply;
   let key = `refusal.${code === "unreachable" ? "unconfirmed" : code}`;
   if (code === "sold_out" && offer?.waitList) key = "refusal.sold_out.line";
-  const blanks = { code, stock: count(offer?.stock), most: count(reply.maxQuantity) };
+  if (reply.unitsLeft !== undefined) key = "refusal.campaign_limit.units";
+  if (code === "not_eligible" && offer && !groupOf(offer)) key = "refusal.not_eligible.banned";
+  const blanks = { code, stock: count(offer?.stock), most: count(reply.maxQuantity), left: count(reply.unitsLeft) };
   return t(key in WORDS ? /** @type {keyof typeof WORDS} */ (key) : "refusal.other", blanks);
 }

@@ -326,7 +326,7 @@ std::vector<Actor> customers_of(World& world, const StoreOptions& options) {
                with_stores([](World& in, Stores& stores) { in.provider.catch_up(stores); })),
          3},
         {"merchant", Actor::Kind::caller, every(milliseconds{2500}, with_stores(manage)), 3},
-        {"support", Actor::Kind::caller, every(milliseconds{2500}, with_stores(help_a_buyer)), 3},
+        {"support", Actor::Kind::caller, every(milliseconds{1500}, with_stores(help_a_buyer)), 4},
         {"follower", Actor::Kind::caller, every(milliseconds{1500}, [follower] { follower->step(); })}};
 }
 

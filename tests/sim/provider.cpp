@@ -36,7 +36,8 @@ std::optional<Order> look_at(World& world, Stores& stores, OrderId id) {
     auto& books = world.books;
     const auto win = books.wins.at(id);
     world.note(fmt::format("looks at order {}", id));
-    const bool must_exist = win.was_told && books.is_strict() && !books.may_be_erased.contains(win.claim.buyer);
+    const bool must_exist =
+        win.was_told && books.is_strict() && !books.may_be_erased.contains(win.claim.buyer);
     auto order = orders::find_order(
         stores, id,
         world.dice.one_in(2) ? std::optional{Buyer{win.claim.buyer, win.claim.subject}} : std::nullopt);

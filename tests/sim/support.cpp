@@ -58,6 +58,27 @@ void erase(World& world, Stores& stores, Buyer& place) {
     world.tally["erased entry"] += erasure->entries;
 }
 
+/// Most buyers have an open order, and would only be refused.
+Buyer& likely_to_be_erased(World& world, Buyer& anybody) {
+    std::vector<Buyer*> likely;
+    for (auto& buyer : world.people.present) {
+        const auto count = [&](std::string_view condition) {
+            const Looking looking{world};
+            return world.servers.mysql().value(
+                statement("SELECT COUNT(*) FROM tb_voucher_order JOIN seckill_sale USING (voucher_id) WHERE "
+                          "user_id = ? AND ?",
+                          buyer.id, Sql{std::string{condition}}));
+        };
+        if (count("NOT called_off AND (live OR NOT may_rebuy)") > 0) continue;
+        likely.insert(likely.end(),
+                      count("TRUE") > 0                       ? 8
+                      : world.books.waits_in_a_line(buyer.id) ? 3
+                                                              : 1,
+                      &buyer);
+    }
+    return likely.empty() || world.dice.one_in(5) ? anybody : *world.dice.among(likely);
+}
+
 }  // namespace
 
 Buyer People::newcomer() {
@@ -113,7 +134,7 @@ void help_a_buyer(World& world, Stores& stores) {
     } else if (deed == 4) {
         remove_an_entry(world, stores, Buyer{place});
     } else {
-        erase(world, stores, place);
+        erase(world, stores, likely_to_be_erased(world, place));
     }
     check_bans(world, stores);
 }

@@ -57,6 +57,23 @@ TEST(Intake, ALateWinIsHonouredAndShowsRedisToBeWrong) {
     EXPECT_EQ(intake.to_rebuild, std::set{the_sale});
 }
 
+TEST(Intake, KeepsACampaignWithinItsCapacityAndItsLimit) {
+    constexpr SaleId other_sale{11};
+    const auto units_for = [](std::int64_t buyer, SaleId sale, std::int64_t order, std::int64_t quantity) {
+        return Claim{sale, BuyerId{buyer}, OrderId{order}, 2, quantity};
+    };
+    const Ledger::Room room{.stock = 100, .generation = 2, .campaign = 7};
+    const Ledger ledger{
+        .sales = {{the_sale, room}, {other_sale, room}},
+        .campaigns = {{7, {.terms = {10, 4}, .taken = 3, .held = {{BuyerId{1}, {{other_sale, 3}}}}}}}};
+    const std::vector wins{units_for(1, the_sale, 101, 2), units_for(1, the_sale, 102, 1),
+                           units_for(2, the_sale, 103, 2), units_for(2, other_sale, 104, 2),
+                           units_for(3, the_sale, 105, 3), units_for(4, other_sale, 106, 2)};
+    const auto intake = plan_intake(wins, ledger);
+    EXPECT_EQ(intake.accepted, (std::vector{wins[1], wins[2], wins[3], wins[5]}));
+    EXPECT_EQ(reasons_in(intake), (std::vector<std::string_view>{"campaign_limit", "sold_out"}));
+}
+
 TEST(Intake, RejectsAWinOfAnUnknownSale) {
     EXPECT_EQ(reasons_in(plan_intake(std::vector{win_of(1, 101)}, {})),
               std::vector<std::string_view>{"no_such_sale"});
