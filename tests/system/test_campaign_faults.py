@@ -129,7 +129,7 @@ class TestWithAKeeper:
                 eventually(lambda: len(told) >= 10)
                 sales[0].repair().ok()
                 hall.set(maxUnits=3).ok()
-                capacity = eventually(lambda: hall.set(capacity=2 * len(told) + 100).ok())["capacity"]
+                capacity = eventually(lambda: hall.set(capacity=2 * len(told) + 300).ok())["capacity"]
                 eventually(lambda: 2 * len(told) >= capacity, what="a full hall")
             finally:
                 is_over.set()
