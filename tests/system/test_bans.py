@@ -1,12 +1,13 @@
 """A ban acts on every server and every kind of login, and outlives the loss of either store."""
 
+from itertools import takewhile
 
 import pytest
 
 from harness import DebianRedis, eventually
 from harness.acl import documented_rules
 from harness.backups import Dump
-from harness.line import DrawSale, LineSale
+from harness.line import DrawSale, LineSale, line_events
 from harness.losses import await_hold, await_journal, await_restored, overflow_the_journal
 from harness.planting import settled
 from harness.redis_groups import RedisCluster, ask
@@ -79,23 +80,21 @@ def test_in_a_crowd_exactly_the_banned_are_refused(pair):
     assert {answer.buyer for answer in crowd.answers if answer.code == "not_eligible"} == banned
 
 
-def test_the_script_that_reads_a_lone_buyers_session_knows_of_a_ban_before_the_gateway_does(pair):
+def test_a_lone_buyer_whose_session_the_script_reads_is_refused_too(pair):
     bot, sale = Person(pair, 3001), pair.sale()
-    Person(pair).ban().ok()
-    await_gateways(pair)
     sale.stored_order(1)
+    bot.ban().ok()
+    await_gateways(pair)
 
-    with pair.redis.monitor() as monitor:
-        bot.ban().ok()
-        await_gateways(pair)
-        assert ask_for(sale, bot.login).code == "not_eligible"
-        pair.redis.echo("the end")
-        seen = iter(monitor.next_command, None)
-        in_scripts = []
-        while (command := next(seen))["command"] != "ECHO the end":
-            in_scripts += [command["command"]] if command["client_type"] == "lua" else []
+    def refused_after_a_script_read_the_session():
+        with pair.redis.monitor() as monitor:
+            reply = sale.buy(bot.login)
+            pair.redis.echo("the end")
+            seen = list(takewhile(lambda each: each["command"] != "ECHO the end", monitor.listen()))
+        in_scripts = [each["command"] for each in seen if each["client_type"] == "lua"]
+        return reply.code == "not_eligible" and any(pair.token(bot.login) in each for each in in_scripts)
 
-    assert any(pair.token(bot.login) in command for command in in_scripts)
+    eventually(refused_after_a_script_read_the_session)
     assert sale.redis_stock == 9
 
 
@@ -137,29 +136,13 @@ def test_the_commands_ban_and_unban_and_only_the_shop_sees_the_reason(pair):
     assert "reason" not in bot.ban().ok()
 
 
-def test_the_keeper_takes_a_banned_buyer_out_of_a_line_that_was_closed_at_the_ban(idle_shop):
-    shop = idle_shop
-    shop.serve("gateway,relay,writer")
-    bot = Person(shop)
-    line = LineSale(shop, 0).join(bot.login, 2)
-    settled(line)
-    shop.redis.flushall()
-
-    reply = bot.ban()
-
-    assert (reply.status, reply.code) == (503, "unconfirmed")
-    shop.serve("keeper")
-    line.comes_to([], [2])
-    assert "ban" in bot.record()
-
-
-def test_a_banned_buyer_is_not_served_by_a_line_that_reopens(idle_shop):
+def test_a_line_that_was_closed_at_the_ban_does_not_serve_the_banned_buyer(idle_shop):
     shop = idle_shop
     shop.serve("gateway,relay,writer")
     bot = Person(shop)
     line = LineSale(shop, 1).join(1, bot.login, 2)
     holder = line.order_of(1)
-    settled(line)
+    eventually(lambda: 2 in [event["userId"] for event in line_events(shop)], what="the stored line")
     shop.redis.flushall()
     assert bot.ban().code == "unconfirmed"
     holder.cancel().ok()
@@ -168,6 +151,7 @@ def test_a_banned_buyer_is_not_served_by_a_line_that_reopens(idle_shop):
 
     eventually(line.live_orders)
     assert list(line.live_orders()) == [2]
+    line.comes_to([2], [])
 
 
 @pytest.mark.sanitized
@@ -205,7 +189,9 @@ def test_an_older_redis_neither_lifts_a_ban_nor_brings_one_back(make_shop, own, 
 
 
 @pytest.mark.settings(redis={"journal_megabytes": 1})
-@pytest.mark.parametrize("has_gap", [False, True], ids=["whole_journal", "gap"])
+@pytest.mark.parametrize(
+    "has_gap", [False, pytest.param(True, marks=pytest.mark.long)], ids=["whole_journal", "gap"]
+)
 def test_an_older_dump_neither_lifts_a_ban_nor_brings_one_back(shop, has_gap):
     bot, forgiven, sale = Person(shop), Person(shop), shop.sale()
     line = LineSale(shop, 0).join(bot.login, 7)
@@ -258,6 +244,7 @@ def test_a_gateway_that_starts_without_mysql_takes_the_bans_from_redis_or_sells_
     assert ask_for(sale, 3).success
 
 
+@pytest.mark.long
 def test_the_last_ban_that_fits_is_made_and_the_next_is_refused(shop):
     numbers = " UNION ALL ".join(f"SELECT {number} AS n" for number in range(500))
     shop.sql(

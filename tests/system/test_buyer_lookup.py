@@ -1,6 +1,5 @@
 """Support looks a buyer up, and takes an entry out of a line."""
 
-
 import pytest
 
 from harness import Client, eventually

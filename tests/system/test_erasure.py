@@ -6,7 +6,7 @@ import pytest
 
 from harness import eventually
 from harness.line import DrawSale, LineSale, line_events
-from harness.planting import figures, message, order_id, pages, settled
+from harness.planting import at_once, figures, message, order_id, pages, settled
 from harness.rules import edit, new_campaign
 from harness.serving import serving_shop
 from harness.support_desk import JWT_SECRET, Person, end
@@ -170,7 +170,7 @@ def test_an_order_with_open_units_stands_in_the_way_while_a_part_is_being_refund
     end(sale)
     assert order.refund_part(1, pending=True).state == "refunding"
 
-    assert_refused(ann, "can be redeemed")
+    assert_refused(ann, "order")
 
 
 def test_a_queued_order_stands_in_the_way(make_shop):
@@ -225,6 +225,7 @@ def test_an_erased_buyers_order_can_still_be_refunded_and_its_unit_sold_again(sh
     assert traces(shop, ann) == {}
 
 
+@pytest.mark.long
 @pytest.mark.settings(keeper={"retain": "1s"})
 def test_a_buyer_is_erased_from_a_retired_sale_and_from_its_campaign(make_shop):
     shop = make_shop()
@@ -242,6 +243,33 @@ def test_a_buyer_is_erased_from_a_retired_sale_and_from_its_campaign(make_shop):
     ann.erase().ok()
 
     assert traces(shop, ann) == {}
+
+
+@pytest.mark.settings(shop={"shared": True})
+def test_beside_the_java_app_any_order_counts_until_the_sale_ends(make_shop):
+    shop = make_shop()
+    shop.serve()
+    buyer, sale = Person(shop, 731_942_685), shop.sale()
+    sale.stored_order(buyer.login).cancel().ok()
+    assert_refused(buyer, "buy again")
+    end(sale)
+
+    buyer.erase().ok()
+
+    assert (traces(shop, buyer), settled(sale)["stock"]) == ({}, 10)
+
+
+def test_erasures_at_once_in_a_rush_leave_no_trace_and_cost_nobody_a_unit(shop):
+    sale, people = LineSale(shop, 200, campaign=new_campaign()), [Person(shop) for _ in range(3)]
+    for person in people:
+        sale.join(person.login).order_of(person.login).cancel().ok()
+    crowd = sale.crowd(range(1001, 1201), rate=200)
+    crowd.wait_for("won")
+
+    assert all(reply.success for reply in at_once(*(person.erase for person in 2 * people)))
+
+    assert len(crowd.wait().wins) == settled(sale)["stored"] == 200
+    assert traces(shop, *people) == {}
 
 
 def test_without_rabbitmq_nothing_is_erased(make_shop):

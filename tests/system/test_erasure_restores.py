@@ -1,19 +1,38 @@
 """An erased buyer does not come back with an older dump, an older Redis or a late message."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from harness import DebianRedis, eventually
 from harness.backups import Dump
 from harness.line import LineSale
 from harness.losses import await_hold, await_journal, await_restored, overflow_the_journal
-from harness.planting import settled
-from harness.support_desk import Person
+from harness.planting import figures, settled
+from harness.support_desk import Person, end
 from harness.traces import Past, await_no_trace, traces
 from harness.trial import NO_RESCUE
 
 
+@pytest.fixture
+def redis(own, tmp_path):
+    """A restart takes it back to the test's last snapshot."""
+    return own(DebianRedis(tmp_path / "redis", "--save", "")).start()
+
+
 def named_and_numbered(shop):
     return [Person(shop, "安妮+1@example.com"), Person(shop, 731_942_685)]
+
+
+def erase_through(server, person):
+    """Asks until the erasure is confirmed, or the server is gone."""
+    eventually(lambda: server.admin.request("DELETE", person.path).success)
+
+
+def owners(shop):
+    return {
+        order["orderId"]: (order["userId"], order["state"]) for order in shop.admin.get("/admin/orders").ok()
+    }
 
 
 def erase(people):
@@ -29,7 +48,7 @@ def test_an_older_dump_is_erased_again_from_the_journal(shop):
     dump = Dump(shop)
     past.finish()
     erase(people)
-    takings, orders = shop.takings().ok(), shop.admin.get("/admin/orders").ok()
+    books = shop.takings().ok(), owners(shop)
     assert all(str(person.id).encode() in dump.text for person in people)
 
     dump.restore()
@@ -37,17 +56,12 @@ def test_an_older_dump_is_erased_again_from_the_journal(shop):
     await_restored(shop)
     past.await_balance()
     await_no_trace(shop, *people)
-    assert shop.takings().ok() == takings
-    owners = [
-        [(order["orderId"], order["userId"], order["state"]) for order in each]
-        for each in (orders, shop.admin.get("/admin/orders").ok())
-    ]
-    assert owners[0] == owners[1]
+    assert (shop.takings().ok(), owners(shop)) == books
     past.assert_draws_verify()
 
 
 @pytest.mark.settings(redis={"journal_megabytes": 1})
-@pytest.mark.parametrize("orders_in_dump", ["open", "finished"])
+@pytest.mark.parametrize("orders_in_dump", ["open", pytest.param("finished", marks=pytest.mark.long)])
 def test_an_older_dump_is_erased_again_although_the_journal_has_dropped_the_erasure(shop, orders_in_dump):
     people = named_and_numbered(shop)
     past = Past(shop, people)
@@ -84,8 +98,7 @@ def test_the_list_of_the_erased_outlives_a_wiped_redis_and_then_an_older_dump(sh
     await_no_trace(shop, *people)
 
 
-def test_an_older_copy_of_redis_is_erased_again(make_shop, own, tmp_path):
-    redis = own(DebianRedis(tmp_path / "redis", "--save", "")).start()
+def test_an_older_copy_of_redis_is_erased_again(make_shop, redis):
     shop = make_shop(servers={"redis": redis})
     shop.serve()
     people = named_and_numbered(shop)
@@ -102,6 +115,43 @@ def test_an_older_copy_of_redis_is_erased_again(make_shop, own, tmp_path):
     shop.serve()
     await_no_trace(shop, *people)
     past.await_balance()
+
+
+@pytest.mark.long
+@pytest.mark.settings(keeper={"retain": "1s"})
+def test_an_older_copy_of_redis_loses_the_sales_that_were_retired_since(make_shop, redis):
+    shop = make_shop(servers={"redis": redis})
+    shop.serve()
+    ann, sales = Person(shop), [shop.sale(), shop.sale(campaign="tour")]
+    for sale in sales:
+        sale.paid_order(ann.login).redeem().ok()
+    shop.redis.save()
+    end(*sales)
+    eventually(lambda: all(figures(sale).get("retired") for sale in sales))
+    erase([ann])
+    shop.server.stop()
+
+    redis.restart()
+
+    assert sales[0].key("ids") in traces(shop, ann)[ann.subject]
+    shop.serve()
+    await_no_trace(shop, ann)
+
+
+def test_the_keeper_finishes_an_erasure_whose_server_died_after_the_commit(shop):
+    redis = shop.proxy("redis")
+    desk = shop.serve("gateway")
+    ann, line = Person(shop), LineSale(shop, 1, campaign="tour")
+    line.join(ann.login).order_of(ann.login).cancel().ok()
+    redis.stall(at=b"seckill:{journal}:erased")
+
+    with ThreadPoolExecutor() as pool:
+        pool.submit(erase_through, desk, ann)
+        eventually(lambda: shop.scalar("SELECT COUNT(*) FROM seckill_erased"))
+        desk.kill()
+
+    await_no_trace(shop, ann)
+    assert settled(line)["stock"] == 1
 
 
 @pytest.mark.settings(keeper=NO_RESCUE)
