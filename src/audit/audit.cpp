@@ -57,7 +57,8 @@ private:
             check_order_ids();
             if (sale_.ruled) check_line();
             if (sale_.ruled) check_rule_records();
-            if (sale_.terms.campaign) check_campaign_record();
+            // The record of another history, or of an earlier release, is about to be made anew.
+            if (sale_.terms.campaign && live_.loaded()) check_campaign_record();
             locked([this](const Sale& sale, const LiveSale& live) { check_figures(sale, live); });
             if (interrupted_) add("rebuilding", "the sale was rebuilt or lost during the audit");
         }

@@ -39,7 +39,7 @@ std::vector<Difference> compare_campaign_record(Stores& stores, const Sale& sale
         return all.empty() || campaign_record_is_sound(stores.redis, all, live.history);
     };
     // A sale may have joined and sold since the list was read.
-    if (live.loaded() && !is_sound(sales) && !is_sound(sales_of_campaign(stores.mysql, *sale.terms.campaign)))
+    if (!is_sound(sales) && !is_sound(sales_of_campaign(stores.mysql, *sale.terms.campaign)))
         found.push_back({"campaign_count", "the campaign's count of units is not the sum over its sales"});
 
     std::set<BuyerId> wrong;

@@ -49,11 +49,11 @@ bool abbreviates(std::string_view typed, std::string_view word) {
 
 /// So many names have these words that sharing one says nothing: `createTime` is no slip for `drawTime`.
 bool is_common_word(const std::string& word) {
-    constexpr std::array common{"id", "time", "value", "title", "sub", "max", "pay", "actual"};
+    constexpr std::array common{"id", "time", "value", "title", "sub", "max", "pay", "actual", "until"};
     return std::ranges::count(common, word) > 0;
 }
 
-enum class Likeness : std::uint8_t { none, shares_a_word, has_its_words, same_spelling };
+enum class Likeness : std::uint8_t { none, shares_a_word, has_its_words, has_its_last_word, same_spelling };
 
 Likeness likeness_of(const NameWords& typed, const NameWords& name) {
     const auto joined = [](const NameWords& words) {
@@ -70,6 +70,8 @@ Likeness likeness_of(const NameWords& typed, const NameWords& name) {
     const bool is_part =
         std::ranges::all_of(typed, is_in_name) && !std::ranges::all_of(typed, is_common_word);
     const bool goes_on = std::ranges::mismatch(typed, name).in2 == name.end();
+    // The last word says what a name is of: `group` is `requiredGroup` sooner than `groupUntil`.
+    if (is_part && typed.back() == name.back()) return Likeness::has_its_last_word;
     if (is_part || goes_on) return Likeness::has_its_words;
 
     const auto shares = [&](std::size_t at) { return typed[at] == name[at] && !is_common_word(name[at]); };

@@ -68,8 +68,10 @@ private:
     std::optional<Denial> find_obstacle() {
         orders_ = all_orders_of(stores_, buyer_);
         for (const auto& order : orders_) {
+            // A refund that is pending can leave units to redeem.
             const bool is_open = order.state == OrderState::queued || order.state == OrderState::unpaid ||
-                                 order.state == OrderState::paid;
+                                 order.state == OrderState::paid ||
+                                 (order.state == OrderState::refunding && !order.sale_is_called_off);
             if (is_open) return Denial::has_open_orders;
         }
         if (login::find_ban(stores_.mysql, buyer_.id)) return Denial::is_banned;

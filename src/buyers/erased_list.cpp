@@ -1,5 +1,6 @@
 #include "buyers/erased_list.hpp"
 
+#include <algorithm>
 #include <ranges>
 
 #include <fmt/core.h>
@@ -7,7 +8,9 @@
 #include "buyers/scrub.hpp"
 #include "buyers_sql.hpp"
 #include "store/mysql/erased_rows.hpp"
+#include "store/mysql/sale_rows.hpp"
 #include "store/redis/holders.hpp"
+#include "store/redis/live_sale.hpp"
 
 namespace seckill::buyers {
 namespace {
@@ -34,6 +37,20 @@ void scrub_mysql(Transaction& transaction) {
     Scrubber scrubber{transaction, erased};
     scrubber.rename_in_lists();
     scrubber.rename_in_rows();
+}
+
+/// An older copy of Redis has them again, and no rebuild would replace them.
+void remove_keys_of_retired_sales(Stores& stores) {
+    std::vector<SaleId> listed;
+    for (const auto key_tag : listed_sales(stores.redis)) listed.push_back(key_tag.sale);
+    for (const auto& sale : find_sales(stores.mysql, listed)) {
+        if (!sale.retired) continue;
+        if (stores.mysql.on_hold()) throw OnHold{};
+        if (sale.terms.campaign &&
+            std::ranges::all_of(sales_of_campaign(stores.mysql, *sale.terms.campaign), &Sale::retired))
+            stores.redis.run("UNLINK", stores.redis.keys().of(sale.key_tag(), Key::campaign));
+        remove_from_redis(stores.redis, sale.key_tag());
+    }
 }
 
 }  // namespace
@@ -81,6 +98,7 @@ void keep_erased_out_of_journal(Stores& stores, const LatestErasure& latest) {
         const auto erased = select_erased(stores.mysql);
         copy_erased_to_redis(stores.redis, erased);
         scrub_journal(stores, erased, std::nullopt);
+        remove_keys_of_retired_sales(stores);
     }
     stores.redis.run("HSET", erased_key, done_field, done_with(length));
 }

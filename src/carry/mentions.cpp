@@ -1,5 +1,7 @@
 #include "carry/mentions.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cctype>
 #include <functional>
 
@@ -45,13 +47,27 @@ bool leads_to_buyer(std::string_view before) {
     return field.ends_with("userId") || follows_order || follows_state;
 }
 
+/// A price or another figure of somebody else's order can be as long as an id.
+bool leads_to_no_figure(std::string_view before) {
+    const auto field = before.substr(0, before.find_last_not_of("\": \t") + 1);
+    const auto names_figure = [&](std::string_view name) { return field.ends_with(name); };
+    const bool follows_quantity = before.size() >= 2 && before.ends_with(' ') &&
+                                  std::isdigit(static_cast<unsigned char>(before[before.size() - 2])) != 0;
+    return !follows_quantity &&
+           std::ranges::none_of(std::array{"price", "voucherId", "generation", "lastChange", "skuNumber"},
+                                names_figure);
+}
+
 }  // namespace
 
 std::string with_buyer_renamed(std::string message, const Buyer& buyer, BuyerId alias) {
     const auto anything = [](std::string_view) { return true; };
     const auto id = std::to_string(number(buyer.id));
     const auto new_id = std::to_string(number(alias));
-    replace_word(message, id, new_id, id.size() < shortest_unmistakable ? leads_to_buyer : +anything);
+    replace_word(message, id, new_id,
+                 id.size() < shortest_unmistakable ? leads_to_buyer
+                 : buyer.subject.empty()           ? leads_to_no_figure
+                                                   : +anything);
     if (buyer.subject.empty()) return message;
 
     replace_word(message, pack_subject(buyer.subject), pack_subject(""), anything);

@@ -26,7 +26,7 @@ struct CampaignWords {
 };
 
 int show_campaign(Stores& stores, const CampaignWords& words) {
-    const auto view = granted(sales::view_campaign(stores, sales::read_campaign_name(words.name)));
+    const auto view = sales::view_campaign(stores, sales::read_campaign_name(words.name));
     const auto& options = stores.mysql.options();
     if (words.json) {
         print_json(api::to_json(view, options.zone));
@@ -108,6 +108,7 @@ void add_campaign(Command root) {
     add("show", "Show its terms, stock, takings and sales",
         [](const Settings& settings, const CampaignWords& given) {
             ReadyStores stores{settings};
+            granted(sales::find_campaign(stores.mysql, sales::read_campaign_name(given.name)));
             return show_campaign(stores, given);
         });
     auto set = add("set", "Set its terms, also before it has a sale; one that is left out stays as it is",

@@ -15,6 +15,7 @@
 #include "sales/actions.hpp"
 #include "sales/names.hpp"
 #include "sales/upkeep.hpp"
+#include "store/redis/live_sale.hpp"
 
 namespace seckill::keeper {
 namespace {
@@ -114,6 +115,11 @@ private:
     bool entries_fit(const std::function<void()>& now_and_then) {
         return std::ranges::all_of(unretired_, [&](SaleId sale) {
             now_and_then();
+            // While the sale is open, an entry may have left without MySQL knowing yet.
+            const auto& row = *std::ranges::find(sales_, sale, &Sale::id);
+            if (const auto live = inspect(stores_.redis, row.key_tag());
+                !live.closed && live.line_changes > row.line_changes)
+                return true;
             line::Record record{stores_, sale};
             return std::ranges::all_of(record.entries(), [&](const Entry& entry) {
                 return entry.state != EntryState::waiting || fits(entry.buyer, {sale, entry.quantity});

@@ -73,18 +73,21 @@ void ClosedSale::fill_line(std::span<const Entry* const> entries, bool by_size, 
         append_packed(packed, *entry);
         append_packed(packed, waits && !(before_draw && entry->in_draw()) ? entry->turn() : 0);
         waiting_ += waits ? 1 : 0;
+        units_wanted_ += waits ? entry->quantity : 0;
     }
     step("fill_line", by_size, packed);
     entries_ += std::ssize(entries);
 }
 
 void ClosedSale::reopen(const Sale& sale, std::int64_t usual_price,
-                        std::optional<std::int64_t> buyers_beside_hmdp) {
+                        std::optional<std::int64_t> buyers_beside_hmdp, std::span<const Ticket> banned) {
     auto hash = hash_of(sale, beside_hmdp_);
     hash.insert(hash.end(), {"first_price", std::to_string(usual_price)});
     if (sale.ruled || sale.written_off > 0)
         hash.insert(hash.end(), {"extra", std::to_string(extra_units_ + sale.written_off)});
     if (sale.ruled) hash.insert(hash.end(), {"waiting", std::to_string(waiting_)});
+    for (const auto ticket : banned)
+        hash.insert(hash.end(), {fmt::format("banned:{}", static_cast<std::int64_t>(ticket)), "1"});
     step("reopen", buyers_beside_hmdp.value_or(holders_), entries_, sale.stock, hash);
 }
 
@@ -109,7 +112,7 @@ void ClosedSale::count_in_campaign(const Sale& sale) {
     const auto stock = std::max<std::int64_t>(sale.stock, 0);
     const bool line_may_be_due = sale.terms.capacity && !sale.retired && waiting_ > 0;
     step("count_in_campaign", sale.id, sale.total_in_redis() - stock,
-         line_may_be_due ? std::min(stock, waiting_ * sale.terms.max_quantity) : 0);
+         line_may_be_due ? std::min(stock, units_wanted_) : 0);
 }
 
 void ClosedSale::correct_campaign() {

@@ -40,8 +40,10 @@ public:
     void fill_ended(std::span<const Holder> ended);
     void fill_winners_of_hmdp(std::span<const BuyerId> winners);
     void fill_line(std::span<const Entry* const> entries, bool by_size, bool before_draw);
-    /// Only this replaces what the sale had. `buyers_beside_hmdp` counts those of `fill_ended` too.
-    void reopen(const Sale& sale, std::int64_t usual_price, std::optional<std::int64_t> buyers_beside_hmdp);
+    /// Only this replaces what the sale had. `buyers_beside_hmdp` counts those of `fill_ended` too. `banned`
+    /// are waiting entries that must not win.
+    void reopen(const Sale& sale, std::int64_t usual_price, std::optional<std::int64_t> buyers_beside_hmdp,
+                std::span<const Ticket> banned);
 
     /// Tells its campaign the units of this sale once it is filled, or those of a retired one.
     void count_in_campaign(const Sale& sale);
@@ -67,6 +69,7 @@ private:
     std::int64_t extra_units_ = 0;
     std::int64_t entries_ = 0;
     std::int64_t waiting_ = 0;
+    std::int64_t units_wanted_ = 0;
 };
 
 }  // namespace seckill::keeper

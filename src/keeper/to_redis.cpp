@@ -8,6 +8,7 @@
 #include "hmdp/wins.hpp"
 #include "journal/sale_writes.hpp"
 #include "line/draw.hpp"
+#include "login/bans.hpp"
 #include "model/compare.hpp"
 #include "orders/census.hpp"
 #include "orders/set_aside.hpp"
@@ -63,7 +64,7 @@ public:
             if (may_lack_entries()) sale_->line_changes += 2 * max_line_length;
             if (std::exchange(latest->line_changes, sale_->line_changes) != sale_->line_changes)
                 update_sale(transaction, *latest);
-            closed_.reopen(*sale_, usual_price, buyers_beside_hmdp_);
+            closed_.reopen(*sale_, usual_price, buyers_beside_hmdp_, entries_of_banned(transaction));
             return true;
         });
         log::info("rebuild_finished", {{"sale", closed_.id()},
@@ -72,6 +73,17 @@ public:
     }
 
 private:
+    /// A ban cannot take them out of a line that is closed, and the hand-over might come before it does.
+    std::vector<Ticket> entries_of_banned(Reader& mysql) const {
+        if (waiting_.empty()) return {};
+        const auto banned = login::banned_buyers_in_lines(mysql);
+        std::vector<Ticket> tickets;
+        for (const auto& [buyer, ticket] : waiting_) {
+            if (std::ranges::binary_search(banned, buyer)) tickets.push_back(ticket);
+        }
+        return tickets;
+    }
+
     /// Entries that were confirmed before a person wiped Redis, or put an older copy in its place, may still
     /// be in the queue. Newcomers then get positions beyond any that those can have, so that they do not end
     /// up ahead of them.
@@ -151,6 +163,7 @@ private:
         const auto entries = record.latest_entries();
         bool by_size = sale_->terms.max_quantity > 1;
         for (const auto* entry : entries) {
+            if (entry->state == EntryState::waiting) waiting_.emplace_back(entry->buyer, entry->ticket);
             by_size = by_size || entry->quantity > 1;
             last_position_ = std::max(last_position_, entry->position % first_late_position);
         }
@@ -167,6 +180,7 @@ private:
     std::optional<Sale> sale_;
     std::int64_t generation_ = 0;
     std::int64_t last_position_ = 0;
+    std::vector<std::pair<BuyerId, Ticket>> waiting_;
     std::optional<std::int64_t> buyers_beside_hmdp_;
 };
 

@@ -14,10 +14,11 @@ local lineup, has_ended = open_line(selling), selling.has_ended
 local must_wait = lineup.before_draw or (selling.closed and not has_ended) or not outbox_has_room(selling)
 if not selling.has_rules or must_wait then return {0, 0} end
 
--- A rebuild or an edit can leave an entry whose buyer may no longer win, and so can a forfeit in another sale.
+-- A rebuild, a ban or an edit can leave an entry whose buyer may no longer win, and so can a forfeit in another sale.
 local function may_win(entry, record)
     if entry.quantity > rules.max_quantity or redis.call('SMISMEMBER', holders, entry.buyer)[1] == 1 then return false end
     if rules.bars_buyers and redis.call('SMISMEMBER', forfeited, entry.buyer)[1] == 1 then return false end
+    if redis.call('HGET', sale, 'banned:' .. entry.ticket) then return false end
     local held = held_elsewhere(rules, record)
     return held <= (rules.max_units and rules.max_units - entry.quantity or 0) and not has_forfeited_elsewhere(rules, record)
 end

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "login_lua.hpp"
 
 namespace seckill::login {
@@ -11,14 +9,12 @@ namespace {
 
 constexpr std::size_t page_size = 2000;
 
-/// Each replacement has a staged key of its own, named after its epoch.
 template <typename... Arguments>
-redis::Reply step(Redis& redis, std::int64_t staged, std::string_view name, const Arguments&... arguments) {
+redis::Reply step(Redis& redis, std::string_view name, const Arguments&... arguments) {
     static const redis::Script script{lua::bans_lua};
-    return redis.call(
-        script,
-        {"seckill:{bans}:head", std::string{banned_buyers_key}, fmt::format("seckill:{{bans}}:{}", staged)},
-        name, redis::ServerHistory{}, arguments...);
+    return redis.call(script,
+                      {"seckill:{bans}:head", std::string{banned_buyers_key}, "seckill:{bans}:staged"}, name,
+                      redis::ServerHistory{}, arguments...);
 }
 
 }  // namespace
@@ -26,7 +22,7 @@ redis::Reply step(Redis& redis, std::int64_t staged, std::string_view name, cons
 std::optional<BanNews> read_ban_copy(Redis& redis, Reading reading, BanCursor cursor) {
     BanNews news{.cursor = cursor};
     for (;;) {
-        const auto reply = step(redis, 0, "read", news.cursor.epoch, news.cursor.after,
+        const auto reply = step(redis, "read", news.cursor.epoch, news.cursor.after,
                                 reading == Reading::buyers_too ? page_size : 0);
         const auto& parts = reply.array();
         if (parts.empty()) return std::nullopt;
@@ -44,14 +40,14 @@ std::optional<BanNews> read_ban_copy(Redis& redis, Reading reading, BanCursor cu
 }
 
 bool change_ban_copy(Redis& redis, std::int64_t before, std::int64_t edition, BuyerId buyer, bool is_banned) {
-    return step(redis, 0, "change", before, edition, buyer, is_banned).integer() == 1;
+    return step(redis, "change", before, edition, buyer, is_banned).integer() == 1;
 }
 
 void replace_ban_copy(Redis& redis, std::int64_t edition, std::int64_t epoch,
                       std::span<const BuyerId> buyers) {
     for (std::size_t at = 0; at == 0 || at < buyers.size(); at += page_size)
-        step(redis, epoch, "stage", at, buyers.subspan(at, std::min(page_size, buyers.size() - at)));
-    if (step(redis, epoch, "replace", edition, epoch, buyers.size()).integer() != 1)
+        step(redis, "stage", epoch, at, buyers.subspan(at, std::min(page_size, buyers.size() - at)));
+    if (step(redis, "replace", epoch, edition, buyers.size()).integer() != 1)
         throw std::runtime_error{"Redis lost the bans while they were being copied"};
 }
 

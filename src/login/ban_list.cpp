@@ -58,12 +58,11 @@ std::jthread start_following_bans(const StoreOptions& options, const Published<B
     auto& redis = impatient.redis.redis;
     redis.connect_timeout = redis.reply_timeout =
         std::min<std::chrono::milliseconds>(redis.reply_timeout, std::chrono::seconds{1});
-    return start_thread("bans", [impatient, list](const std::stop_token& stop) {
-        Stores stores{impatient};
-        BanFollower follower{stores, list};
-        do {
-            follower.step();
-        } while (sleep_unless_stopped(stop, std::chrono::milliseconds{200}));
+    const auto stores = std::make_shared<Stores>(impatient);
+    const auto follower = std::make_shared<BanFollower>(*stores, list);
+    follower->step();
+    return start_thread("bans", [stores, follower](const std::stop_token& stop) {
+        while (sleep_unless_stopped(stop, std::chrono::milliseconds{200})) follower->step();
     });
 }
 

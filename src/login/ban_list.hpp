@@ -40,7 +40,8 @@ private:
     std::optional<std::int64_t> edition_;
 };
 
-/// Takes a step five times a second.
+/// Takes the first step before it returns, so that the first buyer need not hear `busy`, and then five a
+/// second.
 std::jthread start_following_bans(const StoreOptions& options, const Published<BanList>& list);
 
 }  // namespace seckill::login

@@ -49,6 +49,10 @@ std::vector<BuyerId> banned_buyers(Reader& mysql) {
     return mysql.column<BuyerId>(statement(sql::banned_buyers));
 }
 
+std::vector<BuyerId> banned_buyers_in_lines(Reader& mysql) {
+    return mysql.column<BuyerId>(statement(sql::banned_buyers_in_lines));
+}
+
 std::int64_t edition_of_bans(Reader& mysql) {
     return mysql.value(statement(sql::ban_edition, Sql{})).value();
 }

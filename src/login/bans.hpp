@@ -25,6 +25,8 @@ struct Ban {
 std::optional<Ban> find_ban(Reader& mysql, BuyerId buyer);
 /// In the order of their ids.
 std::vector<BuyerId> banned_buyers(Reader& mysql);
+/// Those of them who may still wait in a line.
+std::vector<BuyerId> banned_buyers_in_lines(Reader& mysql);
 /// Changes with every ban that is made or lifted.
 std::int64_t edition_of_bans(Reader& mysql);
 

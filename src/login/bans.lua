@@ -32,19 +32,23 @@ function steps.change(edition_before, new_edition, buyer, is_banned)
     return 1
 end
 
-function steps.stage(number_before, ...)
+-- The replacement that began last has the staged key. These two return 0 to any other.
+function steps.stage(new_epoch, number_before, ...)
+    if number_before == '0' then
+        redis.call('UNLINK', staged)
+        redis.call('ZADD', staged, 0, stamp, -1, new_epoch .. '!')
+    end
+    if not redis.call('ZSCORE', staged, new_epoch .. '!') then return 0 end
     local members = {}
     for at, buyer in ipairs{...} do members[2 * at - 1], members[2 * at] = number_before + at, buyer end
-    redis.call('ZADD', staged, 0, stamp, unpack(members))
-    return redis.call('EXPIRE', staged, 600)
+    if members[1] then redis.call('ZADD', staged, unpack(members)) end
+    return 1
 end
 
--- Returns 1 unless the staged key has been lost.
-function steps.replace(new_edition, new_epoch, new_size)
-    if not redis.call('ZSCORE', staged, stamp) or redis.call('ZCARD', staged) ~= new_size + 1 then return 0 end
+function steps.replace(new_epoch, new_edition, new_size)
+    if not redis.call('ZSCORE', staged, stamp) or redis.call('ZREM', staged, new_epoch .. '!') == 0 then return 0 end
     redis.call('UNLINK', head, buyers)
     redis.call('RENAME', staged, buyers)
-    redis.call('PERSIST', buyers)
     redis.call('HSET', head, 'edition', new_edition, 'epoch', new_epoch, 'size', new_size, 'last', new_size)
     return 1
 end

@@ -7,6 +7,9 @@ SELECT id FROM seckill_ban WHERE user_id = ? LIMIT 1;
 -- name: banned_buyers
 SELECT DISTINCT user_id FROM seckill_ban WHERE NOT lifted ORDER BY user_id;
 
+-- name: banned_buyers_in_lines
+SELECT user_id FROM seckill_ban FORCE INDEX (by_in_lines) WHERE in_lines = TRUE ORDER BY user_id;
+
 -- name: ban_edition
 SELECT edition FROM seckill_ban_list ?;
 

@@ -48,7 +48,7 @@ void compare_figures(const Sale& sale, const LiveSale& live, std::vector<Finding
         rebuild_if(*live.stock > sale.stock, "Redis offers more than MySQL can store", {});
     }
     rebuild_if(
-        live.intact() && live.counted_in_campaign && live.counted_in_campaign != live.total - *live.stock,
+        live.consistent() && live.counted_in_campaign && live.counted_in_campaign != live.total - *live.stock,
         "its campaign counts other units than it has sold", "campaign_count");
     rebuild_if(live.line_changes < sale.line_changes, "Redis lacks changes of the line");
     rebuild_if(live.edit_number > sale.edit_number, "Redis has edits that MySQL lacks", "settings");

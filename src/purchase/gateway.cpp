@@ -188,7 +188,6 @@ Task<ShopWindow::Reading> Gateway::read_offers(Catalog::Key which) {
 std::optional<std::string_view> Gateway::why_not_ready() const {
     if (!admissions_.ready()) return "Redis does not answer";
     if (watch_.doubt() == Doubt::history_hidden) return explain(Doubt::history_hidden).found;
-    if (!bans_.get()->is_known) return "Neither Redis nor MySQL has told who is banned";
     return std::nullopt;
 }
 

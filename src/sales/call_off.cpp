@@ -7,6 +7,7 @@
 #include "orders/release.hpp"
 #include "orders/revisions.hpp"
 #include "sales/actions.hpp"
+#include "sales/campaigns.hpp"
 #include "sales/upkeep.hpp"
 #include "sales_sql.hpp"
 #include "store/redis/active_sales.hpp"
@@ -97,10 +98,9 @@ Answer<bool> call_off(Stores& stores, SaleId id, const std::optional<std::string
 Answer<bool> call_off_campaign(Stores& stores, const std::string& campaign,
                                const std::optional<std::string>& reason, std::string_view actor) {
     const auto lock = [&](Transaction& transaction) -> Answer<std::vector<Sale>> {
-        auto sales = lock_sales_of_campaign(transaction, campaign);
-        if (sales.empty() && !find_campaign_terms(transaction, campaign))
-            return deny(Denial::no_such_campaign);
-        return sales;
+        return find_campaign(transaction, campaign).map([&](const auto&) {
+            return lock_sales_of_campaign(transaction, campaign);
+        });
     };
     return call_off_sales(stores, lock, reason, actor);
 }

@@ -28,8 +28,9 @@ struct CampaignView {
 std::string read_campaign_name(std::string_view text);
 CampaignEdit read_campaign_edit(const Input& input);
 
-/// Denies with `no_such_campaign` if it has neither terms nor a sale.
-Answer<CampaignView> view_campaign(Stores& stores, const std::string& name);
+/// Its sales, by id. Denies with `no_such_campaign` if it has neither terms nor a sale.
+Answer<std::vector<Sale>> find_campaign(Reader& mysql, const std::string& name);
+CampaignView view_campaign(Stores& stores, const std::string& name);
 
 /// As `pause`: Redis goes first, and false means that the keeper has yet to tell MySQL.
 Answer<bool> pause_campaign(Stores& stores, const std::string& name, std::string_view actor);

@@ -81,10 +81,10 @@ bool applies_after_call_off(const Edit& edit) {
 }
 
 /// For a sale that is about to join.
-Terms with_terms_of_campaign(Reader& mysql, Terms terms) {
+Terms with_terms_of_campaign(Reader& mysql, Terms terms, std::size_t joining_before) {
     const auto of_campaign = terms.campaign ? find_campaign_terms(mysql, *terms.campaign) : std::nullopt;
     if (!of_campaign || !of_campaign->any()) return terms;
-    if (sales_of_campaign(mysql, *terms.campaign).size() >= max_sales_under_terms)
+    if (sales_of_campaign(mysql, *terms.campaign).size() + joining_before >= max_sales_under_terms)
         throw Invalid{"campaign", fmt::format("has {} sales, which is the most under a capacity or maxUnits",
                                               max_sales_under_terms)};
     std::tie(terms.capacity, terms.max_units) = std::tie(of_campaign->capacity, of_campaign->max_units);
@@ -98,10 +98,10 @@ void prepare_draw(Stores& stores, Transaction& transaction, SaleId id) {
                       statement(sql::insert_draw, id, stores.environment.random_hex(32)));
 }
 
-void check_new_voucher(Stores& stores, const NewVoucher& voucher) {
+void check_new_voucher(Stores& stores, const NewVoucher& voucher, std::size_t joining_before) {
     if (!voucher.stock) return;
     check_window(voucher.terms);
-    check_rules(with_terms_of_campaign(stores.mysql, voucher.terms));
+    check_rules(with_terms_of_campaign(stores.mysql, voucher.terms, joining_before));
     hmdp::refuse_rules(stores, voucher.terms);
     if (voucher.terms.draw_time && *voucher.terms.draw_time <= stores.environment.now())
         throw Invalid{"drawTime", "must be in the future"};

@@ -22,8 +22,9 @@ Answer<SaleId> create_voucher(Stores& stores, const NewVoucher& voucher,
                               std::string_view actor = by_command_line,
                               const std::optional<RequestKey>& key = {});
 
-/// Throws `Invalid` for terms that cannot be, or that are probably a slip.
-void check_new_voucher(Stores& stores, const NewVoucher& voucher);
+/// Throws `Invalid` for terms that cannot be, or that are probably a slip. `joining_before` other new sales
+/// are to join its campaign first.
+void check_new_voucher(Stores& stores, const NewVoucher& voucher, std::size_t joining_before = 0);
 
 /// The halves of `create_voucher`, for making many at once.
 SaleId insert_new_voucher(Stores& stores, Transaction& transaction, NewVoucher voucher,

@@ -18,9 +18,9 @@ SELECT DISTINCT sku FROM seckill_sale WHERE loose_sku = ?2 AND voucher_id <> ?3
 -- name: other_campaign_spellings
 -- Likewise. A campaign can have terms before it has a sale.
 SELECT campaign FROM (SELECT campaign FROM seckill_sale WHERE loose_campaign = ?2 AND voucher_id <> ?3
-                      UNION SELECT campaign FROM seckill_campaign WHERE loose_campaign = ?2) spellings
+                      UNION SELECT campaign FROM seckill_campaign WHERE loose_campaign = ?2 AND COALESCE(capacity, max_units) IS NOT NULL) spellings
 WHERE NOT EXISTS (SELECT 1 FROM seckill_sale WHERE campaign = ?1 AND voucher_id <> ?3)
-  AND NOT EXISTS (SELECT 1 FROM seckill_campaign WHERE campaign = ?1);
+  AND NOT EXISTS (SELECT 1 FROM seckill_campaign WHERE campaign = ?1 AND COALESCE(capacity, max_units) IS NOT NULL);
 
 -- name: price_orders_of_hmdp
 -- The Java app stores an order without a price, which is then shown with that of its sale.

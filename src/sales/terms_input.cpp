@@ -49,11 +49,11 @@ NewVoucher read_voucher(const Input& input, bool for_sale, const Zone& zone, con
         voucher.stock = required(input.integer("stock", 0, max_total), "stock");
         check_window(voucher.terms);
     }
+    input.refuse_slips();
     for (const std::string_view field : {"capacity", "maxUnits"}) {
-        if (input.mentions(field) && input.find(field) != nullptr)
+        if (voucher.terms.campaign && input.find(field) != nullptr)
             throw Invalid{field, "belongs to a campaign; set it with PUT /admin/campaigns/{name}"};
     }
-    input.refuse_slips();
     // A sale's JSON shows this field, and to ignore it here would open the sale.
     if (for_sale && input.boolean("paused").value_or(false))
         throw Invalid{"paused", "cannot be set here; a sale with status 2 does not sell until it is listed"};

@@ -52,7 +52,7 @@ class Launch:
             reply = ask_for(sale, buyer)
             assert reply.code == code, (buyer, reply)
             assert reply.id == self.orders[buyer].id
-        assert ask_for(first, 3).code == "forfeited"
+        assert ask_for(first, 3).code == ask_for(second, 3).code == "forfeited"
         assert ask_for(first, OUTSIDER).code == "not_eligible"
         assert ask_for(first, 5, 5).code == "over_limit"
 
@@ -67,8 +67,8 @@ class Launch:
         make_due(orders[1])
         orders[1].wait_for("expired")
         assert settled(first)["stock"] == 5
-        assert ask_for(first, 1).code == "forfeited"
-        win(self.second, 1).stored()
+        assert ask_for(first, 1).code == ask_for(self.second, 1).code == "forfeited"
+        win(self.second, 6).stored()
         assert [settled(sale)["rejected"] for sale in (first, self.second)] == [0, 0]
 
 
@@ -144,7 +144,7 @@ def no_record_in_the_campaign(launch):
 
 
 def a_record_without_an_order(launch):
-    launch.shop.redis.hset(launch.key("campaign"), 5, f"{launch.first.id} {order_id(1)}")
+    launch.shop.redis.hset(launch.key("campaign"), 5, f",{launch.first.id} {order_id(1)} 1")
     return "campaign_holder", 5
 
 

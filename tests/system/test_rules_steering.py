@@ -85,7 +85,8 @@ def test_only_a_sale_that_nobody_touched_can_be_deleted(shop, rules):
     assert wrong.id not in [voucher["id"] for voucher in shop.http.get("/voucher/list/1").ok()]
     assert shop.scalar("SELECT COUNT(*) FROM tb_voucher WHERE id = %s", wrong.id) == 0
     assert [key for key in shop.redis.keys(f"seckill:*:{wrong.id}") if ":activity:" not in key] == []
-    win(touched if not rules else shop.sale(**rules), 1)
+    join_groups(shop, 2, "gold")
+    win(touched if not rules else shop.sale(**rules), 2)
 
 
 def test_a_win_that_is_still_queued_keeps_its_sale(idle_shop):

@@ -15,18 +15,19 @@ std::string name_in(const Call& call) {
     return sales::read_campaign_name(call.text());
 }
 
+Result view_of(const Call& call, Stores& stores) {
+    return success(to_json(sales::view_campaign(stores, name_in(call)), call.zone()));
+}
+
 Reply show_campaign(const Call& call, Stores& stores) {
-    return sales::view_campaign(stores, name_in(call)).map([&](const auto& view) {
-        return Result{success(to_json(view, call.zone()))};
+    return sales::find_campaign(stores.mysql, name_in(call)).map([&](const auto&) {
+        return view_of(call, stores);
     });
 }
 
 Result show_changed_campaign(const Call& call, Stores& stores) {
     ++call.context.process.edits;
-    auto shown = show_campaign(call, stores);
-    // A refusal would say that nothing has changed.
-    if (!shown) throw std::runtime_error{"MySQL no longer has the campaign"};
-    return std::move(*shown);
+    return view_of(call, stores);
 }
 
 Reply set_terms(const Call& call, Stores& stores) {
@@ -40,9 +41,9 @@ Reply pause_campaign(const Call& call, Stores& stores) {
     const auto saved = sales::pause_campaign(stores, name, call.actor);
     if (!saved) return tl::unexpected{saved.error()};
     ++call.context.process.edits;
-    std::optional<Reply> shown;
-    if (*saved) try_and_log("sale_not_seen", [&] { shown = show_campaign(call, stores); });
-    if (shown && *shown) return std::move(*shown);
+    std::optional<Result> shown;
+    if (*saved) try_and_log("sale_not_seen", [&] { shown = view_of(call, stores); });
+    if (shown) return std::move(*shown);
     auto response = success(boost::json::object{{"name", name}});
     add_warnings(response, {"The campaign is paused. MySQL did not answer, so its sales cannot be shown."});
     return response;

@@ -55,10 +55,12 @@ void find_existing_sales(Reader& mysql, std::span<SheetSale> rows) {
 }
 
 void check_missing_sales(Stores& stores, std::span<const SheetSale> rows) {
+    std::map<std::optional<std::string>, std::size_t> joining;
     for (const auto& each : rows) {
         stores.check_wanted();
         try {
-            if (!each.existing) check_new_voucher(stores, each.voucher);
+            if (!each.existing)
+                check_new_voucher(stores, each.voucher, joining[each.voucher.terms.campaign]++);
         } catch (const Invalid& invalid) {
             refuse_row(each, invalid);
         }

@@ -132,6 +132,18 @@ private:
         return false;
     }
 
+    /// To ignore these would sell a campaign without its limits.
+    void refuse_terms_of_campaigns() const {
+        const auto& [number, names] = sheet_.header;
+        for (std::size_t at = 0; at < names.size() && has_filled_column_for("campaign"); ++at) {
+            const auto name = folded_name(names[at]);
+            if ((name == "capacity" || name == "maxunits") && is_filled(at))
+                throw BadSheet{
+                    {number, column_letter(at),
+                     "belongs to a campaign; set it with `seckill campaign set`, and remove the column"}};
+        }
+    }
+
     void read_header() {
         const auto& [number, names] = sheet_.header;
         std::vector<std::string> unknown;
@@ -149,6 +161,7 @@ private:
                 warn(fmt::format("Column {} has no name, and was ignored.", letter));
             }
         }
+        refuse_terms_of_campaigns();
         require_columns(unknown);
         refuse_slips();
         for (const auto& field : sale_fields()) {

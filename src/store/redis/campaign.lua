@@ -82,13 +82,23 @@ local function set_demand(sale_id, demand)
     if after ~= before then redis.call('HSET', campaign_key, 'lines', after) end
 end
 
+-- Returns the units that the entries which such a stock satisfies ask for, as far as it goes.
+local function units_wanted(stock)
+    local sized = redis.call('ZCARD', line_by_size)
+    local units, quantity = redis.call('ZCARD', line) - sized, 1
+    while sized > 0 and units < stock and quantity <= stock do
+        local count = redis.call('ZCOUNT', line_by_size, digits(quantity * SIZE), digits((quantity + 1) * SIZE - 1))
+        units, sized, quantity = units + count * quantity, sized - count, quantity + 1
+    end
+    return math.min(units, stock)
+end
+
 -- Tells the campaign what this sale's line could take. A script calls it after it has changed the stock or the line.
 local function publish_demand(sale_id)
-    local capacity, max_quantity = unpack(redis.call('HMGET', sale, 'capacity', 'max_quantity'))
-    local stock = tonumber(capacity) and read_stock()
+    local stock = tonumber(redis.call('HGET', sale, 'capacity')) and read_stock()
     if not stock or redis.pcall('HEXISTS', campaign_key, COMPLETE) ~= 1 then return end
     local entry = first_satisfied(stock)
-    local demand = entry and digits(math.min(stock, redis.call('ZCARD', line) * math.max(max_quantity, entry.quantity)))
+    local demand = entry and digits(units_wanted(stock))
     while entry do
         demand = demand .. ' ' .. entry.quantity .. ' ' .. (entry.time or 0)
         entry = first_satisfied(entry.quantity - 1)

@@ -34,11 +34,11 @@ def await_restored(shop):
     def restored():
         found = losses(shop)
         assert {loss["state"] for loss in found} == {"restored"}, found
+        # A time zone that has come back reaches the server a moment after the command.
+        assert shop.run("recover", "--json").ok().json["losses"] == found
         return found
 
-    found = eventually(restored)
-    assert shop.run("recover", "--json").ok().json["losses"] == found
-    return found
+    return eventually(restored)
 
 
 def await_hold(shop):
