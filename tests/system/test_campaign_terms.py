@@ -147,7 +147,7 @@ def test_the_limit_never_falls_below_what_a_buyer_waits_for(shared_shop):
 
     assert conflict(hall.set(maxUnits=3)) == conflict(hall.set(maxUnits=None)) == "entries_wait"
     reduced.leave(1).ok()
-    eventually(lambda: hall.set(maxUnits=3).ok())
+    hall.set(maxUnits=3).ok()
 
     assert eventually(lambda: reduced.enter(1, 2).json.get("unitsLeft")) == 1
 
