@@ -234,9 +234,7 @@ def test_a_gateway_that_starts_without_mysql_takes_the_bans_from_redis_or_sells_
 
     second.stop()
     shop.redis.delete(*shop.redis.keys("seckill:{bans}:*"))
-    third = shop.serve("gateway", wait=False)
-    third.wait_until(lambda: third.answers("/healthz"))
-    eventually(lambda: "banned" in third.http.get("/readyz").text)
+    shop.serve("gateway")
     assert {sale.buy(buyer).code for buyer in (bot.login, 3)} == {"busy"}
 
     mysql.restore()

@@ -173,6 +173,18 @@ def test_an_order_with_open_units_stands_in_the_way_while_a_part_is_being_refund
     assert_refused(ann, "order")
 
 
+def test_the_refund_of_a_sale_that_was_called_off_can_follow_the_erasure(shop):
+    ann, sale = Person(shop), shop.sale()
+    order = sale.paid_order(ann.login)
+    sale.call_off().ok()
+    order.wait_for("refunding")
+
+    ann.erase().ok()
+
+    assert order.refund().state == "refunded"
+    assert (traces(shop, ann), settled(sale)["stored"]) == ({}, 0)
+
+
 def test_a_queued_order_stands_in_the_way(make_shop):
     shop = make_shop()
     shop.serve("gateway")

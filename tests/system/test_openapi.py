@@ -153,6 +153,7 @@ def share_a_hall(call):
     call("pauseCampaign", name="hall")
     call("resumeCampaign", name="hall")
     call("callOffCampaign", name="hall", body={"reason": "Rain"})
+    call("resumeCampaign", name="hall", code="called_off")
 
 
 def answer_for_a_buyer(call):
