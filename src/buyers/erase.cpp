@@ -17,6 +17,7 @@
 #include "orders/lookup.hpp"
 #include "orders/owed.hpp"
 #include "orders/release.hpp"
+#include "store/mysql/erased_rows.hpp"
 #include "store/redis/live_sale.hpp"
 
 namespace seckill::buyers {
@@ -66,7 +67,10 @@ public:
 
 private:
     std::optional<Denial> find_obstacle() {
+        const auto held = held_in_redis();  // First, since that is the way in which a win moves.
         orders_ = all_orders_of(stores_, buyer_);
+        if (!std::ranges::all_of(held, std::bind_front(&Eraser::is_among_orders, this)))
+            return Denial::has_open_orders;
         for (const auto& order : orders_) {
             // A refund that is pending can leave units to redeem.
             const bool is_open = order.state == OrderState::queued || order.state == OrderState::unpaid ||
@@ -78,6 +82,35 @@ private:
         const auto keeps_them_out = std::bind_front(&Eraser::keeps_buyer_out, this);
         return std::ranges::any_of(orders_, keeps_them_out) ? std::optional{Denial::could_buy_again}
                                                             : std::nullopt;
+    }
+
+    /// A look-up leaves out a win that nobody has been told of yet, and one that the Java app has not stored.
+    std::map<SaleId, std::optional<OrderId>> held_in_redis() {
+        std::map<SaleId, std::optional<OrderId>> held;
+        const auto sales = listed_sales(stores_.redis);
+        redis::Request request;
+        for (const auto sale : sales) {
+            request.add("SMISMEMBER", stores_.redis.keys().of(sale, Key::holders), buyer_.id);
+            request.add("HGET", stores_.redis.keys().of(sale, Key::order_ids), buyer_.id);
+        }
+        const auto replies = stores_.redis.execute(std::move(request));
+        for (std::size_t at = 0; at < sales.size(); ++at) {
+            if (const auto& order = replies[2 * at + 1]; !order.is_nil()) {
+                held[sales[at].sale] = parse_id<OrderId>(order.text());
+            } else if (replies[2 * at].array().front().integer() == 1) {
+                held[sales[at].sale] = std::nullopt;
+            }
+        }
+        return held;
+    }
+
+    bool is_among_orders(const std::pair<const SaleId, std::optional<OrderId>>& held) {
+        const auto is_it = [&](const Order& order) {
+            return order.sale == held.first && order.id == held.second.value_or(order.id);
+        };
+        // It may also be what an earlier try has erased in MySQL, and not yet here.
+        return std::ranges::any_of(orders_, is_it) ||
+               (held.second && !erased_among(stores_.mysql, std::array{*held.second}).items.empty());
     }
 
     /// Whether this order is why its buyer cannot buy in some sale that may still sell.

@@ -29,6 +29,7 @@ public:
     std::multiset<BuyerId> at_work;
     /// Whether each is banned, unless a request got no clear answer.
     std::map<BuyerId, bool> bans;
+    std::optional<Buyer> being_erased;
     std::vector<Buyer> erased;
 
 private:
@@ -89,6 +90,8 @@ struct Actor {
     std::function<std::chrono::milliseconds()> step;
     /// How likely it is to be the next of those that are due.
     int weight = 1;
+    /// None of its calls fails. An erasure makes so many that it would rarely get through otherwise.
+    bool is_spared = false;
     Instant due;
     bool is_stepping = false;
 };

@@ -326,7 +326,9 @@ std::vector<Actor> customers_of(World& world, const StoreOptions& options) {
                with_stores([](World& in, Stores& stores) { in.provider.catch_up(stores); })),
          3},
         {"merchant", Actor::Kind::caller, every(milliseconds{2500}, with_stores(manage)), 3},
-        {"support", Actor::Kind::caller, every(milliseconds{1500}, with_stores(help_a_buyer)), 4},
+        {"support", Actor::Kind::caller, every(milliseconds{2500}, with_stores(help_a_buyer)), 3},
+        {"calm support", Actor::Kind::caller, every(milliseconds{2000}, with_stores(help_a_buyer)), 4,
+         /*is_spared=*/true},
         {"follower", Actor::Kind::caller, every(milliseconds{1500}, [follower] { follower->step(); })}};
 }
 

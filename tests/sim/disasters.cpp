@@ -213,6 +213,8 @@ void Simulation::attend_to_hold(bool accept) {
         note("the operator is told of a hold");
         ++world_.tally["hold"];
         world_.books.excuse_a_gap();
+        // Otherwise Redis may have lost its copy of the bans too.
+        if (weather_ != Weather::small_journal) world_.people.bans.clear();
     }
     if (!accept) return;
 

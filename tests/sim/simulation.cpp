@@ -112,7 +112,7 @@ void Simulation::step() {
     }
     if (due.empty()) return;
     const auto [process, actor] = dice.among(due);
-    step_actor(process, *actor, world_.is_stormy);
+    step_actor(process, *actor, world_.is_stormy && !actor->is_spared);
 }
 
 void Simulation::step_actor(const std::shared_ptr<Process>& process, Actor& actor, bool may_fail) {

@@ -39,18 +39,17 @@ void remove_an_entry(World& world, Stores& stores, const Buyer& buyer) {
     }
 }
 
-/// Somebody else takes their place, so that whatever names them afterwards has been left behind.
-void erase(World& world, Stores& stores, Buyer& place) {
+/// Asks again until the answer is clear.
+void go_on_erasing(World& world, Stores& stores) {
     auto& people = world.people;
-    if (people.at_work.contains(place.id)) return;
-    const auto buyer = std::exchange(place, people.newcomer());
+    const auto buyer = people.being_erased.value();
     world.note(fmt::format("erases buyer {}", buyer.id));
-    world.books.may_be_erased.insert(buyer.id);
     const bool had_lost_nothing = world.books.is_strict();
     const auto erasure = buyers::erase(stores, buyer, "support");
     world.note(erasure ? "erased" : "refused");
+    people.being_erased.reset();
     if (!erasure) {
-        place = buyer;
+        people.present.at(world.dice.from(0, std::ssize(people.present) - 1)) = buyer;
         return;
     }
     if (had_lost_nothing) people.erased.push_back(buyer);
@@ -58,8 +57,16 @@ void erase(World& world, Stores& stores, Buyer& place) {
     world.tally["erased entry"] += erasure->entries;
 }
 
+/// Somebody else takes their place, so that whatever names them afterwards has been left behind.
+void erase(World& world, Stores& stores, Buyer& place) {
+    if (world.people.at_work.contains(place.id)) return;
+    world.books.may_be_erased.insert(place.id);
+    world.people.being_erased = std::exchange(place, world.people.newcomer());
+    go_on_erasing(world, stores);
+}
+
 /// Most buyers have an open order, and would only be refused.
-Buyer& likely_to_be_erased(World& world, Buyer& anybody) {
+Buyer* likely_to_be_erased(World& world, Buyer& anybody) {
     std::vector<Buyer*> likely;
     for (auto& buyer : world.people.present) {
         const auto count = [&](std::string_view condition) {
@@ -70,13 +77,11 @@ Buyer& likely_to_be_erased(World& world, Buyer& anybody) {
                           buyer.id, Sql{std::string{condition}}));
         };
         if (count("NOT called_off AND (live OR NOT may_rebuy)") > 0) continue;
-        likely.insert(likely.end(),
-                      count("TRUE") > 0                       ? 8
-                      : world.books.waits_in_a_line(buyer.id) ? 3
-                                                              : 1,
-                      &buyer);
+        if (count("TRUE") > 0) likely.insert(likely.end(), 3, &buyer);
+        if (world.books.waits_in_a_line(buyer.id)) likely.push_back(&buyer);
     }
-    return likely.empty() || world.dice.one_in(5) ? anybody : *world.dice.among(likely);
+    if (world.dice.one_in(5)) return &anybody;
+    return likely.empty() ? nullptr : world.dice.among(likely);
 }
 
 }  // namespace
@@ -127,14 +132,16 @@ void help_a_buyer(World& world, Stores& stores) {
         return known != world.people.bans.end() && known->second;
     });
     const auto deed = dice.from(1, 8);
-    if (deed <= 2) {
+    if (world.people.being_erased && deed > 1) {
+        go_on_erasing(world, stores);
+    } else if (deed <= 2) {
         ban(world, stores, Buyer{place});
     } else if (deed == 3) {
         lift_ban(world, stores, Buyer{banned != world.people.present.end() ? *banned : place});
     } else if (deed == 4) {
         remove_an_entry(world, stores, Buyer{place});
-    } else {
-        erase(world, stores, likely_to_be_erased(world, place));
+    } else if (auto* const chosen = likely_to_be_erased(world, place)) {
+        erase(world, stores, *chosen);
     }
     check_bans(world, stores);
 }
