@@ -43,7 +43,13 @@ public:
             return deny(*obstacle);  // An entry may have won meanwhile.
         await_releases();
 
-        const auto tickets = stored_tickets_of(stores_, buyer_);
+        auto tickets = stored_tickets_of(stores_, buyer_);
+        stores_.mysql.query(statement(sql::tickets_of_orders, buyer_.id, buyer_.subject), [&](Row row) {
+            SaleId sale{};
+            Ticket ticket{};
+            row.read(sale, ticket);
+            tickets[sale].insert(ticket);
+        });
         Erasure erasure{.orders = std::ssize(orders_), .logins = std::ssize(tokens)};
         for (const auto& [sale, of_sale] : tickets) {
             for (const auto ticket : of_sale)
@@ -132,8 +138,12 @@ private:
 
     void leave_lines() {
         for (const auto& sale : sales_with_lines(stores_.mysql)) {
-            const auto answer =
+            auto answer =
                 line::ask_for(stores_, sale, purchase::Action::leave, std::array{line::Entrant{buyer_}});
+            // An entry that won at once has its order stored, but perhaps not yet itself.
+            for (auto& backing : answer.backings)
+                backing.line_change = std::max(
+                    backing.line_change, answer.entries.front().value().entry.position % first_late_position);
             line::await(stores_, [&] { return line::are_stored(stores_, answer.backings); });
         }
     }

@@ -12,3 +12,6 @@ UPDATE seckill_rejected_order SET user_id = ?, subject = NULL WHERE user_id = ? 
 
 -- name: sales_to_rebuild_for
 SELECT voucher_id FROM seckill_sale WHERE needs_rebuild IN (?, ?) AND NOT retired;
+
+-- name: tickets_of_orders
+SELECT voucher_id, ticket FROM tb_voucher_order WHERE user_id = ? AND COALESCE(subject, '') = CAST(? AS BINARY) AND ticket IS NOT NULL;

@@ -18,13 +18,15 @@ namespace seckill::sim {
 class People {
 public:
     People() {
-        for (int places = 14; places > 0; --places) present.push_back(newcomer());
+        while (std::ssize(present) < still_buying) present.push_back(newcomer());
     }
 
     /// Nothing else in the stores looks like their id or subject.
     Buyer newcomer();
 
-    std::vector<Buyer> present;
+    /// Those after the first so many have won once and gone away.
+    static constexpr std::int64_t still_buying = 14;
+    std::deque<Buyer> present;
     /// A request of theirs is on its way to Redis.
     std::multiset<BuyerId> at_work;
     /// Whether each is banned, unless a request got no clear answer.

@@ -32,7 +32,8 @@ public:
     void step() {
         auto& dice = world_.dice;
         const auto& sale = dice.among(world_.books.offers).second.sale;
-        const Buyer buyer = dice.among(world_.people.present);
+        auto& place = world_.people.present.at(dice.from(0, People::still_buying - 1));
+        const Buyer buyer = place;
         const std::shared_ptr<void> done{nullptr, [this, at = world_.people.at_work.insert(buyer.id)](void*) {
                                              world_.people.at_work.erase(at);
                                          }};
@@ -81,6 +82,8 @@ public:
                                       .subject = buyer.subject},
                                      verdict.outcome != Outcome::unconfirmed);
         }
+        if (call.ids_used > 0 && place.id == buyer.id && dice.one_in(2))
+            world_.people.present.push_back(std::exchange(place, world_.people.newcomer()));
         if (!call.promises_anything()) return;
         if (stores_.redis.vouches(reply.origin())) {
             ++world_.tally["told at once"];
