@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <exception>
 
+#include "buyers/look_up.hpp"
 #include "buyers_sql.hpp"
 #include "line/on_behalf.hpp"
 #include "store/mysql/sale_rows.hpp"
@@ -29,6 +30,7 @@ std::vector<line::Answered> leave_every_line(Stores& stores, std::span<const lin
 
 Answer<login::Ban> ban(Stores& stores, const Buyer& buyer, const std::optional<std::string>& reason,
                        std::string_view actor) {
+    refuse_user_id_as_subject(stores, buyer);
     auto recorded = login::record_ban(stores, buyer, reason, actor);
     if (!recorded) return recorded;
     stores.may_have_changed = true;

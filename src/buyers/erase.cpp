@@ -5,11 +5,11 @@
 #include "base/log.hpp"
 #include "buyers/erased_list.hpp"
 #include "buyers/look_up.hpp"
+#include "buyers/obstacles.hpp"
 #include "buyers/scrub.hpp"
 #include "buyers_lua.hpp"
 #include "buyers_sql.hpp"
 #include "carry/parked.hpp"
-#include "hmdp/beside.hpp"
 #include "journal/sale_writes.hpp"
 #include "line/on_behalf.hpp"
 #include "login/ended_logins.hpp"
@@ -17,7 +17,6 @@
 #include "orders/lookup.hpp"
 #include "orders/owed.hpp"
 #include "orders/release.hpp"
-#include "store/mysql/erased_rows.hpp"
 #include "store/redis/live_sale.hpp"
 
 namespace seckill::buyers {
@@ -32,35 +31,21 @@ public:
 
     Answer<Erasure> run() {
         const Records::SameHistory same_history{stores_.mysql};
-        if (const auto obstacle = find_obstacle()) return deny(*obstacle);
+        if (const auto erasable = orders_if_erasable(stores_, buyer_); !erasable)
+            return tl::unexpected{erasable.error()};
         if (stores_.mysql.on_hold()) throw OnHold{};
+
         carry::rename_in_parked(stores_, buyer_, alias_);
         stores_.may_have_changed = true;
         const auto tokens = login::sessions_of(stores_.redis, buyer_);
         for (const auto& token : tokens) login::end_session(stores_, token, {});
         leave_lines();
-        if (const auto obstacle = find_obstacle())
-            return deny(*obstacle);  // An entry may have won meanwhile.
+        auto orders = orders_if_erasable(stores_, buyer_);  // An entry may have won meanwhile.
+        if (!orders) return tl::unexpected{orders.error()};
+        orders_ = std::move(*orders);
+        const auto entries = list_entries();
+        list_orders_and_bans();
         await_releases();
-
-        auto tickets = stored_tickets_of(stores_, buyer_);
-        stores_.mysql.query(statement(sql::tickets_of_orders, buyer_.id, buyer_.subject), [&](Row row) {
-            SaleId sale{};
-            Ticket ticket{};
-            row.read(sale, ticket);
-            tickets[sale].insert(ticket);
-        });
-        Erasure erasure{.orders = std::ssize(orders_), .logins = std::ssize(tokens)};
-        for (const auto& [sale, of_sale] : tickets) {
-            for (const auto ticket : of_sale)
-                erased_.items[static_cast<std::int64_t>(ticket)] = {sale, alias_};
-            erasure.entries += std::ssize(of_sale);
-        }
-        for (const auto& order : orders_) erased_.items[number(order.id)] = {order.sale, alias_};
-        // An order that was rejected because another buyer's has its id must not take that one along.
-        for (const auto taken :
-             stores_.mysql.column<std::int64_t>(statement(sql::ids_of_other_orders, buyer_.id)))
-            erased_.items.erase(taken);
         await_outboxes();
 
         rename_in_mysql();
@@ -68,72 +53,33 @@ public:
         rename_in_sales();
         keep_erased_out_of_journal(stores_, {erased_, buyer_.id});
         await_rebuilds();
-        return erasure;
+        return Erasure{std::ssize(orders_), entries, std::ssize(tokens)};
     }
 
 private:
-    std::optional<Denial> find_obstacle() {
-        const auto held = held_in_redis();  // First, since that is the way in which a win moves.
-        orders_ = all_orders_of(stores_, buyer_);
-        if (!std::ranges::all_of(held, std::bind_front(&Eraser::is_among_orders, this)))
-            return Denial::has_open_orders;
-        for (const auto& order : orders_) {
-            // A refund that is pending can leave units to redeem.
-            const bool is_open = order.state == OrderState::queued || order.state == OrderState::unpaid ||
-                                 order.state == OrderState::paid ||
-                                 (order.state == OrderState::refunding && !order.sale_is_called_off);
-            if (is_open) return Denial::has_open_orders;
+    /// Returns how many there are.
+    std::int64_t list_entries() {
+        for (const auto& [sale, tickets] : stored_tickets_of(stores_, buyer_)) {
+            for (const auto ticket : tickets)
+                erased_.items[static_cast<std::int64_t>(ticket)] = {sale, alias_};
         }
-        if (login::find_ban(stores_.mysql, buyer_.id)) return Denial::is_banned;
-        const auto keeps_them_out = std::bind_front(&Eraser::keeps_buyer_out, this);
-        return std::ranges::any_of(orders_, keeps_them_out) ? std::optional{Denial::could_buy_again}
-                                                            : std::nullopt;
-    }
-
-    /// A look-up leaves out a win that nobody has been told of yet, and one that the Java app has not stored.
-    std::map<SaleId, std::optional<OrderId>> held_in_redis() {
-        std::map<SaleId, std::optional<OrderId>> held;
-        const auto sales = listed_sales(stores_.redis);
-        redis::Request request;
-        for (const auto sale : sales) {
-            request.add("SMISMEMBER", stores_.redis.keys().of(sale, Key::holders), buyer_.id);
-            request.add("HGET", stores_.redis.keys().of(sale, Key::order_ids), buyer_.id);
-        }
-        const auto replies = stores_.redis.execute(std::move(request));
-        for (std::size_t at = 0; at < sales.size(); ++at) {
-            if (const auto& order = replies[2 * at + 1]; !order.is_nil()) {
-                held[sales[at].sale] = parse_id<OrderId>(order.text());
-            } else if (replies[2 * at].array().front().integer() == 1) {
-                held[sales[at].sale] = std::nullopt;
-            }
-        }
-        return held;
-    }
-
-    bool is_among_orders(const std::pair<const SaleId, std::optional<OrderId>>& held) {
-        const auto is_it = [&](const Order& order) {
-            return order.sale == held.first && order.id == held.second.value_or(order.id);
-        };
-        // It may also be what an earlier try has erased in MySQL, and not yet here.
-        return std::ranges::any_of(orders_, is_it) ||
-               (held.second && !erased_among(stores_.mysql, std::array{*held.second}).items.empty());
-    }
-
-    /// Whether this order is why its buyer cannot buy in some sale that may still sell.
-    bool keeps_buyer_out(const Order& order) {
-        const auto sale = find_sale(stores_.mysql, order.sale);
-        if (!sale || !counts_against_buyer(order, *sale)) return false;
-        const auto sales = sale->terms.campaign ? sales_of_campaign(stores_.mysql, *sale->terms.campaign)
-                                                : std::vector{*sale};
-        return std::ranges::any_of(sales, [now = stores_.environment.now()](const Sale& each) {
-            return !each.terms.has_ended(now);
+        stores_.mysql.query(statement(sql::tickets_of_orders, buyer_.id, buyer_.subject), [&](Row row) {
+            SaleId sale{};
+            std::int64_t ticket = 0;
+            row.read(sale, ticket);
+            erased_.items[ticket] = {sale, alias_};
         });
+        return std::ssize(erased_.items);
     }
 
-    /// Beside the Java app, a buyer stays a holder for good.
-    [[nodiscard]] bool counts_against_buyer(const Order& order, const Sale& sale) const {
-        const bool is_forfeit = was_let_go(order.state) && !sale.terms.may_rebuy && !sale.terms.called_off;
-        return is_live(order.state) || is_forfeit || hmdp::sells(sale, stores_.policy);
+    void list_orders_and_bans() {
+        for (const auto& order : orders_) erased_.items[number(order.id)] = {order.sale, alias_};
+        // An order that was rejected because another buyer's has its id must not take that one along.
+        for (const auto taken :
+             stores_.mysql.column<std::int64_t>(statement(sql::ids_of_other_orders, buyer_.id)))
+            erased_.items.erase(taken);
+        for (const auto ban : stores_.mysql.column<std::int64_t>(statement(sql::ban_rows_of, buyer_.id)))
+            erased_.items[ban] = {SaleId{}, alias_};
     }
 
     void leave_lines() {
@@ -183,7 +129,7 @@ private:
 
     static std::vector<SaleId> ids_of(const std::set<SaleId>& sales) { return {sales.begin(), sales.end()}; }
 
-    /// Whether the orders are still those of `find_obstacle`, under this name.
+    /// Whether the orders are still those that were found erasable, under this name.
     bool orders_are_unchanged(Transaction& transaction, const Buyer& name) {
         const auto rows =
             orders::find_stored(transaction, orders::owned_by(name, {.limit = orders_.size() + 1}));
@@ -194,8 +140,6 @@ private:
     }
 
     void rename_in_mysql() {
-        for (const auto ban : stores_.mysql.column<std::int64_t>(statement(sql::ban_rows_of, buyer_.id)))
-            erased_.items[ban] = {SaleId{}, alias_};
         if (erased_.items.empty() && orders_.empty()) return;
         stores_.transact([&](Transaction& transaction) {
             Scrubber scrubber{transaction, erased_, buyer_.id};
@@ -223,7 +167,9 @@ private:
         auto sales = own_sales();
         for (const auto& order : orders_) {
             const auto sale = find_sale(transaction, order.sale);
-            if (!sale || !sale->retired || !sale->terms.campaign) continue;
+            if (!sale || !sale->retired || !sale->terms.campaign ||
+                !counts_against_buyer(order, *sale, stores_.policy))
+                continue;
             for (const auto& other : sales_of_campaign(transaction, *sale->terms.campaign)) {
                 sales.insert(other.id);
                 to_rebuild_.insert(other.id);
@@ -296,6 +242,7 @@ private:
 }  // namespace
 
 Answer<Erasure> erase(Stores& stores, const Buyer& buyer, std::string_view actor) {
+    refuse_user_id_as_subject(stores, buyer);
     return Eraser{stores, buyer}.run().map([&](const Erasure& erasure) {
         erasures.add();
         log::info("buyer_erased", {{"by", actor}, {"orders", erasure.orders}, {"entries", erasure.entries}});

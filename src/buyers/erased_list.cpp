@@ -26,6 +26,7 @@ using ErasedRow = std::tuple<std::int64_t, SaleId, BuyerId>;
 
 void for_pages(const Erased& erased, const std::function<void(std::span<const ErasedRow>)>& visit) {
     std::vector<ErasedRow> rows;
+    rows.reserve(erased.items.size());
     for (const auto& [reference, item] : erased.items) rows.emplace_back(reference, item.sale, item.alias);
     for (std::size_t at = 0; at < rows.size(); at += page_size)
         visit(std::span{rows}.subspan(at, std::min(page_size, rows.size() - at)));

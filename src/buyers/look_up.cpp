@@ -23,6 +23,24 @@ void add_stored_entries(Stores& stores, SaleId sale, const std::set<Ticket>& tic
     }
 }
 
+void for_stored_entries(Stores& stores, BuyerId buyer,
+                        const std::function<void(SaleId, const Entry&)>& visit) {
+    stores.mysql.read([&] {
+        for (std::int64_t last = 0, before = -1; last != before;) {
+            stores.check_wanted();
+            before = last;
+            stores.mysql.query(statement(sql::pieces_that_mention, fmt::format(" {} ", buyer), last),
+                               [&](Row row) {
+                                   LinePiece piece;
+                                   row.read(last, piece.sale, piece.packed);
+                                   for (const auto& entry : piece.entries()) {
+                                       if (entry.buyer == buyer) visit(piece.sale, entry);
+                                   }
+                               });
+        }
+    });
+}
+
 }  // namespace
 
 std::vector<Order> all_orders_of(Stores& stores, const Buyer& buyer) {
@@ -36,25 +54,27 @@ std::vector<Order> all_orders_of(Stores& stores, const Buyer& buyer) {
 
 std::map<SaleId, std::set<Ticket>> stored_tickets_of(Stores& stores, const Buyer& buyer) {
     std::map<SaleId, std::set<Ticket>> tickets;
-    stores.mysql.read([&] {
-        for (std::int64_t last = 0, before = -1; last != before;) {
-            stores.check_wanted();
-            before = last;
-            stores.mysql.query(statement(sql::pieces_that_mention, fmt::format(" {} ", buyer.id), last),
-                               [&](Row row) {
-                                   LinePiece piece;
-                                   row.read(last, piece.sale, piece.packed);
-                                   for (const auto& entry : piece.entries()) {
-                                       if (entry.buyer == buyer.id && entry.subject == buyer.subject)
-                                           tickets[piece.sale].insert(entry.ticket);
-                                   }
-                               });
-        }
+    for_stored_entries(stores, buyer.id, [&](SaleId sale, const Entry& entry) {
+        if (entry.subject == buyer.subject) tickets[sale].insert(entry.ticket);
     });
     return tickets;
 }
 
+void refuse_user_id_as_subject(Stores& stores, const Buyer& buyer) {
+    const auto id = parse_id<BuyerId>(buyer.subject);
+    if (!id || number(*id) < first_hashed_id) return;
+    auto subject = stores.mysql.value<std::string>(statement(sql::subject_of_user, *id));
+    if (!subject)
+        for_stored_entries(stores, *id, [&](SaleId, const Entry& entry) { subject = entry.subject; });
+    // Somebody may really have that name.
+    if (subject && !subject->empty() && all_orders_of(stores, buyer).empty() &&
+        stored_tickets_of(stores, buyer).empty())
+        throw Invalid{"subject", fmt::format("is the userId of the buyer \"{}\"; give that subject",
+                                             printable(*subject))};
+}
+
 Dossier look_up(Stores& stores, const Buyer& buyer) {
+    refuse_user_id_as_subject(stores, buyer);
     Dossier dossier{.buyer = buyer};
     auto only_stored = stored_tickets_of(stores, buyer);
     for (const auto& sale : sales_with_lines(stores.mysql)) {

@@ -36,6 +36,6 @@ bool are_stored(Stores& stores, std::span<const purchase::Backing> backings);
 void await(Stores& stores, const std::function<bool()>& has_arrived);
 
 /// Takes an entry out of its line for good, and returns it. One that has left or lost already stays as it is.
-Answer<PlacedEntry> remove_entry(Stores& stores, SaleId sale, Ticket ticket, std::string_view actor);
+Answer<PlacedEntry> remove_entry(Stores& stores, SaleId id, Ticket ticket, std::string_view actor);
 
 }  // namespace seckill::line

@@ -6,8 +6,6 @@
 namespace seckill {
 namespace {
 
-constexpr std::int64_t first_hashed_id = std::int64_t{1} << 62U;
-
 /// A user with such a number must not get it as their id, or they would be taken for another buyer.
 bool is_given_out_by_seckill(BuyerId id) {
     return number(id) >= first_hashed_id || is_test_buyer(id);

@@ -5,17 +5,16 @@
 namespace seckill {
 namespace {
 
-constexpr std::int64_t first_alias = std::int64_t{1} << 62U;
 constexpr std::int64_t aliases = std::int64_t{1} << 56U;
 
 }  // namespace
 
 BuyerId alias_from(std::int64_t random_number) {
-    return BuyerId{first_alias + random_number % aliases};
+    return BuyerId{first_hashed_id + random_number % aliases};
 }
 
 bool is_erased(BuyerId id, std::string_view subject) {
-    return subject.empty() && number(id) >= first_alias && number(id) - first_alias < aliases;
+    return subject.empty() && number(id) >= first_hashed_id && number(id) - first_hashed_id < aliases;
 }
 
 std::optional<BuyerId> Erased::alias_of(std::int64_t reference) const {

@@ -45,7 +45,10 @@ constexpr std::chrono::sys_seconds time_of(OrderId id) {
     return order_id_epoch + std::chrono::seconds{number(id) / (std::int64_t{1} << 32U)};
 }
 
-/// An id from 2^62 up, far above those that shops count out. Every server gets the same for the same name.
+inline constexpr std::int64_t first_hashed_id = std::int64_t{1} << 62U;
+
+/// An id from that one up, far above those that shops count out. Every server gets the same for the same
+/// name.
 std::int64_t hashed_id(std::string_view name);
 
 /// Test logins take their ids from this range, which is far above real ones and exact in JavaScript.

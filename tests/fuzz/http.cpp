@@ -47,7 +47,8 @@ void check(std::string_view input) {
     std::ignore = proxies.client_of(*request);
     for (const auto& route : api::order_routes()) {
         const auto parameter = http::match(route.pattern, request->path());
-        require(!parameter || parameter->find('/') == std::string_view::npos, "a parameter is one segment");
+        require(!parameter || parameter->front().find('/') == std::string_view::npos,
+                "a parameter is one segment");
     }
     const Zone zone;
     expect_result_or_refusal([&] { api::read_order_filter(Input::from_query(request->target)); });

@@ -198,3 +198,16 @@ def test_each_call_needs_its_scope(shop, scope):
     for route, needed in needs.items():
         assert (desk.request(*route.split()).status == 403) == (needed != scope), route
         assert shop.buyer(1).request(*route.split()).status == 401
+
+
+def test_a_user_id_in_place_of_a_subject_is_refused_unless_somebody_has_that_name(shop):
+    ann, sale = Person(shop), shop.sale()
+    sale.stored_order(ann.login)
+    namesake = Person(shop, str(ann.id))
+
+    for reply in (shop.admin.get(namesake.path), namesake.ban(), namesake.erase()):
+        assert (reply.status, ann.subject in reply.message) == (400, True), reply
+
+    sale.stored_order(namesake.login)
+    namesake.ban().ok()
+    assert "ban" not in ann.record()
