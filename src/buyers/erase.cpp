@@ -17,6 +17,7 @@
 #include "orders/lookup.hpp"
 #include "orders/owed.hpp"
 #include "orders/release.hpp"
+#include "store/mysql/erased_rows.hpp"
 #include "store/redis/live_sale.hpp"
 
 namespace seckill::buyers {
@@ -143,6 +144,8 @@ private:
         if (erased_.items.empty() && orders_.empty()) return;
         stores_.transact([&](Transaction& transaction) {
             Scrubber scrubber{transaction, erased_, buyer_.id};
+            if (!erased_among(transaction, erased_.items | std::views::keys).items.empty())
+                throw std::runtime_error{"another erasure of this buyer has come first"};
             scrubber.rename_in_lists();  // The long part comes before the locks.
             const auto sales = sales_with_keys_of_buyer(transaction);
             lock_sales(transaction, sales);

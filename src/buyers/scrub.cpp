@@ -46,7 +46,9 @@ std::string digits_of(std::optional<BuyerId> buyer) {
 }  // namespace
 
 Scrubber::Scrubber(Transaction& transaction, const Erased& erased, std::optional<BuyerId> known_as)
-    : transaction_{transaction}, erased_{erased}, known_as_{digits_of(known_as)} {}
+    : transaction_{transaction}, erased_{erased}, known_as_{digits_of(known_as)} {
+    transaction.write(Unjournalled::harmless_to_lose, statement(sql::take_turn_to_scrub));
+}
 
 void Scrubber::rename_in_lists() {
     // The keys of one sale's rows rise with its commits, as those of the feeds do with all commits.

@@ -16,10 +16,11 @@ namespace seckill::buyers {
 /// `seckill_erased`.
 class Scrubber {
 public:
+    /// Waits for any other to finish, since buyers share the rows of a list.
     /// If they are all of one buyer whose id is still known, MySQL sends only the texts that have it.
     Scrubber(Transaction& transaction, const Erased& erased, std::optional<BuyerId> known_as = {});
 
-    /// In the lists of entries, events, releases and changes. That reads them all and needs no lock. A second
+    /// In the lists of entries, events, releases and changes. That reads them all and locks no sale. A second
     /// call reads only what has been added since the first.
     void rename_in_lists();
     /// In orders and bans.

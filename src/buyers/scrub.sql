@@ -1,3 +1,8 @@
+-- name: take_turn_to_scrub
+-- No Idempotency-Key can be this one, because a header has no line break.
+INSERT INTO seckill_request (request_key, fingerprint) VALUES (CONCAT(X'0A', 'scrub'), '')
+ON DUPLICATE KEY UPDATE create_time = CURRENT_TIMESTAMP;
+
 -- name: texts_that_mention
 -- ?1 is the table, ?2 its key and ?3 the column. Every text has the empty one.
 SELECT ?2, IF(LOCATE(CAST(?4 AS BINARY), ?3), ?3, NULL) FROM ?1 WHERE ?5 AND ?2 > ?6 ORDER BY ?2 LIMIT 1000;

@@ -38,9 +38,10 @@ bool leads_to_buyer(std::string_view before) {
     };
     const auto field = without("\": \t");
     const auto listed = without("\", ");
-    const bool follows_order =
-        before.ends_with('"') && listed.size() >= digits_of_order_id &&
-        listed.find_first_not_of("0123456789", listed.size() - digits_of_order_id) == std::string_view::npos;
+    const auto before_digits = listed.substr(0, listed.find_last_not_of("0123456789") + 1);
+    const auto opening = before_digits.substr(0, before_digits.find_last_not_of("\" ") + 1);
+    const bool follows_order = before.ends_with('"') && opening.ends_with('[') &&
+                               listed.size() - before_digits.size() >= digits_of_order_id;
     const bool follows_state =
         before.size() >= 3 && before.ends_with(' ') && !is_part_of_word(before[before.size() - 3]) &&
         std::string_view{"woelx"}.find(before[before.size() - 2]) != std::string_view::npos;

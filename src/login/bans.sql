@@ -18,7 +18,7 @@ UPDATE seckill_ban_list SET edition = ?;
 
 -- name: write_ban
 INSERT INTO seckill_ban (id, user_id, subject, reason, actor, create_time, in_lines) VALUES (?1, ?2, NULLIF(?3, ''), ?4, ?5, NOW(3), TRUE)
-ON DUPLICATE KEY UPDATE reason = ?4, actor = ?5, create_time = NOW(3), lifted = FALSE, in_lines = TRUE;
+ON DUPLICATE KEY UPDATE subject = COALESCE(NULLIF(?3, ''), subject), reason = ?4, actor = ?5, create_time = NOW(3), lifted = FALSE, in_lines = TRUE;
 
 -- name: set_ban_reason
 UPDATE seckill_ban SET reason = ? WHERE user_id = ? AND NOT lifted;

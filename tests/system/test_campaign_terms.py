@@ -253,3 +253,9 @@ def test_the_terms_outlive_the_deletion_of_the_only_sale(shared_shop):
     await_refusal(sale, 1, 3, ("not_enough", 2))
     assert figures(sale)["capacity"] == 2
     hall.comes_to({})
+
+
+def test_a_place_that_was_refunded_without_restocking_counts_as_sold(shop):
+    campaign = Campaign(shop, capacity=4)
+    campaign.sale(20).paid_order(1, 4).refund_part(2, restock=False).ok()
+    assert campaign.set(capacity=3).code == "below_sold"

@@ -35,6 +35,8 @@ TEST(Mentions, AShortNumberIsRenamedOnlyWhereItIsABuyer) {
               R"({"id":7,"userId": )" + alias_digits + R"(,"voucherId":7})");
     EXPECT_EQ(renamed(R"([["677000000000000001","7"],["677000000000000007","77"]])"),
               R"([["677000000000000001",")" + alias_digits + R"("],["677000000000000007","77"]])");
+    const std::string of_another = R"([["677000000000000001","6662298671339439267","7 8000 0 s61"]])";
+    EXPECT_EQ(renamed(of_another), of_another);
     EXPECT_EQ(renamed(R"("line":"w 7 555 7 7 0 0 s")"),
               R"("line":"w )" + alias_digits + R"( 555 7 7 0 0 s")");
 }
