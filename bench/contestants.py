@@ -76,7 +76,7 @@ class Seckill(Contestant):
             _warm_up(server.url + _PURCHASE, spare.id)
             if workload.campaign_terms:
                 terms = {**workload.campaign_terms, "capacity": units}
-                shop.admin.put(f"/admin/campaigns/{workload.rules['campaign']}", terms).ok()
+                shop.admin.request("PUT", f"/admin/campaigns/{workload.rules['campaign']}", terms).ok()
             sales = [shop.sale(units, **workload.rules) for _ in range(workload.sales)]
 
             def audit() -> list[str]:

@@ -34,7 +34,9 @@ def test_two_buyers_who_share_a_row_of_events_are_both_erased(idle_shop):
     shop.serve()
     sale.wait_for_rows(2)
     sale.call_off().ok()
-    eventually(lambda: sale.get().ok()["orders"]["cancelled"] == 2)
+    eventually(
+        lambda: [order["state"] for each in people for order in each.record()["orders"]] == ["cancelled"] * 2
+    )
 
     erase_at_once(shop, *people)
 
