@@ -32,22 +32,25 @@ public:
 
     Answer<Erasure> run() {
         const Records::SameHistory same_history{stores_.mysql};
-        if (const auto erasable = orders_if_erasable(stores_, buyer_); !erasable)
-            return tl::unexpected{erasable.error()};
+        const auto erasable = orders_if_erasable(stores_, buyer_);
+        if (!erasable) return tl::unexpected{erasable.error()};
         if (stores_.mysql.on_hold()) throw OnHold{};
 
         carry::rename_in_parked(stores_, buyer_, alias_);
         stores_.may_have_changed = true;
         const auto tokens = login::sessions_of(stores_.redis, buyer_);
         for (const auto& token : tokens) login::end_session(stores_, token, {});
-        leave_lines();
+        auto sales = leave_lines();
+        for (const auto& order : *erasable) {
+            if (const auto sale = find_sale(stores_.mysql, order.sale)) sales.insert(sale->key_tag());
+        }
+        await_messages(sales);
         auto orders = orders_if_erasable(stores_, buyer_);  // An entry may have won meanwhile.
         if (!orders) return tl::unexpected{orders.error()};
         orders_ = std::move(*orders);
         const auto entries = list_entries();
         list_orders_and_bans();
         await_releases();
-        await_outboxes();
 
         rename_in_mysql();
         copy_erased_to_redis(stores_.redis, erased_);
@@ -83,7 +86,9 @@ private:
             erased_.items[ban] = {SaleId{}, alias_};
     }
 
-    void leave_lines() {
+    /// Returns the sales in which they have an entry.
+    std::set<KeyTag> leave_lines() {
+        std::set<KeyTag> sales;
         for (const auto& sale : sales_with_lines(stores_.mysql)) {
             auto answer =
                 line::ask_for(stores_, sale, purchase::Action::leave, std::array{line::Entrant{buyer_}});
@@ -92,7 +97,9 @@ private:
                 backing.line_change = std::max(
                     backing.line_change, answer.entries.front().value().entry.position % first_late_position);
             line::await(stores_, [&] { return line::are_stored(stores_, answer.backings); });
+            if (answer.entries.front()) sales.insert(sale.key_tag());
         }
+        return sales;
     }
 
     /// A release names its buyer, and would miss an order that has been renamed.
@@ -108,10 +115,12 @@ private:
         }
     }
 
-    /// The keeper may have stored what still lies in an outbox.
-    void await_outboxes() {
-        for (const auto& sale : find_sales(stores_.mysql, ids_of(own_sales()))) {
-            const auto key = stores_.redis.keys().of(sale.key_tag(), Key::outbox);
+    /// The keeper may have stored from Redis what still lies in an outbox or in the queue. An earlier entry,
+    /// which Redis no longer has, may be nowhere else.
+    void await_messages(const std::set<KeyTag>& sales) {
+        if (sales.empty()) return;
+        for (const auto sale : sales) {
+            const auto key = stores_.redis.keys().of(sale, Key::outbox);
             const auto newest = stores_.redis.run("XREVRANGE", key, "+", "-", "COUNT", 1).array();
             if (newest.empty()) continue;
             line::await(stores_, [&] {
@@ -120,6 +129,7 @@ private:
                     .empty();
             });
         }
+        line::await(stores_, [this] { return stores_.queues.orders().messages == 0; });
     }
 
     [[nodiscard]] std::set<SaleId> own_sales() const {
