@@ -164,6 +164,7 @@ std::vector<Entry> Books::check_line(const Offer& offer) {
                                        .quantity = entry.quantity,
                                        .subject = entry.subject},
                              .is_in_redis = true};
+        wins[entry.order].asked_for = asked_for_before_loss_[entry.order];
         winners.push_back(entry);
         for (const auto& [other, ahead] : latest) {
             promise(!is_strict() || offer.sale.terms.draw_time || ahead.state != EntryState::waiting ||
@@ -255,6 +256,7 @@ void Books::forget_what_was_never_told() {
 
 void Books::excuse_what_only_redis_had() {
     redis_lost_data_ = true;
+    for (const auto& [id, win] : wins) asked_for_before_loss_[id] = win.asked_for;
     std::erase_if(wins, [this](const auto& win) {
         return orders::find_stored(servers_.mysql(), {.id = win.first}).empty();
     });
@@ -262,6 +264,7 @@ void Books::excuse_what_only_redis_had() {
 
 void Books::excuse_a_gap() {
     ++gaps_;
+    for (const auto& [id, win] : wins) asked_for_before_loss_[id] = win.asked_for;
     for (auto& [id, offer] : offers) offer.published_draw.reset();
     std::erase_if(wins, [this](const auto& each) {
         const auto& claim = each.second.claim;
