@@ -5,7 +5,7 @@ from itertools import takewhile
 import pytest
 
 from harness import DebianRedis, eventually
-from harness.acl import documented_rules
+from harness.acl import add_documented_user
 from harness.backups import Dump
 from harness.line import DrawSale, LineSale, line_events
 from harness.losses import await_hold, await_journal, await_restored, overflow_the_journal
@@ -268,11 +268,7 @@ def test_the_last_ban_that_fits_is_made_and_the_next_is_refused(shop):
 
 def test_on_a_cluster_the_user_of_the_manual_can_ban_and_erase(make_shop, own, tmp_path):
     cluster = own(RedisCluster(tmp_path / "cluster")).start()
-    for node in cluster.nodes:
-        ask(node, "ACL", "SETUSER", "seckill", "on", ">secret", *documented_rules(cluster=True))
-    shop = make_shop(
-        servers={"redis": cluster}, redis={"url": cluster.url.replace("://", "://seckill:secret@")}
-    )
+    shop = make_shop(servers={"redis": cluster}, redis={"url": add_documented_user(cluster)})
     shop.serve()
     bot, race = Person(shop, 731_942_685), shop.sale()
     line = LineSale(shop, 0, campaign="tour").join(bot.login, 2)

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from harness import eventually
-from harness.acl import documented_rules
+from harness.acl import add_documented_user
 from harness.backups import Dump
 from harness.campaigns import Campaign, await_refusal, generation, refusal, retire
 from harness.losses import await_restored
@@ -242,11 +242,7 @@ def test_a_restore_of_mysql_brings_back_the_latest_terms(shop, dumped):
 
 def test_the_terms_hold_on_a_cluster_that_loses_the_campaigns_node(make_shop, tmp_path, own):
     cluster = own(RedisCluster(tmp_path / "cluster")).start()
-    for node in cluster.nodes:
-        ask(node, "ACL", "SETUSER", "seckill", "on", ">secret", *documented_rules(cluster=True))
-    shop = make_shop(
-        servers={"redis": cluster}, redis={"url": cluster.url.replace("://", "://seckill:secret@")}
-    )
+    shop = make_shop(servers={"redis": cluster}, redis={"url": add_documented_user(cluster)})
     shop.serve()
     Concert(shop).keeps_its_terms()
     concert = Concert(shop)

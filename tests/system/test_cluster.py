@@ -5,7 +5,7 @@ import contextlib
 import pytest
 
 from harness import eventually
-from harness.acl import documented_rules
+from harness.acl import add_documented_user
 from harness.redis_groups import RedisCluster, ask
 from harness.trial import NO_RESCUE, Trial, await_log, by_seed
 
@@ -19,10 +19,9 @@ def cluster(tmp_path_factory):
 @pytest.fixture
 def shop(make_shop, cluster):
     """It logs in as the user of the manual, who must be refused nothing."""
-    for node in cluster.reset().nodes:
-        ask(node, "ACL", "SETUSER", "seckill", "on", ">secret", *documented_rules(cluster=True))
+    settings = {"url": add_documented_user(cluster.reset())}
+    for node in cluster.nodes:
         ask(node, "ACL", "LOG", "RESET")  # A node that was restarted has refused the user whom it forgot.
-    settings = {"url": cluster.url.replace("://", "://seckill:secret@")}
     shop = make_shop(servers={"redis": cluster}, redis=settings, keeper=NO_RESCUE)
     shop.serve()
     yield shop

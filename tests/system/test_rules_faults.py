@@ -6,7 +6,7 @@ import pymysql
 import pytest
 
 from harness import eventually
-from harness.acl import documented_rules
+from harness.acl import add_documented_user
 from harness.planting import WITHOUT_KEEPER, make_due, order_id, settled
 from harness.redis_groups import RedisCluster, ask
 from harness.rules import ask_for, campaign_tag, edit, join_groups, live_claims, new_campaign, win
@@ -252,9 +252,7 @@ def test_wins_that_a_purged_queue_lost_keep_their_units_and_prices(idle_shop):
 
 def test_the_rules_hold_on_a_cluster_that_loses_the_campaigns_node(make_shop, tmp_path, own):
     cluster = own(RedisCluster(tmp_path / "cluster")).start()
-    for node in cluster.nodes:
-        ask(node, "ACL", "SETUSER", "seckill", "on", ">secret", *documented_rules(cluster=True))
-    url = cluster.url.replace("://", "://seckill:secret@")
+    url = add_documented_user(cluster)
     shop = make_shop(servers={"redis": cluster}, redis={"url": url, "replicas": 1})
     shop.serve()
     launch = Launch(shop)
