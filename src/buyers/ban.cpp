@@ -46,22 +46,20 @@ void take_banned_out_of_lines(Stores& stores) {
     for (std::int64_t after = -1;;) {
         stores.check_wanted();
         std::vector<line::Entrant> entrants;
-        std::vector<std::tuple<std::int64_t, Instant>> known_everywhere;
+        std::vector<std::tuple<std::int64_t, std::int64_t>> bans;
         stores.mysql.query(statement(sql::bans_in_lines, after, page_size), [&](Row row) {
             auto& buyer = entrants.emplace_back().buyer;
-            Instant time;
-            bool is_old = false;
-            row.read(after, buyer.id, buyer.subject, time, is_old);
-            if (is_old) known_everywhere.emplace_back(after, time);
+            std::int64_t doubts = 0;
+            row.read(after, buyer.id, buyer.subject, doubts);
+            bans.emplace_back(after, doubts);
         });
         if (entrants.empty()) return;
         const auto is_stored = [&](const line::Answered& answer) {
             return line::are_stored(stores, answer.backings);
         };
-        if (std::ranges::all_of(leave_every_line(stores, entrants), is_stored) && !known_everywhere.empty()) {
+        if (std::ranges::all_of(leave_every_line(stores, entrants), is_stored)) {
             stores.transact([&](Transaction& transaction) {
-                return transaction.write(Unjournalled::recomputed,
-                                         statement(sql::note_lines_left, known_everywhere)) > 0;
+                return transaction.write(Unjournalled::recomputed, statement(sql::note_lines_left, bans)) > 0;
             });
         }
         if (entrants.size() < page_size) return;

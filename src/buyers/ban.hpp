@@ -8,8 +8,8 @@ namespace seckill::buyers {
 Answer<login::Ban> ban(Stores& stores, const Buyer& buyer, const std::optional<std::string>& reason,
                        std::string_view actor);
 
-/// The keeper's part. A gateway can let a buyer enter for a moment after the ban, so this goes on for two
-/// seconds, and until MySQL has it that they left.
+/// The keeper's part, for new bans and for buyers who entered after theirs. It goes on until MySQL has it
+/// that they left.
 void take_banned_out_of_lines(Stores& stores);
 
 }  // namespace seckill::buyers

@@ -50,6 +50,33 @@ void displace_orders_that_redis_released(Stores& stores, Transaction& transactio
     });
 }
 
+/// Units that MySQL has freed, while Redis still has them with their orders.
+std::int64_t units_not_yet_released(Stores& stores, Transaction& transaction, const Sale& sale) {
+    std::int64_t units = 0;
+    orders::for_orders_of_sale(transaction, sale.id, [&](std::span<const orders::Brief> page) {
+        std::vector<Holder> holders;
+        for (const auto& order : page) holders.push_back({order.buyer, order.id});
+        for (const auto& claim : claims_of(stores.redis, sale.key_tag(), holders)) {
+            const auto& order = *std::ranges::lower_bound(page, claim.order, {}, &orders::Brief::id);
+            units +=
+                std::max<std::int64_t>(claim.quantity - (is_live(order.state) ? order.kept_units : 0), 0);
+        }
+    });
+    return units;
+}
+
+/// A later change may bring a sale's row with a write-off, while the refund that made it lies in the gap. If
+/// Redis has not heard of that refund either, its order has the units again, and they must not be counted
+/// twice.
+void undo_write_offs_of_lost_refunds(Stores& stores, Transaction& transaction, Sale& sale) {
+    if (sale.written_off == 0) return;
+    const auto on_their_way = units_not_yet_released(stores, transaction, sale);
+    const auto lost = sale.written_off - on_their_way - inspect(stores.redis, sale.key_tag()).written_off;
+    if (lost <= 0) return;
+    sale.written_off -= lost;
+    change_total(transaction, sale, sale.total + lost);
+}
+
 /// Where Redis cannot tell which orders had ended, the unpaid ones are the likeliest. Returns what is left of
 /// the excess.
 std::int64_t displace_excess(Transaction& transaction, std::span<const Sale> sales, std::int64_t excess,
@@ -106,6 +133,7 @@ void fit_orders(Stores& stores, Transaction& transaction, Sale sale, const LiveS
     // Beside the Java app, a buyer stays a holder for good.
     if (live.intact() && !live.beside_hmdp && !is_old_copy) {
         displace_orders_that_redis_released(stores, transaction, sale, replayed);
+        undo_write_offs_of_lost_refunds(stores, transaction, sale);
         // The writer asks Redis likewise about orders that the queue brings again.
         transaction.write({"seckill_sale", statement("voucher_id = ?", sale.id)},
                           statement(sql::note_end_of_gap, live.now, sale.id));

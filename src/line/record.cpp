@@ -5,6 +5,7 @@
 
 #include "journal/sale_writes.hpp"
 #include "line_sql.hpp"
+#include "login/bans.hpp"
 #include "store/mysql/erased_rows.hpp"
 
 namespace seckill::line {
@@ -82,13 +83,17 @@ std::int64_t store_pieces_of(Stores& stores, Transaction& transaction, SaleId id
         statement(sql::count_changes, sale.line_changes, sale.line_changes_ahead, sale.needs_rebuild, id);
     if (!rows.empty()) writes.then(statement(sql::insert_pieces, rows));
     transaction.write(Unjournalled::redis_has_it, writes);
-    const auto joined = std::ranges::count(news, EntryState::waiting, &Entry::state);
+    std::vector<BuyerId> entrants;
+    for (const auto& entry : news) {
+        if (entry.state == EntryState::waiting) entrants.push_back(entry.buyer);
+    }
+    login::note_entrants(transaction, entrants);
     const bool may_be_old = sale.only_in_redis || sale.needs_rebuild != RebuildCause::none;
     if (!news.empty() && arrival == orders::Arrival::queued && may_be_old &&
         transaction.value(statement(sql::any_loss)))
         leave_out_beginnings_of_ended_entries(stores, sale, news);
     if (!news.empty()) orders::append_line_events(transaction, id, news, arrival);
-    return joined;
+    return std::ssize(entrants);
 }
 
 }  // namespace

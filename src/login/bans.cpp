@@ -53,6 +53,12 @@ std::vector<BuyerId> banned_buyers_in_lines(Reader& mysql) {
     return mysql.column<BuyerId>(statement(sql::banned_buyers_in_lines));
 }
 
+void note_entrants(Transaction& transaction, std::span<const BuyerId> buyers) {
+    if (buyers.empty()) return;
+    transaction.write(Unjournalled::recomputed,
+                      statement(sql::doubt_that_bans_left_lines, statement("user_id IN (?)", buyers)));
+}
+
 std::int64_t edition_of_bans(Reader& mysql) {
     return mysql.value(statement(sql::ban_edition, Sql{})).value();
 }
@@ -120,7 +126,7 @@ void take_bans_from_redis(Stores& stores, Transaction& transaction) {
         }
         transaction.write(Unjournalled::recomputed, statement(sql::set_ban_edition, copy->edition));
     }
-    transaction.write(Unjournalled::recomputed, statement(sql::doubt_that_bans_left_lines));
+    transaction.write(Unjournalled::recomputed, statement(sql::doubt_that_bans_left_lines, Sql{"TRUE"}));
 }
 
 }  // namespace seckill::login

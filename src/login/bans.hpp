@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,6 +28,8 @@ std::optional<Ban> find_ban(Reader& mysql, BuyerId buyer);
 std::vector<BuyerId> banned_buyers(Reader& mysql);
 /// Those of them who may still wait in a line.
 std::vector<BuyerId> banned_buyers_in_lines(Reader& mysql);
+/// As entries are stored. A gateway that had not heard of a ban yet may have let its buyer in, however late.
+void note_entrants(Transaction& transaction, std::span<const BuyerId> buyers);
 /// Changes with every ban that is made or lifted.
 std::int64_t edition_of_bans(Reader& mysql);
 

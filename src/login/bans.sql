@@ -18,7 +18,8 @@ UPDATE seckill_ban_list SET edition = ?;
 
 -- name: write_ban
 INSERT INTO seckill_ban (id, user_id, subject, reason, actor, create_time, in_lines) VALUES (?1, ?2, NULLIF(?3, ''), ?4, ?5, NOW(3), TRUE)
-ON DUPLICATE KEY UPDATE subject = COALESCE(NULLIF(?3, ''), subject), reason = ?4, actor = ?5, create_time = NOW(3), lifted = FALSE, in_lines = TRUE;
+ON DUPLICATE KEY UPDATE subject = COALESCE(NULLIF(?3, ''), subject), reason = ?4, actor = ?5, create_time = NOW(3), lifted = FALSE,
+    in_lines = TRUE, doubts = doubts + 1;
 
 -- name: set_ban_reason
 UPDATE seckill_ban SET reason = ? WHERE user_id = ? AND NOT lifted;
@@ -28,4 +29,4 @@ UPDATE seckill_ban SET reason = ? WHERE user_id = ? AND NOT lifted;
 UPDATE seckill_ban SET lifted = TRUE, in_lines = FALSE, reason = NULL, actor = ? WHERE user_id = ? AND NOT lifted;
 
 -- name: doubt_that_bans_left_lines
-UPDATE seckill_ban SET in_lines = TRUE WHERE NOT lifted;
+UPDATE seckill_ban SET in_lines = TRUE, doubts = doubts + 1 WHERE NOT lifted AND ?;

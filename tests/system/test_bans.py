@@ -154,6 +154,17 @@ def test_a_line_that_was_closed_at_the_ban_does_not_serve_the_banned_buyer(idle_
     line.comes_to([2], [])
 
 
+def test_a_buyer_whom_a_gateway_lets_in_long_after_the_ban_is_taken_out_again(shop):
+    bot, line = Person(shop, 5), LineSale(shop, 0)
+    # The list keeps its edition, so no gateway hears of this ban.
+    shop.sql("INSERT INTO seckill_ban (id, user_id, actor, create_time) VALUES (1, 5, 'test', '2020-01-01')")
+
+    line.join(bot.login, 7)
+
+    line.comes_to([], [7])
+    eventually(lambda: shop.scalar("SELECT in_lines FROM seckill_ban") == 0)
+
+
 @pytest.mark.sanitized
 def test_a_ban_outlives_a_wiped_redis(shop):
     bot, sale = Person(shop, 5), shop.sale()

@@ -9,6 +9,7 @@ from harness.hmdp_steps import buy_at_hmdp, let_the_keeper_search
 from harness.losses import await_attempts, await_hold, await_journal, await_restored, overflow_the_journal
 from harness.planting import WITHOUT_KEEPER, figures, settled
 from harness.redis_groups import RedisCluster
+from harness.rules import edit
 from harness.trial import NO_RESCUE
 
 pytestmark = pytest.mark.settings(keeper=NO_RESCUE | {"lease": "1s"})
@@ -229,6 +230,33 @@ def test_a_write_off_and_a_call_off_that_lie_wholly_in_the_gap_sell_nothing_agai
     assert sale.takings() == (3, 24000, 1, 8000)
     owed.wait_for("refunding")
     assert (settled(rained_off)["stored"], rained_off.buy(2).code) == (1, "ended")
+
+
+@pytest.mark.long
+@pytest.mark.settings(redis={"journal_megabytes": 1})
+@pytest.mark.parametrize("refund_is_lost", [True, False])
+def test_a_write_off_that_redis_is_still_owed_stands_or_falls_with_its_refund(idle_shop, refund_is_lost):
+    shop = idle_shop
+    shop.serve(WITHOUT_KEEPER)
+    sale = shop.sale(stock=3, maxQuantity=2)
+    order = sale.paid_order(1, 2)
+    dump = Dump(shop)
+    if not refund_is_lost:
+        overflow_the_journal(shop)
+    shop.redis.hset(sale.key("sale"), "rebuild_token", "no release gets through")
+    order.refund_part(2, restock=False).ok()
+    shop.redis.hdel(sale.key("sale"), "rebuild_token")
+    if refund_is_lost:
+        overflow_the_journal(shop)
+    edit(sale, payValue=4400).ok()
+
+    dump.restore()
+    shop.serve("keeper")
+
+    await_hold(shop)
+    shop.run("recover", "--accept-loss").ok()
+    expected = ("paid", 3, 1) if refund_is_lost else ("refunded", 1, 1)
+    assert (order.get().state, settled(sale)["total"], settled(sale)["stock"]) == expected
 
 
 @pytest.mark.long

@@ -144,15 +144,14 @@ class SentinelGroup(_Group):
     def await_failover(self, key=None):
         """Lets the sentinels notice that the master is gone, and waits until they name the other."""
         successor = self._port_of_replica(key)
-        self._tell_all("SET", self.name, "down-after-milliseconds", _IMPATIENT_MS)
-        self._await_sentinels({"port": successor})
+        with self._failing_over_to(successor):
+            self._tell_all("SET", self.name, "down-after-milliseconds", _IMPATIENT_MS)
         self._tell_all("SET", self.name, "down-after-milliseconds", _PATIENT_MS)
 
     def switch_over(self, key=None):
         """A planned failover, in which nothing has crashed."""
-        successor = self._port_of_replica(key)
-        eventually(lambda: _is_accepted(self.sentinels[0], "SENTINEL", "FAILOVER", self.name), 60)
-        self._await_sentinels({"port": successor})
+        with self._failing_over_to(self._port_of_replica(key)):
+            eventually(lambda: _is_accepted(self.sentinels[0], "SENTINEL", "FAILOVER", self.name), 60)
 
     def replace_unaware_master(self, key, _master):
         """For a master that is `without_its_replica`."""
@@ -161,6 +160,17 @@ class SentinelGroup(_Group):
     def await_health(self):
         await_replica(self.owner())
         self._await_sentinels({"flags": "master"})
+
+    @contextlib.contextmanager
+    def _failing_over_to(self, successor):
+        """A sentinel that has seen a new master for four publish periods, and has not heard why, demotes it.
+
+        So the sentinels go by their makers' period until all of them know.
+        """
+        self._tell_all("DEBUG", "publish-period", 2000)
+        yield
+        self._await_sentinels({"port": successor})
+        self._tell_all("DEBUG", "publish-period", 200)
 
     def _port_of_replica(self, key):
         return str(self.second.port if self.owner(key) is self.first else self.network.port)

@@ -1,5 +1,5 @@
 -- One row for each buyer who is or was banned. `id` is random, so that it means the same after MySQL went back.
--- `in_lines`: the buyer may still wait in a line.
+-- `in_lines`: the buyer may still wait in a line. `doubts` counts how often that was set.
 CREATE TABLE IF NOT EXISTS seckill_ban (
     id BIGINT NOT NULL PRIMARY KEY,
     user_id BIGINT UNSIGNED NOT NULL,
@@ -9,6 +9,7 @@ CREATE TABLE IF NOT EXISTS seckill_ban (
     create_time DATETIME(3) NOT NULL,
     lifted BOOLEAN NOT NULL DEFAULT FALSE,
     in_lines BOOLEAN NOT NULL DEFAULT FALSE,
+    doubts INT NOT NULL DEFAULT 0,
     INDEX by_buyer (user_id, lifted),
     INDEX by_in_lines (in_lines)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
