@@ -36,6 +36,7 @@ def run_block(shop, heading, number=0):
     return paste(script, shop.folder / "shell", programs, env={"SECKILL_CONFIG": shop.config})
 
 
+@pytest.mark.slow
 def test_mysql_is_backed_up_and_restored_under_a_running_sale(shop):
     sale = shop.sale(stock=3)
     early = sale.buy(1).stored()
@@ -146,6 +147,7 @@ def is_refused_something(shop):
     return server.stop() == 0
 
 
+@pytest.mark.slow
 def test_rabbitmqs_permissions_are_enough_and_all_needed(confined_shop):
     shop = confined_shop
     permit(shop, shop.rabbitmq.user, [".*"] * 3)
@@ -162,6 +164,7 @@ def test_rabbitmqs_permissions_are_enough_and_all_needed(confined_shop):
             assert is_refused_something(shop), narrower
 
 
+@pytest.mark.slow
 def test_passwords_are_rotated_in_mid_sale(confined_shop):
     shop = confined_shop
     old = shop.serve()

@@ -199,6 +199,7 @@ def test_an_older_redis_neither_lifts_a_ban_nor_brings_one_back(make_shop, own, 
     line.comes_to([], [7])
 
 
+@pytest.mark.slow
 @pytest.mark.settings(redis={"journal_megabytes": 1})
 @pytest.mark.parametrize(
     "has_gap", [False, pytest.param(True, marks=pytest.mark.long)], ids=["whole_journal", "gap"]
@@ -277,6 +278,7 @@ def test_the_last_ban_that_fits_is_made_and_the_next_is_refused(shop):
     one_more.ban().ok()
 
 
+@pytest.mark.slow
 def test_on_a_cluster_the_user_of_the_manual_can_ban_and_erase(make_shop, own, tmp_path):
     cluster = own(RedisCluster(tmp_path / "cluster")).start()
     shop = make_shop(servers={"redis": cluster}, redis={"url": add_documented_user(cluster)})

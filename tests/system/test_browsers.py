@@ -70,6 +70,7 @@ def test_even_with_a_star_no_page_may_call_the_shops_routes(shop, own):
         assert (asked.status, allowed(asked), read.status, allowed(read)) == (405, None, 200, None)
 
 
+@pytest.mark.slow
 def test_chromium_buys_from_the_allowed_origin_and_not_from_another(shop, pages):
     sale = shop.sale()
     shop.login([1, 2])

@@ -114,6 +114,7 @@ def test_entries_are_found_and_removed_in_sales_that_do_not_sell_just_now(shop):
     assert removals(ended) == removals(called_off) == []
 
 
+@pytest.mark.slow
 @pytest.mark.settings(keeper={"retain": "1s"})
 def test_a_retired_sale_still_tells_a_buyers_rank(make_shop):
     shop = make_shop()

@@ -32,6 +32,7 @@ def visit(visitor, up):
     return visit
 
 
+@pytest.mark.slow
 def test_the_countdown_runs_on_the_servers_clock_and_opens_the_button_without_a_reply(visitor, up):
     sale = up.sale(begins_in=3600)
     tab = Tab(page := visitor.open(up.port, "/demo/?sale=999999", viewport=NARROW))
@@ -104,6 +105,7 @@ def test_a_buyer_joins_the_line_moves_up_leaves_and_is_served(visit, up):
     assert up.states(sale) == ["cancelled", "cancelled", "paid"]
 
 
+@pytest.mark.slow
 def test_a_buyer_enters_a_draw_sees_the_result_and_checks_it(visit, up):
     sale = up.sale(1, drawTime=in_seconds(600), maxQuantity=2)
     up.rival(sale, "/entry")
@@ -124,6 +126,7 @@ def test_a_buyer_enters_a_draw_sees_the_result_and_checks_it(visit, up):
     expect(tab.status).to_contain_text(f"has rank {rank} of 2, asks for 2, and has to wait")
 
 
+@pytest.mark.slow
 def test_each_refusal_says_what_to_do_and_goes_when_it_is_no_longer_true(visit, up):
     sale = up.sale(2, maxQuantity=3)
     tab = visit(sale)
@@ -180,6 +183,7 @@ def test_each_refusal_says_what_to_do_and_goes_when_it_is_no_longer_true(visit, 
     expect(button(tab.page, "You cannot buy again")).to_be_disabled()
 
 
+@pytest.mark.slow
 def test_a_second_tap_never_reaches_the_next_button(visit, up):
     sale = up.sale(payWithin=1)
     tab = visit(sale)
@@ -211,6 +215,7 @@ def test_a_second_tap_never_reaches_the_next_button(visit, up):
     assert up.states(sale) == ["expired", "cancelled", "paid"]
 
 
+@pytest.mark.slow
 def test_a_purchase_whose_reply_hangs_looks_busy_and_can_be_paid(visit, up):
     tab = visit(sale := up.sale())
     hanging = SlowLink(tab.page, PURCHASE, sent=True)
@@ -232,6 +237,7 @@ def test_a_purchase_whose_reply_hangs_looks_busy_and_can_be_paid(visit, up):
     assert (up.states(sale), len(tab.changes)) == (["paid", "paid"], 4)
 
 
+@pytest.mark.slow
 def test_another_tab_is_the_same_buyer_and_what_it_cancels_stays_cancelled(visit, visitor, up):
     tab = visit(sale := up.sale())
     tab.take_clock()
@@ -258,6 +264,7 @@ def test_another_tab_is_the_same_buyer_and_what_it_cancels_stays_cancelled(visit
     visitor.expect_failed_requests("ERR_FAILED")
 
 
+@pytest.mark.slow
 def test_lost_replies_are_looked_up_and_a_login_that_ends_is_told(visit, visitor, up):
     tab = visit(sale := up.sale(1, waitList=True))
     for route, name, outcome in [(PURCHASE, "Buy now", "Unpaid"), ("**/pay", "Pay ¥80", "Paid")]:
@@ -283,6 +290,7 @@ def test_lost_replies_are_looked_up_and_a_login_that_ends_is_told(visit, visitor
     visitor.expect_failed_requests("401")
 
 
+@pytest.mark.slow
 def test_it_asks_seldom_and_never_before_retry_after(visit, visitor, up):
     tab = visit(sale := up.sale(0))
     tab.take_clock()
@@ -326,6 +334,7 @@ def test_it_asks_seldom_and_never_before_retry_after(visit, visitor, up):
     visitor.expect_failed_requests("503")
 
 
+@pytest.mark.slow
 def test_users_text_stays_text_and_no_button_moves_offline_in_chinese_at_night(visit, visitor, up):
     title = HOSTILE + "W" * 150
     sale = up.sale(title=title, subTitle=HOSTILE, rules=HOSTILE, campaign="text", payValue=123_456_789)
@@ -355,6 +364,7 @@ def test_users_text_stays_text_and_no_button_moves_offline_in_chinese_at_night(v
     visitor.expect_failed_requests("ERR_INTERNET_DISCONNECTED")
 
 
+@pytest.mark.slow
 def test_the_crowd_takes_what_is_left_and_the_rest_wait(visit, up):
     tab = visit(up.sale(7, waitList=True))
     tab.page.get_by_label("Size of the crowd").select_option("100")
@@ -378,6 +388,7 @@ def test_a_win_is_shown_while_rabbitmq_is_stopped_and_can_be_paid_afterwards(vis
     expect(tab.status).to_contain_text("Paid")
 
 
+@pytest.mark.slow
 def test_what_was_confirmed_stays_while_mysql_is_stopped(visit, up):
     tab = visit(sale := up.sale())
     tab.press("Buy now", "Pay ¥80")
@@ -403,6 +414,7 @@ def test_what_was_confirmed_stays_while_mysql_is_stopped(visit, up):
     expect(tab.main).to_have_text("Paid")
 
 
+@pytest.mark.slow
 def test_no_stock_is_shown_while_redis_is_stopped(visit, up):
     tab = visit(sale := up.sale())
     tab.press("Buy now")
@@ -429,6 +441,7 @@ def test_prices_are_in_the_shops_currency(visit, up):
     tab.comes_to_show(tab.page.locator(".price"), "¥198¥250")
 
 
+@pytest.mark.slow
 def test_a_free_order_can_be_given_back(visit, up):
     sale = up.sale(payValue=0)
     tab = visit(sale)
@@ -439,6 +452,7 @@ def test_a_free_order_can_be_given_back(visit, up):
     assert up.states(sale) == ["cancelled"]
 
 
+@pytest.mark.slow
 def test_the_page_follows_a_checkout_an_undone_redemption_and_a_call_off(visit, up):
     sale = up.sale(payWithin=600)
     tab = visit(sale)

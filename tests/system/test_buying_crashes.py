@@ -32,6 +32,7 @@ def when(condition, action):
             done.result()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.long) for seed in range(1, 6))])
 def test_two_processes_are_killed_again_and_again_under_load(idle_shop, seed):
     dice, stock = random.Random(seed), 1500

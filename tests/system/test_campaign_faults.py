@@ -217,6 +217,7 @@ def test_wins_that_are_still_queued_count_against_lower_terms(idle_shop):
     assert [settled(sale)["rejected"] for sale in hall.sales] == [0, 0]
 
 
+@pytest.mark.slow
 @pytest.mark.sanitized
 def test_the_terms_hold_after_redis_is_wiped(shop):
     concert = Concert(shop)
@@ -224,6 +225,7 @@ def test_the_terms_hold_after_redis_is_wiped(shop):
     concert.keeps_its_terms()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dumped", ["before the campaign", "with other terms"])
 def test_a_restore_of_mysql_brings_back_the_latest_terms(shop, dumped):
     dump = Dump(shop)
@@ -240,6 +242,7 @@ def test_a_restore_of_mysql_brings_back_the_latest_terms(shop, dumped):
     concert.keeps_its_terms()
 
 
+@pytest.mark.slow
 def test_the_terms_hold_on_a_cluster_that_loses_the_campaigns_node(make_shop, tmp_path, own):
     cluster = own(RedisCluster(tmp_path / "cluster")).start()
     shop = make_shop(servers={"redis": cluster}, redis={"url": add_documented_user(cluster)})

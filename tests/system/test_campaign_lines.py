@@ -52,6 +52,7 @@ def test_freed_places_go_by_time_of_entry_over_all_lines(shared_shop):
     assert (full.waiting(), reduced.waiting()) == ([6], [7])
 
 
+@pytest.mark.slow
 def test_the_order_of_the_lines_outlives_a_wiped_redis(shop):
     hall, order, full, reduced = full_hall(shop)
     join_in_turn((reduced, 2, 1), (full, 3, 1), (reduced, 4, 1), (reduced, 5, 1), (full, 6, 1))

@@ -179,6 +179,7 @@ def test_beside_hmdp_both_terms_are_refused(make_shop, beside):
     assert hall.get().status == 404
 
 
+@pytest.mark.slow
 def test_terms_are_for_at_most_a_hundred_sales(shop):
     hall, crowded = Campaign(shop, capacity=5), Campaign(shop)
 

@@ -37,6 +37,7 @@ def sale_on_each_master(shop, cluster, **options):
     return list(sales.values())
 
 
+@pytest.mark.slow
 def test_sales_and_sessions_spread_over_the_masters(shop, cluster):
     tokens = shop.run("sessions", "--count", 90).ok().stdout.split()
     counts = [len(ask(master, "KEYS", "login:token:*")) for master in cluster.masters]
@@ -119,6 +120,7 @@ def test_drill_and_doctor_reach_every_master(shop, cluster):
     assert at_once == {f"redis 127.0.0.1:{master.port}" for master in cluster.masters}
 
 
+@pytest.mark.slow
 @by_seed
 def test_the_sales_slot_is_moved(shop, cluster, seed):
     trial = Trial(shop, seed)
@@ -132,6 +134,7 @@ def test_the_sales_slot_is_moved(shop, cluster, seed):
     trial.keeps_the_promises()
 
 
+@pytest.mark.slow
 def test_a_slot_that_is_moved_away_and_back_sells_on(shop, cluster):
     sale = shop.sale()
     home = cluster.owner(sale.key("stock"))

@@ -1,10 +1,13 @@
 """The Compose file's options, on this machine's own servers. test_install.py runs the Dockerfile's steps."""
 
+import pytest
+
 from harness import BINARY, Client, MariaDb, Process, RabbitMq, Redis, eventually, free_port, run_seckill
 from harness.container import read_compose, read_dockerfile
 from harness.manual import blocks, paste
 
 
+@pytest.mark.slow
 def test_servers_with_the_options_of_the_compose_file_get_a_clean_doctor(tmp_path, own):
     paste(blocks("install.md", "In containers")[0], tmp_path, {})
     assert (tmp_path / ".env").stat().st_mode & 0o077 == 0

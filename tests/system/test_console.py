@@ -83,6 +83,7 @@ def test_a_sale_from_the_form_to_the_books(visitor, shop):
     expect(rows(page)).to_have_text(changes)
 
 
+@pytest.mark.slow
 def test_every_rule_is_set_and_taken_back_and_an_unused_sale_is_deleted(visitor, shop):
     page = open_console(visitor, shop, "/sales/new", timezone_id="UTC")
     page.get_by_text("More rules").click()
@@ -112,6 +113,7 @@ def test_every_rule_is_set_and_taken_back_and_an_unused_sale_is_deleted(visitor,
     visitor.expect_failed_requests("404")
 
 
+@pytest.mark.slow
 def test_mistakes_are_explained_where_they_were_made_and_nothing_typed_is_lost(visitor, shop):
     page = visitor.open(shop.server.port, "/console/#/sales/new")
     field(page, "Admin token").fill("不是令牌")
@@ -174,6 +176,7 @@ def test_mistakes_are_explained_where_they_were_made_and_nothing_typed_is_lost(v
     visitor.expect_failed_requests("40[01]|net::ERR")
 
 
+@pytest.mark.slow
 def test_a_wrong_year_and_a_price_above_the_worth_are_questioned_and_can_be_corrected(visitor, shop):
     sale = shop.sale()
     page = open_console(visitor, shop, f"/sales/{sale.id}")
@@ -205,6 +208,7 @@ def test_a_wrong_year_and_a_price_above_the_worth_are_questioned_and_can_be_corr
     expect(offered(page)).to_have_text(["Audit", "Export"])
 
 
+@pytest.mark.slow
 def test_a_press_does_only_what_was_meant(visitor, shop):
     sale = shop.sale(stock=107)
     page = open_console(visitor, shop, f"/sales/{sale.id}")
@@ -297,6 +301,7 @@ def test_a_sale_is_searched_for_and_the_list_keeps_its_place(visitor, shop):
     expect(page.get_by_text("No sales match")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_sheet_is_checked_before_it_is_imported_and_its_campaign_is_one_table(visitor, shop):
     def check(price):
         content = SHEET.format(price).encode("gbk")
@@ -335,6 +340,7 @@ def test_a_sheet_is_checked_before_it_is_imported_and_its_campaign_is_one_table(
     visitor.expect_failed_requests("400|net::ERR")
 
 
+@pytest.mark.slow
 def test_the_line_and_the_draw_are_shown_as_they_happen(visitor, shop):
     sale = DrawSale(shop, 1).join(1, 2, 3)
     page = open_console(visitor, shop, f"/sales/{sale.id}")
@@ -351,6 +357,7 @@ def test_the_line_and_the_draw_are_shown_as_they_happen(visitor, shop):
     expect(page.locator(".title .badge")).to_have_text("Unpaid")
 
 
+@pytest.mark.slow
 def test_the_keyboard_alone_steers_a_sale_and_keeps_its_place(visitor, shop):
     sale = shop.sale(title="By keyboard", rules="Line one\nLine two")
     page = visitor.open(shop.server.port, "/console/")
@@ -381,6 +388,7 @@ def test_the_keyboard_alone_steers_a_sale_and_keeps_its_place(visitor, shop):
     assert figures(sale)["rules"] == "Another operator's"
 
 
+@pytest.mark.slow
 def test_an_audit_names_a_difference_and_repair_ends_it(visitor, shop):
     sale = shop.sale()
     order = sale.buy_when_available(777).stored()

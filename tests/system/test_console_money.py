@@ -43,6 +43,7 @@ def change(order, verb, key, **body):
     order.shop.admin.post(path, body, headers={"Idempotency-Key": f"{order.id}-{key}"}).ok()
 
 
+@pytest.mark.slow
 def test_49_euros_are_shown_as_such_in_both_languages_and_never_before_the_currency_is_known(visitor, berlin):
     sale = berlin.sale(payValue=4900, actualValue=123450)
     page = open_console(visitor, berlin, f"/sales/{sale.id}")
@@ -58,6 +59,7 @@ def test_49_euros_are_shown_as_such_in_both_languages_and_never_before_the_curre
     expect(page.get_by_text("售价 €49，面值 €1,234.50")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_price_is_typed_with_the_decimals_of_the_currency(visitor, shop):
     sale = shop.sale(payValue=19800, actualValue=90000)
     page = open_console(visitor, shop, f"/sales/{sale.id}")
@@ -101,6 +103,7 @@ def test_the_refund_button_names_what_is_left_and_refunds_nothing_else(visitor, 
     visitor.expect_failed_requests("400")
 
 
+@pytest.mark.slow
 def test_a_refund_that_has_begun_is_completed_with_its_own_amount(visitor, berlin):
     _, order = paid_order(berlin)
     change(order, "redeem", "one", quantity=1)
@@ -132,6 +135,7 @@ def test_a_sale_that_is_called_off_says_so_and_offers_no_way_to_sell(visitor, be
     order.wait_for("refunded")
 
 
+@pytest.mark.slow
 def test_a_token_that_may_redeem_is_offered_nothing_else(visitor, berlin):
     _, order = paid_order(berlin)
     page = visitor.open(berlin.server.port, f"/console/#/orders/{order.id}")

@@ -41,6 +41,7 @@ def buy_as(sale, subject):
     return Order(sale.shop, subject, reply).stored()
 
 
+@pytest.mark.slow
 def test_every_filter_counts_and_the_search_is_kept(visitor, shop):
     sale, sister = shop.sale(sku="HAT"), shop.sale(sku="HAT")
     ann, big = buy_as(sale, "auth0|ann"), sale.buy_when_available(2**53 + 1).stored()
@@ -77,6 +78,7 @@ def test_every_filter_counts_and_the_search_is_kept(visitor, shop):
     visitor.expect_failed_requests("404")
 
 
+@pytest.mark.slow
 def test_orders_are_paged_newest_first_and_both_ways(visitor, shop):
     def expect_page(newest, links):
         expect(page.locator("a.id")).to_have_text([str(base + newest - at) for at in range(50)])
@@ -98,6 +100,7 @@ def test_orders_are_paged_newest_first_and_both_ways(visitor, shop):
         expect_page(newest, links)
 
 
+@pytest.mark.slow
 def test_the_second_of_two_operators_is_told_that_it_was_done_already(visitor, shop):
     sale = shop.sale()
     redeemed, refunded, lost, mine = (sale.buy_when_available(buyer).stored() for buyer in range(1, 5))

@@ -28,6 +28,8 @@ from harness.console import (
 from harness.losses import losses, overflow_the_journal, recovery
 from harness.planting import figures, message, order_id
 
+pytestmark = pytest.mark.slow
+
 SECRET = "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw"
 VIEWER = {"name": "viewer", "token": "a-token-that-only-reads", "scopes": ["read"]}
 

@@ -112,6 +112,7 @@ def test_a_wrong_currency_can_be_corrected_only_until_somebody_has_won(make_shop
     assert "stays EUR" in shop.run("currency", "GBP", env=setting("GBP")).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.settings(keeper={"lease": "1s"})
 def test_a_currency_that_was_stated_after_a_backup_comes_back(shop):
     dump = Dump(shop)

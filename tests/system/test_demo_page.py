@@ -12,6 +12,7 @@ def up(tmp_path_factory):
         yield up
 
 
+@pytest.mark.slow
 def test_the_first_page_starts_the_contest_and_opens_a_sale_to_try(visitor, up):
     tab = Tab(visitor.open(up.port, "/demo/", viewport=NARROW))
     tab.press("Send them in (20 seconds)")

@@ -180,6 +180,7 @@ def test_mysql_settings_that_lose_or_refuse_orders(idle_shop):
         assert found == f"read-only: {name} is ON"
 
 
+@pytest.mark.slow
 def test_a_statement_log_and_a_read_only_engine(make_shop, own, tmp_path):
     server = own(MariaDb(tmp_path / "mariadb", "--log-bin=log", "--sync-binlog=1")).start()
     shop = make_shop(servers={"mariadb": server})
@@ -230,6 +231,7 @@ def test_a_queue_without_a_writer_parked_messages_and_an_alarm(idle_shop):
     assert_only_problem(idle_shop, "rabbitmq parked", promise=2, change="seckill parked list")
 
 
+@pytest.mark.slow
 @pytest.mark.sanitized
 @pytest.mark.settings(shop={"shared": True})
 def test_hmdps_own_queue_is_watched_but_never_made(idle_shop):
@@ -255,6 +257,7 @@ def test_hmdps_own_queue_is_watched_but_never_made(idle_shop):
             assert "2 messages, 1 consumers, not getting shorter" in found
 
 
+@pytest.mark.slow
 @pytest.mark.settings(shop={"shared": True})
 def test_hmdps_queue_may_be_long_while_it_gets_shorter(idle_shop):
     with idle_shop.channel() as channel, ThreadPoolExecutor() as pool:

@@ -151,6 +151,7 @@ def assert_undrawn(sale):
     assert (figures(sale)["state"], sale.buy(9).code, sale.rows()) == ("drawing", "draw_pending", [])
 
 
+@pytest.mark.slow
 @pytest.mark.sanitized
 def test_a_beacon_that_is_down_late_or_wrong_delays_the_draw_and_changes_nothing(beacon_shop, relay):
     def asked_twice_more():

@@ -97,6 +97,7 @@ def test_a_real_draw_repeats_by_keyboard_on_a_phone_without_the_console(make_sho
     allow_requests_to(visitor, relay)
 
 
+@pytest.mark.slow
 def test_it_names_what_does_not_match_as_the_command_does(shop, visitor, publisher):
     page = open_published(visitor, shop, publisher, color_scheme="dark")
     assert repeat(page) == []
@@ -131,6 +132,7 @@ def test_it_names_what_does_not_match_as_the_command_does(shop, visitor, publish
     assert_accessible(page)
 
 
+@pytest.mark.slow
 def test_what_the_browser_noted_catches_a_draw_made_anew(shop, visitor, publisher):
     drawn = publisher.announce()
     page = open_published(visitor, shop, publisher)
@@ -148,6 +150,7 @@ def test_what_the_browser_noted_catches_a_draw_made_anew(shop, visitor, publishe
     assert repeat(page) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("announced", "used"), [(42, 1000), (42, None), (None, 1000)])
 def test_the_browser_notes_the_round_and_holds_the_draw_to_it(shop, visitor, own, announced, used):
     publisher = own(Publisher(round_number=42))
@@ -164,6 +167,7 @@ def test_the_browser_notes_the_round_and_holds_the_draw_to_it(shop, visitor, own
     expect(page.get_by_text("seckill draw verify")).to_contain_text(f"--round {announced or 0}")
 
 
+@pytest.mark.slow
 def test_a_draw_is_verified_only_once_a_relay_has_confirmed_its_beacon(shop, visitor, publisher, own):
     relay = own(Relay())
     page = open_published(visitor, shop, publisher)
@@ -190,6 +194,7 @@ def test_a_draw_is_verified_only_once_a_relay_has_confirmed_its_beacon(shop, vis
     allow_requests_to(visitor, relay)
 
 
+@pytest.mark.slow
 def test_trouble_is_never_called_a_mismatch_and_loses_nothing_typed(make_shop, visitor):
     shop = make_shop(mysql={"timeout": "1s"})
     shop.serve()
@@ -214,6 +219,7 @@ def test_trouble_is_never_called_a_mismatch_and_loses_nothing_typed(make_shop, v
     visitor.errors[:] = [error for error in visitor.errors if "ERR_FAILED" not in error]
 
 
+@pytest.mark.slow
 def test_plain_http_is_told_that_it_needs_https(shop, visitor):
     page = visitor.open(shop.server.port, "/draw/")
     sale = DrawSale(shop, 1, title="Fetched last")
@@ -232,6 +238,7 @@ def test_plain_http_is_told_that_it_needs_https(shop, visitor):
     visitor.errors[:] = [error for error in visitor.errors if "asked for http://shop.test/" not in error]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("entries", [2500, pytest.param(1_000_000, marks=pytest.mark.long)])
 def test_a_large_draw(shop, visitor, own, entries):
     publisher = own(Publisher(entries))

@@ -106,6 +106,7 @@ def test_a_terminal_gets_a_progress_bar(shop):
     assert re.search(rb"\rBuying +\[#+\] +100 of 100", shown)
 
 
+@pytest.mark.slow
 @pytest.mark.settings(limit={"rate": 100, "wait": "0s"})
 def test_busy_buyers_ask_again(shop):
     report = drill(shop, "--json", buyers=300, stock=300).ok().json
@@ -157,6 +158,7 @@ def test_a_drill_with_quantities_counts_units(shop):
     assert (sum(row["quantity"] for row in rows), len(rows)) == (101, report["wins"])
 
 
+@pytest.mark.slow
 @pytest.mark.sanitized
 def test_scripts_win_a_race_and_only_their_share_of_a_draw(shop):
     report = drill(shop, "--json", "--scripts", "20%", buyers=1500, stock=200).ok().json
@@ -174,6 +176,7 @@ def test_scripts_win_a_race_and_only_their_share_of_a_draw(shop):
     assert not shop.redis.keys("seckill:line*") + shop.redis.keys("seckill:entries*")
 
 
+@pytest.mark.slow
 def test_the_table_of_a_drill_with_scripts_and_quantities(shop):
     table = drill(shop, "--scripts", "0.1", "--max-quantity", 3, buyers=200, stock=40).ok().stdout
     for kind in ("Wait list", "Draw"):
@@ -181,6 +184,7 @@ def test_the_table_of_a_drill_with_scripts_and_quantities(shop):
     assert table.count(" kept ") == 18
 
 
+@pytest.mark.slow
 def test_a_yes_without_a_row_fails_the_drill(shop):
     with impostor(lambda number: {"success": True, "orderId": str(number)}) as url:
         result = drill(shop, "--json", "--url", url, "--patience", PATIENCE, buyers=20)
@@ -196,6 +200,7 @@ def test_refusing_buyers_while_units_are_left_fails_the_drill(shop):
     assert re.search(r"Never undersold +BROKEN", result.stdout)
 
 
+@pytest.mark.slow
 def test_a_drill_gives_up_on_a_gateway_that_stays_busy(shop):
     with impostor(lambda _: {"success": False, "code": "busy"}) as url:
         result = drill(shop, "--url", url, "--patience", PATIENCE, buyers=20)

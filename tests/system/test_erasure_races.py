@@ -2,6 +2,8 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from harness import eventually
 from harness.line import LineSale
 from harness.planting import settled, transaction, wait_for_statement
@@ -22,6 +24,7 @@ def erase_at_once(shop, first, second):
             erasure.result().ok()
 
 
+@pytest.mark.slow
 def test_two_buyers_who_share_a_row_of_events_are_both_erased(idle_shop):
     shop = idle_shop
     with shop.serve():
@@ -54,6 +57,7 @@ def test_a_buyer_who_is_erased_twice_at_once_gets_one_alias(shop):
     eventually(lambda: sale.audit().balanced)
 
 
+@pytest.mark.slow
 def test_a_win_that_nobody_has_been_told_of_stands_in_the_way(idle_shop):
     shop = idle_shop
     with shop.serve():

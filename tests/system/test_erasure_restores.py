@@ -13,6 +13,8 @@ from harness.support_desk import Person, end
 from harness.traces import Past, await_no_trace, traces
 from harness.trial import NO_RESCUE
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def redis(own, tmp_path):

@@ -139,6 +139,7 @@ def page():
         assert errors == []
 
 
+@pytest.mark.slow
 def test_a_customer_buys_across_origins_pays_and_gets_a_code_by_webhook(example, page):
     name = "<b>安</b> & Ann"
     page.goto(example.url)

@@ -33,6 +33,7 @@ def test_a_gateway_is_killed_between_a_win_and_its_reply(idle_shop, seed):
     assert trial.crowd.codes["duplicate"]
 
 
+@pytest.mark.slow
 def test_a_relay_is_killed_before_its_confirm_and_another_takes_over(idle_shop, seed):
     idle_shop.serve("gateway,writer,keeper")
     direct = dict(idle_shop.settings["rabbitmq"])
@@ -92,6 +93,7 @@ def test_the_keeper_is_killed_and_another_takes_over(idle_shop, seed):
     assert short_sale.audit().balanced
 
 
+@pytest.mark.slow
 def test_a_keeper_frozen_past_its_lease_wakes_and_does_no_harm(idle_shop, seed):
     leader, heir = two_keepers(idle_shop)
     trial = Trial(idle_shop, seed)
@@ -108,6 +110,7 @@ def test_a_keeper_frozen_past_its_lease_wakes_and_does_no_harm(idle_shop, seed):
     assert short_sale.audit().balanced
 
 
+@pytest.mark.slow
 @pytest.mark.sanitized
 @by_session_path
 def test_redis_is_killed(shop, seed):
@@ -181,6 +184,7 @@ def test_redis_is_killed_under_a_crowd(idle_shop, seed):
     trial.keeps_the_promises()
 
 
+@pytest.mark.slow
 def test_replies_to_a_crowds_session_lookups_are_dropped(idle_shop, seed):
     trial, redis = crowd_at_a_slow_redis(idle_shop, seed)
 
@@ -195,6 +199,7 @@ def test_replies_to_a_crowds_session_lookups_are_dropped(idle_shop, seed):
     assert trial.crowd.codes.keys() == {"won", "busy"}
 
 
+@pytest.mark.slow
 @pytest.mark.settings(rabbitmq={"timeout": "1s"})
 def test_confirms_from_rabbitmq_are_dropped(idle_shop, seed):
     idle_shop.serve("gateway,writer,keeper")
@@ -210,6 +215,7 @@ def test_confirms_from_rabbitmq_are_dropped(idle_shop, seed):
     trial.keeps_the_promises()
 
 
+@pytest.mark.slow
 @pytest.mark.settings(mysql={"timeout": "1s"})
 def test_the_reply_to_a_commit_is_dropped(idle_shop, seed):
     idle_shop.serve("gateway,relay,keeper")
@@ -238,6 +244,7 @@ def test_mariadb_is_killed(shop, seed):
     trial.keeps_the_promises()
 
 
+@pytest.mark.slow
 @pytest.mark.settings(redis={"timeout": "500ms"}, mysql={"timeout": "1s"}, rabbitmq={"timeout": "1s"})
 @by_session_path
 def test_all_three_servers_freeze_and_wake(shop, seed):
@@ -257,6 +264,7 @@ def test_all_three_servers_freeze_and_wake(shop, seed):
     trial.keeps_the_promises()
 
 
+@pytest.mark.slow
 def test_rabbitmq_is_killed(shop, seed):
     trial = Trial(shop, seed, rate=20)
 
@@ -282,6 +290,7 @@ def test_rabbitmq_raises_an_alarm(shop, seed):
     await_log(shop.server, "broker_alarm_over")
 
 
+@pytest.mark.slow
 @pytest.mark.settings(rabbitmq={"timeout": "1s"})
 def test_the_rabbitmq_address_in_use_falls_silent(idle_shop, seed):
     broker = idle_shop.proxy("rabbitmq")

@@ -21,6 +21,7 @@ def shop(make_shop, group):
     return shop
 
 
+@pytest.mark.slow
 @pytest.mark.sanitized
 @by_session_path
 def test_the_master_and_a_sentinel_are_killed(shop, group, seed):
@@ -37,6 +38,7 @@ def test_the_master_and_a_sentinel_are_killed(shop, group, seed):
     trial.keeps_the_promises()
 
 
+@pytest.mark.slow
 def test_a_master_is_cut_off_with_a_gateway_and_a_relay_and_comes_back(shop, group, seed):
     stranded = shop.serve("gateway,relay", redis={"url": group.first.url})
     trial = Trial(shop, seed)

@@ -41,6 +41,7 @@ def assert_unclear(result, *named):
         assert str(part) in result.stderr
 
 
+@pytest.mark.slow
 def test_beside_the_systems_settings_no_command_takes_those_of_an_up_unasked(machine, make_shop, tmp_path):
     demo, production = make_shop(), make_shop()
     for shop in (demo, production):
@@ -113,6 +114,7 @@ def test_the_settings_of_an_up_are_not_mixed_with_another_server(machine, make_s
     machine.run("sale", "list", env={variable: demo.settings[server]["url"], "SECKILL_LIMIT_RATE": 1}).ok()
 
 
+@pytest.mark.slow
 def test_a_later_up_does_not_take_the_commands_of_one_that_still_runs(machine, idle_shop, tmp_path):
     with Up(tmp_path) as earlier:
         machine.run("sale", "list").ok()

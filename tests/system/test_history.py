@@ -61,6 +61,7 @@ def test_a_win_that_is_still_on_its_way_keeps_its_sku(idle_shop, rules, roles):
     assert skus(shop) == {1: "A", 2: "B"}
 
 
+@pytest.mark.slow
 def test_skus_outlast_a_rebuild_and_a_restore(shop):
     sale = shop.sale(sku="A")
     dump = Dump(shop)

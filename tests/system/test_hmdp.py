@@ -103,6 +103,7 @@ def test_live_stock_is_kept_while_mysql_has_not_heard_of_javas_wins(java, serve)
     assert_settles_at(sale, stock=0, stored=5)
 
 
+@pytest.mark.slow
 def test_orders_in_javas_queue_count_as_queued_however_long_they_stay(java, serve):
     overdue = {"overdue": "1s"}
     ours = serve(keeper=overdue)
@@ -129,6 +130,7 @@ def test_orders_in_javas_queue_count_as_queued_however_long_they_stay(java, serv
     assert_settles_at(sale, stock=2, stored=3)
 
 
+@pytest.mark.slow
 def test_a_win_that_java_lost_goes_back_on_sale_once_the_shop_is_not_shared(java, serve):
     ours = serve()
     sale = adopted(java.sale(stock=1))
@@ -144,6 +146,7 @@ def test_a_win_that_java_lost_goes_back_on_sale_once_the_shop_is_not_shared(java
     assert_settles_at(sale, stock=0, stored=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("message_format", ["batch", pytest.param("hmdp", marks=pytest.mark.long)])
 def test_20000_buyers_trying_twice_on_both_sides_get_exactly_1000_units(java, serve, own, message_format):
     ours = serve(rabbitmq={"format": message_format})
@@ -201,6 +204,7 @@ def pay_and_refund(order):
     order.refund().ok()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("journey", ["java", "seckill", "from seckill to java's consumer"])
 @pytest.mark.parametrize(
     ("state", "end"), [("cancelled", Order.cancel_as_buyer), ("expired", None), ("refunded", pay_and_refund)]
@@ -229,6 +233,7 @@ def test_an_order_that_ends_frees_its_unit_but_not_its_buyer(java, serve, journe
         assert_settles_at(sale, stock=1, stored=0)
 
 
+@pytest.mark.slow
 def test_traffic_moves_to_us_and_back_through_nginx_in_mid_sale(java, serve, own, tmp_path):
     ours, port = serve(), free_port()
     example = (ROOT / "deploy/nginx.conf").read_text().replace("listen 8080", f"listen 127.0.0.1:{port}")

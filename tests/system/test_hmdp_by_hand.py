@@ -93,6 +93,7 @@ def test_a_repair_never_writes_a_negative_stock(idle_shop, shared):
     assert sale.buy(6).code == "sold_out"
 
 
+@pytest.mark.slow
 @pytest.mark.sanitized
 def test_a_sale_closed_by_hand_stays_closed(shop):
     sale = shop.sale(stock=10, pay_within=600)
@@ -156,6 +157,7 @@ def test_a_person_reopens_a_closed_sale_with_the_units_that_they_name(shop, word
     assert settled(sale)["stock"] == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["command", pytest.param("route", marks=pytest.mark.sanitized)])
 def test_wins_that_hmdp_lost_are_settled_by_the_operator(shop, way):
     sale = shop.sale(stock=4)

@@ -23,6 +23,7 @@ def java(tmp_path, mariadb, rabbitmq):
         yield shop.own(Hmdp(shop)).start()
 
 
+@pytest.mark.slow
 def test_the_steps_work_as_they_are_printed(java, tmp_path):
     shop, sale = java.shop, java.sale(stock=3)
     sale.buy(1, java).ok()

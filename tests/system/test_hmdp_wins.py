@@ -63,6 +63,7 @@ WAYS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.settings(shop={"shared": True})
 @pytest.mark.parametrize("way", WAYS)
 def test_settling_is_refused_while_a_queue_of_the_java_app_is_not_empty(shop, way):
@@ -80,6 +81,7 @@ def test_settling_is_refused_while_a_queue_of_the_java_app_is_not_empty(shop, wa
     sale.buy(2).stored()
 
 
+@pytest.mark.slow
 @pytest.mark.settings(shop={"shared": True})
 def test_settling_is_refused_while_a_consumer_works_through_the_messages_that_it_holds(shop):
     sale, buyers = shop.sale(stock=200), list(range(1, 201))

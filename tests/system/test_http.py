@@ -209,6 +209,7 @@ class TestLimits:
         assert wire.ask(new_session(shop, body=body.encode())).status == status
 
 
+@pytest.mark.slow
 def test_slow_clients_are_cut_off_after_ten_seconds_and_starve_nobody(shop):
     sale = shop.sale(stock=200)
     with wires(shop.server.port, 303) as (idle, dripping, deaf, *stalled):

@@ -46,6 +46,7 @@ def active(shop):
     return {int(place) for place in shop.redis.hkeys("seckill:active_sales")}
 
 
+@pytest.mark.slow
 def test_only_sales_in_which_something_happens_are_looked_at(idle_shop, many):
     shop, bought, waited_for = idle_shop, many[301], many[300]
     order = bought.buy(1).stored()
@@ -75,6 +76,7 @@ def test_only_sales_in_which_something_happens_are_looked_at(idle_shop, many):
     assert many[-1].buy_when_available(8, timeout=15).success
 
 
+@pytest.mark.slow
 def test_one_idle_sale_without_keys_makes_the_keeper_look_at_all(idle_shop, many):
     sweeps, closed, reopened = 0, set(), set()
     with idle_shop.redis.monitor() as monitor:

@@ -98,11 +98,13 @@ def test_the_example_settings_lack_only_their_secrets(idle_shop):
     assert idle_shop.run("sale", "list", "--config", filled, env=urls).status == 0
 
 
+@pytest.mark.slow
 def test_a_normal_user_runs_the_packaged_program(package, user):
     run("dpkg-deb", "--extract", package, user.home / "root")
     user.starts_up_and_drills(user.home / "root/usr/bin/seckill")
 
 
+@pytest.mark.slow
 def test_a_project_built_with_gcc_finds_the_installed_libraries(tmp_path):
     prefix = install_libraries(tmp_path / "staged").rename(tmp_path / "moved")
     assert_consumer_takes_a_lock(tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}", "-DCMAKE_CXX_COMPILER=g++")

@@ -27,6 +27,7 @@ def consumers(shop):
         return channel.queue_declare(shop.queue, passive=True).method.consumer_count
 
 
+@pytest.mark.slow
 def test_a_forgotten_process_of_the_former_database_takes_neither_messages_nor_a_wiped_redis(shop, make_shop):
     sale, forgotten = shop.sale(), shop.server
     sale.buy(1).stored()
@@ -74,6 +75,7 @@ def test_a_person_says_whether_a_machine_with_another_name_has_a_copy(idle_shop,
     assert (shop.scalar("SELECT identity FROM seckill_installation") == before) == stays_the_same
 
 
+@pytest.mark.slow
 def test_up_names_a_remedy_that_works_after_another_installations_dump(tmp_path):
     with Up(tmp_path) as up:
         up.sql(

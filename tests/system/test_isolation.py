@@ -36,6 +36,7 @@ def assert_lives_a_whole_life(sale):
     assert settled(sale)["stock"] == 0
 
 
+@pytest.mark.slow
 def test_keys_of_the_wrong_type_stop_no_other_sale(shop):
     for what in ("sale", "stock", "order", "ids", "outbox"):
         broken = shop.sale(stock=2, pay_within=600)
@@ -91,6 +92,7 @@ def test_waiting_audits_and_repairs_delay_no_payment_and_no_pause(idle_shop):
     shop.run("audit").ok()
 
 
+@pytest.mark.slow
 def test_an_audit_ends_when_its_client_hangs_up_and_a_repair_too_at_sigterm(idle_shop):
     shop = idle_shop
     mysql = shop.proxy("mysql")
@@ -130,6 +132,7 @@ def test_an_audit_ends_when_its_client_hangs_up_and_a_repair_too_at_sigterm(idle
     assert settled(large)["stored"] == 40_000
 
 
+@pytest.mark.slow
 @pytest.mark.settings(mysql={"timeout": "1s"})
 @pytest.mark.parametrize("outage", [pytest.param("down", marks=pytest.mark.sanitized), "frozen"])
 def test_a_pause_works_without_mysql_and_is_recorded_later(idle_shop, outage):

@@ -9,6 +9,7 @@ from harness.planting import WITHOUT_KEEPER, make_due
 WAITING = 'seckill_backlog{hop="line"}'
 
 
+@pytest.mark.slow
 def test_a_keeper_that_lost_mysql_leaves_the_lock_to_another(idle_shop):
     shop = idle_shop
     shop.serve(WITHOUT_KEEPER)

@@ -13,7 +13,7 @@ from harness.planting import transaction, wait_for_statement
 from harness.redis_groups import RedisCluster, ReplicatedRedis, ask, await_replica
 from harness.trial import NO_RESCUE
 
-pytestmark = pytest.mark.settings(keeper=NO_RESCUE | {"lease": "1s"})
+pytestmark = [pytest.mark.slow, pytest.mark.settings(keeper=NO_RESCUE | {"lease": "1s"})]
 
 BUYERS = range(1, 13)
 

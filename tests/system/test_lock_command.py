@@ -126,6 +126,7 @@ def test_losing_the_lock_ends_even_a_stubborn_orphan(start_lock, server):
     assert not alive(orphan)
 
 
+@pytest.mark.slow
 def test_a_command_that_is_cut_off_has_ended_before_the_next_one_starts(start_lock, lock, own, server):
     proxy = own(Proxy(server.port))
     process, worker = start_lock(

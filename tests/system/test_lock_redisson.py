@@ -151,6 +151,7 @@ def test_java_and_cpp_exclude_and_wake_each_other(stage, held, wanted):
     stage.assert_excludes_and_wakes(held, wanted)
 
 
+@pytest.mark.slow
 def test_they_do_so_on_a_cluster_where_new_redisson_uses_sharded_messages(make_stage, version):
     stage = make_stage(version, cluster=True)
     for held, wanted in PAIRS[:5]:
@@ -233,6 +234,7 @@ def test_a_reader_that_leaves_does_not_free_the_other_sides_reader(stage):
         assert leaving.ask("take", "write", name)
 
 
+@pytest.mark.slow
 def test_a_renewed_cpp_reader_survives_a_java_readers_release(make_stage, version):
     stage = make_stage(version, lease=2000)
     assert stage.cpp.ask("take", "read", "book")

@@ -178,6 +178,7 @@ def test_a_sale_moves_the_figures_and_adds_no_series(shop):
     assert after.keys() == before.keys()
 
 
+@pytest.mark.slow
 @pytest.mark.settings(keeper={"overdue": "1h"})
 def test_the_backlog_shows_which_hop_is_missing(idle_shop):
     keeper = idle_shop.serve("gateway,keeper")
@@ -195,6 +196,7 @@ def test_the_backlog_shows_which_hop_is_missing(idle_shop):
     eventually(lambda: not any(v for k, v in keeper.metrics().items() if "backlog" in k or "oldest" in k))
 
 
+@pytest.mark.slow
 @pytest.mark.settings(keeper={"overdue": "100ms"})
 def test_what_the_keeper_puts_right_is_counted(idle_shop):
     server = idle_shop.serve("gateway,writer,keeper")

@@ -83,6 +83,7 @@ def trade(shop, seed, *, audits=False, kind=Storm):
         actor.result()
 
 
+@pytest.mark.slow
 @pytest.mark.settings(keeper={"overdue": "5m"}, redis={"timeout": "20s"}, mysql={"timeout": "20s"})
 def test_crashes_alone_never_unbalance_an_audit_nor_call_for_a_rebuild(idle_shop):
     with trade(idle_shop, 1, audits=True) as storm:
@@ -97,6 +98,7 @@ def test_crashes_alone_never_unbalance_an_audit_nor_call_for_a_rebuild(idle_shop
     assert not any("rebuild_started" in server.log for server in idle_shop.servers)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", seeds())
 def test_a_storm_of_overlapping_faults_breaks_no_promise(idle_shop, seed):
     if seed % 4 == 0:  # A beacon keeps the draw waiting for up to seven seconds.
@@ -121,6 +123,7 @@ def storms_on(redis, count, *, quick=()):
     return [pytest.param(redis, seed, marks=mark) for seed, mark in marks.items()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("redis", "seed"),
     [*storms_on("debian", 30, quick=[1]), *storms_on("sentinel", 15), *storms_on("cluster", 15)],

@@ -120,6 +120,7 @@ def test_a_backup_from_before_the_sales_is_brought_up_to_date_too(shop):
     books.assert_that_trade_goes_on()
 
 
+@pytest.mark.slow
 def test_the_same_trade_works_on_a_cluster(make_shop, own, tmp_path):
     cluster = own(RedisCluster(tmp_path / "cluster")).start()
     shop = make_shop(servers={"redis": cluster})
@@ -177,6 +178,7 @@ def test_a_refund_does_not_overtake_an_earlier_one_that_redis_is_still_owed(idle
     assert "rebuild_started" not in server.log
 
 
+@pytest.mark.slow
 @pytest.mark.settings(redis={"journal_megabytes": 1})
 def test_after_a_gap_later_changes_bring_back_the_parts_before_them(shop):
     sale = shop.sale(stock=6, maxQuantity=4)

@@ -299,6 +299,7 @@ def test_every_operation_succeeds_as_described(up):
     assert call.unseen == set()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("phases", ["examples,fuzzing", pytest.param("coverage", marks=pytest.mark.long)])
 def test_schemathesis_finds_no_mismatch(up, tmp_path, phases):
     (buyer,) = up.http.post("/demo/sessions", {"count": 1}).ok()

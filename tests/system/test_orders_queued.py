@@ -10,6 +10,7 @@ from harness import eventually
 from harness.planting import WITHOUT_KEEPER, figures, holders, order_id, plant_orders, sell_in_redis, settled
 
 
+@pytest.mark.slow
 @pytest.mark.sanitized
 def test_an_order_id_works_while_the_order_is_queued(idle_shop):
     shop = idle_shop
@@ -63,6 +64,7 @@ def test_purging_the_queue_loses_no_order(idle_shop):
     assert keeper.metrics()["seckill_rebuilds_total"] == 0
 
 
+@pytest.mark.slow
 @pytest.mark.settings(keeper={"overdue": "2s"})
 def test_wins_lost_in_a_busy_sale_are_found_without_looking_up_every_holder(idle_shop):
     shop, stored = idle_shop, 25_000

@@ -36,6 +36,7 @@ def pay_by(order):
     return datetime.fromisoformat(eventually(lambda: order.get().ok())["payBy"]).timestamp()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("outage", [mysql_cut_off, everything_stopped, gateway_stopped])
 def test_orders_that_fall_due_in_an_outage_can_still_be_paid_and_then_expire(idle_shop, outage):
     shop = idle_shop
@@ -62,6 +63,7 @@ def test_orders_that_fall_due_in_an_outage_can_still_be_paid_and_then_expire(idl
     assert keeper.running
 
 
+@pytest.mark.slow
 def test_the_keepers_absence_gives_no_buyer_more_time(idle_shop):
     shop = idle_shop
     shop.serve("gateway,relay,writer")
@@ -107,6 +109,7 @@ def test_a_restart_of_a_second_is_an_outage_too(shop):
     eventually(lambda: pay_by(order) + GRACE > stopped + 3)
 
 
+@pytest.mark.slow
 def test_the_time_in_which_a_restore_locks_the_orders_is_an_outage(shop):
     order = shop.sale(pay_within=3600).buy(1).stored()
     shop.sql("UPDATE tb_voucher_order SET create_time = NOW() - INTERVAL 1 HOUR")
@@ -121,6 +124,7 @@ def test_the_time_in_which_a_restore_locks_the_orders_is_an_outage(shop):
     eventually(lambda: pay_by(order) + GRACE > deadline + 4)
 
 
+@pytest.mark.slow
 def test_payments_are_recorded_as_possible_while_redis_is_frozen(shop):
     def recorded_after(earlier):
         return eventually(

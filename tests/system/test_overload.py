@@ -54,6 +54,7 @@ def test_a_full_outbox_stops_new_wins_until_a_relay_empties_it(idle_shop):
     assert len(sale.wait_for_rows(4)) == 4
 
 
+@pytest.mark.slow
 def test_a_hanging_mysql_holds_a_bounded_number_of_requests_and_no_purchase(shop):
     sale = shop.sale()
     shop.login([1])
@@ -119,6 +120,7 @@ def test_running_out_of_file_descriptors_is_survived(shop):
     assert server.log.count("accept_failed") < 50
 
 
+@pytest.mark.slow
 def test_ten_thousand_buying_connections_need_less_than_200_megabytes(shop, record_property):
     buyers, sale = range(1, 10_001), shop.sale(stock=5000)
     shop.login(buyers)
@@ -135,6 +137,7 @@ def test_ten_thousand_buying_connections_need_less_than_200_megabytes(shop, reco
     assert codes == {"won": 5000, "sold_out": 5000}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("buyers", [10_000, pytest.param(100_000, marks=pytest.mark.long)])
 def test_ten_times_the_buyers_cost_no_more_memory(idle_shop, record_property, buyers):
     gateway = idle_shop.serve("gateway", limit={"buyer_rate": 100})

@@ -20,6 +20,7 @@ def let_the_keeper_prune(shop):
         eventually(lambda key=key: not shop.sql("SELECT 1 FROM seckill_request WHERE request_key = %s", key))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("known_to", ["the keeper", "the notifier"])
 def test_events_wait_for_a_webhook_that_fails_for_longer_than_they_are_kept(idle_shop, own, known_to):
     shop, endpoint = idle_shop, own(Endpoint())

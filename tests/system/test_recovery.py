@@ -149,6 +149,7 @@ def test_a_dump_is_restored_under_the_running_service(idle_shop):
     day.assert_everything_came_back()
 
 
+@pytest.mark.slow
 def test_a_lagging_replica_is_promoted_in_mid_sale(make_shop, own, tmp_path):
     servers = ReplicatedMariaDb(tmp_path, own)
     shop = make_shop(servers={"mariadb": servers.primary})
@@ -165,6 +166,7 @@ def test_a_lagging_replica_is_promoted_in_mid_sale(make_shop, own, tmp_path):
     day.assert_everything_came_back()
 
 
+@pytest.mark.slow
 def test_a_dump_is_restored_while_the_service_is_stopped(idle_shop):
     """No process remembers anything: Redis alone tells of the loss."""
     day = Day(idle_shop)
@@ -180,6 +182,7 @@ def test_a_dump_is_restored_while_the_service_is_stopped(idle_shop):
     day.assert_everything_came_back()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", ["seckill_sale", "zz_seckill_change"])
 def test_nothing_is_decided_on_half_a_restore(idle_shop, table):
     day = Day(idle_shop)
@@ -199,6 +202,7 @@ def test_nothing_is_decided_on_half_a_restore(idle_shop, table):
     day.assert_everything_came_back()
 
 
+@pytest.mark.slow
 def test_a_reader_is_not_led_past_the_hole_that_a_restore_leaves_in_the_feed(shop):
     sale = shop.sale()
     first, second = (sale.buy_when_available(buyer).stored() for buyer in (1, 2))
@@ -219,6 +223,7 @@ def test_a_reader_is_not_led_past_the_hole_that_a_restore_leaves_in_the_feed(sho
     assert reader.stories() == {order.id: ["unpaid", "paid"] for order in (first, second)}
 
 
+@pytest.mark.slow
 def test_a_loss_is_logged_counted_and_audited_until_a_keeper_mends_it(idle_shop):
     shop = idle_shop
     gateway = shop.serve("gateway,relay,writer")
@@ -261,6 +266,7 @@ def test_a_cursor_past_the_end_is_never_told_that_nothing_is_new(shop):
         assert (reply.status, reply.code) == (409, "cursor_ahead")
 
 
+@pytest.mark.slow
 @pytest.mark.settings(redis={"timeout": "500ms"})
 def test_a_payment_works_while_redis_is_down_and_reaches_the_journal_later(shop):
     sale = shop.sale(stock=2)
@@ -282,6 +288,7 @@ def test_a_payment_works_while_redis_is_down_and_reaches_the_journal_later(shop)
     assert settled(sale)["stock"] == 0
 
 
+@pytest.mark.slow
 @pytest.mark.settings(redis={"timeout": "500ms"})
 def test_a_payment_that_redis_never_had_comes_back_from_the_process_that_took_it(idle_shop):
     shop = idle_shop
@@ -303,6 +310,7 @@ def test_a_payment_that_redis_never_had_comes_back_from_the_process_that_took_it
     assert (journalled.get().state, remembered.get().state) == ("paid", "paid")
 
 
+@pytest.mark.slow
 def test_the_same_dump_is_restored_again_after_a_recovery(shop):
     sale = shop.sale(stock=3)
     dump = Dump(shop)

@@ -97,6 +97,7 @@ def test_with_redis_wiped_as_well_nothing_expires_or_is_resold_until_the_loss_is
     assert reader.stories()[abandoned.id] == ["unpaid", "expired"]
 
 
+@pytest.mark.slow
 def test_a_payment_that_the_journal_lacks_is_listed_and_a_refunded_unit_waits(idle_shop):
     shop = idle_shop
     shop.serve("gateway,relay,writer")
@@ -149,6 +150,7 @@ def pay_without_redis(shop):
     return main, witness, dump, sale, missed
 
 
+@pytest.mark.slow
 def test_an_idle_gateway_that_alone_knows_of_a_payment_hands_it_in_before_the_order_expires(idle_shop):
     main, _, dump, _, missed = pay_without_redis(idle_shop)
 
@@ -163,6 +165,7 @@ def test_an_idle_gateway_that_alone_knows_of_a_payment_hands_it_in_before_the_or
     assert state_in_mysql(missed) == "paid"
 
 
+@pytest.mark.slow
 def test_a_gateway_that_wakes_after_the_recovery_still_tells_what_is_missing(idle_shop):
     main, witness, dump, sale, missed = pay_without_redis(idle_shop)
 
@@ -178,6 +181,7 @@ def test_a_gateway_that_wakes_after_the_recovery_still_tells_what_is_missing(idl
     assert missed.id in orders_to_check(idle_shop)
 
 
+@pytest.mark.slow
 @pytest.mark.settings(redis={"journal_megabytes": 1})
 def test_the_journal_keeps_to_its_bound_and_a_dump_from_before_its_start_ends_in_the_hold(shop):
     sale = shop.sale(stock=2)
@@ -212,6 +216,7 @@ def test_with_nothing_lost_there_is_nothing_to_accept(shop):
     assert losses(shop) == []
 
 
+@pytest.mark.slow
 def test_a_redis_that_is_wiped_before_the_lost_orders_are_stored_again_ends_in_the_hold(idle_shop):
     shop = idle_shop
     shop.serve("gateway,relay,writer")
@@ -232,6 +237,7 @@ def test_a_redis_that_is_wiped_before_the_lost_orders_are_stored_again_ends_in_t
     assert [loss["state"] for loss in losses(shop)] == ["accepted"]
 
 
+@pytest.mark.slow
 def test_a_change_that_cannot_be_restored_is_logged_without_its_content(shop):
     private = "Ann's private offer"
     shop.sql("ALTER TABLE tb_voucher ADD CONSTRAINT no_such_title CHECK (title <> %s)", private)

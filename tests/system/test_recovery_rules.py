@@ -11,7 +11,7 @@ from harness.planting import settled
 from harness.rules import campaign_tag
 from harness.trial import NO_RESCUE
 
-pytestmark = pytest.mark.settings(keeper=NO_RESCUE)
+pytestmark = [pytest.mark.slow, pytest.mark.settings(keeper=NO_RESCUE)]
 
 
 def entry(sale, buyer, method="GET"):

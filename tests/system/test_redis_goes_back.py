@@ -115,6 +115,7 @@ def test_newcomers_stay_behind_the_entries_that_an_older_copy_lacks(shop, redis)
     assert sorted(places.values()) == list(range(1, 71))
 
 
+@pytest.mark.slow
 def test_nobody_hears_of_a_win_or_an_entry_before_it_is_stored_and_losers_do_not_wait(idle_shop):
     shop = idle_shop
     shop.serve("gateway,relay,keeper")
@@ -226,6 +227,7 @@ def test_a_planned_sentinel_failover_loses_no_win(make_shop, own, tmp_path, dura
     eventually(lambda: crowd.wins == sale.live_orders() and sale.audit().balanced)
 
 
+@pytest.mark.slow
 def test_a_master_that_was_replaced_and_does_not_know_it_stops_selling(make_shop, own, tmp_path):
     group = own(SentinelGroup(tmp_path)).start()
     shop = make_shop(servers={"redis": group})

@@ -84,6 +84,7 @@ def test_a_rebuild_that_died_is_taken_up_again(shop):
     assert rebuilt(sale)["stock"] == 4
 
 
+@pytest.mark.slow
 @pytest.mark.sanitized
 def test_repairs_in_the_middle_of_a_sale_reject_no_winner(shop):
     sale = shop.sale(stock=500)
@@ -114,6 +115,7 @@ def test_a_rebuild_stores_the_winners_who_are_still_queued(idle_shop):
     assert sale.live_orders() == wins
 
 
+@pytest.mark.slow
 def test_a_repair_that_another_rebuild_overtakes_still_sets_its_stock(idle_shop):
     shop = idle_shop
     shop.serve("gateway")
@@ -152,6 +154,7 @@ def test_the_keeper_drops_a_rebuild_that_someone_has_done_since_it_saw_the_damag
     assert generation(repaired) == generation(oldest) == 2
 
 
+@pytest.mark.slow
 def test_a_pause_and_a_cancel_during_a_rebuild_are_not_undone(idle_shop):
     shop = idle_shop
     shop.serve(WITHOUT_KEEPER)
@@ -174,6 +177,7 @@ def test_a_pause_and_a_cancel_during_a_rebuild_are_not_undone(idle_shop):
         assert repair.result().ok().json["stock"] == 1001
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("limit", [pytest.param(60, id="patient"), pytest.param(10, marks=pytest.mark.long)])
 def test_a_sale_resumes_unaided_after_flushall(idle_shop, limit):
     shop = idle_shop

@@ -30,6 +30,7 @@ def assert_sound(sale, orders):
     assert sale.shop.scalar("SELECT COUNT(*) FROM seckill_rejected_order") == 0
 
 
+@pytest.mark.slow
 def test_a_failover_keeps_the_win_that_was_told_and_drops_the_one_that_was_not(shop, pair):
     sale = shop.sale(stock=2)
     told = sale.buy_when_available(buyer=1)
@@ -51,6 +52,7 @@ def test_a_failover_keeps_the_win_that_was_told_and_drops_the_one_that_was_not(s
     assert sale.buy(buyer=2).code == "sold_out"
 
 
+@pytest.mark.slow
 def test_a_release_that_a_failover_loses_is_made_again(shop, pair):
     shop.serve("writer")
     sale = shop.sale(stock=1)

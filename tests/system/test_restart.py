@@ -86,6 +86,7 @@ def test_a_restart_refills_nothing_and_sells_as_soon_as_the_port_is_open(shop):
     assert (outcome(sale.buy(2)), outcome(sale.buy(3)), sale.buy(1).id) == ("won", "sold_out", order.id)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rounds", [1, pytest.param(10, marks=pytest.mark.long)])
 def test_two_gateways_behind_nginx_restart_in_turn_without_a_failed_request(idle_shop, tmp_path, rounds):
     idle_shop.configure(http={"drain": "1s"}, redis={"timeout": "30s"})

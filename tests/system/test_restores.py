@@ -29,6 +29,7 @@ def await_stored_entries(sale, count):
     eventually(lambda: sale.shop.scalar(query, sale.id) >= count, what="MySQL to have the line")
 
 
+@pytest.mark.slow
 @pytest.mark.settings(redis={"timeout": "500ms"})
 def test_a_service_that_starts_before_redis_concludes_nothing_from_the_dump(idle_shop, own):
     shop, endpoint = idle_shop, own(Endpoint())
@@ -67,6 +68,7 @@ def test_a_service_that_starts_before_redis_concludes_nothing_from_the_dump(idle
     assert told == [(event["sequence"], event["orderId"], event["state"]) for event in reader.events]
 
 
+@pytest.mark.slow
 @pytest.mark.settings(redis={"timeout": "60s"})
 @pytest.mark.parametrize("goes_on", ["at once", "after the second recovery"])
 def test_a_second_restore_during_the_rebuild_takes_no_order_or_entry(idle_shop, goes_on):
@@ -97,6 +99,7 @@ def test_a_second_restore_during_the_rebuild_takes_no_order_or_entry(idle_shop, 
     assert logged(shop, "records_restored") == 2
 
 
+@pytest.mark.slow
 def test_a_repair_keeps_each_wins_price_and_entry_for_a_later_restore(shop):
     plain, sale = shop.sale(), LineSale(shop, 1)
     sale.buy_when_available(1).stored()
@@ -149,6 +152,7 @@ def test_a_buyer_pays_while_a_dump_loads_after_which_nothing_had_changed(idle_sh
     assert shop.run("recover", "--json").ok().json["settled"]
 
 
+@pytest.mark.slow
 def test_a_restore_during_a_draws_notice_changes_nothing_that_was_published(idle_shop, own):
     shop, relay = idle_shop, own(Relay())
     relay.withheld = True
@@ -175,6 +179,7 @@ def test_a_restore_during_a_draws_notice_changes_nothing_that_was_published(idle
     assert (logged(shop, "draw_closed"), set(relay.rounds_asked())) == (1, {fixed["beaconRound"]})
 
 
+@pytest.mark.slow
 def test_a_webhook_neither_ends_the_load_nor_gets_its_events_again(idle_shop, own):
     shop, endpoint = idle_shop, own(Endpoint())
     shop.serve(env=variable(endpoint))
@@ -209,6 +214,7 @@ def stories(events):
     return {buyer: [event["state"] for event in events if event["userId"] == buyer] for buyer in (2, 3, 4)}
 
 
+@pytest.mark.slow
 @pytest.mark.settings(keeper={"overdue": "500ms"})
 def test_entries_that_rabbitmq_delivers_after_their_end_are_not_told_again(idle_shop):
     shop = idle_shop
@@ -235,6 +241,7 @@ def test_entries_that_rabbitmq_delivers_after_their_end_are_not_told_again(idle_
     assert [story[-1] for story in stories(events).values()] == ["won", "left", "entered"]
 
 
+@pytest.mark.slow
 @pytest.mark.settings(keeper={"overdue": "500ms"})
 def test_an_entry_that_the_queue_brings_after_a_restore_is_not_told_after_its_end(idle_shop):
     shop = idle_shop
@@ -262,6 +269,7 @@ def test_an_entry_that_the_queue_brings_after_a_restore_is_not_told_after_its_en
     assert_no_entry_is_told_after_its_end(reader.events)
 
 
+@pytest.mark.slow
 def test_after_a_restore_the_lines_feed_tells_only_each_entrys_latest_state(shop):
     sale = LineSale(shop, 1)
     holder = sale.buy_when_available(1).stored()
@@ -282,6 +290,7 @@ def test_after_a_restore_the_lines_feed_tells_only_each_entrys_latest_state(shop
     assert again == {2: {"won"}, 3: {"left"}, 4: {"entered"}}
 
 
+@pytest.mark.slow
 @pytest.mark.settings(redis={"timeout": "60s"})
 def test_restores_among_kills_and_stops_end_without_a_hold(idle_shop):
     shop = idle_shop

@@ -44,6 +44,7 @@ def test_orders_whose_cancellation_is_in_the_gap_are_rejected_and_the_total_stay
     assert shop.server.log.index("journal_dropping") < shop.server.log.index("records_went_back")
 
 
+@pytest.mark.slow
 @pytest.mark.settings(redis={"journal_megabytes": 1})
 def test_a_pause_and_a_price_in_the_gap_come_back_from_redis(shop):
     sale = shop.sale()
@@ -61,6 +62,7 @@ def test_a_pause_and_a_price_in_the_gap_come_back_from_redis(shop):
     assert (sale.buy(2).code, shop.admin.get(f"/admin/sales/{sale.id}").ok()["payValue"]) == ("paused", 9900)
 
 
+@pytest.mark.slow
 @pytest.mark.settings(redis={"journal_megabytes": 1})
 def test_a_later_backup_that_is_loaded_during_the_hold_replaces_every_guess(shop):
     sale = shop.sale(stock=5, pay_within=3600)
@@ -91,6 +93,7 @@ def test_a_later_backup_that_is_loaded_during_the_hold_replaces_every_guess(shop
     assert (terms["payValue"], terms["payWithin"]) == (9900, 7200)
 
 
+@pytest.mark.slow
 def test_in_a_hold_a_redemption_or_refund_needs_the_shops_word_and_a_lost_order_is_gone(shop):
     sale = shop.sale(stock=5)
     redeemed, refunded, unused, unwanted = orders = [
@@ -128,6 +131,7 @@ def test_in_a_hold_a_redemption_or_refund_needs_the_shops_word_and_a_lost_order_
     assert redeemed.redeem().ok()["state"] == "redeemed"
 
 
+@pytest.mark.slow
 def test_a_draw_waits_for_the_end_of_a_hold(shop):
     dump = Dump(shop)
     shop.sale()
@@ -143,6 +147,7 @@ def test_a_draw_waits_for_the_end_of_a_hold(shop):
     sale.assert_fairly_drawn()
 
 
+@pytest.mark.slow
 @pytest.mark.settings(redis={"journal_megabytes": 1})
 def test_a_draw_whose_result_is_in_the_gap_is_made_again_with_the_same_ranks(shop):
     sale = DrawSale(shop, 1).join(1, 2, 3)
@@ -160,6 +165,7 @@ def test_a_draw_whose_result_is_in_the_gap_is_made_again_with_the_same_ranks(sho
     assert sale.published()["seed"] == seed
 
 
+@pytest.mark.slow
 @pytest.mark.settings(redis={"journal_megabytes": 1}, keeper={"overdue": "500ms"})
 def test_an_order_that_ended_in_the_gap_takes_no_unit_when_the_queue_brings_it_again(idle_shop):
     shop = idle_shop
@@ -179,6 +185,7 @@ def test_an_order_that_ended_in_the_gap_takes_no_unit_when_the_queue_brings_it_a
     assert sale.buy_when_available(2).stored().get().state == "unpaid"
 
 
+@pytest.mark.slow
 @pytest.mark.settings(redis={"journal_megabytes": 1})
 def test_a_total_that_a_rebuild_brought_to_redis_in_the_gap_comes_back(shop):
     sale = shop.sale(stock=1)
@@ -195,6 +202,7 @@ def test_a_total_that_a_rebuild_brought_to_redis_in_the_gap_comes_back(shop):
     assert (settled(sale)["total"], later.get().state) == (2, "unpaid")
 
 
+@pytest.mark.slow
 @pytest.mark.settings(redis={"journal_megabytes": 1})
 def test_an_order_of_a_lost_sale_does_not_get_its_buyers_next_win_in_the_campaign_rejected(shop):
     kept = shop.sale(campaign="shoe")

@@ -26,6 +26,7 @@ def gauges(shop):
     return [metrics[f"seckill_journal_{name}"] for name in ("bytes", "dropped_entries", "reach_seconds")]
 
 
+@pytest.mark.slow
 def test_a_load_that_broke_off_shows_until_the_dump_is_loaded_again_and_the_rebuild_says_why(shop):
     sale = shop.sale()
     dump = Dump(shop)
@@ -57,6 +58,7 @@ def test_a_load_that_broke_off_shows_until_the_dump_is_loaded_again_and_the_rebu
     assert reasons == ["MySQL went back", "a repair was asked for"]
 
 
+@pytest.mark.slow
 @pytest.mark.settings(redis={"journal_megabytes": 1, "timeout": "1s"})
 def test_the_journal_says_how_far_back_it_reaches_and_warns_when_it_drops(shop):
     shop.sale().buy_when_available(1).stored().pay().ok()
@@ -97,6 +99,7 @@ def test_a_process_that_finds_a_newer_schema_stops_and_commands_refuse_it(shop):
     assert (sale.mysql_stock, sale.redis_stock) == (10, 10)
 
 
+@pytest.mark.slow
 def test_a_change_of_the_time_zone_comes_back(make_shop):
     shop = make_shop(shop={"time_zone": ""})
     shop.serve()
@@ -109,6 +112,7 @@ def test_a_change_of_the_time_zone_comes_back(make_shop):
     assert shop.run("time-zone").ok().stdout == "Asia/Tokyo\n"
 
 
+@pytest.mark.slow
 def test_a_load_that_has_not_come_to_the_schema_is_no_reason_to_migrate(shop):
     order = shop.sale().buy_when_available(1).stored()
     dump = Dump(shop)

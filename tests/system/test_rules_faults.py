@@ -208,6 +208,7 @@ class TestWithoutAKeeper:
         assert {"mysql_stock", "wrong_quantity"} <= {kind for kind, _, _ in audit.differences}
 
 
+@pytest.mark.slow
 @pytest.mark.sanitized
 def test_the_rules_hold_after_redis_is_wiped(shop):
     launch = Launch(shop)
@@ -250,6 +251,7 @@ def test_wins_that_a_purged_queue_lost_keep_their_units_and_prices(idle_shop):
     assert ask_for(sibling, 1).code == "campaign_limit"
 
 
+@pytest.mark.slow
 def test_the_rules_hold_on_a_cluster_that_loses_the_campaigns_node(make_shop, tmp_path, own):
     cluster = own(RedisCluster(tmp_path / "cluster")).start()
     url = add_documented_user(cluster)

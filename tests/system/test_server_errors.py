@@ -107,6 +107,7 @@ def test_a_committed_cancellation_is_not_busy_when_both_stores_then_fail(idle_sh
     assert settled(sale)["stock"] == 1
 
 
+@pytest.mark.slow
 @pytest.mark.sanitized
 @pytest.mark.settings(mysql={"timeout": "1s"})
 def test_a_commit_whose_answer_is_lost_is_unconfirmed_and_safe_to_repeat(idle_shop):
@@ -169,6 +170,7 @@ def test_a_new_keeper_stores_a_win_that_was_overdue_before_it_started(idle_shop)
     assert sale.audit().balanced
 
 
+@pytest.mark.slow
 @pytest.mark.settings(keeper={"overdue": "4s", "lease": "300ms"})
 def test_restarts_of_redis_do_not_put_off_a_purged_win(idle_shop):
     shop = idle_shop

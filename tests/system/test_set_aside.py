@@ -31,6 +31,7 @@ TRIGGER = (
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("breaking", "cause", "mending"),
     [

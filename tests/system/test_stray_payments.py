@@ -127,6 +127,7 @@ def test_a_payment_is_either_returned_or_pays_an_order_when_both_are_reported_at
     assert sale.takings()[0] + len(sale.stray_payments("returned")) == 8
 
 
+@pytest.mark.slow
 def test_an_operator_is_told_of_a_stray_payment_and_clears_it_with_the_commands(shop):
     def counted():
         return shop.admin.get("/admin/status").ok()["strayPayments"], shop.server.metrics()[

@@ -228,6 +228,7 @@ def test_one_csv_has_all_matches_of_several_sales_and_names_its_unit(shop):
     ]
 
 
+@pytest.mark.slow
 def test_the_orders_of_an_earlier_release_are_in_the_takings(release, tmp_path, rabbitmq):
     with contextlib.closing(LeftShop(tmp_path / "shop-left", rabbitmq, release.snapshot("orders"))) as shop:
         shop.run("migrate").ok()

@@ -110,6 +110,7 @@ def assert_all_refused(shop, cause):
     assert all(re.search(cause, why, re.IGNORECASE) for why in found.values()), found
 
 
+@pytest.mark.slow
 @pytest.mark.sanitized
 def test_a_sale_runs_over_tls_to_all_three_servers(tls_shop):
     tls_shop.run("migrate").ok()

@@ -22,6 +22,7 @@ def fail_the_sales_master(cluster, sale):
     cluster.await_failover(sale.key("stock"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "fail_over"),
     [

@@ -152,6 +152,7 @@ def test_the_servers_are_durable(up):
     assert up.sql("SELECT @@innodb_flush_log_at_trx_commit") == ((1,),)
 
 
+@pytest.mark.slow
 def test_servers_that_die_are_started_again(up):
     sale = lasting_sale(up)
     names = ("redis-server", "mariadbd", "beam.smp", "epmd")
@@ -166,6 +167,7 @@ def test_servers_that_die_are_started_again(up):
     eventually(lambda: up.run("audit", sale).ok())
 
 
+@pytest.mark.slow
 def test_nothing_outlives_a_kill_and_the_next_start_keeps_data_and_edits(up):
     sale = lasting_sale(up)
     order = buy_and_store(up, sale, buyer=2)
@@ -189,6 +191,7 @@ def test_nothing_outlives_a_kill_and_the_next_start_keeps_data_and_edits(up):
     assert again.message.isascii()
 
 
+@pytest.mark.slow
 def test_a_first_start_cut_short_is_made_again_and_ctrl_c_stops_everything(tmp_path, own):
     up = own(Up(tmp_path)).start(wait=False)
     up.wait_until(

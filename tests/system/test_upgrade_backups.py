@@ -7,6 +7,8 @@ from harness.planting import settled
 from harness.releases import RELEASES
 from harness.rules import win
 
+pytestmark = pytest.mark.slow
+
 
 def empty_the_database(shop):
     shop.mariadb.sql(f"DROP DATABASE {shop.database}")

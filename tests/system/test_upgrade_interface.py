@@ -92,6 +92,7 @@ def test_the_comparison_of_descriptions_allows_additions_and_names_each_break(re
     } <= set(api_of(released).broken_by(api_of(later)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("libraries", ["today's", pytest.param("its own", marks=with_the_release)])
 def test_a_program_written_for_the_released_headers_builds_and_runs(libraries, tmp_path):
     release = RELEASES[0]

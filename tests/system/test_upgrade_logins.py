@@ -15,6 +15,7 @@ def upgrade(shop, subject):
     return Sale(shop, sale), order
 
 
+@pytest.mark.slow
 def test_a_shop_that_pads_its_ids_keeps_its_buyers_by_dropping_the_zeros(release, left_by):
     shop = left_by(release, "logins")
     sale, order = upgrade(shop, PADDED)
@@ -26,6 +27,7 @@ def test_a_shop_that_pads_its_ids_keeps_its_buyers_by_dropping_the_zeros(release
     eventually(lambda: sale.audit().balanced)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "number", [int(OF_A_TEST_LOGIN), int(OF_A_HASH)], ids=["of a test login", "of a hash"]
 )

@@ -86,6 +86,7 @@ def assert_each_role_is_found_alone(shops, endpoint, prepare):
         list(pool.map(find, shops))
 
 
+@pytest.mark.slow
 def test_each_role_is_found_alone_and_named(make_shop, own):
     shops = {role: make_shop() for role in ROLES}
     for role in ("relay", "writer"):  # They leave other traces once there is a sale.
@@ -115,6 +116,7 @@ def assert_all_roles_are_found_until_killed(shop, endpoint):
     assert_migrates_soon(shop)
 
 
+@pytest.mark.slow
 def test_the_documented_redis_user_finds_all_roles_until_they_are_killed(make_shop, own, tmp_path):
     redis = own(Redis(tmp_path / "redis")).start()
     redis.client().execute_command("ACL", "SETUSER", "seckill", "on", ">secret", *documented_rules())
@@ -122,6 +124,7 @@ def test_the_documented_redis_user_finds_all_roles_until_they_are_killed(make_sh
     assert_all_roles_are_found_until_killed(shop, own(Endpoint()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("group", [SentinelGroup, RedisCluster])
 def test_all_roles_are_found_on_sentinel_and_on_a_cluster(make_shop, own, tmp_path, group):
     shop = make_shop(servers={"redis": own(group(tmp_path / "redis")).start()})
@@ -146,6 +149,7 @@ def test_another_installation_on_the_same_redis_and_virtual_host_is_not_ours(mak
     assert_migrates_soon(ours)
 
 
+@pytest.mark.slow
 def test_a_consumer_that_cannot_be_told_from_a_writer_needs_a_persons_word(left_by):
     shop = left_by(RELEASES[0], "backup")  # Its writer left no trace in Redis.
     shop.configure(rabbitmq={"format": "hmdp"})
@@ -158,6 +162,7 @@ def test_a_consumer_that_cannot_be_told_from_a_writer_needs_a_persons_word(left_
         assert_migrates_soon(shop, "--stopped", "writer")
 
 
+@pytest.mark.slow
 def test_not_being_able_to_look_is_not_finding_nobody(idle_shop):
     shop = idle_shop
     make_a_migration_pending(shop)
@@ -167,6 +172,7 @@ def test_not_being_able_to_look_is_not_finding_nobody(idle_shop):
         assert_migrates_soon(shop, "--stopped", ",".join(ROLES[:-1]))
 
 
+@pytest.mark.slow
 def test_a_gateway_is_not_missed_while_redis_saves_and_records_no_reading(idle_shop):
     shop = idle_shop
     shop.serve("gateway")

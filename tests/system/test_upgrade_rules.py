@@ -172,6 +172,7 @@ def test_the_webhook_goes_on_after_the_last_event_that_it_was_sent(left):
     assert sequences()[: last - left.delivered] == list(range(left.delivered + 1, last + 1))
 
 
+@pytest.mark.slow
 def test_a_rebuild_that_was_left_unfinished_is_done_again_with_the_line(release, left_by):
     shop = left_by(release, "rebuild")
     sale = LineSale(shop, 1, existing=shop.shown["sale"])

@@ -103,6 +103,7 @@ def test_under_sentinel_selling_goes_on_while_the_replica_is_away(make_shop, own
     await_way(shop, "at_once", "vouched")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("settings", "reason"),
     [

@@ -97,6 +97,7 @@ def test_a_receiver_that_fails_hangs_and_restarts_while_we_are_killed_sees_every
     assert sale.audit().balanced
 
 
+@pytest.mark.slow
 def test_one_of_two_notifiers_sends_and_the_other_takes_over_the_same_batch(idle_shop, own):
     shop, endpoint = idle_shop, own(Endpoint(timeout="5m"))
     endpoint.reply = endpoint.hang
@@ -117,6 +118,7 @@ def test_one_of_two_notifiers_sends_and_the_other_takes_over_the_same_batch(idle
     assert (again.headers["webhook-id"], again.body) == (hung.headers["webhook-id"], hung.body)
 
 
+@pytest.mark.slow
 @pytest.mark.sanitized
 def test_dead_endpoints_delay_no_other_show_their_lag_and_leak_no_secret(idle_shop, own):
     shop = idle_shop
@@ -176,6 +178,7 @@ def test_a_backlog_goes_in_batches_as_large_as_the_endpoint_takes(shop, own):
         assert endpoint.sequences == list(range(1, 1201))
 
 
+@pytest.mark.slow
 def test_rewind_sends_again_skips_and_revives_an_endpoint_that_said_410(idle_shop, own):
     shop, endpoint = idle_shop, own(Endpoint())
     shop.serve(env=variable(endpoint))

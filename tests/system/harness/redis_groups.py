@@ -13,6 +13,7 @@ from .waiting import eventually
 # No failover starts by itself, however busy the machine is, until a test asks for one.
 _PATIENT_MS = 120_000
 _IMPATIENT_MS = 700
+_RETRY_MS = 3000
 _REPLICATED = ("--repl-diskless-load", "swapdb", "--repl-diskless-sync-delay", "0")
 
 
@@ -123,7 +124,9 @@ class SentinelGroup(_Group):
         periods = ["info-period", 200, "ping-period", 200, "publish-period", 200, "ask-period", 200]
         self._tell_all("DEBUG", *periods, "tilt-period", 500)
         self._tell_all("MONITOR", self.name, "127.0.0.1", self.network.port, 2)
-        self._tell_all("SET", self.name, "down-after-milliseconds", _PATIENT_MS, "failover-timeout", 3000)
+        self._tell_all(
+            "SET", self.name, "down-after-milliseconds", _PATIENT_MS, "failover-timeout", _RETRY_MS
+        )
         self._await_sentinels({"num-slaves": "1", "num-other-sentinels": "2"})
         addresses = ",".join(f"127.0.0.1:{sentinel.port}" for sentinel in self.sentinels)
         self.url = f"redis+sentinel://{addresses}/{self.name}/0"
@@ -150,8 +153,10 @@ class SentinelGroup(_Group):
 
     def switch_over(self, key=None):
         """A planned failover, in which nothing has crashed."""
+        self._tell_all("SET", self.name, "failover-timeout", _PATIENT_MS)  # Nobody would try it again.
         with self._failing_over_to(self._port_of_replica(key)):
             eventually(lambda: _is_accepted(self.sentinels[0], "SENTINEL", "FAILOVER", self.name), 60)
+        self._tell_all("SET", self.name, "failover-timeout", _RETRY_MS)
 
     def replace_unaware_master(self, key, _master):
         """For a master that is `without_its_replica`."""
