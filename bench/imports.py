@@ -16,11 +16,11 @@ _MOST_TIMES_AS_LONG = 12
 _STOCK, _PRICE = 5, 1999
 
 
-def sheet(rows: int) -> str:
-    """Shoes in ten sizes each."""
+def sheet(rows: int, sizes: int = 10) -> str:
+    """Shoes in so many sizes each."""
     lines = ["sku,title,price,stock,beginTime,endTime,campaign,maxQuantity,payWithin,waitList"]
     lines += [
-        f"SHOE-{row},Shoe {row},{_PRICE / 100},{_STOCK},2025-01-01,2037-01-01,shoe-{row // 10},2,900,true"
+        f"SHOE-{row},Shoe {row},{_PRICE / 100},{_STOCK},2025-01-01,2037-01-01,shoe-{row // sizes},2,900,true"
         for row in range(rows)
     ]
     return "\n".join(lines) + "\n"

@@ -26,7 +26,8 @@ install(TARGETS seckill)
 install(FILES ${PROJECT_BINARY_DIR}/seckill.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES deploy/seckill.service DESTINATION lib/systemd/system)
 # One by one, because filled-in copies with passwords tend to be left beside them.
-install(FILES deploy/alerts.yml deploy/grafana.json deploy/hmdp.toml deploy/nginx.conf deploy/seckill.example.toml
+install(FILES deploy/alerts.yml deploy/grafana.json deploy/hmdp.toml deploy/nginx.conf deploy/nginx-cache.conf
+    deploy/seckill.example.toml
     DESTINATION ${CMAKE_INSTALL_DATADIR}/seckill)
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md CHANGELOG.md TYPE DOC OPTIONAL)

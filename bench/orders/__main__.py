@@ -1,4 +1,4 @@
-"""Measures what follows a win: polling, paying, cancelling, takings, call-offs, idle sales and a whole sale.
+"""Measures what surrounds a win: waiting, polling, paying, cancelling, takings, idle sales and a whole sale.
 
 Exits with 1 if a reply or a store was wrong. A missed target is reported, and is no error.
 """
@@ -16,9 +16,12 @@ from ..options import names_from, positive, settings
 from ..stage import cores, temporary_stage
 from .call_off import call_off
 from .changes import cancel, pay, pay_beside_baseline, pollers
+from .crowd import floods, rush_beside_pollers, status
 from .findings import Findings
 from .idle import idle
+from .long_polls import parked
 from .lookups import queued, stored
+from .many_sales import idle_lines, repair_of_a_size
 from .scene import BUYERS, Run
 from .takings import takings
 from .whole_sale import whole_sale, whole_sale_alone
@@ -33,11 +36,17 @@ WORKLOADS = {
     "takings": takings,
     "call-off": call_off,
     "idle": idle,
+    "status": status,
+    "parked": parked,
+    "rush-polled": rush_beside_pollers,
+    "floods": floods,
+    "idle-lines": idle_lines,
+    "repair": repair_of_a_size,
     "whole": whole_sale,
     "whole-alone": whole_sale_alone,
 }
 _BY_DEFAULT = [name for name in WORKLOADS if name not in ("pay-baseline", "whole-alone")]
-_LONG = ("takings", "call-off", "idle", "whole")
+_LONG = ("takings", "call-off", "idle", "parked", "idle-lines", "whole")
 
 
 def parse_arguments() -> argparse.Namespace:

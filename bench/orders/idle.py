@@ -15,7 +15,7 @@ from .scene import Run, Scene, new_scene
 
 _SALES = 3000
 _FEW_COMMANDS = Target("≤", 500)
-_WATCHED, _LONGEST_SETTLING = 12, 20  # Seconds; the keeper watches a new or active sale closely for a while.
+_WATCHED, _LONGEST_SETTLING = 12, 40  # Seconds; the keeper watches a new or active sale closely for a while.
 
 
 def idle(run: Run) -> None:
@@ -28,11 +28,15 @@ def idle(run: Run) -> None:
                 replace(load, connections=1) for load in stored_lookups(scene, run.orders // 10, sales=1)
             ]
             time.sleep(_WATCHED)  # Both timings find the sale at rest.
-            alone = [_milliseconds(scene, load) for load in lookups]
-            _import_sales(scene, sales)
-            add(f"{title}: Redis commands a second", _commands_at_rest(scene, title), _FEW_COMMANDS)
+            alone = [milliseconds(scene, load) for load in lookups]
+            import_sales(scene, sales)
+            add(
+                f"{title}: Redis commands a second",
+                commands_at_rest(scene, title, _FEW_COMMANDS),
+                _FEW_COMMANDS,
+            )
             for load, before in zip(lookups, alone, strict=True):
-                ratio = _milliseconds(scene, load) / before
+                ratio = milliseconds(scene, load) / before
                 add(f"{title}: {load.title.lower()}, to its time with one sale", ratio, Target("≤", 2))
 
             dormant = Sale(scene.shop, scene.shop.scalar("SELECT MAX(voucher_id) FROM tb_seckill_voucher"))
@@ -41,21 +45,25 @@ def idle(run: Run) -> None:
             add(f"{title}: until a new sale's first win is stored, s", _first_win(new), Target("≤", 1.5))
 
 
-def _milliseconds(scene: Scene, load: Load) -> float:
+def milliseconds(scene: Scene, load: Load) -> float:
     """The mean time of a request, in the median of three short turns."""
     tallies = [scene.send(load, seconds=scene.run.seconds / 8)[0] for _ in range(3)]
     expect(f"{load.title}: `busy`", sum(tally.busy for tally in tallies), 0)
     return 1000 / statistics.median(tally.rate for tally in tallies)
 
 
-def _import_sales(scene: Scene, sales: int) -> None:
-    path = scene.shop.folder / "sales.csv"
-    path.write_text(sheet(sales))
-    scene.shop.run("sale", "import", path, timeout=900).ok()
-    expect("sales in Redis", len(scene.shop.redis.keys("seckill:stock:*")), sales + 1)
+def import_sales(scene: Scene, sales: int, *, in_a_campaign: int = 10) -> list[int]:
+    """Each has five units and a wait list. Returns their ids."""
+    shop, path = scene.shop, scene.shop.folder / "sales.csv"
+    before = len(shop.redis.keys("seckill:stock:*"))
+    path.write_text(sheet(sales, in_a_campaign))
+    shop.run("sale", "import", path, timeout=900).ok()
+    expect("sales in Redis", len(shop.redis.keys("seckill:stock:*")), before + sales)
+    rows = shop.sql("SELECT voucher_id FROM seckill_sale WHERE sku LIKE 'SHOE-%' ORDER BY voucher_id")
+    return [row["voucher_id"] for row in rows]
 
 
-def _commands_at_rest(scene: Scene, title: str) -> float:
+def commands_at_rest(scene: Scene, title: str, expected: Target) -> float:
     """A second. Those that scripts run are counted too."""
     run, service = scene.run, scene.shop.server.pid
 
@@ -65,7 +73,7 @@ def _commands_at_rest(scene: Scene, title: str) -> float:
         return float(scene.shop.redis.info("stats")["total_commands_processed"] - before) / seconds
 
     began = time.monotonic()
-    while commands_a_second(1) > _FEW_COMMANDS.bound and time.monotonic() < began + _LONGEST_SETTLING:
+    while commands_a_second(1) > expected.bound and time.monotonic() < began + _LONGEST_SETTLING:
         pass
     run.findings.add_figure(f"{title}: waited for Redis to calm down, s", time.monotonic() - began)
 

@@ -59,6 +59,11 @@ def cancel(buyer: int, order: str) -> Request:
     return Request("POST", f"/voucher-order/{order}/cancel", _token(buyer), orders=(order,))
 
 
+def read(path: str) -> Request:
+    """An open route."""
+    return Request("GET", path, "")
+
+
 def pay(order: str) -> Request:
     """The payment's id is the order's, after "payment-"."""
     body = f'{{"paymentId":"payment-{order}","payType":2}}'

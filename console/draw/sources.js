@@ -65,7 +65,7 @@ export async function readManifest(sale, progress) {
   try {
     const { data: body } = await whileBusy(async () => {
       expectMore();
-      const response = await fetch(addressOf(`/voucher/seckill/${sale}/draw/manifest`), { signal: stalled.signal });
+      const response = await fetch(addressOf(`/voucher/seckill/${sale}/draw/manifest`), { cache: "no-store", signal: stalled.signal });
       const isText = response.ok && response.headers.get("Content-Type")?.startsWith("text/plain");
       return isText ? { data: response.body, retryAfter: 0 } : { ...(await readReply(response)), data: null };
     });

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "api/envelope.hpp"
+#include "api/order_batches.hpp"
 #include "api/routes/service.hpp"
 #include "api/routes/webhooks.hpp"
 #include "api/worker_call.hpp"
@@ -35,13 +36,44 @@ std::optional<http::Response> check_admin_token(Call& call, Access access) {
     return std::nullopt;
 }
 
-Tasks::Started answer(Tasks& /*owner*/, const Route& route, bool cross_origin, bool uses_stores, Call call,
+/// Everybody may ask questions, so these must not crowd out the changes. A probe and the shop's own readings
+/// are neither.
+std::optional<Turns::Cost> cost_of(const Route& route) {
+    if (route.method != "GET" || route.pattern == "/healthz" || route.pattern == "/readyz" ||
+        route.access >= Access::read)
+        return std::nullopt;
+    const bool is_about_a_buyer = route.pattern.starts_with("/voucher-order/") || route.pattern == "/user/me";
+    return is_about_a_buyer ? Turns::poll : Turns::open_page;
+}
+
+/// No purchase is large, so whoever sends much to a buyer's route waits as a question does.
+std::optional<Turns::Cost> cost_of(const Dispatcher::Listed& listed, const http::Request& request) {
+    constexpr std::size_t usual_bytes = 512;
+    const auto bytes = request.target.size() + request.body.size();
+    if (bytes <= usual_bytes || listed.route.access >= Access::read) return listed.cost;
+    return listed.cost.value_or(Turns::open_page) + Turns::of_reading(bytes);
+}
+
+Tasks::Started answer(Tasks& /*owner*/, const Dispatcher::Listed& listed, Call call,
                       http::Responder respond) {
+    const auto& route = listed.route;
     const auto& request = call.request;
     const auto& site = call.context.site;
     const bool has_fields = !request.body.empty() || request.path() != request.target;
     std::optional<http::Response> response;
-    if (route.access == Access::buyer) {
+
+    auto& turns = *call.context.turns;
+    const auto cost = cost_of(listed, request);
+    std::optional<Turns::Change> change;
+    if (cost && turns.is_full_for(&route)) {
+        response = shed_poll(call);
+    } else if (cost) {
+        co_await turns.take(&route, *cost);
+    } else if (route.method != "GET") {
+        change.emplace(turns);
+    }
+
+    if (!response && route.access == Access::buyer) {
         const auto urgency = route.method == "GET" ? purchase::Urgency::poll : purchase::Urgency::change;
         auto identity = co_await call.context.gateway->identify(request.authorization, urgency);
         if (identity) {
@@ -49,18 +81,21 @@ Tasks::Started answer(Tasks& /*owner*/, const Route& route, bool cross_origin, b
         } else {
             response = reply_to_buyer({identity.error()}, site.language);
         }
-    } else if (route.access != Access::anyone) {
+    } else if (!response && route.access != Access::anyone) {
         response = check_admin_token(call, route.access);
     }
     // Some routes need only Redis, and would act on another installation's sales.
-    if (!response && uses_stores && site.installation.is_refused())
+    if (!response && listed.uses_stores && site.installation.is_refused())
         response = try_again(call, Outcome::busy, site.installation.get()->refusal);
     try {
         if (!response) {
-            if (has_fields) route.takes.check(call);
+            if (has_fields) {
+                call.refuse_long_query();
+                route.takes.check(call);
+            }
             response = co_await run(route, call);
             // A call that failed may not have come to read all of its fields.
-            if (has_fields && response->status == 200) {
+            if (has_fields && response->status == 200 && !response->is_public) {
                 // A misspelt filter would list too much. Reading changed nothing, so it can still be refused.
                 if (route.method == "GET" && call.parsed_query) call.query().refuse_slips();
                 add_warnings(*response, call.warnings());
@@ -69,8 +104,14 @@ Tasks::Started answer(Tasks& /*owner*/, const Route& route, bool cross_origin, b
     } catch (const Invalid& invalid) {
         response = reply_to_invalid(invalid);
     }
-    if (cross_origin && !request.origin.empty())
+    if (response->is_public) {
+        response->headers += site.origins.headers_for_caches();
+    } else if (listed.cross_origin && !request.origin.empty()) {
         response->headers += site.origins.headers_for(request.origin);
+    }
+    // Many callers get a shared text at the same moment.
+    if (const auto sending = Turns::of_sending(response->shared_body.text.size()); sending > Turns::open_page)
+        co_await turns.take(&listed.cost, sending);
     respond(std::move(*response));
 }
 
@@ -83,13 +124,15 @@ Dispatcher::Dispatcher(Context context) : context_{std::move(context)} {
             const bool restricted = part == Part::console || route.access >= Access::read;
             const Listed listed{.route = route,
                                 .cross_origin = (part == Part::api || part == Part::health) && !restricted,
-                                .uses_stores = part == Part::api};
+                                .uses_stores = part == Part::api,
+                                .cost = cost_of(route)};
             admin_port_routes_.push_back(listed);
             if (!restricted || !context_.site.has_admin_port) public_routes_.push_back(listed);
         }
     };
     if (context_.gateway != nullptr) {
         add(buyer_routes());
+        add(public_routes());
         add(line_routes());
         add(sale_routes());
         add(campaign_routes());
@@ -127,7 +170,7 @@ bool Dispatcher::dispatch(std::string_view path, const http::Request& request,
         if (!parameter || (!chosen.empty() && route.pattern != chosen)) continue;
         chosen = route.pattern;
         if (route.method == method) {
-            answer(calls_, route, listed.cross_origin, listed.uses_stores,
+            answer(calls_, listed,
                    {request, context_, parameter->front(), http::parameter_name(route.pattern),
                     parameter->back()},
                    respond);

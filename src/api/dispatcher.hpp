@@ -13,14 +13,16 @@ public:
 
     void handle(const http::Request& request, const http::Responder& respond);
 
-private:
     struct Listed {
         Route route;
         /// Pages of the allowed origins may call it.
         bool cross_origin = false;
         bool uses_stores = false;
+        /// Empty unless the route is a question, which waits for its turn.
+        std::optional<Turns::Cost> cost;
     };
 
+private:
     /// False if no pattern fits `path`.
     bool dispatch(std::string_view path, const http::Request& request, const http::Responder& respond);
 

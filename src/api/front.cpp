@@ -2,7 +2,9 @@
 
 #include "api/dispatcher.hpp"
 #include "api/envelope.hpp"
+#include "api/long_polls.hpp"
 #include "api/order_batches.hpp"
+#include "api/public_pages.hpp"
 
 namespace seckill::api {
 
@@ -17,19 +19,28 @@ struct Front::Parts {
     std::jthread ban_follower =
         options.gateway ? login::start_following_bans(options.stores, process.bans) : std::jthread{};
     Lanes lanes{options.gateway ? static_cast<int>(options.server.threads) : 0, options.stores};
+    NewsDesk news;
     http::Server server{options.server,
                         [this](boost::asio::io_context& loop) { return application_for(loop); }};
+    std::jthread news_follower = options.gateway ? news.start(options.stores) : std::jthread{};
 
     http::Application application_for(boost::asio::io_context& loop) {
         const auto gateway =
             options.gateway ? std::make_shared<purchase::Gateway>(loop, *options.gateway, process) : nullptr;
-        const auto dispatcher =
-            std::make_shared<Dispatcher>(Context{loop, options.site, gateway, process, lanes,
-                                                 std::make_shared<OrderBatches>(loop, lanes), stopping});
+        // Whatever the questions do, some connections are left for purchases.
+        const auto connections = http::Server::connections_per_loop(options.server);
+        const auto turns = std::make_shared<Turns>(loop, connections / 4);
+        const auto long_polls = std::make_shared<LongPolls>(loop, news, connections * 2 / 3);
+        const auto dispatcher = std::make_shared<Dispatcher>(
+            Context{loop, options.site, gateway, process, lanes, std::make_shared<OrderBatches>(loop, lanes),
+                    turns, long_polls,
+                    std::make_shared<PublicPages>(loop, options.site, gateway.get(), process.workers, *turns),
+                    stopping});
         return {.handle = std::bind_front(&Dispatcher::handle, dispatcher),
                 .refuse = [](int status, auto code, auto reason) { return failure(status, code, reason); },
                 .finish =
-                    [gateway] {
+                    [gateway, long_polls] {
+                        long_polls->end_all();
                         if (gateway) gateway->stop_waiting_for_permits();
                     },
                 .close =

@@ -22,6 +22,12 @@ std::string_view AllowedOrigins::headers_for(std::string_view origin) const {
     return {};
 }
 
+std::string_view AllowedOrigins::headers_for_caches() const {
+    return origins_.empty()
+               ? ""
+               : "Access-Control-Allow-Origin: *\r\nAccess-Control-Expose-Headers: Date, ETag\r\n";
+}
+
 http::Response AllowedOrigins::preflight(std::string_view origin, std::string_view methods) const {
     const auto headers = headers_for(origin);
     if (headers.empty()) {

@@ -19,6 +19,9 @@ public:
     /// The header lines that let a page of `origin` read a reply. Empty if it may not.
     [[nodiscard]] std::string_view headers_for(std::string_view origin) const;
 
+    /// The same for a reply that a cache gives to pages of every origin: any may read it, if some may.
+    [[nodiscard]] std::string_view headers_for_caches() const;
+
     /// The reply to a browser that asks whether a page of `origin` may call a route with these methods.
     [[nodiscard]] http::Response preflight(std::string_view origin, std::string_view methods) const;
 

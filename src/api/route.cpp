@@ -1,5 +1,7 @@
 #include "api/route.hpp"
 
+#include <algorithm>
+
 #include <boost/url/pct_string_view.hpp>
 
 #include <fmt/core.h>
@@ -27,6 +29,13 @@ const Input& Call::query() const {
 void Call::done_with_body() const {
     body_used_up = true;
     parsed_body.reset();
+}
+
+void Call::refuse_long_query() const {
+    constexpr int most_parameters = 32;
+    if (std::ranges::count(std::string_view{request.target}.substr(request.path().size()), '&') >=
+        most_parameters)
+        throw Invalid{"query", fmt::format("must have at most {} parameters", most_parameters)};
 }
 
 std::vector<std::string> Call::warnings() const {

@@ -10,6 +10,7 @@
 
 #include "api/lanes.hpp"
 #include "api/site.hpp"
+#include "api/turns.hpp"
 #include "base/text.hpp"
 #include "http/message.hpp"
 #include "journal/requests.hpp"
@@ -19,7 +20,9 @@
 
 namespace seckill::api {
 
+class LongPolls;
 struct OrderBatches;
+class PublicPages;
 
 /// What one event loop's routes work with.
 struct Context {
@@ -30,6 +33,9 @@ struct Context {
     purchase::ProcessParts& process;
     Lanes& lanes;
     std::shared_ptr<OrderBatches> batches;
+    std::shared_ptr<Turns> turns;
+    std::shared_ptr<LongPolls> long_polls;
+    std::shared_ptr<PublicPages> pages;
     const std::atomic<bool>& stopping;
 };
 
@@ -69,6 +75,8 @@ struct Call {
     [[nodiscard]] bool has_query() const { return request.target.find('?') != std::string::npos; }
     /// Says that the route has read all of the body, which is then not held while the route waits.
     void done_with_body() const;
+    /// Throws `Invalid` for a query with so many parameters that reading it would hold up the loop.
+    void refuse_long_query() const;
     /// Names what the route did not read of the body and the query.
     [[nodiscard]] std::vector<std::string> warnings() const;
     /// The request's `Idempotency-Key`, tied to its path and to `content`.
@@ -118,6 +126,7 @@ struct Route {
 
 // One table for each part of the API.
 std::span<const Route> buyer_routes();
+std::span<const Route> public_routes();
 std::span<const Route> line_routes();
 std::span<const Route> sale_routes();
 std::span<const Route> campaign_routes();

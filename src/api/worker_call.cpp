@@ -12,8 +12,8 @@ http::Response::More stream(boost::asio::io_context& loop, Workers& workers,
                             std::function<std::string(Stores&)> source) {
     return [&loop, &workers, rest = std::make_shared<decltype(source)>(std::move(source))](auto done) {
         const bool accepted = workers.submit([&loop, rest, done](Stores& stores) mutable {
-            std::optional<std::string> part;
-            try_and_log("export_failed", [&] { part = (*rest)(stores); });
+            std::optional<http::SharedText> part;
+            try_and_log("export_failed", [&] { part = http::SharedText::of((*rest)(stores)); });
             // `done` is moved, so that the connection which it holds is let go on the loop.
             post(loop, [done = std::move(done), part = std::move(part)] { done(part); });
         });

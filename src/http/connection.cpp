@@ -35,10 +35,6 @@ const std::string& date_header() {
     return line;
 }
 
-void append_chunk(std::string& out, std::string_view part, bool framed) {
-    out += framed ? fmt::format("{:x}\r\n{}\r\n", part.size(), part) : part;
-}
-
 }  // namespace
 
 void Responder::operator()(Response response) const {
@@ -180,20 +176,44 @@ void Connection::respond(Response response) {
     if (response.headers.find("Cache-Control:") == std::string::npos)
         output_ += "Cache-Control: no-store\r\n";
     // An empty text is still a text, while an empty reply is no JSON.
-    if (!response.body.empty() || response.content_type != json_type)
+    const auto size = response.body.size() + response.shared_body.text.size();
+    if (size > 0 || response.content_type != json_type)
         output_.append("Content-Type: ").append(response.content_type).append("\r\n");
     if (last_ || old_client) output_ += last_ ? "Connection: close\r\n" : "Connection: keep-alive\r\n";
-    if (response.status == 204) {
+    if (response.status == 204 || response.status == 304) {
         output_ += "\r\n";
     } else if (!response.more) {
-        fmt::format_to(out, FMT_COMPILE("Content-Length: {}\r\n\r\n"), response.body.size());
+        fmt::format_to(out, FMT_COMPILE("Content-Length: {}\r\n\r\n"), size);
         if (!head_only) output_ += response.body;
+        if (!head_only) add_body(std::move(response.shared_body));
     } else {
         output_ += old_client ? "\r\n" : "Transfer-Encoding: chunked\r\n\r\n";
-        if (!head_only) append_chunk(output_, response.body, !old_client);
-        if (!head_only) more_ = std::move(response.more);
+        if (!head_only) {
+            add_chunk(response.body.empty() ? std::move(response.shared_body)
+                                            : SharedText::of(std::move(response.body)));
+            more_ = std::move(response.more);
+        }
     }
     write(more_ ? &Connection::write_more : &Connection::finish);
+}
+
+/// Copying a short text costs less than a second system call.
+void Connection::add_body(SharedText text) {
+    if (text.text.size() < usual_request_bytes / 2) {
+        output_ += text.text;
+    } else {
+        shared_output_ = std::move(text);
+    }
+}
+
+/// The line break that ends a chunk goes out with the next one.
+void Connection::add_chunk(SharedText part) {
+    if (!parser_->is_http_1_0()) {
+        const bool is_last = part.text.empty();
+        output_ += fmt::format("{}{:x}\r\n{}", std::exchange(is_in_chunk_, !is_last) ? "\r\n" : "",
+                               part.text.size(), is_last ? "\r\n" : "");
+    }
+    add_body(std::move(part));
 }
 
 void Connection::write(Step then) {
@@ -203,11 +223,17 @@ void Connection::write(Step then) {
 }
 
 void Connection::send() {
-    const auto size = socket_.write(std::string_view{output_}.substr(output_sent_));
+    auto size = socket_.write(std::string_view{output_}.substr(output_sent_));
     output_sent_ += size.value_or(0);
+    auto& shared = shared_output_.text;
+    if (size && output_sent_ == output_.size() && !shared.empty()) {
+        size = socket_.write(shared);
+        shared.remove_prefix(size.value_or(0));
+    }
     if (!size) {
         close();
-    } else if (output_sent_ == output_.size()) {
+    } else if (output_sent_ == output_.size() && shared.empty()) {
+        shared_output_ = {};
         (this->*after_output_)();
     } else {
         if (!is_linked()) wait_for_client(transfer_limit);
@@ -217,14 +243,14 @@ void Connection::send() {
 
 void Connection::write_more() {
     unlink();
-    more_([self = shared_from_this()](const std::optional<std::string>& part) {
+    more_([self = shared_from_this()](const std::optional<SharedText>& part) {
         if (!part || !self->socket_.is_open()) {
             self->close();  // Without the last chunk, so that the client knows.
             return;
         }
         self->output_.clear();
-        append_chunk(self->output_, *part, !self->parser_->is_http_1_0());
-        self->write(part->empty() ? &Connection::finish : &Connection::write_more);
+        self->add_chunk(*part);
+        self->write(part->text.empty() ? &Connection::finish : &Connection::write_more);
     });
 }
 

@@ -42,6 +42,8 @@ private:
     void read();
     void receive();
     void parse();
+    void add_body(SharedText text);
+    void add_chunk(SharedText part);
     void write(Step then);
     void send();
     void write_more();
@@ -62,6 +64,9 @@ private:
     std::vector<char> input_;
     std::size_t input_size_ = 0;
     std::string output_;
+    /// It is sent after `output_`.
+    SharedText shared_output_;
+    bool is_in_chunk_ = false;
     std::size_t output_sent_ = 0;
     Step after_output_ = nullptr;
     Response::More more_;

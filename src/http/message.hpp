@@ -24,6 +24,7 @@ struct Request {
     std::string forwarded_for;
     std::string origin;
     std::string host;
+    std::string if_none_match;
     std::string body;
     IpAddress peer{};
     /// It came in through `admin.listen`.
@@ -38,9 +39,23 @@ struct Request {
 
 inline constexpr std::string_view json_type = "application/json;charset=UTF-8";
 
+/// Text that many replies send, and none copies. So clients that do not read cost no memory of their own.
+struct SharedText {
+    SharedText() = default;
+    /// Of text that lasts as long as the program.
+    explicit SharedText(std::string_view constant) : text{constant} {}
+    explicit SharedText(const std::shared_ptr<const std::string>& held) : text{*held}, owner{held} {}
+    static SharedText of(std::string made) {
+        return SharedText{std::make_shared<const std::string>(std::move(made))};
+    }
+
+    std::string_view text;
+    std::shared_ptr<const void> owner;
+};
+
 struct Response {
     /// Gives the next part of a long body: an empty one at its end, nothing if it cannot be finished.
-    using More = std::function<void(std::function<void(std::optional<std::string>)>)>;
+    using More = std::function<void(std::function<void(std::optional<SharedText>)>)>;
 
     int status = 200;
     std::string body;
@@ -48,7 +63,11 @@ struct Response {
     /// These are whole lines, which never contain a user's text. Without a `Cache-Control`, the reply gets
     /// `no-store`.
     std::string headers;
+    /// In place of `body`.
+    SharedText shared_body;
     More more;
+    /// It is the same for everybody, and caches may keep it.
+    bool is_public = false;
 };
 
 class Connection;

@@ -15,7 +15,7 @@ constexpr RequestParser::Refusal body_too_large{413, "body_too_large", "The body
 
 RequestParser::RequestParser(Request& request) : request_{request} {
     for (auto* text : {&request.authorization, &request.idempotency_key, &request.accept,
-                       &request.forwarded_for, &request.origin, &request.host})
+                       &request.forwarded_for, &request.origin, &request.host, &request.if_none_match})
         text->clear();
     std::string{}.swap(request.body);
     header_limit(max_header_bytes);
@@ -64,6 +64,8 @@ void RequestParser::on_field_impl(beast::field field, Text name, Text value, Err
         request_.origin = value;
     } else if (field == beast::field::host) {
         request_.host = value;
+    } else if (field == beast::field::if_none_match) {
+        request_.if_none_match = value;
     } else if (field == beast::field::expect) {
         expects_continue_ = version_ > 10 && equal_ignoring_case(value, "100-continue");
     } else if (field == beast::field::transfer_encoding) {

@@ -16,20 +16,17 @@
 #include "http/listener.hpp"
 
 namespace seckill::http {
-namespace {
 
 namespace asio = boost::asio;
 
 /// Leaves descriptors for the connections to Redis, RabbitMQ and MySQL, so that a crowd cannot cut them off.
-std::size_t connections_per_loop(const Server::Options& options) {
+std::size_t Server::connections_per_loop(const Options& options) {
     rlimit files{};
     getrlimit(RLIMIT_NOFILE, &files);
     const auto spare = std::min<rlim_t>(files.rlim_cur * 3 / 4, 256 + 48 * options.threads);
     return std::max<std::size_t>(
         1, std::min<rlim_t>(options.max_connections, files.rlim_cur - spare) / options.threads);
 }
-
-}  // namespace
 
 class Server::Core {
 public:

@@ -33,6 +33,8 @@ public:
     };
     using MakeApplication = std::function<Application(boost::asio::io_context&)>;
 
+    static std::size_t connections_per_loop(const Options& options);
+
     /// Throws std::system_error if a port cannot be had.
     Server(const Options& options, const MakeApplication& make_application);
     Server(const Server&) = delete;

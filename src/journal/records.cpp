@@ -73,6 +73,7 @@ void Records::run(Purpose purpose, const Work& work) try {
     const auto attempt = [&] {
         proof = prove(connection_, position_of(head_), witness_.latest());
         on_hold_ = proof.loss == LossState::held;
+        history_ = proof.history;
         recovery_hold = proof.loss ? 1 : 0;
         if (!allows(purpose, proof)) return false;
         if (proof.whole()) witness_.found_mysql_whole(stores_.environment.steady_now());

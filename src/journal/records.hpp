@@ -44,6 +44,8 @@ public:
     std::optional<LossState> open_loss();
     /// As of the last transaction.
     [[nodiscard]] bool on_hold() const { return on_hold_; }
+    /// Likewise. It rises each time that MySQL goes back.
+    [[nodiscard]] std::int64_t history() const { return history_; }
     /// From now on, every transaction throws `OnHold` during a hold.
     void pause_during_holds() { pauses_in_hold_ = true; }
 
@@ -85,6 +87,7 @@ private:
     std::optional<JournalHead> head_;
     Clock::time_point redis_is_away_until_ = Clock::time_point::min();
     bool on_hold_ = false;
+    std::int64_t history_ = 0;
     bool pauses_in_hold_ = false;
     int history_keepers_ = 0;
     std::optional<std::int64_t> kept_history_;

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "base/environment.hpp"
+#include "base/reloadable.hpp"
 #include "journal/known_installation.hpp"
 #include "journal/records.hpp"
+#include "journal/survey.hpp"
 #include "store/rabbitmq/queues.hpp"
 #include "store/redis/connection.hpp"
 
@@ -30,13 +32,24 @@ struct StoreOptions {
     MySqlOptions mysql;
     rabbitmq::Options rabbitmq;
     Policy policy;
-    /// All `Stores` that are made from these options share these two.
+    /// All `Stores` that are made from these options share these three.
     KnownInstallation installation;
     Witness witness;
+    Published<Survey> survey;
     Environment* environment = &this_machine();
     /// Called, on any thread, by each transaction that finds a schema from a later release.
     std::function<void()> on_newer_schema;
 };
+
+/// The same options for a thread that must not wait long for a frozen store.
+inline StoreOptions impatient(StoreOptions options, std::chrono::seconds for_mysql,
+                              std::chrono::milliseconds for_redis) {
+    options.mysql.timeout = std::min(options.mysql.timeout, for_mysql);
+    auto& redis = options.redis.redis;
+    redis.connect_timeout = redis.reply_timeout =
+        std::min<std::chrono::milliseconds>(redis.reply_timeout, for_redis);
+    return options;
+}
 
 /// One thread's way to the three servers; each connects when it is first used.
 ///
@@ -50,6 +63,7 @@ struct Stores {
           queues{options.rabbitmq},
           policy{options.policy},
           installation{options.installation},
+          survey{options.survey},
           on_newer_schema{options.on_newer_schema} {}
 
     void transact(const Records::Work& work) { mysql.transact(work); }
@@ -73,6 +87,7 @@ struct Stores {
     rabbitmq::Queues queues;
     Policy policy;
     KnownInstallation installation;
+    Published<Survey> survey;
     std::function<void()> on_newer_schema;
     std::function<bool()> unwanted;
     /// Set once a change may have taken effect. A failure after that is `unconfirmed`, not `busy`.

@@ -52,9 +52,20 @@ void SaleAgenda::note(const Sale& sale, const std::optional<LiveSale>& live, boo
     // Whatever happened to this one has probably happened to others.
     if (known.at_rest && (!live || !live->known || live->stamp != live->history)) all_wanted_ = true;
     known.at_rest = live && in_step && is_at_rest(sale, *live);
+    known.waiting = live ? live->waiting : known.waiting;
+    const auto until = live ? line_rests_until(*live) : std::nullopt;
+    known.rests_until = until ? stores_.environment.steady_now() +
+                                    std::min<Instant::duration>(*until - live->now, std::chrono::days{1})
+                              : Clock::time_point::max();
     // A sale that only waits for its rebuild is left for its buyers to announce, which puts it first.
     const bool is_dormant = live && !live->loaded() && live->outbox + live->waiting == 0;
     if (!known.at_rest && !is_dormant) restless_.push_back(sale.key_tag());
+}
+
+std::int64_t SaleAgenda::waiting_entries() const {
+    std::int64_t waiting = 0;
+    for (const auto& [sale, known] : known_) waiting += known.waiting;
+    return waiting;
 }
 
 void SaleAgenda::sweep_all(const Visit& visit) {
@@ -67,7 +78,7 @@ void SaleAgenda::sweep_some(const ActiveSales& active, const Visit& visit) {
     for (const auto& [key_tag, token] : active) chosen.insert(key_tag.sale);
     const auto now = stores_.environment.steady_now();
     for (const auto& [sale, known] : known_) {
-        if (!known.at_rest || now < known.fresh_until) chosen.insert(sale);
+        if (!known.at_rest || now < known.fresh_until || now >= known.rests_until) chosen.insert(sale);
     }
     add_changed_rows(chosen);
     for (auto left = std::min(idle_sales_in_a_sweep, known_.size()); left > 0; --left) {

@@ -17,6 +17,7 @@ namespace seckill::keeper {
 /// not their number:
 ///
 /// - those that are active, or were not at rest when last examined;
+/// - those whose lines are about to be drawn, or to end;
 /// - those whose rows are new or have changed, of which a page is read in each sweep;
 /// - a few of the others, in turn;
 /// - all, at the start and when a sale that was at rest turns out to have lost its keys, or Redis has another
@@ -36,6 +37,8 @@ public:
 
     /// Whether the sale exists and is not retired, as far as the sweeps have seen.
     [[nodiscard]] bool knows(SaleId sale) const { return known_.contains(sale); }
+    /// In all lines.
+    [[nodiscard]] std::int64_t waiting_entries() const;
     [[nodiscard]] std::size_t examined() const { return examined_.size(); }
 
 private:
@@ -45,6 +48,8 @@ private:
         /// A failover may still take its last change back.
         Clock::time_point fresh_until;
         bool at_rest = false;
+        Clock::time_point rests_until = Clock::time_point::max();
+        std::int64_t waiting = 0;
     };
     struct Announcement {
         std::string token;

@@ -48,8 +48,8 @@ public:
         if (transaction_.on_hold()) throw OnHold{};
 
         std::int64_t sold = 0;
-        for (const auto& sale : sales_)
-            sold += sale.total_in_redis() - sale.stock + orders::set_aside_units(transaction_)[sale.id];
+        auto set_aside = orders::set_aside_units(transaction_);
+        for (const auto& sale : sales_) sold += sale.total_in_redis() - sale.stock + set_aside[sale.id];
         if (sold > after_.capacity.value_or(sold)) return deny(Denial::campaign_below_sold);
         if (only_loosens({.max_units = before_.max_units}, {.max_units = after_.max_units})) return {};
         if (!orders_fit(now_and_then)) return deny(Denial::campaign_below_sold);

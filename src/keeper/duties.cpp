@@ -78,7 +78,7 @@ Duty::Step release_units(Stores& stores, const Webhooks& /*webhooks*/) {
 
 Duty::Step serve_lines(Stores& stores, const Webhooks& /*webhooks*/) {
     return [hand_over = std::make_shared<line::HandOver>(stores)] {
-        return hand_over->run() ? at_once : milliseconds{200};
+        return hand_over->run() ? at_once : hand_over->pause();
     };
 }
 

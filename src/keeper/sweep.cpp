@@ -20,6 +20,7 @@ namespace seckill::keeper {
 namespace {
 
 metrics::Gauge outbox_backlog = metrics::backlog("outbox");
+metrics::Gauge line_backlog = metrics::backlog("line");
 metrics::Gauge unstored_orders = metrics::backlog("unstored");
 metrics::Gauge oldest_unstored_seconds{
     {"oldest_unstored_order_age_seconds", "Age of the oldest win without a row."}};
@@ -28,7 +29,7 @@ metrics::Gauge owed_releases{{"owed_releases", "Freed units that are not on sale
 }  // namespace
 
 SaleWatch::~SaleWatch() {
-    outbox_backlog = unstored_orders = oldest_unstored_seconds = owed_releases = 0;
+    outbox_backlog = line_backlog = unstored_orders = oldest_unstored_seconds = owed_releases = 0;
 }
 
 void SaleWatch::sweep() {
@@ -206,6 +207,7 @@ void SaleWatch::publish_figures(std::int64_t outbox_entries) {
     for (const auto& [sale, units] : owed) owed_in_all += units;
 
     outbox_backlog = outbox_entries;
+    line_backlog = agenda_.waiting_entries();
     unstored_orders = unstored;
     oldest_unstored_seconds = std::chrono::floor<std::chrono::seconds>(oldest).count();
     owed_releases = owed_in_all;

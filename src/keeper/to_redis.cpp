@@ -13,6 +13,7 @@
 #include "orders/census.hpp"
 #include "orders/set_aside.hpp"
 #include "sales/edit.hpp"
+#include "store/redis/active_sales.hpp"
 #include "store/redis/live_sale.hpp"
 
 namespace seckill::keeper {
@@ -67,6 +68,7 @@ public:
             closed_.reopen(*sale_, usual_price, buyers_beside_hmdp_, entries_of_banned(transaction));
             return true;
         });
+        if (!waiting_.empty()) announce(stores_.redis, std::array{closed_.key_tag()});
         log::info("rebuild_finished", {{"sale", closed_.id()},
                                        {"generation", generation_},
                                        {"holders", buyers_beside_hmdp_.value_or(closed_.holders_filled())}});

@@ -1,5 +1,7 @@
 #include "line/hand_over.hpp"
 
+#include <algorithm>
+
 #include "base/threads.hpp"
 #include "line_lua.hpp"
 #include "store/mysql/sale_rows.hpp"
@@ -13,7 +15,6 @@ namespace {
 constexpr std::size_t entries_in_a_piece = 256;
 
 metrics::Counter served_entries{{"entries_served_total", "Entries that were given an order."}};
-metrics::Gauge line_backlog = metrics::backlog("line");
 
 }  // namespace
 
@@ -22,11 +23,11 @@ HandOver::HandOver(Stores& stores)
       ids_{{.prefix = stores.policy.id_prefix, .date_separator = stores.policy.id_date_separator},
            std::chrono::floor<std::chrono::seconds>(stores.environment.now())} {}
 
-HandOver::~HandOver() {
-    line_backlog = 0;
+std::chrono::milliseconds HandOver::pause() const {
+    return std::chrono::milliseconds{std::min<std::size_t>(40 + candidates_, 200)};
 }
 
-/// A sale stays active for as long as an entry waits in it.
+/// Whoever frees a unit for a line announces its sale, which then stays active until the line has had it.
 std::vector<KeyTag> HandOver::sales_with_waiting_entries() {
     std::vector<KeyTag> candidates;
     if (const auto active = active_sales(stores_.redis)) {
@@ -34,6 +35,7 @@ std::vector<KeyTag> HandOver::sales_with_waiting_entries() {
     } else {
         for (const auto& sale : sales_with_lines(stores_.mysql)) candidates.push_back(sale.key_tag());
     }
+    candidates_ = candidates.size();
     redis::Request request;
     for (const auto sale : candidates)
         request.add("HGET", stores_.redis.keys().of(sale, Key::sale), "waiting");
@@ -49,13 +51,13 @@ std::vector<KeyTag> HandOver::sales_with_waiting_entries() {
 bool HandOver::run() {
     const auto sales = sales_with_waiting_entries();
     const auto states = try_inspect(stores_.redis, sales);
-    std::int64_t waiting = 0;
-    for (const auto& live : states) waiting += live ? live->waiting : 0;
-    line_backlog = waiting;
-    if (waiting == 0) return false;
 
     // Also when nothing is due, so that the second which ids need after a new connection has passed by then.
-    const std::size_t wanted = ids_.size() < entries_in_a_piece ? 16 * entries_in_a_piece : 0;
+    const auto now = stores_.environment.steady_now();
+    if (sales.empty() && now < ids_are_warm_until_) return false;
+    ids_are_warm_until_ = now + std::chrono::seconds{1};
+    const std::size_t wanted =
+        !sales.empty() && ids_.size() < entries_in_a_piece ? 16 * entries_in_a_piece : 0;
     ids_.update(stores_.redis.try_execute(ids_.request(wanted)).front(), wanted);
 
     bool more = false;

@@ -10,12 +10,11 @@ namespace seckill::line {
 class HandOver {
 public:
     explicit HandOver(Stores& stores);
-    HandOver(const HandOver&) = delete;
-    /// Zeroes the metric, which the next keeper reports.
-    ~HandOver();
 
     /// Takes one bounded piece of each line that has work. Returns whether one may have more.
     bool run();
+    /// How long to rest otherwise. Each active sale costs Redis a command in each run.
+    [[nodiscard]] std::chrono::milliseconds pause() const;
 
 private:
     std::vector<KeyTag> sales_with_waiting_entries();
@@ -23,6 +22,8 @@ private:
 
     Stores& stores_;
     purchase::IdPool ids_;
+    Clock::time_point ids_are_warm_until_;
+    std::size_t candidates_ = 0;
 };
 
 }  // namespace seckill::line

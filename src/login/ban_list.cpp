@@ -1,7 +1,5 @@
 #include "login/ban_list.hpp"
 
-#include <algorithm>
-
 #include "base/threads.hpp"
 #include "login/bans.hpp"
 
@@ -53,12 +51,8 @@ void BanFollower::publish(BanList list) {
 
 std::jthread start_following_bans(const StoreOptions& options, const Published<BanList>& list) {
     // A frozen store must hold up neither the look at the other, nor the stop of the process.
-    auto impatient = options;
-    impatient.mysql.timeout = std::min(options.mysql.timeout, std::chrono::seconds{2});
-    auto& redis = impatient.redis.redis;
-    redis.connect_timeout = redis.reply_timeout =
-        std::min<std::chrono::milliseconds>(redis.reply_timeout, std::chrono::seconds{1});
-    const auto stores = std::make_shared<Stores>(impatient);
+    const auto stores =
+        std::make_shared<Stores>(impatient(options, std::chrono::seconds{2}, std::chrono::seconds{1}));
     const auto follower = std::make_shared<BanFollower>(*stores, list);
     follower->step();
     return start_thread("bans", [stores, follower](const std::stop_token& stop) {

@@ -139,8 +139,20 @@ bool redis_has_all_that_is_unstored(const Sale& sale, const LiveSale& live) {
 }
 
 bool is_at_rest(const Sale& sale, const LiveSale& live) {
-    return nothing_is_on_its_way(sale, live) && live.waiting == 0 && live.line_changes == sale.line_changes &&
-           live.drawn == sale.drawn;
+    // Under a capacity, a unit that another sale frees may be what this one's line waits for.
+    const bool line_may_move = live.line_is_due || (live.terms.capacity && live.stock > 0) ||
+                               line_rests_until(live).value_or(Instant::max()) <= live.now;
+    return nothing_is_on_its_way(sale, live) && (live.waiting == 0 || !line_may_move) &&
+           live.line_changes == sale.line_changes && live.drawn == sale.drawn;
+}
+
+std::optional<Instant> line_rests_until(const LiveSale& live) {
+    constexpr std::chrono::seconds ahead{10};
+    if (live.waiting == 0) return std::nullopt;
+    if (live.terms.has_ended(live.now)) return live.now;
+    return std::min(live.terms.end,
+                    live.drawn ? Instant::max() : live.terms.draw_time.value_or(Instant::max())) -
+           ahead;
 }
 
 bool has_been_replaced(const Sale& sale, const LiveSale& live) {

@@ -59,6 +59,9 @@ bool redis_has_all_that_is_unstored(const Sale& sale, const LiveSale& live);
 
 /// For a sale without findings: nothing is on its way between the stores, and nobody waits.
 bool is_at_rest(const Sale& sale, const LiveSale& live);
+/// Shortly before the clock alone changes the entries that wait, by a draw or by the end. Nothing if none
+/// waits.
+std::optional<Instant> line_rests_until(const LiveSale& live);
 
 /// Whether this Redis is a master that has not heard yet that another was promoted in its place.
 bool has_been_replaced(const Sale& sale, const LiveSale& live);

@@ -99,7 +99,7 @@ std::int64_t last_sequence(Reader& mysql, Feed feed) {
         .value_or(0);
 }
 
-std::vector<Event> read_events(Reader& mysql, std::int64_t after, std::size_t limit) {
+std::vector<Event> read_bare_events(Reader& mysql, std::int64_t after, std::size_t limit) {
     std::vector<Event> events;
     mysql.query(
         statement(sql::events_after, after, limit + events_in_a_row, Sql{"seckill_event"}, Sql{"details"}),
@@ -116,6 +116,11 @@ std::vector<Event> read_events(Reader& mysql, std::int64_t after, std::size_t li
                 if (++event.sequence > after) events.push_back(event);
             }
         });
+    return events;
+}
+
+std::vector<Event> read_events(Reader& mysql, std::int64_t after, std::size_t limit) {
+    auto events = read_bare_events(mysql, after, limit);
     add_details_or_end(mysql, events);
     return events;
 }

@@ -22,6 +22,8 @@ std::string event_details(const Order& order, const HistoryEntry& change);
 
 std::int64_t last_sequence(Reader& mysql, Feed feed = Feed::orders);
 std::vector<Event> read_events(Reader& mysql, std::int64_t after, std::size_t limit);
+/// The same without what their orders' rows add, which is most of the work.
+std::vector<Event> read_bare_events(Reader& mysql, std::int64_t after, std::size_t limit);
 
 /// A reader whose cursor is below this has missed events. Ask after reading them.
 std::int64_t last_pruned(Reader& mysql, Feed feed = Feed::orders);

@@ -21,6 +21,8 @@ public:
     /// In every sale that may have a win without a row.
     static HeldWins in_active_sales(Stores& stores, std::span<const Filter> polls);
     static HeldWins in_all_sales(Stores& stores, const Filter& filter);
+    static HeldWins in_sales(Stores& stores, std::span<const KeyTag> key_tags,
+                             std::span<const BuyerId> buyers);
 
     /// Whether Redis answered for the filter's sale, or for all sales if it names none.
     [[nodiscard]] bool complete_for(const Filter& filter) const;
@@ -48,8 +50,6 @@ private:
 
     explicit HeldWins(Stores& stores) : stores_{stores} {}
 
-    static HeldWins in_sales(Stores& stores, std::span<const KeyTag> key_tags,
-                             std::span<const BuyerId> buyers);
     void add(std::span<const KeyTag> sales, const redis::Replies& replies);
     [[nodiscard]] std::span<const Win> of(BuyerId buyer) const;
     const Sale* row_of(SaleId sale);

@@ -6,6 +6,7 @@
 #include "model/compare.hpp"
 #include "orders/held_wins.hpp"
 #include "orders/owed.hpp"
+#include "orders/survey.hpp"
 #include "orders_sql.hpp"
 #include "store/mysql/sale_rows.hpp"
 #include "store/redis/live_sale.hpp"
@@ -18,9 +19,7 @@ std::optional<Order> find_known_order(Stores& stores, OrderId id, const std::opt
     return orders.empty() ? std::nullopt : std::optional{orders.front()};
 }
 
-HeldWins wins_for(Stores& stores, const Filter& filter) {
-    auto wins =
-        filter.sale ? HeldWins::in_named_sales(stores, {&filter, 1}) : HeldWins::in_all_sales(stores, filter);
+HeldWins complete(HeldWins wins, const Filter& filter) {
     if (!wins.complete_for(filter))
         throw std::runtime_error{"Redis cannot tell which orders of the buyer are still queued"};
     return wins;
@@ -33,9 +32,9 @@ bool has_unstored_wins_in_hold(Stores& stores, const Sale& sale, const LiveSale&
     return sale.only_in_redis || *live.stock + owed_units(stores.mysql)[sale.id] < sale.stock;
 }
 
-/// Whether some sale that was selling at the id's time has wins that MySQL lacks. `asked_redis` leaves out
-/// the sales for which Redis's holders have given the exact answer already.
-bool may_be_on_its_way(Stores& stores, OrderId id, bool asked_redis) {
+/// Whether one of these sales was selling at the id's time and has wins that MySQL lacks. `asked_redis`
+/// leaves out the sales for which Redis's holders have given the exact answer already.
+bool may_be_on_its_way(Stores& stores, OrderId id, std::span<const KeyTag> key_tags, bool asked_redis) {
     const auto now = stores.environment.now();
     if (time_of(id) > now + hmdp::clock_error) return false;
     const auto may_have_it = [&](const Sale& sale, const std::optional<LiveSale>& live) {
@@ -46,13 +45,15 @@ bool may_be_on_its_way(Stores& stores, OrderId id, bool asked_redis) {
         return !redis_has_all_that_is_unstored(sale, *live) || sale.only_in_redis ||
                (live->stock != sale.stock && (live->beside_hmdp || !asked_redis));
     };
-    bool found = false;
-    for_unretired_sales(stores.mysql, [&](std::span<const Sale> sales) {
-        const auto states = try_inspect(stores.redis, sales);
-        for (std::size_t at = 0; at < sales.size() && !found; ++at)
-            found = may_have_it(sales[at], states[at]);
-    });
-    return found;
+    std::vector<SaleId> ids;
+    for (const auto key_tag : key_tags) ids.push_back(key_tag.sale);
+    if (ids.empty()) return false;
+    const auto sales = find_sales(stores.mysql, ids);
+    const auto states = try_inspect(stores.redis, sales);
+    for (std::size_t at = 0; at < sales.size(); ++at) {
+        if (!sales[at].retired && may_have_it(sales[at], states[at])) return true;
+    }
+    return false;
 }
 
 }  // namespace
@@ -82,22 +83,25 @@ Order queued_order(Reader& mysql, const Claim& win, const Sale* sale) {
 std::vector<Order> find_orders(Stores& stores, const Filter& filter) {
     if (!filter.buyer || filter.payment_id || filter.state.value_or(OrderState::queued) != OrderState::queued)
         return find_stored(stores.mysql, filter);
-    auto orders = wins_for(stores, filter).with_stored_orders(filter);
+    auto wins =
+        filter.sale ? HeldWins::in_named_sales(stores, {&filter, 1}) : HeldWins::in_all_sales(stores, filter);
+    auto orders = complete(std::move(wins), filter).with_stored_orders(filter);
     sort_and_cut(orders, filter);
     return orders;
 }
 
 Answer<Order> find_order(Stores& stores, OrderId id, const std::optional<Buyer>& buyer) {
     if (auto order = find_known_order(stores, id, buyer)) return std::move(*order);
+    const auto [sales, is_certain] = whereabouts_of(stores, id);
     if (buyer) {
         const auto filter = owned_by(buyer, {.id = id, .limit = 1});
-        auto wins = wins_for(stores, filter);
+        auto wins = complete(HeldWins::in_sales(stores, sales, {&buyer->id, 1}), filter);
         if (const auto found = wins.with_stored_orders(filter); !found.empty()) return found.front();
         if (wins.withheld_from(filter)) return deny(Denial::order_queued);
     }
     // Twice, because a release between the two sides' readings can hide a queued win once.
-    const bool on_its_way =
-        may_be_on_its_way(stores, id, buyer.has_value()) || (!buyer && may_be_on_its_way(stores, id, false));
+    const bool on_its_way = !is_certain || may_be_on_its_way(stores, id, sales, buyer.has_value()) ||
+                            (!buyer && may_be_on_its_way(stores, id, sales, false));
     if (auto order = find_known_order(stores, id, buyer)) return std::move(*order);
     return deny(on_its_way ? Denial::order_queued : Denial::no_such_order);
 }

@@ -7,6 +7,7 @@
 #include "hmdp/beside.hpp"
 #include "orders_lua.hpp"
 #include "orders_sql.hpp"
+#include "store/redis/active_sales.hpp"
 
 namespace seckill::orders {
 namespace {
@@ -20,10 +21,11 @@ std::optional<std::string> release_in_redis(Stores& stores, const Release& relea
         redis.call(script, redis.keys().up_to(release.key_tag), pack(release.orders), release.key_tag.sale,
                    release.forfeits, release.kept, release.restocks, release.kept_before);
     auto history = redis.history_of(reply);
+    if (reply.text() == "released_to_line") announce(redis, {&release.key_tag, 1});
     const bool released =
         reply.text() == "beside_hmdp"
             ? !release.restocks || hmdp::release(stores, release.key_tag.sale, release.orders)
-            : reply.text() == "released";
+            : reply.text().starts_with("released");
     return released ? std::optional{std::move(history)} : std::nullopt;
 }
 

@@ -5,13 +5,14 @@
 -- KEYS all of the sale's
 -- ARGV buyer and order id pairs, the sale's id, 1 if the buyers let the orders go, the units that each order keeps,
 --      1 if the others go back on sale, the units that each order kept before (0: this is its first release)
--- Returns released | not_loaded | too_early | beside_hmdp, for a sale that hmdp/release_beside.lua must do this for
+-- Returns released | released_to_line, if entries wait | not_loaded | too_early |
+--         beside_hmdp, for a sale that hmdp/release_beside.lua must do this for
 -- include store/redis/campaign.lua
 -- include store/redis/sizes.lua
 local orders, sale_id, let_go, kept, restocks = ARGV[1], ARGV[2], ARGV[3] == '1', tonumber(ARGV[4]), ARGV[5] == '1'
 
-local shared, rebuilding, ruled, detailed, may_rebuy, campaign =
-    unpack(redis.call('HMGET', sale, 'shared', 'rebuild_token', 'rules', 'detailed', 'may_rebuy', 'campaign'))
+local shared, rebuilding, ruled, detailed, may_rebuy, campaign, waiting =
+    unpack(redis.call('HMGET', sale, 'shared', 'rebuild_token', 'rules', 'detailed', 'may_rebuy', 'campaign', 'waiting'))
 local stock = read_stock()
 if not shared or not stock or rebuilding then return 'not_loaded' end
 if shared == '1' then return 'beside_hmdp' end
@@ -48,7 +49,8 @@ for buyer, order_id in string.gmatch(orders, '(%S+) (%S+)') do
         buyers[#buyers + 1], units = buyer, units + math.max(held - kept, 0)
     end
 end
-if units == 0 then return 'released' end
+local released = (tonumber(waiting) or 0) > 0 and 'released_to_line' or 'released'
+if units == 0 then return released end
 
 -- The stock, the holders and `extra` always add up to the total.
 local restocked = restocks and units or 0
@@ -60,4 +62,4 @@ if campaign then
     count_taken(sale_id, -restocked)
     publish_demand(sale_id)
 end
-return 'released'
+return released

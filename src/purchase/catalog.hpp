@@ -18,12 +18,13 @@ namespace seckill::purchase {
 /// While MySQL is away, the last answer stays in use.
 class Catalog {
 public:
-    /// A sale, and the oldest 100 other sales of its campaign that are listed.
-    struct CampaignOf {
-        SaleId sale;
-        auto operator<=>(const CampaignOf&) const = default;
+    /// Its oldest sales that are listed: one more than a sale shows beside itself.
+    struct Campaign {
+        static constexpr std::size_t most_others = 100;
+        std::string name;
+        auto operator<=>(const Campaign&) const = default;
     };
-    using Key = std::variant<SaleId, ShopId, CampaignOf>;
+    using Key = std::variant<SaleId, ShopId, Campaign>;
     struct Page {
         std::vector<Voucher> vouchers;
         std::vector<Sale> sales;
@@ -37,14 +38,13 @@ public:
     using Found = std::shared_ptr<const Page>;
 
     /// A change of `edits` voids what is cached, so that the shop sees its own edits at once.
-    Catalog(boost::asio::io_context& loop, Workers& workers, const std::atomic<std::int64_t>& edits)
-        : loop_{loop}, workers_{workers}, edits_{edits} {}
+    Catalog(boost::asio::io_context& loop, Workers& workers, const std::atomic<std::int64_t>& edits);
 
     Task<Found> find(Key key);
 
 private:
     struct Entry {
-        Entry(Catalog& catalog, Key key);
+        Entry(Catalog& catalog, const Key& key);
 
         Found page;
         Clock::time_point fresh_until;
@@ -56,10 +56,13 @@ private:
 
     void make_room();
     Task<std::vector<Found>> refresh(Key key, std::span<const std::int64_t> edits_wanted);
+    Task<std::vector<Found>> read(std::span<const Key> keys);
 
     boost::asio::io_context& loop_;
     Workers& workers_;
     const std::atomic<std::int64_t>& edits_;
+    /// Pages are read together, so that a crowd that asks for many different ones needs few workers.
+    Batcher<Key, Found> readings_;
     std::map<Key, Entry> entries_;
 };
 

@@ -8,6 +8,8 @@
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/use_awaitable.hpp>
 
+#include "store/redis/ask.hpp"
+
 namespace seckill::purchase {
 namespace {
 
@@ -68,6 +70,7 @@ Gateway::Gateway(asio::io_context& loop, const Options& options, ProcessParts& p
       announcer_{loop, redis_},
       catalog_{loop, process.workers, process.edits},
       window_{loop, catalog_, redis_, keys_},
+      clock_offset_{loop, std::bind_front(&Gateway::read_clock_offset, this)},
       ticker_{loop} {
     const auto rethrow = [](const std::exception_ptr& bug) {
         if (bug) std::rethrow_exception(bug);
@@ -182,7 +185,29 @@ Task<tl::expected<login::Profile, Outcome>> Gateway::read_profile(std::string_vi
 Task<ShopWindow::Reading> Gateway::read_offers(Catalog::Key which) {
     const Waiting waiting{*this};
     if (waiting.too_many(Urgency::poll)) co_return nullptr;
-    co_return co_await window_.read(which);
+    co_return co_await window_.read(std::move(which));
+}
+
+Task<Instant> Gateway::read_time() {
+    const auto offset = co_await clock_offset_.get({});
+    co_return current_time() + *offset;
+}
+
+Task<Gateway::ClockOffset::Reading> Gateway::read_clock_offset(std::monostate) {
+    redis::Request request;
+    request.add_keyless("TIME");
+    const auto asked = current_time();
+    const auto replies = co_await ask(redis_, std::move(request));
+    Instant::duration offset{};
+    if (!replies.front().failed()) {
+        const auto& time = replies.front().array();
+        const Instant in_redis{
+            std::chrono::milliseconds{time.at(0).integer() * 1000 + time.at(1).integer() / 1000}};
+        // Redis read its clock at some moment of the round trip, so only what lies outside of that is an
+        // offset.
+        offset = in_redis - std::clamp(in_redis, asked, std::max(asked, current_time()));
+    }
+    co_return {std::make_shared<const Instant::duration>(offset), std::chrono::seconds{1}};
 }
 
 std::optional<std::string_view> Gateway::why_not_ready() const {

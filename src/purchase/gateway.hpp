@@ -57,6 +57,8 @@ public:
     Task<tl::expected<login::Profile, Outcome>> read_profile(std::string_view token);
     /// One voucher or a shop's list, with live stock.
     Task<ShopWindow::Reading> read_offers(Catalog::Key which);
+    /// By Redis's clock, which opens and ends the sales; by this machine's while Redis does not tell.
+    Task<Instant> read_time();
 
     [[nodiscard]] std::optional<std::string_view> why_not_ready() const;
     /// From now on a purchase whose permit is more than 2 s away hears `busy`.
@@ -65,10 +67,13 @@ public:
 
 private:
     class Waiting;
+    /// How far Redis's clock is ahead of ours.
+    using ClockOffset = SharedReadings<std::monostate, Instant::duration>;
 
     Task<Decision> decide(const Purchase& purchase, Clock::time_point began);
     [[nodiscard]] KeyTag key_tag_of(SaleId sale) const;
     Task<Outcome> explain_missing_sale(SaleId sale);
+    Task<ClockOffset::Reading> read_clock_offset(std::monostate);
     boost::asio::awaitable<void> keep_time();
 
     Options options_;
@@ -85,6 +90,7 @@ private:
     Announcer announcer_;
     Catalog catalog_;
     ShopWindow window_;
+    ClockOffset clock_offset_;
     ActivityLog activity_;
     boost::asio::steady_timer ticker_;
     std::size_t waiting_ = 0;

@@ -28,30 +28,19 @@ ShopWindow::Reading offers_of(const Catalog::Page& found, const redis::Replies& 
 }  // namespace
 
 Task<ShopWindow::Reading> ShopWindow::read(Catalog::Key key) {
-    const auto page = co_await catalog_.find(key);
+    const auto page = co_await catalog_.find(std::move(key));
     if (!page) co_return nullptr;
     if (page->in_full().sales.empty()) co_return offers_of(*page, {});
-    co_return co_await readers_of(page).submit({});
+    co_return co_await stocks_.get(page);
 }
 
-ShopWindow::Readers& ShopWindow::readers_of(const Catalog::Found& page) {
-    if (const auto found = readers_.find(page); found != readers_.end()) return found->second;
-    if (readers_.size() >= prune_at_) {
-        std::erase_if(readers_, [](const auto& each) { return each.second.idle(); });
-        prune_at_ = 2 * readers_.size() + 64;
-    }
-    return readers_
-        .try_emplace(page, loop_, BatchLimits{}, /*busy=*/nullptr,
-                     std::bind_front(&ShopWindow::read_stock, this, page))
-        .first->second;
-}
-
-Task<std::vector<ShopWindow::Reading>> ShopWindow::read_stock(Catalog::Found page,
-                                                              std::span<const std::monostate> readers) {
+Task<ShopWindow::Stocks::Reading> ShopWindow::read_stock(Catalog::Found page) {
     redis::Request request;
     for (const auto& sale : page->in_full().sales) add_inspection(request, keys_, sale.key_tag());
     const auto inspections = co_await ask(redis_, std::move(request));
-    co_return std::vector<Reading>(readers.size(), offers_of(*page, inspections));
+    // Reading a long page without a pause would keep Redis and this loop from the buyers.
+    const auto rest = (std::ssize(inspections) / 10) * std::chrono::milliseconds{2};
+    co_return {.value = offers_of(*page, inspections), .rest = rest};
 }
 
 }  // namespace seckill::purchase

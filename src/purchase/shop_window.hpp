@@ -1,12 +1,12 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include <seckill/redis/client.hpp>
 
+#include "base/shared_readings.hpp"
 #include "purchase/catalog.hpp"
 #include "store/redis/keys.hpp"
 
@@ -23,32 +23,29 @@ struct Offer {
 
 using Offers = std::vector<Offer>;
 
-/// The catalog's vouchers with their live stock. Those who ask for one page while it is being read share the
-/// next reading, so each sees a stock that is newer than their request, and a crowd costs Redis no more than
-/// one buyer.
+/// The catalog's vouchers with their live stock, which is always newer than the request.
 class ShopWindow {
 public:
     /// Null if MySQL has never answered.
     using Reading = std::shared_ptr<const Offers>;
 
     ShopWindow(boost::asio::io_context& loop, Catalog& catalog, redis::Client& redis, Keys keys)
-        : loop_{loop}, catalog_{catalog}, redis_{redis}, keys_{keys} {}
+        : catalog_{catalog},
+          redis_{redis},
+          keys_{keys},
+          stocks_{loop, std::bind_front(&ShopWindow::read_stock, this)} {}
 
     Task<Reading> read(Catalog::Key key);
 
 private:
-    using Readers = Batcher<std::monostate, Reading>;
+    using Stocks = SharedReadings<Catalog::Found, Offers>;
 
-    Readers& readers_of(const Catalog::Found& page);
-    Task<std::vector<Reading>> read_stock(Catalog::Found page, std::span<const std::monostate> readers);
+    Task<Stocks::Reading> read_stock(Catalog::Found page);
 
-    boost::asio::io_context& loop_;
     Catalog& catalog_;
     redis::Client& redis_;
     Keys keys_;
-    /// Each page has batches of its own, so that a slow master of a cluster delays no other master's pages.
-    std::map<Catalog::Found, Readers> readers_;
-    std::size_t prune_at_ = 0;
+    Stocks stocks_;
 };
 
 }  // namespace seckill::purchase

@@ -10,6 +10,7 @@
 #include "sales/upkeep.hpp"
 #include "sales_lua.hpp"
 #include "sales_sql.hpp"
+#include "store/redis/active_sales.hpp"
 #include "store/redis/live_sale.hpp"
 
 namespace seckill::sales {
@@ -99,6 +100,7 @@ bool finish_restock(Stores& stores, Transaction& transaction, Sale& sale) {
                                          sale.generation, sale.restock_number, asked_of_redis);
     if (reply.is_nil()) return false;
     require_current_redis(stores.redis, reply, sale);
+    if (sale.terms.wait_list) announce(stores.redis, std::array{sale.key_tag()});
     if (possible && reply.integer() == asked_of_redis) set_total(transaction, sale, *sale.target_total);
     transaction.write(latest_restock_of(sale),
                       statement(sql::record_outcome_of_restock, sale.total == *sale.target_total, sale.id,

@@ -6,6 +6,8 @@ import re
 import pytest
 
 from harness import eventually
+from harness.line import DrawSale, LineSale, in_seconds, line_events
+from harness.rules import new_campaign
 from harness.sale import Sale
 
 SALES = 600
@@ -58,9 +60,9 @@ def test_only_sales_in_which_something_happens_are_looked_at(idle_shop, many):
         assert [view["orderId"] for view in shop.buyer(1).get("/voucher-order/of/me").ok()] == [order.id]
 
     assert len(sales_touched(shop, sweeps=2, meanwhile=list_orders)) < SALES / 2
-    eventually(lambda: active(shop) == {waited_for.id})
+    eventually(lambda: active(shop) == set())
 
-    # A line stays in view for as long as somebody waits.
+    # A line rests too, until it gets a unit.
     waited_for.restock(1).ok()
     eventually(lambda: shop.buyer(7).get(f"/voucher-order/seckill/{waited_for.id}/entry").state == "won")
     # A sale that plain SQL made is loaded, and one whose row was changed is brought in step.
@@ -92,3 +94,59 @@ def test_one_idle_sale_without_keys_makes_the_keeper_look_at_all(idle_shop, many
     assert str(many[-1].id) in reopened
     assert many[-1].buy_when_available(1).success
     eventually(lambda: many[0].redis_stock == many[SALES // 2].redis_stock == 5, timeout=200)
+
+
+@pytest.mark.slow
+def test_whatever_lets_a_resting_line_move_calls_the_keeper(idle_shop, many):
+    shop = idle_shop
+    freed, restocked, ended = (LineSale(shop, 1).join(1, 2) for _ in range(3))
+    running_out = LineSale(shop, 0, ends_in=25).join(2)
+    draw = DrawSale(shop, 1).join(2)
+    holder = freed.order_of(1)
+    eventually(lambda: active(shop) <= {running_out.id})
+    assert shop.servers[1].metrics()['seckill_backlog{hop="line"}'] == 5
+
+    # The keeper would come by them in the end, so this looks at the list before it can.
+    with shop.servers[1].frozen():
+        holder.cancel().ok()
+        restocked.restock(1).ok()
+        ended.edit(endTime=in_seconds(0)).ok()
+        draw.close()
+        assert active(shop) >= {freed.id, restocked.id, ended.id, draw.id}
+
+    for line in (freed, restocked, draw):
+        line.wait_for(2, "won")
+    for line in (ended, running_out):
+        eventually(lambda line=line: "lost" in [event["state"] for event in line_events(shop, line)], 40)
+
+
+@pytest.mark.slow
+def test_one_look_at_all_sales_answers_for_many_unknown_order_ids(idle_shop, many):
+    shop = idle_shop
+    buyer = shop.buyer(1)
+    assert buyer.get("/voucher-order/5").code == "no_such_order"
+
+    def ask():
+        for number in range(10):
+            assert buyer.get(f"/voucher-order/{number}").code == "no_such_order"
+            assert buyer.post(f"/voucher-order/{number}/cancel").code == "no_such_order"
+            assert shop.admin.get(f"/admin/orders/{number}").code == "no_such_order"
+
+    assert len(sales_touched(shop, sweeps=2, meanwhile=ask)) < SALES / 2
+    # A win that is newer than that look is never denied, though no list has its sale.
+    shop.servers[1].stop()
+    order = many[1].buy(1)
+    shop.redis.delete("seckill:active_sales")
+    assert buyer.get(f"/voucher-order/{order.id}").state == "queued"
+    assert shop.admin.get(f"/admin/orders/{order.id}").code == "order_queued"
+
+
+def test_the_repair_of_one_size_closes_no_other(shared_shop):
+    campaign = new_campaign()
+    sizes = [shared_shop.sale(campaign=campaign) for _ in range(3)]
+    sizes[0].stored_order(1)
+
+    shared_shop.admin.post(f"/admin/sales/{sizes[0].id}/repair").ok()
+
+    shared_shop.server.wait_for_log("rebuild_finished")
+    assert re.findall(r"rebuild_started sale=(\d+)", shared_shop.server.log) == [str(sizes[0].id)]

@@ -88,6 +88,9 @@ def sell_by_rules(call):
     order = call("buy", token=ann, voucherId=sale, body={"quantity": 3})
     call("buy", token=bo, voucherId=sale, body={"quantity": 2}, code="not_enough")
     call("buy", token=ann, voucherId=sister, code="campaign_limit")
+    assert [each["id"] for each in call("getPublicStatus", voucherId=sale)["sizes"]] == [sale, sister]
+    assert call("getTime")["serverTime"]
+    call("getMyOrder", token=ann, orderId=order, query={"wait": 5, "state": "paid"})
     call("joinLine", token=bo, voucherId=sale, code="no_line")
     call("cancelMyOrder", token=ann, orderId=order)
     call("buy", token=ann, voucherId=sale, code="forfeited")

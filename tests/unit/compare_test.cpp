@@ -43,6 +43,22 @@ TEST_F(Compare, WinsOnTheirWayAreNoDifference) {
     EXPECT_FALSE(is_at_rest(sale, live));
 }
 
+TEST_F(Compare, ALineRestsUntilAUnitOrTheClockCanMoveIt) {
+    live.waiting = 2;
+    EXPECT_TRUE(is_at_rest(sale, live));
+    const auto rests_after = [&](const auto& change) {
+        auto changed = live;
+        change(changed);
+        return is_at_rest(sale, changed);
+    };
+    EXPECT_FALSE(rests_after([](LiveSale& it) { it.line_is_due = true; }));
+    EXPECT_FALSE(rests_after([](LiveSale& it) { it.terms.capacity = 5; }));
+    EXPECT_FALSE(rests_after([](LiveSale& it) { it.terms.called_off = true; }));
+    EXPECT_FALSE(rests_after([](LiveSale& it) { it.terms.end = it.now + std::chrono::seconds{5}; }));
+    EXPECT_FALSE(rests_after([](LiveSale& it) { it.terms.draw_time = it.now; }));
+    EXPECT_TRUE(rests_after([](LiveSale& it) { it.terms.draw_time = it.now + std::chrono::minutes{1}; }));
+}
+
 TEST_F(Compare, RedisMustNotOfferMoreThanMySqlCanStore) {
     sale.stock = 6;
     EXPECT_EQ(remedy(), Remedy::rebuild);

@@ -1,5 +1,6 @@
 #include <array>
 
+#include "api/routes/long_poll.hpp"
 #include "api/routes/order_replies.hpp"
 #include "api/worker_call.hpp"
 
@@ -18,17 +19,28 @@ std::int64_t quantity_in(const Call& call) {
     return std::min(quantity, max_quantity + 1);
 }
 
+Task<Verdict> decide(const Call& call, purchase::Action action) {
+    const bool wants_units = action == purchase::Action::buy || action == purchase::Action::enter;
+    return call.context.gateway->buy({.sale = call.id<SaleId>(),
+                                      .token = call.request.authorization,
+                                      .address = call.context.site.proxies.client_of(call.request),
+                                      .action = action,
+                                      .quantity = wants_units ? quantity_in(call) : 1});
+}
+
 template <purchase::Action Action>
 Task<http::Response> buy(const Call& call) {
-    const auto& site = call.context.site;
-    const bool wants_units = Action == purchase::Action::buy || Action == purchase::Action::enter;
-    const auto verdict =
-        co_await call.context.gateway->buy({.sale = call.id<SaleId>(),
-                                            .token = call.request.authorization,
-                                            .address = site.proxies.client_of(call.request),
-                                            .action = Action,
-                                            .quantity = wants_units ? quantity_in(call) : 1});
-    co_return reply_to_buyer(verdict, site.language);
+    co_return reply_to_buyer(co_await decide(call, Action), call.context.site.language);
+}
+
+Task<Sight> look_at_entry(const Call& call) {
+    const auto verdict = co_await decide(call, purchase::Action::look);
+    co_return {reply_to_buyer(verdict, call.context.site.language),
+               verdict.entry ? verdict.entry->state() : ""};
+}
+
+Sight sight_of(const Call& call, const Order& order) {
+    return {success(to_json(order, call.zone())), name(order.state)};
 }
 
 Task<http::Response> show_profile(const Call& call) {
@@ -42,39 +54,15 @@ Task<http::Response> show_profile(const Call& call) {
     co_return success(std::move(view));
 }
 
-Task<http::Response> list_offers(const Call& call) {
-    const auto offers = co_await call.context.gateway->read_offers(call.id<ShopId>());
-    if (!offers) co_return reply_to_buyer({Outcome::busy}, call.context.site.language);
-    boost::json::array list;
-    for (const auto& offer : *offers) list.push_back(to_hmdp_json(offer, call.zone()));
-    co_return success(std::move(list));
-}
-
-Task<http::Response> show_offer(const Call& call) {
-    const auto offers = co_await call.context.gateway->read_offers(call.id<SaleId>());
-    if (offers && !offers->empty() && offers->front().standing)
-        co_return success(to_json(offers->front(), call.zone()));
-    co_return reply_to_buyer({offers ? Outcome::no_such_sale : Outcome::busy}, call.context.site.language);
-}
-
-Task<http::Response> list_campaign(const Call& call) {
-    const auto offers =
-        co_await call.context.gateway->read_offers(purchase::Catalog::CampaignOf{call.id<SaleId>()});
-    if (!offers || offers->empty())
-        co_return reply_to_buyer({offers ? Outcome::no_such_sale : Outcome::busy},
-                                 call.context.site.language);
-    co_return success(to_json_list(*offers, call.zone()));
-}
-
-Task<http::Response> show_latest_order(const Call& call) {
+Task<Sight> look_at_latest_order(const Call& call) {
     const auto poll =
         orders::owned_by(call.buyer, {.sale = call.id<SaleId>(), .newest_first = true, .limit = 1000});
     for (Retries retries{call.context.loop};;) {
         const auto order = co_await call.context.batches->by_sale.submit(poll);
-        if (!order) co_return shed_poll(call);
-        if (*order) co_return success(to_json(**order, call.zone()));
+        if (!order) co_return {shed_poll(call)};
+        if (*order) co_return sight_of(call, **order);
         if (order->error().why != Denial::order_queued || !co_await retries.pause())
-            co_return refuse(call, order->error());
+            co_return {refuse(call, order->error())};
     }
 }
 
@@ -85,19 +73,27 @@ Task<http::Response> list_own_orders(const Call& call) {
     co_return page ? order_page(call, *page, poll.limit) : shed_poll(call);
 }
 
-Task<http::Response> show_own_order(const Call& call) {
+Task<Sight> look_at_own_order(const Call& call) {
     const auto id = call.id<OrderId>();
     const auto order = co_await call.context.batches->by_id.submit(orders::owned_by(call.buyer, {.id = id}));
-    if (!order) co_return shed_poll(call);
-    if (*order) co_return success(to_json(**order, call.zone()));
+    if (!order) co_return {shed_poll(call)};
+    if (*order) co_return sight_of(call, **order);
 
+    std::string_view state;
     const auto search_everywhere = [&](Stores& stores) {
         return orders::find_order(stores, id, call.buyer).map([&](const Order& found) {
+            state = name(found.state);
             return Result{success(to_json(found, call.zone()))};
         });
     };
-    co_return co_await run_on_worker(call, call.context.lanes.of(Lane::searches), search_everywhere,
-                                     Retries{call.context.loop});
+    auto response = co_await run_on_worker(call, call.context.lanes.of(Lane::searches), search_everywhere,
+                                           Retries{call.context.loop});
+    co_return {std::move(response), state};
+}
+
+template <Watched What, Look LookAt>
+Task<http::Response> show(const Call& call) {
+    return answer_poll(call, What, LookAt);
 }
 
 Task<http::Response> cancel_own_order(const Call& call) {
@@ -110,24 +106,23 @@ Task<http::Response> cancel_own_order(const Call& call) {
 }  // namespace
 
 std::span<const Route> buyer_routes() {
-    // `buy` and `show_profile` check the session themselves.
+    // Those that are open to anyone check the session themselves.
     static constexpr std::array routes{
         Route{"POST", "/voucher-order/seckill/{voucherId}", Access::anyone, buy<purchase::Action::buy>,
               Lane::usual, takes_quantity},
-        Route{"GET", "/voucher-order/seckill/{voucherId}", Access::buyer, show_latest_order},
+        Route{"GET", "/voucher-order/seckill/{voucherId}", Access::buyer,
+              show<Watched::order, look_at_latest_order>},
         Route{"POST", "/voucher-order/seckill/{voucherId}/entry", Access::anyone,
               buy<purchase::Action::enter>, Lane::usual, takes_quantity},
-        Route{"GET", "/voucher-order/seckill/{voucherId}/entry", Access::anyone, buy<purchase::Action::look>},
+        Route{"GET", "/voucher-order/seckill/{voucherId}/entry", Access::anyone,
+              show<Watched::entry, look_at_entry>},
         Route{"DELETE", "/voucher-order/seckill/{voucherId}/entry", Access::anyone,
               buy<purchase::Action::leave>, Lane::usual, takes_nothing},
         Route{"GET", "/voucher-order/of/me", Access::buyer, list_own_orders},
-        Route{"GET", "/voucher-order/{orderId}", Access::buyer, show_own_order},
+        Route{"GET", "/voucher-order/{orderId}", Access::buyer, show<Watched::order, look_at_own_order>},
         Route{"POST", "/voucher-order/{orderId}/cancel", Access::buyer, cancel_own_order, Lane::usual,
               takes_nothing},
         Route{"GET", "/user/me", Access::anyone, show_profile},
-        Route{"GET", "/voucher/list/{shopId}", Access::anyone, list_offers},
-        Route{"GET", "/voucher/seckill/{voucherId}", Access::anyone, show_offer},
-        Route{"GET", "/voucher/seckill/{voucherId}/campaign", Access::anyone, list_campaign},
     };
     return routes;
 }

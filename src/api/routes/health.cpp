@@ -37,7 +37,7 @@ Task<http::Response> show_metrics(const Call&) {
 }
 
 Task<http::Response> show_openapi(const Call&) {
-    co_return {.body = std::string{openapi_json}};
+    co_return {.shared_body = http::SharedText{openapi_json}};
 }
 
 }  // namespace

@@ -31,12 +31,12 @@ Task<http::Response> show_page(const Call& call) {
         co_return failure(404, "not_found", "There is no such file");
     }
     co_return {
-        .body = std::string{file->text},
         .content_type = type_of_page(wanted),
         .headers = fmt::format(
             "Content-Security-Policy: default-src 'self'; img-src 'self' data:; frame-ancestors 'none'{}\r\n"
             "X-Content-Type-Options: nosniff\r\nCache-Control: no-cache\r\n",
-            Reach == MayAsk::any_origin ? "; connect-src *" : "")};
+            Reach == MayAsk::any_origin ? "; connect-src *" : ""),
+        .shared_body = http::SharedText{file->text}};
 }
 
 /// The pages link to each other relatively, which needs the slash. So does the redirection, for a proxy's

@@ -9,10 +9,11 @@
 #include "model/sale.hpp"
 #include "store/redis/connection.hpp"
 
-// The sales in which something is going on: a win on its way to MySQL, or a buyer waiting in line. The relay,
-// the keeper and a buyer's list look at these, so that idle sales cost them next to nothing.
+// The sales in which something is going on: a win on its way to MySQL, or a line that can move. The relay,
+// the keeper and a buyer's list look at these, so that idle sales and idle lines cost them next to nothing.
 //
-// A gateway announces a sale before it tells a winner. Only the keeper takes one off the list.
+// A gateway announces a sale before it tells a winner, and so does whoever gives a line a unit or new terms.
+// Only the keeper takes one off the list.
 namespace seckill {
 
 /// A sale stays active for at least this long after it was announced.

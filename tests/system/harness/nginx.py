@@ -4,6 +4,7 @@ import socket
 from pathlib import Path
 
 from .process import Process, free_port, program
+from .seckill import ROOT
 
 _TEMPORARY = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
 
@@ -71,3 +72,31 @@ class ReverseProxy(Nginx):
                 }}
             }}"""
         super().__init__(folder, port, http)
+
+
+class ShippedCache(Nginx):
+    """deploy/nginx-cache.conf before one gateway. A second server notes what it lets through."""
+
+    def __init__(self, folder, gateway):
+        port, noting = free_port(), free_port()
+        self._notes = Path(folder) / "let-through.log"
+        text = (ROOT / "deploy/nginx-cache.conf").read_text()
+        for shipped, ours in {
+            "/var/lib/nginx/seckill": f"{folder}/cache",
+            "listen 8080": f"listen 127.0.0.1:{port}",
+            "127.0.0.1:8081": f"127.0.0.1:{noting}",
+        }.items():
+            assert text.count(shipped) == 1
+            text = text.replace(shipped, ours)
+        text += f"""
+            log_format target $request_uri;
+            server {{
+                listen 127.0.0.1:{noting};
+                access_log {self._notes} target;
+                location / {{ proxy_pass http://127.0.0.1:{gateway}; proxy_http_version 1.1; }}
+            }}"""
+        super().__init__(folder, port, text)
+
+    def let_through(self):
+        """The target of each request that has reached the gateway."""
+        return self._notes.read_text().split()

@@ -1,0 +1,64 @@
+#include "orders/survey.hpp"
+
+#include <algorithm>
+
+#include "model/compare.hpp"
+#include "store/mysql/sale_rows.hpp"
+#include "store/redis/active_sales.hpp"
+#include "store/redis/live_sale.hpp"
+
+namespace seckill::orders {
+namespace {
+
+/// An id has the second in which its gateway last asked Redis, which is before its win.
+constexpr std::chrono::seconds id_may_be_early_by{10};
+
+bool is_settled(const Sale& sale, const std::optional<LiveSale>& live) {
+    return live && !live->beside_hmdp && redis_has_all_that_is_unstored(sale, *live) && !sale.only_in_redis &&
+           live->stock == sale.stock;
+}
+
+Survey take_survey(Stores& stores) {
+    const Records::SameHistory same_history{stores.mysql};
+    Survey survey{.time = stores.environment.now()};
+    std::int64_t looks = 0;
+    // Twice, because a release between the two sides' readings can hide a queued win once.
+    for (int round = 0; round < 2; ++round) {
+        for_unretired_sales(stores.mysql, [&](std::span<const Sale> sales) {
+            const auto states = try_inspect(stores.redis, sales);
+            for (std::size_t at = 0; at < sales.size(); ++at) {
+                if (!is_settled(sales[at], states[at])) survey.unsettled.insert(sales[at].key_tag());
+                if (states[at]) survey.time = std::min(survey.time, states[at]->now);
+            }
+            looks += std::ssize(sales);
+        });
+    }
+    survey.history = stores.mysql.history();
+    survey.good_until = stores.environment.steady_now() + std::chrono::minutes{1};
+    // So that made-up ids can take no more than about a twentieth of Redis's time.
+    survey.rests_until = stores.environment.steady_now() + (looks / 100) * std::chrono::milliseconds{50};
+    return survey;
+}
+
+}  // namespace
+
+Whereabouts whereabouts_of(Stores& stores, OrderId id) {
+    auto survey = *stores.survey.get();
+    const auto now = stores.environment.steady_now();
+    // The Java app's ids may be hours off, and in a hold anything may be unsettled.
+    const bool is_good = survey.history == stores.mysql.history() && now < survey.good_until &&
+                         !stores.policy.beside_hmdp && !stores.mysql.on_hold();
+    const bool is_far_ahead = time_of(id) > stores.environment.now() + std::chrono::minutes{1};
+    bool is_certain = time_of(id) + id_may_be_early_by < survey.time || is_far_ahead;
+    if (!is_good || (!is_certain && now >= survey.rests_until)) {
+        survey = take_survey(stores);
+        stores.survey.set(survey);
+        is_certain = true;
+    }
+    // A gateway that was frozen can give out an older id still. It lists the sale before it tells the winner.
+    for (const auto& [sale, token] : active_sales(stores.redis).value_or(ActiveSales{}))
+        survey.unsettled.insert(sale);
+    return {{survey.unsettled.begin(), survey.unsettled.end()}, is_certain};
+}
+
+}  // namespace seckill::orders
