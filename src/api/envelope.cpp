@@ -165,8 +165,15 @@ http::Response try_again_for_shop(Outcome outcome, std::string_view cause) {
 }
 
 void add_warnings(http::Response& response, const std::vector<std::string>& warnings) {
-    if (warnings.empty() || !response.body.starts_with(R"({"success":)")) return;
-    add_to_envelope(response, "warnings", json::array(warnings.begin(), warnings.end()));
+    constexpr std::string_view start = R"({"success":)";
+    if (warnings.empty()) return;
+    const json::array list(warnings.begin(), warnings.end());
+    if (response.body.starts_with(start)) {
+        add_to_envelope(response, "warnings", list);
+    } else if (response.shared_body.text.starts_with(start)) {
+        response.body = fmt::format(R"({{"warnings":{},)", json::serialize(list));
+        response.shared_body.text.remove_prefix(1);
+    }
 }
 
 }  // namespace seckill::api

@@ -71,23 +71,23 @@ Task<http::Response> PublicPages::draw(SaleId sale, std::string_view known) {
 }
 
 Task<http::Response> PublicPages::manifest(SaleId sale, std::string_view known) {
-    const auto draw = co_await draws_.get(sale);
-    if (!draw || !draw->is_draw) co_return reply_with(draw, known);
-    if (!draw->manifest_hash) co_return reply_to_buyer(Denied{Denial::draw_pending}, site_.language);
-    auto response = cacheable(etag_of(*draw->manifest_hash), draw->is_final, known);
+    const auto page = co_await draws_.get(sale);
+    if (!page || !page->draw) co_return reply_with(page, known);
+    const auto& draw = *page->draw;
+    if (!draw.manifest_hash)
+        co_return reply_with(page_of(reply_to_buyer(Denied{Denial::draw_pending}, site_.language).body),
+                             known);
+    auto response = cacheable(etag_of(*draw.manifest_hash), page->is_final(), known);
     if (response.status == 304) co_return response;
 
-    PartName name{sale, *draw->manifest_hash, 0};
-    const auto first = co_await parts_.get(name);
+    const auto download =
+        std::make_shared<Download>(PartName{sale, *draw.manifest_hash, 0}, draw.entries.value_or(0));
+    const auto first = co_await next_part(download);
     if (!first) co_return refusal(Outcome::busy);
     response.content_type = "text/plain; charset=utf-8";
-    response.shared_body = http::SharedText{first};
-    if (!first->empty()) {
-        response.more = [this, name](auto send) mutable {
-            ++std::get<std::int64_t>(name);
-            send_part(tasks_, *this, name, std::move(send));
-        };
-    }
+    response.shared_body = *first;
+    if (download->lines_left > 0)
+        response.more = [this, download](auto send) { send_part(tasks_, *this, download, std::move(send)); };
     co_return response;
 }
 
@@ -113,24 +113,19 @@ Task<PublicPages::Pages::Reading> PublicPages::read_status(SaleId sale) {
     auto body =
         fmt::format(R"({{"success":true,"data":{},"sizes":{}}}}})", own,
                     sizes->of_campaign ? texts_.list_of(*sizes, *others, ServerTime::left_out) : "[]");
-    auto etag = etag_of(body);
-    co_return {std::make_shared<const Page>(http::SharedText::of(std::move(body)), std::move(etag)),
-               page_lasts};
+    co_return {page_of(std::move(body)), page_lasts};
 }
 
-/// Until it is final, each caller gets a reading that is newer than their request.
+/// Each caller gets a reading that is newer than their request.
 Task<PublicPages::Pages::Reading> PublicPages::read_draw(SaleId sale) {
-    const auto offers = co_await gateway_->read_offers(sale);
-    if (!offers || offers->empty() || !offers->front().standing)
-        co_return refusing(offers ? Outcome::no_such_sale : Outcome::busy);
+    if (const auto obstacle = co_await gateway_->why_not_public(sale)) co_return refusing(*obstacle);
     const auto read = [this, sale](Stores& stores) {
         const auto row = find_sale(stores.mysql, sale);
         const auto draw = row && row->terms.draw_time ? line::find_draw(stores.mysql, sale) : std::nullopt;
         const auto reply =
             draw ? success(to_json(*row, *draw, site_.zone))
                  : reply_to_buyer(Denied{row ? Denial::no_draw : Denial::no_such_sale}, site_.language);
-        return Page{http::SharedText::of(reply.body), etag_of(reply.body), draw && draw->seed,
-                    draw.has_value(), draw ? draw->manifest_hash : std::nullopt};
+        return Page{http::SharedText::of(reply.body), etag_of(reply.body), draw};
     };
     const auto job = [&](Stores& stores) {
         Pages::Value page;
@@ -141,9 +136,7 @@ Task<PublicPages::Pages::Reading> PublicPages::read_draw(SaleId sale) {
         });
         return page;
     };
-    const auto page = (co_await workers_.run(loop_, job)).value_or(nullptr);
-    co_return {.value = page,
-               .lasts = page && page->is_final ? page_lasts : Clock::duration{},
+    co_return {.value = (co_await workers_.run(loop_, job)).value_or(nullptr),
                .rest = std::chrono::milliseconds{10}};
 }
 
@@ -152,7 +145,10 @@ Task<PublicPages::Parts::Reading> PublicPages::read_part(PartName name) {
         Parts::Value part;
         const auto& [sale, hash, number] = name;
         try_and_log("export_failed", [&] {
-            part = std::make_shared<const std::string>(line::manifest_part(stores.mysql, sale, hash, number));
+            auto text = line::manifest_part(stores.mysql, sale, hash, number);
+            const auto lines = std::ranges::count(text, '\n');
+            if (text.empty()) throw std::runtime_error{"MySQL lacks a part of a manifest"};
+            part = std::make_shared<const Part>(std::move(text), lines);
         });
         return part;
     };
@@ -162,11 +158,26 @@ Task<PublicPages::Parts::Reading> PublicPages::read_part(PartName name) {
                .is_large = true};
 }
 
-Tasks::Started PublicPages::send_part(Tasks& /*owner*/, PublicPages& self, PartName name,
+/// Empty after the last, and nothing if one is missing: a cache must not keep a short manifest for good.
+Task<std::optional<http::SharedText>> PublicPages::next_part(std::shared_ptr<Download> download) {
+    if (download->lines_left <= 0) co_return http::SharedText{};
+    const auto part = co_await parts_.get(download->next);
+    if (!part) co_return std::nullopt;
+    ++std::get<std::int64_t>(download->next);
+    download->lines_left -= part->lines;
+    co_return http::SharedText{std::shared_ptr<const std::string>{part, &part->text}};
+}
+
+Tasks::Started PublicPages::send_part(Tasks& /*owner*/, PublicPages& self, std::shared_ptr<Download> download,
                                       std::function<void(std::optional<http::SharedText>)> send) {
-    const auto part = co_await self.parts_.get(std::move(name));
-    if (part) co_await self.turns_.take(&self.parts_, Turns::of_sending(part->size()));
-    send(part ? std::optional{http::SharedText{part}} : std::nullopt);
+    const auto part = co_await self.next_part(std::move(download));
+    if (part) co_await self.turns_.take(&self.parts_, Turns::of_sending(part->text.size()));
+    send(part);
+}
+
+PublicPages::Pages::Value PublicPages::page_of(std::string body) {
+    auto etag = etag_of(body);
+    return std::make_shared<const Page>(http::SharedText::of(std::move(body)), std::move(etag));
 }
 
 http::Response PublicPages::refusal(Outcome outcome) const {
@@ -176,13 +187,12 @@ http::Response PublicPages::refusal(Outcome outcome) const {
 /// A cache may keep that there is no such sale, which a crowd asks just before it appears, but never `busy`.
 PublicPages::Pages::Reading PublicPages::refusing(Outcome outcome) const {
     if (outcome == Outcome::busy) return {};
-    const auto body = refusal(outcome).body;
-    return {std::make_shared<const Page>(http::SharedText::of(body), etag_of(body))};
+    return {page_of(refusal(outcome).body)};
 }
 
 http::Response PublicPages::reply_with(const Pages::Value& page, std::string_view known) const {
     if (!page) return refusal(Outcome::busy);
-    auto response = cacheable(page->etag, page->is_final, known);
+    auto response = cacheable(page->etag, page->is_final(), known);
     if (response.status == 200) response.shared_body = page->body;
     return response;
 }

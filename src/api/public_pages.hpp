@@ -6,6 +6,7 @@
 #include "api/turns.hpp"
 #include "base/shared_readings.hpp"
 #include "http/message.hpp"
+#include "line/draw.hpp"
 #include "purchase/gateway.hpp"
 
 namespace seckill::api {
@@ -31,23 +32,31 @@ private:
     struct Page {
         http::SharedText body;
         std::string etag;
-        /// It will never change.
-        bool is_final = false;
-        /// Of a draw: whether it exists, and the hash of its manifest once it has one.
-        bool is_draw = false;
-        std::optional<std::string> manifest_hash;
+        std::optional<line::Draw> draw;
+
+        [[nodiscard]] bool is_final() const { return draw && draw->seed; }
     };
     using Pages = SharedReadings<SaleId, Page>;
     /// A sale, the hash of its manifest, and the number of a part.
     using PartName = std::tuple<SaleId, std::string, std::int64_t>;
-    using Parts = SharedReadings<PartName, std::string>;
+    struct Part {
+        std::string text;
+        std::int64_t lines = 0;
+    };
+    using Parts = SharedReadings<PartName, Part>;
+    struct Download {
+        PartName next;
+        std::int64_t lines_left = 0;
+    };
 
     Task<tl::expected<Sizes, Outcome>> read_sizes(SaleId sale);
     Task<Pages::Reading> read_status(SaleId sale);
     Task<Pages::Reading> read_draw(SaleId sale);
     Task<Parts::Reading> read_part(PartName name);
-    static Tasks::Started send_part(Tasks& owner, PublicPages& self, PartName name,
+    Task<std::optional<http::SharedText>> next_part(std::shared_ptr<Download> download);
+    static Tasks::Started send_part(Tasks& owner, PublicPages& self, std::shared_ptr<Download> download,
                                     std::function<void(std::optional<http::SharedText>)> send);
+    static Pages::Value page_of(std::string body);
     [[nodiscard]] http::Response refusal(Outcome outcome) const;
     [[nodiscard]] Pages::Reading refusing(Outcome outcome) const;
     [[nodiscard]] http::Response reply_with(const Pages::Value& page, std::string_view known) const;

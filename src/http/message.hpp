@@ -63,7 +63,7 @@ struct Response {
     /// These are whole lines, which never contain a user's text. Without a `Cache-Control`, the reply gets
     /// `no-store`.
     std::string headers;
-    /// In place of `body`.
+    /// It follows `body`; with `more`, only one of the two is used.
     SharedText shared_body;
     More more;
     /// It is the same for everybody, and caches may keep it.

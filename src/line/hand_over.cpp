@@ -51,13 +51,10 @@ std::vector<KeyTag> HandOver::sales_with_waiting_entries() {
 bool HandOver::run() {
     const auto sales = sales_with_waiting_entries();
     const auto states = try_inspect(stores_.redis, sales);
+    if (sales.empty()) return false;
 
     // Also when nothing is due, so that the second which ids need after a new connection has passed by then.
-    const auto now = stores_.environment.steady_now();
-    if (sales.empty() && now < ids_are_warm_until_) return false;
-    ids_are_warm_until_ = now + std::chrono::seconds{1};
-    const std::size_t wanted =
-        !sales.empty() && ids_.size() < entries_in_a_piece ? 16 * entries_in_a_piece : 0;
+    const std::size_t wanted = ids_.size() < entries_in_a_piece ? 16 * entries_in_a_piece : 0;
     ids_.update(stores_.redis.try_execute(ids_.request(wanted)).front(), wanted);
 
     bool more = false;

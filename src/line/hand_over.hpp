@@ -22,7 +22,6 @@ private:
 
     Stores& stores_;
     purchase::IdPool ids_;
-    Clock::time_point ids_are_warm_until_;
     std::size_t candidates_ = 0;
 };
 

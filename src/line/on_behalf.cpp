@@ -9,6 +9,7 @@
 #include "purchase/call.hpp"
 #include "sales/actions.hpp"
 #include "store/mysql/sale_rows.hpp"
+#include "store/redis/active_sales.hpp"
 #include "store/redis/live_sale.hpp"
 
 namespace seckill::line {
@@ -53,6 +54,7 @@ Answered ask_for(Stores& stores, const Sale& sale, purchase::Action action,
     call.read(reply);
     Answered answered;
     if (call.promises_anything()) {
+        if (action == purchase::Action::leave) announce(stores.redis, std::array{sale.key_tag()});
         call.require_backing(reply);
         answered.is_vouched_for = stores.redis.vouches(reply.origin());
     }

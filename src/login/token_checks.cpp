@@ -57,9 +57,12 @@ Task<Identity> TokenChecks::identify(std::string_view token, Groups groups) {
         co_return identity_of(verify_jwt(*jwt, trust->rules, trust->keys, current_time()));
 
     // Polls are shed once half of the room is taken, so forged tokens must not take as much.
-    if (checks_.waiting() > max_waiting_ / 4) co_return tl::unexpected{Outcome::busy};
+    if (being_checked_ > max_waiting_ / 4) co_return tl::unexpected{Outcome::busy};
     const Check check{.jwt = &*jwt, .trust = trust.get(), .cache_key = cache_key};
-    co_return co_await checks_.submit(check);
+    ++being_checked_;
+    auto identity = co_await checks_.submit(check);
+    --being_checked_;
+    co_return identity;
 }
 
 Profile TokenChecks::read_profile(std::string_view token, const Buyer& buyer) const {

@@ -40,6 +40,7 @@ private:
     std::shared_ptr<Verifier> verifier_;
     Tunable<std::size_t> max_waiting_;
     std::size_t waiting_for_keys_ = 0;
+    std::size_t being_checked_ = 0;
     Batcher<Check, Identity> checks_;
 };
 

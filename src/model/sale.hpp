@@ -95,6 +95,8 @@ struct Sale {
     /// Redis goes on counting written-off units, as taken. So its total stays right while their release is
     /// owed.
     [[nodiscard]] std::int64_t total_in_redis() const { return total + written_off; }
+    /// Entries that wait are still served after `waitList` is switched off.
+    [[nodiscard]] bool may_have_line() const { return terms.wait_list || line_changes > 0; }
     [[nodiscard]] KeyTag key_tag() const { return {id, terms.campaign ? hashed_id(*terms.campaign) : 0}; }
 };
 

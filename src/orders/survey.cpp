@@ -49,15 +49,15 @@ Whereabouts whereabouts_of(Stores& stores, OrderId id) {
     const bool is_good = survey.history == stores.mysql.history() && now < survey.good_until &&
                          !stores.policy.beside_hmdp && !stores.mysql.on_hold();
     const bool is_far_ahead = time_of(id) > stores.environment.now() + std::chrono::minutes{1};
-    bool is_certain = time_of(id) + id_may_be_early_by < survey.time || is_far_ahead;
+    // A gateway that was frozen can give out an older id still. It lists the sale before it tells the winner.
+    const auto active = active_sales(stores.redis);
+    bool is_certain = active && (time_of(id) + id_may_be_early_by < survey.time || is_far_ahead);
     if (!is_good || (!is_certain && now >= survey.rests_until)) {
         survey = take_survey(stores);
         stores.survey.set(survey);
         is_certain = true;
     }
-    // A gateway that was frozen can give out an older id still. It lists the sale before it tells the winner.
-    for (const auto& [sale, token] : active_sales(stores.redis).value_or(ActiveSales{}))
-        survey.unsettled.insert(sale);
+    for (const auto& [sale, token] : active.value_or(ActiveSales{})) survey.unsettled.insert(sale);
     return {{survey.unsettled.begin(), survey.unsettled.end()}, is_certain};
 }
 

@@ -152,8 +152,9 @@ Task<Verdict> Gateway::buy(Purchase purchase) {
     const bool wants_units = purchase.action == Action::buy || purchase.action == Action::enter;
     auto now = Clock::now();
     // A buyer's list finds a queued order only in an active sale.
-    const bool took_something = verdict.outcome == Outcome::won || verdict.outcome == Outcome::entered;
-    if (wants_units && took_something && !announcer_.keep_active(key_tag_of(purchase.sale), now))
+    const bool changed_something = verdict.outcome == Outcome::won || verdict.outcome == Outcome::entered;
+    if (purchase.action != Action::look && changed_something &&
+        !announcer_.keep_active(key_tag_of(purchase.sale), now))
         co_await announcer_.announced();
     if (backing) {
         if (!co_await rows_.stored(*backing))
@@ -186,6 +187,15 @@ Task<ShopWindow::Reading> Gateway::read_offers(Catalog::Key which) {
     const Waiting waiting{*this};
     if (waiting.too_many(Urgency::poll)) co_return nullptr;
     co_return co_await window_.read(std::move(which));
+}
+
+Task<std::optional<Outcome>> Gateway::why_not_public(SaleId sale) {
+    const auto page = co_await catalog_.find(sale);
+    if (!page) co_return Outcome::busy;
+    if (!page->withheld) co_return page->sales.empty() ? std::optional{Outcome::no_such_sale} : std::nullopt;
+    const auto offers = co_await read_offers(sale);
+    if (!offers) co_return Outcome::busy;
+    co_return offers->empty() ? std::optional{Outcome::no_such_sale} : std::nullopt;
 }
 
 Task<Instant> Gateway::read_time() {

@@ -57,6 +57,8 @@ public:
     Task<tl::expected<login::Profile, Outcome>> read_profile(std::string_view token);
     /// One voucher or a shop's list, with live stock.
     Task<ShopWindow::Reading> read_offers(Catalog::Key which);
+    /// `no_such_sale`, `busy`, or nothing. It asks Redis only about a sale that MySQL has as hidden.
+    Task<std::optional<Outcome>> why_not_public(SaleId sale);
     /// By Redis's clock, which opens and ends the sales; by this machine's while Redis does not tell.
     Task<Instant> read_time();
 

@@ -100,7 +100,7 @@ bool finish_restock(Stores& stores, Transaction& transaction, Sale& sale) {
                                          sale.generation, sale.restock_number, asked_of_redis);
     if (reply.is_nil()) return false;
     require_current_redis(stores.redis, reply, sale);
-    if (sale.terms.wait_list) announce(stores.redis, std::array{sale.key_tag()});
+    if (sale.may_have_line()) announce(stores.redis, std::array{sale.key_tag()});
     if (possible && reply.integer() == asked_of_redis) set_total(transaction, sale, *sale.target_total);
     transaction.write(latest_restock_of(sale),
                       statement(sql::record_outcome_of_restock, sale.total == *sale.target_total, sale.id,

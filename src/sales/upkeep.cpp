@@ -154,7 +154,7 @@ bool configure(Redis& redis, const Sale& sale, bool forget_unsaved_pause, Tighte
     const auto reply = redis.call(script, keys, sale.id, sale.edit_number, tightening == Tightening::group,
                                   tightening == Tightening::quantity ? sale.terms.max_quantity : 0, fields);
     require_current_redis(redis, reply, sale);
-    if (sale.terms.wait_list) announce(redis, std::array{sale.key_tag()});
+    if (sale.may_have_line()) announce(redis, std::array{sale.key_tag()});
     return reply.text() != "entries_wait";
 }
 

@@ -9,6 +9,7 @@ from harness import eventually
 from harness.line import DrawSale, LineSale, in_seconds, line_events
 from harness.rules import new_campaign
 from harness.sale import Sale
+from harness.support_desk import remove_entry
 
 SALES = 600
 
@@ -99,12 +100,13 @@ def test_one_idle_sale_without_keys_makes_the_keeper_look_at_all(idle_shop, many
 @pytest.mark.slow
 def test_whatever_lets_a_resting_line_move_calls_the_keeper(idle_shop, many):
     shop = idle_shop
-    freed, restocked, ended = (LineSale(shop, 1).join(1, 2) for _ in range(3))
+    freed, restocked, ended, left, removed = (LineSale(shop, 1).join(1, 2) for _ in range(5))
+    restocked.edit(waitList=False).ok()
     running_out = LineSale(shop, 0, ends_in=25).join(2)
     draw = DrawSale(shop, 1).join(2)
     holder = freed.order_of(1)
     eventually(lambda: active(shop) <= {running_out.id})
-    assert shop.servers[1].metrics()['seckill_backlog{hop="line"}'] == 5
+    eventually(lambda: shop.servers[1].metrics()['seckill_backlog{hop="line"}'] == 7)
 
     # The keeper would come by them in the end, so this looks at the list before it can.
     with shop.servers[1].frozen():
@@ -112,7 +114,9 @@ def test_whatever_lets_a_resting_line_move_calls_the_keeper(idle_shop, many):
         restocked.restock(1).ok()
         ended.edit(endTime=in_seconds(0)).ok()
         draw.close()
-        assert active(shop) >= {freed.id, restocked.id, ended.id, draw.id}
+        left.leave(2).ok()
+        remove_entry(removed, removed.told[2]["ticket"]).ok()
+        assert active(shop) >= {line.id for line in (freed, restocked, ended, draw, left, removed)}
 
     for line in (freed, restocked, draw):
         line.wait_for(2, "won")

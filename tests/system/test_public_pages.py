@@ -2,6 +2,7 @@
 
 import time
 from datetime import UTC, datetime, timedelta
+from http.client import IncompleteRead
 
 import pytest
 
@@ -94,7 +95,7 @@ def test_a_draw_and_its_manifest_may_be_kept_for_good_only_once_they_are_final(p
     draw = DrawSale(pair, 1).join(1, 2)
     assert pair.http.get(draw.path).headers["Cache-Control"] == FOR_A_SECOND
     pending = pair.http.get(f"{draw.path}/manifest")
-    assert (pending.code, pending.headers["Cache-Control"]) == ("draw_pending", "no-store")
+    assert (pending.code, pending.headers["Cache-Control"]) == ("draw_pending", FOR_A_SECOND)
 
     draw.close().ranking()
 
@@ -102,6 +103,24 @@ def test_a_draw_and_its_manifest_may_be_kept_for_good_only_once_they_are_final(p
         headers = pair.http.get(path).headers
         assert headers["Cache-Control"] == FOR_GOOD
         assert pair.http.get(path, headers={"If-None-Match": f"W/{headers['ETag']}"}).status == 304
+
+
+def test_a_manifest_that_lacks_a_part_is_never_served_as_whole(pair):
+    draw = DrawSale(pair, 1).join(1, 2)
+    draw.close().ranking()
+    where = f"WHERE voucher_id = {draw.id}"
+
+    def download():
+        try:
+            reply = pair.http.get(f"{draw.path}/manifest")
+        except IncompleteRead:
+            return "cut off"
+        return reply.headers["Cache-Control"] == "no-store" and reply.code
+
+    pair.sql(f"UPDATE seckill_manifest SET text = SUBSTRING(text, 20) {where}")
+    assert eventually(download) == "cut off"
+    pair.sql(f"DELETE FROM seckill_manifest {where}")
+    eventually(lambda: download() == "busy")
 
 
 def test_the_shipped_cache_asks_once_a_second_whatever_the_query_and_the_origin(pair, cache):
@@ -173,6 +192,7 @@ def test_a_query_has_at_most_32_parameters(pair):
     for refusal in (buy(33), buy(1900)):
         assert (refusal.status, refusal.message) == (400, "query must have at most 32 parameters")
     assert buy(32).success
+    assert pair.http.get("/voucher/list/1?colour=red").json["warnings"][0].startswith("colour was ignored")
 
 
 @pytest.mark.slow
@@ -182,11 +202,12 @@ def test_clients_that_do_not_read_a_large_manifest_share_its_parts(shop):
     # Far more than the kernel takes off the service's hands for a client.
     for part in range(1, 30):
         shop.sql(
-            "INSERT INTO seckill_manifest SELECT voucher_id, manifest_hash, %s, REPEAT('x', 260000)"
-            " FROM seckill_manifest WHERE part = 0",
+            "INSERT INTO seckill_manifest SELECT voucher_id, manifest_hash, %s,"
+            " CONCAT(REPEAT('x', 260000), '\\n') FROM seckill_manifest WHERE part = 0",
             part,
         )
-    assert len(draw.manifest()) > 29 * 260_000
+    shop.sql("UPDATE seckill_draw SET entries = 30")
+    eventually(lambda: len(draw.manifest()) > 29 * 260_000)
     before = shop.server.resident_megabytes
 
     with wires(shop.server.port, 300) as connections:

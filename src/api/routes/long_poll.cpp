@@ -62,7 +62,8 @@ Task<http::Response> poll_until_changed(const Call& call, std::string_view state
 
 Task<http::Response> answer_poll(const Call& call, Watched watched, Look look) {
     // Any other query stays unread, because pages add parameters of their own to get past caches.
-    if (call.request.target.find("wait=") != std::string::npos) {
+    if (const auto& target = call.request.target;
+        target.find("?wait=") != std::string::npos || target.find("&wait=") != std::string::npos) {
         if (const auto seconds = call.query().integer("wait", 0, longest_wait)) {
             const auto state = state_to_leave(call.query(), watched);
             if (seconds > 0)
