@@ -77,7 +77,6 @@ public:
         begin_soon();
     }
 
-    [[nodiscard]] std::size_t waiting() const { return waiting_.size(); }
     /// While its loop runs, only an idle batcher may be destroyed.
     [[nodiscard]] bool idle() const { return waiting_.empty() && !posted_ && unanswered_batches_ == 0; }
 

@@ -18,6 +18,7 @@ Catalog::Page read_campaign(Reader& mysql, const std::string& name) {
     std::erase_if(page.sales, [](const Sale& sale) { return sale.terms.status != Terms::listed; });
     page.sales.resize(std::min(page.sales.size(), Catalog::Campaign::most_others + 1));
     std::vector<SaleId> ids;
+    ids.reserve(page.sales.size());
     for (const auto& sale : page.sales) ids.push_back(sale.id);
     if (!ids.empty()) page.vouchers = find_vouchers(mysql, ids);
     return page;
@@ -26,6 +27,7 @@ Catalog::Page read_campaign(Reader& mysql, const std::string& name) {
 Catalog::Page read_shop(Reader& mysql, ShopId shop) {
     Catalog::Page page{.vouchers = vouchers_of_shop(mysql, shop)};
     std::vector<SaleId> ids;
+    ids.reserve(page.vouchers.size());
     for (const auto& voucher : page.vouchers) ids.push_back(voucher.id);
     if (!ids.empty()) page.sales = find_sales(mysql, ids);
     return page;
