@@ -42,8 +42,10 @@ std::optional<Turns::Cost> cost_of(const Route& route) {
     if (route.method != "GET" || route.pattern == "/healthz" || route.pattern == "/readyz" ||
         route.access >= Access::read)
         return std::nullopt;
-    const bool is_about_a_buyer = route.pattern.starts_with("/voucher-order/") || route.pattern == "/user/me";
-    return is_about_a_buyer ? Turns::poll : Turns::open_page;
+    const bool asks_a_store =
+        (route.pattern.starts_with("/voucher") && !route.pattern.ends_with("/status")) ||
+        route.pattern == "/user/me";
+    return asks_a_store ? Turns::from_a_store : Turns::from_memory;
 }
 
 /// No purchase is large, so whoever sends much to a buyer's route waits as a question does.
@@ -51,7 +53,7 @@ std::optional<Turns::Cost> cost_of(const Dispatcher::Listed& listed, const http:
     constexpr std::size_t usual_bytes = 512;
     const auto bytes = request.target.size() + request.body.size();
     if (bytes <= usual_bytes || listed.route.access >= Access::read) return listed.cost;
-    return listed.cost.value_or(Turns::open_page) + Turns::of_reading(bytes);
+    return listed.cost.value_or(Turns::from_memory) + Turns::of_reading(bytes);
 }
 
 Tasks::Started answer(Tasks& /*owner*/, const Dispatcher::Listed& listed, Call call,
@@ -110,7 +112,8 @@ Tasks::Started answer(Tasks& /*owner*/, const Dispatcher::Listed& listed, Call c
         response->headers += site.origins.headers_for(request.origin);
     }
     // Many callers get a shared text at the same moment.
-    if (const auto sending = Turns::of_sending(response->shared_body.text.size()); sending > Turns::open_page)
+    if (const auto sending = Turns::of_sending(response->shared_body.text.size());
+        sending > Turns::from_memory)
         co_await turns.take(&listed.cost, sending);
     respond(std::move(*response));
 }

@@ -1,6 +1,6 @@
 #include "api/public_pages.hpp"
 
-#include <fmt/core.h>
+#include <fmt/compile.h>
 
 #include "api/envelope.hpp"
 #include "api/views.hpp"
@@ -22,9 +22,14 @@ std::string etag_of(std::string_view content) {
 /// Without its body, which a cache that has this edition does not need.
 http::Response cacheable(std::string_view etag, bool is_final, std::string_view known) {
     return {.status = known == "*" || known.find(etag) != std::string_view::npos ? 304 : 200,
-            .headers = fmt::format("Cache-Control: public, max-age={}\r\nETag: {}\r\n",
+            .headers = fmt::format(FMT_COMPILE("Cache-Control: public, max-age={}\r\nETag: {}\r\n"),
                                    is_final ? "31536000, immutable" : "1", etag),
             .is_public = true};
+}
+
+/// Of making one sale's page from the texts of its campaign, and of the second reading that it took.
+Turns::Cost cost_of(const OfferTexts::Texts& others) {
+    return Turns::from_a_store + Turns::Cost{2 * std::ssize(others)};
 }
 
 }  // namespace
@@ -57,7 +62,7 @@ Task<http::Response> PublicPages::campaign(SaleId sale) {
     const auto sizes = co_await read_sizes(sale);
     if (!sizes) co_return refusal(sizes.error());
     const auto others = texts_.of_others(*sizes, ServerTime::shown);
-    co_await turns_.take(&texts_, Turns::Cost{std::ssize(*others)});
+    co_await turns_.take(&texts_, cost_of(*others));
     co_return {.body = fmt::format(R"({{"success":true,"data":{}}})",
                                    texts_.list_of(*sizes, *others, ServerTime::shown))};
 }
@@ -107,7 +112,7 @@ Task<PublicPages::Pages::Reading> PublicPages::read_status(SaleId sale) {
     const auto sizes = co_await read_sizes(sale);
     if (!sizes) co_return refusing(sizes.error());
     const auto others = texts_.of_others(*sizes, ServerTime::left_out);
-    co_await turns_.take(&texts_, Turns::Cost{2 * std::ssize(*others)});
+    co_await turns_.take(&texts_, cost_of(*others));
     auto own = texts_.of(sizes->own->front(), ServerTime::left_out);
     own.pop_back();
     auto body =

@@ -12,7 +12,7 @@ metrics::Gauge waiting_questions = metrics::backlog("turns");
 
 Awaited<std::monostate> Turns::take(Kind kind, Cost cost) {
     return Awaited<std::monostate>{[&](Awaited<std::monostate>& turn) {
-        if (waiting_ == 0 && spent_ < slice) {
+        if (waiting_ == 0 && spent_ < pace_.slice) {
             spent_ += cost;
             return turn.deliver({});
         }
@@ -34,17 +34,26 @@ bool Turns::is_full_for(Kind kind) const {
 Tasks::Started Turns::serve(Tasks& /*owner*/, Turns& self) {
     while (self.waiting_ > 0) {
         // Even without a pause, the loop reads its connections first.
-        co_await pause_for(self.loop_,
-                           self.slice_began_ + period_of(self.spent_, self.most_changes_) - Clock::now());
-        self.slice_began_ = Clock::now();
-        self.most_changes_ = std::max(self.changes_, self.most_changes_ * 3 / 4);
-        for (self.spent_ = {}; self.waiting_ > 0 && self.spent_ < slice;) {
+        co_await pause_for(self.loop_, self.slice_began_ + self.pace_.stretch * self.spent_ - Clock::now());
+        for (self.begin_slice(); self.waiting_ > 0 && self.spent_ < self.pace_.slice;) {
             const auto [cost, turn] = self.take_next();
             self.spent_ += cost;
             turn->deliver({});
         }
     }
     self.is_serving_ = false;
+}
+
+void Turns::begin_slice() {
+    constexpr std::chrono::milliseconds period{25};
+    slice_began_ = Clock::now();
+    if (slice_began_ >= period_ends_) {
+        const auto lately = std::exchange(most_changes_, changes_);
+        most_changes_before_ = slice_began_ < period_ends_ + period ? lately : 0;
+        period_ends_ = slice_began_ + period;
+    }
+    pace_ = pace_beside(std::max(most_changes_, most_changes_before_));
+    spent_ = {};
 }
 
 Turns::Waiter Turns::take_next() {

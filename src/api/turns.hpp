@@ -23,15 +23,23 @@ public:
     /// Tells the kinds apart: usually the address of a route.
     using Kind = const void*;
 
-    static constexpr Cost slice{1500};
-    static constexpr Cost open_page{20};
-    static constexpr Cost poll{80};
+    static constexpr Cost from_memory{20};
+    static constexpr Cost from_a_store{80};
     static constexpr Cost of_reading(std::size_t bytes) { return Cost{bytes / 64}; }
-    static constexpr Cost of_sending(std::size_t bytes) { return Cost{bytes / 1024}; }
+    static constexpr Cost of_sending(std::size_t bytes) { return Cost{bytes / 400}; }
 
-    /// How long a slice of that cost keeps the next one waiting. Questions always get an eighth of the time.
-    static constexpr Cost period_of(Cost spent, std::int64_t changes) {
-        return changes == 0 ? Cost{} : spent * std::min<std::int64_t>(4 + changes, 32) / 4;
+    struct Pace {
+        Cost slice;
+        /// The next slice begins after so many times the cost of this one.
+        std::int64_t stretch = 0;
+    };
+
+    /// Beside a few changes questions get half of the time, in slices so short that a change hardly waits.
+    /// Beside many they get an eighth, in slices that make good batches.
+    static constexpr Pace pace_beside(std::int64_t changes) {
+        if (changes == 0) return {Cost{2000}, 0};
+        const auto stretch = std::min<std::int64_t>(2 + changes / 4, 8);
+        return {Cost{25 * stretch * stretch}, stretch};
     }
 
     /// Counts a change as under way for as long as it lives.
@@ -61,6 +69,7 @@ private:
     };
 
     static Tasks::Started serve(Tasks& owner, Turns& self);
+    void begin_slice();
     Waiter take_next();
 
     boost::asio::io_context& loop_;
@@ -72,10 +81,13 @@ private:
     bool is_serving_ = false;
 
     Clock::time_point slice_began_;
+    Pace pace_ = pace_beside(0);
     Cost spent_{};
     std::int64_t changes_ = 0;
-    /// Lately. Changes end in batches, so their number at one moment says little.
+    /// In this period and the one before. Changes end in batches, so their number at one moment says little.
     std::int64_t most_changes_ = 0;
+    std::int64_t most_changes_before_ = 0;
+    Clock::time_point period_ends_;
     Tasks tasks_;
 };
 

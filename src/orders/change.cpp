@@ -92,6 +92,7 @@ private:
         const bool names_another_payment =
             !instruction.payment.id.empty() && order->payment_id != instruction.payment.id;
         if (!names_another_payment) return carry_out(*order, request);
+        payments_->forget_that_it_paid(instruction.payment.id, order->id);
         // This is named first, because the other denials tell the shop to return the payment.
         if (payments_->belongs_to_an_order(instruction.payment.id))
             return Answer<Changed>{deny(Denial::payment_reused, order->state)};

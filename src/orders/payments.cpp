@@ -55,6 +55,13 @@ bool Payments::belongs_to_an_order(const std::string& id) const {
     return record.stray ? record.stray->state == State::used : record.order != OrderId{};
 }
 
+void Payments::forget_that_it_paid(const std::string& id, OrderId order) {
+    if (!belongs_to_an_order(id) || records_.at(id).order != order) return;
+    auto& record = records_.at(id);
+    record.order = {};
+    record.stray.reset();
+}
+
 const StrayPayment* Payments::stray(const std::string& id) const {
     const auto found = records_.find(id);
     if (found == records_.end()) return nullptr;

@@ -43,6 +43,9 @@ public:
     Payments(Transaction& transaction, std::span<const std::string_view> ids);
 
     [[nodiscard]] bool belongs_to_an_order(const std::string& id) const;
+    /// For an order whose row has another payment, or none. A backup that is loaded during a hold can bring
+    /// back that this one paid it, while the journal then brings the order as it was in that hold.
+    void forget_that_it_paid(const std::string& id, OrderId order);
     /// Null unless it is due or returned.
     [[nodiscard]] const StrayPayment* stray(const std::string& id) const;
 

@@ -94,6 +94,26 @@ def test_a_later_backup_that_is_loaded_during_the_hold_replaces_every_guess(shop
 
 
 @pytest.mark.slow
+@pytest.mark.settings(redis={"journal_megabytes": 1})
+def test_of_two_payments_that_a_later_backup_and_the_hold_bring_one_is_stray(shop):
+    sale = shop.sale()
+    order = sale.stored_order(1)
+    too_old = Dump(shop)
+    order.pay("first").ok()
+    later = Dump(shop)
+    overflow_the_journal(shop)
+    too_old.restore()
+    await_hold(shop)
+    order.pay("second").ok()
+
+    later.restore()
+
+    eventually(lambda: order.get().ok()["paymentId"] == "second")
+    assert order.pay("first").code == "already_paid"
+    assert list(sale.stray_payments()) == ["first"]
+
+
+@pytest.mark.slow
 def test_in_a_hold_a_redemption_or_refund_needs_the_shops_word_and_a_lost_order_is_gone(shop):
     sale = shop.sale(stock=5)
     redeemed, refunded, unused, unwanted = orders = [

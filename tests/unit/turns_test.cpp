@@ -11,7 +11,7 @@ namespace {
 class TurnsTest : public testing::Test {
 protected:
     /// Each kind is a letter, which its questions add to `served` when they get their turn.
-    void ask(const char& kind, int times, Turns::Cost cost = Turns::slice / 2) {
+    void ask(const char& kind, int times, Turns::Cost cost = Turns::pace_beside(0).slice / 2) {
         for (; times > 0; --times) question(tasks, *this, kind, cost);
     }
 
@@ -48,12 +48,13 @@ TEST_F(TurnsTest, BesideManyChangesQuestionsGetAnEighthOfTheTime) {
     std::deque<Turns::Change> changes;
     while (changes.size() < 1000) changes.emplace_back(turns);
     const auto began = Clock::now();
-    ask(kinds[0], 5, Turns::slice);
+    const Turns::Cost cost{2000};
+    ask(kinds[0], 5, cost);
     loop.run();
     EXPECT_EQ(served, "aaaaa");
-    EXPECT_GE(Clock::now() - began, 3 * 8 * Turns::slice);
-    EXPECT_EQ(Turns::period_of(Turns::slice, 1000), 8 * Turns::slice);
-    EXPECT_EQ(Turns::period_of(Turns::slice, 0), Turns::Cost{});
+    EXPECT_GE(Clock::now() - began, 3 * 8 * cost);
+    EXPECT_EQ(Turns::pace_beside(1000).stretch, 8);
+    EXPECT_EQ(Turns::pace_beside(1).stretch, 2);
 }
 
 }  // namespace

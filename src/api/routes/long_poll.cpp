@@ -51,7 +51,7 @@ Task<http::Response> poll_until_changed(const Call& call, std::string_view state
             co_return std::move(sight.response);
         const auto soon = Clock::now() + std::chrono::seconds{1};
         co_await watch.news_by(may_change_in_silence(*buyer, state) ? std::min(until, soon) : until);
-        co_await context.turns->take(context.long_polls.get(), Turns::poll);
+        co_await context.turns->take(context.long_polls.get(), Turns::from_a_store);
         buyer =
             co_await context.gateway->identify(token, purchase::Urgency::poll);  // The login may have ended.
         if (!buyer) co_return reply_to_buyer({buyer.error()}, context.site.language);
