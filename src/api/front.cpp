@@ -29,8 +29,8 @@ struct Front::Parts {
             options.gateway ? std::make_shared<purchase::Gateway>(loop, *options.gateway, process) : nullptr;
         // Whatever the questions do, some connections are left for purchases.
         const auto connections = http::Server::connections_per_loop(options.server);
-        const auto turns = std::make_shared<Turns>(loop, connections / 4);
-        const auto long_polls = std::make_shared<LongPolls>(loop, news, connections * 2 / 3);
+        const auto turns = std::make_shared<Turns>(loop, connections / 8);
+        const auto long_polls = std::make_shared<LongPolls>(loop, news, connections * 4 / 5);
         const auto dispatcher = std::make_shared<Dispatcher>(
             Context{loop, options.site, gateway, process, lanes, std::make_shared<OrderBatches>(loop, lanes),
                     turns, long_polls,

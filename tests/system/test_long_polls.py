@@ -149,11 +149,11 @@ def test_they_leave_connections_for_purchases_and_a_stop_answers_them(shop):
     sale = shop.sale()
     orders = {buyer: sale.stored_order(buyer) for buyer in range(1, 4)}
     server = shop.serve("gateway", http={"threads": 1, "max_connections": 12})
-    polls = [(buyer, order.id, "unpaid") for buyer, order in orders.items()] * 3
+    polls = [(buyer, order.id, "unpaid") for buyer, order in orders.items()] * 4
     shop.login([4])
 
-    with parked(shop, *polls[:8]) as connections, Wire(server.port) as late:
-        assert late.ask(poll(shop, *polls[8])).code == "busy"
+    with parked(shop, *polls[:9]) as connections, Wire(server.port) as late:
+        assert late.ask(poll(shop, *polls[9])).code == "busy"
         eventually(lambda: outcome(late.ask(purchase(sale, 4))) == "won")
 
         assert server.stop() == 0
