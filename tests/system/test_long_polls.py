@@ -98,7 +98,7 @@ def test_without_a_change_it_answers_after_its_time_and_otherwise_at_once(pair):
     assert time.monotonic() - began >= 1
     assert reply.body == buyer.get(f"/voucher-order/{order.id}").body
     for query in ("wait=55&state=queued", "wait=0&state=unpaid", "wait=", "await=1"):
-        assert buyer.get(f"/voucher-order/{order.id}?{query}", timeout=30).body == reply.body
+        assert buyer.get(f"/voucher-order/{order.id}?{query}", timeout=30).ok() == reply.data
     assert (
         pair.buyer(2).get(f"/voucher-order/{order.id}?wait=55&state=unpaid", timeout=30).code
         == "no_such_order"
