@@ -7,6 +7,7 @@
 
 #include "base/crypto.hpp"
 #include "base/invalid.hpp"
+#include "sales/create.hpp"
 #include "sales/edit.hpp"
 
 namespace seckill::api {

@@ -36,16 +36,9 @@ std::optional<http::Response> check_admin_token(Call& call, Access access) {
     return std::nullopt;
 }
 
-/// Everybody may ask questions, so these must not crowd out the changes. A probe and the shop's own readings
-/// are neither.
+/// Everybody may ask questions, so these must not crowd out the changes. The shop's own readings are neither.
 std::optional<Turns::Cost> cost_of(const Route& route) {
-    if (route.method != "GET" || route.pattern == "/healthz" || route.pattern == "/readyz" ||
-        route.access >= Access::read)
-        return std::nullopt;
-    const bool asks_a_store =
-        (route.pattern.starts_with("/voucher") && !route.pattern.ends_with("/status")) ||
-        route.pattern == "/user/me";
-    return asks_a_store ? Turns::from_a_store : Turns::from_memory;
+    return route.method == "GET" && route.access < Access::read ? route.cost : std::nullopt;
 }
 
 /// No purchase is large, so whoever sends much to a buyer's route waits as a question does.

@@ -122,6 +122,14 @@ struct Route {
     /// Of a worker for the shop.
     Lane lane = Lane::usual;
     Takes takes;
+    /// What a `GET` that needs no admin token costs in `Turns`. One without a cost never waits there.
+    std::optional<Turns::Cost> cost = Turns::from_memory;
+
+    [[nodiscard]] constexpr Route costing(std::optional<Turns::Cost> each_call) const {
+        auto route = *this;
+        route.cost = each_call;
+        return route;
+    }
 };
 
 // One table for each part of the API.

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "base/pages.hpp"
 #include "buyers/scrub.hpp"
 #include "buyers_sql.hpp"
 #include "store/mysql/erased_rows.hpp"
@@ -28,8 +29,7 @@ void for_pages(const Erased& erased, const std::function<void(std::span<const Er
     std::vector<ErasedRow> rows;
     rows.reserve(erased.items.size());
     for (const auto& [reference, item] : erased.items) rows.emplace_back(reference, item.sale, item.alias);
-    for (std::size_t at = 0; at < rows.size(); at += page_size)
-        visit(std::span{rows}.subspan(at, std::min(page_size, rows.size() - at)));
+    for (const auto page : pages_of(rows, page_size)) visit(page);
 }
 
 void scrub_mysql(Transaction& transaction) {

@@ -17,6 +17,7 @@
 #include "keeper/rebuild.hpp"
 #include "line/on_behalf.hpp"
 #include "sales/call_off.hpp"
+#include "sales/create.hpp"
 #include "sales/restock.hpp"
 #include "sales/terms_input.hpp"
 #include "settings/words.hpp"

@@ -5,63 +5,92 @@
 #include <fmt/core.h>
 
 #include "journal_sql.hpp"
+#include "store/mysql/insertion.hpp"
 
 namespace seckill {
 namespace {
+
+Sql value_of(Reader& mysql, const Sale& sale, const Field& field) {
+    if (field.table != Table::hmdp_sale || !sale.wall_clock)
+        return field.visit([](const auto& each) { return statement("?", each); }, sale.terms);
+    const auto time = sale.terms.*std::get<Instant Terms::*>(field.member);
+    return statement(sql::write_window, mysql.options().zone.to_wall_clock(time));
+}
 
 /// `, column = value` for each of `fields` that lives in the table.
 Sql assignments(Reader& mysql, const Sale& sale, Table table, std::span<const Field* const> fields) {
     Sql text;
     for (const auto* field : fields) {
-        if (field->table != table) continue;
-        auto value = field->visit([](const auto& each) { return statement("?", each); }, sale.terms);
-        if (table == Table::hmdp_sale && sale.wall_clock) {
-            const auto time = sale.terms.*std::get<Instant Terms::*>(field->member);
-            value = statement(sql::write_window, mysql.options().zone.to_wall_clock(time));
-        }
-        text.text += fmt::format(", {} = {}", field->column, value.text);
+        if (field->table == table)
+            text.text += fmt::format(", {} = {}", field->column, value_of(mysql, sale, *field).text);
     }
     return text;
 }
 
-Sql all_assignments(Reader& mysql, const Sale& sale, Table table) {
-    std::vector<const Field*> fields;
-    for (const auto& field : sale_fields()) fields.push_back(&field);
-    return assignments(mysql, sale, table, fields);
+/// Adds the terms that live in the table to the columns that `rows` has.
+Sql insert_into(Reader& mysql, Table table, Insertion<Sale> rows) {
+    for (const auto& field : sale_fields()) {
+        if (field.table == table)
+            rows.add_column(field.column, [&](const Sale& sale) { return value_of(mysql, sale, field); });
+    }
+    return statement(sql::insert_rows, Sql{std::string{names_of(table).name}}, rows.columns(), rows.rows());
 }
 
-void adopt(Transaction& transaction, const Sale& sale) {
-    transaction.write(sale.id, statement(sql::adopt_sale, sale.id, sale.total, sale.wall_clock,
-                                         all_assignments(transaction, sale, Table::own_sale)));
+std::vector<SaleId> ids_of(std::span<const Sale> sales) {
+    std::vector<SaleId> ids;
+    for (const auto& sale : sales) ids.push_back(sale.id);
+    return ids;
+}
+
+/// Gives each its id.
+void insert_vouchers(Transaction& transaction, std::span<Sale> sales) {
+    const auto last_given = SaleId{transaction.value(statement(sql::last_voucher_id)).value_or(0)};
+    Insertion<Sale> rows{sales};
+    const auto ids = transaction.insert_vouchers(insert_into(transaction, Table::voucher, rows));
+    for (std::size_t at = 0; at < sales.size(); ++at) sales[at].id = ids.at(at);
+    if (ids.front() > last_given) return;
+
+    // MySQL counts on from its highest row after a restore, and MySQL 5.7 after any restart. That would
+    // repeat the id of a sale that was lost or deleted.
+    transaction.write(Unjournalled::harmless_to_lose,
+                      statement(sql::remove_rows, Sql{"tb_voucher"}, Sql{"id"}, ids));
+    auto unused = number(last_given);
+    for (auto& sale : sales) sale.id = SaleId{++unused};
+    rows.add_column("id", &Sale::id);
+    transaction.write(ids_of(sales), insert_into(transaction, Table::voucher, rows));
+}
+
+void adopt(Transaction& transaction, std::span<const Sale> sales) {
+    Insertion<Sale> rows{sales};
+    rows.add_column("voucher_id", &Sale::id);
+    rows.add_column("total", &Sale::total);
+    rows.add_column("wall_clock", &Sale::wall_clock);
+    rows.add_column("ruled", &Sale::ruled);
+    rows.add_column("drill", [](const Sale& sale) { return sale.use == Use::drill; });
+    rows.add_column("demo", [](const Sale& sale) { return sale.use == Use::demo; });
+    transaction.write(ids_of(sales), insert_into(transaction, Table::own_sale, rows));
 }
 
 }  // namespace
 
 SaleId insert_voucher(Transaction& transaction, const Terms& terms) {
-    const auto values = all_assignments(transaction, {.terms = terms}, Table::voucher);
-    const auto last_given = transaction.value(statement(sql::last_voucher_id)).value_or(0);
-    transaction.write(SaleId{}, statement(sql::insert_voucher, Sql{"NULL"}, values));
-    const auto id = transaction.insert_id();
-    if (id > last_given) return SaleId{id};
-
-    // MySQL counts on from its highest row after a restore, and MySQL 5.7 after any restart. That would
-    // repeat the id of a sale that was lost or deleted.
-    const SaleId unused{last_given + 1};
-    transaction.write(Unjournalled::harmless_to_lose,
-                      statement(sql::remove_rows, Sql{"tb_voucher"}, Sql{"id"}, id));
-    transaction.write(unused, statement(sql::insert_voucher, unused, values));
-    return unused;
+    Sale voucher{.terms = terms};
+    insert_vouchers(transaction, {&voucher, 1});
+    return voucher.id;
 }
 
-void insert_sale(Transaction& transaction, SaleId id, const Terms& terms, std::int64_t stock) {
-    Sale sale{.id = id,
-              .terms = terms,
-              .total = stock,
-              .wall_clock = transaction.value(statement(sql::keeps_wall_clock)) == 1};
-    transaction.write(
-        id, statement(sql::insert_sale, id, stock, all_assignments(transaction, sale, Table::hmdp_sale)));
-    adopt(transaction, sale);
-    note_rules(transaction, sale);
+void insert_sales(Transaction& transaction, std::span<Sale> sales) {
+    insert_vouchers(transaction, sales);
+    const bool wall_clock = transaction.value(statement(sql::keeps_wall_clock)) == 1;
+    for (auto& sale : sales) {
+        sale.wall_clock = wall_clock;
+        sale.ruled = first_rule(sale.terms) != nullptr;
+    }
+    Insertion<Sale> rows{sales};
+    rows.add_column("voucher_id", &Sale::id);
+    rows.add_column("stock", &Sale::total);
+    transaction.write(ids_of(sales), insert_into(transaction, Table::hmdp_sale, rows));
+    adopt(transaction, sales);
 }
 
 std::optional<Sale> lock_sale(Transaction& transaction, SaleId id) {
@@ -70,7 +99,7 @@ std::optional<Sale> lock_sale(Transaction& transaction, SaleId id) {
     if (sale && !sale->adopted) {
         sale->total = sale->stock + count_live(transaction, *sale);
         sale->adopted = true;
-        adopt(transaction, *sale);
+        adopt(transaction, {&*sale, 1});
     }
     return sale;
 }

@@ -11,8 +11,8 @@
 namespace seckill {
 
 SaleId insert_voucher(Transaction& transaction, const Terms& terms);
-/// Makes a voucher a sale.
-void insert_sale(Transaction& transaction, SaleId id, const Terms& terms, std::int64_t stock);
+/// Inserts the three rows of each, from its terms, total and use, and gives it its id.
+void insert_sales(Transaction& transaction, std::span<Sale> sales);
 
 /// Locks a sale until the transaction ends, and adopts it if someone else made it.
 std::optional<Sale> lock_sale(Transaction& transaction, SaleId id);

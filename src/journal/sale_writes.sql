@@ -11,14 +11,8 @@ SELECT wall_clock FROM seckill_installation;
 -- name: last_voucher_id
 SELECT last_sale FROM seckill_0_position;
 
--- name: insert_voucher
-INSERT INTO tb_voucher SET id = ? ?;
-
--- name: insert_sale
-INSERT INTO tb_seckill_voucher SET voucher_id = ?, stock = ? ?;
-
--- name: adopt_sale
-INSERT INTO seckill_sale SET voucher_id = ?, total = ?, wall_clock = ? ?;
+-- name: insert_rows
+INSERT INTO ? (?) VALUES ?;
 
 -- name: update_terms
 UPDATE ?1 SET ?2 = ?2 ?3 WHERE ?2 = ?4;

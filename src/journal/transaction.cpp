@@ -28,9 +28,9 @@ std::int64_t Transaction::write(Rows rows, const Sql& sql) {
     return count;
 }
 
-std::int64_t Transaction::write(SaleId sale, const Sql& sql) {
+std::int64_t Transaction::write(std::span<const SaleId> sales, const Sql& sql) {
     const auto count = write(Unjournalled{}, sql);
-    if (count > 0) unwritten_.sales.insert(sale == SaleId{} ? SaleId{insert_id()} : sale);
+    if (count > 0) unwritten_.sales.insert(sales.begin(), sales.end());
     return count;
 }
 
@@ -39,9 +39,25 @@ void Transaction::write_at_commit(const Sql& sql) {
     changed_ = true;
 }
 
+/// MySQL sets the ids of all rows aside at once when a statement lists them, and tells the first.
+std::vector<std::int64_t> Transaction::insert_and_number(const Sql& sql) {
+    const auto count = write(Unjournalled{}, sql);
+    const auto first = insert_id();
+    const auto step = count > 1 ? value(statement(sql::step_of_ids)).value() : 1;
+    std::vector<std::int64_t> ids;
+    for (std::int64_t row = 0; row < count; ++row) ids.push_back(first + row * step);
+    return ids;
+}
+
 void Transaction::insert_numbered(std::string_view table, const Sql& sql) {
-    write(Unjournalled{}, sql);
-    unwritten_.rows.push_back({table, statement("id = ?", insert_id())});
+    unwritten_.rows.push_back({table, statement("id IN (?)", insert_and_number(sql))});
+}
+
+std::vector<SaleId> Transaction::insert_vouchers(const Sql& sql) {
+    std::vector<SaleId> ids;
+    for (const auto id : insert_and_number(sql)) ids.push_back(SaleId{id});
+    unwritten_.sales.insert(ids.begin(), ids.end());
+    return ids;
 }
 
 void Transaction::remove(Removal removal) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -33,22 +34,25 @@ public:
     /// MySQL lost changes that could not be brought back, and nobody has accepted that yet.
     [[nodiscard]] bool on_hold() const;
 
-    // Each of these three returns how many rows were changed.
+    // Each of these returns how many rows were changed.
 
     /// The journal gets `rows` as they stand at the commit.
     std::int64_t write(Rows rows, const Sql& sql);
-    /// The journal gets the sale's three rows. The id 0 stands for the one that MySQL gives to a new voucher.
-    std::int64_t write(SaleId sale, const Sql& sql);
+    /// The journal gets the three rows of each sale.
+    std::int64_t write(std::span<const SaleId> sales, const Sql& sql);
+    std::int64_t write(SaleId sale, const Sql& sql) { return write({&sale, 1}, sql); }
     std::int64_t write(Unjournalled reason, const Sql& sql);
 
     /// For a row that many transactions add to, and that a recovery works out again. The write travels with
     /// the commit, so it makes none of them wait longer, and a process that freezes cannot hold the row.
     void write_at_commit(const Sql& sql);
 
-    /// The id that MySQL gave to the row of the last write.
+    /// The id that MySQL gave to the first row of the last write.
     [[nodiscard]] std::int64_t insert_id() const { return connection_.insert_id(); }
-    /// Inserts one row into a table whose key `id` MySQL counts out, and journals it.
+    /// Inserts rows into a table whose key `id` MySQL counts out, and journals them.
     void insert_numbered(std::string_view table, const Sql& sql);
+    /// The same for `tb_voucher`, where the journal gets the three rows of each sale. Returns the ids.
+    std::vector<SaleId> insert_vouchers(const Sql& sql);
     void remove(Removal removal);
 
     /// Events get their numbers at the commit. Like ones may be added to the last row.
@@ -91,6 +95,7 @@ private:
     }
     /// Returns its last change.
     Stretch commit();
+    std::vector<std::int64_t> insert_and_number(const Sql& sql);
     Sql numbering_of(const Change& change);
 
     Records& records_;

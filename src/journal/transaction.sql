@@ -1,6 +1,9 @@
 -- name: remove_rows
 DELETE FROM ? WHERE ? IN (?);
 
+-- name: step_of_ids
+SELECT @@auto_increment_increment;
+
 -- name: count_change
 -- The row stays locked until the commit, so changes and events are numbered in the order of the commits.
 UPDATE seckill_0_position

@@ -4,6 +4,7 @@
 
 #include <boost/container_hash/hash.hpp>
 
+#include "base/pages.hpp"
 #include "base/threads.hpp"
 #include "model/compare.hpp"
 #include "store/mysql/sale_rows.hpp"
@@ -88,9 +89,8 @@ void SaleAgenda::sweep_some(const ActiveSales& active, const Visit& visit) {
     }
 
     const std::vector<SaleId> ids{chosen.begin(), chosen.end()};
-    for (std::size_t at = 0; at < ids.size(); at += sales_in_a_page) {
-        auto page =
-            find_sales(stores_.mysql, std::span{ids}.subspan(at, std::min(sales_in_a_page, ids.size() - at)));
+    for (const auto some : pages_of(ids, sales_in_a_page)) {
+        auto page = find_sales(stores_.mysql, some);
         std::erase_if(page, std::mem_fn(&Sale::retired));
         if (!page.empty()) visit(page);
     }

@@ -26,7 +26,7 @@ public:
     TermsChange(Stores& stores, Transaction& transaction, const std::string& campaign,
                 const CampaignEdit& edit)
         : stores_{stores}, transaction_{transaction}, campaign_{campaign} {
-        sales::lock_names(transaction, {.campaign = campaign});  // No sale joins meanwhile.
+        sales::lock_names(transaction, sales::Names{{.campaign = campaign}});  // No sale joins meanwhile.
         sales_ = lock_sales_of_campaign(transaction, campaign);
         before_ = find_campaign_terms(transaction, campaign).value_or(CampaignTerms{});
         after_ = edit.applied_to(before_);
@@ -42,7 +42,8 @@ public:
 
     /// Calls `now_and_then` during the long parts.
     Answer<void> check(const std::function<void()>& now_and_then) {
-        sales::refuse_respelt_names(transaction_, {.campaign = campaign_});
+        const Terms named{.campaign = campaign_};
+        sales::Spellings{transaction_, sales::Names{named}}.refuse_respelt(named);
         if (only_loosens(before_, after_)) return {};
         refuse_what_cannot_be();
         if (transaction_.on_hold()) throw OnHold{};

@@ -4,6 +4,7 @@
 #include <cassert>
 
 #include "base/log.hpp"
+#include "base/pages.hpp"
 #include "hmdp/beside.hpp"
 #include "hmdp/wins.hpp"
 #include "journal/sale_writes.hpp"
@@ -32,9 +33,7 @@ public:
         // Before the snapshot, so that a win which the Java app stores meanwhile is in one of the two.
         const auto winners = refill.keeps_wins_of_hmdp ? hmdp::unstored_winners(stores_, closed_.key_tag())
                                                        : std::vector<BuyerId>{};
-        for (std::size_t at = 0; at < winners.size(); at += chunk)
-            closed_.fill_winners_of_hmdp(
-                std::span{winners}.subspan(at, std::min(chunk, winners.size() - at)));
+        for (const auto page : pages_of(winners, chunk)) closed_.fill_winners_of_hmdp(page);
         take_next_generation(refill.before);
         stores_.mysql.snapshot([&] {
             sale_ = find_sale(stores_.mysql, closed_.id());
@@ -144,9 +143,7 @@ private:
         sales::load_forfeits(stores_, *sale_);
 
         const auto aside = orders::all_set_aside(stores_.mysql, sale_->id);
-        for (std::size_t at = 0; at < aside.size(); at += chunk)
-            closed_.fill(std::span{aside}.subspan(at, std::min(chunk, aside.size() - at)),
-                         sale_->terms.pay_value);
+        for (const auto page : pages_of(aside, chunk)) closed_.fill(page, sale_->terms.pay_value);
         for (const auto& claim : aside) sale_->stock -= claim.quantity;
         if (closed_.beside_hmdp())
             buyers_beside_hmdp_ = hmdp::count_holders(stores_.mysql, sale_->id) + std::ssize(aside);
@@ -169,10 +166,9 @@ private:
             by_size = by_size || entry->quantity > 1;
             last_position_ = std::max(last_position_, entry->position % first_late_position);
         }
-        for (std::size_t at = 0; at < entries.size(); at += chunk) {
+        for (const auto page : pages_of(entries, chunk)) {
             stores_.check_wanted();
-            closed_.fill_line(std::span{entries}.subspan(at, std::min(chunk, entries.size() - at)), by_size,
-                              sale_->terms.draw_time && !sale_->drawn);
+            closed_.fill_line(page, by_size, sale_->terms.draw_time && !sale_->drawn);
         }
     }
 

@@ -12,7 +12,7 @@
 #include "line_lua.hpp"
 #include "line_sql.hpp"
 #include "model/draw.hpp"
-#include "sales/edit.hpp"
+#include "sales/create.hpp"
 #include "sales/upkeep.hpp"
 #include "store/redis/live_sale.hpp"
 

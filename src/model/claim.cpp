@@ -11,6 +11,7 @@
 #include <boost/json/serialize.hpp>
 
 #include "base/invalid.hpp"
+#include "base/pages.hpp"
 #include "model/buyer.hpp"
 #include "model/terms.hpp"
 
@@ -165,9 +166,7 @@ Cargo read_outbox_entry(SaleId sale, std::span<const std::string_view> fields) {
 
 std::vector<std::string> to_messages(std::span<const Claim> claims) {
     std::vector<std::string> bodies;
-    for (std::size_t at = 0; at < claims.size(); at += max_claims_in_a_message)
-        bodies.push_back(
-            to_message(claims.subspan(at, std::min(max_claims_in_a_message, claims.size() - at))));
+    for (const auto page : pages_of(claims, max_claims_in_a_message)) bodies.push_back(to_message(page));
     return bodies;
 }
 

@@ -38,10 +38,17 @@ boost::json::object changes_between(const Terms* before, const Terms* after, con
     return changes;
 }
 
+void record_actions(Transaction& transaction, std::string_view verb, std::string_view actor,
+                    std::span<const ChangesOfSale> sales) {
+    std::vector<std::tuple<SaleId, std::string_view, std::string_view, std::string>> rows;
+    for (const auto& [sale, changes] : sales)
+        rows.emplace_back(sale, verb, actor, boost::json::serialize(changes));
+    transaction.insert_numbered("seckill_action", statement(sql::insert_actions, rows));
+}
+
 void record_action(Transaction& transaction, SaleId sale, std::string_view verb, std::string_view actor,
                    const boost::json::object& changes) {
-    transaction.insert_numbered(
-        "seckill_action", statement(sql::insert_action, sale, verb, actor, boost::json::serialize(changes)));
+    record_actions(transaction, verb, actor, std::array{ChangesOfSale{sale, changes}});
 }
 
 std::vector<Action> list_actions(Reader& mysql, std::optional<SaleId> sale,

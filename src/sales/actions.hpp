@@ -31,6 +31,10 @@ boost::json::object changes_between(const Terms* before, const Terms* after, con
 void record_action(Transaction& transaction, SaleId sale, std::string_view verb, std::string_view actor,
                    const boost::json::object& changes);
 
+using ChangesOfSale = std::pair<SaleId, boost::json::object>;
+void record_actions(Transaction& transaction, std::string_view verb, std::string_view actor,
+                    std::span<const ChangesOfSale> sales);
+
 /// Newest first.
 std::vector<Action> list_actions(Reader& mysql, std::optional<SaleId> sale,
                                  std::optional<std::int64_t> before, std::size_t limit);

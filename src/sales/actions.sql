@@ -1,5 +1,5 @@
--- name: insert_action
-INSERT INTO seckill_action (voucher_id, action, actor, changes) VALUES (?, ?, ?, ?);
+-- name: insert_actions
+INSERT INTO seckill_action (voucher_id, action, actor, changes) VALUES ?;
 
 -- name: select_actions
 SELECT id, voucher_id, action, actor, changes, create_time FROM seckill_action

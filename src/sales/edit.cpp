@@ -2,16 +2,13 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
-#include "base/crypto.hpp"
 #include "base/log.hpp"
 #include "base/threads.hpp"
 #include "hmdp/beside.hpp"
-#include "journal/campaign_rows.hpp"
 #include "journal/sale_writes.hpp"
 #include "orders/census.hpp"
 #include "sales/actions.hpp"
+#include "sales/create.hpp"
 #include "sales/names.hpp"
 #include "sales/upkeep.hpp"
 #include "sales_lua.hpp"
@@ -22,18 +19,6 @@
 
 namespace seckill::sales {
 namespace {
-
-/// Keys under a new id are left from another database, whose buyers are not ours. A removal that timed out
-/// could still strike the running sale, so it is sent only if needed, and its failure gives the id up.
-void remove_foreign_keys(Stores& stores, KeyTag key_tag) {
-    LiveSale live;
-    try_and_log("old_keys_not_seen", [&] {
-        live = inspect(stores.redis, key_tag);
-        live.known = live.known || locate(stores.redis, key_tag.sale).campaign != 0;
-    });
-    if (live.known || live.stock || live.closed || live.holders + live.order_ids + live.outbox > 0)
-        remove_from_redis(stores.redis, key_tag);
-}
 
 std::optional<Denial> check_draw_edit(Stores& stores, Transaction& transaction, const Sale& sale,
                                       const Terms& before, const LiveSale& live) {
@@ -59,15 +44,15 @@ void refuse_end_long_past(const Terms& terms, const LiveSale& live) {
 }
 
 /// An entry was held to the rules when it was made. It keeps no groups, so it cannot be held to a new one.
-Tightening tightening_of(Stores& stores, const Sale& sale, const Terms& before) {
+Tightening tightening_of(Stores& stores, const Sale& sale, const Sale& was) {
+    const auto& before = was.terms;
     const auto& terms = sale.terms;
     const auto now = stores.environment.now();
     const auto tightening = terms.group_at(now) && terms.group_at(now) != before.group_at(now)
                                 ? Tightening::group
                             : terms.max_quantity < before.max_quantity ? Tightening::quantity
                                                                        : Tightening::none;
-    const bool may_have_line = before.wait_list || sale.line_changes > 0;
-    if (tightening != Tightening::none && may_have_line && sale.generation > 0 &&
+    if (tightening != Tightening::none && was.may_have_line() && sale.generation > 0 &&
         !inspect(stores.redis, sale.key_tag()).consistent())
         throw std::runtime_error{"the sale is being rebuilt"};
     return tightening;
@@ -80,75 +65,7 @@ bool applies_after_call_off(const Edit& edit) {
            });
 }
 
-/// For a sale that is about to join.
-Terms with_terms_of_campaign(Reader& mysql, Terms terms, std::size_t joining_before) {
-    const auto of_campaign = terms.campaign ? find_campaign_terms(mysql, *terms.campaign) : std::nullopt;
-    if (!of_campaign || !of_campaign->any()) return terms;
-    if (sales_of_campaign(mysql, *terms.campaign).size() + joining_before >= max_sales_under_terms)
-        throw Invalid{"campaign", fmt::format("has {} sales, which is the most under a capacity or maxUnits",
-                                              max_sales_under_terms)};
-    std::tie(terms.capacity, terms.max_units) = std::tie(of_campaign->capacity, of_campaign->max_units);
-    return terms;
-}
-
 }  // namespace
-
-void prepare_draw(Stores& stores, Transaction& transaction, SaleId id) {
-    transaction.write({"seckill_draw", statement("voucher_id = ?", id)},
-                      statement(sql::insert_draw, id, stores.environment.random_hex(32)));
-}
-
-void check_new_voucher(Stores& stores, const NewVoucher& voucher, std::size_t joining_before) {
-    if (!voucher.stock) return;
-    check_window(voucher.terms);
-    check_rules(with_terms_of_campaign(stores.mysql, voucher.terms, joining_before));
-    hmdp::refuse_rules(stores, voucher.terms);
-    if (voucher.terms.draw_time && *voucher.terms.draw_time <= stores.environment.now())
-        throw Invalid{"drawTime", "must be in the future"};
-    refuse_respelt_names(stores.mysql, voucher.terms);
-}
-
-SaleId insert_new_voucher(Stores& stores, Transaction& transaction, NewVoucher voucher,
-                          std::string_view actor) {
-    auto& terms = voucher.terms;
-    if (!voucher.stock) return insert_voucher(transaction, terms);
-    lock_names(transaction, terms);
-    check_new_voucher(stores, voucher);
-    terms.type = 1;  // hmdp's page shows the flash-sale button only for this type.
-    terms.wait_list = terms.wait_list || terms.draw_time;
-
-    const auto id = insert_voucher(transaction, terms);
-    insert_sale(transaction, id, terms, *voucher.stock);
-    if (voucher.use != Use::real)
-        transaction.write(
-            id, statement(sql::mark_rehearsal, voucher.use == Use::drill, voucher.use == Use::demo, id));
-    if (terms.draw_time) prepare_draw(stores, transaction, id);
-    auto changes = changes_between(nullptr, &terms, transaction.options().zone);
-    changes["total"] = {{"to", *voucher.stock}};
-    record_action(transaction, id, "create", actor, changes);
-    if (terms.campaign) remove_foreign_keys(stores, {id});
-    remove_foreign_keys(stores, Sale{id, terms}.key_tag());
-    return id;
-}
-
-void open_new_sales(Stores& stores, std::span<const SaleId> ids) {
-    constexpr std::size_t in_a_transaction = 200;
-    try_and_log("sale_not_loaded", [&] {
-        for (std::size_t at = 0; at < ids.size(); at += in_a_transaction)
-            bring_in_step(stores, ids.subspan(at, std::min(in_a_transaction, ids.size() - at)));
-    });
-}
-
-Answer<SaleId> create_voucher(Stores& stores, const NewVoucher& voucher, std::string_view actor,
-                              const std::optional<RequestKey>& key) {
-    const auto created = once(stores, key, [&](Transaction& transaction) -> Answer<std::int64_t> {
-        return number(insert_new_voucher(stores, transaction, voucher, actor));
-    });
-    if (!created) return tl::unexpected{created.error()};
-    const SaleId id{*created};
-    if (voucher.stock) open_new_sales(stores, {&id, 1});
-    return id;
-}
 
 Answer<Sale> lock_unretired_sale(Transaction& transaction, SaleId id) {
     const auto sale = lock_sale(transaction, id);
@@ -164,11 +81,12 @@ Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_
         if (!sale) return tl::unexpected{sale.error()};
         if (sale->terms.called_off && !applies_after_call_off(edit)) return deny(Denial::called_off);
         auto& terms = sale->terms;
-        const auto before = terms;
+        const auto was = *sale;
+        const auto& before = was.terms;
         for (const auto* field : edit.fields) field->copy(edit.values, terms);
         if (!terms.required_group && !edit.values.group_until) terms.group_until.reset();
         if (terms.begin != before.begin || terms.end != before.end) check_window(terms);
-        if (terms.end < before.end && (before.wait_list || sale->line_changes > 0))
+        if (terms.end < before.end && was.may_have_line())
             refuse_end_long_past(terms, inspect(stores.redis, sale->key_tag()));
         if (terms.draw_time != before.draw_time) {
             if (const auto denial = check_draw_edit(stores, transaction, *sale, before,
@@ -177,8 +95,9 @@ Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_
         }
         if (!terms.called_off) check_rules(terms);  // A call-off may have moved the draw out of the window.
         if (terms.sku != before.sku) {
-            lock_names(transaction, {.sku = terms.sku});
-            refuse_respelt_names(transaction, {.sku = terms.sku}, id);
+            const Terms renamed{.sku = terms.sku};
+            lock_names(transaction, Names{renamed});
+            Spellings{transaction, Names{renamed}, id}.refuse_respelt(renamed);
         }
         if (!sale->ruled && first_rule(terms) != nullptr)
             hmdp::refuse_rules(stores, terms, inspect(stores.redis, sale->key_tag()).beside_hmdp);
@@ -204,7 +123,7 @@ Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_
         ++sale->edit_number;
         update_sale(transaction, *sale);
         // Before the commit, so that an edit that was answered with yes has taken effect.
-        const auto tightening = tightening_of(stores, *sale, before);
+        const auto tightening = tightening_of(stores, *sale, was);
         transaction.journal_what_it_read();
         stores.may_have_changed = true;
         if (before.may_rebuy) load_forfeits(stores, *sale);

@@ -10,43 +10,57 @@
 namespace seckill::sales {
 namespace {
 
-struct KindOfName {
-    std::string_view field;
-    /// Makes the value of the column `loose_<field>`, whose index finds the names that may be the same.
-    std::string_view loose;
-    std::string_view other_spellings;
-    /// Makes those equal that are.
-    std::string (*folded)(std::string_view);
-};
+/// `loose` makes the value of the column `loose_campaign` or `loose_sku`, whose index finds the names that
+/// may be the same.
+std::vector<Sql> loose_forms(std::string_view loose, const std::set<std::string>& names) {
+    std::vector<Sql> forms;
+    for (const auto& name : names) forms.push_back(statement(loose, name));
+    return forms;
+}
 
-void refuse_respelt(Reader& mysql, const KindOfName& kind, const std::string& name, SaleId own) {
-    const auto loose = statement(kind.loose, name);
-    for (const auto& other : mysql.column<std::string>(statement(kind.other_spellings, name, loose, own))) {
-        if (kind.folded(other) != kind.folded(name)) continue;
-        throw Invalid{
-            kind.field,
-            fmt::format("is spelled \"{}\" in another sale; write it so, or choose a name that differs more",
-                        printable(other))};
-    }
+/// A name that some other sale has to the letter is no slip.
+void refuse_unless_among(const std::set<std::string>& spellings, std::string_view field,
+                         const std::string& name) {
+    if (spellings.contains(name)) return;
+    throw Invalid{
+        field,
+        fmt::format("is spelled \"{}\" in another sale; write it so, or choose a name that differs more",
+                    printable(*spellings.begin()))};
 }
 
 }  // namespace
 
-void refuse_respelt_names(Reader& mysql, const Terms& terms, SaleId own) {
-    if (terms.campaign)
-        refuse_respelt(mysql, {"campaign", sql::loose_campaign, sql::other_campaign_spellings, folded_name},
-                       *terms.campaign, own);
-    if (terms.sku)
-        refuse_respelt(mysql, {"sku", sql::loose_sku, sql::other_sku_spellings, folded_sku}, *terms.sku, own);
+void Names::add(const Terms& terms) {
+    if (terms.campaign) campaigns.insert(*terms.campaign);
+    if (terms.sku) skus.insert(*terms.sku);
 }
 
-void lock_names(Transaction& transaction, const Terms& terms) {
-    for (const auto& [loose, name] :
-         {std::pair{sql::loose_campaign, terms.campaign}, std::pair{sql::loose_sku, terms.sku}}) {
-        if (name)
-            transaction.write(Unjournalled::harmless_to_lose,
-                              statement(sql::lock_name, statement(loose, *name)));
+void lock_names(Transaction& transaction, const Names& names) {
+    std::vector<Sql> rows;
+    for (const auto& forms :
+         {loose_forms(sql::loose_campaign, names.campaigns), loose_forms(sql::loose_sku, names.skus)}) {
+        for (const auto& form : forms) rows.push_back(statement(sql::lock_of_name, form));
     }
+    if (!rows.empty()) transaction.write(Unjournalled::harmless_to_lose, statement(sql::lock_names, rows));
+}
+
+Spellings::Spellings(Reader& mysql, const Names& names, SaleId own) {
+    const auto like = [&](std::string_view query, const std::vector<Sql>& forms) {
+        return forms.empty() ? std::vector<std::string>{}
+                             : mysql.column<std::string>(statement(query, forms, own));
+    };
+    for (const auto& name : like(sql::campaigns_like, loose_forms(sql::loose_campaign, names.campaigns)))
+        campaigns_[folded_name(name)].insert(name);
+    for (const auto& name : like(sql::skus_like, loose_forms(sql::loose_sku, names.skus)))
+        skus_[folded_sku(name)].insert(name);
+}
+
+void Spellings::refuse_respelt(const Terms& terms) const {
+    if (const auto found = terms.campaign ? campaigns_.find(folded_name(*terms.campaign)) : campaigns_.end();
+        found != campaigns_.end())
+        refuse_unless_among(found->second, "campaign", *terms.campaign);
+    if (const auto found = terms.sku ? skus_.find(folded_sku(*terms.sku)) : skus_.end(); found != skus_.end())
+        refuse_unless_among(found->second, "sku", *terms.sku);
 }
 
 void keep_past_orders_as_they_are(Transaction& transaction, Sale& sale, const Terms& before) {

@@ -2,6 +2,7 @@
 
 #include "base/currency.hpp"
 #include "model/input.hpp"
+#include "sales/create.hpp"
 #include "sales/edit.hpp"
 
 /// Reads hmdp's voucher JSON, and checks it against what its columns can hold. A request's body, a command's

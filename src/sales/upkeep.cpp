@@ -1,5 +1,8 @@
 #include "sales/upkeep.hpp"
 
+#include <algorithm>
+#include <set>
+
 #include "base/log.hpp"
 #include "hmdp/beside.hpp"
 #include "journal/sale_writes.hpp"
@@ -14,20 +17,35 @@
 namespace seckill::sales {
 namespace {
 
-/// Opens a sale that never was open. False if it already has orders, which takes a rebuild.
-bool load(Stores& stores, const Sale& sale) {
+/// Opens locked sales that never were open. False if one already has orders, which takes a rebuild.
+bool load(Stores& stores, Transaction& transaction, std::span<const Sale> sales) {
     static const redis::Script script{lua::load_lua};
     auto& redis = stores.redis;
-    const auto key_tag = sale.key_tag();
-    enlist(redis, {&key_tag, 1});
-    auto keys = redis.keys().up_to(key_tag, Key::holders);
-    if (sale.terms.campaign) keys.push_back(redis.keys().of(key_tag, Key::campaign));
-    const bool begins_campaign =
-        sale.terms.campaign &&
-        !stores.mysql.value(statement(sql::loaded_sale_of_campaign, sale.terms.campaign));
-    const auto reply = redis.call(script, keys, sale.total_in_redis(), sale.stock, begins_campaign,
-                                  redis::ServerHistory{}, hash_of(sale, hmdp::sells(sale, stores.policy)));
-    return reply.text() == "loaded";
+    std::vector<KeyTag> key_tags;
+    std::set<std::string> campaigns;
+    for (const auto& sale : sales) {
+        key_tags.push_back(sale.key_tag());
+        if (sale.terms.campaign) campaigns.insert(*sale.terms.campaign);
+    }
+    enlist(redis, key_tags);
+    if (!campaigns.empty()) {
+        for (const auto& begun : transaction.column<std::string>(statement(sql::loaded_campaigns, campaigns)))
+            campaigns.erase(begun);
+    }
+
+    redis::Request request;
+    std::vector<SaleId> ids;
+    for (const auto& sale : sales) {
+        auto keys = redis.keys().up_to(sale.key_tag(), Key::holders);
+        if (sale.terms.campaign) keys.push_back(redis.keys().of(sale.key_tag(), Key::campaign));
+        const bool begins_campaign = sale.terms.campaign && campaigns.erase(*sale.terms.campaign) == 1;
+        request.call(script, keys, sale.total_in_redis(), sale.stock, begins_campaign, redis::ServerHistory{},
+                     hash_of(sale, hmdp::sells(sale, stores.policy)));
+        ids.push_back(sale.id);
+    }
+    const auto replies = redis.execute(std::move(request));
+    transaction.write(ids, statement(sql::begin_first_generation, ids));
+    return std::ranges::all_of(replies, [](const redis::Reply& reply) { return reply.text() == "loaded"; });
 }
 
 /// Redis forgets the pause only at the next look, when the commit is certain.
@@ -75,12 +93,10 @@ Finding apply_quick_remedy(Stores& stores, Transaction& transaction, Sale& sale)
     if (finding.remedy != Remedy::none) transaction.journal_what_it_read();
 
     switch (finding.remedy) {
-        case Remedy::load: {
-            const bool loaded = load(stores, sale);
-            sale.generation = 1;
-            update_sale(transaction, sale);
-            return loaded ? Finding{} : Finding{Remedy::rebuild, "it has orders and no keys"};
-        }
+        case Remedy::load:
+            return load(stores, transaction, {&sale, 1})
+                       ? Finding{}
+                       : Finding{Remedy::rebuild, "it has orders and no keys"};
         case Remedy::stop_selling:
             log::warn("redis_replaced", {{"sale", sale.id}, {"cause", finding.reason}});
             stores.redis.run("HSET", stores.redis.keys().of(sale.key_tag(), Key::sale), "history",
@@ -128,11 +144,20 @@ Finding bring_in_step(Stores& stores, SaleId id) {
     return left;
 }
 
-void bring_in_step(Stores& stores, std::span<const SaleId> ids) {
+void load_new_sales(Stores& stores, std::span<const SaleId> ids) {
     stores.transact([&](Transaction& transaction) {
-        for (const auto id : ids) {
-            if (auto sale = lock_sale(transaction, id)) apply_quick_remedy(stores, transaction, *sale);
+        lock_sales(transaction, {ids.begin(), ids.end()});
+        const auto sales = find_sales(transaction, ids);
+        const auto in_redis = try_inspect(stores.redis, sales);
+        std::vector<Sale> unloaded;
+        for (std::size_t at = 0; at < sales.size(); ++at) {
+            const auto& live = in_redis[at];
+            if (!live) throw std::runtime_error{"Redis does not answer"};
+            if (compare_sale(stores, sales[at], *live).remedy == Remedy::load) unloaded.push_back(sales[at]);
         }
+        if (unloaded.empty()) return false;
+        transaction.journal_what_it_read();
+        load(stores, transaction, unloaded);
         return true;
     });
 }

@@ -14,8 +14,9 @@ Finding compare_sale(Stores& stores, const Sale& sale, const LiveSale& live);
 /// Locks a sale, compares its two sides, and loads, configures, restocks or retires it as needed. The other
 /// remedies are slow, so it returns those for the keeper.
 Finding bring_in_step(Stores& stores, SaleId id);
-/// The same for several sales in one transaction.
-void bring_in_step(Stores& stores, std::span<const SaleId> ids);
+/// Loads sales that have just been created, in one transaction. Whatever else they need is left to the
+/// keeper.
+void load_new_sales(Stores& stores, std::span<const SaleId> ids);
 
 /// Gives Redis the terms that these sales have in MySQL, after a change that had to be committed first.
 void configure_sales(Stores& stores, std::span<const SaleId> ids);

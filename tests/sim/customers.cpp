@@ -11,6 +11,7 @@
 #include "orders/line_events.hpp"
 #include "purchase/call.hpp"
 #include "sales/call_off.hpp"
+#include "sales/create.hpp"
 #include "sales/edit.hpp"
 #include "sales/restock.hpp"
 #include "store/mysql/sale_rows.hpp"

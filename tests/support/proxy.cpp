@@ -121,7 +121,10 @@ private:
         while (!stopping_) {
             if (await_events()) accept();
             for (auto& tunnel : tunnels) {
-                request_bytes += tunnel.requests.receive(tunnel.client, requests);
+                const auto asked = tunnel.requests.receive(tunnel.client, requests);
+                request_bytes += asked;
+                // A test may see the request's effect, and call `restore`, before its reply has come here.
+                if (asked > 0 && replies.drop) tunnel.replies.lost_bytes = true;
                 tunnel.requests.deliver(tunnel.server, requests);
                 reply_bytes += tunnel.replies.receive(tunnel.server, replies);
                 tunnel.replies.deliver(tunnel.client, replies);

@@ -111,18 +111,21 @@ std::span<const Route> buyer_routes() {
         Route{"POST", "/voucher-order/seckill/{voucherId}", Access::anyone, buy<purchase::Action::buy>,
               Lane::usual, takes_quantity},
         Route{"GET", "/voucher-order/seckill/{voucherId}", Access::buyer,
-              show<Watched::order, look_at_latest_order>},
+              show<Watched::order, look_at_latest_order>}
+            .costing(Turns::from_a_store),
         Route{"POST", "/voucher-order/seckill/{voucherId}/entry", Access::anyone,
               buy<purchase::Action::enter>, Lane::usual, takes_quantity},
         Route{"GET", "/voucher-order/seckill/{voucherId}/entry", Access::anyone,
-              show<Watched::entry, look_at_entry>},
+              show<Watched::entry, look_at_entry>}
+            .costing(Turns::from_a_store),
         Route{"DELETE", "/voucher-order/seckill/{voucherId}/entry", Access::anyone,
               buy<purchase::Action::leave>, Lane::usual, takes_nothing},
-        Route{"GET", "/voucher-order/of/me", Access::buyer, list_own_orders},
-        Route{"GET", "/voucher-order/{orderId}", Access::buyer, show<Watched::order, look_at_own_order>},
+        Route{"GET", "/voucher-order/of/me", Access::buyer, list_own_orders}.costing(Turns::from_a_store),
+        Route{"GET", "/voucher-order/{orderId}", Access::buyer, show<Watched::order, look_at_own_order>}
+            .costing(Turns::from_a_store),
         Route{"POST", "/voucher-order/{orderId}/cancel", Access::buyer, cancel_own_order, Lane::usual,
               takes_nothing},
-        Route{"GET", "/user/me", Access::anyone, show_profile},
+        Route{"GET", "/user/me", Access::anyone, show_profile}.costing(Turns::from_a_store),
     };
     return routes;
 }

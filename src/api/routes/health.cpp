@@ -44,8 +44,8 @@ Task<http::Response> show_openapi(const Call&) {
 
 std::span<const Route> health_routes() {
     static constexpr std::array routes{
-        Route{"GET", "/healthz", Access::anyone, show_health},
-        Route{"GET", "/readyz", Access::anyone, show_readiness},
+        Route{"GET", "/healthz", Access::anyone, show_health}.costing(std::nullopt),
+        Route{"GET", "/readyz", Access::anyone, show_readiness}.costing(std::nullopt),
         Route{"GET", "/metrics", Access::metrics, show_metrics},
         Route{"GET", "/openapi.json", Access::anyone, show_openapi},
     };

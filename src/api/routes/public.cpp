@@ -29,14 +29,18 @@ std::span<const Route> public_routes() {
         Route{"GET", "/voucher/seckill/{voucherId}/status", Access::anyone,
               show_for_caches<&PublicPages::status>},
         Route{"GET", "/time", Access::anyone, show_time},
-        Route{"GET", "/voucher/list/{shopId}", Access::anyone, show_live<&PublicPages::shop, ShopId>},
-        Route{"GET", "/voucher/seckill/{voucherId}", Access::anyone, show_live<&PublicPages::sale>},
+        Route{"GET", "/voucher/list/{shopId}", Access::anyone, show_live<&PublicPages::shop, ShopId>}.costing(
+            Turns::from_a_store),
+        Route{"GET", "/voucher/seckill/{voucherId}", Access::anyone, show_live<&PublicPages::sale>}.costing(
+            Turns::from_a_store),
         Route{"GET", "/voucher/seckill/{voucherId}/campaign", Access::anyone,
-              show_live<&PublicPages::campaign>},
-        Route{"GET", "/voucher/seckill/{voucherId}/draw", Access::anyone,
-              show_for_caches<&PublicPages::draw>},
+              show_live<&PublicPages::campaign>}
+            .costing(Turns::from_a_store),
+        Route{"GET", "/voucher/seckill/{voucherId}/draw", Access::anyone, show_for_caches<&PublicPages::draw>}
+            .costing(Turns::from_a_store),
         Route{"GET", "/voucher/seckill/{voucherId}/draw/manifest", Access::anyone,
-              show_for_caches<&PublicPages::manifest>},
+              show_for_caches<&PublicPages::manifest>}
+            .costing(Turns::from_a_store),
     };
     return routes;
 }

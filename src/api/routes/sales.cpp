@@ -9,6 +9,7 @@
 #include "model/change.hpp"
 #include "purchase/activity_log.hpp"
 #include "sales/call_off.hpp"
+#include "sales/create.hpp"
 #include "sales/restock.hpp"
 #include "sales/terms_input.hpp"
 #include "store/mysql/sale_rows.hpp"

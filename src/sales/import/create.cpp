@@ -1,11 +1,10 @@
 #include "sales/import/create.hpp"
 
-#include <algorithm>
 #include <map>
 
 #include <mysqld_error.h>
 
-#include "base/invalid.hpp"
+#include "base/pages.hpp"
 #include "sales/import/sheet.hpp"
 #include "sales_sql.hpp"
 #include "store/mysql/sale_rows.hpp"
@@ -14,27 +13,55 @@ namespace seckill::sales {
 namespace {
 
 constexpr std::chrono::minutes longest_wait_for_turn{2};
-constexpr std::ptrdiff_t sales_in_a_journal_entry = 100;
+constexpr std::size_t sales_in_a_journal_entry = 100;
 
-[[noreturn]] void refuse_row(const SheetSale& row, const Invalid& invalid) {
-    throw BadSheet{{row.row, std::string{invalid.field()}, invalid.what() + invalid.field().size() + 1}};
-}
+/// The rows that have no sale yet, and what they would create.
+struct Missing {
+    explicit Missing(std::span<SheetSale> all) {
+        for (auto& each : all) {
+            each.created.reset();
+            if (each.existing) continue;
+            rows.push_back(&each);
+            sales.push_back(each.voucher);
+        }
+    }
+
+    void check(Stores& stores) const try {
+        check_new_sales(stores, sales);
+    } catch (const InvalidSale& invalid) {
+        throw BadSheet{{rows[invalid.index]->row, std::string{invalid.field()},
+                        invalid.what() + invalid.field().size() + 1}};
+    }
+
+    /// If MySQL refuses one of them, they are tried one by one, only to name its row.
+    void insert(Stores& stores, Transaction& transaction, std::span<const NewVoucher> some,
+                std::string_view actor) const {
+        const auto first = static_cast<std::size_t>(some.data() - sales.data());
+        try {
+            const auto ids = insert_new_sales(stores, transaction, some, actor);
+            for (std::size_t at = 0; at < ids.size(); ++at) rows[first + at]->created = ids[at];
+        } catch (const MySqlError& error) {
+            if (!error.refuses_row() || error.duplicate_key()) throw;
+            if (some.size() == 1) throw BadSheet{{.row = rows[first]->row, .cause = error.what()}};
+            for (const auto one : pages_of(some, 1)) insert(stores, transaction, one, actor);
+            throw;
+        }
+    }
+
+    std::vector<SheetSale*> rows;
+    std::vector<NewVoucher> sales;
+};
 
 void insert_missing_sales(Stores& stores, Transaction& transaction, std::span<SheetSale> rows,
                           std::string_view actor) {
     find_existing_sales(transaction, rows);
-    for (auto& each : rows) {
+    const Missing missing{rows};
+    lock_names_of_new_sales(transaction, missing.sales);
+    missing.check(stores);
+    for (const auto page : pages_of(missing.sales, sales_in_a_journal_entry)) {
         stores.check_wanted();
-        if ((&each - rows.data()) % sales_in_a_journal_entry == 0) transaction.end_entry();
-        each.created.reset();
-        try {
-            if (!each.existing) each.created = insert_new_voucher(stores, transaction, each.voucher, actor);
-        } catch (const Invalid& invalid) {
-            refuse_row(each, invalid);
-        } catch (const MySqlError& error) {
-            if (!error.refuses_row() || error.duplicate_key()) throw;
-            throw BadSheet{{.row = each.row, .cause = error.what()}};
-        }
+        transaction.end_entry();
+        missing.insert(stores, transaction, page, actor);
     }
 }
 
@@ -42,8 +69,7 @@ void insert_missing_sales(Stores& stores, Transaction& transaction, std::span<Sh
 
 void find_existing_sales(Reader& mysql, std::span<SheetSale> rows) {
     constexpr std::size_t page_size = 500;
-    for (std::size_t first = 0; first < rows.size(); first += page_size) {
-        const auto page = rows.subspan(first, std::min(page_size, rows.size() - first));
+    for (const auto page : pages_of(rows, page_size)) {
         std::vector<std::string_view> skus;
         for (const auto& each : page) skus.emplace_back(each.voucher.terms.sku.value());
         std::map<std::optional<std::string>, std::optional<Sale>> by_sku;
@@ -54,17 +80,8 @@ void find_existing_sales(Reader& mysql, std::span<SheetSale> rows) {
     }
 }
 
-void check_missing_sales(Stores& stores, std::span<const SheetSale> rows) {
-    std::map<std::optional<std::string>, std::size_t> joining;
-    for (const auto& each : rows) {
-        stores.check_wanted();
-        try {
-            if (!each.existing)
-                check_new_voucher(stores, each.voucher, joining[each.voucher.terms.campaign]++);
-        } catch (const Invalid& invalid) {
-            refuse_row(each, invalid);
-        }
-    }
+void check_missing_sales(Stores& stores, std::span<SheetSale> rows) {
+    Missing{rows}.check(stores);
 }
 
 void create_missing_sales(Stores& stores, std::span<SheetSale> rows, std::string_view actor) {

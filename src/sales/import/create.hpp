@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "sales/edit.hpp"
+#include "sales/create.hpp"
 
 namespace seckill::sales {
 
@@ -21,7 +21,7 @@ struct SheetSale {
 void find_existing_sales(Reader& mysql, std::span<SheetSale> rows);
 
 /// Throws `BadSheet` for a row that has no `existing` sale, and could not be created.
-void check_missing_sales(Stores& stores, std::span<const SheetSale> rows);
+void check_missing_sales(Stores& stores, std::span<SheetSale> rows);
 
 /// Creates all the sales that do not exist, or none. Imports take turns, so that two cannot create one sku.
 /// Throws `BadSheet` for a row that cannot be a sale.

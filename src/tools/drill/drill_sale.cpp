@@ -4,6 +4,7 @@
 #include <array>
 
 #include "cli/output.hpp"
+#include "sales/create.hpp"
 #include "sales/edit.hpp"
 #include "store/mysql/sale_rows.hpp"
 #include "store/redis/live_sale.hpp"
