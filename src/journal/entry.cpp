@@ -122,6 +122,12 @@ Changes read_changes(std::string_view body) {
     return changes;
 }
 
+OrderId newest_order_in(std::string_view body) {
+    // Everybody who commits just after an import reads its entries, which are large and have no order.
+    if (body.find("tb_voucher_order") == std::string_view::npos) return {};
+    return read_changes(body).newest_order();
+}
+
 std::vector<Removal> removal_of_sale(SaleId sale) {
     std::vector<Removal> removals;
     for (const auto* table : {"seckill_sale", "tb_seckill_voucher", "seckill_restock", "seckill_draw",

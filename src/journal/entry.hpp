@@ -71,6 +71,7 @@ struct Changes {
 
 /// Also reads the entries of earlier releases. Throws on any other text.
 Changes read_changes(std::string_view body);
+OrderId newest_order_in(std::string_view body);
 std::string write_changes(const Changes& changes);
 
 /// Every row of a sale that never had a buyer.

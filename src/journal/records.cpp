@@ -186,7 +186,7 @@ Stretch Records::read_stretch(const Position& after, const Position& latest) {
     connection_.query(statement(sql::entries_between, after.number, latest.number, page_size), [&](Row row) {
         auto& entry = stretch.entries.emplace_back(JournalEntry{read_position(row)});
         row.read(entry.body);
-        stretch.newest_order = std::max(stretch.newest_order, read_changes(entry.body).newest_order());
+        stretch.newest_order = std::max(stretch.newest_order, newest_order_in(entry.body));
     });
     if (!leads_from(connection_, after, latest))
         throw WentBack{"MySQL went back while this work was under way"};

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "base/log.hpp"
+#include "base/pages.hpp"
 #include "journal/sale_writes.hpp"
 #include "line/entries.hpp"
 #include "line_lua.hpp"
@@ -76,8 +77,8 @@ void give_ranks(Stores& stores, SaleId sale, Record& record) {
         const auto text = manifest_part(stores.mysql, sale, draw.manifest_hash.value(), part);
         if (text.empty()) break;
         for (std::string_view rest = text; !rest.empty(); rest.remove_prefix(rest.find('\n') + 1)) {
-            const std::string ticket{rest.substr(0, rest.find(' '))};
-            auto& lot = lots.emplace_back(Lot{.entry = record.find(Ticket{std::stoll(ticket, nullptr, 16)})});
+            const auto ticket = rest.substr(0, rest.find(' '));
+            auto& lot = lots.emplace_back(Lot{.entry = record.find(read_ticket(ticket))});
             std::memcpy(lot.key.data(), rank_key(draw.seed.value(), ticket).data(), lot.key.size());
         }
     }
@@ -196,27 +197,28 @@ void Drawing::load_ranks(const Sale& sale, const LiveSale& live, Record& record)
         sale.terms.max_quantity > 1 ||
         std::ranges::any_of(record.entries(), [](const Entry& entry) { return entry.quantity > 1; });
     const auto keys = stores_.redis.keys().up_to(sale.key_tag());
-    const auto load = [&](const std::string& ranked) {
+    using Turn = std::pair<std::int64_t, const Entry*>;
+    const auto load = [&](std::span<const Turn> turns) {
         stores_.check_wanted();
-        return stores_.redis.call(script, keys, live.generation, by_size, ranked).text();
+        const auto entries = turns | std::views::values;
+        const auto beginning = [](const Entry* entry) { return beginning_of(*entry); };
+        return stores_.redis
+            .call(script, keys, live.generation, by_size, entries | std::views::transform(&Entry::buyer),
+                  turns | std::views::keys, entries | std::views::transform(beginning))
+            .text();
     };
 
     // In the order of the line, each new member of Redis's sorted sets is next to the one before.
-    std::vector<const Entry*> waiting;
+    std::vector<Turn> waiting;
+    waiting.reserve(record.entries().size());
     for (const auto& entry : record.entries()) {
-        if (entry.state == EntryState::waiting && entry.in_draw()) waiting.push_back(&entry);
+        if (entry.state == EntryState::waiting && entry.in_draw()) waiting.emplace_back(entry.turn(), &entry);
     }
-    std::ranges::sort(waiting, {}, &Entry::turn);
-    std::string ranked;
-    for (std::size_t at = 0; at < waiting.size(); ++at) {
-        for (const auto word : {number(waiting[at]->buyer), static_cast<std::int64_t>(waiting[at]->ticket),
-                                waiting[at]->turn()})
-            append_packed(ranked, word);
-        if (((at + 1) % in_a_call == 0 || at + 1 == waiting.size()) &&
-            load(std::exchange(ranked, {})) != "done")
-            return;
+    std::ranges::sort(waiting);
+    for (const auto page : pages_of(waiting, in_a_call)) {
+        if (load(page) != "done") return;
     }
-    if (load("") == "incomplete") store_missing_entries(stores_, sale, record);
+    if (load({}) == "incomplete") store_missing_entries(stores_, sale, record);
 }
 
 }  // namespace seckill::line

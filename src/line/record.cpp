@@ -1,6 +1,7 @@
 #include "line/record.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <map>
 
 #include "journal/sale_writes.hpp"
@@ -16,13 +17,13 @@ metrics::Counter stored_entries{{"entries_stored_total", "Entries of lines that 
 /// By buyer, and each buyer's in the order in which they were made.
 template <typename EntryPointer>
 std::vector<EntryPointer> by_buyer(auto& entries) {
-    std::vector<EntryPointer> sorted;
-    sorted.reserve(entries.size());
-    for (auto& entry : entries) sorted.push_back(&entry);
-    std::ranges::sort(sorted, {}, [](const Entry* entry) {
-        return std::pair{entry->buyer, entry->position % first_late_position};
-    });
-    return sorted;
+    // The sort goes by copies, because a million entries do not fit in the processor's cache.
+    std::vector<std::tuple<BuyerId, std::int64_t, EntryPointer>> keyed;
+    keyed.reserve(entries.size());
+    for (auto& entry : entries) keyed.emplace_back(entry.buyer, entry.position % first_late_position, &entry);
+    std::ranges::sort(keyed);
+    const auto sorted = keyed | std::views::elements<2>;
+    return {sorted.begin(), sorted.end()};
 }
 
 /// When MySQL goes back it forgets which ends the feed has told, while the queue may still hold those
@@ -124,6 +125,8 @@ Record::Record(Stores& stores, SaleId sale) {
         return std::pair{entry.ticket, entry.state == EntryState::waiting};
     });
     entries_.erase(std::ranges::unique(entries_, {}, &Entry::ticket).begin(), entries_.end());
+    tickets_.reserve(entries_.size());
+    for (const auto& entry : entries_) tickets_.push_back(entry.ticket);
     read_wins(stores, sale);
     end_replaced_entries();
 }
@@ -166,8 +169,11 @@ void Record::end_replaced_entries() {
 }
 
 Entry* Record::find(Ticket ticket) {
-    const auto found = std::ranges::lower_bound(entries_, ticket, {}, &Entry::ticket);
-    return found != entries_.end() && found->ticket == ticket ? &*found : nullptr;
+    const auto found = std::ranges::lower_bound(tickets_, ticket);
+    if (found == tickets_.end() || *found != ticket) return nullptr;
+    auto& entry = entries_[found - tickets_.begin()];
+    assert(entry.ticket == ticket);
+    return &entry;
 }
 
 std::vector<const Entry*> Record::latest_entries() const {

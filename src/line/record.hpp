@@ -34,6 +34,8 @@ private:
     void end_replaced_entries();
 
     std::vector<Entry> entries_;
+    /// Those of `entries_`, which are far quicker to search.
+    std::vector<Ticket> tickets_;
 };
 
 }  // namespace seckill::line

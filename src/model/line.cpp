@@ -22,6 +22,11 @@ void append_packed(std::string& packed, const Entry& entry) {
                    pack_subject(entry.subject));
 }
 
+std::string beginning_of(const Entry& entry) {
+    return fmt::format(FMT_COMPILE("{} {} {} "), static_cast<char>(entry.state), number(entry.buyer),
+                       static_cast<std::int64_t>(entry.ticket));
+}
+
 Entry take_entry(std::string_view& words) {
     const auto state = take_word(words);
     if (state.size() != 1 || std::string_view{"woelx"}.find(state) == std::string_view::npos)

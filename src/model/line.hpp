@@ -46,6 +46,8 @@ struct Entry {
 };
 
 void append_packed(std::string& packed, const Entry& entry);
+/// Its words up to the quantity.
+std::string beginning_of(const Entry& entry);
 /// Throws std::exception on any other text.
 Entry take_entry(std::string_view& words);
 

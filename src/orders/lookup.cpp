@@ -9,6 +9,7 @@
 #include "orders/survey.hpp"
 #include "orders_sql.hpp"
 #include "store/mysql/sale_rows.hpp"
+#include "store/redis/active_sales.hpp"
 #include "store/redis/live_sale.hpp"
 
 namespace seckill::orders {
@@ -56,6 +57,14 @@ bool may_be_on_its_way(Stores& stores, OrderId id, std::span<const KeyTag> key_t
     return false;
 }
 
+/// Most ids that have no row were only just won, and the active sales show that without a survey of all.
+bool may_be_in_an_active_sale(Stores& stores, OrderId id) {
+    std::vector<KeyTag> sales;
+    for (const auto& [sale, token] : active_sales(stores.redis).value_or(ActiveSales{}))
+        sales.push_back(sale);
+    return may_be_on_its_way(stores, id, sales, /*asked_redis=*/false);
+}
+
 }  // namespace
 
 Filter owned_by(const std::optional<Buyer>& buyer, Filter filter) {
@@ -92,6 +101,11 @@ std::vector<Order> find_orders(Stores& stores, const Filter& filter) {
 
 Answer<Order> find_order(Stores& stores, OrderId id, const std::optional<Buyer>& buyer) {
     if (auto order = find_known_order(stores, id, buyer)) return std::move(*order);
+    if (!buyer) {
+        const bool is_queued = may_be_in_an_active_sale(stores, id);
+        if (auto order = find_known_order(stores, id, buyer)) return std::move(*order);
+        if (is_queued) return deny(Denial::order_queued);
+    }
     const auto [sales, is_certain] = whereabouts_of(stores, id);
     if (buyer) {
         const auto filter = owned_by(buyer, {.id = id, .limit = 1});

@@ -154,3 +154,17 @@ def test_the_repair_of_one_size_closes_no_other(shared_shop):
 
     shared_shop.server.wait_for_log("rebuild_finished")
     assert re.findall(r"rebuild_started sale=(\d+)", shared_shop.server.log) == [str(sizes[0].id)]
+
+
+@pytest.mark.slow
+def test_the_shop_hears_that_an_order_is_queued_without_a_look_at_all_sales(idle_shop, many):
+    shop = idle_shop
+    shop.servers[1].stop()
+    order = many[1].buy(1)
+
+    with shop.redis.monitor() as monitor:
+        assert order.get().code == "order_queued"
+        shop.redis.echo("asked")
+        commands = list(iter(lambda: monitor.next_command()["command"], "ECHO asked"))
+
+    assert set(re.findall(r"seckill:sale:(\d+)", " ".join(commands))) == {str(many[1].id)}
