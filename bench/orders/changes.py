@@ -44,7 +44,7 @@ def pay(run: Run) -> None:
             winners = scene.sell(sale, run.orders)
             sale.await_stock(0)
             scene.measure_sold_out()
-            _expect_rows(sale, paid=scene.measure(_payments(winners), Target("≥", 0.15)).right)
+            _expect_rows(sale, paid=scene.measure(_payments(winners), Target("≥", 0.35)).right)
             sale.await_stock(0)
 
 

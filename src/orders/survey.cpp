@@ -45,14 +45,15 @@ Survey take_survey(Stores& stores) {
 Whereabouts whereabouts_of(Stores& stores, OrderId id) {
     auto survey = *stores.survey.get();
     const auto now = stores.environment.steady_now();
+    const bool is_of_this_history = survey.history == stores.mysql.history();
     // The Java app's ids may be hours off, and in a hold anything may be unsettled.
-    const bool is_good = survey.history == stores.mysql.history() && now < survey.good_until &&
-                         !stores.policy.beside_hmdp && !stores.mysql.on_hold();
+    const bool is_good = is_of_this_history && now < survey.good_until && !stores.policy.beside_hmdp &&
+                         !stores.mysql.on_hold();
     const bool is_far_ahead = time_of(id) > stores.environment.now() + std::chrono::minutes{1};
     // A gateway that was frozen can give out an older id still. It lists the sale before it tells the winner.
     const auto active = active_sales(stores.redis);
-    bool is_certain = active && (time_of(id) + id_may_be_early_by < survey.time || is_far_ahead);
-    if (!is_good || (!is_certain && now >= survey.rests_until)) {
+    bool is_certain = is_good && active && (time_of(id) + id_may_be_early_by < survey.time || is_far_ahead);
+    if (!is_certain && (!is_of_this_history || now >= survey.rests_until)) {
         survey = take_survey(stores);
         stores.survey.set(survey);
         is_certain = true;

@@ -12,7 +12,7 @@ namespace seckill::orders {
 struct Whereabouts {
     /// The sales that may have the order without a row.
     std::vector<KeyTag> sales;
-    /// False if the id is newer than the last survey, and it is too early for the next.
+    /// False if the last survey does not answer for the id, and it is too early for the next.
     bool is_certain = true;
 };
 
