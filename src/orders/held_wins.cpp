@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/pages.hpp"
 #include "journal/journal.hpp"
 #include "orders/lookup.hpp"
 #include "store/mysql/sale_rows.hpp"
@@ -49,9 +50,7 @@ HeldWins HeldWins::in_sales(Stores& stores, std::span<const KeyTag> key_tags,
     // In parts, between which Redis attends to purchases.
     const auto sales_in_a_part = std::max<std::size_t>(1, 2000 / (buyers.size() + 10));
     HeldWins wins{stores};
-    for (std::span<const KeyTag> rest{key_tags}; !rest.empty();) {
-        const auto part = rest.first(std::min(sales_in_a_part, rest.size()));
-        rest = rest.subspan(part.size());
+    for (const auto part : pages_of(key_tags, sales_in_a_part)) {
         redis::Request request;
         for (const auto key_tag : part)
             ask_for_wins(request, stores.redis.keys(), key_tag, buyers, OtherHolders::skip);

@@ -13,9 +13,11 @@ namespace {
 /// An id has the second in which its gateway last asked Redis, which is before its win.
 constexpr std::chrono::seconds id_may_be_early_by{10};
 
-bool is_settled(const Sale& sale, const std::optional<LiveSale>& live) {
-    return live && !live->beside_hmdp && redis_has_all_that_is_unstored(sale, *live) && !sale.only_in_redis &&
-           live->stock == sale.stock;
+/// A sale that the Java app sells can get a win at any time, and nobody announces it. That is left out of
+/// account only beside that app, where a survey answers for nobody but the caller who took it.
+bool is_settled(const Stores& stores, const Sale& sale, const std::optional<LiveSale>& live) {
+    return live && (!live->beside_hmdp || stores.policy.beside_hmdp) &&
+           redis_has_all_that_is_unstored(sale, *live) && !sale.only_in_redis && live->stock == sale.stock;
 }
 
 Survey take_survey(Stores& stores) {
@@ -27,7 +29,7 @@ Survey take_survey(Stores& stores) {
         for_unretired_sales(stores.mysql, [&](std::span<const Sale> sales) {
             const auto states = try_inspect(stores.redis, sales);
             for (std::size_t at = 0; at < sales.size(); ++at) {
-                if (!is_settled(sales[at], states[at])) survey.unsettled.insert(sales[at].key_tag());
+                if (!is_settled(stores, sales[at], states[at])) survey.unsettled.insert(sales[at].key_tag());
                 if (states[at]) survey.time = std::min(survey.time, states[at]->now);
             }
             looks += std::ssize(sales);

@@ -10,6 +10,7 @@ from harness.line import DrawSale, LineSale, in_seconds, line_events
 from harness.rules import new_campaign
 from harness.sale import Sale
 from harness.support_desk import remove_entry
+from harness.wire import at_once, request
 
 SALES = 600
 
@@ -168,3 +169,24 @@ def test_the_shop_hears_that_an_order_is_queued_without_a_look_at_all_sales(idle
         commands = list(iter(lambda: monitor.next_command()["command"], "ECHO asked"))
 
     assert set(re.findall(r"seckill:sale:(\d+)", " ".join(commands))) == {str(many[1].id)}
+
+
+@pytest.mark.slow
+@pytest.mark.settings(shop={"shared": True})
+def test_beside_hmdp_unknown_order_ids_share_their_looks_at_all_sales(idle_shop):
+    shop = idle_shop
+    shop.serve()
+    voucher = shop.voucher()
+    rows = [f"s{n},Sale {n},100,5,{voucher['beginTime']},{voucher['endTime']}" for n in range(SALES)]
+    (shop.folder / "sales.csv").write_text("\n".join(["sku,title,payValue,stock,beginTime,endTime", *rows]))
+    shop.run("sale", "import", shop.folder / "sales.csv").ok()
+    shop.login([1])
+    polls = [request("GET", f"/voucher-order/{n}", f"Authorization: {shop.token(1)}") for n in range(40)]
+
+    shop.redis.config_resetstat()
+    replies = at_once(shop.server, polls)
+
+    assert {reply.code for reply in replies} <= {"no_such_order", "order_queued"}
+    assert "no_such_order" in {reply.code for reply in replies}
+    # A look for each would take 80 scripts a sale.
+    assert shop.redis.info("commandstats")["cmdstat_evalsha"]["calls"] < 40 * SALES

@@ -3,6 +3,7 @@
 import collections
 import os
 import resource
+import time
 
 import pytest
 
@@ -40,6 +41,26 @@ def test_past_the_waiting_limit_the_answer_is_busy_while_redis_still_hangs(idle_
         assert [outcome(wire.reply()) for wire in early] == ["won"] * 50
         assert sale.redis_stock == 50
         assert late.ask(purchase(sale, 51)).success
+
+
+def test_beside_many_purchases_pollers_get_no_more_than_their_share(idle_shop):
+    """A poll counts as 80 µs, and gets an eighth of the time. A slow machine only gives it less."""
+    server = idle_shop.serve(limit={"rate": 1, "wait": "1m"}, http={"threads": 1})
+    sale = idle_shop.sale(stock=100)
+    order = sale.stored_order(1)
+    idle_shop.login(range(2, 52))
+    poll = request("GET", f"/voucher-order/{order.id}", f"Authorization: {idle_shop.token(1)}")
+
+    with wires(server.port, 50) as buyers, wires(server.port, 500) as pollers:
+        for buyer, wire in enumerate(buyers, 2):
+            wire.send(purchase(sale, buyer))
+        eventually(lambda: server.metrics()['seckill_backlog{hop="waiting"}'] > 40)
+
+        began = time.monotonic()
+        for wire in pollers:
+            wire.send(3 * poll)
+        assert {wire.reply(times=3).state for wire in pollers} == {"unpaid"}
+        assert time.monotonic() - began > 0.9 * 1500 * 80e-6 * 8
 
 
 @pytest.mark.sanitized
