@@ -44,7 +44,9 @@ std::vector<SaleId> ids_of(std::span<const Sale> sales) {
 
 /// Gives each its id.
 void insert_vouchers(Transaction& transaction, std::span<Sale> sales) {
-    const auto last_given = SaleId{transaction.value(statement(sql::last_voucher_id)).value_or(0)};
+    SaleId last_given{};
+    std::int64_t step = 1;
+    transaction.query(statement(sql::last_voucher_id), [&](Row row) { row.read(last_given, step); });
     Insertion<Sale> rows{sales};
     const auto ids = transaction.insert_vouchers(insert_into(transaction, Table::voucher, rows));
     for (std::size_t at = 0; at < sales.size(); ++at) sales[at].id = ids.at(at);
@@ -54,8 +56,9 @@ void insert_vouchers(Transaction& transaction, std::span<Sale> sales) {
     // repeat the id of a sale that was lost or deleted.
     transaction.write(Unjournalled::harmless_to_lose,
                       statement(sql::remove_rows, Sql{"tb_voucher"}, Sql{"id"}, ids));
-    auto unused = number(last_given);
-    for (auto& sale : sales) sale.id = SaleId{++unused};
+    // Where several masters share the ids out, only every so many are this one's.
+    const auto shift = ((number(last_given) - number(ids.front())) / step + 1) * step;
+    for (auto& sale : sales) sale.id = SaleId{number(sale.id) + shift};
     rows.add_column("id", &Sale::id);
     transaction.write(ids_of(sales), insert_into(transaction, Table::voucher, rows));
 }

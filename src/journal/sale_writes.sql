@@ -9,7 +9,7 @@ CONVERT_TZ(?, @@global.time_zone, '+00:00');
 SELECT wall_clock FROM seckill_installation;
 
 -- name: last_voucher_id
-SELECT last_sale FROM seckill_0_position;
+SELECT last_sale, @@auto_increment_increment FROM seckill_0_position;
 
 -- name: insert_rows
 INSERT INTO ? (?) VALUES ?;

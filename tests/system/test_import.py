@@ -303,3 +303,22 @@ def test_the_largest_sheet_is_imported(idle_shop):
     assert run_import(idle_shop, sheet, "--json").ok().json["new"] == 10_000
     assert run_import(idle_shop, sheet, "--json").ok().json["existing"] == 10_000
     assert len(idle_shop.redis.keys("seckill:stock:*")) == 10_000
+
+
+def test_rows_get_their_own_ids_where_two_masters_share_them_out(idle_shop):
+    """MySQL also counts from 1 again, as after a restore, though the ids up to 9 have been given."""
+    shop = idle_shop
+    shop.sql("SET GLOBAL auto_increment_increment = 2")
+    try:
+        for sale in run_import(shop, open_sheet("old", 5), "--json").ok().json["sales"]:
+            shop.run("sale", "delete", sale["id"]).ok()
+        shop.sql("ALTER TABLE tb_voucher AUTO_INCREMENT = 1")
+        created = run_import(shop, open_sheet("new", 120), "--json").ok().json["sales"]
+    finally:
+        shop.sql("SET GLOBAL auto_increment_increment = 1")
+
+    rows = shop.sql("SELECT id, sku, title FROM tb_voucher JOIN seckill_sale ON voucher_id = id ORDER BY id")
+    assert rows == [
+        {"id": sale["id"], "sku": f"new-{row}", "title": f"Shoe {row}"} for row, sale in enumerate(created)
+    ]
+    assert all(row["id"] > 9 and row["id"] % 2 == 1 for row in rows)
