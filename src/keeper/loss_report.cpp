@@ -14,15 +14,28 @@ namespace seckill::keeper {
 namespace {
 
 /// The recovery only closed these sales, because their keys are the last record of who had won.
-void remove_lost_sales_from_redis(Stores& stores, std::int64_t last_lost_sale) {
-    for (const auto key_tag : listed_sales(stores.redis)) {
-        if (number(key_tag.sale) > last_lost_sale || find_sale(stores.mysql, key_tag.sale)) continue;
-        scan_order_ids(stores.redis, key_tag, [&](std::span<const Holder> holders) {
-            for (const auto& [buyer, order] : holders)
-                log::warn_always("win_given_up",
-                                 {{"sale", key_tag.sale}, {"buyer", buyer}, {"order", order}});
-        });
-        remove_from_redis(stores.redis, key_tag);
+std::vector<KeyTag> lost_sales_in_redis(Redis& redis, Transaction& transaction) {
+    const auto last = transaction.value(statement(sql::last_sale_of_held_losses));
+    auto sales = last ? listed_sales(redis) : std::vector<KeyTag>{};
+    std::erase_if(sales, [&](KeyTag key_tag) {
+        return number(key_tag.sale) > last || find_sale(transaction, key_tag.sale);
+    });
+    return sales;
+}
+
+void give_up(Redis& redis, KeyTag lost_sale) {
+    scan_order_ids(redis, lost_sale, [&](std::span<const Holder> holders) {
+        for (const auto& [buyer, order] : holders)
+            log::warn_always("win_given_up", {{"sale", lost_sale.sale}, {"buyer", buyer}, {"order", order}});
+    });
+    remove_from_redis(redis, lost_sale);
+}
+
+/// Those records still count the lost sales' units and buyers. The keeper makes each anew from the sales that
+/// are left.
+void remove_records_of_campaigns(Redis& redis, std::span<const KeyTag> lost_sales) {
+    for (const auto key_tag : lost_sales) {
+        if (key_tag.campaign != 0) redis.run("UNLINK", redis.keys().of(key_tag, Key::campaign));
     }
 }
 
@@ -74,9 +87,10 @@ Recovery describe_recovery(Stores& stores) {
 }
 
 void accept_loss(Stores& stores, std::string_view actor) {
-    std::optional<std::int64_t> last_lost_sale;
+    std::vector<KeyTag> lost_sales;
     stores.transact([&](Transaction& transaction) {
-        last_lost_sale = transaction.value(statement(sql::last_sale_of_held_losses));
+        lost_sales = lost_sales_in_redis(stores.redis, transaction);
+        remove_records_of_campaigns(stores.redis, lost_sales);
         take_orders_of_lost_sales_out_of_campaigns(transaction);
         if (transaction.write({"seckill_loss", Sql{"state = 3"}}, statement(sql::accept_losses, actor)) == 0)
             return false;
@@ -84,8 +98,8 @@ void accept_loss(Stores& stores, std::string_view actor) {
         log::warn("loss_accepted", {{"by", actor}});
         return true;
     });
-    if (last_lost_sale)
-        try_and_log("keys_not_removed", [&] { remove_lost_sales_from_redis(stores, *last_lost_sale); });
+    for (const auto key_tag : lost_sales)
+        try_and_log("keys_not_removed", [&] { give_up(stores.redis, key_tag); });
 }
 
 }  // namespace seckill::keeper

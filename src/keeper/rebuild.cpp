@@ -118,6 +118,8 @@ private:
 
     void close(Scope& scope, const Sale& sale, SaleId asked) {
         closed_ids_.insert(sale.id);
+        // If this rebuild is cut short, a sale that never had keys would look like one that has lost them.
+        if (sale.generation == 0) sales::bring_in_step(stores_, sale.id);
         const auto live = inspect(stores_.redis, sale.key_tag());
         if (has_been_replaced(sale, live))
             throw std::runtime_error{std::string{sales::compare_sale(stores_, sale, live).reason}};

@@ -36,13 +36,14 @@ std::optional<Order> look_at(World& world, Stores& stores, OrderId id) {
     auto& books = world.books;
     const auto win = books.wins.at(id);
     world.note(fmt::format("looks at order {}", id));
-    const bool must_exist =
-        win.was_told && books.is_strict() && !books.may_be_erased.contains(win.claim.buyer);
+    const bool was_strict = books.is_strict();
     auto order = orders::find_order(
         stores, id,
         world.dice.one_in(2) ? std::optional{Buyer{win.claim.buyer, win.claim.subject}} : std::nullopt);
     world.note(std::string{order ? name(order->state) : wording_of(order.error().why).code});
     if (!stores.mysql.on_hold() && books.is_strict()) {
+        // Its buyer may have been erased while it was being looked for.
+        const bool must_exist = win.was_told && was_strict && !books.may_be_erased.contains(win.claim.buyer);
         promise(order || !must_exist || order.error().why == Denial::order_queued,
                 "2: order {} is said not to exist", id);
         // An unpaid order that MySQL lost is queued until it has been stored again.
