@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from harness import eventually
+from harness import Sale, eventually
 from harness.backups import Dump
 from harness.beacon import PERIOD, Relay, time_of
 from harness.feed import FeedReader
@@ -325,3 +325,29 @@ def test_restores_among_kills_and_stops_end_without_a_hold(idle_shop):
     assert states(orders) == ["paid", "cancelled", "paid", "unpaid"]
     assert {loss["missing"] for loss in await_restored(shop)} == {0}
     assert (logged(shop, "records_restored"), logged(shop, "recovery_hold")) == (2, 0)
+
+
+@pytest.mark.slow
+def test_a_sale_whose_first_rebuild_was_cut_short_makes_no_hold_of_a_restore(idle_shop):
+    shop = idle_shop
+    shop.serve(WITHOUT_KEEPER)
+    other = shop.sale()
+    shop.sql("INSERT INTO tb_voucher (id, title, pay_value, actual_value) VALUES (99, 'By hand', 1, 2)")
+    shop.sql(
+        "INSERT INTO tb_seckill_voucher SET voucher_id = 99, stock = 3, end_time = NOW() + INTERVAL 1 DAY"
+    )
+    redis = shop.proxy("redis")
+    redis.stall(at=b"\r\nreopen\r\n")
+    assert shop.run("sale", "repair", 99).status != 0
+    assert redis.delayed
+    redis.cut()
+    shop.configure(redis={"url": shop.redis_server.url})
+    dump = Dump(shop)
+    order = other.buy_when_available(1).stored()
+
+    dump.restore()
+    shop.serve("keeper")
+
+    await_restored(shop)
+    order.stored()
+    eventually(lambda: Sale(shop, 99).redis_stock == 3)

@@ -6,6 +6,7 @@ import pytest
 
 from harness import eventually
 from harness.backups import Dump
+from harness.campaigns import Campaign
 from harness.line import DrawSale
 from harness.losses import await_attempts, await_hold, logged, overflow_the_journal
 from harness.planting import figures, holders, settled
@@ -238,3 +239,20 @@ def test_an_order_of_a_lost_sale_does_not_get_its_buyers_next_win_in_the_campaig
 
     kept.buy_when_available(1).stored()
     assert orphan.get().state == "paid"
+
+
+@pytest.mark.slow
+@pytest.mark.settings(redis={"journal_megabytes": 1})
+def test_a_lost_sale_keeps_no_place_in_its_hall(shop):
+    hall = Campaign(shop, capacity=3)
+    dump = Dump(shop)
+    hall.sale().stored_order(1, quantity=2)
+    overflow_the_journal(shop)
+    dump.restore()
+    await_hold(shop)
+
+    shop.run("recover", "--accept-loss").ok()
+
+    sale = hall.sale()
+    sale.stored_order(1, quantity=3)
+    settled(sale)
