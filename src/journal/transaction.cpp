@@ -45,6 +45,7 @@ std::vector<std::int64_t> Transaction::insert_and_number(const Sql& sql) {
     const auto first = insert_id();
     const auto step = count > 1 ? value(statement(sql::step_of_ids)).value() : 1;
     std::vector<std::int64_t> ids;
+    ids.reserve(count);
     for (std::int64_t row = 0; row < count; ++row) ids.push_back(first + row * step);
     return ids;
 }

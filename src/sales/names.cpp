@@ -14,6 +14,7 @@ namespace {
 /// may be the same.
 std::vector<Sql> loose_forms(std::string_view loose, const std::set<std::string>& names) {
     std::vector<Sql> forms;
+    forms.reserve(names.size());
     for (const auto& name : names) forms.push_back(statement(loose, name));
     return forms;
 }
