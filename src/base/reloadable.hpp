@@ -1,7 +1,6 @@
 #pragma once
 
 #include <atomic>
-#include <cstdint>
 #include <memory>
 #include <mutex>
 #include <utility>
@@ -35,31 +34,11 @@ public:
         auto edition = std::make_shared<const T>(std::move(value));
         const std::scoped_lock lock{slot_->mutex};
         slot_->edition.swap(edition);
-        ++slot_->changes;
     }
-
-    /// For one thread that reads very often. Until the value changes, it writes nothing that threads share.
-    class Reader {
-    public:
-        explicit Reader(Published published) : published_{std::move(published)} {}
-
-        /// The reference is good until the next call.
-        [[nodiscard]] const T& get() {
-            const auto changes = published_.slot_->changes.load();
-            if (std::exchange(changes_, changes) != changes) edition_ = published_.get();
-            return *edition_;
-        }
-
-    private:
-        Published published_;
-        std::int64_t changes_ = -1;
-        std::shared_ptr<const T> edition_;
-    };
 
 private:
     struct Slot {
         std::mutex mutex;
-        std::atomic<std::int64_t> changes = 0;
         std::shared_ptr<const T> edition = std::make_shared<const T>();
     };
 

@@ -33,6 +33,10 @@ login::Groups groups_for(const std::shared_ptr<const Rules>& rules) {
     return rules && !rules->required_group.empty() ? login::Groups::read : login::Groups::skip;
 }
 
+Decision refusal_of_banned_buyer() {
+    return {{.outcome = Outcome::not_eligible, .is_banned = true}};
+}
+
 }  // namespace
 
 /// Counts a request as waiting for as long as it lives.
@@ -87,30 +91,29 @@ Task<Decision> Gateway::decide(const Purchase& purchase, Clock::time_point began
         (wants_units && !limits_.admits_address(address, began)))
         co_return {{Outcome::busy}};
 
-    if (wants_units && !bans_.get().is_known) co_return {{Outcome::busy}};
+    const auto bans = bans_.get();
+    if (wants_units && !bans->is_known) co_return {{Outcome::busy}};
 
     // For a few plain purchases, whose buyers no gate needs to know, the script reads the session itself and
     // saves a round trip.
     const bool plain = action == Action::buy && quantity == 1 && !admissions_.rules_of(sale);
-    if (const auto& bans = bans_.get(); plain && waiting_ <= few_buyers && !limits_.counts_buyers() &&
-                                        sessions_.script_can_read(token) &&
-                                        (bans.buyers.empty() || bans.is_in_redis)) {
+    if (plain && waiting_ <= few_buyers && !limits_.counts_buyers() && sessions_.script_can_read(token) &&
+        (bans->buyers.empty() || bans->is_in_redis)) {
         if (auto decision = co_await admissions_.admit(
-                {.sale = sale, .session = sessions_.unread(token), .may_be_banned = !bans.buyers.empty()}))
+                {.sale = sale, .session = sessions_.unread(token), .may_be_banned = !bans->buyers.empty()}))
             co_return std::move(*decision);
     }
 
     auto rules = admissions_.rules_of(sale);
     auto buyer = co_await sessions_.identify(token, groups_for(rules));
     if (!buyer) co_return {{buyer.error()}};
-    const auto is_banned = [&] { return wants_units && bans_.get().buyers.contains(buyer->id); };
-    if (is_banned()) co_return {{.outcome = Outcome::not_eligible, .is_banned = true}};
+    if (wants_units && bans->buyers.contains(buyer->id)) co_return refusal_of_banned_buyer();
 
     if (wants_units && limits_.counts_buyers()) {
         const auto now = Clock::now();
         const auto turn = limits_.turn_of(buyer->id, now);
         if (!turn || (*turn > now && !co_await permits_.wait_until(*turn))) co_return {{Outcome::busy}};
-        if (is_banned()) co_return {{.outcome = Outcome::not_eligible, .is_banned = true}};
+        if (bans_.get()->buyers.contains(buyer->id)) co_return refusal_of_banned_buyer();
     }
 
     // The script checks the rules. If this gateway's idea of them was out of date, it learns them and asks

@@ -80,7 +80,7 @@ private:
 
     Options options_;
     Limits& limits_;
-    Published<login::BanList>::Reader bans_;
+    Published<login::BanList> bans_;
     Keys keys_{options_.redis.redis.topology};
     redis::Client redis_;
     login::TrustedHistories histories_;
