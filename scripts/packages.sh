@@ -10,7 +10,7 @@ declare -A package_groups=(
     [servers]="redis-server rabbitmq-server mariadb-server-core mariadb-client-core curl:curl"
     [tests]="libgtest-dev libgmock-dev libclang-rtLLVM-dev llvmLLVM g++ python3-venv ca-certificates git:git
         mariadb-client openssl:openssl chromium:chromium prometheus:promtool nginx:nginx
-        default-jdk-headless:javac maven:mvn nodejs:node npm:npm jq:jq libfaketime"
+        default-jdk-headless:javac maven:mvn nodejs:node npm:npm jq:jq libfaketime galera-4"
     [lint]="libgtest-dev libgmock-dev libclang-rtLLVM-dev clang-formatLLVM clang-tidyLLVM python3-venv
         ca-certificates git:git shellcheck:shellcheck nodejs:node npm:npm"
     [packaging]="dpkg-dev file"

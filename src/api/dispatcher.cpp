@@ -100,8 +100,8 @@ Tasks::Started answer(Tasks& /*owner*/, const Dispatcher::Listed& listed, Call c
         response = reply_to_invalid(invalid);
     }
     if (response->is_public) {
-        response->headers += site.origins.headers_for_caches();
-    } else if (listed.cross_origin && !request.origin.empty()) {
+        response->headers += site.origins.headers_for_any();
+    } else if (listed.cross_origin) {
         response->headers += site.origins.headers_for(request.origin);
     }
     // Many callers get a shared text at the same moment.
@@ -151,7 +151,23 @@ void Dispatcher::handle(const http::Request& request, const http::Responder& res
     if (dispatch(path, request, respond)) return;
     // The Java app overlooks a trailing slash.
     if (path.ends_with('/') && dispatch(path.substr(0, path.size() - 1), request, respond)) return;
-    respond(failure(404, "not_found", "There is no such route"));
+    // A page learns of its mistake only if the preflight passes, and then only if it may read the reply.
+    const auto& origins = context_.site.origins;
+    if (request.method == "OPTIONS" && origins.allows(request.origin) && !path.starts_with("/admin/"))
+        return respond(origins.preflight(request.origin, "GET, HEAD, POST, DELETE"));
+    auto response = failure(404, "not_found", "There is no such route");
+    response.headers = origins.headers_for(request.origin);
+    respond(std::move(response));
+}
+
+http::Response Dispatcher::refuse_unreadable(const http::Request& request, int status, std::string_view code,
+                                             std::string_view reason) const {
+    const auto& origins = context_.site.origins;
+    auto response = failure(status, code, reason);
+    // Its `Origin` may not have been read, and this reply tells no page anything of a buyer.
+    response.headers =
+        request.origin.empty() ? origins.headers_for_any() : origins.headers_for(request.origin);
+    return response;
 }
 
 bool Dispatcher::dispatch(std::string_view path, const http::Request& request,
@@ -182,6 +198,8 @@ bool Dispatcher::dispatch(std::string_view path, const http::Request& request,
     }
     auto response = failure(405, "method_not_allowed", "This route takes " + allowed);
     response.headers = fmt::format("Allow: {}\r\n", allowed);
+    if (!allowed_across_origins.empty())
+        response.headers += context_.site.origins.headers_for(request.origin);
     respond(std::move(response));
     return true;
 }

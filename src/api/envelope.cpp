@@ -112,7 +112,8 @@ http::Response reply_to_invalid(const Invalid& invalid) {
 
 /// This is the reply that a million buyers get, so it builds no JSON tree.
 http::Response reply_to_buyer(const Verdict& verdict, Language language) {
-    if (verdict.outcome == Outcome::unauthorized) return {.status = 401};
+    if (verdict.outcome == Outcome::unauthorized)
+        return {.status = 401, .headers = "WWW-Authenticate: Bearer\r\n"};
     if (verdict.outcome == Outcome::won) {
         const auto id = number(*verdict.order);
         return {.body = fmt::format(FMT_COMPILE(R"({{"success":true,"data":{},"orderId":"{}"}})"), id, id)};

@@ -1,7 +1,6 @@
 #include "api/front.hpp"
 
 #include "api/dispatcher.hpp"
-#include "api/envelope.hpp"
 #include "api/long_polls.hpp"
 #include "api/order_batches.hpp"
 #include "api/public_pages.hpp"
@@ -37,7 +36,7 @@ struct Front::Parts {
                     std::make_shared<PublicPages>(loop, options.site, gateway.get(), process.workers, *turns),
                     stopping});
         return {.handle = std::bind_front(&Dispatcher::handle, dispatcher),
-                .refuse = [](int status, auto code, auto reason) { return failure(status, code, reason); },
+                .refuse = std::bind_front(&Dispatcher::refuse_unreadable, dispatcher),
                 .finish =
                     [gateway, long_polls] {
                         long_polls->end_all();

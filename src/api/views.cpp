@@ -85,15 +85,17 @@ json::object to_json(const Order& order, const Zone& zone) {
 }
 
 json::object to_json(const HistoryEntry& entry, const Zone& zone) {
-    return View{&zone}
-        .put("state", entry.state)
+    View view{&zone};
+    view.put("state", entry.state)
         .put("time", entry.time)
         .put("cause", entry.cause)
         .put("by", entry.by)
         .put("units", entry.units)
         .put("amount", entry.amount)
-        .put("reason", entry.reason)
-        .take();
+        .put("reason", entry.reason);
+    if (!entry.request.empty())
+        view.put("requestId", entry.request.request()).put("traceId", entry.request.trace());
+    return view.take();
 }
 
 json::object to_json(const Event& event, const Zone& zone) {

@@ -64,7 +64,8 @@ Task<http::Response> run_on_worker(const Call& call, Workers& workers, std::func
         } catch (const Invalid& invalid) {
             return reply_to_invalid(invalid);
         } catch (const std::exception& error) {
-            log::warn("request_failed", {{"path", call.request.path()}, {"cause", error.what()}});
+            log::warn("request_failed", {{"path", call.request.path()}, {"cause", error.what()}},
+                      call.request.ids);
             return try_again(call,
                              stores.may_have_changed && !only_reads ? Outcome::unconfirmed : Outcome::busy,
                              error.what());

@@ -1,8 +1,9 @@
 #include "base/log.hpp"
 
+#include <algorithm>
 #include <atomic>
+#include <charconv>
 #include <chrono>
-#include <cstdio>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -14,7 +15,14 @@
 namespace seckill::log {
 namespace {
 
-std::atomic<Format> chosen_format{Format::none};
+std::atomic<Format> chosen_format{Format::text};
+std::atomic<Sink> chosen_sink{nullptr};
+std::atomic<Level> least_level{Level::info};
+std::atomic<bool> logs_orders{true};
+
+bool is_wanted(Level level) {
+    return level >= least_level && chosen_sink != nullptr;
+}
 
 /// How many lines of this event were left out since its last, or nothing if this one is left out too.
 std::optional<std::int64_t> pass_flood_gate(std::string_view event) {
@@ -41,55 +49,97 @@ std::optional<std::int64_t> pass_flood_gate(std::string_view event) {
 }
 
 void append(std::string& line, Format format, const Field& field) {
-    const auto value = printable(field.value, 1000);
+    constexpr std::size_t longest_value = 1000;
     if (format == Format::json) {
-        line.append(line.empty() ? "{\"" : ",\"").append(field.name).append("\":");
+        line.append(line.empty() ? "{\"" : ",\"").append(field.name()).append("\":");
     } else {
-        line.append(line.empty() ? "" : " ").append(field.name).append("=");
-        if (!value.empty() && value.find_first_of(" \"=\\") == std::string::npos) {
-            line += value;
-            return;
+        line.append(line.empty() ? "" : " ").append(field.name()).append("=");
+    }
+    const auto value = field.value();
+    const auto is_plain = [](char sign) {
+        return sign > ' ' && sign <= '~' && sign != '"' && sign != '=' && sign != '\\';
+    };
+    const bool is_one_word =
+        !value.empty() && value.size() <= longest_value && std::ranges::all_of(value, is_plain);
+    const bool is_quoted = format == Format::json || !is_one_word;
+    if (is_quoted) line += '"';
+    if (is_one_word) {
+        line += value;
+    } else {
+        for (const char letter : printable(value, longest_value)) {
+            if (letter == '"' || letter == '\\') line += '\\';
+            line += letter;
         }
     }
-    line += '"';
-    for (const char letter : value) {
-        if (letter == '"' || letter == '\\') line += '\\';
-        line += letter;
-    }
-    line += '"';
+    if (is_quoted) line += '"';
 }
 
-void write_line(std::string_view level, std::string_view event, std::initializer_list<Field> fields,
-                std::optional<std::int64_t> suppressed) {
-    const Format format = chosen_format;
-    if (format == Format::none || !suppressed) return;
+/// In a rush a thread logs many wins within one millisecond.
+const std::string& spelt_time() {
+    thread_local Instant spelt;
+    thread_local std::string text;
+    if (const auto now = current_time(); std::exchange(spelt, now) != now) text = Zone{}.format(now);
+    return text;
+}
 
-    std::string line;
-    append(line, format, {"time", Zone{}.format(current_time())});
-    append(line, format, {"level", level});
+void write_line(Level level, std::string_view event, Fields fields, const RequestIds& request,
+                std::int64_t suppressed = 0) {
+    const Format format = chosen_format;
+    thread_local std::string line;
+    line.clear();
+    append(line, format, {"time", spelt_time()});
+    append(line, format, {"level", level_names.at(static_cast<std::size_t>(level))});
     append(line, format, {"event", event});
     for (const auto& field : fields) append(line, format, field);
-    if (*suppressed > 0) append(line, format, {"suppressed", *suppressed});
+    if (!request.empty()) {
+        append(line, format, {"request_id", request.request()});
+        append(line, format, {"trace_id", request.trace()});
+    }
+    if (suppressed > 0) append(line, format, {"suppressed", suppressed});
     line += format == Format::json ? "}\n" : "\n";
-    std::fputs(line.c_str(), stderr);
+    chosen_sink.load()(level, line);
+}
+
+void write_unless_flooding(Level level, std::string_view event, Fields fields, const RequestIds& request) {
+    if (!is_wanted(level)) return;
+    if (const auto suppressed = pass_flood_gate(event))
+        write_line(level, event, fields, request, *suppressed);
 }
 
 }  // namespace
 
-void start(Format format) {
+Field::Field(std::string_view name, std::int64_t number) : name_{name} {
+    digit_count_ = std::to_chars(digits_.begin(), digits_.end(), number).ptr - digits_.begin();
+}
+
+void start(Format format, Sink sink) {
     chosen_format = format;
+    chosen_sink = sink;
 }
 
-void info(std::string_view event, std::initializer_list<Field> fields) {
-    write_line("info", event, fields, pass_flood_gate(event));
+void choose(Level least, bool orders) {
+    least_level = least;
+    logs_orders = orders;
 }
 
-void warn(std::string_view event, std::initializer_list<Field> fields) {
-    write_line("warn", event, fields, pass_flood_gate(event));
+void info(std::string_view event, Fields fields) {
+    write_unless_flooding(Level::info, event, fields, {});
 }
 
-void warn_always(std::string_view event, std::initializer_list<Field> fields) {
-    write_line("warn", event, fields, 0);
+void warn(std::string_view event, Fields fields, const RequestIds& request) {
+    write_unless_flooding(Level::warn, event, fields, request);
+}
+
+void error(std::string_view event, Fields fields) {
+    if (is_wanted(Level::error)) write_line(Level::error, event, fields, {});
+}
+
+void order(Level level, std::string_view event, Fields fields, const RequestIds& request) {
+    if (wants_orders(level)) write_line(level, event, fields, request);
+}
+
+bool wants_orders(Level level) {
+    return logs_orders && is_wanted(level);
 }
 
 }  // namespace seckill::log

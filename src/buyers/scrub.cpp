@@ -17,8 +17,10 @@ bool rename(RowImage& row, const Erased& erased) {
     if (!alias || row.number("user_id") == number(*alias)) return false;
     for (auto& [column, value] : row.values) {
         if (column == "user_id") value = std::to_string(number(*alias));
-        if (column == "subject" || (column == "reason" && row.table == "seckill_ban")) value.reset();
-        if (column == "later_changes" && value) value = without_reasons(*value);
+        if (column == "subject" || column.ends_with("_request") ||
+            (column == "reason" && row.table == "seckill_ban"))
+            value.reset();
+        if (column == "later_changes" && value) value = without_free_text(*value);
     }
     return true;
 }
@@ -107,7 +109,7 @@ void Scrubber::rename_order(OrderId order, const std::optional<std::string>& lat
     transaction_.write(
         Unjournalled::recomputed,
         statement(sql::rename_order, erased_.alias_of(number(order)),
-                  later_changes ? std::optional{without_reasons(*later_changes)} : std::nullopt, order));
+                  later_changes ? std::optional{without_free_text(*later_changes)} : std::nullopt, order));
 } catch (const MySqlError& error) {
     if (!error.duplicate_key()) throw;
     // After a gap, the dump has brought back an order that had ended, beside the buyer's later one.

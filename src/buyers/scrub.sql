@@ -14,7 +14,9 @@ UPDATE ? SET ? = ? WHERE ? = ?;
 SELECT o.id, o.later_changes FROM seckill_erased e STRAIGHT_JOIN tb_voucher_order o ON o.id = e.reference WHERE o.user_id <> e.alias AND ?;
 
 -- name: rename_order
-UPDATE tb_voucher_order SET user_id = ?, subject = NULL, later_changes = ?, update_time = update_time WHERE id = ?;
+UPDATE tb_voucher_order SET user_id = ?, subject = NULL, later_changes = ?, buy_request = NULL, pay_request = NULL,
+    cancel_request = NULL, update_time = update_time
+WHERE id = ?;
 
 -- name: forget_twice_rejected
 -- After a recovery such a row may be there twice, under the alias and under the buyer's id.

@@ -42,6 +42,18 @@ void refuse_older_processes(const Settings& settings, const std::vector<Migratio
         fmt::join(findings, "\n  "))};
 }
 
+void announce(std::string_view line) {
+    fmt::print("{}\n", line);
+    std::fflush(stdout);
+}
+
+/// As a comment, so that the output of a dry run stays SQL.
+void warn_of_waiting_writes(const MySqlOptions& options, const std::vector<Migration>& pending) {
+    MySql mysql{options};
+    if (const auto reason = why_writes_would_wait(mysql, pending))
+        announce("-- Writes to tb_voucher_order will have to wait while it is rebuilt. " + *reason);
+}
+
 struct MigrateFlags {
     bool dry_run = false;
     std::string stopped;
@@ -51,6 +63,7 @@ int migrate_aloud(const Settings& settings, const MigrateFlags& flags) {
     const auto options = store_options(settings).mysql;
     const auto pending = migrations_to_run(options);
     if (flags.dry_run) {
+        warn_of_waiting_writes(options, pending);
         for (const auto& migration : pending)
             fmt::print("-- {}\n{};\n\n", migration.name, fmt::join(migration.statements, ";\n\n"));
         fmt::print("-- {} migrations are pending. Nothing was changed.\n", pending.size());
@@ -58,10 +71,14 @@ int migrate_aloud(const Settings& settings, const MigrateFlags& flags) {
     }
     if (!pending.empty()) {
         refuse_older_processes(settings, pending, flags.stopped);
-        apply_migrations(options, [](const Migration& migration) {
-            fmt::print("Applying {}\n", migration.name);
-            std::fflush(stdout);
-        });
+        warn_of_waiting_writes(options, pending);
+        apply_migrations(
+            options,
+            {.starting = [](const Migration& next) { announce(fmt::format("Applying {}", next.name)); },
+             .blocking =
+                 [](std::string_view reason) {
+                     announce(fmt::format("  Writes to tb_voucher_order wait now. {}", reason));
+                 }});
     }
     fmt::print("The schema is up to date.\n");
     Stores stores{store_options(settings)};
@@ -76,7 +93,7 @@ void migrate(const Settings& settings) {
     const auto pending = migrations_to_run(options);
     if (pending.empty()) return;
     refuse_older_processes(settings, pending, {});
-    apply_migrations(options, [](const Migration&) {});
+    apply_migrations(options, {});
 }
 
 void add_migrate(Command root) {

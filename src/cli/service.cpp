@@ -146,16 +146,18 @@ struct Service::Parts {
     std::optional<api::Front> server;
 };
 
-Service::Service(const Settings& settings, const Options& options) : parts_{new Parts{options, settings}} {
+Service::Service(const Settings& settings, const Options& options)
+    : log_{settings.log.format == "json" ? log::Format::json : log::Format::text},
+      parts_{new Parts{options, settings}} {
+    log::choose(settings.log.level, settings.log.orders);
     auto stores = store_options(settings);
     stores.on_newer_schema = [&outdated = parts_->outdated] {
         if (outdated.exchange(true)) return;
-        log::warn("newer_schema");
+        log::error("newer_schema");
         kill(getpid(), SIGTERM);
     };
     auto http = front_options(settings, options, stores);
     check_ca_files(settings, options);
-    log::start(settings.log.format == "json" ? log::Format::json : log::Format::text);
     if (http.gateway) {
         http.gateway->verifier = parts_->verifier = std::make_shared<login::Verifier>(http.server.threads);
         parts_->verifier->configure(login_options(settings));
@@ -177,9 +179,9 @@ Service::Service(const Settings& settings, const Options& options) : parts_{new 
     if (options.keeper)
         parts_->keeper = keeper::start_keeper(stores, settings.keeper.lease, parts_->webhooks);
     if (options.notifier) {
-        const auto render = [zone = http.site.zone](const Event& event) { return api::to_json(event, zone); };
+        const auto render = [zone = http.site.zone](const auto& event) { return api::to_json(event, zone); };
         parts_->notifier =
-            webhooks::start_notifier({stores, parts_->webhooks, render, settings.keeper.lease});
+            webhooks::start_notifier({stores, parts_->webhooks, {render, render}, settings.keeper.lease});
     }
     parts_->doctor =
         start_thread("doctor", [stores](const std::stop_token& stop) { log_findings(stores, stop); });
@@ -202,6 +204,7 @@ void Service::reload(const std::function<Settings()>& read) {
         if (parts_->verifier) parts_->verifier->configure(login_options(settings));
         if (parts_->server) parts_->server->reload(http);
         parts_->webhooks.set(settings.webhooks);
+        log::choose(settings.log.level, settings.log.orders);
 
         auto waiting = changed_keys(parts_->at_start, settings);
         std::erase_if(waiting, is_reloadable);

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 
+#include "base/background_log.hpp"
 #include "settings/settings.hpp"
 
 namespace seckill::cli {
@@ -41,6 +42,7 @@ public:
 
 private:
     struct Parts;
+    log::BackgroundLog log_;
     std::unique_ptr<Parts> parts_;
 };
 

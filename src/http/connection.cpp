@@ -35,6 +35,18 @@ const std::string& date_header() {
     return line;
 }
 
+/// seckill records no spans of its own, so a caller's parent and flags pass through.
+void append_id_headers(std::string& output, const Request& request) {
+    const auto trace = request.ids.trace();
+    output.append("X-Request-Id: ").append(request.ids.request()).append("\r\ntraceparent: 00-");
+    if (is_traceparent(request.traceparent)) {
+        constexpr std::size_t after_version = 3, through_flags = 52;
+        output.append(request.traceparent, after_version, through_flags).append("\r\n");
+    } else {
+        output.append(trace).append("-").append(trace.substr(trace.size() / 2)).append("-00\r\n");
+    }
+}
+
 }  // namespace
 
 void Responder::operator()(Response response) const {
@@ -144,6 +156,8 @@ void Connection::parse() {
     std::copy(input_.data() + used, input_.data() + input_size_, input_.data());
     input_size_ -= used;
 
+    if (parser_->complete() || parser_->refusal())
+        request_.ids.take_from_headers(request_.request_id, request_.traceparent);
     if (parser_->complete()) {
         idle_ = false;
         unlink();
@@ -152,7 +166,7 @@ void Connection::parse() {
     }
     if (std::exchange(idle_, false)) wait_for_client(transfer_limit);
     if (const auto& refusal = parser_->refusal()) {
-        respond(owner_.application_.refuse(refusal->status, refusal->code, refusal->reason));
+        respond(owner_.application_.refuse(request_, refusal->status, refusal->code, refusal->reason));
     } else if (parser_->take_expectation()) {
         output_ = "HTTP/1.1 100 Continue\r\n\r\n";
         write(&Connection::read);
@@ -173,6 +187,7 @@ void Connection::respond(Response response) {
     const std::string_view reason = obsolete_reason(boost::beast::http::int_to_status(response.status));
     fmt::format_to(out, FMT_COMPILE("HTTP/1.1 {} {}\r\n{}"), response.status, reason, response.headers);
     output_ += date_header();
+    if (!response.is_public) append_id_headers(output_, request_);
     if (response.headers.find("Cache-Control:") == std::string::npos)
         output_ += "Cache-Control: no-store\r\n";
     // An empty text is still a text, while an empty reply is no JSON.

@@ -9,6 +9,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/request_ids.hpp"
+
 namespace seckill::http {
 
 /// An IPv6 address; IPv4 is mapped into it.
@@ -25,6 +27,10 @@ struct Request {
     std::string origin;
     std::string host;
     std::string if_none_match;
+    std::string request_id;
+    std::string traceparent;
+    /// What became of those two.
+    RequestIds ids;
     std::string body;
     IpAddress peer{};
     /// It came in through `admin.listen`.
@@ -66,7 +72,7 @@ struct Response {
     /// It follows `body`; with `more`, only one of the two is used.
     SharedText shared_body;
     More more;
-    /// It is the same for everybody, and caches may keep it.
+    /// It is the same for everybody, and caches may keep it. So it has no ids of a request.
     bool is_public = false;
 };
 
@@ -86,8 +92,9 @@ private:
 /// What one event loop does with its requests. Each is called on that loop's thread.
 struct Application {
     std::function<void(const Request&, const Responder&)> handle;
-    /// Words the reply to a request that cannot be read.
-    Response (*refuse)(int status, std::string_view code, std::string_view reason) = nullptr;
+    /// Words the reply to a request that cannot be read, of which some headers may be known.
+    std::function<Response(const Request&, int status, std::string_view code, std::string_view reason)>
+        refuse;
     /// The ports are closed, so answer what is left soon.
     std::function<void()> finish;
     /// Leave the loop no work.

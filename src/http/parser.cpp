@@ -14,8 +14,9 @@ constexpr RequestParser::Refusal body_too_large{413, "body_too_large", "The body
 }  // namespace
 
 RequestParser::RequestParser(Request& request) : request_{request} {
-    for (auto* text : {&request.authorization, &request.idempotency_key, &request.accept,
-                       &request.forwarded_for, &request.origin, &request.host, &request.if_none_match})
+    for (auto* text :
+         {&request.authorization, &request.idempotency_key, &request.accept, &request.forwarded_for,
+          &request.origin, &request.host, &request.if_none_match, &request.request_id, &request.traceparent})
         text->clear();
     std::string{}.swap(request.body);
     header_limit(max_header_bytes);
@@ -73,6 +74,10 @@ void RequestParser::on_field_impl(beast::field field, Text name, Text value, Err
         if (!equal_ignoring_case(value, "chunked")) refuse("The only Transfer-Encoding is chunked", error);
     } else if (equal_ignoring_case(name, "Idempotency-Key")) {
         request_.idempotency_key = value;
+    } else if (equal_ignoring_case(name, "X-Request-Id")) {
+        request_.request_id = value;
+    } else if (equal_ignoring_case(name, "traceparent")) {
+        request_.traceparent = value;
     } else if (equal_ignoring_case(name, "X-Forwarded-For")) {
         request_.forwarded_for.append(",").append(value);
     }

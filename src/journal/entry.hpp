@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "model/feed.hpp"
 #include "model/ids.hpp"
 #include "store/mysql/reader.hpp"
 
@@ -20,8 +21,6 @@
 namespace seckill {
 
 /// Orders and lines each have a feed of events, with a sequence of its own.
-enum class Feed : std::uint8_t { orders, line };
-
 /// One row of a feed, which holds many like events.
 struct EventRow {
     Feed feed = Feed::orders;

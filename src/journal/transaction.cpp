@@ -122,6 +122,7 @@ Stretch Transaction::commit() {
         if (!error.outage()) may_have_changed = before;
         throw;
     }
+    for (const auto& step : after_commit_) step();
 
     Stretch stretch{
         .after = newest_first.at(1), .through = newest_first.at(0), .newest_order = newest_order_};

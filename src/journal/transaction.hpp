@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <set>
 #include <span>
@@ -46,6 +47,9 @@ public:
     /// For a row that many transactions add to, and that a recovery works out again. The write travels with
     /// the commit, so it makes none of them wait longer, and a process that freezes cannot hold the row.
     void write_at_commit(const Sql& sql);
+
+    /// `step` runs once MySQL has confirmed the commit, and must not throw.
+    void after_commit(std::function<void()> step) { after_commit_.push_back(std::move(step)); }
 
     /// The id that MySQL gave to the first row of the last write.
     [[nodiscard]] std::int64_t insert_id() const { return connection_.insert_id(); }
@@ -104,6 +108,7 @@ private:
     Unwritten unwritten_;
     std::vector<Change> changes_;
     std::vector<Sql> at_commit_;
+    std::vector<std::function<void()>> after_commit_;
     OrderId newest_order_{};
     bool changed_ = false;
 };

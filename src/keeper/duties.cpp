@@ -122,9 +122,7 @@ Duty::Step prune(Stores& stores, const Webhooks& webhooks) {
         for (const auto feed : {Feed::orders, Feed::line}) {
             stores.transact([&](Transaction& transaction) {
                 orders::prune_events(transaction, feed, age,
-                                     feed == Feed::orders
-                                         ? webhooks::delivered_to_all(transaction, names, age)
-                                         : std::nullopt);
+                                     webhooks::delivered_to_all(transaction, feed, names, age));
                 return true;
             });
         }

@@ -26,7 +26,7 @@ std::vector<KeyTag> lost_sales_in_redis(Redis& redis, Transaction& transaction) 
 void give_up(Redis& redis, KeyTag lost_sale) {
     scan_order_ids(redis, lost_sale, [&](std::span<const Holder> holders) {
         for (const auto& [buyer, order] : holders)
-            log::warn_always("win_given_up", {{"sale", lost_sale.sale}, {"buyer", buyer}, {"order", order}});
+            log::error("win_given_up", {{"sale", lost_sale.sale}, {"buyer", buyer}, {"order", order}});
     });
     remove_from_redis(redis, lost_sale);
 }

@@ -247,7 +247,7 @@ private:
             return;
         }
         sale.keeps_wins_of_hmdp = false;
-        for (const auto buyer : winners) log::warn_always("win_given_up", {{"sale", id}, {"buyer", buyer}});
+        for (const auto buyer : winners) log::error("win_given_up", {{"sale", id}, {"buyer", buyer}});
         given_up_.insert(given_up_.end(), winners.begin(), winners.end());
     }
 

@@ -138,7 +138,7 @@ private:
             const auto cause = of_mysql != nullptr
                                    ? fmt::format("MySQL refuses it with error {}", of_mysql->code())
                                    : error.what();
-            log::warn_always("change_not_restored", {{"change", entry.position.number}, {"cause", cause}});
+            log::error("change_not_restored", {{"change", entry.position.number}, {"cause", cause}});
             return;
         }
         ++restored_;

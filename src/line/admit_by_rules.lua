@@ -2,14 +2,14 @@
 -- Buying under rules is here too, because a purchase must give way to the line, and may use up the buyer's entry.
 -- A batch that only refuses writes nothing. Like purchase/admit.lua, it has no shebang.
 -- KEYS all of the sale's
--- ARGV those of `open_sale`, the action, the group that the caller checked, the longest line, the buyers..., and
---      then each one's wish: "quantity 1-if-in-the-group ticket subject". The ticket is a fresh one to enter, and to leave
---      that of the entry, or 0 for any.
+-- ARGV those of `open_sale`, the ids of all requests, the action, the group that the caller checked, the longest line,
+--      the buyers..., and then each one's wish: "quantity 1-if-in-the-group ticket subject". The ticket is a fresh one to
+--      enter, and to leave that of the entry, or 0 for any.
 -- Returns {one letter a buyer, stock left, the generation, one more word for each letter that has one..., the number of
 --          the line's last change}
 -- include line/entries.lua
-local action, checked_group, longest_line = ARGV[7], ARGV[8], tonumber(ARGV[9])
-local FIRST_BUYER = 10
+local requests, action, checked_group, longest_line = ARGV[7], ARGV[8], ARGV[9], tonumber(ARGV[10])
+local FIRST_BUYER = 11
 local count = (#ARGV - FIRST_BUYER + 1) / 2
 local buyers, first_wish = {unpack(ARGV, FIRST_BUYER, FIRST_BUYER + count - 1)}, FIRST_BUYER + count
 
@@ -162,6 +162,7 @@ for i = 1, count do
     if word ~= nil then words[#words + 1] = word end
 end
 
+keep_requests_of_winners(selling, letters, requests)
 record_all(selling, rules, lineup)
 words[#words + 1] = lineup.changes
 return {table.concat(letters), selling.stock - kept_back, selling.generation, unpack(words)}

@@ -93,7 +93,7 @@ void mend_draw_after_gap(Stores& stores, Transaction& transaction, Sale& sale) {
     transaction.write(draw_of(sale.id), statement(sql::reopen_draw_that_lacks_its_manifest, sale.id));
     const bool has_seed = find_draw(transaction, sale.id).value().seed.has_value();
     if (std::exchange(sale.drawn, has_seed) == has_seed) return;
-    log::warn_always("draw_lost", {{"sale", sale.id}});
+    log::error("draw_lost", {{"sale", sale.id}});
     update_sale(transaction, sale);
 }
 

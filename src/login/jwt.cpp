@@ -1,6 +1,7 @@
 #include "login/jwt.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/core.h>
 #include <boost/json/monotonic_resource.hpp>
@@ -67,8 +68,15 @@ std::string text_in(const json::value& claim) {
 }
 
 std::vector<std::string> groups_in(const json::value& claim) {
-    if (!claim.is_array()) return groups_in_session(text_in(claim));
     std::vector<std::string> groups;
+    if (claim.is_object()) {
+        // Zitadel names each role as a key. Others write `{"vip": false}` for a role that the user lacks.
+        for (const auto& [role, grant] : claim.get_object()) {
+            if (grant == true || grant.is_structured()) groups.emplace_back(role);
+        }
+        return groups;
+    }
+    if (!claim.is_array()) return groups_in_session(text_in(claim));
     for (const auto& item : claim.get_array()) {
         if (auto name = text_in(item); !name.empty()) groups.push_back(std::move(name));
     }
@@ -135,9 +143,11 @@ tl::expected<void, LoginRefusal> check_parties(const JwtPart& claims, const Toke
     // RFC 7519, 4.1.3: a token that names its audience is for nobody else.
     if (rules.audiences.empty() && !claims["aud"].is_null())
         return bad_token(LoginFault::audience, claims.describe("aud") + ", and login.audience is not set");
-    // Cognito's access tokens have no `aud`.
-    const bool by_client = claims["aud"].is_null() && !claims["client_id"].is_null();
-    const std::string_view audience = by_client ? "client_id" : "aud";
+    // Cognito's access tokens have a `client_id` in place of an `aud`, and Clerk's an `azp`.
+    constexpr std::array<std::string_view, 3> names{"aud", "client_id", "azp"};
+    const auto* const present =
+        std::ranges::find_if(names, [&](auto name) { return !claims[name].is_null(); });
+    const auto audience = present != names.end() ? *present : names.front();
     if (!fits(claims[audience], rules.audiences))
         return bad_token(LoginFault::audience, claims.describe(audience));
     return {};

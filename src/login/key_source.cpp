@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
+#include <set>
 #include <system_error>
 
 #include <fmt/core.h>
@@ -65,6 +66,7 @@ void KeySource::configure(const LoginOptions& options) {
     jwks_ = options.jwks;
     {
         const std::scoped_lock lock{mutex_};
+        searches_.clear();
         fetch_wanted_ = is_http_url(jwks_);
         if (!fetch_wanted_) fetches_ended_ = fetches_begun_;  // One may have been given up.
     }
@@ -74,8 +76,12 @@ void KeySource::configure(const LoginOptions& options) {
                             [this, options](const std::stop_token& stop) { keep_fetching(options, stop); });
 }
 
-std::optional<std::int64_t> KeySource::ask_for_fetch() {
+KeySource::Search KeySource::search_for(std::string_view key_id) {
+    constexpr std::size_t most_searches = 10'000;
     const std::scoped_lock lock{mutex_};
+    if (searches_.size() >= most_searches) searches_.clear();
+    const auto first_fetch =
+        searches_.try_emplace(std::hash<std::string_view>{}(key_id), fetches_begun_ + 1).first->second;
     if (const auto now = Clock::now(); !fetch_wanted_ && now >= next_asking_) {
         next_asking_ = now + key_fetch_interval;
         fetch_wanted_ = true;
@@ -83,8 +89,8 @@ std::optional<std::int64_t> KeySource::ask_for_fetch() {
     }
     // With no keys at all, the fetch that is under way is as good as a later one.
     const bool under_way = !has_ended(fetches_begun_);
-    if (under_way && (!fetch_wanted_ || trust()->keys.empty())) return fetches_begun_;
-    return fetch_wanted_ ? std::optional{fetches_begun_ + 1} : std::nullopt;
+    if (under_way && (!fetch_wanted_ || trust()->keys.empty())) return {first_fetch, fetches_begun_};
+    return {first_fetch, fetch_wanted_ ? std::optional{fetches_begun_ + 1} : std::nullopt};
 }
 
 void KeySource::keep_fetching(const LoginOptions& options, const std::stop_token& stop) {
@@ -102,6 +108,7 @@ void KeySource::keep_fetching(const LoginOptions& options, const std::stop_token
         if (keys) {
             key_fetches_done.add();
             publish(options.rules, std::move(*keys));
+            last_good_fetch_ = fetch;
             pause = options.refresh;
         } else {
             key_fetches_failed.add();
@@ -118,8 +125,16 @@ void KeySource::publish(const TokenRules& rules, KeySet keys) {
     const auto before = trust();
     const auto is_kept = [&](const PublicKey& key) { return std::ranges::find(keys, key) != keys.end(); };
     const bool stricter = rules != before->rules || !std::ranges::all_of(before->keys, is_kept);
+    for (const auto& key : before->keys) {
+        if (is_kept(key)) continue;
+        // Its tokens are still about, and need no further fetch to be refused.
+        const std::scoped_lock lock{mutex_};
+        searches_[std::hash<std::string_view>{}(key.id)] = 0;
+    }
     const bool changed = keys != before->keys;
-    const auto count = std::ssize(keys);
+    std::set<std::pair<std::string_view, std::string_view>> distinct;
+    for (const auto& key : keys) distinct.emplace(key.id, key.material);
+    const auto count = std::ssize(distinct);
     trust_.set({rules, std::move(keys), before->generation + (stricter ? 1 : 0)});
     login_keys = count;
     if (changed) log::info("login_keys_changed", {{"keys", count}});

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <thread>
+#include <unordered_map>
 
 #include "base/reloadable.hpp"
 #include "login/jwt.hpp"
@@ -42,9 +43,21 @@ public:
 
     [[nodiscard]] std::shared_ptr<const Trust> trust() const { return trust_.get(); }
 
-    /// For a token with an unknown key: the number of the fetch that may bring it. Nothing if such a token
-    /// caused a fetch just now, because anyone can make up tokens.
-    std::optional<std::int64_t> ask_for_fetch();
+    /// Fetches are known by their numbers.
+    struct Search {
+        /// The first that began after this key was first asked for.
+        std::int64_t first_fetch = 0;
+        /// One to wait for. None if a token caused one just now, because anyone can make up tokens.
+        std::optional<std::int64_t> next_fetch;
+    };
+
+    /// For a token with an unknown key.
+    Search search_for(std::string_view key_id);
+    /// Whether the provider has given its keys since the search began, so that it lacks what is still
+    /// unknown.
+    [[nodiscard]] bool has_answered(const Search& search) const {
+        return last_good_fetch_ >= search.first_fetch;
+    }
     [[nodiscard]] bool has_ended(std::int64_t fetch) const { return fetches_ended_ >= fetch; }
 
 private:
@@ -54,12 +67,15 @@ private:
     Published<Trust> trust_;
     std::string jwks_;
     std::atomic<std::int64_t> fetches_ended_ = 0;
+    std::atomic<std::int64_t> last_good_fetch_ = 0;
 
     std::mutex mutex_;
     std::condition_variable_any asked_;
     bool fetch_wanted_ = false;
     std::int64_t fetches_begun_ = 0;
     Clock::time_point next_asking_;
+    /// The `first_fetch` of each key that was searched for, by the hash of its id.
+    std::unordered_map<std::size_t, std::int64_t> searches_;
 
     std::jthread fetcher_;
 };

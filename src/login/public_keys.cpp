@@ -1,6 +1,7 @@
 #include "login/public_keys.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/core.h>
 #include <openssl/core_names.h>
@@ -8,6 +9,7 @@
 #include <openssl/err.h>
 #include <openssl/evp.h>
 #include <openssl/param_build.h>
+#include <openssl/rsa.h>
 #include <boost/json/parse.hpp>
 
 #include "base/crypto.hpp"
@@ -23,7 +25,14 @@ using BigNumber = OpenSslPointer<BIGNUM, BN_free>;
 using KeyParts = OpenSslPointer<OSSL_PARAM_BLD, OSSL_PARAM_BLD_free>;
 using Check = OpenSslPointer<EVP_MD_CTX, EVP_MD_CTX_free>;
 
-constexpr std::size_t p256_bytes = 32;
+struct Curve {
+    std::string_view name;
+    Algorithm algorithm;
+    /// Of a coordinate, and of each half of a signature.
+    std::size_t bytes;
+};
+
+constexpr std::array curves{Curve{"P-256", Algorithm::es256, 32}, Curve{"P-384", Algorithm::es384, 48}};
 
 const unsigned char* unsigned_bytes(std::string_view bytes) {
     return reinterpret_cast<const unsigned char*>(bytes.data());
@@ -57,24 +66,25 @@ KeyPointer rsa_key(std::string_view modulus_bytes, std::string_view exponent_byt
 }
 
 /// Some providers drop a coordinate's leading zeros. OpenSSL refuses a point that is not on the curve.
-KeyPointer p256_key(const std::string& x, const std::string& y) {
-    if (x.size() > p256_bytes || y.size() > p256_bytes) return nullptr;
-    const auto padded = [](const std::string& bytes) {
-        return std::string(p256_bytes - bytes.size(), '\0') + bytes;
+KeyPointer key_on(const Curve& curve, const std::string& x, const std::string& y) {
+    if (x.size() > curve.bytes || y.size() > curve.bytes) return nullptr;
+    const auto padded = [&](const std::string& bytes) {
+        return std::string(curve.bytes - bytes.size(), '\0') + bytes;
     };
     const auto point = char{POINT_CONVERSION_UNCOMPRESSED} + padded(x) + padded(y);
     const KeyParts parts{OSSL_PARAM_BLD_new()};
-    OSSL_PARAM_BLD_push_utf8_string(parts.get(), OSSL_PKEY_PARAM_GROUP_NAME, "P-256", 0);
+    OSSL_PARAM_BLD_push_utf8_string(parts.get(), OSSL_PKEY_PARAM_GROUP_NAME, curve.name.data(),
+                                    curve.name.size());
     OSSL_PARAM_BLD_push_octet_string(parts.get(), OSSL_PKEY_PARAM_PUB_KEY, point.data(), point.size());
     return key_from("EC", parts);
 }
 
 /// A token has the two numbers of an ECDSA signature side by side, and OpenSSL wants them in DER.
-std::string ecdsa_signature_as_der(std::string_view signature) {
-    if (signature.size() != 2 * p256_bytes) return {};
+std::string ecdsa_signature_as_der(const Curve& curve, std::string_view signature) {
+    if (signature.size() != 2 * curve.bytes) return {};
     const OpenSslPointer<ECDSA_SIG, ECDSA_SIG_free> pair{ECDSA_SIG_new()};
-    ECDSA_SIG_set0(pair.get(), big_number(signature.substr(0, p256_bytes)).release(),
-                   big_number(signature.substr(p256_bytes)).release());
+    ECDSA_SIG_set0(pair.get(), big_number(signature.substr(0, curve.bytes)).release(),
+                   big_number(signature.substr(curve.bytes)).release());
     std::string der(std::max(0, i2d_ECDSA_SIG(pair.get(), nullptr)), '\0');
     auto* out = reinterpret_cast<unsigned char*>(der.data());
     i2d_ECDSA_SIG(pair.get(), &out);
@@ -88,36 +98,51 @@ bool is_for_signatures(const boost::json::object& jwk) {
            std::ranges::any_of(operations->get_array(), [](const auto& each) { return each == "verify"; });
 }
 
-std::optional<PublicKey> key_in(const boost::json::object& jwk) {
+/// Null if OpenSSL does not take the key.
+Check prepare_check(EVP_PKEY* key, Algorithm algorithm) {
+    Check check{EVP_MD_CTX_new()};
+    const char* const digest = algorithm == Algorithm::eddsa   ? nullptr
+                               : algorithm == Algorithm::es384 ? "SHA384"
+                                                               : "SHA256";
+    EVP_PKEY_CTX* settings = nullptr;
+    if (EVP_DigestVerifyInit_ex(check.get(), &settings, digest, nullptr, nullptr, key, nullptr) != 1)
+        return nullptr;
+    if (algorithm == Algorithm::ps256 &&
+        (EVP_PKEY_CTX_set_rsa_padding(settings, RSA_PKCS1_PSS_PADDING) <= 0 ||
+         EVP_PKEY_CTX_set_rsa_pss_saltlen(settings, RSA_PSS_SALTLEN_DIGEST) <= 0))
+        return nullptr;
+    return check;
+}
+
+void add_key(KeySet& keys, const boost::json::object& jwk) {
     const auto text = [&](std::string_view name) {
         const auto* const member = jwk.if_contains(name);
         return member != nullptr && member->is_string() ? std::string{member->get_string()} : std::string{};
     };
     const auto bytes = [&](std::string_view name) { return from_base64(text(name)).value_or(""); };
 
-    PublicKey result{.id = text("kid"),
-                     .material = fmt::format("{} {} {} {}", text("n"), text("e"), text("x"), text("y"))};
+    std::vector<Algorithm> algorithms;
     KeyPointer key;
+    const auto* const curve = std::ranges::find(curves, text("crv"), &Curve::name);
     if (text("kty") == "RSA") {
-        result.algorithm = Algorithm::rs256;
+        algorithms = {Algorithm::rs256, Algorithm::ps256};
         key = rsa_key(bytes("n"), bytes("e"));
-    } else if (text("kty") == "EC" && text("crv") == "P-256") {
-        result.algorithm = Algorithm::es256;
-        key = p256_key(bytes("x"), bytes("y"));
+    } else if (text("kty") == "EC" && curve != curves.end()) {
+        algorithms = {curve->algorithm};
+        key = key_on(*curve, bytes("x"), bytes("y"));
     } else if (text("kty") == "OKP" && text("crv") == "Ed25519") {
-        result.algorithm = Algorithm::eddsa;
+        algorithms = {Algorithm::eddsa};
         const auto x = bytes("x");
         key.reset(EVP_PKEY_new_raw_public_key(EVP_PKEY_ED25519, nullptr, unsigned_bytes(x), x.size()));
     }
-    if (!key || !is_for_signatures(jwk)) return std::nullopt;
-    if (!text("alg").empty() && algorithm_named(text("alg")) != result.algorithm) return std::nullopt;
+    if (!key || !is_for_signatures(jwk)) return;
 
-    Check check{EVP_MD_CTX_new()};
-    const char* const digest = result.algorithm == Algorithm::eddsa ? nullptr : "SHA256";
-    if (EVP_DigestVerifyInit_ex(check.get(), nullptr, digest, nullptr, nullptr, key.get(), nullptr) != 1)
-        return std::nullopt;
-    result.prepared_check = std::move(check);
-    return result;
+    const auto material = fmt::format("{} {} {} {}", text("n"), text("e"), text("x"), text("y"));
+    for (const auto algorithm : algorithms) {
+        if (!text("alg").empty() && algorithm_named(text("alg")) != algorithm) continue;
+        if (auto check = prepare_check(key.get(), algorithm))
+            keys.push_back({text("kid"), algorithm, material, std::move(check)});
+    }
 }
 
 }  // namespace
@@ -125,14 +150,18 @@ std::optional<PublicKey> key_in(const boost::json::object& jwk) {
 std::optional<Algorithm> algorithm_named(std::string_view name) {
     if (name == "RS256") return Algorithm::rs256;
     if (name == "HS256") return Algorithm::hs256;
+    if (name == "PS256") return Algorithm::ps256;
     if (name == "ES256") return Algorithm::es256;
+    if (name == "ES384") return Algorithm::es384;
     if (name == "EdDSA" || name == "Ed25519") return Algorithm::eddsa;
     return std::nullopt;
 }
 
 bool PublicKey::signed_this(std::string_view text, std::string_view signature) const {
-    const auto der = algorithm == Algorithm::es256 ? ecdsa_signature_as_der(signature) : "";
-    if (algorithm == Algorithm::es256) signature = der;
+    std::string der;
+    if (const auto* const curve = std::ranges::find(curves, algorithm, &Curve::algorithm);
+        curve != curves.end())
+        signature = der = ecdsa_signature_as_der(*curve, signature);
     const Check check{EVP_MD_CTX_new()};
     if (!check || EVP_MD_CTX_copy_ex(check.get(), prepared_check.get()) != 1) return false;
     EVP_MD_CTX_set_flags(check.get(), EVP_MD_CTX_FLAG_FINALISE);  // Or else OpenSSL copies it once more.
@@ -158,12 +187,12 @@ tl::expected<KeySet, std::string> parse_key_set(std::string_view document) {
 
     KeySet keys;
     for (const auto& jwk : *list) {
-        if (auto key = jwk.is_object() ? key_in(jwk.get_object()) : std::nullopt)
-            keys.push_back(std::move(*key));
+        if (jwk.is_object()) add_key(keys, jwk.get_object());
     }
     ERR_clear_error();
     if (keys.empty())
-        return wrong("has no signing key for RS256 (2,048 to 8,192 bits), ES256 or EdDSA (Ed25519)");
+        return wrong(
+            "has no signing key for RS256 or PS256 (2,048 to 8,192 bits), ES256, ES384 or EdDSA (Ed25519)");
     return keys;
 }
 

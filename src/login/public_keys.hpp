@@ -17,12 +17,13 @@ namespace seckill::login {
 inline constexpr std::size_t max_key_set_bytes = 256UL * 1024;
 inline constexpr std::size_t max_keys = 100;
 
-enum class Algorithm : std::uint8_t { hs256, rs256, es256, eddsa };
+enum class Algorithm : std::uint8_t { hs256, rs256, ps256, es256, es384, eddsa };
 
 /// By its name in a token's header or in a key.
 std::optional<Algorithm> algorithm_named(std::string_view name);
 
-/// One key of a login provider. It serves one algorithm, which follows from its type, and any thread.
+/// One key of a login provider, for one algorithm and any thread. An RSA key that names no algorithm is there
+/// twice, for RS256 and for PS256.
 struct PublicKey {
     /// Its `kid`, which may be empty.
     std::string id;
@@ -34,7 +35,9 @@ struct PublicKey {
 
     [[nodiscard]] bool signed_this(std::string_view text, std::string_view signature) const;
 
-    bool operator==(const PublicKey& other) const { return id == other.id && material == other.material; }
+    bool operator==(const PublicKey& other) const {
+        return id == other.id && algorithm == other.algorithm && material == other.material;
+    }
 };
 
 using KeySet = std::vector<PublicKey>;

@@ -47,10 +47,12 @@ Task<Identity> TokenChecks::identify(std::string_view token, Groups groups) {
     if (!jwt) co_return refuse_login(jwt.error());
 
     if (trust->rules.has_provider && jwt->algorithm != Algorithm::hs256 && !knows_key_of(*trust, *jwt)) {
-        const bool up_to_date = co_await wait_for_new_keys();
+        const auto search = verifier_->keys.search_for(jwt->key_id);
+        const bool is_up_to_date = !search.next_fetch || co_await wait_for_fetch(*search.next_fetch);
+        const bool has_answered = is_up_to_date && verifier_->keys.has_answered(search);
         trust = verifier_->keys.trust();
         // The token may well be good, and a 401 would log its buyer out.
-        if (!up_to_date || trust->keys.empty()) co_return tl::unexpected{Outcome::busy};
+        if (!has_answered && !knows_key_of(*trust, *jwt)) co_return tl::unexpected{Outcome::busy};
     }
     // An HMAC or a refusal is quicker than the way to another thread.
     if (!knows_key_of(*trust, *jwt))
@@ -70,16 +72,14 @@ Profile TokenChecks::read_profile(std::string_view token, const Buyer& buyer) co
 }
 
 /// False if the provider is slow, or too many wait for it.
-Task<bool> TokenChecks::wait_for_new_keys() {
-    const auto fetch = verifier_->keys.ask_for_fetch();
-    if (!fetch) co_return true;
+Task<bool> TokenChecks::wait_for_fetch(std::int64_t fetch) {
     if (waiting_for_keys_ > std::min<std::size_t>(max_waiting_ / 8, 1000)) co_return false;
     ++waiting_for_keys_;
     const auto deadline = Clock::now() + std::chrono::seconds{2};
-    while (!verifier_->keys.has_ended(*fetch) && Clock::now() < deadline)
+    while (!verifier_->keys.has_ended(fetch) && Clock::now() < deadline)
         co_await pause_for(loop_, std::chrono::milliseconds{20});
     --waiting_for_keys_;
-    co_return verifier_->keys.has_ended(*fetch);
+    co_return verifier_->keys.has_ended(fetch);
 }
 
 Task<std::vector<Identity>> TokenChecks::check_signatures(std::span<const Check> checks) {

@@ -33,7 +33,7 @@ private:
         TokenCache::Key cache_key;
     };
 
-    Task<bool> wait_for_new_keys();
+    Task<bool> wait_for_fetch(std::int64_t fetch);
     Task<std::vector<Identity>> check_signatures(std::span<const Check> checks);
 
     boost::asio::io_context& loop_;

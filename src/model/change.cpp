@@ -119,6 +119,7 @@ private:
         if (asked_.payment.type) order_.pay_type = asked_.payment.type;
         order_.pay_time = second_;
         order_.paid_by = asked_.actor;
+        order_.pay_request = asked_.request;
         return done;
     }
 
@@ -129,6 +130,7 @@ private:
         if (order_.redeemed_quantity > 0) return Denial::already_paid;
         order_.later_changes.push_back(
             {Cause::cancel, cancelled, second_, asked_.actor, order_.open_units()});
+        order_.later_changes.back().request = asked_.request;
         end_as(cancelled);
         return done;
     }
@@ -137,6 +139,7 @@ private:
         if (order_.state == state) return done;
         if (const auto refusal = unless_unpaid()) return refusal;
         end_as(state);
+        order_.cancel_request = asked_.request;
         return done;
     }
 
@@ -283,6 +286,7 @@ private:
         }
         std::tie(change.state, change.time, change.by) = std::tie(order_.state, second_, asked_.actor);
         change.request_digest = asked_.request_digest;
+        change.request = asked_.request;
         order_.later_changes.push_back(std::move(change));
         return done;
     }

@@ -42,6 +42,7 @@ struct Payment {
 struct Instruction {
     Change change = Change::cancel;
     std::string actor;
+    RequestIds request;
     /// The order's own buyer asks, and not the shop.
     bool by_holder = false;
     /// Of a request with an `Idempotency-Key`, and else empty. It tells a repeat from a second part. The

@@ -30,12 +30,21 @@ std::string to_message(std::span<const Claim> claims) {
     const auto group_of = [](const Claim& claim) {
         return std::tie(claim.sale, claim.generation, claim.price, claim.sku_number, claim.vouched);
     };
+    std::string requests;
+    const auto end_group = [&] {
+        const bool has_requests = requests.find_first_not_of("- ") != std::string::npos;
+        body += has_requests ? R"(],"requests":")" + requests + R"("})" : "]}";
+        requests.clear();
+    };
     const Claim* previous = nullptr;
     for (const auto& claim : claims) {
         if (previous != nullptr && group_of(*previous) == group_of(claim)) {
             body += ',';
         } else {
-            if (previous != nullptr) body += "]},";
+            if (previous != nullptr) {
+                end_group();
+                body += ',';
+            }
             body +=
                 fmt::format(R"({{"voucherId":{},"generation":{},{}{}{}"orders":[)", claim.sale,
                             claim.generation, claim.price ? fmt::format(R"("price":{},)", *claim.price) : "",
@@ -46,9 +55,11 @@ std::string to_message(std::span<const Claim> claims) {
                        number(claim.buyer));
         if (!claim.is_plain()) body.append(R"(",")").append(pack_details(claim));
         body += R"("])";
+        append_word(requests, claim.request);
         previous = &claim;
     }
-    return body + "]}]}";
+    end_group();
+    return body + "]}";
 }
 
 /// Reads `8000` or `8000#1`, where a price of -1 is none.
@@ -145,10 +156,12 @@ Cargo read_outbox_entry(SaleId sale, std::span<const std::string_view> fields) {
     Cargo cargo;
     const bool details_are_inline = field("format") == "rules";
     auto details = field("details").value_or("");
+    auto requests = field("requests").value_or("");
     for (auto wins = field(details_are_inline ? "claims" : "wins").value(); !wins.empty();) {
         auto& claim = cargo.claims.emplace_back(plain);
         claim.buyer = BuyerId{take_number(wins)};
         claim.order = OrderId{take_number(wins)};
+        claim.request = RequestIds::from_word(take_word(requests));
         if (details_are_inline) {
             take_details(wins, claim);
         } else if (auto next = details; !next.empty() && OrderId{take_number(next)} == claim.order) {
@@ -202,6 +215,9 @@ Cargo read_message(const json::value& message) {
             if (!vouched->is_bool()) throw Invalid{"vouched", "must be true or false"};
             plain.vouched = vouched->get_bool();
         }
+        std::string_view requests;
+        if (const auto* const words = member(group, "requests"); words != nullptr && words->is_string())
+            requests = words->get_string();
         for (const auto& order : list_in(group, "orders")) {
             const auto* const parts = order.if_array();
             if (parts == nullptr || parts->size() < 2)
@@ -209,6 +225,7 @@ Cargo read_message(const json::value& message) {
             auto& claim = cargo.claims.emplace_back(plain);
             claim.order = OrderId{whole_number(&parts->front(), "order id")};
             claim.buyer = BuyerId{whole_number(&(*parts)[1], "user id")};
+            claim.request = RequestIds::from_word(take_word(requests));
             if (parts->size() > 2)
                 read_packed((*parts)[2], "an order's details",
                             [&](auto words) { take_details(words, claim); });

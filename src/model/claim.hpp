@@ -10,6 +10,7 @@
 
 #include <boost/json/value.hpp>
 
+#include "base/request_ids.hpp"
 #include "model/line.hpp"
 
 namespace seckill {
@@ -32,6 +33,8 @@ struct Claim {
     std::string subject;
     /// If Redis did not vouch for it, its buyer is told only once it has a row.
     bool vouched = true;
+    /// Of the request that won it. Redis's second copy of a win lacks them, and so does a hand-over.
+    RequestIds request;
 
     /// Whether it is for one unit, won without an entry, by a buyer whom a number names. The outbox and the
     /// messages spell out the details only of other claims.
@@ -66,16 +69,18 @@ struct Cargo {
 };
 
 /// Reads the names and values of an outbox entry, and throws if it cannot. The scripts write
-/// `generation G wins <buyer order ...> [price P] [details <order details ...>] [line <entries> last_change
-/// N]`, where `details` has the wins that are not plain, in the order of `wins`. Release 0.2 also wrote
-/// `format rules generation G claims <buyer order details ...> line <entries>`.
+/// `generation G wins <buyer order ...> [price P] [details <order details ...>] [requests <ids ...>] [line
+/// <entries> last_change N]`, where `details` has the wins that are not plain and `requests` all, in the
+/// order of `wins`. Release 0.2 also wrote `format rules generation G claims <buyer order details ...> line
+/// <entries>`.
 Cargo read_outbox_entry(SaleId sale, std::span<const std::string_view> fields);
 
 inline constexpr std::size_t max_claims_in_a_message = 1000;
 
 /// {"version":2,"sales":[{"voucherId":10,"generation":1,"price":8000,"orders":[["<order id>","<user id>"]]}]}
 /// A "skuNumber" other than 0 follows the price, and the details of a claim that is not plain follow its user
-/// id. Both kinds of message say "vouched":false where Redis did not vouch.
+/// id. "requests" may follow the orders, with a word for each. Both kinds of message say "vouched":false
+/// where Redis did not vouch.
 std::vector<std::string> to_messages(std::span<const Claim> claims);
 /// {"version":2,"sales":[{"voucherId":10,"generation":1,"orders":[],"line":"<entries>","lastChange":7}]}
 std::vector<std::string> line_messages(std::span<const LinePiece> pieces);

@@ -24,7 +24,7 @@ std::optional<BuyerId> Erased::alias_of(std::int64_t reference) const {
 
 void Erased::rename(Claim& claim) const {
     if (const auto alias = alias_of(number(claim.order)))
-        std::tie(claim.buyer, claim.subject) = std::pair{*alias, ""};
+        std::tie(claim.buyer, claim.subject, claim.request) = std::tuple{*alias, "", RequestIds{}};
 }
 
 void Erased::rename(Entry& entry) const {
@@ -71,9 +71,12 @@ std::string Erased::in_line_events(std::string_view packed) const {
     return renamed;
 }
 
-std::string without_reasons(std::string_view packed_changes) {
+std::string without_free_text(std::string_view packed_changes) {
     auto changes = unpack_changes(packed_changes);
-    for (auto& change : changes) change.reason.reset();
+    for (auto& change : changes) {
+        change.reason.reset();
+        change.request = {};
+    }
     return pack_changes(changes);
 }
 

@@ -41,7 +41,8 @@ public:
     [[nodiscard]] std::string in_line_events(std::string_view packed) const;
 };
 
-/// An order's later changes without their reasons, in which the shop may have named the buyer.
-std::string without_reasons(std::string_view packed_changes);
+/// An order's later changes without their reasons and requests' ids, in which callers may have named the
+/// buyer.
+std::string without_free_text(std::string_view packed_changes);
 
 }  // namespace seckill

@@ -24,21 +24,23 @@ std::optional<T> unless_null(const json::value& value) {
 std::vector<HistoryEntry> history_of(const Order& order) {
     using enum OrderState;
     std::vector<HistoryEntry> history;
-    const auto add = [&](OrderState state, std::optional<Instant> time, std::optional<std::string> by) {
+    const auto add = [&](OrderState state, std::optional<Instant> time, std::optional<std::string> by,
+                         const RequestIds& request = {}) {
         history.push_back({cause_of(state), state, time, std::move(by), order.quantity});
+        history.back().request = request;
     };
     if (order.state == queued || order.state == rejected) {
         add(order.state, order.create_time, std::string{order.state == queued ? by_buyer : by_system});
         return history;
     }
 
-    add(unpaid, order.create_time, std::string{by_system});
+    add(unpaid, order.create_time, std::string{by_system}, order.buy_request);
     const bool was_given_back = !order.later_changes.empty() && order.later_changes.back().state == cancelled;
     if (order.was_paid() || was_given_back) {
-        add(paid, order.pay_time, order.paid_by);
+        add(paid, order.pay_time, order.paid_by, order.pay_request);
         history.back().amount = order.pay_value;
     } else if (order.state != unpaid) {
-        add(order.state, order.end_time, order.ended_by);
+        add(order.state, order.end_time, order.ended_by, order.cancel_request);
     }
     history.insert(history.end(), order.later_changes.begin(), order.later_changes.end());
     return history;
@@ -46,10 +48,12 @@ std::vector<HistoryEntry> history_of(const Order& order) {
 
 std::string pack_changes(std::span<const HistoryEntry> changes) {
     std::string packed;
-    for (const auto& [cause, state, time, by, units, amount, restocks, reason, request_digest] : changes) {
+    for (const auto& [cause, state, time, by, units, amount, restocks, reason, request_digest, request] :
+         changes) {
         const auto seconds = time ? json::value(time->time_since_epoch().count() / 1000) : json::value{};
         packed += json::serialize(json::array{name(cause), name(state), seconds, or_null(by), units,
-                                              or_null(amount), restocks, or_null(reason), request_digest});
+                                              or_null(amount), restocks, or_null(reason), request_digest,
+                                              request.packed});
         packed += '\n';
     }
     return packed;
@@ -71,6 +75,8 @@ std::vector<HistoryEntry> unpack_changes(std::string_view packed) {
              .restocks = parts.at(6).as_bool(),
              .reason = unless_null<std::string>(parts.at(7)),
              .request_digest = std::string{parts.at(8).as_string()}});
+        if (parts.as_array().size() > 9)
+            changes.back().request = RequestIds::from_word(parts.at(9).as_string());
     }
     return changes;
 }

@@ -13,7 +13,8 @@ namespace seckill {
 
 std::vector<HistoryEntry> history_of(const Order& order);
 
-/// A line of JSON for each: `[cause, state, Unix time, by, units, amount, restocks, reason, request]`.
+/// A line of JSON for each: `[cause, state, Unix time, by, units, amount, restocks, reason, digest, request's
+/// ids]`, of which the last may be missing.
 std::string pack_changes(std::span<const HistoryEntry> changes);
 /// Throws on any other text.
 std::vector<HistoryEntry> unpack_changes(std::string_view packed);

@@ -92,6 +92,7 @@ struct HistoryEntry {
     std::optional<std::string> reason;
     /// See `Instruction::request_digest`.
     std::string request_digest;
+    RequestIds request;
 
     friend bool operator==(const HistoryEntry&, const HistoryEntry&) = default;
 };
@@ -131,6 +132,10 @@ struct Order {
     std::optional<std::string> sku;
     std::string currency;
     bool sale_is_called_off = false;
+    /// Of the requests that won it, paid it, and cancelled it while it was unpaid.
+    RequestIds buy_request;
+    RequestIds pay_request;
+    RequestIds cancel_request;
 
     /// The units that it keeps from other buyers, and those of them that are not redeemed.
     [[nodiscard]] std::int64_t live_units() const {

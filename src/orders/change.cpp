@@ -114,12 +114,13 @@ private:
                 .cause = "MySQL went back, so the order may have been paid; see `seckill recover`"};
         if (order.was_paid() && !request.checked && may_lack_a_change(order))
             return Answer<Changed>{deny(Denial::on_hold, order.state)};
-        return revise(order, std::move(*after));
+        return revise(order, std::move(*after), instruction);
     }
 
-    Answer<Changed> revise(const Order& before, Order after) {
+    Answer<Changed> revise(const Order& before, Order after, const Instruction& instruction) {
         changing_.insert(before.id);
-        return Changed{revisions_.emplace_back(Revision{before, std::move(after)}).after};
+        return Changed{
+            revisions_.emplace_back(Revision{before, std::move(after), instruction.request}).after};
     }
 
     Answer<Changed> take_payment(const Order& order, Instruction instruction) {
@@ -130,7 +131,7 @@ private:
         auto paid = changed(order, instruction, now_);
         if (paid) {
             payments_->give_to(*paid);
-            return revise(order, std::move(*paid));
+            return revise(order, std::move(*paid), instruction);
         }
         if (!is_rehearsal_buyer(order.buyer))
             add_stray(order, instruction, wording_of(paid.error().why).code);

@@ -20,11 +20,11 @@ std::set<SaleId> displace(Transaction& transaction, std::span<const OrderId> ids
         std::string payment_id;
         row.read(order.sale, order.buyer, order.order, payment_id);
         sales.insert(order.sale);
-        log::warn_always("order_rejected", {{"order", order.order},
-                                            {"sale", order.sale},
-                                            {"buyer", order.buyer},
-                                            {"reason", "displaced"},
-                                            {"payment", payment_id}});
+        log::error("order_rejected", {{"order", order.order},
+                                      {"sale", order.sale},
+                                      {"buyer", order.buyer},
+                                      {"reason", "displaced"},
+                                      {"payment", payment_id}});
     });
     // Not for the journal, because a later backup may have what really became of them.
     transaction.write(Unjournalled::recomputed, statement(sql::reject_displaced_orders, ids));
@@ -38,7 +38,7 @@ std::set<SaleId> displace(Transaction& transaction, std::span<const OrderId> ids
 void displace_part(Transaction& transaction, OrderId id, std::int64_t kept_units, Instant now) {
     auto order = OrdersById{transaction, {&id, 1}, Rejected::skip}.all().front();
     const auto units = order.live_units() - kept_units;
-    log::warn_always("refund_lost", {{"order", id}, {"sale", order.sale}, {"units", units}});
+    log::error("refund_lost", {{"order", id}, {"sale", order.sale}, {"units", units}});
     order.refunded_quantity += units;
     order.redeemed_quantity = std::min(order.redeemed_quantity, kept_units);
     if (order.state != OrderState::unpaid)

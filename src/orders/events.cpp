@@ -93,6 +93,10 @@ std::string event_details(const Order& order, const HistoryEntry& change) {
                     : fmt::format("{} {} {}", name(change.cause), change.units, change.amount.value_or(0));
 }
 
+Sql table_of(Feed feed) {
+    return {feed == Feed::orders ? "seckill_event" : "seckill_line_event"};
+}
+
 std::int64_t last_sequence(Reader& mysql, Feed feed) {
     return mysql
         .value(statement(sql::last_sequence, Sql{feed == Feed::orders ? "last_sequence" : "line_sequence"}))
@@ -131,7 +135,7 @@ std::int64_t last_pruned(Reader& mysql, Feed feed) {
 
 void prune_events(Transaction& transaction, Feed feed, std::chrono::seconds age,
                   std::optional<std::int64_t> at_most) {
-    const Sql table{feed == Feed::orders ? "seckill_event" : "seckill_line_event"};
+    const auto table = table_of(feed);
     const auto last = transaction.value(statement(sql::last_old_event, table, age, at_most));
     if (last)
         transaction.write(Unjournalled::harmless_to_lose,

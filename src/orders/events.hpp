@@ -20,6 +20,7 @@ void append_events(Transaction& transaction, std::span<const Claim> orders, Orde
 /// `cause units amount`, or nothing if the change simply brings the whole order into its state.
 std::string event_details(const Order& order, const HistoryEntry& change);
 
+Sql table_of(Feed feed);
 std::int64_t last_sequence(Reader& mysql, Feed feed = Feed::orders);
 std::vector<Event> read_events(Reader& mysql, std::int64_t after, std::size_t limit);
 /// The same without what their orders' rows add, which is most of the work.

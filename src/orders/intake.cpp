@@ -255,6 +255,8 @@ private:
         orders.add_column("sku_number", [&](const Claim& claim) { return unless(0, sku_number_of(claim)); });
         orders.add_column("subject", [&](const Claim& claim) { return unless("", claim.subject); });
         orders.add_column("ticket", [&](const Claim& claim) { return unless(Ticket{}, claim.ticket); });
+        orders.add_column("buy_request",
+                          [&](const Claim& claim) { return unless("", claim.request.packed); });
         orders.add_column("campaign_id",
                           [&](const Claim& claim) { return unless(0, campaign_in_index(claim.sale)); });
         orders.add_column("pay_by", [&](const Claim& claim) {
@@ -307,6 +309,17 @@ private:
     std::map<SaleId, SaleTerms> terms_;
 };
 
+/// A gateway logs the wins of purchases. Those of entries mostly have no request, and are logged here.
+void log_stored(std::span<const Claim> claims) {
+    for (const auto& claim : claims) {
+        const bool is_of_entry = claim.ticket != Ticket{};
+        if (const auto level = is_of_entry ? log::Level::info : log::Level::debug; log::wants_orders(level))
+            log::order(level, is_of_entry ? "entry_won" : "order_stored",
+                       {{"order", claim.order}, {"sale", claim.sale}, {"units", claim.quantity}},
+                       claim.request);
+    }
+}
+
 }  // namespace
 
 Intake store_claims(Stores& stores, std::span<const Claim> claims) {
@@ -316,11 +329,12 @@ Intake store_claims(Stores& stores, std::span<const Claim> claims) {
         intake = IntakeAttempt{transaction, claims}.run(stores.redis);
         return true;
     });
+    log_stored(intake.accepted);
     stored_orders.add(std::ssize(intake.accepted));
     dropped_wins.add(std::ssize(intake.dropped));
     rejected_orders.add(std::ssize(intake.rejected));
     for (const auto& [claim, reason] : intake.rejected)
-        log::warn_always(
+        log::error(
             "order_rejected",
             {{"order", claim.order}, {"sale", claim.sale}, {"buyer", claim.buyer}, {"reason", reason}});
     return intake;

@@ -6,6 +6,7 @@
 #include <ranges>
 #include <tuple>
 
+#include "base/log.hpp"
 #include "journal/sale_writes.hpp"
 #include "model/history.hpp"
 #include "orders/events.hpp"
@@ -28,7 +29,7 @@ public:
     /// Sets the column to `value` in the orders where `source` has changed.
     void add(std::string_view column, const auto& source, const auto& value) {
         std::vector<std::pair<OrderId, Sql>> cases;
-        for (const auto& [before, after] : revisions_) {
+        for (const auto& [before, after, request] : revisions_) {
             if (std::invoke(source, before) != std::invoke(source, after))
                 cases.emplace_back(after.id, statement("?", std::invoke(value, after)));
         }
@@ -69,6 +70,9 @@ void write_rows(Transaction& transaction, std::span<const Revision> revisions) {
     set.add("end_time", &Order::end_time);
     set.add("paid_by", &Order::paid_by);
     set.add("ended_by", &Order::ended_by);
+    set.add("pay_request", [](const Order& order) { return std::string_view{order.pay_request.packed}; });
+    set.add("cancel_request",
+            [](const Order& order) { return std::string_view{order.cancel_request.packed}; });
     // These go together, because the row may lack what `complete_from_state` has added.
     const auto change_count = [](const Order& order) { return order.later_changes.size(); };
     set.add("change_count", change_count);
@@ -79,7 +83,7 @@ void write_rows(Transaction& transaction, std::span<const Revision> revisions) {
             [](const Order& order) { return pack_changes(order.later_changes); });
 
     std::vector<OrderId> ids;
-    for (const auto& [before, after] : revisions) {
+    for (const auto& [before, after, request] : revisions) {
         ids.push_back(after.id);
         transaction.note_changed_order(after.id);
     }
@@ -90,7 +94,7 @@ void write_rows(Transaction& transaction, std::span<const Revision> revisions) {
 
 /// Nothing for a checkout.
 std::optional<HistoryEntry> change_in(const Revision& revision) {
-    const auto& [before, after] = revision;
+    const auto& [before, after, request] = revision;
     if (after.later_changes.size() > before.later_changes.size()) return after.later_changes.back();
     if (after.state == before.state) return std::nullopt;
     return HistoryEntry{.cause = cause_of(after.state),
@@ -114,6 +118,37 @@ void announce(Transaction& transaction, std::span<const Revision> revisions) {
     }
 }
 
+void log_after_commit(Transaction& transaction, std::span<const Revision> revisions) {
+    if (!log::wants_orders(log::Level::info)) return;
+    struct Line {
+        OrderId order;
+        SaleId sale;
+        std::string_view cause;
+        HistoryEntry change;
+    };
+    std::vector<Line> lines;
+    lines.reserve(revisions.size());
+    for (const auto& revision : revisions) {
+        const auto& order = revision.after;
+        const auto change = change_in(revision);
+        lines.push_back({order.id, order.sale, change ? name(change->cause) : "checkout",
+                         change.value_or(HistoryEntry{.state = order.state, .units = order.quantity})});
+        lines.back().change.request = revision.request;
+    }
+    transaction.after_commit([lines = std::move(lines)] {
+        for (const auto& [order, sale, cause, change] : lines) {
+            log::order(log::Level::info, "order_changed",
+                       {{"order", order},
+                        {"sale", sale},
+                        {"cause", cause},
+                        {"state", name(change.state)},
+                        {"units", change.units},
+                        {"amount", moves_money(change.cause) ? change.amount.value_or(0) : 0}},
+                       change.request);
+        }
+    });
+}
+
 /// Returns the units to the stock, or else takes them out of the total.
 void free_in_mysql(Transaction& transaction, Sale& sale, std::int64_t units, bool restocks) {
     if (restocks) return add_to_stock(transaction, {&sale.id, 1}, units);
@@ -131,7 +166,7 @@ std::vector<Release> free_units(Transaction& transaction, std::span<const Revisi
              std::pair<std::vector<Holder>, std::int64_t>>
         alike;
     for (const auto& revision : revisions) {
-        const auto& [before, after] = revision;
+        const auto& [before, after, request] = revision;
         const auto freed = before.live_units() - after.live_units();
         assert(freed >= 0);
         if (freed == 0 || !sales.at(after.sale)) continue;
@@ -184,8 +219,9 @@ std::vector<Release> save(Transaction& transaction, std::span<const Revision> re
     if (revisions.empty()) return {};
     write_rows(transaction, revisions);
     announce(transaction, revisions);
+    log_after_commit(transaction, revisions);
     TakingsChange takings;
-    for (const auto& [before, after] : revisions) {
+    for (const auto& [before, after, request] : revisions) {
         takings.subtract(before);
         takings.add(after);
     }

@@ -30,6 +30,7 @@ using LockedSales = std::map<SaleId, std::optional<Sale>>;
 struct Revision {
     Order before;
     Order after;
+    RequestIds request;
 };
 
 /// Writes the orders with their events and their takings. Units that they free go back to MySQL's stock, for

@@ -54,7 +54,8 @@ Order read_order(Row row, const std::string& currency) {
              order.use_time, order.refund_time, order.end_time, order.paid_by, order.ended_by, order.quantity,
              order.subject, order.sku, order.pay_method, order.checkout_until, order.first_pay_by,
              order.redeemed_quantity, order.refunded_quantity, order.refunded_value, later_changes,
-             order.sale_is_called_off);
+             order.sale_is_called_off, order.buy_request.packed, order.pay_request.packed,
+             order.cancel_request.packed);
     order.state = state_of(status);
     order.later_changes = unpack_changes(later_changes);
     complete_from_state(order);

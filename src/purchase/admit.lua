@@ -1,7 +1,7 @@
 -- Decides a batch of plain purchases of one sale, in order: one unit each, for buyers named by a number. Everything
 -- else is left to line/admit_by_rules.lua. A batch without a winner writes nothing.
 -- It has no shebang, so that at maxmemory it can still refuse: only its first write fails.
--- KEYS sale, stock, holders, order_ids, outbox, claims   ARGV those of `open_sale`, buyers...
+-- KEYS sale, stock, holders, order_ids, outbox, claims   ARGV those of `open_sale`, the ids of all requests, buyers...
 -- Returns {one letter a buyer, stock left, the generation, the order id of each duplicate...}. Winners take the fresh ids in
 -- order.
 -- To save a round trip, the caller may give the buyers' sessions as further keys and, in place of the buyers, the
@@ -11,10 +11,10 @@
 -- or that letter.
 -- include purchase/selling.lua
 local KEYS_OF_SALE = 6
-local bans = ARGV[9] == 'bans' and KEYS[#KEYS]
-local buyers, sessions = {unpack(ARGV, 7)}, #KEYS - KEYS_OF_SALE - (bans and 1 or 0)
-local least_time_left = sessions > 0 and tonumber(ARGV[7])
-local trusts_sessions = ARGV[8] == ARGV[6]
+local bans = ARGV[10] == 'bans' and KEYS[#KEYS]
+local buyers, sessions = {unpack(ARGV, 8)}, #KEYS - KEYS_OF_SALE - (bans and 1 or 0)
+local least_time_left = sessions > 0 and tonumber(ARGV[8])
+local trusts_sessions = ARGV[9] == ARGV[6]
 
 local selling, reply = open_sale(ARGV, false)
 if not selling then return reply end
@@ -65,6 +65,7 @@ for i = 1, #buyers do
     end
 end
 
+keep_requests_of_winners(selling, letters, ARGV[7])
 record_wins(selling)
 if #duplicates > 0 then duplicates = redis.call('HMGET', order_ids, unpack(duplicates)) end
 if sessions > 0 then duplicates[#duplicates + 1] = table.concat(buyers, ' ') end

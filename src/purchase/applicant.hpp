@@ -7,6 +7,7 @@
 
 #include <tl/expected.hpp>
 
+#include "base/request_ids.hpp"
 #include "login/identity.hpp"
 #include "model/verdict.hpp"
 #include "purchase/backing.hpp"
@@ -38,6 +39,8 @@ struct Applicant {
     bool may_be_banned = false;
     /// Null for a sale that is not known to have any.
     std::shared_ptr<const Rules> rules;
+    /// For the history of the order that it may win. They must outlive the call, and may be null.
+    const RequestIds* request = nullptr;
 };
 
 struct Decision {

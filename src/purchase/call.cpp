@@ -30,6 +30,15 @@ std::string wish_of(const Applicant& applicant) {
                        static_cast<std::int64_t>(ticket), pack_subject(subject));
 }
 
+std::string requests_of(std::span<const Applicant> applicants) {
+    const RequestIds none;
+    std::string words;
+    words.reserve(applicants.size() * (RequestIds::trace_digits + 1));
+    for (const auto& applicant : applicants)
+        append_word(words, applicant.request != nullptr ? *applicant.request : none);
+    return words;
+}
+
 bool is_promise(const Admission& admission) {
     return admission && (admission->verdict.order || admission->verdict.entry);
 }
@@ -86,10 +95,11 @@ void Call::add_to(redis::Request& request, const Keys& keys, const Options& opti
     auto names = keys.up_to(key_tag, needs_rules(first) ? Key::line_by_size : Key::claims);
     std::string ids;
     for (const auto id : fresh_ids) append_packed(ids, number(id));
+    const auto requests = requests_of(applicants);
     const double rate = options.sale_rate;
     const auto call = [&](const redis::Script& script, const auto&... more) {
         request.call(script, names, to_string(key_tag), wins_channel, std::int64_t{options.backlog},
-                     rate > 0 ? std::llround(1e6 / rate) : 0, ids, redis::ServerHistory{}, more...);
+                     rate > 0 ? std::llround(1e6 / rate) : 0, ids, redis::ServerHistory{}, requests, more...);
     };
 
     const auto buyers =

@@ -8,6 +8,7 @@
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/use_awaitable.hpp>
 
+#include "base/log.hpp"
 #include "store/redis/ask.hpp"
 
 namespace seckill::purchase {
@@ -84,7 +85,7 @@ Gateway::Gateway(asio::io_context& loop, const Options& options, ProcessParts& p
 
 /// The whole of a purchase: identify, each gate in order, admit. Strangers use up no permits.
 Task<Decision> Gateway::decide(const Purchase& purchase, Clock::time_point began) {
-    const auto& [sale, token, address, action, quantity] = purchase;
+    const auto& [sale, token, address, action, quantity, request] = purchase;
     const bool wants_units = action == Action::buy || action == Action::enter;
     const Waiting waiting{*this};
     if (waiting.too_many(action == Action::look ? Urgency::poll : Urgency::change) ||
@@ -99,8 +100,10 @@ Task<Decision> Gateway::decide(const Purchase& purchase, Clock::time_point began
     const bool plain = action == Action::buy && quantity == 1 && !admissions_.rules_of(sale);
     if (plain && waiting_ <= few_buyers && !limits_.counts_buyers() && sessions_.script_can_read(token) &&
         (bans->buyers.empty() || bans->is_in_redis)) {
-        if (auto decision = co_await admissions_.admit(
-                {.sale = sale, .session = sessions_.unread(token), .may_be_banned = !bans->buyers.empty()}))
+        if (auto decision = co_await admissions_.admit({.sale = sale,
+                                                        .session = sessions_.unread(token),
+                                                        .may_be_banned = !bans->buyers.empty(),
+                                                        .request = request}))
             co_return std::move(*decision);
     }
 
@@ -125,7 +128,8 @@ Task<Decision> Gateway::decide(const Purchase& purchase, Clock::time_point began
                                                      .quantity = quantity,
                                                      .ticket = ticket,
                                                      .buyer = &*buyer,
-                                                     .rules = rules});
+                                                     .rules = rules,
+                                                     .request = request});
         if (admission) co_return std::move(*admission);
         assert(admission.error() != Undecided::session_unread);
         if (const auto learnt = admissions_.rules_of(sale); std::exchange(rules, learnt) == learnt) break;
@@ -161,6 +165,10 @@ Task<Verdict> Gateway::buy(Purchase purchase) {
     if (purchase.action != Action::look && changed_something &&
         !announcer_.keep_active(key_tag_of(purchase.sale), now))
         co_await announcer_.announced();
+    if (verdict.outcome == Outcome::won)
+        log::order(log::Level::info, "order_won",
+                   {{"order", *verdict.order}, {"sale", purchase.sale}, {"units", purchase.quantity}},
+                   *purchase.request);
     if (backing) {
         if (!co_await rows_.stored(*backing))
             verdict = {purchase.action == Action::look ? Outcome::busy : Outcome::unconfirmed};

@@ -47,6 +47,8 @@ public:
         std::uint64_t address = 0;
         Action action = Action::buy;
         std::int64_t quantity = 1;
+        /// Never null.
+        const RequestIds* request = nullptr;
     };
 
     Gateway(boost::asio::io_context& loop, const Options& options, ProcessParts& process);

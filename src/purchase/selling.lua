@@ -129,6 +129,20 @@ local function order_belongs_to_other_subject(selling, order_id, buyer, subject)
     return (details and details:match('%w+$') or NO_SUBJECT) ~= subject
 end
 
+-- `requests` has a word for each of the `letters`, as in base/request_ids.hpp. Those of the winners travel with their wins.
+local function keep_requests_of_winners(selling, letters, requests)
+    local wins = selling.wins
+    if not wins or not wins.winners[1] then return end
+    wins.requests = requests
+    if #wins.winners == #letters then return end
+    local kept, next_word = {}, requests:gmatch('%S+')
+    for _, letter in ipairs(letters) do
+        local word = next_word()
+        if letter == WON or letter == ENTERED_AND_WON then kept[#kept + 1] = word end
+    end
+    wins.requests = table.concat(kept, ' ')
+end
+
 -- The wins and any changes of the line go to the outbox in the same step that makes them. model/claim.hpp describes
 -- the outbox entry.
 local function record_wins(selling, line_changes, last_change)
@@ -138,6 +152,7 @@ local function record_wins(selling, line_changes, last_change)
     assert(won == 0 or selling.stock >= 0, 'more units were granted than there are')
     local optional = selling.price and {'price', selling.price} or {}
     if won > 0 and wins.details_to_send[1] then append_pair(optional, 'details', table.concat(wins.details_to_send, ' ')) end
+    if won > 0 and wins.requests then append_pair(optional, 'requests', wins.requests) end
     if line_changes then
         append_pair(optional, 'line', line_changes)
         append_pair(optional, 'last_change', digits(last_change))

@@ -5,6 +5,9 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <system_error>
+
+#include <tl/expected.hpp>
 
 #include "settings/settings.hpp"
 
@@ -12,6 +15,9 @@
 namespace seckill::config {
 
 inline constexpr std::size_t max_file_size = std::size_t{64} * 1024;
+
+/// At most one byte more than `max_file_size`, by which a caller notices a file that is too long.
+tl::expected<std::string, std::error_code> read_small_file(const std::filesystem::path& path);
 
 /// Stands for bytes that were not text. They do no harm in a comment.
 inline constexpr std::string_view unreadable_character = "\uFFFD";

@@ -13,15 +13,21 @@
 
 namespace seckill {
 
-SettingsFile read_settings_file(const std::filesystem::path& path) {
+tl::expected<std::string, std::error_code> config::read_small_file(const std::filesystem::path& path) {
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file{std::fopen(path.c_str(), "rbe"), std::fclose};
-    std::string bytes(config::max_file_size + 1, '\0');  // One more, to notice a file that is too long.
+    std::string bytes(max_file_size + 1, '\0');
     if (file) bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
-    if (!file || std::ferror(file.get()) != 0) {
-        const std::string reason = std::generic_category().message(errno);
-        throw UsageError{fmt::format("cannot read the settings file {}: {}", path.string(), reason)};
-    }
-    return {.path = path, .bytes = std::move(bytes)};
+    if (!file || std::ferror(file.get()) != 0)
+        return tl::unexpected{std::error_code{errno, std::generic_category()}};
+    return bytes;
+}
+
+SettingsFile read_settings_file(const std::filesystem::path& path) {
+    auto bytes = config::read_small_file(path);
+    if (!bytes)
+        throw UsageError{
+            fmt::format("cannot read the settings file {}: {}", path.string(), bytes.error().message())};
+    return {.path = path, .bytes = std::move(*bytes)};
 }
 
 Settings read_settings(const std::optional<std::filesystem::path>& file, Completeness completeness) {

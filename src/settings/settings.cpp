@@ -64,6 +64,11 @@ std::vector<std::string> accepted_names(const Value& value) {
     return names;
 }
 
+log::Level log_level(const Value& value) {
+    const auto chosen = value.one_of({"debug", "info", "warn", "error"});
+    return static_cast<log::Level>(std::ranges::find(log::level_names, chosen) - log::level_names.begin());
+}
+
 Settings::Endpoint optional_endpoint(const Value& value) {
     return value.is_blank() ? Settings::Endpoint{} : value.endpoint();
 }
@@ -128,6 +133,8 @@ constexpr std::array keys{
     SECKILL_KEY(draw.beacon, value.is_blank() ? "" : value.url()),
     SECKILL_KEY(draw.notice, value.duration(1s, 24h)),
     SECKILL_KEY(log.format, value.one_of({"text", "json"})),
+    SECKILL_KEY(log.level, log_level(value)),
+    SECKILL_KEY(log.orders, value.boolean()),
 };
 
 #undef SECKILL_KEY
@@ -200,18 +207,49 @@ bool is_a_key_in_a_misspelt_section(std::string_view section, const std::string&
     });
 }
 
-void apply_variable(Settings& settings, const std::string& variable, const std::string& text) {
-    if (!variable.starts_with(variable_prefix)) return;
-    const std::string name = lowercase_word(std::string_view{variable}.substr(variable_prefix.size()));
-    if (name == "webhooks" || name == "webhook")
-        apply_key(settings, toml::value<std::string>{text}, {.variable = variable}, name);
+/// The key that a variable is meant to set, which may be misspelt. Nothing if it is another program's.
+std::optional<std::string> key_meant_by(std::string_view variable, std::string_view text) {
+    if (!variable.starts_with(variable_prefix)) return std::nullopt;
+    const std::string name = lowercase_word(variable.substr(variable_prefix.size()));
+    if (name == "webhooks" || name == "webhook") return name;
     const std::size_t split = name.find('_');
-    if (split == std::string::npos) return;
+    if (split == std::string::npos) return std::nullopt;
     const std::string section = name.substr(0, split);
     const std::string key = name.substr(split + 1);
     const bool is_for_us = is_section(section) || is_a_key_in_a_misspelt_section(section, key);
-    if (!is_for_us || describes_a_kubernetes_service(key, text)) return;
-    apply_key(settings, toml::value<std::string>{text}, {.variable = variable}, section + "." + key);
+    if (!is_for_us || describes_a_kubernetes_service(key, text)) return std::nullopt;
+    return section + "." + key;
+}
+
+/// No error quotes the path, since somebody may have put the secret itself there. An empty file is more
+/// likely a secret that is being replaced than a wish for none.
+std::string value_in_file(const std::string& variable, const std::string& path) {
+    const auto bytes = read_small_file(path);
+    const auto refuse = [&](std::string_view reason) {
+        throw UsageError{fmt::format("{}: the file that it names {}", variable, reason)};
+    };
+    if (!bytes) refuse("cannot be read: " + bytes.error().message());
+    if (bytes->size() > max_file_size) refuse(fmt::format("has more than {} KiB", max_file_size / 1024));
+    auto text = to_utf8(*bytes);
+    if (trim(text).empty()) refuse("is empty");
+    return text;
+}
+
+void apply_variable(Settings& settings, const EnvironmentVariables& environment,
+                    const std::string& variable) {
+    constexpr std::string_view file_suffix = "_FILE";
+    auto text = environment.at(variable);
+    auto name = key_meant_by(variable, text);
+    // SECKILL_REDIS_CA_FILE is a key of its own.
+    if (variable.ends_with(file_suffix) && std::ranges::count(keys, name.value_or(""), &Key::name) == 0) {
+        const auto plain = variable.substr(0, variable.size() - file_suffix.size());
+        name = key_meant_by(plain, text);
+        if (!name || text.empty()) return;
+        if (environment.contains(plain))
+            throw UsageError{fmt::format("{} and {} are both set; unset one of them", plain, variable)};
+        text = value_in_file(variable, text);
+    }
+    if (name) apply_key(settings, toml::value<std::string>{text}, {.variable = variable}, *name);
 }
 
 void check_complete(const Settings& settings, const std::vector<SettingsFile>& files) {
@@ -265,7 +303,7 @@ Settings parse_settings(const std::vector<SettingsFile>& files, const Environmen
                         Completeness completeness) {
     Settings settings;
     for (const SettingsFile& file : files) config::apply_file(settings, file);
-    for (const auto& [variable, text] : environment) config::apply_variable(settings, variable, text);
+    for (const auto& [variable, text] : environment) config::apply_variable(settings, environment, variable);
     if (completeness == Completeness::whole) config::check_complete(settings, files);
     config::check_consistent(settings);
     return settings;
@@ -286,7 +324,7 @@ std::vector<std::string_view> changed_keys(const Settings& before, const Setting
 bool is_reloadable(std::string_view key) {
     return key.starts_with("limit.") || key.starts_with("login.") || key == "admin.token" ||
            key == "admin.tokens" || key == "shop.jwt_secret" || key == "http.allowed_origins" ||
-           key == "webhooks";
+           key == "webhooks" || key == "log.level" || key == "log.orders";
 }
 
 std::vector<std::string> webhook_names(const Settings& settings) {

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/log.hpp"
 #include "model/webhook.hpp"
 
 namespace seckill {
@@ -102,6 +103,7 @@ struct Settings {
         bool allow_anonymous = false;
     } login;
 
+    /// One for each feed of each endpoint.
     std::vector<Webhook> webhooks;
 
     struct Keeper {
@@ -117,6 +119,8 @@ struct Settings {
 
     struct Log {
         std::string format = "text";  ///< Or "json".
+        seckill::log::Level level = seckill::log::Level::info;
+        bool orders = true;
     } log;
 };
 
@@ -131,7 +135,8 @@ struct SettingsFile {
     std::string bytes;
 };
 
-/// Applies `files` in order, then the SECKILL_<SECTION>_<KEY> variables. It reads nothing else.
+/// Applies `files` in order, then the SECKILL_<SECTION>_<KEY> variables. It reads nothing else but the
+/// files that SECKILL_<SECTION>_<KEY>_FILE name.
 /// Throws a UsageError that names the location and the key, and never quotes a value.
 Settings parse_settings(const std::vector<SettingsFile>& files, const EnvironmentVariables& environment = {},
                         Completeness completeness = Completeness::whole);

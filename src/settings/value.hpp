@@ -3,6 +3,7 @@
 #include <toml++/toml.h>
 
 #include <initializer_list>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -59,6 +60,7 @@ private:
     [[nodiscard]] toml::array items() const;
     [[nodiscard]] Settings::Token named_token() const;
     [[nodiscard]] Webhook webhook() const;
+    [[nodiscard]] std::set<Feed> feeds() const;
     [[nodiscard]] std::vector<std::string> webhook_keys() const;
     /// Refuses all but a table with no other keys than `fields`. The next two are for such a table.
     void require_table(const std::vector<std::string>& fields, std::string_view example) const;

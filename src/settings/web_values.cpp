@@ -60,18 +60,21 @@ std::vector<Webhook> Value::webhooks() const {
     constexpr std::size_t most = 16;
     if (node_->is_table()) refuse("is a list: begin each webhook with [[webhooks]], in double brackets");
     std::vector<Webhook> webhooks;
+    std::set<std::string> names;
     for (const toml::node& entry : items()) {
-        auto webhook = part(entry, fmt::format("[{}]", webhooks.size())).webhook();
-        if (std::ranges::count(webhooks, webhook.name, &Webhook::name) > 0)
-            refuse("must each have a name of its own");
-        webhooks.push_back(std::move(webhook));
+        const auto table = part(entry, fmt::format("[{}]", names.size()));
+        const auto endpoint = table.webhook();
+        if (!names.insert(endpoint.name).second) refuse("must each have a name of its own");
+        for (const auto feed :
+             table.has_field("feeds") ? table.field("feeds").feeds() : std::set{Feed::orders})
+            webhooks.emplace_back(endpoint).name += feed == Feed::line ? line_webhook_suffix : "";
     }
-    if (webhooks.size() > most) refuse(fmt::format("may be {} at most", most));
+    if (names.size() > most) refuse(fmt::format("may be {} at most", most));
     return webhooks;
 }
 
 Webhook Value::webhook() const {
-    require_table({"name", "url", "secret", "ca_file", "timeout", "batch"},
+    require_table({"name", "url", "secret", "ca_file", "timeout", "batch", "feeds"},
                   R"({name = "shop", url = "https://...", secret = "whsec_..."})");
     Webhook webhook{
         .name = field("name").text(), .url = field("url").url(), .keys = field("secret").webhook_keys()};
@@ -85,6 +88,14 @@ Webhook Value::webhook() const {
         webhook.timeout = field("timeout").duration(std::chrono::milliseconds{100}, std::chrono::minutes{5});
     if (has_field("batch")) webhook.batch = field("batch").whole_number(1, 10'000);
     return webhook;
+}
+
+std::set<Feed> Value::feeds() const {
+    std::set<Feed> feeds;
+    for (const toml::node& item : items())
+        feeds.insert(part(item, "").one_of({"orders", "line"}) == "line" ? Feed::line : Feed::orders);
+    if (feeds.empty()) refuse(R"(must name "orders", "line" or both)");
+    return feeds;
 }
 
 std::vector<std::string> Value::webhook_keys() const {

@@ -6,7 +6,9 @@
 
 #include "base/invalid.hpp"
 #include "base/text.hpp"
+#include "model/webhook.hpp"
 #include "orders/events.hpp"
+#include "orders/line_events.hpp"
 #include "webhooks_sql.hpp"
 
 namespace seckill::webhooks {
@@ -23,16 +25,20 @@ std::vector<WebhookCursor> read_cursors(Reader& mysql, std::optional<std::string
     return cursors;
 }
 
-std::int64_t newest_stored_event(Reader& mysql) {
-    return mysql.value(statement(sql::newest_event_for_webhooks)).value_or(0);
+std::int64_t newest_stored_event(Reader& mysql, Feed feed) {
+    return mysql.value(statement(sql::newest_event_for_webhooks, orders::table_of(feed))).value_or(0);
 }
 
 WebhookStatus with_lag(Reader& mysql, WebhookCursor cursor) {
-    const auto next = orders::read_events(mysql, cursor.delivered, 1);
-    if (next.empty()) return {std::move(cursor)};
-    const auto waited = std::chrono::floor<std::chrono::seconds>(current_time() - next.front().time);
-    return {std::move(cursor), newest_stored_event(mysql) - next.front().sequence + 1,
-            std::max(waited, std::chrono::seconds{})};
+    const auto feed = feed_of_webhook(cursor.name);
+    const auto behind = [&](const auto& next) -> WebhookStatus {
+        if (next.empty()) return {std::move(cursor)};
+        const auto waited = std::chrono::floor<std::chrono::seconds>(current_time() - next.front().time);
+        return {std::move(cursor), newest_stored_event(mysql, feed) - next.front().sequence + 1,
+                std::max(waited, std::chrono::seconds{})};
+    };
+    return feed == Feed::orders ? behind(orders::read_events(mysql, cursor.delivered, 1))
+                                : behind(orders::read_line_events(mysql, cursor.delivered, 1));
 }
 
 Rows row_of(std::string_view name) {
@@ -99,10 +105,12 @@ void record_failed_delivery(Records& mysql, const WebhookCursor& cursor, std::st
     }
 }
 
-std::optional<std::int64_t> delivered_to_all(Reader& mysql, std::span<const std::string> names,
+std::optional<std::int64_t> delivered_to_all(Reader& mysql, Feed feed, std::span<const std::string> names,
                                              std::chrono::seconds recently) {
-    auto least = mysql.value(statement(sql::least_delivered, recently));
+    auto least =
+        mysql.value(statement(sql::least_delivered, recently, line_webhook_suffix, feed == Feed::line));
     for (const auto& name : names) {
+        if (feed_of_webhook(name) != feed) continue;
         const auto cursors = read_cursors(mysql, name);
         const auto delivered = cursors.empty() ? 0 : cursors.front().delivered;
         least = std::min(least.value_or(delivered), delivered);
@@ -111,8 +119,9 @@ std::optional<std::int64_t> delivered_to_all(Reader& mysql, std::span<const std:
 }
 
 std::int64_t rewind_webhook(Records& mysql, const std::string& name, std::optional<std::int64_t> next_event) {
-    const auto pruned = orders::last_pruned(mysql);
-    const auto newest = std::max(newest_stored_event(mysql), pruned);
+    const auto feed = feed_of_webhook(name);
+    const auto pruned = orders::last_pruned(mysql, feed);
+    const auto newest = std::max(newest_stored_event(mysql, feed), pruned);
     const auto next = next_event == 0 ? pruned + 1 : next_event.value_or(newest + 1);
     if (next <= pruned)
         throw Invalid{"SEQUENCE", fmt::format("is before the oldest event that is kept, {}", pruned + 1)};

@@ -55,9 +55,9 @@ void record_delivery(Records& mysql, const WebhookCursor& cursor, std::int64_t l
 void record_failed_delivery(Records& mysql, const WebhookCursor& cursor, std::string_view error,
                             bool disable);
 
-/// The last event that every webhook has accepted which is among `names`, or which a notifier has served
-/// `recently`. Nothing if there is no such webhook.
-std::optional<std::int64_t> delivered_to_all(Reader& mysql, std::span<const std::string> names,
+/// The last event of the feed that each of its webhooks has accepted which is among `names`, or which a
+/// notifier has served `recently`. Nothing if there is no such webhook.
+std::optional<std::int64_t> delivered_to_all(Reader& mysql, Feed feed, std::span<const std::string> names,
                                              std::chrono::seconds recently);
 
 /// Makes `next_event` the next to be sent, or without it the next that happens, and returns its number.

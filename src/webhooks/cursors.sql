@@ -7,10 +7,10 @@ SELECT name, delivered, sending, rewinds, delivery_time, failures, last_error, e
 FROM seckill_webhook WHERE ?1 IS NULL OR name = CAST(?1 AS BINARY) ORDER BY name;
 
 -- name: newest_event_for_webhooks
-SELECT MAX(last_sequence) FROM seckill_event;
+SELECT MAX(last_sequence) FROM ?;
 
 -- name: least_delivered
-SELECT MIN(delivered) FROM seckill_webhook WHERE turn_ends > NOW(3) - INTERVAL ? SECOND;
+SELECT MIN(delivered) FROM seckill_webhook WHERE turn_ends > NOW(3) - INTERVAL ? SECOND AND (name LIKE CONCAT('%', ?)) = ?;
 
 -- name: take_webhook_turn
 UPDATE seckill_webhook SET notifier = ?2, turn_ends = NOW(3) + INTERVAL ?3 * 1000 MICROSECOND

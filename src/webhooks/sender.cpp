@@ -11,6 +11,7 @@
 #include "base/log.hpp"
 #include "base/threads.hpp"
 #include "orders/events.hpp"
+#include "orders/line_events.hpp"
 #include "webhooks/cursors.hpp"
 #include "webhooks/metrics.hpp"
 
@@ -19,6 +20,12 @@ namespace {
 
 WebhookMetric webhook_events{"counter", "webhook_events_total", "Events that a webhook's endpoint accepted."};
 WebhookMetric webhook_failures{"counter", "webhook_failures_total", "Deliveries to a webhook that failed."};
+
+struct RenderedEvent {
+    std::int64_t sequence = 0;
+    Instant time;
+    std::string json;
+};
 
 class WebhookSender {
 public:
@@ -32,14 +39,14 @@ public:
         constexpr Pause rest{100};
         const auto cursor = webhook_cursor(mysql_, webhook_.name);
         if (cursor.disabled) return std::chrono::seconds{1};
-        auto events = orders::read_events(mysql_, cursor.delivered, most_events_);
+        auto events = read_events_after(cursor.delivered);
         if (has_missed_events(cursor, events)) return rest;
         if (events.empty()) return rest;
         const bool more_wait = events.size() == most_events_;
 
         // A batch that is sent again, even by another process, has the same events and so the same id.
         if (cursor.sending >= events.front().sequence)
-            std::erase_if(events, [&](const Event& event) { return event.sequence > cursor.sending; });
+            std::erase_if(events, [&](const auto& event) { return event.sequence > cursor.sending; });
         const auto last = events.back().sequence;
         if (last != cursor.sending) record_sending(mysql_, cursor, last);
 
@@ -65,12 +72,25 @@ public:
 private:
     static constexpr std::chrono::seconds longest_retry_after = std::chrono::minutes{10};
 
+    std::vector<RenderedEvent> read_events_after(std::int64_t delivered) {
+        const auto rendered = [](const auto& events, const auto& render) {
+            std::vector<RenderedEvent> texts;
+            texts.reserve(events.size());
+            for (const auto& event : events)
+                texts.push_back({event.sequence, event.time, boost::json::serialize(render(event))});
+            return texts;
+        };
+        return feed_ == Feed::orders
+                   ? rendered(orders::read_events(mysql_, delivered, most_events_), render_.of_order)
+                   : rendered(orders::read_line_events(mysql_, delivered, most_events_), render_.of_line);
+    }
+
     /// Events are not kept for a webhook that is out of the settings. One that is put back must not pass over
     /// them in silence.
-    bool has_missed_events(const WebhookCursor& cursor, const std::vector<Event>& events) {
+    bool has_missed_events(const WebhookCursor& cursor, const std::vector<RenderedEvent>& events) {
         if (cursor.delivered == 0 || (!events.empty() && events.front().sequence == cursor.delivered + 1))
             return false;
-        const auto pruned = orders::last_pruned(mysql_);
+        const auto pruned = orders::last_pruned(mysql_, feed_);
         if (pruned <= cursor.delivered) return false;
         const auto cause = fmt::format(
             "the events from {} to {} are no longer kept; nothing is sent until `seckill webhook rewind`",
@@ -80,11 +100,11 @@ private:
         return true;
     }
 
-    [[nodiscard]] HttpClient::Request request_for(const std::vector<Event>& events,
+    [[nodiscard]] HttpClient::Request request_for(const std::vector<RenderedEvent>& events,
                                                   std::int64_t rewinds) const {
-        auto body = fmt::format(R"({{"type":"order.events","timestamp":"{}","data":[)",
-                                Zone{}.format(events.back().time));
-        for (const auto& event : events) body.append(boost::json::serialize(render_(event))).append(",");
+        auto body = fmt::format(R"({{"type":"{}.events","timestamp":"{}","data":[)",
+                                feed_ == Feed::orders ? "order" : "line", Zone{}.format(events.back().time));
+        for (const auto& event : events) body.append(event.json).append(",");
         body.back() = ']';
         body += '}';
 
@@ -124,6 +144,7 @@ private:
     }
 
     const Webhook& webhook_;
+    Feed feed_ = feed_of_webhook(webhook_.name);
     const RenderEvent& render_;
     Stores stores_;
     Records& mysql_ = stores_.mysql;

@@ -13,8 +13,11 @@
 
 namespace seckill::webhooks {
 
-/// An event as the API shows it.
-using RenderEvent = std::function<boost::json::object(const Event&)>;
+/// Events as the API shows them.
+struct RenderEvent {
+    std::function<boost::json::object(const Event&)> of_order;
+    std::function<boost::json::object(const LineEvent&)> of_line;
+};
 
 /// The value of `webhook-signature`, by Standard Webhooks.
 std::string webhook_signature(const Webhook& webhook, std::string_view id, std::int64_t timestamp,

@@ -47,7 +47,7 @@ Servers::Servers() {
     redis_.emplace(options().redis);
 
     start_mariadb();
-    apply_migrations(options().mysql, [](const Migration&) {});
+    apply_migrations(options().mysql, {});
     mysql_.emplace(options().mysql);
     mysql_->query(
         {"SELECT table_name, GROUP_CONCAT(CONCAT('`', column_name, '`')), MAX(extra = 'auto_increment') "

@@ -66,7 +66,9 @@ Servers& servers() {
 TEST(Simulation, KeepsEveryPromise) {
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGABRT, tell_of_abort);
-    if (std::getenv("SECKILL_SIM_LOG") != nullptr) log::start(log::Format::text);
+    if (std::getenv("SECKILL_SIM_LOG") != nullptr)
+        log::start(log::Format::text,
+                   [](log::Level, std::string_view line) { fmt::print(stderr, "{}", line); });
     const char* const chosen = std::getenv("SECKILL_SIM_SEEDS");
     const std::string seeds = chosen != nullptr ? chosen : "1-60";
     const auto first = std::stoull(seeds);

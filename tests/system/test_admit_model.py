@@ -113,12 +113,16 @@ class Scripts:
 
     def admit(self, buyers, fresh_ids, backlog=100, history=HISTORY):
         keys = [SALE, STOCK, HOLDERS, IDS, OUTBOX, CLAIMS]
-        return self._call("admit", keys, 7, "wins", backlog, 0, " ".join(fresh_ids), history, *buyers)
+        requests = " ".join("-" for _ in buyers)
+        return self._call(
+            "admit", keys, 7, "wins", backlog, 0, " ".join(fresh_ids), history, requests, *buyers
+        )
 
     def admit_sessions(self, sessions, fresh_ids, least_time_left, trusted=HISTORY):
         keys = [SALE, STOCK, HOLDERS, IDS, OUTBOX, CLAIMS, *sessions]
+        requests = " ".join("-" for _ in sessions)
         return self._call(
-            "admit", keys, 7, "wins", 100, 0, " ".join(fresh_ids), HISTORY, least_time_left, trusted
+            "admit", keys, 7, "wins", 100, 0, " ".join(fresh_ids), HISTORY, requests, least_time_left, trusted
         )
 
     def release(self, orders):
@@ -142,7 +146,10 @@ class Scripts:
         reading = self.redis.pipeline().get(STOCK).smembers(HOLDERS).hgetall(IDS).xrange(OUTBOX)
         stock, holders, ids, outbox = reading.execute()
         assert (int(stock), holders, ids) == (model.stock, set(model.holders), model.holders)
-        assert [entry for _, entry in outbox] == [{"generation": "1", "wins": wins} for wins in model.outbox]
+        assert [entry for _, entry in outbox] == [
+            {"generation": "1", "wins": wins, "requests": " ".join("-" for _ in wins.split()[::2])}
+            for wins in model.outbox
+        ]
 
     def _call(self, name, keys, *values):
         source = script(name)

@@ -6,9 +6,9 @@ import shutil
 
 import pytest
 
-from harness import BINARY, eventually, program
+from harness import eventually
 from harness.acl import documented_rules
-from harness.manual import blocks, paste
+from harness.manual import blocks, clients_of, in_database_of, paste
 from harness.planting import settled
 from harness.redis_groups import ask
 
@@ -16,24 +16,8 @@ VHOST = "flash"
 
 
 def run_block(shop, heading, number=0):
-    rabbitmq, mysql = (
-        shop.rabbitmq,
-        ["--no-defaults", f"--socket={shop.mariadb.socket}", "--user=root"],
-    )
-    dump, *dump_options = shop.mariadb.dump_command
-    programs = {
-        "seckill": [BINARY],
-        "mariadb": [program("mariadb"), *mysql],
-        "mariadb-dump": [dump, *mysql, *dump_options],
-        "redis-cli": [program("redis-cli"), "-e", "-p", shop.redis_server.port],
-        "rabbitmqctl": [
-            "env",
-            *(f"{name}={value}" for name, value in rabbitmq.env.items()),
-            rabbitmq.command[0].with_name("rabbitmqctl"),
-        ],
-    }
-    script = re.sub(r"\bhmdp\b", shop.database, blocks("backup.md", heading)[number])
-    return paste(script, shop.folder / "shell", programs, env={"SECKILL_CONFIG": shop.config})
+    script = in_database_of(shop, blocks("backup.md", heading)[number])
+    return paste(script, shop.folder / "shell", clients_of(shop), env={"SECKILL_CONFIG": shop.config})
 
 
 @pytest.mark.slow

@@ -55,6 +55,28 @@ def test_an_allowed_origin_may_read_the_buyers_and_open_routes_and_their_refusal
     ]
 
 
+def test_a_page_may_read_the_errors_that_no_route_makes(shop):
+    page = {"Origin": ORIGIN}
+    errors = [shop.http.get("/nothing", headers=page), shop.http.request("PUT", "/user/me", headers=page)]
+    errors.append(shop.http.post("/user/me", headers=page | {"Content-Length": "99999"}))
+    long_token = {"Authorization": "x" * 20_000}
+    errors += [shop.http.get("/user/me", headers=each) for each in (page | long_token, long_token | page)]
+    wanted = [(404, ORIGIN), (405, ORIGIN), (413, ORIGIN), (431, ORIGIN), (431, "*")]
+    assert [(reply.status, allowed(reply)) for reply in errors] == wanted
+    assert (preflight(shop.server, "/nothing").status, preflight(shop.server, "/admin/x").status) == (
+        204,
+        404,
+    )
+    assert allowed(shop.http.get("/nothing", headers={"Origin": "https://other.example"})) is None
+    assert "X-Request-Id" in errors[0].headers["Access-Control-Expose-Headers"]
+
+
+def test_a_reply_varies_by_origin_even_if_the_request_has_none(shop):
+    for headers in ({}, {"Origin": "https://other.example"}, {"Origin": ORIGIN}):
+        replies = [shop.http.get(path, headers=headers) for path in ("/user/me", "/healthz", "/nothing")]
+        assert [reply.headers.get_all("Vary") for reply in replies] == [["Origin"]] * 3
+
+
 @pytest.mark.parametrize("origin", ["http://shop.example", "https://shop.example.org", "null", "*"])
 def test_another_origin_is_told_and_may_read_nothing(shop, origin):
     asked = preflight(shop.server, "/user/me", origin)

@@ -10,7 +10,7 @@ from harness.planting import at_once, figures, message, order_id, pages, settled
 from harness.rules import edit, new_campaign
 from harness.serving import serving_shop
 from harness.support_desk import JWT_SECRET, Person, end
-from harness.traces import PARKED, Past, parked_messages, traces
+from harness.traces import PARKED, Past, contents, parked_messages, spellings, traces
 
 NOTHING = {"orders": 0, "entries": 0, "logins": 0}
 
@@ -74,6 +74,25 @@ def test_no_store_has_a_trace_of_an_erased_buyer_and_the_books_are_as_before(mak
         assert person.erase().ok() == NOTHING
         assert shop.buyer(person.login).get("/user/me").status == 401
     assert named.subject not in shop.server.log + erased.stderr
+
+
+def test_the_ids_of_an_erased_buyers_requests_go_too(shop):
+    named = {"X-Request-Id": "asked-for-by-ann"}
+    cancelled, refunded = (shop.sale().buy(7, headers=named).stored() for _ in range(2))
+    shop.admin.post(f"/admin/orders/{cancelled.id}/cancel", headers=named).ok()
+    shop.admin.post(f"/admin/orders/{refunded.id}/pay", {"paymentId": "p"}, headers=named).ok()
+    refunded.refund(headers=named).ok()
+
+    def places():
+        return {
+            place
+            for place, held in contents(shop).items()
+            if any(s in held.lower() for s in spellings("asked-for-by-ann"))
+        }
+
+    assert {"tb_voucher_order", "seckill:{journal}:entries"} <= places()
+    eventually(lambda: shop.run("buyer", "erase", "7", "--yes").ok())
+    assert places() == set()
 
 
 def test_an_erased_buyers_orders_share_an_alias_that_nobody_can_log_in_as(shop):

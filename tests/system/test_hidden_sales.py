@@ -5,6 +5,7 @@ import pytest
 from harness import Sale, eventually
 from harness.line import DrawSale, in_seconds
 from harness.rules import edit, new_campaign
+from harness.wire import VARYING
 
 UNKNOWN = 999_999
 OPEN_ROUTES = [f"/voucher/seckill/{{}}{rest}" for rest in ("", "/campaign", "/draw", "/draw/manifest")]
@@ -22,7 +23,11 @@ def answers(shop, sale):
     replies = {path: shop.http.get(path.format(sale)) for path in OPEN_ROUTES}
     replies |= {(verb, path): shop.buyer(99).request(verb, path.format(sale)) for verb, path in BUYERS_ROUTES}
     return {
-        route: (reply.status, reply.text, [header for header in reply.headers.items() if header[0] != "Date"])
+        route: (
+            reply.status,
+            reply.text,
+            [each for each in reply.headers.items() if each[0] not in VARYING],
+        )
         for route, reply in replies.items()
     }
 

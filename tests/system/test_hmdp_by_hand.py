@@ -42,7 +42,7 @@ def test_a_restock_by_hand_on_both_sides_is_adopted(idle_shop, finder):
     else:
         sale.repair().ok()
         assert (sale.redis_stock, sale.mysql_stock) == (4, 4)
-        assert "hand_edit_adopted" in server.log
+        server.wait_for_log("hand_edit_adopted")
 
     audit = settled(sale)
     assert (audit["total"], audit["stored"], sale.redis_stock, sale.mysql_stock) == (20, 16, 4, 4)

@@ -111,7 +111,7 @@ def test_without_shop_shared_a_win_of_the_java_app_is_noticed_and_kept(shop, way
         store_at_hmdp(sale, 7)
 
     assert settled(sale)["stored"] == 2
-    assert "event=sold_by_hmdp" in shop.server.log
+    shop.server.wait_for_log("event=sold_by_hmdp")
     (finding,) = [each for each in shop.run("doctor", "--json").json if each["check"] == "shared"]
     assert (finding["level"], "shop.shared = true" in finding["change"]) == ("problem", True)
 

@@ -10,7 +10,7 @@ import pytest
 
 from harness import eventually
 from harness.serving import serving_shop
-from harness.wire import Wire, outcome, purchase, request, wires
+from harness.wire import VARYING, Wire, outcome, purchase, request, wires
 
 HEALTH = request("GET", "/healthz")
 CHUNKED = "Transfer-Encoding: chunked"
@@ -129,7 +129,8 @@ class TestProtocol:
     def test_head_is_get_without_the_body(self, wire, path):
         head = wire.send(request("HEAD", path)).reply(head_only=True)
         whole = wire.ask(request("GET", path))
-        assert (head.status, head.headers) == (whole.status, whole.headers)
+        own = dict.fromkeys(VARYING)
+        assert (head.status, head.headers | own) == (whole.status, whole.headers | own)
 
     def test_only_a_post_buys(self, shop, wire):
         sale = shop.sale(stock=1)

@@ -20,6 +20,8 @@ from harness.wire import at_once, outcome, request, wires
 
 SECRET = "the-secret-that-signs-the-shops-tokens"
 RSA, CURVE, EDWARDS = SigningKey("rsa"), SigningKey("curve", "ES256"), SigningKey("edwards", "EdDSA")
+PSS, LONG_CURVE = SigningKey("pss", "PS256"), SigningKey("long-curve", "ES384")
+KEYS = [RSA, PSS, CURVE, LONG_CURVE, EDWARDS]
 FOR_ENCRYPTION, WEAK = SigningKey("enc", "ES256"), SigningKey("weak", bits=1024)
 NOW = int(time.time())
 
@@ -29,7 +31,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:The RSA key is 1024 bits")
 @pytest.fixture(scope="module")
 def provider():
     unusable = [FOR_ENCRYPTION.jwk | {"use": "enc"}, WEAK, {"kty": "oct", "kid": "oct", "k": "AAAA"}, 7]
-    with contextlib.closing(Provider(*unusable, RSA, CURVE, EDWARDS)) as provider:
+    with contextlib.closing(Provider(*unusable, *KEYS)) as provider:
         yield provider
 
 
@@ -65,7 +67,7 @@ def refusals(server):
 def reason_for_401(server, token):
     before = refusals(server)
     reply = me(server, token)
-    assert (reply.status, reply.body) == (401, b"")
+    assert (reply.status, reply.body, reply.headers["WWW-Authenticate"]) == (401, b"", "Bearer")
     (reason,) = [reason for reason, count in refusals(server).items() if count != before[reason]]
     return reason
 
@@ -94,6 +96,18 @@ PROVIDERS = {
         "iss": COGNITO, "aud": None, "client_id": "5ra91i9p4trq42m2", "token_use": "access",
         "sub": str(uuid.uuid4()), "cognito:groups": ["vip"], "header": {"kid": "rsa", "typ": ""},
     }),
+    "Clerk": ("metadata.tier", "https://shop.example", {
+        "iss": "https://clerk.shop.example", "aud": None, "azp": "https://shop.example", "sid": "sess_2a",
+        "sub": "user_2aQxT", "metadata": {"tier": "vip"},
+    }),
+    "Logto": ("roles", "https://api.shop.example", {
+        "iss": "https://shop.logto.app/oidc", "aud": "https://api.shop.example", "client_id": "web",
+        "sub": "k3v9x1m0q7zt", "roles": ["vip"], "header": {"typ": "at+jwt"},
+    }),
+    "Zitadel": ("urn:zitadel:iam:org:project:roles", "2218", {
+        "iss": "https://shop.zitadel.cloud", "aud": ["2218", "2219@shop"], "sub": "user-2220",
+        "urn:zitadel:iam:org:project:roles": {"vip": {"2217": "shop.example"}, "staff": False, "guest": None},
+    }),
 }  # fmt: skip
 
 
@@ -101,7 +115,8 @@ PROVIDERS = {
 def test_a_token_of_each_provider_buys(shop, gateway, name):
     groups_claim, audience, claims = PROVIDERS[name]
     server = gateway(issuer=claims["iss"], audience=audience, groups_claim=groups_claim)
-    sale, token = shop.sale(), RSA.token(**claims, iat=NOW)
+    key = LONG_CURVE if name == "Logto" else RSA
+    sale, token = shop.sale(requiredGroup="vip"), key.token(**claims, iat=NOW)
 
     order = win(server, sale, token)
     (row,) = sale.wait_for_rows(1)
@@ -109,7 +124,7 @@ def test_a_token_of_each_provider_buys(shop, gateway, name):
     assert (str(row["id"]), row["user_id"]) == (order, profile["id"])
     assert (profile["subject"], profile["groups"][-1]) == (claims["sub"], "vip")
     assert reason_for_401(server, RSA.token()) == "issuer"
-    other_party = {"aud": "other"} if claims["aud"] else {"client_id": "other"}
+    other_party = {next(name for name in ("aud", "client_id", "azp") if claims.get(name)): "other"}
     assert reason_for_401(server, RSA.token(**claims | other_party)) == "audience"
 
 
@@ -135,7 +150,7 @@ def test_a_subject_is_one_buyer_under_every_key_on_every_server_and_after_a_wipe
     sale, other = shop.sale(), gateway()
     order = win(shop.server, sale, RSA.token("ann"))
     sale.wait_for_rows(1)
-    tokens = [key.token("ann") for key in (RSA, CURVE, EDWARDS)]
+    tokens = [key.token("ann") for key in KEYS]
     tokens += [
         CURVE.token("ann", header={"kid": None}),
         jwt.encode({"sub": "ann", "exp": NOW + 3600}, SECRET),
@@ -176,11 +191,8 @@ def test_each_bad_token_gets_401_and_the_operator_learns_why(shop, gateway):
         ("signature", hs256_with_the_public_key()),
         ("signature", SigningKey("curve", "ES256").token()),
         ("signature", CURVE.token().rpartition(".")[0] + "." + encoded(bytes(64))),
-        *[("signature", with_claims_of(key.token("bob"), key.token())) for key in (RSA, CURVE, EDWARDS)],
-        *[("signature", key.token().rpartition(".")[0] + ".") for key in (RSA, CURVE, EDWARDS)],
-        ("unknown_key", CURVE.token(header={"kid": "rsa"})),
-        ("unknown_key", FOR_ENCRYPTION.token()),
-        ("unknown_key", WEAK.token()),
+        *[("signature", with_claims_of(key.token("bob"), key.token())) for key in KEYS],
+        *[("signature", key.token().rpartition(".")[0] + ".") for key in KEYS],
         ("expired", RSA.token(exp=NOW - 60)),
         ("bad_expiry", RSA.token(exp=NOW * 1000)),
         ("bad_expiry", RSA.token(exp=None)),
@@ -197,7 +209,7 @@ def test_each_bad_token_gets_401_and_the_operator_learns_why(shop, gateway):
     assert server.http.get("/user/me").status == 401
     assert refusals(server)["missing"] == 1
 
-    assert r'event=login_refused reason=issuer detail="iss is \"https://id.example\""' in server.log
+    server.wait_for_log(r'event=login_refused reason=issuer detail="iss is \"https://id.example\""')
     assert server.log.count("login_refused") < len(bad) - 1
     assert not any(token[-20:] in server.log for _, token in bad[:6])
 
@@ -240,9 +252,50 @@ def test_a_new_key_works_at_once_and_made_up_ones_cause_few_fetches(gateway, own
     began = time.monotonic()
     assert me(server, new.token()).success
     fetches = len(provider.visits)
-    assert {me(server, new.token(header={"kid": f"made-up-{n}"})).status for n in range(100)} == {401}
+    made_up = {outcome(me(server, new.token(header={"kid": f"made-up-{n}"}))) for n in range(100)}
+    assert made_up - {"http_401"} == {"busy"}
     assert len(provider.visits) - fetches <= (time.monotonic() - began) // 5
     assert server.metrics()["seckill_login_keys"] == 2
+
+
+def test_a_key_serves_only_its_own_use_and_algorithm(gateway):
+    other_padding = jwt.encode({}, RSA.private, "PS256", {"kid": "rsa"})
+    for token in (CURVE.token(header={"kid": "rsa"}), other_padding, FOR_ENCRYPTION.token(), WEAK.token()):
+        server = gateway()
+        assert me(server, RSA.token()).success
+        assert reason_for_401(server, token) == "unknown_key"
+
+
+def test_an_rsa_key_that_names_no_algorithm_serves_both(gateway, own):
+    server = gateway(**own(Provider({name: PSS.jwk[name] for name in PSS.jwk if name != "alg"})).settings)
+    claims = {"iss": ISSUER, "aud": AUDIENCE, "sub": "ann", "exp": NOW + 3600}
+    for algorithm in ("RS256", "PS256"):
+        assert me(server, jwt.encode(claims, PSS.private, algorithm, {"kid": "pss"})).success
+    assert server.metrics()["seckill_login_keys"] == 1
+
+
+@pytest.mark.slow
+def test_a_key_that_could_not_be_looked_up_yet_is_busy_and_only_one_that_was_is_refused(gateway, own):
+    provider = own(Provider(CURVE))
+    server, retired = gateway(**provider.settings), RSA.token()
+    assert me(server, CURVE.token()).success
+
+    def await_success(token):
+        outcomes = []
+        eventually(lambda: outcomes.append(reply := me(server, token)) or reply.success)
+        assert {outcome(reply) for reply in outcomes[:-1]} == {"busy"}
+
+    assert me(server, retired).status == 401
+    provider.keys.append(EDWARDS)
+    await_success(EDWARDS.token())
+    assert me(server, retired).status == 401
+
+    provider.answer, visits = lambda _: (503, {}, b""), len(provider.visits)
+    while len(provider.visits) == visits:
+        assert me(server, PSS.token()).code == "busy"
+    provider.keys.append(PSS)
+    provider.answer = provider.publish
+    await_success(PSS.token())
 
 
 def test_a_withdrawn_key_stops_even_the_tokens_that_were_accepted(gateway, own):

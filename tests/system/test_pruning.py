@@ -4,20 +4,8 @@ import pytest
 
 from harness import eventually
 from harness.line import LineSale
-from harness.planting import pages
+from harness.planting import age_events, let_the_keeper_prune, pages
 from harness.webhooks import ACCEPTED, Endpoint, variable, wait_for_status
-
-
-def age_everything(shop):
-    for table in ("seckill_event", "seckill_line_event"):
-        shop.sql(f"UPDATE {table} SET create_time = NOW() - INTERVAL 31 DAY")
-
-
-def let_the_keeper_prune(shop):
-    """Twice, so that one whole round began after the call."""
-    for key in ("first", "second"):
-        shop.sql("INSERT INTO seckill_request VALUES (%s, '', 1, NOW() - INTERVAL 31 DAY)", key)
-        eventually(lambda key=key: not shop.sql("SELECT 1 FROM seckill_request WHERE request_key = %s", key))
 
 
 @pytest.mark.slow
@@ -32,7 +20,7 @@ def test_events_wait_for_a_webhook_that_fails_for_longer_than_they_are_kept(idle
         notifier = shop.serve("notifier", env=variable(endpoint))
         eventually(lambda: endpoint.visits)
         notifier.stop()
-    age_everything(shop)
+    age_events(shop)
     let_the_keeper_prune(shop)
 
     endpoint.reply = lambda _: ACCEPTED
@@ -51,7 +39,7 @@ def test_a_webhook_that_was_taken_out_holds_nothing_back_and_is_told_when_it_ret
     notifier.stop()
     order.pay().ok()
     shop.sql("UPDATE seckill_webhook SET turn_ends = NOW() - INTERVAL 31 DAY")
-    age_everything(shop)
+    age_events(shop)
     eventually(lambda: pages(shop.admin, "/admin/events", 10) == [])
     order.redeem().ok()
 
@@ -71,7 +59,7 @@ def test_a_reader_whose_next_events_were_pruned_is_told(shop, feed):
     sale = LineSale(shop, 10).join(1, 2)
     sale.wait_for_rows(2)
     last = int(read().json["next"])
-    age_everything(shop)
+    age_events(shop)
     eventually(lambda: read().ok() == [])
 
     for behind in (0, last - 1):

@@ -249,6 +249,6 @@ def test_a_change_that_cannot_be_restored_is_logged_without_its_content(shop):
     dump.restore()
 
     await_hold(shop)
-    assert 'cause="MySQL refuses it with error' in shop.server.log
+    shop.server.wait_for_log('cause="MySQL refuses it with error')
     assert private.encode().hex() not in shop.server.log.lower()
     assert "private offer" not in shop.server.log

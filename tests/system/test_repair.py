@@ -47,7 +47,7 @@ def test_a_sale_whose_keys_were_deleted_is_rebuilt(shop, keys):
     assert {buyer: sale.buy(buyer).id for buyer in orders} == orders
     assert sale.buy(3).success
     assert shop.server.metrics()["seckill_rebuilds_total"] > before
-    assert "rebuild_started" in shop.server.log
+    shop.server.wait_for_log("rebuild_started")
 
 
 def test_a_unit_that_redis_holds_for_an_ended_order_is_found_unaided(shop):

@@ -69,7 +69,7 @@ def test_each_way_of_saying_read_only_makes_the_writer_connect_again(idle_shop):
             f" SET MYSQL_ERRNO = {code}, MESSAGE_TEXT = 'read-only {code}'; END IF"
         )
         sale.buy(buyer=code).wait_for("unpaid", timeout=10)
-        assert f"read-only {code}" in server.log
+        server.wait_for_log(f"read-only {code}")
 
     assert "order_set_aside" not in server.log
     assert settled(sale)["stored"] == 6
@@ -190,6 +190,6 @@ def test_restarts_of_redis_do_not_put_off_a_purged_win(idle_shop):
         return sale.rows()
 
     eventually(stored_within_a_short_turn, 15)
-    assert "keeper_lock_lost" in keeper.log
+    keeper.wait_for_log("keeper_lock_lost")
     assert sale.live_orders() == {1: order.id}
     settled(sale)

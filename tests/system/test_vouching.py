@@ -70,6 +70,14 @@ def test_a_hosted_redis_that_hides_its_settings_sells_and_is_no_problem(idle_sho
     assert not is_told_before_its_row(shop.sale(), 1)
 
 
+def test_a_hosted_redis_without_a_log_gets_no_advice_that_it_cannot_follow(idle_shop):
+    shop = idle_shop
+    shop.redis.config_set("appendonly", "no")
+    shop.redis.execute_command("ACL", "SETUSER", "default", "-config")
+    word = doctors_word(shop)
+    assert (word["level"], word["faster"].endswith("if not, nothing needs to change")) == ("ok", True)
+
+
 def test_a_redis_that_hides_its_history_sells_nothing_and_all_say_why(shop):
     sale = shop.sale()
     sale.buy_when_available(1)

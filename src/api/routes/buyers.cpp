@@ -25,7 +25,8 @@ Task<Verdict> decide(const Call& call, purchase::Action action) {
                                       .token = call.request.authorization,
                                       .address = call.context.site.proxies.client_of(call.request),
                                       .action = action,
-                                      .quantity = wants_units ? quantity_in(call) : 1});
+                                      .quantity = wants_units ? quantity_in(call) : 1,
+                                      .request = &call.request.ids});
 }
 
 template <purchase::Action Action>
@@ -97,10 +98,12 @@ Task<http::Response> show(const Call& call) {
 }
 
 Task<http::Response> cancel_own_order(const Call& call) {
-    return change_order(
-        call, {.order = call.id<OrderId>(),
-               .instruction = {.change = Change::cancel, .actor = std::string{by_buyer}, .by_holder = true},
-               .buyer = call.buyer});
+    return change_order(call, {.order = call.id<OrderId>(),
+                               .instruction = {.change = Change::cancel,
+                                               .actor = std::string{by_buyer},
+                                               .request = call.request.ids,
+                                               .by_holder = true},
+                               .buyer = call.buyer});
 }
 
 }  // namespace

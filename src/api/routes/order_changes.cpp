@@ -7,7 +7,8 @@ namespace seckill::api {
 namespace {
 
 orders::ChangeRequest request_for(const Call& call, Change change) {
-    return {.order = call.id<OrderId>(), .instruction = {.change = change, .actor = std::string{call.actor}}};
+    return {.order = call.id<OrderId>(),
+            .instruction = {.change = change, .actor = std::string{call.actor}, .request = call.request.ids}};
 }
 
 /// All fields of these calls are optional, and so is their body.

@@ -2,9 +2,13 @@
 
 #include <mysqld_error.h>
 
+#include <algorithm>
+#include <iterator>
+
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "store/mysql/order_table.hpp"
 #include "store_migrations.hpp"
 #include "store_sql.hpp"
 
@@ -32,13 +36,33 @@ bool names_what_is_gone(const MySqlError& error) {
 
 /// Each statement is atomic, so what it adds can exist only because an earlier run got this far. One that
 /// uses what its migration removes says so in a comment.
-void apply_once(MySql& mysql, const std::string& text) {
+void apply_once(const std::string& text, const std::function<void()>& apply) {
     try {
-        mysql.execute({text});
+        apply();
     } catch (const MySqlError& error) {
         const bool added = error.code() == ER_DUP_FIELDNAME || error.code() == ER_DUP_KEYNAME;
         const bool removed = names_what_is_gone(error) && text.starts_with("-- An interrupted run");
         if (!added && !removed) throw;
+    }
+}
+
+/// A second connection holds a row's lock, since each change of a table commits, and Galera refuses GET_LOCK.
+void with_schema_locked(MySqlOptions options, const std::function<void()>& work) {
+    options.lock_wait = std::chrono::minutes{10};
+    options.tries = 1;
+    MySql holder{options};
+    bool is_locked = false;
+    try {
+        holder.execute(statement(sql::add_row_to_lock));
+        holder.transact([&] {
+            holder.execute(statement(sql::allow_long_silence).then(statement(sql::lock_schema)));
+            is_locked = true;
+            work();
+            return false;
+        });
+    } catch (const MySqlError& error) {
+        if (is_locked || !error.lock_wait_timeout()) throw;
+        throw std::runtime_error{"another migration is still running"};
     }
 }
 
@@ -117,18 +141,35 @@ std::vector<std::string> broken_rows(MySql& mysql) {
     return found;
 }
 
-void apply_migrations(const MySqlOptions& options, const std::function<void(const Migration&)>& starting) {
+std::optional<std::string> why_writes_would_wait(MySql& mysql, const std::vector<Migration>& pending) {
+    if (!has_many_orders(mysql)) return std::nullopt;
+    std::vector<std::string> statements;
+    for (const auto& migration : pending)
+        std::ranges::copy_if(migration.statements, std::back_inserter(statements), alters_orders);
+    return why_writes_would_wait(mysql, statements);
+}
+
+void apply_migrations(const MySqlOptions& options, const MigrationProgress& progress) {
     auto patient = options;
     patient.timeout = std::chrono::hours{24};  // Indexing a large table is one silent statement.
     MySql mysql{patient};
-    if (mysql.value(statement(sql::lock_schema)) != 1)
-        throw std::runtime_error{"another migration is still running"};
-    mysql.execute(statement(sql::create_schema_table));
-    for (const auto& migration : pending_migrations(mysql)) {
-        starting(migration);
-        for (const auto& text : migration.statements) apply_once(mysql, text);
-        mysql.execute(statement(sql::record_migration, migration.version));
-    }
+    if (!has_table(mysql, "seckill_schema")) mysql.execute(statement(sql::create_schema_table));
+    with_schema_locked(patient, [&] {
+        constexpr int brings_unique_index = 2;
+        const auto pending = pending_migrations(mysql);
+        if (!pending.empty() && pending.front().version > brings_unique_index) restore_unique_index(mysql);
+        const bool is_large = has_many_orders(mysql);
+        for (const auto& migration : pending) {
+            progress.starting(migration);
+            for (const auto& text : migration.statements) {
+                apply_once(text, [&] {
+                    if (is_large && alters_orders(text)) return alter_orders(mysql, text, progress.blocking);
+                    mysql.execute({text});
+                });
+            }
+            mysql.execute(statement(sql::record_migration, migration.version));
+        }
+    });
 }
 
 }  // namespace seckill

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,7 +36,16 @@ void require_schema(std::int64_t stored);
 /// Rows that already break promise 1, each with the way out. They stand in the way of migrating.
 std::vector<std::string> broken_rows(MySql& mysql);
 
+/// Why writes to a large table of orders would have to wait for these, if they would.
+std::optional<std::string> why_writes_would_wait(MySql& mysql, const std::vector<Migration>& pending);
+
+struct MigrationProgress {
+    std::function<void(const Migration&)> starting = [](const Migration&) {};
+    /// Writes to a large table of orders are about to wait, for this reason.
+    std::function<void(std::string_view)> blocking = [](std::string_view) {};
+};
+
 /// Applies what is pending. It may be interrupted anywhere and run again.
-void apply_migrations(const MySqlOptions& options, const std::function<void(const Migration&)>& starting);
+void apply_migrations(const MySqlOptions& options, const MigrationProgress& progress);
 
 }  // namespace seckill

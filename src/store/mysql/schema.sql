@@ -33,8 +33,14 @@ SELECT COALESCE(MAX(version), 0) FROM seckill_schema;
 -- name: record_migration
 INSERT INTO seckill_schema (version) VALUES (?);
 
+-- name: add_row_to_lock
+INSERT INTO seckill_schema (version) VALUES (0) ON DUPLICATE KEY UPDATE version = 0;
+
+-- name: allow_long_silence
+SET wait_timeout = 86400 /*M! , idle_transaction_timeout = 0 */;
+
 -- name: lock_schema
-SELECT GET_LOCK(CONCAT('seckill_schema.', LEFT(SHA2(DATABASE(), 256), 40)), 600);
+SELECT version FROM seckill_schema WHERE version = 0 FOR UPDATE;
 
 -- name: doubled_orders
 SELECT voucher_id, user_id, GROUP_CONCAT(id ORDER BY id SEPARATOR ', ') FROM tb_voucher_order

@@ -5,8 +5,8 @@ import re
 import shlex
 import textwrap
 
-from .process import Process
-from .seckill import ROOT
+from .process import Process, program
+from .seckill import BINARY, ROOT
 
 
 def blocks(page, heading, language="sh"):
@@ -18,6 +18,31 @@ def blocks(page, heading, language="sh"):
     ]
     assert found, f"{page} has no {language} block under {heading}"
     return found
+
+
+def in_database_of(shop, script):
+    """The manual calls the database `hmdp`."""
+    return re.sub(r"\bhmdp\b", shop.database, script)
+
+
+def clients_of(shop):
+    """For `paste`: each client reaches the shop's own server."""
+    rabbitmq, mysql = (
+        shop.rabbitmq,
+        ["--no-defaults", f"--socket={shop.mariadb.socket}", "--user=root"],
+    )
+    dump, *dump_options = shop.mariadb.dump_command
+    return {
+        "seckill": [BINARY],
+        "mariadb": [program("mariadb"), *mysql],
+        "mariadb-dump": [dump, *mysql, *dump_options],
+        "redis-cli": [program("redis-cli"), "-e", "-p", shop.redis_server.port],
+        "rabbitmqctl": [
+            "env",
+            *(f"{name}={value}" for name, value in rabbitmq.env.items()),
+            rabbitmq.command[0].with_name("rabbitmqctl"),
+        ],
+    }
 
 
 def paste(script, folder, programs, *, env=None):

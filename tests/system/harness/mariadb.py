@@ -14,10 +14,10 @@ class MariaDb(Process):
     user = "shop"
     password = "mysql-secret"
 
-    def __init__(self, folder, *options):
+    def __init__(self, folder, *options, server=None):
         self.folder = Path(folder)
         self.port = free_port()
-        self._server = program("mariadbd", "SECKILL_TEST_MYSQL")
+        self._server = server or program("mariadbd", "SECKILL_TEST_MYSQL")
         self.is_mysql = "MariaDB" not in subprocess.check_output([self._server, "--version"], text=True)
         mysqldump = [Path(self._server).with_name("mysqldump"), "--set-gtid-purged=OFF"]
         self.dump_command = mysqldump if self.is_mysql else [program("mariadb-dump")]

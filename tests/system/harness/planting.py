@@ -128,3 +128,15 @@ def wait_for_statement(shop, beginning, count=1):
         return len(found) >= count and [row["id"] for row in found]
 
     return eventually(running, what=beginning)
+
+
+def age_events(shop):
+    for table in ("seckill_event", "seckill_line_event"):
+        shop.sql(f"UPDATE {table} SET create_time = NOW() - INTERVAL 31 DAY")
+
+
+def let_the_keeper_prune(shop):
+    """Twice, so that one whole round began after the call."""
+    for key in ("first", "second"):
+        shop.sql("INSERT INTO seckill_request VALUES (%s, '', 1, NOW() - INTERVAL 31 DAY)", key)
+        eventually(lambda key=key: not shop.sql("SELECT 1 FROM seckill_request WHERE request_key = %s", key))

@@ -18,6 +18,8 @@ class SigningKey:
         self.algorithm = algorithm
         self.private = {
             "RS256": lambda: rsa.generate_private_key(65537, bits),
+            "PS256": lambda: rsa.generate_private_key(65537, bits),
+            "ES384": lambda: ec.generate_private_key(ec.SECP384R1()),
             "ES256": lambda: ec.generate_private_key(ec.SECP256R1()),
             "EdDSA": ed25519.Ed25519PrivateKey.generate,
         }[algorithm]()

@@ -6,7 +6,7 @@ import tomllib
 
 from .seckill import to_toml
 
-_OUTCOME = re.compile(r"event=(?:reloaded|reload_failed)\b.*")
+_OUTCOME = re.compile(r'event(?:=|":")(?:reloaded|reload_failed)\b.*')
 
 
 def settings_file(server):

@@ -27,7 +27,9 @@ def outcome(reply):
     return "won" if reply.success else reply.code
 
 
-_DATE = re.compile(rb"\r\nDate: [^\r]*")
+# The headers that differ between two replies to the same request.
+VARYING = ("Date", "X-Request-Id", "traceparent")
+_VARYING = re.compile(rf"\r\n({'|'.join(VARYING)}): [^\r]*".encode())
 
 
 class Wire:
@@ -51,7 +53,7 @@ class Wire:
         headers = dict(line.decode().strip().split(": ", 1) for line in lines[1:-1])
         body = b"" if head_only else self._input.read(int(headers.get("Content-Length", 0)))
         repeats = b"".join([*lines, body]) * (times - 1)
-        assert _DATE.sub(b"", self._input.read(len(repeats))) == _DATE.sub(b"", repeats)
+        assert _VARYING.sub(b"", self._input.read(len(repeats))) == _VARYING.sub(b"", repeats)
         return Reply(int(lines[0].split()[1]), headers, body)
 
     def ask(self, data):
