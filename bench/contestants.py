@@ -63,6 +63,7 @@ class Seckill(Contestant):
             "redis": {"replicas": workload.replicas or None},
             # No peer bounds its backlog, and a round that answers `busy` does not count.
             "limit": {"backlog": max(100_000, 2 * units * workload.sales)},
+            "log": {"orders": None if workload.logs_orders else False},
         }
         with self.stage.migrated_shop(self.name, needs, self._settings, binary=self._binary) as shop:
             if workload.bans:

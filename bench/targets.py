@@ -11,6 +11,7 @@ from .workloads import (
     ALL_WIN_RULES,
     ALL_WIN_TENFOLD,
     ALL_WIN_TERMS,
+    ALL_WIN_UNLOGGED,
     BASELINE,
     FLOOR,
     NGINX,
@@ -73,6 +74,9 @@ TARGETS = (
     Target("100,000 bans, rush, to none", RUSH_BANS, _REPLIES, (RUSH, SECKILL), "≥", 0.97),
     Target("100,000 bans, stored/s, to none", ALL_WIN_BANS, _ORDERS, (ALL_WIN, SECKILL), "≥", 0.97),
     Target("100,000 bans, one connection, p50, to none", SINGLE_BANS, "p50_ms", (SINGLE, SECKILL), "≤", 1.03),
+    Target(
+        "A line for each win, stored/s, to none", ALL_WIN, _ORDERS, (ALL_WIN_UNLOGGED, SECKILL), "≥", 0.95
+    ),
     Target("Steady, sold out, p99, to nginx + Lua", STEADY, "p99_ms", (STEADY, NGINX), "≤", 1),
     Target("Steady, all win, p99, to nginx + Lua", STEADY_WIN, "p99_ms", (STEADY_WIN, NGINX), "≤", 1),
     Target("One connection, sold out, p50, to nginx + Lua", SINGLE, "p50_ms", (SINGLE, NGINX), "≤", 1.2),

@@ -40,6 +40,7 @@ class Workload:
     """Of buyers who are not in the crowd."""
     quantity: int = 1
     """The units that each buyer asks for."""
+    logs_orders: bool = True
 
     def units(self, buyers: int) -> int:
         """The stock of each sale."""
@@ -47,7 +48,7 @@ class Workload:
 
     def with_baseline(self) -> "Workload":
         """The baseline faces the same crowd as seckill, unless it may not know the rules or the wait."""
-        if self.rules or self.bans or not self.durable:
+        if self.rules or self.bans or not self.durable or not self.logs_orders:
             return self
         return replace(self, crowds={**self.crowds, BASELINE: self.crowds[SECKILL]})
 
@@ -91,6 +92,14 @@ ALL_WIN_TENFOLD = replace(
     name="all-win-tenfold",
     summary="Ten times as many win",
     crowds={SECKILL: 1_000_000},
+    compared_with=ALL_WIN.name,
+)
+ALL_WIN_UNLOGGED = replace(
+    ALL_WIN,
+    name="all-win-unlogged",
+    summary="Everyone wins, with log.orders = false",
+    crowds={SECKILL: ALL_WIN.crowds[SECKILL]},
+    logs_orders=False,
     compared_with=ALL_WIN.name,
 )
 SPREAD = replace(
@@ -214,7 +223,17 @@ SINGLE_WIN_DEBIAN = _on_debian(SINGLE_WIN, "Everyone wins over one connection")
 WORKLOADS = {
     workload.name: workload
     for workload in (
-        *(RUSH, RUSH_TENTH, RUSH_AGED, RUSH_RULES, ALL_WIN, ALL_WIN_TENFOLD, ALL_WIN_RULES, SPREAD),
+        *(
+            RUSH,
+            RUSH_TENTH,
+            RUSH_AGED,
+            RUSH_RULES,
+            ALL_WIN,
+            ALL_WIN_TENFOLD,
+            ALL_WIN_UNLOGGED,
+            ALL_WIN_RULES,
+            SPREAD,
+        ),
         *(STEADY, STEADY_WIN, SINGLE, SINGLE_WIN, RECONNECT, REPLICATED),
         *(RUSH_BANS, ALL_WIN_BANS, SINGLE_BANS, RUSH_TERMS, ALL_WIN_TERMS),
         *(RUSH_DEBIAN, ALL_WIN_DEBIAN, SINGLE_WIN_DEBIAN),

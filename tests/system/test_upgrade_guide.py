@@ -26,6 +26,7 @@ class Machine:
         """Pastes a block. The harness must own the service, so it does the lines of systemctl itself."""
         block, printed = in_database_of(self.shop, blocks("upgrading.md", heading)[number]), ""
         install = ["bash", "-c", f'ln -sf "$(realpath "${{@: -1}}")" {self.shop.binary}', "apt-get"]
+        env = {"SECKILL_CONFIG": self.shop.config} | self.shop.env
         programs = clients_of(self.shop) | {
             "sudo": ["env"],
             "apt-get": install,
@@ -35,9 +36,7 @@ class Machine:
             if line.startswith("sudo systemctl "):
                 self.control(*line.split()[2:4])
             else:
-                printed += paste(
-                    line, self.folder, programs, env={"SECKILL_CONFIG": self.shop.config} | self.shop.env
-                )
+                printed += paste(line, self.folder, programs, env=env)
         return printed
 
     def control(self, verb, unit):
