@@ -222,6 +222,9 @@ void Books::check_orders(const Offer& offer) {
                     (row.quantity == claim.quantity || lost_a_refund) &&
                     (claim.price ? price == claim.price : offer.all_prices.contains(price)),
                 "2: order {} is stored with {} units at {}", row.id, row.quantity, price);
+        // An order that was stored from Redis's second copy has no ids.
+        promise(row.buy_request.empty() || (row.buy_request == claim.request && !was_erased),
+                "2: order {} has the ids {}", row.id, row.buy_request.packed);
     }
     for (const auto& [id, win] : wins) {
         promise(win.claim.sale != offer.sale.id || !(win.was_told || win.is_in_redis) ||

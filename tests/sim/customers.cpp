@@ -46,12 +46,14 @@ public:
         const std::size_t wanted = ids_.size() == 0 ? 16 : 0;
         ids_.update(stores_.redis.try_execute(ids_.request(wanted)).front(), wanted);
 
+        const RequestIds ids{fmt::format("{:032x}buyer-{}", world_.books.wins.size(), buyer.id)};
         purchase::Call call{
             {.sale = sale.id,
              .action = action,
              .quantity = dice.from(1, sale.terms.max_quantity),
              .ticket = action == Action::enter ? Ticket{stores_.environment.random_number()} : Ticket{},
-             .buyer = &buyer}};
+             .buyer = &buyer,
+             .request = &ids}};
         auto& applicant = call.applicants.front();
         if (first_rule(sale.terms) != nullptr)
             applicant.rules = std::make_shared<purchase::Rules>(purchase::Rules{sale.key_tag().campaign});
@@ -80,7 +82,8 @@ public:
                                       .order = call.fresh_ids.front(),
                                       .quantity = applicant.quantity,
                                       .price = price.is_nil() ? std::nullopt : std::optional{price.integer()},
-                                      .subject = buyer.subject},
+                                      .subject = buyer.subject,
+                                      .request = ids},
                                      verdict.outcome != Outcome::unconfirmed);
         }
         if (call.ids_used > 0 && place.id == buyer.id && dice.one_in(2))

@@ -114,11 +114,10 @@ def test_an_erased_buyers_orders_share_an_alias_that_nobody_can_log_in_as(shop):
 
 
 def test_a_buyer_who_comes_back_is_a_new_one_and_can_be_erased_again(shop):
-    ann, sale = Person(shop), LineSale(shop, 1, campaign=new_campaign())
-    aliases = set()
+    sale, aliases = LineSale(shop, 1, campaign=new_campaign()), set()
     for _ in range(2):
+        ann = Person(shop, "comes.back@example.com")  # With a new token, since one that was ended stays so.
         assert ann.with_jwt().get("/voucher-order/of/me").ok() == []
-        ann.log_in()
         order = sale.join(ann.login).order_of(ann.login)
         order.cancel().ok()
         assert ann.erase().ok() == {"orders": 1, "entries": 1, "logins": 1}

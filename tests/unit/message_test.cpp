@@ -50,6 +50,21 @@ TEST(Message, HasDetailsOnlyForAClaimThatIsNotPlain) {
     EXPECT_EQ(decode(body).value().claims, wins);
 }
 
+TEST(Message, HasTheIdsOfEachRequestAndLosesNoOrderOverThem) {
+    const std::string trace(32, 'a');
+    std::vector wins{sample_win, sample_win, sample_win, priced_win};
+    wins.at(0).request = {trace};
+    wins.at(2).request = {trace + "req-1"};
+    EXPECT_EQ(decode(to_messages(wins).at(0)).value().claims, wins);
+
+    for (const std::string requests : {"7", R"("")", R"("short")", R"(["x"])"}) {
+        const auto body = R"({"version":2,"sales":[{"voucherId":10,"generation":3,)"
+                          R"("orders":[["444773412875796481","1010"]],"requests":)" +
+                          requests + "}]}";
+        EXPECT_EQ(decode(body).value().claims, std::vector{sample_win}) << requests;
+    }
+}
+
 TEST(Message, GoesToTheJavaAppsQueueInOurFormIfItHasDetails) {
     EXPECT_EQ(decode(hmdp::queue_format.encode({&detailed_win, 1}).at(0)).value().claims,
               std::vector{detailed_win});
