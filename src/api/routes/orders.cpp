@@ -16,7 +16,9 @@ namespace {
 bool wants_csv(const Call& call, const Input& query) {
     const auto format = query.text("format", 1000);
     if (format && format != "csv" && format != "json") throw Invalid{"format", "must be csv or json"};
-    return format ? format == "csv" : call.request.accept.find("text/csv") != std::string::npos;
+    // A generated client accepts every type that the route has, JSON first, and can read only that.
+    const auto& accept = call.request.accept;
+    return format ? format == "csv" : accept.find("text/csv") < accept.find("application/json");
 }
 
 Result csv_file(const Call& call, const orders::Filter& filter) {
