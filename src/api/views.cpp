@@ -42,7 +42,12 @@ public:
             if (!field.name.empty() && wanted(field))
                 field.visit([&](const auto& value) { put(field.name, value); }, terms);
         }
-        return *this;
+        return put_shop_text(terms.shop.value_or(0));
+    }
+
+    /// Only where it is needed, so that the voucher list stays as hmdp's is.
+    View& put_shop_text(std::int64_t shop) {
+        return javascript_rounds(shop) ? put("shopIdText", std::to_string(shop)) : *this;
     }
 
     /// An erased buyer's subject is just the digits of their alias.
@@ -214,8 +219,11 @@ json::object to_hmdp_json(const purchase::Offer& offer, const Zone& zone) {
 json::object to_json(const audit::Audit& audit) {
     json::array differences;
     for (const auto& [kind, detail, buyer, order] : audit.differences) {
-        differences.push_back(
-            View{}.put("kind", kind).put("detail", detail).put("userId", buyer).put("orderId", order).take());
+        View difference;
+        difference.put("kind", kind).put("detail", detail).put("userId", buyer);
+        // An audit compares numbers, and does not know the subjects behind them.
+        if (buyer) difference.put("userIdText", std::to_string(number(*buyer)));
+        differences.push_back(difference.put("orderId", order).take());
     }
     View view;
     view.put("voucherId", audit.sale)
@@ -231,8 +239,13 @@ json::object to_json(const audit::Audit& audit) {
 
 json::object to_json(const keeper::Repair& repair) {
     auto view = to_json(repair.audit);
-    auto& buyers = view["userIds"].emplace_array();
-    for (const auto buyer : repair.given_up) buyers.emplace_back(number(buyer));
+    json::array numbers, texts;
+    for (const auto buyer : repair.given_up) {
+        numbers.emplace_back(number(buyer));
+        texts.emplace_back(std::to_string(number(buyer)));
+    }
+    view["userIds"] = std::move(numbers);
+    view["userIdTexts"] = std::move(texts);
     return view;
 }
 
@@ -269,7 +282,8 @@ json::object to_json(const orders::SetAside& order, const Zone& zone) {
     View view{&zone};
     view.put("orderId", order.claim.order)
         .put("voucherId", order.claim.sale)
-        .put("userId", order.claim.buyer);
+        .put("userId", order.claim.buyer)
+        .put_subject(order.claim.buyer, order.claim.subject);
     return view.put("cause", order.cause).put("since", order.since).take();
 }
 
@@ -279,6 +293,10 @@ json::object to_json(const sales::Action& action, const Zone& zone) {
         .put("voucherId", action.sale)
         .put("action", action.verb)
         .put("by", action.actor);
+    // A sale never changes its shop, so this is a creation's `to` or a deletion's `from`.
+    if (const auto* const shop = action.changes.if_contains("shopId")) {
+        for (const auto& side : shop->as_object()) view.put_shop_text(side.value().to_number<std::int64_t>());
+    }
     return view.put("time", action.time).put("changes", action.changes).take();
 }
 

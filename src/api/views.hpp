@@ -20,6 +20,11 @@
 /// The JSON of docs/api.md, for routes and for `--json`.
 namespace seckill::api {
 
+/// Whether `JSON.parse` may change this id, so that a reply must also give it as text.
+constexpr bool javascript_rounds(std::int64_t id) {
+    return id >= std::int64_t{1} << 53U;
+}
+
 boost::json::object to_json(const Order& order, const Zone& zone);
 boost::json::object to_json(const HistoryEntry& entry, const Zone& zone);
 boost::json::object to_json(const Event& event, const Zone& zone);

@@ -49,7 +49,9 @@ Task<http::Response> show_profile(const Call& call) {
     if (!profile) co_return reply_to_buyer({profile.error()}, call.context.site.language);
     boost::json::object view{
         {"id", number(profile->id)}, {"nickName", profile->nick_name}, {"icon", profile->icon}};
-    if (!profile->subject.empty()) view["subject"] = profile->subject;
+    // For any other buyer the reply stays as hmdp's is.
+    if (!profile->subject.empty() || javascript_rounds(number(profile->id)))
+        view["subject"] = subject_of(profile->id, profile->subject);
     if (!profile->groups.empty())
         view["groups"] = boost::json::array(profile->groups.begin(), profile->groups.end());
     co_return success(std::move(view));
