@@ -1,5 +1,6 @@
 """The API description, held against a running `seckill up --demo`."""
 
+import contextlib
 import json
 import re
 import subprocess
@@ -10,9 +11,12 @@ import pytest
 import schemathesis
 from schemathesis.specs.openapi import checks
 
-from harness import ROOT, Up, eventually, free_port, source_file
+from harness import ROOT, Up, eventually, source_file
+from harness.description import closed, resolved, violations
+from harness.webhooks import Endpoint, variable
 
 DESCRIPTION = source_file("openapi.json")
+CLOSED = closed(json.loads(DESCRIPTION.read_text()))
 VOUCHER = {"shopId": 1, "title": "Tea", "subTitle": "Hot", "rules": "None", "payValue": 8, "actualValue": 9}
 TERMS = {"stock": 4, "beginTime": "2020-01-01 00:00", "endTime": "2037-01-01 00:00", "payWithin": 3600}
 SCOPES_OF_ACCESS = {
@@ -31,10 +35,16 @@ CONFORMANCE = [
 
 
 @pytest.fixture(scope="module")
-def up(tmp_path_factory):
-    secret = "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw"
-    dead_webhook = f'[{{name = "shop", url = "http://127.0.0.1:{free_port()}/", secret = "{secret}"}}]'
-    with Up(tmp_path_factory.mktemp("openapi"), "--demo", env={"SECKILL_WEBHOOKS": dead_webhook}) as up:
+def endpoint():
+    with contextlib.closing(Endpoint("mail", feeds=["orders", "line"])) as endpoint:
+        yield endpoint
+
+
+@pytest.fixture(scope="module")
+def up(tmp_path_factory, endpoint):
+    with contextlib.closing(Endpoint("dead")) as dead:
+        webhooks = variable(dead, endpoint)
+    with Up(tmp_path_factory.mktemp("openapi"), "--demo", env=webhooks) as up:
         yield up
 
 
@@ -44,10 +54,12 @@ class Caller:
     def __init__(self, up):
         self.up = up
         self.warnings = []
-        self.schema = schemathesis.openapi.from_path(DESCRIPTION)
+        self.schema = schemathesis.openapi.from_dict(CLOSED)
         self.unseen = {found.ok().definition.raw["operationId"] for found in self.schema.get_all_operations()}
 
-    def __call__(self, operation, /, *, token=None, code=None, query=None, body=None, key=None, **path):
+    def __call__(
+        self, operation, /, *, token=None, code=None, status=None, query=None, body=None, key=None, **path
+    ):
         media_type = "text/csv" if isinstance(body, str) else "application/json"
         content = {} if body is None else {"body": body, "media_type": media_type}
         case = self.schema.find_operation_by_id(operation).Case(path_parameters=path, query=query, **content)
@@ -59,7 +71,9 @@ class Caller:
         reply = response.json() if "json" in str(response.headers.get("content-type")) else {}
         assert reply.get("code") == code, reply
         self.warnings = reply.get("warnings", [])
-        if code is None:
+        if status:
+            assert response.status_code == status
+        elif code is None:
             assert response.status_code < 400
             self.unseen.discard(operation)
         return reply.get("orderId", reply.get("data"))
@@ -235,16 +249,30 @@ def look_after_the_service(call, sale):
     assert call("getRecovery")["journal"]["bytes"] > 0
     assert call("acceptLoss")["losses"] == []
     eventually(lambda: call("listWebhooks")[0]["state"] == "failing")
+    assert [each["name"] for each in call("listWebhooks")] == ["dead", "mail", "mail:line"]
     call("listSales", query={"colour": "red"})
     assert call.warnings[0].startswith("colour was ignored")
 
 
-def test_every_operation_succeeds_as_described(up):
+def check_the_deliveries(endpoint):
+    def kinds():
+        return {json.loads(visit.body)["type"] for visit in endpoint.accepted[:]}
+
+    eventually(lambda: kinds() == CLOSED["webhooks"].keys())
+    for visit in endpoint.accepted[:]:
+        body = json.loads(visit.body)
+        assert violations(CLOSED, ("webhooks", body["type"], "post", "requestBody"), body) == []
+        for parameter in CLOSED["webhooks"][body["type"]]["post"]["parameters"]:
+            assert resolved(CLOSED, parameter)["name"] in visit.headers
+
+
+def test_every_operation_succeeds_as_described(up, endpoint):
     """Generated requests rarely name a real order, so this story takes each route to its success."""
     call = Caller(up)
     call.schema.validate()
 
-    call("createVoucher", body=VOUCHER)
+    call("createVoucher", body=VOUCHER | {"shopId": 2**53 + 1})
+    assert call("listVouchers", shopId=2**53 + 1)[0]["shopIdText"]
     sale = call("createSale", body=VOUCHER | TERMS)
     buyers = [call("createSession", body={"id": user, "nickName": "小鱼"}) for user in range(7, 12)]
     ann, _, cy, di, late = buyers
@@ -264,6 +292,8 @@ def test_every_operation_succeeds_as_described(up):
     call("payOrder", orderId=fourth, body={"paymentId": "p4"}, code="order_ended")
 
     call("getMe", token=ann)
+    call("getMe", token="nobody", status=401)
+    call("getStatus", token="Bearer nobody", code="unauthorized")
     call("getMyOrder", token=ann, orderId=first)
     call("getMyOrderInSale", token=ann, voucherId=sale)
     call("getMyOrder", token=di, orderId=first, code="no_such_order")
@@ -300,6 +330,7 @@ def test_every_operation_succeeds_as_described(up):
     draw(call, buyers)
     look_after_the_service(call, sale)
     assert call.unseen == set()
+    check_the_deliveries(endpoint)
 
 
 @pytest.mark.slow
@@ -315,7 +346,16 @@ def test_schemathesis_finds_no_mismatch(up, tmp_path, phases):
         [checks.positive_data_acceptance]
         expected-statuses = ["2xx", "308", "400", "401", "403", "404", "409", "503"]
     """)
-    command = [sys.executable, "-m", "schemathesis.cli", "run", DESCRIPTION, f"--url={up.url}", "--no-color"]
+    (tmp_path / "closed.json").write_text(json.dumps(CLOSED))
+    command = [
+        sys.executable,
+        "-m",
+        "schemathesis.cli",
+        "run",
+        "closed.json",
+        f"--url={up.url}",
+        "--no-color",
+    ]
     command += [f"--phases={phases}", "--max-examples=5", "--seed=1"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-20_000:] + done.stderr

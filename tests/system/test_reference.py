@@ -4,6 +4,7 @@ import json
 import re
 
 from harness import BINARY, ROOT, source_file
+from harness.description import closed, resolved
 from harness.surface import command_line_of
 
 DESCRIPTION = json.loads(source_file("openapi.json").read_text())
@@ -27,9 +28,8 @@ def test_the_api_page_names_every_route():
 def test_the_buyers_page_has_words_for_every_refusal():
     called = ("buy", "joinLine", "leaveLine", "cancelMyOrder", "payDemoOrder")
     operations = [each for path in DESCRIPTION["paths"].values() for each in path.values()]
-    replies = json.dumps([each["responses"]["200"] for each in operations if each["operationId"] in called])
-    lists = re.findall(r'"code": \{"enum": (\[.*?\])', replies)
-    codes = {code for each in lists for code in json.loads(each)}
+    replies = [each["responses"]["200"] for each in operations if each["operationId"] in called]
+    codes = {code for reply in replies for code in resolved(DESCRIPTION, reply)["x-codes"]}
     assert {"line_full", "order_ended", "not_enough"} <= codes
     words = re.findall(
         r'^  "refusal\.(\w+)": \[', (ROOT / "console/demo/wording.js").read_text(), re.MULTILINE
@@ -38,8 +38,8 @@ def test_the_buyers_page_has_words_for_every_refusal():
 
 
 def test_the_console_has_words_for_every_state_and_outcome():
-    schemas = DESCRIPTION["components"]["schemas"]
-    replies = schemas["Activity"]["properties"]["points"]["items"]["properties"]["replies"]
+    schemas = closed(DESCRIPTION)["components"]["schemas"]
+    replies = schemas["ActivityPoint"]["properties"]["replies"]
     wanted = {f"state.{state}" for state in schemas["SaleState"]["enum"] + schemas["OrderState"]["enum"]}
     wanted |= {f"outcome.{code}" for code in replies["propertyNames"]["enum"] if code != "unauthorized"}
     words = re.findall(r'^  "([\w.]+)": \[', (ROOT / "console/admin/words.js").read_text(), re.MULTILINE)

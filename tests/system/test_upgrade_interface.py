@@ -1,11 +1,11 @@
 """Scripts, settings files, clients and programs that were written for an earlier release still work."""
 
-import copy
 import json
 
 import pytest
 
-from harness import BINARY, ROOT, Redis, free_port
+from harness import BINARY, ROOT, Redis, free_port, source_file
+from harness.description import closed
 from harness.installing import build_consumer, compiler_of_the_build, install_libraries, run
 from harness.provider import SigningKey, key_set
 from harness.releases import RELEASES, BuildError, Release
@@ -68,7 +68,7 @@ def test_the_api_description_has_lost_nothing_and_demands_nothing_new(release, i
 
 def test_the_comparison_of_descriptions_allows_additions_and_names_each_break(release):
     released = description_of(release)
-    later = copy.deepcopy(released)
+    later = closed(released)
     schemas = later["components"]["schemas"]
     schemas["Order"]["properties"]["note"] = {"type": "string", "description": "New, and always sent"}
     schemas["Order"]["required"].append("note")
@@ -90,6 +90,21 @@ def test_the_comparison_of_descriptions_allows_additions_and_names_each_break(re
         "now required: POST /admin/orders/{orderId}/pay body application/json amount",
         "now required: GET /admin/sales query:limit",
     } <= set(api_of(released).broken_by(api_of(later)))
+
+
+def test_the_comparison_sees_through_what_is_left_open_for_later_releases():
+    today, later = (json.loads(source_file("openapi.json").read_text()) for _ in range(2))
+    schemas = later["components"]["schemas"]
+    later["paths"]["/user/me"]["get"]["responses"]["200"]["x-codes"] = ["paused"]
+    schemas["SaleState"]["examples"].remove("paused")
+    del schemas["DataOrCode"]["then"]["required"]
+    del schemas["IntegerInput"]["anyOf"][1]
+    assert {
+        'gone: GET /user/me 200 application/json code = "busy"',
+        'gone: GET /admin/sales/{id} 200 application/json data state = "paused"',
+        "gone: GET /user/me 200 application/json data always",
+        "gone: POST /voucher/seckill body application/json stock as string",
+    } <= set(api_of(today).broken_by(api_of(later)))
 
 
 @pytest.mark.slow

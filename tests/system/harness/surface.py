@@ -5,6 +5,7 @@ import re
 import tomllib
 from dataclasses import dataclass, field
 
+from .description import closed, resolved
 from .seckill import run_seckill
 
 
@@ -82,6 +83,7 @@ def documented_settings(page):
 
 def api_of(description):
     """Every operation of an OpenAPI description, with its parameters, bodies, statuses and their fields."""
+    description = closed(description)
     reader = _ApiReader(description)
     for path, operations in description["paths"].items():
         for method, operation in operations.items():
@@ -105,6 +107,10 @@ class _ApiReader:
         for parameter in map(self._resolved, operation.get("parameters", [])):
             name = f"{parameter['in']}:{parameter['name']}"
             self._read_schema(self._offer(place, name), parameter["schema"], in_request=True)
+            if parameter["schema"].get("type") == "string" and "enum" not in parameter["schema"]:
+                # A parameter is sent as text, so one that is described as a text loses no other type.
+                for other in ("integer", "boolean", "null"):
+                    self._offer(place, name, f"as {other}")
             if parameter.get("required"):
                 self.surface.demands.add((place, name))
         if body := self._resolved(operation.get("requestBody", {})):
@@ -123,6 +129,7 @@ class _ApiReader:
 
     def _read_schema(self, place, schema, in_request):
         parts = [part for keyword in ("oneOf", "anyOf", "allOf") for part in schema.get(keyword, [])]
+        parts += [schema[keyword] for keyword in ("then", "else") if keyword in schema]
         for part in parts + ([self._resolved(schema)] if "$ref" in schema else []):
             self._read_schema(place, part, in_request)
         types = schema.get("type", [])
@@ -147,9 +154,4 @@ class _ApiReader:
         return fact
 
     def _resolved(self, node):
-        if "$ref" not in node:
-            return node
-        target = self._description
-        for step in node["$ref"].split("/")[1:]:
-            target = target[step]
-        return target
+        return resolved(self._description, node)
