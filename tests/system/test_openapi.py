@@ -345,6 +345,10 @@ def test_schemathesis_finds_no_mismatch(up, tmp_path, phases):
         # A schema cannot say that a sale must end after it begins, or that an id must fit 63 bits.
         [checks.positive_data_acceptance]
         expected-statuses = ["2xx", "308", "400", "401", "403", "404", "409", "503"]
+        # A poll reads its `state` only with `wait`.
+        [[operations]]
+        include-operation-id = ["getMyOrder", "getMyOrderInSale", "getMyEntry"]
+        parameters = {{ wait = 0 }}
     """)
     (tmp_path / "closed.json").write_text(json.dumps(CLOSED))
     command = [
