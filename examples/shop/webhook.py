@@ -9,7 +9,9 @@ from .database import Database
 
 def receive(database: Database, secret: str, body: bytes, headers: dict[str, str]) -> None:
     """Raises `WebhookVerificationError` unless seckill signed the delivery."""
-    events = Webhook(secret).verify(body, headers)["data"]
+    delivery = Webhook(secret).verify(body, headers)
+    # The line's events, if the webhook carries them too, have numbers of their own.
+    events = delivery["data"] if delivery["type"] == "order.events" else []
     # An event may come twice. Its number is stored in the same transaction as its effect, so it acts once.
     with database.transaction() as sql:
         for event in events:

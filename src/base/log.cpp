@@ -130,8 +130,8 @@ void warn(std::string_view event, Fields fields, const RequestIds& request) {
     write_unless_flooding(Level::warn, event, fields, request);
 }
 
-void error(std::string_view event, Fields fields) {
-    if (is_wanted(Level::error)) write_line(Level::error, event, fields, {});
+void error(std::string_view event, Fields fields, const RequestIds& request) {
+    if (is_wanted(Level::error)) write_line(Level::error, event, fields, request);
 }
 
 void order(Level level, std::string_view event, Fields fields, const RequestIds& request) {

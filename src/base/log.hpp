@@ -52,7 +52,7 @@ using Fields = std::initializer_list<Field>;
 void info(std::string_view event, Fields fields = {});
 void warn(std::string_view event, Fields fields = {}, const RequestIds& request = {});
 /// For what a person must look into, such as the only record of a buyer's loss.
-void error(std::string_view event, Fields fields = {});
+void error(std::string_view event, Fields fields = {}, const RequestIds& request = {});
 
 /// A line of `log.orders`. It names no buyer, so that an erasure need not reach into logs.
 void order(Level level, std::string_view event, Fields fields, const RequestIds& request);

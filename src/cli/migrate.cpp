@@ -48,10 +48,15 @@ void announce(std::string_view line) {
 }
 
 /// As a comment, so that the output of a dry run stays SQL.
-void warn_of_waiting_writes(const MySqlOptions& options, const std::vector<Migration>& pending) {
+void warn_of_waiting_writes(const MySqlOptions& options, const std::vector<Migration>& pending) try {
     MySql mysql{options};
     if (const auto reason = why_writes_would_wait(mysql, pending))
         announce("-- Writes to tb_voucher_order will have to wait while it is rebuilt. " + *reason);
+} catch (const MySqlError& error) {
+    if (error.outage()) throw;
+    // A dry run may be made by a user who can create no table.
+    announce(fmt::format("-- It is not known whether writes to tb_voucher_order will have to wait. {}",
+                         error.what()));
 }
 
 struct MigrateFlags {

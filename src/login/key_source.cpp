@@ -126,7 +126,8 @@ void KeySource::publish(const TokenRules& rules, KeySet keys) {
     const auto is_kept = [&](const PublicKey& key) { return std::ranges::find(keys, key) != keys.end(); };
     const bool stricter = rules != before->rules || !std::ranges::all_of(before->keys, is_kept);
     for (const auto& key : before->keys) {
-        if (is_kept(key)) continue;
+        // No keys at all are no answer of the provider's, but those of an address that is yet to be read.
+        if (keys.empty() || is_kept(key)) continue;
         // Its tokens are still about, and need no further fetch to be refused.
         const std::scoped_lock lock{mutex_};
         searches_[std::hash<std::string_view>{}(key.id)] = 0;

@@ -165,7 +165,8 @@ private:
                               .sale = order.sale,
                               .amount = instruction.amount ? instruction.amount : order.pay_value,
                               .cause = std::string{cause},
-                              .time = now_});
+                              .time = now_},
+                             instruction.request);
     }
 
     /// An order that was won after MySQL had gone back has lost nothing. The Java app's ids do not tell their
@@ -200,7 +201,8 @@ Denial record_payment_without_order(Stores& stores, const ChangeRequest& request
                              .order = request.order,
                              .amount = request.instruction.amount,
                              .cause = std::string{wording_of(Denial::no_such_order).code},
-                             .time = stores.environment.now()});
+                             .time = stores.environment.now()},
+                            request.instruction.request);
         return payments->write();
     });
     payments.value().log_new_strays();

@@ -76,12 +76,13 @@ void Payments::give_to(const Order& order) {
     if (record.stray) record.stray->state = State::used;
 }
 
-void Payments::add_stray(StrayPayment payment) {
+void Payments::add_stray(StrayPayment payment, const RequestIds& request) {
     assert(!belongs_to_an_order(payment.id));
     auto& record = records_[payment.id];
     if (record.stray) return;
     record.sale = payment.sale.value_or(SaleId{});
     record.stray = std::move(payment);
+    record.request = request;
     record.has_changed = true;
 }
 
@@ -134,8 +135,9 @@ bool Payments::write() {
 void Payments::log_new_strays() const {
     for (const auto& [id, record] : records_) {
         if (record.has_changed && record.stray && record.stray->state == State::due)
-            log::warn("payment_stray",
-                      {{"payment", id}, {"order", record.stray->order}, {"cause", record.stray->cause}});
+            log::error("payment_stray",
+                       {{"payment", id}, {"order", record.stray->order}, {"cause", record.stray->cause}},
+                       record.request);
     }
 }
 

@@ -51,7 +51,7 @@ public:
 
     void give_to(const Order& order);
     /// These two do nothing if the payment is stray, or returned, already.
-    void add_stray(StrayPayment payment);
+    void add_stray(StrayPayment payment, const RequestIds& request);
     void mark_returned(const std::string& id, Instant time, std::string_view actor);
 
     /// Returns whether there was anything to write.
@@ -68,6 +68,8 @@ private:
         OrderId order{};
         SaleId sale{};
         std::optional<StrayPayment> stray;
+        /// Of the request that made it stray in this transaction.
+        RequestIds request;
     };
 
     Transaction& transaction_;

@@ -237,16 +237,23 @@ std::string value_in_file(const std::string& variable, const std::string& path) 
 
 void apply_variable(Settings& settings, const EnvironmentVariables& environment,
                     const std::string& variable) {
-    constexpr std::string_view file_suffix = "_FILE";
+    const std::string suffix = "_FILE";
+    const auto has_value = [&](const std::string& other) {
+        return environment.contains(other) && !environment.at(other).empty();
+    };
     auto text = environment.at(variable);
     auto name = key_meant_by(variable, text);
+    if (text.empty() && has_value(variable + suffix)) return;
+
+    const auto plain = variable.substr(0, variable.rfind(suffix));
     // SECKILL_REDIS_CA_FILE is a key of its own.
-    if (variable.ends_with(file_suffix) && std::ranges::count(keys, name.value_or(""), &Key::name) == 0) {
-        const auto plain = variable.substr(0, variable.size() - file_suffix.size());
-        name = key_meant_by(plain, text);
-        if (!name || text.empty()) return;
-        if (environment.contains(plain))
+    const bool may_name_a_file =
+        variable.ends_with(suffix) && std::ranges::count(keys, name.value_or(""), &Key::name) == 0;
+    if (const auto name_in_file = may_name_a_file ? key_meant_by(plain, text) : std::nullopt) {
+        if (text.empty()) return;
+        if (has_value(plain))
             throw UsageError{fmt::format("{} and {} are both set; unset one of them", plain, variable)};
+        name = name_in_file;
         text = value_in_file(variable, text);
     }
     if (name) apply_key(settings, toml::value<std::string>{text}, {.variable = variable}, *name);

@@ -10,6 +10,7 @@
 
 #include "base/crypto.hpp"
 #include "base/http_client.hpp"
+#include "base/text.hpp"
 #include "settings/value.hpp"
 
 namespace seckill::config {
@@ -40,6 +41,10 @@ std::string Value::url() const {
 }
 
 std::string Value::url_or_path() const {
+    if (node_->is_string() && trim(node_->as_string()->get()).starts_with('{'))
+        refuse(
+            "must be an address or a file's name, not JSON; set it, without _FILE, to the file that has the "
+            "JSON");
     return text().find("://") != std::string::npos ? url() : path();
 }
 

@@ -298,6 +298,17 @@ def test_a_key_that_could_not_be_looked_up_yet_is_busy_and_only_one_that_was_is_
     await_success(PSS.token())
 
 
+def test_a_move_to_an_address_that_fails_logs_nobody_out(gateway, own):
+    old, new = own(Provider(CURVE)), own(Provider(CURVE))
+    server = gateway(**old.settings)
+    assert me(server, CURVE.token()).success
+    new.answer = lambda _: (503, {}, b"")
+    reload(server, login=new.settings)
+    assert [me(server, CURVE.token()).code for _ in range(3)] == ["busy"] * 3
+    new.answer = new.publish
+    eventually(lambda: me(server, CURVE.token()).success)
+
+
 def test_a_withdrawn_key_stops_even_the_tokens_that_were_accepted(gateway, own):
     provider = own(Provider(CURVE, EDWARDS))
     server, token = gateway(**provider.settings, refresh="1s"), CURVE.token()

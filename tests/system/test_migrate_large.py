@@ -78,9 +78,18 @@ def test_a_large_table_is_changed_without_a_lock_and_ends_as_a_small_one_does(ma
     assert not any("GET_LOCK" in text for text in statements)
 
 
-def test_where_the_server_must_lock_the_table_migrate_says_so_first(make_large_shop):
-    shop = make_large_shop()
-    shop.sql("ALTER TABLE tb_voucher_order ADD COLUMN note TEXT, ADD FULLTEXT INDEX by_note (note)")
+@pytest.mark.parametrize(
+    "own_addition",
+    ["COLUMN note TEXT, ADD FULLTEXT INDEX by_note (note)", "FOREIGN KEY (user_id) REFERENCES users (id)"],
+)
+def test_where_the_server_must_lock_the_table_migrate_says_so_first(
+    make_large_shop, own, tmp_path, own_addition
+):
+    shop = make_large_shop(
+        servers={"mariadb": own(MariaDb(tmp_path / "db", server=program("mariadbd"))).start()}
+    )
+    shop.sql("CREATE TABLE users (id BIGINT UNSIGNED PRIMARY KEY) SELECT user_id AS id FROM tb_voucher_order")
+    shop.sql(f"ALTER TABLE tb_voucher_order ADD {own_addition}")
 
     dry_run, real = (shop.run("migrate", *flags).ok().stdout for flags in (["--dry-run"], []))
 
@@ -88,6 +97,22 @@ def test_where_the_server_must_lock_the_table_migrate_says_so_first(make_large_s
     assert real.startswith(WARNING)
     assert "Writes to tb_voucher_order wait now" in real
     assert any(INDEX in line for line in form_of_orders(shop))
+
+
+def test_a_dry_run_needs_no_right_to_create_a_table(make_large_shop):
+    shop = make_large_shop()
+    shop.sql(f"REVOKE CREATE ON {shop.database}.* FROM '{shop.mariadb.user}'@'127.0.0.1'")
+    printed = shop.run("migrate", "--dry-run").ok().stdout
+    assert printed.startswith("-- It is not known whether writes")
+    assert "ALTER TABLE tb_voucher_order" in printed
+
+
+def test_an_index_that_cannot_be_built_again_is_named(idle_shop):
+    shop = idle_shop
+    make_a_migration_pending(shop)
+    shop.sql(f"ALTER TABLE tb_voucher_order DROP INDEX {INDEX}")
+    shop.sql(f"REVOKE ALTER ON {shop.database}.* FROM '{shop.mariadb.user}'@'127.0.0.1'")
+    assert "tb_voucher_order is left without its unique index" in shop.run("migrate").stderr
 
 
 def test_a_run_that_was_cut_off_without_the_unique_index_is_finished_and_names_a_second_order(idle_shop):

@@ -79,6 +79,24 @@ def test_each_step_of_an_order_has_the_ids_of_its_request(shop):
     ]
 
 
+def test_a_payment_that_pays_nothing_can_be_found_by_its_request(shop):
+    order = shop.sale().stored_order(1)
+    order.cancel().ok()
+    for number in range(12):  # More than the log lets through of a warning.
+        payment = {"paymentId": f"late-{number}"}
+        assert (
+            shop.admin.post(f"/admin/orders/{order.id}/pay", payment, headers=traced(str(number))).status
+            == 409
+        )
+    (line,) = eventually(lambda: lines(shop.server, request_id="11"))
+    assert (line["event"], line["payment"], line["order"], line["trace_id"]) == (
+        "payment_stray",
+        "late-11",
+        order.id,
+        TRACE,
+    )
+
+
 def test_cancelling_has_its_request_and_what_no_request_caused_has_none(shop):
     sale = LineSale(shop, 1, pay_within=2)
     first = sale.buy(1).stored()

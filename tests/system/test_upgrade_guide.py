@@ -98,12 +98,12 @@ def test_what_the_last_release_left_is_upgraded(left_by):
 
 
 @pytest.mark.slow
-def test_rolling_back_stops_at_an_order_that_would_be_lost(make_shop):
-    machine, _, (_, unpaid) = selling_machine(make_shop, BINARY)
+def test_rolling_back_stops_at_a_refund_that_would_be_lost(make_shop):
+    machine, _, (paid, _) = selling_machine(make_shop, BINARY)
     for number in (0, 1):
         machine.run("With a migration", number)
-    unpaid.pay().ok()
-    with pytest.raises(AssertionError, match=f"> {unpaid.id}\t2"):
+    assert paid.refund_part(0, amount=100).state == "paid"
+    with pytest.raises(AssertionError, match=r"< 3\s+---\s+> 4"):
         machine.run("Rolling back")
 
 

@@ -2,6 +2,7 @@
 
 #include <mysqld_error.h>
 
+#include <fmt/core.h>
 #include <boost/algorithm/string/replace.hpp>
 
 #include "base/crypto.hpp"
@@ -31,6 +32,7 @@ public:
         // build that index again while writes go on. No process of ours runs meanwhile, and if the Java app
         // should store a second order for a buyer, the index is refused and the next run names the rows.
         if (refusal && text.find("ADD COLUMN") != std::string::npos && has_unique_index() &&
+            !a_foreign_key_may_need_it() &&
             !try_without_lock(statement(sql::drop_unique_index, Sql{name_}).text)) {
             try {
                 refusal = try_without_lock(of_this_table);
@@ -45,15 +47,24 @@ public:
         mysql_.execute({of_this_table});
     }
 
-    void restore_unique_index() {
+    void restore_unique_index() try {
         if (has_unique_index()) return;
         const bool has_scope = mysql_.value(statement(sql::column_exists, name_, "seckill_scope")) != 0;
         mysql_.execute(
             statement(sql::add_unique_index, Sql{name_}, Sql{has_scope ? "seckill_scope" : "voucher_id"}));
+    } catch (const MySqlError& error) {
+        throw std::runtime_error{
+            fmt::format("{} is left without its unique index, which could not be built. End any long "
+                        "transaction on that table, "
+                        "and run `seckill migrate` again now. {}",
+                        name_, error.what())};
     }
 
 private:
     bool has_unique_index() { return mysql_.value(statement(sql::unique_index_exists, name_)) != 0; }
+
+    /// It asks of the real table, since a copy has no foreign keys.
+    bool a_foreign_key_may_need_it() { return mysql_.value(statement(sql::foreign_keys_on_buyer)) != 0; }
 
     /// Returns the server's words if it would need a lock, and has then done nothing.
     std::optional<std::string> try_without_lock(const std::string& alteration) try {

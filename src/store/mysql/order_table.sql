@@ -11,6 +11,10 @@ SELECT COUNT(*) FROM information_schema.columns WHERE table_schema = DATABASE() 
 SELECT COUNT(*) FROM information_schema.statistics
 WHERE table_schema = DATABASE() AND table_name = ? AND index_name = 'seckill_one_live_order';
 
+-- name: foreign_keys_on_buyer
+SELECT COUNT(*) FROM information_schema.key_column_usage
+WHERE table_schema = DATABASE() AND table_name = 'tb_voucher_order' AND column_name = 'user_id' AND referenced_table_name IS NOT NULL;
+
 -- name: drop_unique_index
 ALTER TABLE ? DROP INDEX seckill_one_live_order;
 

@@ -48,6 +48,9 @@ url = "amqp://{name}:{rabbitmq_password}@127.0.0.1:{rabbitmq_port}/%2F"
 
 [mysql]
 url = "mysql://{name}:{mariadb_password}@127.0.0.1:{mariadb_port}/{name}"
+
+[log]
+orders = false  # A drill would fill the terminal with its wins.
 )";
 
 /// Whatever the file does not give is made anew.
