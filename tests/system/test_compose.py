@@ -1,9 +1,9 @@
-"""The Compose file's options, on this machine's own servers. test_install.py runs the Dockerfile's steps."""
+"""The Compose file's options, on this machine's own servers. test_image.py runs the image."""
 
 import pytest
 
 from harness import BINARY, Client, MariaDb, Process, RabbitMq, Redis, eventually, free_port, run_seckill
-from harness.container import read_compose, read_dockerfile
+from harness.compose import read_compose
 from harness.manual import blocks, paste
 
 
@@ -46,8 +46,7 @@ def test_servers_with_the_options_of_the_compose_file_get_a_clean_doctor(tmp_pat
         variables[name] = variables[name].replace(address, f"@127.0.0.1:{server.port}/")
 
     run_seckill(*services["migrate"]["command"], env=variables).ok()
-    image = read_dockerfile()[-1]
-    with Process([BINARY, *image.command], tmp_path / "serve.log", env=variables):
+    with Process([BINARY, "serve"], tmp_path / "serve.log", env=variables):
         eventually(lambda: Client(port).get("/readyz").status == 200, 120, ignoring=[OSError])
         run_seckill("drill", "--buyers", 200, "--stock", 10, env=variables).ok()
         findings = run_seckill("doctor", "--json", env=variables).ok().json

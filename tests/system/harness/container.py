@@ -1,90 +1,89 @@
-"""Reads the Dockerfile and the Compose file, so that their steps can run without a container engine."""
+"""Builds the Dockerfile with buildah, and runs the image with runc. Both need root, and ask no registry."""
 
 import json
-import re
-import shutil
-
-import yaml
+import resource
+from pathlib import Path
 
 from .installing import run
+from .process import Process, program
 from .seckill import ROOT
 
-# These change no file, and only say how a container is run.
-_DESCRIBING = ("USER", "ENV", "EXPOSE", "HEALTHCHECK", "ENTRYPOINT", "CMD")
 
+class Image:
+    """All that buildah and runc store is in `folder`."""
 
-class Stage:
-    """One FROM and its steps, each a pair of an instruction and its text."""
+    BASE = "debian:bookworm-slim"
+    NAME = "seckill"
 
-    def __init__(self, origin):
-        base, _, self.name = origin.partition(" AS ")
-        assert base == "debian:bookworm-slim", f"a bare Debian 12 cannot stand for {base}"
-        self.steps = []
+    def __init__(self, folder):
+        (folder / "tmp").mkdir()
+        # vfs works on any file system, and leaves nothing mounted.
+        self.buildah = ["env", f"TMPDIR={folder / 'tmp'}", program("buildah"), "--storage-driver=vfs"]
+        self.buildah += [f"--root={folder / 'storage'}", f"--runroot={folder / 'state'}"]
+        self.runc = [program("runc"), f"--root={folder / 'runc'}"]
+        self.run_options = ["--isolation=oci", f"--runtime={self.runc[0]}", "--network=host"]
+        self.run_options += [f"--runtime-flag=root={folder / 'runc'}"]
 
-    def only(self, instruction):
-        (text,) = (text for each, text in self.steps if each == instruction)
-        return text
+    def make_base(self, debian):
+        """From a tree of debootstrap, which gets what sets Debian's slim image apart."""
+        with (debian / "etc/apt/sources.list").open("a") as sources:
+            sources.write("deb http://deb.debian.org/debian bookworm-updates main\n")
+            sources.write("deb http://deb.debian.org/debian-security bookworm-security main\n")
+        (debian / "etc/dpkg/dpkg.cfg.d/slim").write_text(
+            "path-exclude /usr/share/doc/*\npath-exclude /usr/share/man/*\n"
+        )
+        for folder in ("usr/share/doc", "usr/share/man", "var/cache/apt/archives", "var/lib/apt/lists"):
+            run("find", debian / folder, "-mindepth", "1", "-delete")
+        container = run(*self.buildah, "from", "scratch").strip()
+        run(*self.buildah, "copy", container, debian, "/")
+        run(*self.buildah, "commit", "--rm", container, self.BASE)
+
+    def build(self):
+        options = ["--format=docker", "--pull-never", *self.run_options, *_modest_limits()]
+        run(*self.buildah, "build", *options, f"--tag={self.NAME}", ROOT)
 
     @property
-    def variables(self):
-        return dict(text.split("=", 1) for instruction, text in self.steps if instruction == "ENV")
+    def config(self):
+        return json.loads(run(*self.buildah, "inspect", "--type=image", self.NAME))["Docker"]["config"]
+
+
+class Container(Process):
+    """As Compose runs it, without capabilities. It shares our network, to reach the tests' servers."""
+
+    def __init__(self, image, log_path, variables, *, volumes=(), command=None):
+        self.image = image
+        self.name = run(*image.buildah, "from", "--pull-never", *_modest_limits(), image.NAME).strip()
+        options = [*image.run_options, "--cap-drop=ALL", *(f"--volume={volume}" for volume in volumes)]
+        options += [f"--env={name}={value}" for name, value in variables.items()]
+        words = [*image.config["Entrypoint"], *(command or image.config["Cmd"])]
+        super().__init__([*image.buildah, "run", *options, self.name, "--", *words], log_path)
 
     @property
-    def entrypoint(self):
-        return json.loads(self.only("ENTRYPOINT"))
+    def _running_ids(self):
+        listed = json.loads(run(*self.image.runc, "list", "--format=json")) or []
+        return [each["id"] for each in listed if each["status"] == "running"]
 
     @property
-    def command(self):
-        return json.loads(self.only("CMD"))
+    def exec_words(self):
+        """They run a command beside process 1, as its user and with its variables."""
+        (only,) = self.wait_until(lambda: self._running_ids)
+        return [*self.image.runc, "exec", only]
 
     @property
-    def health_check(self):
-        return self.only("HEALTHCHECK").partition(" CMD ")[2]
+    def root(self):
+        return Path(run(*self.image.buildah, "mount", self.name).strip())
 
-    def build(self, debian, *, earlier):
-        """Runs the steps in a `BareDebian`. `earlier` has the trees of earlier stages, by name."""
-        for instruction, text in self.steps:
-            if instruction == "RUN":
-                run(*debian.words(text))
-            elif instruction == "COPY" and text.startswith("--from="):
-                stage, pattern, target = text.removeprefix("--from=").split()
-                (file,) = earlier[stage].glob(pattern.lstrip("/"))
-                shutil.copy(file, debian.tree / target.lstrip("/"))
-            elif instruction == "COPY" and text.startswith(". "):
-                copy_context(debian.tree / text.removeprefix(". /"))
-            else:
-                assert instruction in _DESCRIBING, f"the tests cannot run {instruction} {text}"
+    def signal(self, number):
+        """To process 1, as an engine sends it."""
+        for each in self._running_ids:
+            run(*self.image.runc, "kill", each, int(number))
+
+    def close(self):
+        super().close()
+        run(*self.image.buildah, "rm", self.name)
 
 
-def read_dockerfile():
-    """Its stages, in order."""
-    stages = []
-    for line in _lines("Dockerfile"):
-        instruction, text = line.split(" ", 1)
-        if instruction == "FROM":
-            stages.append(Stage(text))
-        else:
-            stages[-1].steps.append((instruction, text))
-    return stages
-
-
-def copy_context(target):
-    """What .dockerignore lets through. It leaves everything out, and then names what to keep."""
-    everything, *kept = _lines(".dockerignore")
-    assert everything == "*"
-    target.mkdir()
-    run("cp", "--archive", "--parents", *(line.removeprefix("!") for line in kept), target, cwd=ROOT)
-
-
-def read_compose(env_file):
-    """The services, with the variables of `env_file` filled in."""
-    variables = dict(line.split("=", 1) for line in env_file.read_text().splitlines())
-    text = (ROOT / "compose.yaml").read_text()
-    # Compose fills in values that it has parsed already, so a password of digits stays text.
-    parsed = json.dumps(yaml.safe_load(text)["services"])
-    return json.loads(re.sub(r"\$\{(\w+)[^}]*\}", lambda found: variables[found[1]], parsed))
-
-
-def _lines(name):
-    text = (ROOT / name).read_text().replace("\\\n", "")
-    return [line for line in text.splitlines() if line and not line.startswith("#")]
+def _modest_limits():
+    """buildah's defaults may be above ours, and not every root may raise a limit."""
+    _, files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    return [f"--ulimit=nofile={files}:{files}", "--ulimit=nproc=4096:4096"]

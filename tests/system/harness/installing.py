@@ -2,11 +2,14 @@
 
 import shutil
 import subprocess
+from pathlib import Path
 
 from .process import DIES_WITH_US, environment
 from .seckill import BINARY, ROOT
 
 BUILD = BINARY.parents[1]
+# ccache finds only what was compiled under the same locale.
+CACHE_LOCALE = "LANG=C.UTF-8"
 
 
 def run(*words, **options):
@@ -20,6 +23,19 @@ def run(*words, **options):
 def compiler_of_the_build():
     cache = (BUILD / "CMakeCache.txt").read_text().splitlines()
     return next(line.partition("=")[2] for line in cache if line.startswith("CMAKE_CXX_COMPILER:"))
+
+
+def copy_compiler_cache(target):
+    """Our ccache, for the owner of the folder above `target`.
+
+    It spares a build only the units whose compiler, flags, source and headers are the same as in ours.
+    """
+    ours = Path(run("ccache", "--get-config", "cache_dir").strip())
+    target.mkdir()
+    # Its entries are in folders 0 to f. The rest is its settings, and the files of compilers at work.
+    for folder in ours.glob("[0-9a-f]"):
+        run("cp", "--recursive", "--reflink=auto", folder, target)
+    run("chown", "-R", f"--reference={target.parent}", target)
 
 
 def install_libraries(prefix):
