@@ -23,6 +23,7 @@ from harness.upgrading import LeftShop  # noqa: E402
 SLOW_FILES = [
     "test_faults",
     "test_console",
+    "test_generated_clients",
     "test_buyer_page",
     "test_hmdp",
     "test_lock_redisson",
