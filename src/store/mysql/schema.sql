@@ -1,8 +1,9 @@
 -- name: prepare_session
 -- A frozen process must not keep its row locks, so the server ends a transaction that falls silent.
 -- For a long IN list the planner goes by statistics, and does not look up each value in advance.
-SET time_zone = '+00:00', innodb_lock_wait_timeout = ?, lock_wait_timeout = 10, autocommit = 1, eq_range_index_dive_limit = 10,
-    sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION'
+-- NAMES gives quoted text the collation that the server gives to `_utf8mb4` text, or MySQL 8 could not compare the two.
+SET NAMES utf8mb4, time_zone = '+00:00', innodb_lock_wait_timeout = ?, lock_wait_timeout = 10, autocommit = 1,
+    eq_range_index_dive_limit = 10, sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION'
     /*M! , idle_transaction_timeout = 3 */ /*!50700 , wait_timeout = 30 */;
 
 -- name: start_transaction

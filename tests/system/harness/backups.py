@@ -67,17 +67,23 @@ class ReplicatedMariaDb:
         self._link = own(Proxy(self.primary.port))
         self.primary.sql("CREATE USER copier@'127.0.0.1' IDENTIFIED BY 'copier-secret'")
         self.primary.sql("GRANT REPLICATION SLAVE ON *.* TO copier@'127.0.0.1'")
-        self.replica.sql(
-            f"CHANGE MASTER TO MASTER_HOST = '127.0.0.1', MASTER_PORT = {self._link.port},"
+        source = (
+            f"MASTER_HOST = '127.0.0.1', MASTER_PORT = {self._link.port},"
             " MASTER_USER = 'copier', MASTER_PASSWORD = 'copier-secret'"
         )
+        if self.replica.is_mysql:
+            source = source.replace("MASTER", "SOURCE")
+            self.replica.sql(f"CHANGE REPLICATION SOURCE TO {source}, GET_SOURCE_PUBLIC_KEY = 1")
+        else:
+            self.replica.sql(f"CHANGE MASTER TO {source}")
         self.replica.sql("START REPLICA")
 
     def start_lagging(self):
         """The replica gets all that was committed so far, and nothing that is committed after the call."""
-        (log,) = self.primary.sql("SHOW MASTER STATUS")
+        status, source = ("BINARY LOG", "SOURCE") if self.primary.is_mysql else ("MASTER", "MASTER")
+        (log,) = self.primary.sql(f"SHOW {status} STATUS")
         (wait,) = self.replica.sql(
-            "SELECT MASTER_POS_WAIT(%s, %s, 60) AS events", log["File"], log["Position"]
+            f"SELECT {source}_POS_WAIT(%s, %s, 60) AS events", log["File"], log["Position"]
         )
         assert wait["events"] not in (None, -1), self.replica.sql("SHOW REPLICA STATUS")
         self._link.black_hole()
@@ -89,7 +95,8 @@ class ReplicatedMariaDb:
 
         def applied_all_it_got():
             (status,) = self.replica.sql("SHOW REPLICA STATUS")
-            return "has read all relay log" in status["Slave_SQL_Running_State"]
+            name = "Replica" if self.replica.is_mysql else "Slave"
+            return "has read all relay log" in status[f"{name}_SQL_Running_State"]
 
         eventually(applied_all_it_got)
         self.replica.sql("STOP REPLICA")
