@@ -302,9 +302,9 @@ def test_the_receiver_takes_only_signed_deliveries_and_acts_once_on_each_cause(e
     carol = Winner(example, "carol").pay().report("charge")
     code = eventually(lambda: carol.receipt["code"])
 
-    def deliver(secret, sequence, cause, state):
+    def deliver(secret, sequence, cause, state, kind="order.events"):
         event = {"sequence": sequence, "orderId": carol.order_id, "paymentId": carol.payment_id}
-        body = json.dumps({"data": [event | {"cause": cause, "state": state}]})
+        body = json.dumps({"type": kind, "data": [event | {"cause": cause, "state": state}]})
         now = int(time.time())
         signature = Webhook(secret).sign("test", datetime.fromtimestamp(now, UTC), body)
         headers = {"webhook-id": "test", "webhook-timestamp": str(now), "webhook-signature": signature}
@@ -315,6 +315,7 @@ def test_the_receiver_takes_only_signed_deliveries_and_acts_once_on_each_cause(e
     handled, new = 1, 1_000_000
     assert deliver(b"another secret", new, "refund", "refunded") == (401, code)
     assert deliver(secret, handled, "refund", "refunded") == (200, code)
+    assert deliver(secret, new, None, "lost", "line.events") == (200, code)
     assert deliver(secret, new, "refund", "refunded") == (200, None)
     assert deliver(secret, new + 1, "unredeem", "paid") == (200, None)
     example.assert_the_books_balance()
