@@ -5,8 +5,8 @@
 declare -A package_groups=(
     [build]="clangLLVM lldLLVM cmake ninja-build ccache pkg-config tzdata
         libboost1.81-dev libboost-json1.81-dev libboost-url1.81-dev libcctz-dev libcli11-dev libcsv-dev
-        libcurl4-openssl-dev libexpected-dev libfmt-dev libhiredis-dev libicu-dev libjs-chart.js libmariadb-dev
-        librabbitmq-dev libssl-dev libtomlplusplus-dev"
+        libcurl4-openssl-dev libexpat1-dev libexpected-dev libfmt-dev libhiredis-dev libicu-dev libjs-chart.js
+        libmariadb-dev librabbitmq-dev libssl-dev libtomlplusplus-dev libzip-dev"
     [servers]="redis-server rabbitmq-server mariadb-server-core mariadb-client-core curl:curl"
     [tests]="libgtest-dev libgmock-dev libclang-rtLLVM-dev llvmLLVM g++ python3-venv ca-certificates git:git
         mariadb-client openssl:openssl chromium:chromium prometheus:promtool nginx:nginx

@@ -1,5 +1,6 @@
 find_package(Boost 1.81 REQUIRED COMPONENTS json url)
 find_package(CURL 7.85 REQUIRED)
+find_package(EXPAT REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(OpenSSL REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -11,6 +12,7 @@ find_file(CHART_JS NAMES chart.min.js chart.js PATHS /usr/share/javascript/chart
 pkg_check_modules(MARIADB REQUIRED IMPORTED_TARGET libmariadb)
 pkg_check_modules(RABBITMQ REQUIRED IMPORTED_TARGET librabbitmq)
 pkg_check_modules(TOML REQUIRED IMPORTED_TARGET tomlplusplus)
+pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
 
 # seckill_layer(FOLDER LIBRARY...): one target a folder, with the scripts and statements that lie in it as
 # FOLDER_lua.hpp and FOLDER_sql.hpp. cmake/check_includes.cmake says which folder may include which.
@@ -38,7 +40,7 @@ seckill_layer(hmdp seckill_journal)
 seckill_layer(login seckill_journal)
 seckill_layer(purchase seckill_login seckill::limiter)
 seckill_layer(orders seckill_hmdp)
-seckill_layer(sales seckill_orders ${CSV_LIBRARY})
+seckill_layer(sales seckill_orders ${CSV_LIBRARY} EXPAT::EXPAT PkgConfig::ZIP)
 seckill_layer(line seckill_sales seckill_purchase)
 seckill_layer(audit seckill_line)
 seckill_layer(doctor seckill_orders)

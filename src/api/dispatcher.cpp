@@ -1,5 +1,7 @@
 #include "api/dispatcher.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "api/envelope.hpp"
@@ -160,9 +162,23 @@ void Dispatcher::handle(const http::Request& request, const http::Responder& res
     respond(std::move(response));
 }
 
+bool Dispatcher::may_send_large_body(const http::Request& request) const {
+    const auto* const token = AdminToken::find(context_.site.tokens, request.authorization);
+    auto path = request.path();
+    if (path.ends_with('/')) path.remove_suffix(1);
+    const auto allows = [&](const Listed& listed) {
+        const auto& route = listed.route;
+        return route.takes_large_body && route.method == request.method && route.pattern == path &&
+               token->allows(route.access);
+    };
+    return token != nullptr &&
+           std::ranges::any_of(request.admin_port ? admin_port_routes_ : public_routes_, allows);
+}
+
 http::Response Dispatcher::refuse_unreadable(const http::Request& request, int status, std::string_view code,
                                              std::string_view reason) const {
     const auto& origins = context_.site.origins;
+    if (code == "busy") return try_again_for_shop(Outcome::busy, reason);
     auto response = failure(status, code, reason);
     // Its `Origin` may not have been read, and this reply tells no page anything of a buyer.
     response.headers =

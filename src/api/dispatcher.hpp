@@ -12,6 +12,8 @@ public:
     explicit Dispatcher(Context context);
 
     void handle(const http::Request& request, const http::Responder& respond);
+    /// Asked with only the headers read.
+    [[nodiscard]] bool may_send_large_body(const http::Request& request) const;
     [[nodiscard]] http::Response refuse_unreadable(const http::Request& request, int status,
                                                    std::string_view code, std::string_view reason) const;
 

@@ -36,6 +36,7 @@ struct Front::Parts {
                     std::make_shared<PublicPages>(loop, options.site, gateway.get(), process.workers, *turns),
                     stopping});
         return {.handle = std::bind_front(&Dispatcher::handle, dispatcher),
+                .may_send_large_body = std::bind_front(&Dispatcher::may_send_large_body, dispatcher),
                 .refuse = std::bind_front(&Dispatcher::refuse_unreadable, dispatcher),
                 .finish =
                     [gateway, long_polls] {

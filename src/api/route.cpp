@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <boost/url/parse_query.hpp>
 #include <boost/url/pct_string_view.hpp>
 
 #include <fmt/core.h>
@@ -24,6 +25,19 @@ const Input& Call::body() const {
 const Input& Call::query() const {
     if (!parsed_query) parsed_query = std::make_unique<Input>(Input::from_query(request.target));
     return *parsed_query;
+}
+
+std::vector<std::string> Call::query_values(std::string_view name) const {
+    std::vector<std::string> values;
+    if (!query().mentions(name)) return values;
+    boost::urls::encoding_opts as_a_form;
+    as_a_form.space_as_plus = true;
+    const auto parameters =
+        boost::urls::parse_query(std::string_view{request.target}.substr(request.path().size() + 1));
+    for (const auto& each : parameters.value()) {
+        if (each.key.decode(as_a_form) == name) values.push_back(each.value.decode(as_a_form));
+    }
+    return values;
 }
 
 void Call::done_with_body() const {

@@ -70,6 +70,8 @@ struct Call {
 
     [[nodiscard]] const Input& body() const;
     [[nodiscard]] const Input& query() const;
+    /// Every value of a parameter that may be repeated.
+    [[nodiscard]] std::vector<std::string> query_values(std::string_view name) const;
     /// False if the body is missing or blank.
     [[nodiscard]] bool has_body() const { return !trim(request.body).empty(); }
     [[nodiscard]] bool has_query() const { return request.target.find('?') != std::string::npos; }
@@ -124,10 +126,18 @@ struct Route {
     Takes takes;
     /// What a `GET` that needs no admin token costs in `Turns`. One without a cost never waits there.
     std::optional<Turns::Cost> cost = Turns::from_memory;
+    /// A caller whose admin token allows the route may send `http::max_large_body_bytes`.
+    bool takes_large_body = false;
 
     [[nodiscard]] constexpr Route costing(std::optional<Turns::Cost> each_call) const {
         auto route = *this;
         route.cost = each_call;
+        return route;
+    }
+
+    [[nodiscard]] constexpr Route with_large_body() const {
+        auto route = *this;
+        route.takes_large_body = true;
         return route;
     }
 };

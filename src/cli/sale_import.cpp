@@ -19,8 +19,8 @@ namespace {
 
 struct ImportWords {
     std::string file;
-    std::optional<std::string> encoding;
     std::optional<std::string> dates;
+    sales::SheetOptions sheet{.from_command_line = true};
     bool dry_run = false;
     bool json = false;
 };
@@ -38,7 +38,8 @@ std::string read_sheet_file(const std::string& path) {
     return bytes;
 }
 
-/// A line for each sale, with every field as it was read.
+/// A line for each sale, with every field as it was read. A title is repeated at the end, where a wrong
+/// encoding is seen however long the list is.
 void print_import(const boost::json::object& report) {
     for (const auto& each : report.at("sales").as_array()) {
         const auto& sale = each.as_object();
@@ -52,17 +53,18 @@ void print_import(const boost::json::object& report) {
         }
         print_exactly(line + '\n');
     }
+    const bool is_workbook = report.contains("worksheet");
+    print_exactly(fmt::format("read {} {}, with titles like \"{}\"\n", is_workbook ? "worksheet" : "as",
+                              std::string_view{report.at(is_workbook ? "worksheet" : "encoding").as_string()},
+                              printable(report.at("sampleTitle").as_string())));
     print_exactly(fmt::format("{} {}, {} already there\n", report.at("new").as_int64(),
                               report.at("dryRun").as_bool() ? "to create" : "created",
                               report.at("existing").as_int64()));
 }
 
 int run_import(const Command& command, const ImportWords& words) {
-    const sales::ImportOrder order{.sheet = {.encoding = words.encoding.value_or("UTF-8"),
-                                             .dates = sales::parse_date_order(words.dates),
-                                             .from_command_line = true},
-                                   .dry_run = words.dry_run,
-                                   .actor = by_command_line};
+    sales::ImportOrder order{.sheet = words.sheet, .dry_run = words.dry_run, .actor = by_command_line};
+    order.sheet.dates = sales::parse_date_order(words.dates);
     const auto bytes = read_sheet_file(words.file);
     ReadyStores stores{command.settings()};
     const auto content = sales::import_sales(stores, bytes, order);
@@ -80,9 +82,9 @@ int run_import(const Command& command, const ImportWords& words) {
 }  // namespace
 
 void add_sale_import(Command sale) {
-    auto command =
-        sale.add("import", fmt::format("Create a sale for each row of a CSV file, up to {}; all or none",
-                                       sales::most_sheet_rows));
+    auto command = sale.add(
+        "import", fmt::format("Create a sale for each row of an .xlsx or CSV file, up to {}; all or none",
+                              sales::most_sheet_rows));
     const auto words = std::make_shared<ImportWords>();
     command.option(
         "FILE", words->file,
@@ -90,7 +92,15 @@ void add_sale_import(Command sale) {
         "- for standard input",
         Command::Need::required);
     command.flag("--dry-run", words->dry_run, "Check the file and show what was read; create nothing");
-    command.option("--encoding", words->encoding, "Of a file that is not UTF-8, like GBK or windows-1252");
+    command.option("--encoding", words->sheet.encoding,
+                   "Of a CSV file that is not UTF-8, like GBK or windows-1252");
+    command.option("--worksheet", words->sheet.worksheet, "Its name, if a workbook has several with sales");
+    command.option("--column", words->sheet.columns,
+                   "A column under another name, like title=Name; A|B is the first that is filled, A+B joins "
+                   "them, and nothing means none");
+    command.option("--set", words->sheet.values, "One value for all rows, like stock=10");
+    command.option("--fill-down", words->sheet.fill_down, "A field whose empty cell repeats the one above");
+    command.option("--skip-without", words->sheet.skip_without, "A field without which a row is left out");
     command.option("--dates", words->dates, "day-first or month-first, for dates like 11/12/2027");
     command.flag("--json", words->json, "Print JSON");
     command.runs([command, words] { return run_import(command, *words); });

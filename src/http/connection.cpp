@@ -19,6 +19,7 @@ using boost::system::error_code;
 
 constexpr std::chrono::seconds idle_limit{60};
 constexpr std::chrono::seconds transfer_limit{10};
+constexpr std::chrono::seconds large_transfer_limit{120};
 constexpr std::chrono::seconds linger_limit{2};
 constexpr std::chrono::milliseconds watch_interval{250};
 constexpr std::size_t usual_request_bytes = 2048;
@@ -123,7 +124,7 @@ Connection::Connection(Connections& owner, Socket socket, const IpAddress& peer,
 }
 
 void Connection::next_request() {
-    parser_.emplace(request_);
+    parser_.emplace(request_, &owner_.application_.may_send_large_body);
     idle_ = true;
     wait_for_client(owner_.keep_alive_ ? idle_limit : linger_limit);
     if (input_size_ > 0) {
@@ -152,6 +153,7 @@ void Connection::receive() {
 }
 
 void Connection::parse() {
+    const bool had_large_body = parser_->has_large_body();
     const auto used = parser_->feed({input_.data(), input_size_});
     std::copy(input_.data() + used, input_.data() + input_size_, input_.data());
     input_size_ -= used;
@@ -165,6 +167,10 @@ void Connection::parse() {
         return;
     }
     if (std::exchange(idle_, false)) wait_for_client(transfer_limit);
+    if (parser_->has_large_body() && !had_large_body) {
+        wait_for_client(large_transfer_limit);
+        input_.resize(std::max(input_.size(), RequestParser::max_body_bytes));
+    }
     if (const auto& refusal = parser_->refusal()) {
         respond(owner_.application_.refuse(request_, refusal->status, refusal->code, refusal->reason));
     } else if (parser_->take_expectation()) {
@@ -251,7 +257,7 @@ void Connection::send() {
         shared_output_ = {};
         (this->*after_output_)();
     } else {
-        if (!is_linked()) wait_for_client(transfer_limit);
+        if (!is_linked()) wait_for_client(parser_->has_large_body() ? large_transfer_limit : transfer_limit);
         resume_ = &Connection::send;
     }
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -76,6 +77,10 @@ struct Response {
     bool is_public = false;
 };
 
+inline constexpr std::size_t max_large_body_bytes = std::size_t{8} << 20U;
+/// Whether a request, of which the headers are known, may have a body that large.
+using MaySendLargeBody = std::function<bool(const Request&)>;
+
 class Connection;
 
 /// The duty to answer one request, which stays valid until then. Use it once, on the connection's thread.
@@ -92,6 +97,7 @@ private:
 /// What one event loop does with its requests. Each is called on that loop's thread.
 struct Application {
     std::function<void(const Request&, const Responder&)> handle;
+    MaySendLargeBody may_send_large_body;
     /// Words the reply to a request that cannot be read, of which some headers may be known.
     std::function<Response(const Request&, int status, std::string_view code, std::string_view reason)>
         refuse;

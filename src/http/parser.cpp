@@ -1,5 +1,7 @@
 #include "http/parser.hpp"
 
+#include <atomic>
+
 #include "base/text.hpp"
 
 namespace seckill::http {
@@ -10,17 +12,26 @@ namespace beast = boost::beast::http;
 constexpr RequestParser::Refusal headers_too_large{431, "headers_too_large",
                                                    "The headers are larger than 16 KiB"};
 constexpr RequestParser::Refusal body_too_large{413, "body_too_large", "The body is larger than 64 KiB"};
+constexpr RequestParser::Refusal large_body_too_large{413, "body_too_large", "The body is larger than 8 MiB"};
+constexpr RequestParser::Refusal too_many_large_bodies{503, "busy", "too many large uploads are under way"};
+
+std::atomic<int> large_bodies{0};
 
 }  // namespace
 
-RequestParser::RequestParser(Request& request) : request_{request} {
+RequestParser::RequestParser(Request& request, const MaySendLargeBody* may_send_large_body)
+    : request_{request}, may_send_large_body_{may_send_large_body} {
     for (auto* text :
          {&request.authorization, &request.idempotency_key, &request.accept, &request.forwarded_for,
           &request.origin, &request.host, &request.if_none_match, &request.request_id, &request.traceparent})
         text->clear();
     std::string{}.swap(request.body);
     header_limit(max_header_bytes);
-    body_limit(max_body_bytes);
+    body_limit(boost::none);  // It depends on the headers, so `expect_body` checks it.
+}
+
+RequestParser::~RequestParser() {
+    if (has_large_body_) --large_bodies;
 }
 
 std::size_t RequestParser::feed(std::string_view bytes) {
@@ -37,11 +48,14 @@ std::size_t RequestParser::feed(std::string_view bytes) {
     }
     const bool starved = error == beast::error::need_more;
     const auto seen = used_ + (starved ? bytes.size() : 0);
+    // The framing of a chunked body may be as large as the body, but no one line of it may.
+    const bool has_too_much_framing = seen > max_header_bytes + 2 * most_body_bytes() ||
+                                      seen - used_ > max_header_bytes + 2 * max_body_bytes;
     if (refusal_) return used_ - before;
     if (error == beast::error::header_limit || (in_header_ && seen > max_header_bytes)) {
         refusal_ = headers_too_large;
-    } else if (error == beast::error::body_limit || seen > max_request_bytes) {
-        refusal_ = body_too_large;
+    } else if (has_too_much_framing) {
+        refusal_ = too_large();
     } else if (error && !starved) {
         refusal_ = {400, "bad_request", "This is not a well-formed HTTP/1.1 request"};
     }
@@ -81,6 +95,34 @@ void RequestParser::on_field_impl(beast::field field, Text name, Text value, Err
     } else if (equal_ignoring_case(name, "X-Forwarded-For")) {
         request_.forwarded_for.append(",").append(value);
     }
+}
+
+void RequestParser::on_header_impl(Error& error) {
+    in_header_ = false;
+    expect_body(content_length().value_or(0), error);
+}
+
+void RequestParser::expect_body(std::uint64_t more, Error& error) {
+    const auto fits = [&] { return more <= most_body_bytes() - request_.body.size(); };
+    if (fits()) return;
+    if (!has_large_body_ && may_send_large_body_ != nullptr && (*may_send_large_body_)(request_)) {
+        has_large_body_ = ++large_bodies <= max_large_bodies;
+        if (!has_large_body_) {
+            --large_bodies;
+            refusal_ = too_many_large_bodies;
+        }
+    }
+    if (fits()) return;
+    if (!refusal_) refusal_ = too_large();
+    error = beast::error::body_limit;
+}
+
+std::size_t RequestParser::most_body_bytes() const {
+    return has_large_body_ ? max_large_body_bytes : max_body_bytes;
+}
+
+const RequestParser::Refusal& RequestParser::too_large() const {
+    return has_large_body_ ? large_body_too_large : body_too_large;
 }
 
 std::size_t RequestParser::on_body_impl(Text body, Error&) {

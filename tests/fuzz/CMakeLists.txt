@@ -1,4 +1,4 @@
-set(fuzzed_layers base model hmdp login purchase http api settings cli)
+set(fuzzed_layers base model hmdp login purchase sales http api settings cli)
 if(SECKILL_ONE_UNIT)
     set(fuzzed_layers tools)  # It then has them all.
 endif()
@@ -6,7 +6,7 @@ foreach(layer IN LISTS fuzzed_layers)
     target_compile_options(seckill_${layer} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 
-foreach(name http jwks jwt message settings)
+foreach(name http jwks jwt message settings workbook)
     add_executable(fuzz_${name} ${name}.cpp)
     target_link_libraries(fuzz_${name} PRIVATE seckill_cli)
     target_compile_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)

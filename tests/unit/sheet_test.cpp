@@ -3,14 +3,10 @@
 #include <gtest/gtest.h>
 
 #include "sales/import/cells.hpp"
+#include "sales/import/csv_grid.hpp"
 
 namespace seckill::sales {
 namespace {
-
-TEST(SheetCells, ReadsACommaInACountOnlyWhereItIsCertain) {
-    EXPECT_EQ(count_in("1,000", /*comma_is_decimal=*/false), 1000);
-    EXPECT_EQ(count_in("1,000", /*comma_is_decimal=*/true), std::nullopt);
-}
 
 TEST(SheetCells, ReadsNoonAndMidnightOfATwelveHourClock) {
     EXPECT_EQ(time_in("1/2/2027 12:00 AM", DateOrder::month_first), "2027-1-2 0:00");
@@ -21,11 +17,12 @@ TEST(SheetCells, ReadsNoonAndMidnightOfATwelveHourClock) {
 }
 
 TEST(Sheet, NumbersRowsAndColumnsAsASpreadsheetDoes) {
-    const auto sheet = read_sheet("Title\r\n\r\nsku;note\r\n1;\"a\r\nb\"\r\n\r\n\n2\r\r3;;\n",
-                                  [](std::string_view name) { return name == "sku"; });
-    EXPECT_EQ(sheet.value().header.number, 3);
+    const auto is_sku = [](std::string_view name) { return name == "sku"; };
+    const auto sheet = divide_at_header(
+        read_csv("Title\r\n\r\nsku;note\r\n1;\"a\r\nb\"\r\n\r\n\n2\r\r3;;\n", is_sku), is_sku);
+    EXPECT_EQ(sheet.header.number, 3);
     std::vector<std::pair<std::size_t, std::string>> last_cells;
-    for (const auto& row : sheet.value().rows) last_cells.emplace_back(row.number, row.cells.back());
+    for (const auto& row : sheet.rows) last_cells.emplace_back(row.number, row.cells.back().text);
     EXPECT_EQ(last_cells, (decltype(last_cells){{4, "a\nb"}, {7, "2"}, {9, "3"}}));
     EXPECT_EQ(column_letter(25) + column_letter(26) + column_letter(702), "ZAAAAA");
 }

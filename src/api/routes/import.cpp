@@ -7,12 +7,20 @@
 namespace seckill::api {
 namespace {
 
+static_assert(sales::most_sheet_bytes == http::max_large_body_bytes,
+              "The route takes what the command takes.");
+
 http::Response reply_to_bad_sheet(const sales::BadSheet& bad) {
     boost::json::array problems;
-    for (const auto& [row, column, cause] : bad.first_problems()) {
+    for (const auto& [row, column, cause, readings] : bad.first_problems()) {
         boost::json::object problem{{"cause", cause}};
         if (row > 0) problem["row"] = row;
         if (!column.empty()) problem["column"] = column;
+        if (!readings.empty()) {
+            auto& list = problem["readings"].emplace_array();
+            for (const auto& [encoding, title] : readings)
+                list.push_back(boost::json::object{{"encoding", encoding}, {"title", title}});
+        }
         problems.push_back(std::move(problem));
     }
     return failure(400, "invalid", bad.what(), {{"field", "body"}, {"problems", std::move(problems)}});
@@ -48,19 +56,28 @@ boost::json::object import_to_json(const sales::SheetContent& content, bool dry_
     }
     const auto existing =
         std::ranges::count_if(content.sales, [](const auto& each) { return each.existing.has_value(); });
+    const bool is_workbook = content.encoding.empty();
     return {{"dryRun", dry_run},
+            {is_workbook ? "worksheet" : "encoding", is_workbook ? content.worksheet : content.encoding},
+            {"sampleTitle", content.sample_title()},
             {"new", std::ssize(content.sales) - existing},
             {"existing", existing},
             {"sales", std::move(list)}};
 }
 
 Reply import_sheet(const Call& call, Stores& stores) {
+    call.done_with_body();  // It is no JSON, and too large to be tried as such on the event loop.
     const auto& query = call.query();
     // `?dryRun` without a value must not create sales.
     if (query.mentions("dryRun") && !query.boolean("dryRun").has_value())
         throw Invalid{"dryRun", "must be true or false"};
     const sales::ImportOrder order{.sheet = {.encoding = query.text("encoding", 64).value_or("UTF-8"),
-                                             .dates = sales::parse_date_order(query.text("dates", 64))},
+                                             .worksheet = query.text("worksheet", 255),
+                                             .dates = sales::parse_date_order(query.text("dates", 64)),
+                                             .columns = call.query_values("column"),
+                                             .values = call.query_values("set"),
+                                             .fill_down = call.query_values("fillDown"),
+                                             .skip_without = call.query_values("skipWithout")},
                                    .dry_run = query.boolean("dryRun").value_or(false),
                                    .actor = call.actor};
     try {

@@ -167,7 +167,8 @@ std::span<const Route> sale_routes() {
     static constexpr std::array<std::string_view, 1> delta{"delta"};
     static constexpr std::array<std::string_view, 1> reason{"reason"};
     static constexpr std::array<std::string_view, 1> stock{"stock"};
-    static constexpr std::array<std::string_view, 3> import_options{"dryRun", "encoding", "dates"};
+    static constexpr std::array<std::string_view, 8> import_options{
+        "dryRun", "encoding", "worksheet", "dates", "column", "set", "fillDown", "skipWithout"};
     constexpr Takes::Names none;
     // `read_voucher` and `read_edit` check their bodies, as they do for the commands. A pause is never
     // refused.
@@ -175,12 +176,9 @@ std::span<const Route> sale_routes() {
         Route{"POST", "/voucher", Access::sales, create<false>, Lane::usual, {.query = none}},
         Route{"POST", "/voucher/seckill", Access::sales, create<true>, Lane::usual, {.query = none}},
         Route{"GET", "/admin/sales", Access::read, show_sales},
-        Route{"POST",
-              "/admin/sales/import",
-              Access::sales,
-              import_sheet,
-              Lane::slow,
-              {.query = import_options}},
+        Route{
+            "POST", "/admin/sales/import", Access::sales, import_sheet, Lane::slow, {.query = import_options}}
+            .with_large_body(),
         Route{"GET", "/admin/sales/{id}", Access::read, show_sale},
         Route{"PATCH", "/admin/sales/{id}", Access::sales, edit_sale, Lane::usual, {.query = none}},
         Route{"DELETE", "/admin/sales/{id}", Access::sales, delete_sale, Lane::usual, takes_nothing},

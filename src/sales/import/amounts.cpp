@@ -70,9 +70,20 @@ std::optional<bool> marks_thousands(char mark, Comma comma, int digits) {
 
 }  // namespace
 
-bool has_decimal_comma(std::string_view cell) {
+char AmountReader::decimal_mark_in(std::string_view cell) const {
     const auto amount = amount_in(cell);
-    return amount && amount->number.mark == ',' && !amount->number.is_ambiguous();
+    if (!amount) return 0;
+    const auto& number = amount->number;
+    // Three decimals after a point are the rule in some currencies.
+    return !number.is_ambiguous() || (number.mark == '.' && digits_ >= 3) ? number.mark : '\0';
+}
+
+CellValue<std::int64_t> AmountReader::read_number(std::string_view cell) {
+    const auto number = decimal_in(std::string{cell});
+    if (!number) return read(cell, Comma::groups);
+    return without_rounding(*number).map_error([&](const std::string& cause) {
+        return number->fraction.empty() ? cause : cause + "; round it, in a formula with ROUND";
+    });
 }
 
 CellValue<std::int64_t> AmountReader::read(std::string_view cell, Comma comma) {
@@ -110,6 +121,10 @@ CellValue<std::int64_t> AmountReader::in_minor_unit(Decimal amount, Comma comma)
             return tl::unexpected{too_many_decimals() + "; if that marks thousands, leave it out"};
         if (*thousands) amount = {.whole = amount.whole + amount.fraction};
     }
+    return without_rounding(std::move(amount));
+}
+
+CellValue<std::int64_t> AmountReader::without_rounding(Decimal amount) const {
     if (amount.fraction.find_first_not_of('0', digits_) != std::string::npos)
         return tl::unexpected{too_many_decimals()};
     amount.fraction.resize(digits_, '0');

@@ -18,9 +18,6 @@ enum class Comma : std::uint8_t {
     is_decimal,      ///< An amount is like `19,99`.
 };
 
-/// Whether it is an amount whose comma can only be a decimal one.
-bool has_decimal_comma(std::string_view cell);
-
 /// Reads the amounts of one sheet, in the currency as it is now.
 class AmountReader {
 public:
@@ -28,6 +25,10 @@ public:
 
     /// In the minor unit, without rounding: `19.99`, `¥19,800`, `1 299,5 €`, `49,- EUR`.
     CellValue<std::int64_t> read(std::string_view cell, Comma comma);
+    /// Of a workbook's number, whose point is never a separator of thousands.
+    [[nodiscard]] CellValue<std::int64_t> read_number(std::string_view cell);
+    /// The point or comma of an amount, if that can only be a decimal one. Otherwise 0.
+    [[nodiscard]] char decimal_mark_in(std::string_view cell) const;
     /// Whether the sign, in its plain form, is empty or stands for this currency.
     [[nodiscard]] bool is_own_sign(const std::string& sign);
     /// Like `49.00`, which a column in the minor unit would take for 0.49.
@@ -35,6 +36,7 @@ public:
 
 private:
     [[nodiscard]] CellValue<std::int64_t> in_minor_unit(Decimal amount, Comma comma) const;
+    [[nodiscard]] CellValue<std::int64_t> without_rounding(Decimal amount) const;
     [[nodiscard]] std::string too_many_decimals() const;
 
     std::string code_;

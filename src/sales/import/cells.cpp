@@ -34,6 +34,11 @@ std::string with_24_hours(const std::string& text) {
                        parts.str(4));
 }
 
+const std::regex& year_last_pattern() {
+    static const std::regex pattern{R"((\d\d?)([-/.])(\d\d?)\2(\d\d|\d{4}),?( .*)?)"};
+    return pattern;
+}
+
 /// In lower case and ordinary width. Between two digits a separator stays, since `1-11` is not `11-1`.
 std::string without_separators(std::string_view text, std::string_view separators) {
     const auto is_digit = [](char sign) { return sign >= '0' && sign <= '9'; };
@@ -93,15 +98,8 @@ std::optional<Decimal> decimal_in(const std::string& text) {
     return decimal;
 }
 
-std::optional<std::int64_t> count_in(std::string_view cell, bool comma_is_decimal) {
-    const auto count = decimal_in(plain_form(cell));
-    if (!count) return std::nullopt;
-    if (count->is_ambiguous()) {
-        return count->mark == ',' && !comma_is_decimal ? parse_integer(count->whole + count->fraction)
-                                                       : std::nullopt;
-    }
-    if (count->fraction.find_first_not_of('0') != std::string::npos) return std::nullopt;
-    return parse_integer(count->whole);
+std::optional<std::int64_t> Decimal::as_whole_number() const {
+    return fraction.find_first_not_of('0') == std::string::npos ? parse_integer(whole) : std::nullopt;
 }
 
 CellValue<bool> truth_in(std::string_view cell) {
@@ -114,14 +112,32 @@ CellValue<bool> truth_in(std::string_view cell) {
     return tl::unexpected{std::string{"must be true or false"}};
 }
 
+bool is_word_for_total(std::string_view cell) {
+    constexpr std::array words{"total", "totals", "grandtotal", "subtotal", "sum",
+                               "summe", "gesamt", "totale",     "合计",     "总计",
+                               "小计",  "汇总",   "合計",       "總計",     "小計"};
+    return std::ranges::count(words, without_separators(plain_form(cell), " :-")) > 0;
+}
+
+std::optional<YearLastDate> year_last_date_in(std::string_view cell) {
+    const auto text = with_24_hours(plain_form(cell));
+    std::smatch parts;
+    if (!std::regex_match(text, parts, year_last_pattern())) return std::nullopt;
+    // `27/11/13` may also begin with its year, so it shows nothing.
+    if (parts.length(4) == 2) return YearLastDate{};
+    YearLastDate date{.is_like_german = parts[2] == "."};
+    if (std::stoi(parts[1]) > 12) date.only_order = DateOrder::day_first;
+    if (std::stoi(parts[3]) > 12) date.only_order = DateOrder::month_first;
+    return date;
+}
+
 std::optional<std::string> time_in(std::string_view cell, std::optional<DateOrder> order) {
-    static const std::regex year_last{R"((\d\d?)([-/.])(\d\d?)\2(\d\d|\d{4}),?( .*)?)"};
     auto text = with_24_hours(plain_form(cell));
     std::ranges::transform(text, text.begin(), [](char sign) {  // For UTC and GMT.
         return sign >= 'a' && sign <= 'z' ? static_cast<char>(sign - 'a' + 'A') : sign;
     });
     std::smatch parts;
-    if (!std::regex_match(text, parts, year_last)) return text;
+    if (!std::regex_match(text, parts, year_last_pattern())) return text;
     if (!order) return std::nullopt;
     const bool day_first = order == DateOrder::day_first;
     return fmt::format("{}{}-{}-{}{}", parts.length(4) == 2 ? "20" : "", parts.str(4),
@@ -129,7 +145,7 @@ std::optional<std::string> time_in(std::string_view cell, std::optional<DateOrde
 }
 
 bool has_lost_digits(std::string_view cell) {
-    static const std::regex pattern{R"(\d([.,]\d+)?e\+\d\d)"};
+    static const std::regex pattern{R"(\d([.,]\d+)?e\+\d{2,3})"};
     return std::regex_match(plain_form(cell), pattern);
 }
 

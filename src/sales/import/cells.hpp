@@ -39,15 +39,26 @@ struct Decimal {
     [[nodiscard]] bool is_ambiguous() const {
         return fraction.size() == 3 && whole.size() <= 3 && whole.front() != '0';
     }
+    /// Nothing if it has decimals other than zeros, or is too large.
+    [[nodiscard]] std::optional<std::int64_t> as_whole_number() const;
 };
 
 /// Of a text in its `plain_form`.
 std::optional<Decimal> decimal_in(const std::string& text);
 
-/// `12000`, `12,000` or `12000.00`.
-std::optional<std::int64_t> count_in(std::string_view cell, bool comma_is_decimal);
-
 CellValue<bool> truth_in(std::string_view cell);
+
+/// Like `Total`, `Summe:` or `合计`.
+bool is_word_for_total(std::string_view cell);
+
+/// What a date that does not begin with its year shows of the order of day and month.
+struct YearLastDate {
+    /// `13/11/2027` can only be read with the day first.
+    std::optional<DateOrder> only_order;
+    /// It has points and a whole year: `01.02.2027`.
+    bool is_like_german = false;
+};
+std::optional<YearLastDate> year_last_date_in(std::string_view cell);
 
 /// Rewrites `4/13/2027 2:30 PM` as `2027-4-13 14:30`, for `Zone::parse`. Nothing if that needs an `order`.
 std::optional<std::string> time_in(std::string_view cell, std::optional<DateOrder> order);

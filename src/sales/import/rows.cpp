@@ -2,233 +2,127 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 
 #include <fmt/format.h>
 
-#include "base/names.hpp"
-#include "base/text.hpp"
 #include "hmdp/beside.hpp"
-#include "sales/import/amounts.hpp"
+#include "sales/import/cell_reader.hpp"
+#include "sales/import/open.hpp"
 #include "sales/terms_input.hpp"
 
 namespace seckill::sales {
 namespace {
 
-enum class CellKind : std::uint8_t { text, count, amount, minor_amount, currency, truth, time };
-
-struct SheetColumn {
-    std::string_view name;
-    /// The field of the JSON that it fills.
-    std::string_view field;
-    CellKind kind = CellKind::count;
-};
-
-CellKind cell_kind_of(const Field& field) {
-    if (field.name == "payValue" || field.name == "actualValue") return CellKind::minor_amount;
-    const auto by_type = []<typename T>(const T&) {
-        if (std::same_as<T, bool>) return CellKind::truth;
-        if (std::is_assignable_v<T&, Instant>) return CellKind::time;
-        return std::is_assignable_v<T&, std::string> ? CellKind::text : CellKind::count;
-    };
-    const Terms any;
-    return field.visit(by_type, any);
-}
-
-/// By their folded names.
-const std::map<std::string, SheetColumn>& known_columns() {
-    static const auto columns = [] {
-        std::map<std::string, SheetColumn> by_name{
-            {"stock", {"stock", "stock"}},
-            {"price", {"price", "payValue", CellKind::amount}},
-            {"worth", {"worth", "actualValue", CellKind::amount}},
-            {"currency", {"currency", "currency", CellKind::currency}}};
-        for (const auto& field : sale_fields()) {
-            if (!field.name.empty())
-                by_name[folded_name(field.name)] = {field.name, field.name, cell_kind_of(field)};
-        }
-        return by_name;
-    }();
-    return columns;
-}
-
-/// Null if no column has that name.
-const SheetColumn* column_named(std::string_view name) {
-    const auto found = known_columns().find(folded_name(name));
-    return found == known_columns().end() ? nullptr : &found->second;
-}
-
-std::string quoted_cell(std::string_view cell) {
-    return fmt::format("\"{}\"", printable(cell, 60));
-}
-
-std::string advise_option(const SheetOptions& options, std::string_view name, std::string_view value) {
-    return options.from_command_line ? fmt::format("--{} {}", name, value)
-                                     : fmt::format("{}={}", name, value);
-}
-
-void require_decoded(const SheetRow& row, const SheetOptions& options) {
-    for (std::size_t at = 0; at < row.cells.size(); ++at) {
-        if (row.cells[at].find("\uFFFD") == std::string::npos) continue;
-        throw BadSheet{
-            {row.number, column_letter(at),
-             fmt::format("is not {} text; save the sheet as CSV UTF-8, or name its encoding, like {}",
-                         printable(options.encoding), advise_option(options, "encoding", "GBK"))}};
-    }
-}
-
-Sheet decode_sheet(std::string_view bytes, const SheetOptions& options) {
-    if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0"))
-        throw BadSheet{{.cause = "this is a workbook; save or export its sheet as CSV"}};
-    if (options.encoding.empty() || to_utf8("a", options.encoding.c_str()).empty())
-        throw Invalid{"encoding", "must be the name of an encoding, like GBK, Big5 or windows-1252"};
-    const auto text = to_utf8(bytes, options.encoding.c_str());
-    if (trim(text).empty()) throw BadSheet{{.cause = "the file is empty"}};
-    auto sheet = read_sheet(text, [](std::string_view name) { return column_named(name) != nullptr; });
-    if (!sheet) {
-        throw BadSheet{{.cause = "none of the first rows names the columns, like "
-                                 "sku,title,price,stock,beginTime,endTime"}};
-    }
-    require_decoded(sheet->header, options);
-    for (const auto& row : sheet->rows) require_decoded(row, options);
-    return std::move(*sheet);
+/// `2, 3, 9`, up to a length that a person will read.
+std::string list_of_rows(const std::vector<std::size_t>& rows) {
+    const auto named = std::min(rows.size(), BadSheet::most_named);
+    auto list = fmt::format("{}", fmt::join(std::span{rows}.first(named), ", "));
+    return named < rows.size() ? fmt::format("{} and {} more", list, rows.size() - named) : list;
 }
 
 /// Turns the rows of one sheet into sales.
 class SheetReader {
 public:
-    SheetReader(const Sheet& sheet, const SheetOptions& options, const Stores& stores)
-        : sheet_{sheet}, options_{options}, stores_{stores}, amounts_{stores.mysql.options().currency} {}
+    SheetReader(const Sheet& sheet, const SheetOptions& options, const Stores& stores, SheetContent& content)
+        : sheet_{sheet},
+          options_{options},
+          choices_{options},
+          stores_{stores},
+          content_{content},
+          sources_{read_header(sheet, options, content.warnings)},
+          cell_reader_{sheet, sources_, options, stores.mysql.options().currency},
+          cells_(sources_.size()),
+          filled_above_(sources_.size()) {}
 
-    SheetContent read() {
-        for (const auto& row : sheet_.above_header) {
-            if (!row.cells.front().starts_with("sep="))
-                warn(fmt::format("Row {} is above the names of the columns, and was ignored.", row.number));
+    void read() {
+        for (const auto& field : sale_fields()) {
+            const auto fills = [&](const ColumnSource& source) { return source.column->field == field.name; };
+            if (field.required || std::ranges::any_of(sources_, fills)) content_.fields.push_back(&field);
         }
-        read_header();
-        if (sheet_.rows.empty()) throw BadSheet{{sheet_.header.number, "", "no sales follow these names"}};
-        if (sheet_.separator == ';') comma_ = Comma::may_be_decimal;
-        if (has_amount_with_decimal_comma()) comma_ = Comma::is_decimal;
         for (const auto& row : sheet_.rows) read_row(row);
         if (!problems_.empty()) throw BadSheet{problems_};
-        return std::move(content_);
+        if (content_.sales.empty()) throw BadSheet{{sheet_.header.number, "", "no sales follow these names"}};
+        for (const auto& [name, rows] : skipped_rows_)
+            warn(fmt::format("These rows have no {}, and were ignored: {}.", name, list_of_rows(rows)));
+        if (!hidden_rows_.empty())
+            warn(fmt::format("These rows are hidden, but were read: {}.", list_of_rows(hidden_rows_)));
+        if (auto sentence = cell_reader_.warning()) warn(std::move(*sentence));
     }
 
 private:
     void warn(std::string sentence) { content_.warnings.push_back(std::move(sentence)); }
 
-    [[nodiscard]] bool has_column_for(std::string_view field) const {
-        return std::ranges::any_of(columns_, [&](const auto* each) { return each && each->field == field; });
-    }
-
-    [[nodiscard]] bool is_filled(std::size_t column) const {
-        return std::ranges::any_of(sheet_.rows,
-                                   [&](const auto& row) { return !cell_at(row, column).empty(); });
-    }
-
-    [[nodiscard]] bool has_filled_column_for(std::string_view field) const {
-        for (std::size_t at = 0; at < columns_.size(); ++at) {
-            if (columns_[at] != nullptr && columns_[at]->field == field && is_filled(at)) return true;
-        }
-        return false;
-    }
-
-    /// To ignore these would sell a campaign without its limits.
-    void refuse_terms_of_campaigns() const {
-        const auto& [number, names] = sheet_.header;
-        for (std::size_t at = 0; at < names.size() && has_filled_column_for("campaign"); ++at) {
-            const auto name = folded_name(names[at]);
-            if ((name == "capacity" || name == "maxunits") && is_filled(at))
-                throw BadSheet{
-                    {number, column_letter(at),
-                     "belongs to a campaign; set it with `seckill campaign set`, and remove the column"}};
-        }
-    }
-
-    void read_header() {
-        const auto& [number, names] = sheet_.header;
-        std::vector<std::string> unknown;
-        for (std::size_t at = 0; at < names.size(); ++at) {
-            const auto* const column = column_named(names[at]);
-            const auto letter = column_letter(at);
-            if (column != nullptr && std::ranges::count(columns_, column) > 0)
-                throw BadSheet{{number, letter, fmt::format("is the second column for {}", column->name)}};
-            columns_.push_back(column);
-            if (column == nullptr && !names[at].empty()) {
-                unknown.push_back(quoted_cell(names[at]));
-                warn(fmt::format("Column {}, {}, is no field of a sale, and was ignored.", letter,
-                                 unknown.back()));
-            } else if (column == nullptr && is_filled(at)) {
-                warn(fmt::format("Column {} has no name, and was ignored.", letter));
-            }
-        }
-        refuse_terms_of_campaigns();
-        require_columns(unknown);
-        refuse_slips();
-        for (const auto& field : sale_fields()) {
-            if (field.required || has_column_for(field.name)) content_.fields.push_back(&field);
-        }
-    }
-
-    void require_columns(const std::vector<std::string>& unknown) const {
-        std::vector<std::string_view> missing;
-        for (const std::string_view field : {"sku", "stock"}) {
-            if (!has_column_for(field)) missing.push_back(field);
-        }
-        for (const auto& field : sale_fields()) {
-            if (field.required && field.name != "actualValue" && !has_column_for(field.name))
-                missing.push_back(field.name == "payValue" ? "price" : field.name);
-        }
-        if (missing.empty()) return;
-        auto cause = fmt::format("there is no column for {}", fmt::join(missing, ", "));
-        if (!unknown.empty()) cause += fmt::format("; these are unknown: {}", fmt::join(unknown, ", "));
-        throw BadSheet{{sheet_.header.number, "", cause}};
-    }
-
-    /// To ignore a column that was meant as one of ours would create the sales without its rule.
-    void refuse_slips() const {
-        std::vector<std::string_view> missed;
-        for (const auto& [folded, column] : known_columns()) {
-            if (!has_filled_column_for(column.field)) missed.push_back(column.name);
-        }
-        std::vector<SheetProblem> slips;
-        const auto& [number, names] = sheet_.header;
-        for (std::size_t at = 0; at < names.size(); ++at) {
-            if (columns_[at] != nullptr || !is_filled(at)) continue;
-            if (const auto meant = name_close_to(names[at], missed)) {
-                slips.push_back(
-                    {number, column_letter(at),
-                     fmt::format("{} is unknown; did you mean {}? If not, remove or rename the column",
-                                 quoted_cell(names[at]), *meant)});
-            }
-        }
-        if (!slips.empty()) throw BadSheet{slips};
-    }
-
-    [[nodiscard]] bool has_amount_with_decimal_comma() const {
-        for (std::size_t at = 0; at < columns_.size(); ++at) {
-            const auto has_one = [&](const SheetRow& row) { return has_decimal_comma(cell_at(row, at)); };
-            if (columns_[at] && columns_[at]->kind == CellKind::amount &&
-                std::ranges::any_of(sheet_.rows, has_one))
-                return true;
-        }
-        return false;
-    }
-
-    static std::string_view cell_at(const SheetRow& row, std::size_t at) {
-        return at < row.cells.size() ? std::string_view{row.cells[at]} : "";
-    }
-
     void read_row(const SheetRow& row) {
-        if (row.cells.size() > columns_.size()) {
+        if (row.cells.size() > sheet_.header.cells.size()) {
             problems_.push_back({row.number, column_letter(row.cells.size() - 1),
                                  fmt::format("{} is right of the last named column; name that column, or put "
                                              "quotes round a cell that has the separator in it",
-                                             quoted_cell(row.cells.back()))});
+                                             quoted_cell(row.cells.back().text))});
             return;
         }
+        for (std::size_t at = 0; at < sources_.size(); ++at) cells_[at] = sources_[at].cell_in(row);
+        if (has_totals(row)) return warn(fmt::format("Row {} has totals, and was ignored.", row.number));
+        fill_down();
+        for (const auto* column : choices_.skip_without) {
+            if (cell_for(column->field) == nullptr) return skipped_rows_[column->name].push_back(row.number);
+        }
+        if (row.is_hidden) hidden_rows_.push_back(row.number);
         const auto before = problems_.size();
-        auto fields = fields_of(row);
-        if (problems_.size() > before) return;
+        auto fields = read_fields(row.number);
+        if (problems_.size() == before) add_sale(std::move(fields), row.number);
+    }
+
+    /// The filled cell that gives this field in the current row, or null.
+    [[nodiscard]] const SheetCell* cell_for(std::string_view field) const {
+        for (std::size_t at = 0; at < sources_.size(); ++at) {
+            if (sources_[at].column->field == field && !cells_[at].text.empty()) return &cells_[at];
+        }
+        return nullptr;
+    }
+
+    /// It could not be a sale, and either says `Total`, or is the last and adds up the stock.
+    [[nodiscard]] bool has_totals(const SheetRow& row) const {
+        const auto has = [&](std::string_view field) {
+            const auto* const cell = cell_for(field);
+            return cell != nullptr && cell->type != CellType::option;
+        };
+        if ((has("sku") && has("title")) || has("beginTime") || has("endTime")) return false;
+        const auto first = std::ranges::find_if_not(
+            row.cells, [](const auto& text) { return text.empty(); }, &SheetCell::text);
+        if (is_word_for_total(first->text)) return true;
+        if (&row != &sheet_.rows.back() || has("sku") || has("title") || !has("stock")) return false;
+        std::int64_t stock = 0;
+        for (const auto& sale : content_.sales) stock += sale.voucher.stock.value();
+        auto digits = cell_for("stock")->text;
+        std::erase_if(digits, [](char sign) { return sign == ',' || sign == '.' || sign == ' '; });
+        return digits == std::to_string(stock);
+    }
+
+    void fill_down() {
+        for (std::size_t at = 0; at < sources_.size(); ++at) {
+            if (std::ranges::count(choices_.fill_down, sources_[at].column->field, &SheetColumn::field) == 0)
+                continue;
+            if (cells_[at].text.empty()) cells_[at] = filled_above_[at];
+            filled_above_[at] = cells_[at];
+        }
+    }
+
+    boost::json::object read_fields(std::size_t row) {
+        boost::json::object fields;
+        for (std::size_t at = 0; at < sources_.size(); ++at) {
+            if (cells_[at].text.empty()) continue;
+            const auto& column = *sources_[at].column;
+            auto value = cell_reader_.read(cells_[at], column);
+            if (value && fields.emplace(column.field, *value).first->value() == *value) continue;
+            const auto cause =
+                value ? "disagrees with the row's other column for this amount" : value.error();
+            problems_.push_back({row, std::string{column.name}, quoted_cell(cells_[at].text) + " " + cause});
+        }
+        return fields;
+    }
+
+    void add_sale(boost::json::object fields, std::size_t row) {
         if (!fields.contains("shopId")) fields["shopId"] = 1;
         if (const auto* const price = fields.if_contains("payValue");
             price && !fields.contains("actualValue"))
@@ -239,61 +133,11 @@ private:
                 read_voucher(Input{std::move(fields)}, /*for_sale=*/true, shop.zone, shop.currency);
             check_rules(voucher.terms);
             hmdp::refuse_rules(stores_, voucher.terms);
-            check_against_earlier_rows(voucher.terms, row.number);
-            content_.sales.push_back({.row = row.number, .voucher = std::move(voucher)});
+            check_against_earlier_rows(voucher.terms, row);
+            content_.sales.push_back({.row = row, .voucher = std::move(voucher)});
         } catch (const Invalid& invalid) {
             problems_.push_back(problem_of(row, invalid));
         }
-    }
-
-    boost::json::object fields_of(const SheetRow& row) {
-        boost::json::object fields;
-        for (std::size_t at = 0; at < row.cells.size(); ++at) {
-            const auto* const column = columns_[at];
-            if (column == nullptr || row.cells[at].empty()) continue;
-            auto value = value_of(row.cells[at], *column);
-            if (value && fields.emplace(column->field, *value).first->value() == *value) continue;
-            const auto cause =
-                value ? "disagrees with the row's other column for this amount" : value.error();
-            problems_.push_back(
-                {row.number, std::string{column->name}, quoted_cell(row.cells[at]) + " " + cause});
-        }
-        return fields;
-    }
-
-    [[nodiscard]] CellValue<boost::json::value> value_of(const std::string& cell, const SheetColumn& column) {
-        const auto as_json = [](const auto& value) { return boost::json::value(value); };
-        if (has_lost_digits(cell))
-            return tl::unexpected<std::string>{
-                "has an exponent, and may have lost digits; format the column as text"};
-        switch (column.kind) {
-            case CellKind::text:
-                break;
-            case CellKind::currency:
-                return as_json(
-                    amounts_.is_own_sign(plain_form(cell)) ? stores_.mysql.options().currency.code() : cell);
-            case CellKind::minor_amount:
-                if (amounts_.looks_like_a_price_tag(cell))
-                    return tl::unexpected{
-                        fmt::format("has decimals, but this column is in the minor unit; for prices as on a "
-                                    "tag, name it {}",
-                                    column.name == "payValue" ? "price" : "worth")};
-                [[fallthrough]];
-            case CellKind::count:
-                if (const auto count = count_in(cell, comma_ != Comma::groups)) return as_json(*count);
-                break;
-            case CellKind::amount:
-                return amounts_.read(cell, comma_).map(as_json);
-            case CellKind::truth:
-                return truth_in(cell).map(as_json);
-            case CellKind::time:
-                if (const auto time = time_in(cell, options_.dates))
-                    return as_json(time->empty() ? cell : *time);
-                return tl::unexpected{fmt::format("does not begin with the year; give {} or {}",
-                                                  advise_option(options_, "dates", "day-first"),
-                                                  advise_option(options_, "dates", "month-first"))};
-        }
-        return as_json(cell);
     }
 
     void check_against_earlier_rows(const Terms& terms, std::size_t row) {
@@ -308,45 +152,58 @@ private:
     }
 
     /// Names the column that gave the field, and what its cell says.
-    [[nodiscard]] SheetProblem problem_of(const SheetRow& row, const Invalid& invalid) const {
-        SheetProblem problem{row.number, std::string{invalid.field()},
-                             invalid.what() + invalid.field().size() + 1};
-        for (std::size_t at = 0; at < columns_.size(); ++at) {
-            if (columns_[at] == nullptr || columns_[at]->field != invalid.field()) continue;
-            problem.column = columns_[at]->name;
-            if (cell_at(row, at).empty()) continue;
-            problem.cause = quoted_cell(row.cells[at]) + " " + problem.cause;
-            break;
+    [[nodiscard]] SheetProblem problem_of(std::size_t row, const Invalid& invalid) const {
+        SheetProblem problem{row, std::string{invalid.field()}, invalid.what() + invalid.field().size() + 1};
+        for (std::size_t at = 0; at < sources_.size(); ++at) {
+            if (sources_[at].column->field != invalid.field()) continue;
+            problem.column = sources_[at].column->name;
+            if (cells_[at].text.empty()) continue;
+            problem.cause = quoted_cell(cells_[at].text) + " " + problem.cause;
+            return problem;
         }
+        if (problem.cause.starts_with("is required"))
+            problem.cause += "; fill it in, or give " + options_.advise("skipWithout", problem.column);
         return problem;
     }
 
     const Sheet& sheet_;
     const SheetOptions& options_;
+    ColumnChoices choices_;
     const Stores& stores_;
-    AmountReader amounts_;
-    /// By position; null for a column that is ignored.
-    std::vector<const SheetColumn*> columns_;
-    Comma comma_ = Comma::groups;
+    SheetContent& content_;
+    std::vector<ColumnSource> sources_;
+    CellReader cell_reader_;
+    /// For each source: its cell in the current row, and its last filled one.
+    std::vector<SheetCell> cells_;
+    std::vector<SheetCell> filled_above_;
     std::map<std::string, std::size_t> row_of_sku_;
     std::map<std::string, std::string> campaigns_;
+    /// By the name of the column that they lack.
+    std::map<std::string_view, std::vector<std::size_t>> skipped_rows_;
+    std::vector<std::size_t> hidden_rows_;
     std::vector<SheetProblem> problems_;
-    SheetContent content_;
 };
 
 }  // namespace
 
-std::optional<DateOrder> parse_date_order(const std::optional<std::string>& word) {
-    if (!word) return std::nullopt;
-    if (folded_name(*word) == "dayfirst") return DateOrder::day_first;
-    if (folded_name(*word) == "monthfirst") return DateOrder::month_first;
-    throw Invalid{"dates", "must be day-first or month-first"};
+const std::string& SheetContent::sample_title() const {
+    const auto found = std::ranges::find_if(
+        sales, [](const SheetSale& sale) { return shows_its_encoding(sale.voucher.terms.title); });
+    return (found == sales.end() ? sales.front() : *found).voucher.terms.title;
 }
 
 SheetContent read_sales_from_sheet(std::string_view bytes, const SheetOptions& options,
                                    const Stores& stores) {
-    const auto sheet = decode_sheet(bytes, options);
-    return SheetReader{sheet, options, stores}.read();
+    const auto opened = open_sheet(bytes, options);
+    SheetContent content{
+        .warnings = opened.warnings, .encoding = opened.encoding, .worksheet = opened.worksheet};
+    for (const auto& row : opened.sheet.above_header) {
+        if (row.at(0).text.starts_with("sep=")) continue;
+        content.warnings.push_back(
+            fmt::format("Row {} is above the names of the columns, and was ignored.", row.number));
+    }
+    SheetReader{opened.sheet, options, stores, content}.read();
+    return content;
 }
 
 }  // namespace seckill::sales

@@ -1,0 +1,139 @@
+#include "sales/import/cell_reader.hpp"
+
+#include <set>
+
+#include <fmt/core.h>
+
+namespace seckill::sales {
+namespace {
+
+/// Visits what people typed into the columns of one kind.
+template <typename Visit>
+void for_each_text(const Sheet& sheet, const std::vector<ColumnSource>& sources, CellKind kind, Visit visit) {
+    for (const auto& source : sources) {
+        if (source.column->kind != kind) continue;
+        for (const auto& row : sheet.rows) {
+            if (const auto cell = source.cell_in(row); cell.type == CellType::text) visit(cell.text);
+        }
+    }
+}
+
+std::optional<std::string> why_unusable(const SheetCell& cell, const SheetColumn& column) {
+    if (cell.type == CellType::error)
+        return "is an error of the spreadsheet; mend its formula, or type a value";
+    if (cell.type == CellType::not_calculated) {
+        return "is a formula whose result was not saved; open the workbook in a spreadsheet, recalculate it, "
+               "and save it";
+    }
+    if (cell.is_merged && column.field == "stock")
+        return "is merged with the cell above, but each sale has its own stock; give each row one";
+    if (cell.type == CellType::date && column.field == "sku")
+        return "has become a date; format the column as text, and type it again";
+    if (has_lost_digits(cell.text))
+        return "has an exponent, and may have lost digits; format the column as text, and type it again";
+    return std::nullopt;
+}
+
+}  // namespace
+
+CellReader::CellReader(const Sheet& sheet, const std::vector<ColumnSource>& sources,
+                       const SheetOptions& options, const Currency& currency)
+    : options_{options},
+      currency_code_{currency.code()},
+      amounts_{currency},
+      of_sheet_{.dates = options.dates} {
+    learn_numbers(sheet, sources);
+    if (!options.dates) learn_dates(sheet, sources);
+}
+
+void CellReader::learn_numbers(const Sheet& sheet, const std::vector<ColumnSource>& sources) {
+    if (sheet.separator == ';') of_sheet_.comma = Comma::may_be_decimal;
+    for_each_text(sheet, sources, CellKind::amount, [&](std::string_view text) {
+        const char mark = amounts_.decimal_mark_in(text);
+        if (mark == ',') of_sheet_.comma = Comma::is_decimal;
+        if (mark == '.') of_sheet_.has_decimal_point = true;
+    });
+}
+
+void CellReader::learn_dates(const Sheet& sheet, const std::vector<ColumnSource>& sources) {
+    std::set<DateOrder> shown;
+    bool all_have_points = true;
+    for_each_text(sheet, sources, CellKind::time, [&](std::string_view text) {
+        const auto date = year_last_date_in(text);
+        if (!date) return;
+        if (date->only_order) shown.insert(*date->only_order);
+        has_date_of_either_order_ |= !date->only_order;
+        all_have_points &= date->is_like_german;
+    });
+    if (shown.size() == 1) of_sheet_.dates = *shown.begin();
+    // No country that saves with semicolons and writes dates with points puts the month first.
+    if (shown.empty() && all_have_points && sheet.separator == ';') of_sheet_.dates = DateOrder::day_first;
+}
+
+std::optional<std::string> CellReader::warning() const {
+    if (!has_date_of_either_order_ || !of_sheet_.dates) return std::nullopt;
+    return fmt::format("Dates were read with the {} first, as the sheet suggests.",
+                       of_sheet_.dates == DateOrder::day_first ? "day" : "month");
+}
+
+CellValue<boost::json::value> CellReader::read(const SheetCell& cell, const SheetColumn& column) {
+    const auto as_json = [](const auto& value) { return boost::json::value(value); };
+    if (auto cause = why_unusable(cell, column)) return tl::unexpected{std::move(*cause)};
+    const auto& text = cell.text;
+    const auto manner =
+        cell.type == CellType::text ? of_sheet_ : Manner{.has_decimal_point = true, .dates = options_.dates};
+    switch (column.kind) {
+        case CellKind::text:
+            break;
+        case CellKind::currency:
+            return as_json(amounts_.is_own_sign(plain_form(text)) ? currency_code_ : text);
+        case CellKind::minor_amount:
+        case CellKind::count:
+            return read_count(cell, column, manner);
+        case CellKind::amount:
+            return (cell.type == CellType::number ? amounts_.read_number(text)
+                                                  : amounts_.read(text, manner.comma))
+                .map(as_json);
+        case CellKind::truth:
+            return truth_in(text).map(as_json);
+        case CellKind::time:
+            if (cell.type == CellType::number)
+                return tl::unexpected<std::string>{"is a number; format the cell as a date, or as text"};
+            if (const auto time = time_in(text, manner.dates)) return as_json(time->empty() ? text : *time);
+            return tl::unexpected{fmt::format("does not begin with the year; give {} or {}",
+                                              options_.advise("dates", "day-first"),
+                                              options_.advise("dates", "month-first"))};
+    }
+    return as_json(text);
+}
+
+/// What is no number at all stays text, and is refused later with the range of its field.
+CellValue<boost::json::value> CellReader::read_count(const SheetCell& cell, const SheetColumn& column,
+                                                     const Manner& manner) const {
+    const bool is_money = column.kind == CellKind::minor_amount;
+    if (is_money && amounts_.looks_like_a_price_tag(cell.text)) {
+        return tl::unexpected{fmt::format(
+            "has decimals, but this column is in the minor unit; for prices as on a tag, name it {}",
+            column.name == "payValue" ? "price" : "worth")};
+    }
+    const auto number = decimal_in(plain_form(cell.text));
+    if (!number && column.field == "status") {
+        return tl::unexpected{fmt::format("must be 1, 2 or 3; to ignore this column, give {}",
+                                          options_.advise("column", "status="))};
+    }
+    if (number && number->is_ambiguous() && cell.type != CellType::number) {
+        // Half a unit cannot be meant by `1.500`, but some programs do write twelve as `12.000`.
+        const bool marks_thousands = number->mark == ','
+                                         ? manner.comma == Comma::groups
+                                         : !is_money && !manner.has_decimal_point &&
+                                               (manner.comma != Comma::groups || number->fraction != "000");
+        if (marks_thousands) return boost::json::value(std::stoll(number->whole + number->fraction));
+        return tl::unexpected{fmt::format("may mean {0}{1}, or {0} with decimals; write it without the {2}",
+                                          number->whole, number->fraction,
+                                          number->mark == ',' ? "comma" : "point")};
+    }
+    const auto whole = number ? number->as_whole_number() : std::nullopt;
+    return whole ? boost::json::value(*whole) : boost::json::value(cell.text);
+}
+
+}  // namespace seckill::sales

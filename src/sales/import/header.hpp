@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "sales/import/columns.hpp"
+
+namespace seckill::sales {
+
+/// Where each row of one sheet has the value of one of our columns.
+struct ColumnSource {
+    const SheetColumn* column = nullptr;
+    /// The first of these cells that is filled has it, unless they are joined.
+    std::vector<std::size_t> positions;
+    bool joins = false;
+    /// Without positions, it is this in all rows.
+    std::string value;
+
+    [[nodiscard]] SheetCell cell_in(const SheetRow& row) const;
+};
+
+/// Matches the sheet's names with ours, and adds a warning for each column that it ignores. Throws `BadSheet`
+/// if a column is missing, is there twice, or seems misspelt.
+std::vector<ColumnSource> read_header(const Sheet& sheet, const SheetOptions& options,
+                                      std::vector<std::string>& warnings);
+
+}  // namespace seckill::sales
