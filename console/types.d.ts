@@ -28,7 +28,7 @@ interface Envelope<Data> {
   next?: string;
   repeated?: boolean;
   warnings?: string[];
-  problems?: { cause: string; row?: number; column?: string }[];
+  problems?: { cause: string; row?: number; column?: string; readings?: { encoding: string; title: string }[] }[];
   code?: string;
   field?: string;
   errorMsg?: string;
@@ -156,6 +156,9 @@ interface Action {
 }
 
 interface Import {
+  encoding?: string;
+  worksheet?: string;
+  sampleTitle: string;
   new: number;
   existing: number;
   sales: (Partial<Sale> & { row: number; result: "new" | "exists" | "created" })[];

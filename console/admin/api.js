@@ -5,6 +5,7 @@ import { Failure, download, request } from "./http.js";
 const TOKEN = "seckill.token";
 const CURRENCY_WAIT_MS = 1000;
 const SLOW = { timeout: 120_000 }; // For calls that may read every order of a sale.
+const UPLOAD = { timeout: 300_000 }; // Two minutes each way, and the import between them.
 
 /** @typedef {import("./http.js").Options} Options */
 
@@ -130,7 +131,7 @@ export const createSale = (sale) => postOnce("/voucher/seckill", sale);
 
 /** @type {(sheet: Blob, query: URLSearchParams) => Promise<Envelope<Import>>} */
 export const importSales = (sheet, query) =>
-  envelope(`/admin/sales/import?${query}`, { method: "POST", body: sheet, ...SLOW });
+  envelope(`/admin/sales/import?${query}`, { method: "POST", body: sheet, ...UPLOAD });
 
 /** @type {(id: Id) => Promise<Sale>} */
 export const getSale = (id) => read(`/admin/sales/${id}`);

@@ -10,13 +10,14 @@ import { periodCell } from "./standing.js";
 import { badge, button, callout, heading, hint, loose, table, toast } from "./widgets.js";
 import { t } from "./words.js";
 
-const MAX_BYTES = 64 * 1024;
-const ENCODINGS = ["UTF-8", "GBK", "Big5", "Shift_JIS", "windows-1252"];
+const MAX_BYTES = 8 * 1024 * 1024;
+const MAX_SHOWN = 1000;
+const ENCODINGS = ["UTF-8", "GBK", "GB18030", "Big5", "Shift_JIS", "windows-1252"];
 const EXAMPLE = "sku,title,price,stock,beginTime,endTime\nSOCKS,Socks,19.99,500,2027-11-11 10:00,2027-11-11";
 
 export function importPage() {
   const result = h("div", { class: "stack", tabindex: -1 });
-  const file = h("input", { name: "file", type: "file", accept: ".csv,.tsv,.txt,text/csv" });
+  const file = h("input", { name: "file", type: "file", accept: ".xlsx,.csv,.tsv,.txt,text/csv" });
   const pasted = h("textarea", { name: "sheet", rows: 4, placeholder: EXAMPLE, spellcheck: "false" });
   let edits = 0;
 
@@ -32,6 +33,7 @@ export function importPage() {
       field(t("import.pasted"), pasted, { wide: true }),
       field(t("field.encoding"), select("encoding", ENCODINGS.map((name) => [name, name])),
         { hint: t("import.encodingHint") }),
+      field(t("field.worksheet"), h("input", { name: "worksheet" }), { hint: t("import.worksheetHint") }),
       field(t("field.dates"), select("dates",
         [["", "2027-11-30"], ["day-first", "30/11/2027"], ["month-first", "11/30/2027"]])),
     ],
@@ -72,13 +74,27 @@ async function readSheet(file, pasted, entries) {
   const source = file ?? new Blob([pasted]);
   if (source.size > MAX_BYTES) throw invalid(file ? "file" : "sheet", t("import.tooLarge"));
   const bytes = await source.arrayBuffer().catch(() => Promise.reject(invalid("file", t("import.changed"))));
-  const options = { encoding: file && entries.text("encoding"), dates: entries.text("dates") };
+  const options = {
+    encoding: file && entries.text("encoding"),
+    worksheet: file && entries.text("worksheet"),
+    dates: entries.text("dates"),
+  };
   return { content: new Blob([bytes]), options };
 }
 
 /** @param {import("./http.js").Failure} failure */
 function problemsOf(failure) {
   if (!failure.problems) throw failure;
+  const readings = failure.problems[0]?.readings;
+  if (readings) {
+    return [
+      callout("bad", t("import.otherEncoding")),
+      sheet(table(readings, [
+        { label: t("field.encoding"), cell: ({ encoding }) => encoding },
+        { label: t("field.title"), cell: ({ title }) => loose(title) },
+      ])),
+    ];
+  }
   return [
     callout("bad", t("import.refused")),
     sheet(table(failure.problems, [
@@ -97,8 +113,11 @@ function report({ data, warnings = [] }, create) {
   const figures = { count: count(data.new), existing: count(data.existing) };
   return [
     callout(create ? "warn" : "good", t(create ? "import.dryRun" : "import.made", figures)),
+    hint(data.encoding ? t("import.readAs", { encoding: data.encoding, title: data.sampleTitle })
+      : t("import.readFrom", { worksheet: data.worksheet ?? "", title: data.sampleTitle })),
     ...warnings.map((warning) => hint(warning)),
-    sheet(table(data.sales, [
+    data.sales.length > MAX_SHOWN && hint(t("import.firstRows", { count: count(MAX_SHOWN) })),
+    sheet(table(data.sales.slice(0, MAX_SHOWN), [
       { label: t("sale"), cell: (sale) => h("div", {}, h("bdi", { class: "name" }, sale.title), rulesOf(sale)) },
       { label: t("import.row"), cell: ({ row }) => count(row) },
       {

@@ -111,6 +111,7 @@ export const SALES_WORDS = {
   "field.from": ["Stored from", "入库时间起"],
   "field.to": ["Stored before", "入库时间止"],
   "field.encoding": ["Encoding", "文件编码"],
+  "field.worksheet": ["Worksheet", "工作表"],
   "field.dates": ["Dates look like", "日期格式"],
 
   "hint.subTitle": ["Optional.", "选填。"],
@@ -234,18 +235,29 @@ export const SALES_WORDS = {
 
   "import": ["Import", "导入"],
   "import.title": ["Import sales from a sheet", "从表格导入活动"],
-  "import.file": ["CSV file", "CSV 文件"],
+  "import.file": ["Excel or CSV file", "Excel 或 CSV 文件"],
   "import.fileHint": [
     "A row for each sale, with the columns sku, title, price, stock, beginTime and endTime, and any rules. Times without an offset are in the shop's zone.",
-    "每行一个活动，包含 sku、title、price、stock、beginTime、endTime 列，可另加规则列。不带时区的时间按商城时区处理。",
+    "每行一个活动，包含货号、标题、售价、库存、开始时间、结束时间列，可另加规则列。不带时区的时间按商城时区处理。",
   ],
   "import.pasted": ["Or paste the cells", "或粘贴表格内容"],
-  "import.encodingHint": ["Of the file. Excel's plain CSV is not UTF-8.", "Excel 和 WPS 保存的普通 CSV 通常是 GBK。"],
+  "import.encodingHint": ["Of a CSV file. Excel's plain CSV is not UTF-8.", "Excel 和 WPS 保存的普通 CSV 通常是 GBK。"],
+  "import.worksheetHint": ["Its name, if the workbook has several.", "工作簿中有多个工作表时，请填写名称。"],
+  "import.otherEncoding": [
+    "The file has another encoding. Choose the one in which the title reads right, and check again.",
+    "文件使用了其他编码。请选择标题显示正确的编码，然后重新检查。",
+  ],
+  "import.readAs": ["Read as {encoding}, with titles like “{title}”.", "按 {encoding} 读取，标题示例：“{title}”。"],
+  "import.readFrom": [
+    "Read from the worksheet {worksheet}, with titles like “{title}”.",
+    "读取自工作表 {worksheet}，标题示例：“{title}”。",
+  ],
+  "import.firstRows": ["Every row was checked. The first {count} are shown.", "已检查所有行，仅显示前 {count} 行。"],
   "import.check": ["Check the sheet", "检查表格"],
   "import.nothing": ["Choose a file, or paste the cells.", "请选择文件，或粘贴表格内容。"],
   "import.tooLarge": [
-    "The console takes up to 64 KiB. Split the sheet, or run seckill sale import.",
-    "控制台最多接受 64 KiB。请拆分表格，或使用 seckill sale import。",
+    "A file may have up to 8 MiB. Split the sheet.",
+    "文件不能超过 8 MiB，请拆分表格。",
   ],
   "import.changed": ["The file has changed or is gone. Choose it again.", "文件已更改或不存在，请重新选择。"],
   "import.refused": ["Nothing was imported. Mend these, and check again.", "未导入任何活动。请修正以下问题后重新检查。"],

@@ -29,6 +29,7 @@ from harness.console import (
 from harness.line import DrawSale
 from harness.planting import figures
 from harness.sale import Sale
+from harness.workbooks import NAMES, workbook
 
 TEA = {"Title": "Tea", "Price (¥)": "8", "Face value (¥)": "9", "Stock": "1", "Ends": "2037-01-01T00:00"}
 SHEET = """sku,title,price,stock,beginTime,endTime,campaign
@@ -305,7 +306,9 @@ def test_a_sale_is_searched_for_and_the_list_keeps_its_place(visitor, shop):
 def test_a_sheet_is_checked_before_it_is_imported_and_its_campaign_is_one_table(visitor, shop):
     def check(price):
         content = SHEET.format(price).encode("gbk")
-        field(page, "CSV file").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": content})
+        field(page, "Excel or CSV file").set_input_files(
+            {"name": "a.csv", "mimeType": "text/csv", "buffer": content}
+        )
         press(page, "Check the sheet")
 
     def made():
@@ -313,11 +316,14 @@ def test_a_sheet_is_checked_before_it_is_imported_and_its_campaign_is_one_table(
 
     page = open_console(visitor, shop)
     link(page, "Import").click()
+    check("19.99")
+    expect(rows(page).first).to_have_text("GBK跑鞋 41")
     field(page, "Encoding").select_option("GBK")
     check("19.999")
     expect(rows(page)).to_have_text([re.compile("^3price.*2 decimals")])
     check("19.99")
     expect(rows(page)).to_have_text([re.compile("跑鞋 41.*New.*¥599"), re.compile("跑鞋 42.*New.*¥19.99")])
+    expect(page.get_by_text("Read as GBK")).to_contain_text("跑鞋 41")
     assert made() == []
     assert_sound(page)
     lose_reply(page, "**/import?*")
@@ -403,3 +409,16 @@ def test_an_audit_names_a_difference_and_repair_ends_it(visitor, shop):
     button(page, "Repair").click()
     expect(dialog(page)).to_contain_text("Balanced")
     eventually(lambda: sale.buy(777).code == "duplicate")
+
+
+@pytest.mark.slow
+def test_a_large_workbook_is_checked(visitor, shop):
+    book = workbook(
+        {"Tea": [NAMES, *([f"BOOK-{row}", "龙井", 8, 5, "2036-11-11", "2036-11-11"] for row in range(3000))]}
+    )
+    assert len(book) > 64 * 1024
+    page = open_console(visitor, shop, "/sales/import")
+    field(page, "Excel or CSV file").set_input_files({"name": "a.xlsx", "mimeType": "", "buffer": book})
+    press(page, "Check the sheet")
+    expect(page.get_by_text("Read from the worksheet Tea")).to_contain_text("龙井")
+    expect(button(page, "Create the new sales (3,000)")).to_be_visible()
