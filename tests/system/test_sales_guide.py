@@ -35,7 +35,11 @@ def test_the_worked_examples(shop, tmp_path):
         text=True,
     )
     complaints = [line for line in done.stderr.splitlines() if " sells at " not in line]
-    assert (done.returncode, complaints) == (0, [])
+    ignored = [
+        'seckill: Column A, "Type", is no field of a sale, and was ignored.',
+        "seckill: These rows have no price, and were ignored: 2.",
+    ]
+    assert (done.returncode, complaints) == (0, ignored)
     assert done.stdout.count("as-said") == sum(bool(SAYS.fullmatch(line)) for line in lines) >= 19
     shop.run("audit").ok()
 
