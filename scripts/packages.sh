@@ -15,7 +15,7 @@ declare -A package_groups=(
         ca-certificates git:git shellcheck:shellcheck nodejs:node npm:npm"
     [packaging]="dpkg-dev file"
     [bench]="wrk:wrk nginx libnginx-mod-http-lua lua-nginx-redis"
-    [bootstrap]="buildah:buildah debootstrap:debootstrap systemd-container:systemd-nspawn"
+    [bootstrap]="buildah:buildah runc:runc debootstrap:debootstrap systemd-container:systemd-nspawn"
 )
 
 # The services that these packages would start at every boot. We only run private copies.

@@ -152,7 +152,7 @@ void Command::option(std::string_view name, std::vector<std::string>& target, st
         add_option(name, help, [&target](const std::string& word) { target.push_back(word); });
     option->expected(-1)->allow_extra_args();
     if (option->nonpositional()) {
-        option->required(need == Need::required);
+        option->required(need == Need::required)->allow_extra_args(false)->take_all();
     } else {
         shared_->tails.push_back(
             {.command = app_, .name = std::string{name}, .target = &target, .need = need});

@@ -86,6 +86,30 @@ def test_a_worksheet_is_chosen_only_if_no_other_can_be_meant(shop):
     assert 'Worksheet "Old" is hidden' in result.stderr
 
 
+def test_merged_cells_and_hidden_rows_are_read_as_a_person_sees_them(shop):
+    def merged(column):
+        book = workbook({"Tea": [NAMES, TEA, ["CUP", *TEA[1:]]]})
+        cells = f'</sheetData><mergeCells count="1"><mergeCell ref="{column}2:{column}3"/></mergeCells>'
+        return with_xml(book, b"</sheetData>", cells.encode())
+
+    untitled = with_xml(merged("B"), b'<c r="B3" t="s"><v>7</v></c>', b"")
+    assert read(shop, "sku title", untitled) == [["TEA", "龙井"], ["CUP", "龙井"]]
+    assert "each sale has its own stock" in refusal(shop, merged("D"))
+    hidden = try_import(shop, with_xml(tea(), b'<row r="2"', b'<row r="2" hidden="1"')).ok()
+    assert "hidden, but were read: 2" in hidden.stderr
+
+
+def test_a_workbook_with_a_password_is_named_as_such(shop):
+    # The lowest bit of a directory entry's flags says that its part is encrypted.
+    encrypted = re.sub(rb"(PK\x01\x02....)\x00", lambda entry: entry[1] + b"\x01", tea(), flags=re.DOTALL)
+    assert "has a password" in refusal(shop, encrypted)
+
+
+def test_a_shop_id_that_javascript_rounds_is_shown_as_text_too(shop):
+    sheet = f"{HEADER.strip()},shopId\nA,Tea,1,1,{DAY},{2**53 + 1}\n"
+    assert read(shop, "shopIdText", sheet) == [[str(2**53 + 1)]]
+
+
 def test_chinese_names_and_a_type_of_words(shop):
     sheet = f"货号,商品名称,售价（元）,库存,开始时间,结束时间,Type\nA,茶,8,5,{DAY},simple\n"
     assert read(shop, "sku title payValue stock", sheet) == [["A", "茶", 800, 5]]

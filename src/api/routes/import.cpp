@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/envelope.hpp"
+#include "api/views.hpp"
 
 namespace seckill::api {
 namespace {
@@ -52,6 +53,8 @@ boost::json::object import_to_json(const sales::SheetContent& content, bool dry_
                 field->visit([&](const auto& each) { return imported_value(each, zone); }, voucher.terms);
             if (!value.is_null()) sale[field->name] = std::move(value);
         }
+        if (const auto shop = voucher.terms.shop; sale.contains("shopId") && javascript_rounds(shop.value()))
+            sale["shopIdText"] = std::to_string(*shop);
         list.push_back(std::move(sale));
     }
     const auto existing =
