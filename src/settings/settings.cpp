@@ -210,7 +210,7 @@ bool is_a_key_in_a_misspelt_section(std::string_view section, const std::string&
 /// The key that a variable is meant to set, which may be misspelt. Nothing if it is another program's.
 std::optional<std::string> key_meant_by(std::string_view variable, std::string_view text) {
     if (!variable.starts_with(variable_prefix)) return std::nullopt;
-    const std::string name = lowercase_word(variable.substr(variable_prefix.size()));
+    std::string name = lowercase_word(variable.substr(variable_prefix.size()));
     if (name == "webhooks" || name == "webhook") return name;
     const std::size_t split = name.find('_');
     if (split == std::string::npos) return std::nullopt;

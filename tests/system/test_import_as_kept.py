@@ -2,13 +2,14 @@
 
 import re
 import struct
+from datetime import date
 
 import pytest
 
 from harness import eventually
 from harness.serving import serving_shop
 from harness.wire import Wire, request, wires
-from harness.workbooks import NAMES, TEA, tea, with_xml, workbook, zipped
+from harness.workbooks import NAMES, TEA, Formatted, tea, with_xml, workbook, zipped
 
 HEADER = ",".join(NAMES) + "\n"
 DAY = "2036-11-11,2036-11-11"
@@ -113,6 +114,33 @@ def test_a_shop_id_that_javascript_rounds_is_shown_as_text_too(shop):
 def test_chinese_names_and_a_type_of_words(shop):
     sheet = f"货号,商品名称,售价（元）,库存,开始时间,结束时间,Type\nA,茶,8,5,{DAY},simple\n"
     assert read(shop, "sku title payValue stock", sheet) == [["A", "茶", 800, 5]]
+
+
+def test_of_two_chinese_prices_or_stocks_a_person_chooses(shop):
+    sheet = "货号,商品名称,售价,特价,库存,可售库存,系列,支付时限\nA,茶,100,59,5000,20,春季,15\n"
+    assert "may be the price too" in refusal(shop, sheet, *WINDOW)
+    chosen = [*WINDOW, "--column", "price=特价"]
+    assert "may be the stock too" in refusal(shop, sheet, *chosen)
+    (sale,) = try_import(shop, sheet, "--json", *chosen, "--column", "stock=可售库存").ok().json["sales"]
+    assert (sale["payValue"], sale["stock"], sale.keys() & {"campaign", "payWithin"}) == (5900, 20, set())
+
+
+def test_a_row_with_a_sku_has_totals_only_if_that_says_so(shop):
+    sheet = "Vendor,sku,title,price,stock\nTotal,OIL-1,Oil,10,5\nTotal,OIL-5,,40,7\n,合计,共2款,50,12\n"
+    assert read(shop, "sku", sheet, *WINDOW, "--fill-down", "title") == [["OIL-1"], ["OIL-5"]]
+
+
+def test_what_a_spreadsheet_shows_otherwise_than_it_stores_is_not_misread(shop):
+    assert "may have swapped" in refusal(shop, tea(beginTime=date(2036, 1, 11), endTime="13/11/2036"))
+    for code in ('"TS-"0000', "000-0000", "0.00"):
+        assert "is shown otherwise" in refusal(shop, tea(sku=Formatted(12, code)))
+    assert read(shop, "sku payValue", tea(sku=Formatted(12, "0000"), price=Formatted(1999, "#,##0.00"))) == [
+        ["0012", 199900]
+    ]
+
+    as_text = with_xml(tea(), b"><v>49992</v>", b' t="d"><v>2036-11-13T00:00:00</v>')
+    for book in (as_text, tea(endTime=Formatted(49992, 56))):
+        assert read(shop, "endTime", book) == [["2036-11-14T00:00"]]
 
 
 def test_another_shops_export_takes_one_command(shop):

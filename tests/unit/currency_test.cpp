@@ -77,8 +77,9 @@ TEST(SheetAmounts, TheCurrencyAndTheSheetDecideWhatThreeDigitsAre) {
         EXPECT_EQ(reader.read("19.800", comma).value_or(-1), with_point.value_or(-1)) << currency;
         EXPECT_EQ(reader.read("19,800", comma).value_or(-1), with_comma.value_or(-1)) << currency;
     }
-    EXPECT_TRUE(has_decimal_comma("0,500 DT"));
-    EXPECT_FALSE(has_decimal_comma("12,500"));
+    const AmountReader dinars{Currency{"TND"}};
+    EXPECT_EQ(dinars.decimal_mark_in("0,500 DT"), ',');
+    EXPECT_EQ(dinars.decimal_mark_in("12,500"), 0);
 }
 
 TEST(SheetAmounts, TakesTheSignsOfItsOwnCurrencyAndNoOthers) {

@@ -1,5 +1,6 @@
 #include "sales/import/cell_reader.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include <fmt/core.h>
@@ -18,6 +19,20 @@ void for_each_text(const Sheet& sheet, const std::vector<ColumnSource>& sources,
     }
 }
 
+/// A spreadsheet that expects the month first makes 11 January of `01/11/2036`, and leaves `13/11/2036` as
+/// text.
+bool has_dates_that_could_be_swapped(const Sheet& sheet, const std::vector<ColumnSource>& sources) {
+    return std::ranges::any_of(sources, [&](const ColumnSource& source) {
+        return source.column->kind == CellKind::time &&
+               std::ranges::any_of(sheet.rows, [&](const SheetRow& row) {
+                   const auto cell = source.cell_in(row);
+                   constexpr std::size_t day_at = std::string_view{"2036-11-"}.size();
+                   return cell.type == CellType::date && cell.text.size() > day_at &&
+                          cell.text.substr(day_at, 2) <= "12";
+               });
+    });
+}
+
 std::optional<std::string> why_unusable(const SheetCell& cell, const SheetColumn& column) {
     if (cell.type == CellType::error)
         return "is an error of the spreadsheet; mend its formula, or type a value";
@@ -29,6 +44,8 @@ std::optional<std::string> why_unusable(const SheetCell& cell, const SheetColumn
         return "is merged with the cell above, but each sale has its own stock; give each row one";
     if (cell.type == CellType::date && column.field == "sku")
         return "has become a date; format the column as text, and type it again";
+    if (cell.is_shown_otherwise && column.field == "sku")
+        return "is shown otherwise by its format; format the column as text, and type it as it is meant";
     if (has_lost_digits(cell.text))
         return "has an exponent, and may have lost digits; format the column as text, and type it again";
     return std::nullopt;
@@ -44,6 +61,7 @@ CellReader::CellReader(const Sheet& sheet, const std::vector<ColumnSource>& sour
       of_sheet_{.dates = options.dates} {
     learn_numbers(sheet, sources);
     if (!options.dates) learn_dates(sheet, sources);
+    may_have_swapped_dates_ = has_dates_that_could_be_swapped(sheet, sources);
 }
 
 void CellReader::learn_numbers(const Sheet& sheet, const std::vector<ColumnSource>& sources) {
@@ -99,6 +117,11 @@ CellValue<boost::json::value> CellReader::read(const SheetCell& cell, const Shee
         case CellKind::time:
             if (cell.type == CellType::number)
                 return tl::unexpected<std::string>{"is a number; format the cell as a date, or as text"};
+            if (may_have_swapped_dates_ && cell.type == CellType::text && year_last_date_in(text)) {
+                return tl::unexpected<std::string>{
+                    "is text among real dates, whose day and month the spreadsheet may have swapped; check "
+                    "those, and write this one with the year first"};
+            }
             if (const auto time = time_in(text, manner.dates)) return as_json(time->empty() ? text : *time);
             return tl::unexpected{fmt::format("does not begin with the year; give {} or {}",
                                               options_.advise("dates", "day-first"),

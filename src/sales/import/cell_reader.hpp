@@ -42,6 +42,7 @@ private:
     AmountReader amounts_;
     Manner of_sheet_;
     bool has_date_of_either_order_ = false;
+    bool may_have_swapped_dates_ = false;
 };
 
 }  // namespace seckill::sales

@@ -26,6 +26,8 @@ public:
         refuse_terms_of_campaigns();
         require_columns();
         refuse_slips();
+        refuse_rivals("payValue", {"价", "價"});
+        refuse_rivals("stock", {"库存", "庫存", "数量", "數量"});
         for (std::size_t at = 0; at < names_.size(); ++at) {
             if (!is_read(at) && (!names_[at].text.empty() || is_filled(at)))
                 warnings.push_back(why_ignored(at));
@@ -156,6 +158,27 @@ private:
         refuse("", fmt::format("{}. Name a column with {}, or give all rows one value with {}", cause,
                                options_.advise("column", fmt::format("{}=NAME", missing.front())),
                                options_.advise("set", fmt::format("{}=VALUE", missing.back()))));
+    }
+
+    /// Sheets have many prices and stocks, under more Chinese names than we can know. Ours may well be the
+    /// regular price or the whole warehouse, so beside another the person must choose.
+    void refuse_rivals(std::string_view field, std::initializer_list<std::string_view> words) const {
+        const auto source =
+            std::ranges::find(sources_, field, [](const auto& each) { return each.column->field; });
+        if (source == sources_.end() || choices_.decides(field)) return;
+        const auto& chosen = names_[source->positions.front()].text;
+        if (column_with_own_name(chosen) != nullptr) return;
+        for (std::size_t at = 0; at < names_.size(); ++at) {
+            const auto& name = names_[at].text;
+            const auto is_in_name = [&](std::string_view word) {
+                return name.find(word) != std::string::npos;
+            };
+            if (!is_unknown(at) || !is_filled(at) || std::ranges::none_of(words, is_in_name)) continue;
+            const auto ours = source->column->name;
+            refuse(column_letter(at),
+                   fmt::format("{} may be the {} too; choose, like {}", quoted_cell(name), ours,
+                               options_.advise("column", fmt::format("{}={}", ours, chosen))));
+        }
     }
 
     /// To ignore a column that was meant as one of ours would create the sales without its rule.

@@ -87,11 +87,12 @@ private:
             const auto* const cell = cell_for(field);
             return cell != nullptr && cell->type != CellType::option;
         };
-        if ((has("sku") && has("title")) || has("beginTime") || has("endTime")) return false;
+        if (has("beginTime") || has("endTime")) return false;
+        if (has("sku")) return is_word_for_total(cell_for("sku")->text);
         const auto first = std::ranges::find_if_not(
             row.cells, [](const auto& text) { return text.empty(); }, &SheetCell::text);
         if (is_word_for_total(first->text)) return true;
-        if (&row != &sheet_.rows.back() || has("sku") || has("title") || !has("stock")) return false;
+        if (&row != &sheet_.rows.back() || has("title") || !has("stock")) return false;
         std::int64_t stock = 0;
         for (const auto& sale : content_.sales) stock += sale.voucher.stock.value();
         auto digits = cell_for("stock")->text;

@@ -34,6 +34,8 @@ struct SheetCell {
     CellType type = CellType::text;
     /// It is merged with a cell above, and repeats that.
     bool is_merged = false;
+    /// It is a number whose format adds to it, as `"TS-"0000` does.
+    bool is_shown_otherwise = false;
 };
 
 struct SheetRow {

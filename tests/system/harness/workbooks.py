@@ -2,12 +2,21 @@
 
 import io
 import zipfile
+from dataclasses import dataclass
 from datetime import date, datetime
 
 import xlsxwriter
 
 NAMES = ["sku", "title", "price", "stock", "beginTime", "endTime"]
 TEA = ["TEA", "龙井", 19.99, 1500, datetime(2036, 11, 11, 10, 30), date(2036, 11, 13)]
+
+
+@dataclass
+class Formatted:
+    """A number with a format's code, or the number of a built-in one."""
+
+    value: float
+    code: str | int
 
 
 def workbook(sheets, hidden=(), **options):
@@ -24,6 +33,8 @@ def workbook(sheets, hidden=(), **options):
                 for column, cell in enumerate(cells):
                     if isinstance(cell, tuple):
                         sheet.write_formula(row, column, cell[0], None, cell[1])
+                    elif isinstance(cell, Formatted):
+                        sheet.write(row, column, cell.value, book.add_format({"num_format": cell.code}))
                     else:
                         sheet.write(row, column, cell, formats.get(type(cell)))
     return file.getvalue()

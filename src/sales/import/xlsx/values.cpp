@@ -62,26 +62,27 @@ NumberFormat format_with_code(std::string_view code) {
     if (has("hs")) return {Shows::time};
     if (has("m")) return {Shows::date};
     if (has("%")) return {Shows::percent};
-    if (signs.size() <= most_padding && signs.find_first_not_of('0') == std::string::npos)
-        return {.least_digits = static_cast<std::uint8_t>(signs.size())};
-    return {};
+    const bool adds_signs = code.substr(0, code.find(';')).find_first_of("\"\\-.,") != std::string_view::npos;
+    const bool pads = signs.size() <= most_padding && signs.find_first_not_of('0') == std::string::npos;
+    return {.least_digits = static_cast<std::uint8_t>(pads ? signs.size() : 0), .adds_signs = adds_signs};
 }
 
 NumberFormat built_in_format(std::int64_t id) {
     const auto within = [id](int first, int last) { return id >= first && id <= last; };
     if (within(9, 10)) return {Shows::percent};
     if (id == 22) return {Shows::date_and_time};
-    // Those from 27 to 36 and from 50 to 58 are for Chinese, Japanese and Korean.
-    if (within(18, 21) || within(32, 35) || within(45, 47) || within(55, 56)) return {Shows::time};
+    // Those from 27 to 36 and from 50 to 58 are for Chinese, Japanese and Korean. Some are a time in one
+    // of those and a date in another; as a date, a cell keeps any time but midnight.
+    if (within(18, 21) || within(32, 33) || within(45, 47)) return {Shows::time};
     if (within(14, 17) || within(27, 36) || within(50, 58)) return {Shows::date};
-    return {};
+    return {.adds_signs = within(2, 8) || within(37, 44)};
 }
 
 SheetCell number_cell(std::string_view stored, NumberFormat format, DateSystem dates) {
     constexpr double days_to_year_10000 = 2'958'466;
     double value = 0;
-    const auto* const end = stored.data() + stored.size();
-    const auto [stop, error] = std::from_chars(stored.data(), end, value);
+    const auto* const end = stored.end();
+    const auto [stop, error] = std::from_chars(stored.begin(), end, value);
     if (error != std::errc{} || stop != end || !std::isfinite(value))
         refuse_damaged(quoted_cell(stored) + " is no number");
     if (format.shows == Shows::percent) return {fmt::format("{:.15g}%", value * 100), CellType::number};
@@ -90,7 +91,7 @@ SheetCell number_cell(std::string_view stored, NumberFormat format, DateSystem d
     auto text = fmt::format("{:.15g}", value);
     if (text.size() < format.least_digits && text.find_first_not_of("0123456789") == std::string::npos)
         text.insert(0, format.least_digits - text.size(), '0');
-    return {std::move(text), CellType::number};
+    return {.text = std::move(text), .type = CellType::number, .is_shown_otherwise = format.adds_signs};
 }
 
 std::string unescaped(std::string_view text) {

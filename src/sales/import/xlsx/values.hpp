@@ -16,6 +16,8 @@ struct NumberFormat {
     Shows shows = Shows::number;
     /// 5 for `00000`, which shows 731 as 00731.
     std::uint8_t least_digits = 0;
+    /// It shows more than the digits: text, dashes, separators or decimals.
+    bool adds_signs = false;
 };
 
 /// Of a code like `yyyy-mm-dd hh:mm` or `#,##0.00 "USD"`.

@@ -95,12 +95,11 @@ private:
         const auto value = stored.value ? trim(*stored.value) : "";
         const bool is_text = type == "str" || type == "inlineStr";
         // A program that cannot calculate saves no result, or 0, which would be a price too.
-        const bool has_result = stored.value && (is_text || !value.empty()) &&
-                                !(shared_.awaits_calculation && !is_text && value == "0");
+        const bool is_placeholder = value.empty() || (shared_.awaits_calculation && value == "0");
+        const bool has_result = stored.value && (is_text || !is_placeholder);
         if (stored.has_formula && !has_result) return {"=…", CellType::not_calculated};
         if (value.empty()) return {};
         if (is_text) return {tidy_cell(unescaped(value))};
-        if (type == "d") return {std::string{value}, CellType::date};
         if (type == "e") return {std::string{value}, CellType::error};
         if (type == "b") return {value == "0" || value == "false" ? "FALSE" : "TRUE"};
         if (type == "s") {
@@ -108,11 +107,15 @@ private:
             if (index >= shared_.strings.size()) refuse_damaged("a cell's text is missing");
             return {shared_.strings[index]};
         }
-        if (!type.empty() && type != "n") refuse_damaged(quoted_cell(type) + " is no type of cell");
+        if (!type.empty() && type != "n" && type != "d")
+            refuse_damaged(quoted_cell(type) + " is no type of cell");
         if (stored.style > 0 && stored.style >= shared_.formats.size())
             refuse_damaged("a cell's format is missing");
-        return number_cell(value, shared_.formats.empty() ? NumberFormat{} : shared_.formats[stored.style],
-                           shared_.dates);
+        const auto format = shared_.formats.empty() ? NumberFormat{} : shared_.formats[stored.style];
+        if (type != "d") return number_cell(value, format, shared_.dates);
+        const auto midnight =
+            format.shows == NumberFormat::Shows::date ? value.find("T00:00:00") : std::string_view::npos;
+        return {std::string{value.substr(0, midnight)}, CellType::date};
     }
 
     void put(SheetRow& row, std::size_t column, SheetCell cell) {
@@ -133,7 +136,8 @@ private:
         auto row = std::ranges::lower_bound(grid.rows, first.row, {}, &SheetRow::number);
         if (row == grid.rows.end() || row->number != first.row) return;
         const auto& top = row->at(first.column);
-        while (!top.text.empty() && ++row != grid.rows.end() && row->number <= last.row && !done()) {
+        if (top.text.empty()) return;
+        for (++row; row != grid.rows.end() && row->number <= last.row && !done(); ++row) {
             if (row->at(first.column).is_merged) refuse_damaged("its merged cells overlap");
             put(*row, first.column, {top.text, top.type, /*is_merged=*/true});
         }
