@@ -124,6 +124,7 @@ Changes read_changes(std::string_view body) {
 
 OrderId newest_order_in(std::string_view body) {
     // Everybody who commits just after an import reads its entries, which are large and have no order.
+    // Parsing them doubles the longest wait of an order beside an import.
     if (body.find("tb_voucher_order") == std::string_view::npos) return {};
     return read_changes(body).newest_order();
 }

@@ -1,7 +1,7 @@
 """Random trade across two servers under random faults. Every reply is checked against the promises.
 
 A seed fixes the faults and each actor's choices, not their timing. For a long run:
-SECKILL_TEST_STORMS=1-100 pytest --long -k overlapping -n 6
+SECKILL_TEST_STORMS=1-100 pytest --long -k overlapping -n 2
 """
 
 import contextlib
