@@ -22,6 +22,7 @@ TEST(Sheet, NumbersRowsAndColumnsAsASpreadsheetDoes) {
         read_csv("Title\r\n\r\nsku;note\r\n1;\"a\r\nb\"\r\n\r\n\n2\r\r3;;\n", is_sku), is_sku);
     EXPECT_EQ(sheet.header.number, 3);
     std::vector<std::pair<std::size_t, std::string>> last_cells;
+    last_cells.reserve(sheet.rows.size());
     for (const auto& row : sheet.rows) last_cells.emplace_back(row.number, row.cells.back().text);
     EXPECT_EQ(last_cells, (decltype(last_cells){{4, "a\nb"}, {7, "2"}, {9, "3"}}));
     EXPECT_EQ(column_letter(25) + column_letter(26) + column_letter(702), "ZAAAAA");
