@@ -1,5 +1,6 @@
 """A command that is not told its settings never guesses between two installations."""
 
+import os
 import shutil
 
 import pytest
@@ -23,7 +24,8 @@ class Machine:
 
     def run(self, *words, env=None):
         script = 'mount --bind "$0" /etc && exec setpriv --bounding-set=-all --inh-caps=-all "$@"'
-        isolated = ["--map-root-user", "--mount", "sh", "-c", script, self.etc, BINARY, *words]
+        as_root = ["--map-root-user"] if os.geteuid() else []  # Linux refuses that inside a chroot.
+        isolated = [*as_root, "--mount", "sh", "-c", script, self.etc, BINARY, *words]
         variables = {"XDG_STATE_HOME": self.state} | (env or {})
         return run_seckill(*isolated, binary=program("unshare"), env=variables, timeout=20)
 

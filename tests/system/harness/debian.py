@@ -33,6 +33,7 @@ class BareDebian:
     """Enters such a tree. Its mounts and processes end with the command that enters it."""
 
     ENTER = """
+        mount --bind "$0" "$0"  # A root that is no mount point can have no mount namespace of its own.
         mount --rbind /dev "$0/dev"
         mount --rbind /sys "$0/sys"
         mount -t proc proc "$0/proc"
