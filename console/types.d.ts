@@ -28,7 +28,7 @@ interface Envelope<Data> {
   next?: string;
   repeated?: boolean;
   warnings?: string[];
-  problems?: { cause: string; row?: number; column?: string; readings?: { encoding: string; title: string }[] }[];
+  problems?: SheetProblem[];
   code?: string;
   field?: string;
   errorMsg?: string;
@@ -155,15 +155,6 @@ interface Action {
   changes: Record<string, { from?: unknown; to?: unknown }>;
 }
 
-interface Import {
-  encoding?: string;
-  worksheet?: string;
-  sampleTitle: string;
-  new: number;
-  existing: number;
-  sales: (Partial<Sale> & { row: number; result: "new" | "exists" | "created" })[];
-}
-
 type Doubt =
   | "history_hidden" | "unsynced" | "settings_hidden" | "evicts" | "replicas_uncounted" | "hmdp_format" | "replica_away";
 
@@ -204,16 +195,6 @@ interface Parked {
   readable: boolean;
   reason: string;
   body: string;
-}
-
-interface Finding {
-  level: "ok" | "unknown" | "problem";
-  server: string;
-  check: string;
-  found: string;
-  promise?: string;
-  change?: string;
-  faster?: string;
 }
 
 interface Recovery {

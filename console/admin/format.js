@@ -96,13 +96,25 @@ function day(time) {
   return [date.getFullYear(), date.getMonth() + 1, date.getDate()].map(twoDigits).join("-");
 }
 
-/** @param {string | undefined} time */
-export const moment = (time) => (time ? `${day(time)} ${clock(time)}` : NOTHING);
+/**
+ * The browser's zone at that time, such as GMT+8.
+ * @param {string | number} time
+ */
+export function zone(time = Date.now()) {
+  const parts = new Intl.DateTimeFormat("en", { timeZoneName: "shortOffset" }).formatToParts(new Date(time));
+  return parts.find(({ type }) => type === "timeZoneName")?.value ?? "";
+}
+
+/** @param {string | number | undefined} time */
+export const moment = (time) => (time ? `${day(time)} ${clock(time)} ${zone(time)}` : NOTHING);
 
 /** @param {{beginTime: string, endTime: string}} sale */
 export function period({ beginTime, endTime }) {
-  const end = day(beginTime) === day(endTime) ? clock(endTime) : moment(endTime);
-  return [moment(beginTime), end].map((text) => text.replace(/:00$/, "")).join(" – ");
+  /** @param {string} time */
+  const minute = (time) => clock(time).replace(/:00$/, "");
+  const begin = [day(beginTime), minute(beginTime), zone(beginTime) !== zone(endTime) && zone(beginTime)];
+  const end = [day(beginTime) !== day(endTime) && day(endTime), minute(endTime), zone(endTime)];
+  return [begin, end].map((parts) => parts.filter(Boolean).join(" ")).join(" – ");
 }
 
 /**

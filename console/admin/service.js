@@ -1,6 +1,7 @@
 // The service as a whole: its stores, webhooks, what is stuck, and what `doctor` finds.
-import { listParked, listSetAside, listWebhooks, runDoctor, siftParked } from "./api.js";
+import { listParked, listSetAside, listWebhooks, siftParked } from "./api.js";
 import { confirmStep } from "./dialogs.js";
+import { doctorSection } from "./doctor.js";
 import { h, update } from "./dom.js";
 import { explain } from "./failures.js";
 import { NOTHING, count, moment } from "./format.js";
@@ -8,7 +9,7 @@ import { asFailure } from "./http.js";
 import { locale } from "./language.js";
 import { buyerLink, liveRegion, loadPage, orderLink, saleLink } from "./lists.js";
 import { STORES, STORE_NAMES, serviceStatus, statusNews } from "./status.js";
-import { badge, button, callout, heading, hint, loading, loose, table, toast } from "./widgets.js";
+import { badge, button, callout, heading, hint, loading, loose, section, table, toast } from "./widgets.js";
 import { t } from "./words.js";
 
 /** @typedef {import("./dom.js").Child} Child */
@@ -33,16 +34,6 @@ export function servicePage({ query, signal }) {
       section(t("setAside"), setAside.element),
       parkedSection(),
       doctorSection()));
-}
-
-/**
- * @param {string} title
- * @param {Child} content
- * @param {Child[]} actions
- */
-function section(title, content, ...actions) {
-  return h("section", { class: "card tabled", "aria-label": title },
-    h("div", { class: "card-head" }, h("h2", {}, title), h("div", { class: "actions" }, ...actions)), content);
 }
 
 /** @param {AbortSignal} signal */
@@ -140,37 +131,4 @@ function parkedSection() {
 
   void reload();
   return section(t("parked"), content, button(t("parked.reload"), reload));
-}
-
-function doctorSection() {
-  const content = h("div", { class: "stack" }, hint(t("doctor.hint")));
-  const run = async () => update(content, ...findingsView(await runDoctor()));
-  return section(t("doctor"), content, button(t("doctor.run"), run, { "data-scope": "sales" }));
-}
-
-/** @param {Finding[]} findings */
-function findingsView(findings) {
-  const [problems = [], unknown = [], fine = []] = ["problem", "unknown", "ok"].map((wanted) =>
-    findings.filter(({ level }) => level === wanted));
-  return [
-    problems.length
-      ? callout("bad", t("doctor.problems", { count: count(problems.length) }))
-      : callout("good", t("doctor.fine")),
-    problems.length + unknown.length > 0 && findingTable([...problems, ...unknown]),
-    h("details", {}, h("summary", {}, t("doctor.passed", { count: count(fine.length) })), findingTable(fine)),
-  ];
-}
-
-/** @param {Finding[]} findings */
-function findingTable(findings) {
-  return table(findings, [
-    { label: t("doctor.check"), cell: ({ server, check }) => h("span", {}, check, " ", h("small", {}, server)) },
-    { label: t("state"), cell: ({ level }) => badge(level) },
-    {
-      label: t("doctor.found"),
-      cell: ({ found, promise = "", change, faster }) => h("div", {}, loose(found),
-        change && h("strong", { class: "loose" }, t("doctor.advice", { promise, change })),
-        faster && h("small", { class: "loose" }, t("doctor.faster", { faster }))),
-    },
-  ]);
 }

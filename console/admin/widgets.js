@@ -30,6 +30,17 @@ export function heading({ title, back, states = [], facts = [] }, ...actions) {
  */
 export const card = (title, ...content) => h("section", { class: "card" }, h("h2", {}, title), ...content);
 
+/**
+ * A card that a table fills, with its actions beside its title.
+ * @param {string} title
+ * @param {Child} content
+ * @param {Child[]} actions
+ */
+export function section(title, content, ...actions) {
+  return h("section", { class: "card tabled", "aria-label": title },
+    h("div", { class: "card-head" }, h("h2", {}, title), h("div", { class: "actions" }, ...actions)), content);
+}
+
 /** @param {Child[]} content */
 export const empty = (...content) => h("div", { class: "card empty" }, ...content);
 

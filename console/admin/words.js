@@ -1,5 +1,7 @@
 // Everything that the console says, in English and Chinese. This file has what several screens share.
 import { translator } from "./language.js";
+import { DOCTOR_WORDS } from "./words-doctor.js";
+import { IMPORT_WORDS } from "./words-import.js";
 import { ORDERS_WORDS } from "./words-orders.js";
 import { SALES_WORDS } from "./words-sales.js";
 import { SERVICE_WORDS } from "./words-service.js";
@@ -7,8 +9,10 @@ import { SERVICE_WORDS } from "./words-service.js";
 /** @satisfies {Record<string, [string, string]>} */
 const WORDS = {
   ...SALES_WORDS,
+  ...IMPORT_WORDS,
   ...ORDERS_WORDS,
   ...SERVICE_WORDS,
+  ...DOCTOR_WORDS,
 
   "back": ["Back", "返回"],
   "cancel": ["Cancel", "取消"],
