@@ -2,7 +2,8 @@
 import { h } from "./dom.js";
 import { t } from "./draw-words.js";
 import { count, moment } from "./format.js";
-import { timeOfRound } from "./quicknet.js";
+
+/** @typedef {import("./notes.js").Note} Note */
 
 const TONES = { ok: "good", mismatch: "bad", unchecked: "warn", none: "unchecked" };
 
@@ -20,37 +21,50 @@ function sentence({ finding, blanks }) {
   return t(finding, Object.fromEntries(shown));
 }
 
-/** @param {import("./repeat.js").Report} report */
-export function verdict({ checks, entries, units, notNoted, winners }) {
+/**
+ * @param {import("./repeat.js").Report} report
+ * @param {boolean} hasWarning whether one stands above the verdict, which is then not shown in green
+ */
+export function verdict({ checks, entries, units, gaps, winners }, hasWarning) {
   const own = checks.find((check) => partOf(check) === "ticket");
   const ofDraw = checks.filter((check) => check !== own);
   const wrong = ofDraw.filter(({ result }) => result === "mismatch").map((check) => t(`part.${partOf(check)}`));
   const figures = { entries: count(entries), units: count(units), winners: count(winners) };
   const verified = ofDraw.every(({ result }) => result === "ok" || result === "none");
+  const tone = verified && !hasWarning ? "good" : "entered";
   /** @type {Record<string, string>} */
-  const ticketTones = { "ticket.wins": verified ? "good" : "entered", "ticket.waits": "entered" };
+  const ticketTones = { "ticket.wins": tone, "ticket.waits": "entered" };
   return [
     wrong.length > 0 && callout("bad", t("verdict.mismatch", { parts: wrong.join(t("comma")) })),
     wrong.length === 0 && !verified && callout("warn", t("verdict.unchecked")),
-    verified && winners !== undefined && callout("good", t("verdict.repeats", figures)),
-    own && callout(ticketTones[own.finding] ?? "bad", sentence(own)),
+    verified && winners !== undefined && callout(tone, t("verdict.repeats", figures)),
+    own && callout(ticketTones[own.finding] ?? "warn", sentence(own)),
     h("ul", { class: "checks" }, ...ofDraw.map((check) => h("li", {},
       h("div", {},
         h("strong", {}, t(`part.${partOf(check)}`)),
         h("span", { class: "badge", "data-tone": TONES[check.result] }, t(`result.${check.result}`))),
       h("p", { class: "hint" }, sentence(check))))),
-    verified && notNoted.length > 0 && h("p", { class: "hint" },
-      t("verdict.notNoted", { parts: notNoted.map((name) => t(`noted.${name}`)).join(t("comma")) })),
+    gaps.length > 0 && h("div", { class: "gaps" },
+      h("h2", {}, t("gaps")), ...gaps.map((gap) => h("p", {}, t(`gap.${gap}`)))),
   ];
 }
 
-/** @param {Shop.Draw} draw one that has not been made yet */
-export function pending({ drawTime, manifestHash, beaconRound }) {
-  if (!manifestHash) return callout("entered", t("pending.open", { time: moment(drawTime) }));
-  if (!beaconRound) return callout("entered", t("pending.closed"));
-  const isKnown = timeOfRound(beaconRound) * 1000 <= Date.now();
-  return callout("entered", t(isKnown ? "pending.roundKnown" : "pending.round", { round: String(beaconRound) }));
+/**
+ * How far the draw has come, for a reader who has not repeated it.
+ * @param {Shop.Draw} draw
+ * @param {Note | undefined} note
+ */
+export function stage({ drawTime, manifestHash, beaconRound, seed }, note) {
+  if (seed) return callout("entered", t("stage.made"));
+  if (!manifestHash) return callout("entered", t("stage.open", { time: moment(drawTime) }));
+  if (!beaconRound) return callout("entered", t("stage.closed"));
+  const isLate = note?.late.includes("beaconRound");
+  return callout("entered", t(isLate ? "stage.roundKnown" : "stage.round", { round: String(beaconRound) }));
 }
+
+/** @param {Note[]} others */
+export const otherDraws = (others) =>
+  callout("warn", t("otherDraws", { times: others.map(({ drawTime }) => moment(drawTime)).join(t("comma")) }));
 
 /** @param {import("./repeat.js").Progress} progress */
 export function progressBar({ step, done, total }) {
@@ -63,22 +77,29 @@ export function progressBar({ step, done, total }) {
   ];
 }
 
-/** @param {Shop.Draw} draw */
-export function record(draw) {
+/** @param {Shop.Draw | Note} draw */
+function fieldList(draw) {
   const fields = /** @type {const} */ ([
     "drawTime", "commitment", "closedTime", "entries", "manifestHash",
     "beaconRound", "beaconSignature", "secret", "seed", "units",
   ]);
-  return [
-    h("h2", {}, t("record")),
-    h("dl", {}, ...fields.flatMap((field) => {
-      const value = draw[field];
-      if (value === undefined || value === "") return [];
-      const text = field.endsWith("Time") ? moment(String(value)) : String(value).slice(0, 200);
-      return [h("dt", {}, t(`field.${field}`)), h("dd", {}, h("code", {}, text))];
-    })),
-  ];
+  return h("dl", {}, ...fields.flatMap((field) => {
+    const value = /** @type {Record<string, unknown>} */ (draw)[field];
+    if (value === undefined || value === "") return [];
+    const text = field.endsWith("Time") ? moment(String(value)) : String(value).slice(0, 200);
+    const isNoRound = field === "beaconRound" && text === "0";
+    return [h("dt", {}, t(`field.${field}`)), h("dd", {}, isNoRound ? t("result.none") : h("code", {}, text))];
+  }));
 }
+
+/** @param {Shop.Draw} draw */
+export const record = (draw) => [h("h2", {}, t("record")), fieldList(draw)];
+
+/** @param {{own?: Note, others: Note[]}} notes */
+export const noted = ({ own, others }) => [
+  ...(own ? [h("h2", {}, t("noted.own")), fieldList(own)] : []),
+  ...others.flatMap((note) => [h("h2", {}, t("noted.other")), fieldList(note)]),
+];
 
 /** @param {string} command */
 export function limits(command) {

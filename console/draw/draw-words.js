@@ -75,6 +75,36 @@ const PROBLEMS = {
   "problem.typed.relay": ["A relay's address is like https://api.drand.sh.", "中继地址应形如 https://api.drand.sh。"],
 };
 
+/** @satisfies {Record<`gap.${import("./repeat.js").Gap}`, [string, string]>} */
+const GAPS = {
+  "gap.ticket": ["Whether your ticket was in the draw, and its rank.", "您的签号是否在名单中，以及它的名次。"],
+  "gap.signature": ["Whether the beacon's signature is drand's. No relay was asked.", "信标签名是否出自 drand：尚未向中继核实。"],
+  "gap.commitment": [
+    "Whether the secret was fixed before the entries. The commitment was not noted before the draw.",
+    "密钥是否在登记之前就已确定：开奖前没有记下承诺值。",
+  ],
+  "gap.commitment.late": [
+    "Whether the secret was fixed before the entries. The commitment was noted only after they had closed.",
+    "密钥是否在登记之前就已确定：承诺值在登记截止后才记下。",
+  ],
+  "gap.manifestHash": [
+    "Whether the entries were fixed before the seed. The manifest's hash was not noted before the draw.",
+    "名单是否在种子产生之前就已确定：开奖前没有记下名单哈希。",
+  ],
+  "gap.manifestHash.late": [
+    "Whether the entries were fixed before the seed. The manifest's hash was noted only after the round was known.",
+    "名单是否在种子产生之前就已确定：名单哈希在该轮产生后才记下。",
+  ],
+  "gap.beaconRound": [
+    "Whether the shop named the round before it could know its value. The round was not noted before the draw.",
+    "商家是否在得知随机数之前就公布了轮次：开奖前没有记下轮次。",
+  ],
+  "gap.beaconRound.late": [
+    "Whether the shop named the round before it could know its value. The round was noted only after it was known.",
+    "商家是否在得知随机数之前就公布了轮次：轮次在该轮产生后才记下。",
+  ],
+};
+
 /** @satisfies {Record<string, [string, string]>} */
 const WORDS = {
   "title": ["Check a draw", "核验抽签"],
@@ -88,6 +118,10 @@ const WORDS = {
   ],
   "label.ticket": ["Your ticket (optional)", "您的签号（可不填）"],
   "more": ["Check more", "更多核验"],
+  "more.hint": [
+    "Where you type no note, the one that this browser made is used.",
+    "未填写的项目，将使用本浏览器自己记下的内容。",
+  ],
   "label.commitment": ["The commitment, as noted before the draw", "开奖前记下的承诺值"],
   "label.manifestHash": ["The manifest's hash, as noted before the draw", "开奖前记下的名单哈希"],
   "label.beaconRound": ["The beacon's round, as noted before the draw (0 for none)", "开奖前记下的信标轮次（没有则为 0）"],
@@ -97,23 +131,33 @@ const WORDS = {
   "progress": ["Repeating the draw", "复算进度"],
   "progress.download": ["Fetching entries: {done} of {total}", "正在下载名单：{done} / {total}"],
   "progress.rank": ["Ranking entries: {done} of {total}", "正在计算名次：{done} / {total}"],
-  "pending.open": [
-    "The draw is at {time}. This browser has noted the commitment, and will hold the shop to it when you come back.",
-    "将于 {time} 开奖。本浏览器已记下承诺值，开奖后回到本页即可比对。",
+  "stage.open": [
+    "The draw is at {time}. This browser has noted the commitment. Have this page open at that time, and it also " +
+      "notes the manifest's hash and the beacon's round, if there is one.",
+    "将于 {time} 开奖。本浏览器已记下承诺值。届时保持本页打开，还会记下名单哈希和信标轮次（如有）。",
   ],
-  "pending.closed": [
-    "Entries have closed, and the draw is not made yet. This browser has noted the manifest's hash. Try again in a minute.",
-    "登记已截止，尚未开奖。本浏览器已记下名单哈希，请稍后再试。",
+  "stage.closed": [
+    "Entries have closed, and the draw is not made yet. This browser has noted the manifest's hash, and that no " +
+      "beacon is used.",
+    "登记已截止，尚未开奖。本浏览器已记下名单哈希，以及本场不使用信标。",
   ],
-  "pending.round": [
+  "stage.round": [
     "Entries have closed, and the draw waits for round {round} of the beacon. This browser has noted the manifest's " +
-      "hash and the round. Try again in a minute.",
-    "登记已截止，正在等待信标第 {round} 轮。本浏览器已记下名单哈希和轮次，请稍后再试。",
+      "hash and the round.",
+    "登记已截止，正在等待信标第 {round} 轮。本浏览器已记下名单哈希和轮次。",
   ],
-  "pending.roundKnown": [
+  "stage.roundKnown": [
     "Entries have closed, and the draw is not made yet. This browser has noted the manifest's hash and the round. " +
-      "Round {round} is already known, so a note made only now cannot show that the entries were fixed before it.",
-    "登记已截止，尚未开奖。本浏览器已记下名单哈希和轮次。第 {round} 轮已经产生，此时才记下的内容无法证明名单在该轮之前已确定。",
+      "Round {round} was already known by then, so the note cannot show that the entries were fixed before it.",
+    "登记已截止，尚未开奖。本浏览器已记下名单哈希和轮次。记下时第 {round} 轮已经产生，因此无法证明名单在该轮之前已确定。",
+  ],
+  "stage.made": ["The draw has been made. Nothing is checked until you repeat it.", "已开奖。点击“复算抽签”后才会开始核验。"],
+  "calledOff": ["This sale was called off, so no ticket gets anything, whatever its rank.", "本场活动已取消，无论名次如何均不再发放。"],
+  "otherDraws": [
+    "This browser has seen another draw at this address, set for {times}. A shop that is set up anew uses its numbers " +
+      "again, so this may be no fault. But if you entered that draw, this is not it: ask the shop what became of it.",
+    "本浏览器曾在此地址见过另一场抽签，开奖时间为 {times}。商店重建后会重复使用活动编号，因此这未必有问题。" +
+      "但如果您登记的是那一场，本页显示的并不是它，请向商家询问。",
   ],
 
   "verdict.repeats": ["The draw repeats. Units: {units}. Entries: {entries}. Winners: {winners}.", "复算一致：共 {units} 份，{entries} 条登记，{winners} 条中签。"],
@@ -126,10 +170,7 @@ const WORDS = {
       "relay such as https://api.drand.sh, and repeat the draw.",
     "信标签名未经核验，因此本场抽签尚未通过核验。请在“更多核验”中填写 drand 中继（如 https://api.drand.sh），再复算一次。",
   ],
-  "verdict.notNoted": ["Not compared with a note from before the draw: {parts}.", "以下各项未与开奖前的记录比对：{parts}。"],
-  "noted.commitment": ["the commitment", "承诺值"],
-  "noted.manifestHash": ["the manifest's hash", "名单哈希"],
-  "noted.beaconRound": ["the beacon's round", "信标轮次"],
+  "gaps": ["What was not checked", "未核验的内容"],
   "comma": [", ", "、"],
   "part.secret": ["Secret", "密钥"],
   "part.manifest": ["Manifest", "名单"],
@@ -141,6 +182,8 @@ const WORDS = {
   "result.unchecked": ["Not checked", "未核验"],
   "result.none": ["Not used", "未使用"],
 
+  "noted.own": ["What this browser noted before the draw", "本浏览器在开奖前记下的内容"],
+  "noted.other": ["What this browser noted of another draw", "本浏览器记下的另一场抽签"],
   "record": ["What the shop has published", "商家公布的记录"],
   "field.drawTime": ["Time of the draw", "开奖时间"],
   "field.commitment": ["Commitment: the hash of the secret", "承诺值（密钥的哈希）"],
@@ -164,4 +207,4 @@ const WORDS = {
 /** @typedef {keyof typeof FINDINGS} Finding */
 /** @typedef {keyof typeof PROBLEMS extends `problem.${infer Why}` ? Why : never} Problem */
 
-export const t = translator({ ...FINDINGS, ...PROBLEMS, ...WORDS });
+export const t = translator({ ...FINDINGS, ...PROBLEMS, ...GAPS, ...WORDS });

@@ -1,13 +1,17 @@
 // The public page of a draw: a buyer pastes a ticket, and this browser repeats the draw.
 import { addressOf, call } from "./client.js";
 import { h, update } from "./dom.js";
-import { callout, limits, pending, progressBar, record, verdict } from "./draw-view.js";
+import { callout, limits, noted, otherDraws, progressBar, record, stage, verdict } from "./draw-view.js";
 import { t } from "./draw-words.js";
 import { parseId } from "./format.js";
 import { languageButton } from "./language.js";
+import { takeNotes } from "./notes.js";
 import { CannotCheck, readDraw } from "./sources.js";
 
 const DOUBLE_PRESS_MS = 600;
+// The round is shown only from the close of the entries until the draw, which by default is a minute.
+const SHORTEST_PAUSE_MS = 3000;
+const LONGEST_PAUSE_MS = 30_000;
 const EXAMPLE_RELAY = "https://api.drand.sh";
 const FIELDS = /** @type {const} */ (["ticket", "commitment", "manifestHash", "beaconRound", "relay"]);
 const HASH = /^[0-9a-f]{64}$/;
@@ -30,17 +34,20 @@ const NOTED = /** @type {const} */ ([
 /** @typedef {{progress?: Progress, report?: import("./repeat.js").Report, problem?: Problem}} Outcome */
 
 const sale = parseId(new URLSearchParams(location.search).get("sale") ?? "");
-const NOTES = `seckill.draw.${sale}`;
 
 /** @type {Shop.Draw | undefined} */
 let draw;
 /** @type {Outcome} */
-let outcome = sale ? {} : { problem: { why: "no_such_sale" } };
+let outcome = {};
 /** @type {Run | undefined} */
 let run;
-let title = "";
-/** The notes that were put into their fields. Each goes there once, so that the reader can change it. */
-const offered = new Set();
+/** @type {Shop.Offer | undefined} */
+let offer;
+/** @type {ReturnType<typeof takeNotes>} */
+let notes = { others: [] };
+/** @type {Problem | undefined} why the latest reading of the draw failed */
+let unread = sale ? undefined : { why: "no_such_sale" };
+let nextReading = 0;
 
 const input = () => h("input", { autocomplete: "off", autocapitalize: "none", spellcheck: "false", maxlength: 300 });
 const inputs = { ticket: input(), commitment: input(), manifestHash: input(), beaconRound: input(), relay: input() };
@@ -53,16 +60,22 @@ const field = (name) => h("label", {}, captions[name], inputs[name]);
 const header = h("header", { class: "bar" });
 const heading = h("div", { class: "stack" });
 const summary = h("summary");
-const more = h("details", {}, summary, field("commitment"), field("manifestHash"), field("beaconRound"), field("relay"));
+const moreHint = h("p", { class: "hint" });
+const more = h("details", {}, summary,
+  field("relay"), field("commitment"), field("manifestHash"), field("beaconRound"), moreHint);
 const submit = h("button", { class: "primary" });
 const form = h("form", { onsubmit }, field("ticket"), more, submit);
 const bar = h("div");
 const result = h("div", { role: "status", class: "stack" });
 const published = h("section", { class: "card stack" });
+const notebook = h("section", { class: "card stack" });
 const smallPrint = h("section", { class: "card stack" });
 
 function show() {
-  const { progress, report, problem } = outcome;
+  const { progress, report } = outcome;
+  const problem = outcome.problem ?? (run ? undefined : unread);
+  const isCalledOff = offer?.state === "called_off";
+  const title = String(offer?.title ?? "");
   document.title = `${t("title")} · ${title || "seckill"}`;
   update(header, h("div", {},
     h("span", { class: "brand" }, h("img", { src: "logo.svg", alt: "" }), "seckill"), languageButton(show)));
@@ -70,21 +83,28 @@ function show() {
     h("h1", {}, t("title")), Boolean(title) && h("p", { dir: "auto" }, h("strong", {}, title)), h("p", {}, t("intro")),
     !isSecureContext && callout("warn", t("insecure")));
 
-  form.hidden = !isSecureContext || !sale || problem?.why === "no_such_sale" || problem?.why === "no_draw";
+  form.hidden = !isSecureContext || hasNoDraw();
   for (const name of FIELDS) update(captions[name], t(`label.${name}`));
   update(summary, t("more"));
+  update(moreHint, t("more.hint"));
   update(submit, t(run ? "stop" : "start"));
   update(bar, ...(progress ? progressBar(progress) : []));
   bar.hidden = !progress;
 
   update(result,
     problem && callout("warn", t(`problem.${problem.why}`, { detail: problem.detail ?? "" })),
-    draw && !draw.seed && !run && !problem && pending(draw),
-    ...(report ? verdict(report) : []));
+    isCalledOff && callout("warn", t("calledOff")),
+    draw && !run && !problem && !report && stage(draw, notes.own),
+    draw && !run && notes.others.length > 0 && otherDraws(notes.others),
+    ...(report ? verdict(report, isCalledOff || notes.others.length > 0) : []));
   published.hidden = smallPrint.hidden = !draw;
+  notebook.hidden = !draw || (!notes.own && notes.others.length === 0);
+  update(notebook, ...noted(notes));
   update(published, ...(draw ? record(draw) : []));
   update(smallPrint, ...limits(command()));
 }
+
+const hasNoDraw = () => unread?.why === "no_such_sale" || unread?.why === "no_draw";
 
 /** The command that makes the same checks. The notes came from the shop, so only well-formed ones go to a shell. */
 function command() {
@@ -97,39 +117,36 @@ function command() {
   ].join(" ");
 }
 
-/**
- * Keeps what the shop published before the draw, the first time that this browser sees it, and offers it as evidence.
- * @param {Shop.Draw} seen
- */
-function keepNotes(seen) {
-  // That the entries closed without a round is noted too, or else the shop could pick one afterwards.
-  const values = { ...seen, beaconRound: seen.beaconRound ?? (seen.manifestHash && 0) };
-  for (const [name] of NOTED) {
-    const key = `${NOTES}.${name}`;
-    const value = String(values[name] ?? "");
-    if (!seen.seed && value && !localStorage.getItem(key)) localStorage.setItem(key, value);
-    const note = localStorage.getItem(key);
-    if (!note || offered.has(name)) continue;
-    inputs[name].value ||= note;
-    offered.add(name);
-  }
-}
-
-/** @returns {Promise<Problem | undefined>} */
-async function load() {
+/** Reads the draw and notes it, and goes on doing so until it is made. */
+async function read() {
+  if (!sale) return;
+  /** @type {Promise<Shop.Reply<Shop.Offer>>} */
+  const status = call("GET", `/voucher/seckill/${sale}/status`);
   try {
-    const seen = await readDraw(sale ?? "");
-    keepNotes(seen);
-    draw = seen;
-    return undefined;
+    draw = await readDraw(sale);
+    [notes, unread] = [takeNotes(sale, draw), undefined];
   } catch (error) {
-    if (error instanceof CannotCheck) return error;
-    throw error;
+    if (!(error instanceof CannotCheck)) throw error;
+    unread = error;
   }
+  if (hasNoDraw()) draw = undefined;
+  clearTimeout(nextReading);
+  if (!draw?.seed && !hasNoDraw()) nextReading = setTimeout(read, pause());
+  show();
+  // The check does not wait for the title.
+  void status.then(({ data }) => {
+    offer = data;
+    show();
+  });
 }
 
-/** @returns {import("./repeat.js").Evidence} */
-function readEvidence() {
+/** Short around the time of the draw. By chance a little shorter, so that pages drift apart. */
+function pause() {
+  const distance = Math.abs(Date.parse(draw?.drawTime ?? "") - Date.now()) || 0;
+  return Math.min(Math.max(distance / 2, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS) * (1 - Math.random() / 3);
+}
+
+function readFields() {
   // Full-width letters, and the spaces and line breaks that come with pasting, are no part of any of these.
   const [ticket = "", commitment = "", manifestHash = "", beaconRound = "", relay = ""] =
     FIELDS.map((name) => inputs[name].value.normalize("NFKC").replace(/[\s\u200b]/g, ""));
@@ -142,9 +159,20 @@ function readEvidence() {
   };
 }
 
-/** @param {import("./repeat.js").Evidence} evidence */
-function firstMistake(evidence) {
-  return FIELDS.find((name) => evidence[name] && !FORMS[name].pattern.test(evidence[name]));
+/**
+ * What the reader typed comes before what the browser noted.
+ * @returns {import("./repeat.js").Evidence}
+ */
+function readEvidence() {
+  const evidence = readFields();
+  const late = notes.own?.late.filter((name) => !evidence[name]) ?? [];
+  for (const [name] of NOTED) evidence[name] ||= notes.own?.[name] ?? "";
+  return { ...evidence, late };
+}
+
+function firstMistake() {
+  const typed = readFields();
+  return FIELDS.find((name) => typed[name] && !FORMS[name].pattern.test(typed[name]));
 }
 
 /** @param {Outcome} last */
@@ -164,7 +192,7 @@ async function onsubmit(event) {
     if (performance.now() - run.started > DOUBLE_PRESS_MS) finish({});
     return;
   }
-  const mistake = firstMistake(readEvidence());
+  const mistake = firstMistake();
   for (const name of FIELDS) inputs[name].ariaInvalid = name === mistake ? "true" : null;
   if (mistake) {
     more.open ||= mistake !== "ticket";
@@ -177,10 +205,10 @@ async function onsubmit(event) {
   const thisRun = { started: performance.now() };
   [run, outcome] = [thisRun, { progress: { step: "download", done: 0, total: draw?.entries ?? 0 } }];
   show();
-  const problem = await load();
+  await read();
   if (run !== thisRun) return;
-  if (problem || !draw?.seed) {
-    finish({ problem });
+  if (unread || !draw?.seed) {
+    finish({});
     return;
   }
   thisRun.worker = new Worker("worker.js", { type: "module" });
@@ -193,18 +221,12 @@ async function onsubmit(event) {
   thisRun.worker.postMessage({ sale, draw, evidence: readEvidence() });
 }
 
-inputs.ticket.value = location.hash.slice(1);
+const takeTicketFromLink = () => (inputs.ticket.value = location.hash.slice(1));
+addEventListener("hashchange", takeTicketFromLink);
+takeTicketFromLink();
 inputs.relay.placeholder = EXAMPLE_RELAY;
 document.body.append(header,
-  h("main", {}, h("section", { class: "card stack" }, heading, form, bar, result), published, smallPrint));
+  h("main", {}, h("section", { class: "card stack" }, heading, form, bar, result), published, notebook, smallPrint));
 setInterval(() => run && show(), 200);
 show();
-if (sale) {
-  const problem = await load();
-  if (problem && !run && !outcome.report) outcome = { problem };
-  show();
-  /** @type {Shop.Reply<Shop.Offer>} */
-  const offer = await call("GET", `/voucher/seckill/${sale}`);
-  title = String(offer.data?.title ?? "");
-  show();
-}
+await read();

@@ -7,11 +7,15 @@ const HASHES_AT_ONCE = 1000;
 const WORDS_PER_KEY = 8;
 
 /** @typedef {"commitment" | "manifestHash" | "beaconRound"} Noted what a reader can note before the draw */
-/** @typedef {Record<"ticket" | Noted | "relay", string>} Evidence each may be empty; round "0" means no beacon */
+/**
+ * @typedef {Record<"ticket" | Noted | "relay", string> & {late: Noted[]}} Evidence each may be empty; round "0" means no
+ *   beacon; a note that is `late` is still compared, but proves less
+ */
+/** @typedef {"ticket" | "signature" | Noted | `${Noted}.late`} Gap something that was not checked */
 /** @typedef {import("./draw-words.js").Finding} Finding */
 /** @typedef {"ok" | "mismatch" | "unchecked" | "none"} Result "none" is for a part that the draw does not claim */
 /** @typedef {{finding: Finding, result: Result, blanks: Record<string, string | number>}} Check */
-/** @typedef {{checks: Check[], entries: number, units: number, notNoted: Noted[], winners?: number}} Report */
+/** @typedef {{checks: Check[], entries: number, units: number, gaps: Gap[], winners?: number}} Report */
 /** @typedef {{step: "download" | "rank", done: number, total: number}} Progress */
 /** @typedef {{tickets: string[], quantities: number[]}} Entries */
 
@@ -50,9 +54,7 @@ export async function repeatDraw(sale, draw, evidence, progress) {
   const matches = () => checks.every(({ result }) => result !== "mismatch");
   // A wrong part spoils the seed too, and only the cause is to be named.
   checks.push(matches() ? await checkSeed(draw, evidence) : unchecked("seed.spoiled"));
-  const notNoted = /** @type {Noted[]} */ (["commitment", "manifestHash", "beaconRound"])
-    .filter((name) => draw[name] && !evidence[name]);
-  const report = { checks, entries: total, units, notNoted };
+  const report = { checks, entries: total, units, gaps: gapsOf(draw, evidence, beacon, matches()) };
   if (!matches()) return report;
 
   const { ticket } = evidence;
@@ -70,6 +72,19 @@ export async function repeatDraw(sale, draw, evidence, progress) {
     checks.push(ok(wins ? "ticket.wins" : "ticket.waits", { ticket, rank: place + 1, total, quantity }));
   });
   return { ...report, winners };
+}
+
+/** @type {(draw: Shop.Draw, evidence: Evidence, beacon: Check, ranked: boolean) => Gap[]} */
+function gapsOf(draw, evidence, beacon, ranked) {
+  /** @type {Gap[]} */
+  const gaps = [];
+  if (!evidence.ticket || !ranked) gaps.push("ticket");
+  if (beacon.result === "unchecked") gaps.push("signature");
+  for (const name of /** @type {const} */ (["commitment", "manifestHash", "beaconRound"])) {
+    if (draw[name] && !evidence[name]) gaps.push(name);
+    else if (evidence.late.includes(name)) gaps.push(`${name}.late`);
+  }
+  return gaps;
 }
 
 /** @type {(draw: Shop.Draw, evidence: Evidence) => Promise<Check>} */

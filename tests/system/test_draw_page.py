@@ -5,9 +5,18 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from harness import free_port
+from harness import Proxy, free_port
 from harness.beacon import GENERATOR, Relay, time_of
-from harness.browser import HOSTILE, SlowLink, assert_accessible, assert_fits, button, tab_to, wait_on
+from harness.browser import (
+    HOSTILE,
+    SlowLink,
+    assert_accessible,
+    assert_fits,
+    button,
+    lose_reply,
+    tab_to,
+    wait_on,
+)
 from harness.buyer_page import NARROW
 from harness.line import DrawSale, ranked, served, sha256
 from harness.published_draw import SECRET, Publisher
@@ -20,7 +29,7 @@ def publisher(own):
     return own(Publisher())
 
 
-def open_published(visitor, shop, publisher, **options):
+def open_published(visitor, shop, publisher, now=None, **options):
     """The shop serves the page, and the publisher's record stands in for its two routes."""
     page = visitor.open(shop.server.port, "/draw/", **options)
     page.context.route(
@@ -29,6 +38,8 @@ def open_published(visitor, shop, publisher, **options):
     page.context.route(
         MANIFEST, lambda route: route.fulfill(body=publisher.manifest, content_type="text/plain")
     )
+    if now:
+        page.clock.install(time=now)
     page.goto("/draw/?sale=10")
     return page
 
@@ -43,6 +54,14 @@ def repeat(page, timeout=30_000):
 
 def says(page, words):
     expect(page.get_by_role("status")).to_contain_text(words)
+
+
+def section(page, heading):
+    return page.locator("section", has=page.get_by_role("heading", name=heading))
+
+
+def not_checked(page):
+    return page.get_by_role("heading", name="What was not checked").locator("~ p").all_inner_texts()
 
 
 def name_relay(page, relay):
@@ -143,11 +162,80 @@ def test_what_the_browser_noted_catches_a_draw_made_anew(shop, visitor, publishe
     page.reload()
     assert repeat(page) == ["Secret", "Manifest"]
 
+    expect(section(page, "What this browser noted before the draw")).to_contain_text(sha256(SECRET))
     page.get_by_text("Check more", exact=True).click()
-    expect(page.get_by_label("The commitment")).to_have_value(sha256(SECRET))
-    page.get_by_label("The commitment").fill("")
-    page.get_by_label("The manifest's hash").fill("")
+    page.get_by_label("The commitment").fill(publisher.draw["commitment"])
+    assert repeat(page) == ["Manifest"]
+
+
+@pytest.mark.slow
+def test_another_installations_draw_at_the_same_address_is_not_accused(make_shop, visitor, own):
+    """No route of Playwright's is used here, since one would turn the browser's cache off."""
+    shops = [make_shop(), make_shop()]
+    for shop in shops:
+        shop.serve()
+    first, second = (
+        DrawSale(shop, 1, title=f"Draw {n}").join(*range(1, 2 + n)) for n, shop in enumerate(shops)
+    )
+    assert first.id == second.id
+    address = own(Proxy(shops[0].server.port))
+    page = visitor.open(address.port, f"/draw/?sale={first.id}")
+    says(page, "has noted the commitment")
+    first.close().ranking()
     assert repeat(page) == []
+    expect(page.locator("[data-tone=good].verdict")).to_have_count(1)
+
+    second.close().ranking()
+    address.target_port = shops[1].server.port
+    address.cut()
+    for tab in (page, visitor.another_tab(page, page.url)):
+        assert repeat(tab) == []
+        says(tab, re.compile("has seen another draw at this address.*The draw repeats. Units: 1. Entries: 2"))
+        expect(tab.get_by_text("Draw 1", exact=True)).to_be_visible()
+        # A shop that swapped its secret and moved its draw would look the same, so nothing is green.
+        expect(tab.locator("[data-tone=good].verdict")).to_have_count(0)
+        expect(section(tab, "What this browser noted of another draw")).to_contain_text(first.commitment)
+        expect(tab.get_by_text("seckill draw verify")).not_to_contain_text(first.commitment)
+    assert_accessible(page)
+
+    second.call_off()
+    wait_on(page, lambda: repeat(page) == [] and page.get_by_text("sale was called off").count())
+
+
+def test_a_page_that_is_left_open_notes_the_round_by_itself(shared_shop, visitor, publisher):
+    drawn = publisher.announce()
+    announced = publisher.draw
+    publisher.draw = {"commitment": drawn["commitment"]}
+    page = open_published(visitor, shared_shop, publisher, now=time_of(123) - 600)
+    says(page, "has noted the commitment")
+    for publisher.draw, words in [(announced, "waits for round 123"), (drawn, "The draw has been made")]:
+        page.clock.fast_forward(30_000)
+        says(page, words)
+    page.get_by_label("Your ticket").fill(next(iter(publisher.quantities)))
+    assert repeat(page) == []
+    assert not_checked(page) == ["Whether the beacon's signature is drand's. No relay was asked."]
+    expect(page.get_by_text("seckill draw verify")).to_contain_text("--round 123")
+
+
+def test_it_lists_what_it_did_not_check(shared_shop, visitor, publisher):
+    page = open_published(visitor, shared_shop, publisher, viewport=NARROW)
+    assert repeat(page) == []
+    ticket, signature, *notes = not_checked(page)
+    assert ("your ticket" in ticket, "No relay was asked" in signature) == (True, True)
+    assert len(notes) == len(publisher.verify("--json").json["notNoted"]) == 3
+    assert all("was not noted before the draw" in note for note in notes)
+
+    # This round is years old, so a note of it that is made now proves nothing.
+    drawn = publisher.announce()
+    page.reload()
+    says(page, "Round 123 was already known")
+    publisher.draw = drawn
+    assert repeat(page) == []
+    assert ["was noted only after" in gap for gap in not_checked(page)] == [False, False, True, True, True]
+    button(page, "中文").click()
+    says(page, "轮次在该轮产生后才记下")
+    assert_fits(page)
+    assert_accessible(page)
 
 
 @pytest.mark.slow
@@ -184,7 +272,7 @@ def test_a_draw_is_verified_only_once_a_relay_has_confirmed_its_beacon(shop, vis
     assert repeat(page) == []
     says(
         page,
-        re.compile("The draw repeats.*came 1 s after the entries closed.*Not compared.*the beacon's round"),
+        re.compile("The draw repeats.*came 1 s after the entries closed.*The round was not noted"),
     )
     publisher.use_round(123, GENERATOR)
     assert repeat(page) == ["Beacon"]
@@ -216,7 +304,13 @@ def test_trouble_is_never_called_a_mismatch_and_loses_nothing_typed(make_shop, v
         button(page, "Repeat the draw").click()
     assert busy.value.json()["code"] == "busy"
     says(page, "has rank 1 of 1, asks for 1, and wins")
-    visitor.errors[:] = [error for error in visitor.errors if "ERR_FAILED" not in error]
+
+    lose_reply(page, "**/draw")
+    button(page, "Repeat the draw").click()
+    says(page, "The shop does not answer, so nothing was checked")
+    with shop.redis_server.frozen(), shop.rabbitmq.frozen():
+        assert repeat(page) == []
+    visitor.expect_failed_requests("ERR_FAILED")
 
 
 @pytest.mark.slow
