@@ -21,7 +21,7 @@ from .database import Database
 from .login import AUDIENCE, Login
 from .payments import Payments
 from .provider import Provider
-from .routes import Shop
+from .routes import Offer, Shop
 from .seckill import Refused, Seckill
 
 # All that seckill needs to know of this shop.
@@ -86,11 +86,11 @@ def move_money(provider: Provider, payments: Payments) -> None:
     while True:
         time.sleep(0.25)
         provider.send_reports(payments.take_report, time.time())
-        try:
-            payments.make_refunds()
-            payments.return_stray_payments()
-        except (Refused, requests.RequestException) as error:
-            logging.warning("Refunds have to wait: %s", error)
+        for step in (payments.make_refunds, payments.return_stray_payments):
+            try:
+                step()
+            except (Refused, requests.RequestException) as error:
+                logging.warning("Refunds have to wait: %s", error)
 
 
 def main() -> int:
@@ -129,7 +129,7 @@ def main() -> int:
     for line in seckill.stdout:
         print(line, end="", flush=True)
         if line.startswith("Ctrl-C"):  # The last line of its welcome.
-            shop.sale = client.open_sale()
+            shop.offer = Offer(client.url, client.open_sale(), client.currency_digits())
             threading.Thread(target=move_money, args=(provider, payments), daemon=True).start()
             print(f"\nThe shop is open at {origin}", flush=True)
     return seckill.wait()

@@ -68,11 +68,10 @@ class Payments:
         booked = order["refundedValue"]
         if report.refunded <= booked or report.refunded < _owed_in_all(order):
             return  # Seckill has it already, or a later report will cover it.
-        open_units = order["quantity"] - order["redeemedQuantity"] - order["refundedQuantity"]
         self._seckill.refund(
             report.order_id,
             report.payment_id,
-            quantity=open_units
+            quantity=open_units(order)
             if report.refunded == order["payValue"]
             else order.get("refundingQuantity", 0),
             amount=report.refunded - booked,
@@ -96,15 +95,21 @@ class Payments:
             self._provider.refund(stray["paymentId"], kind="return")
 
     def receipts(self, subject: str) -> list[dict[str, object]]:
-        """A customer's payments, newest first. `code` is None until the webhook has issued it."""
+        """What a customer was charged, newest first. `code` is None until the webhook has issued it."""
         with self._database.transaction() as sql:
             rows = sql.execute(
-                "SELECT order_id AS orderId, amount, currency, paid, refunded, code"
+                "SELECT payment_id AS paymentId, order_id AS orderId, amount, currency, paid, refunded, code"
                 " FROM receipts LEFT JOIN codes USING (payment_id)"
                 " WHERE subject = ? ORDER BY receipts.rowid DESC LIMIT 100",
                 [subject],
-            )
-            return [dict(row) for row in rows]
+            ).fetchall()
+        # Until its report comes, only the provider knows whether a checkout was paid or abandoned.
+        return [dict(row) for row in rows if row["paid"] or self._provider.has_charged(row["paymentId"])]
+
+
+def open_units(order: Any) -> int:
+    """Those that are neither redeemed nor refunded."""
+    return int(order["quantity"] - order["redeemedQuantity"] - order["refundedQuantity"])
 
 
 def _owed_in_all(order: Any) -> int:

@@ -78,6 +78,10 @@ class Provider:
             sql.execute("UPDATE checkouts SET by_hand = ? WHERE payment_id = ?", [by_hand, payment_id])
             _enter(sql, "charge", payment_id, checkout["amount"], refunded=0)
 
+    def has_charged(self, payment_id: str) -> bool:
+        with self._database.transaction() as sql:
+            return bool(sql.execute("SELECT 1 FROM ledger WHERE payment_id = ?", [payment_id]).fetchone())
+
     def refund(self, payment_id: str, *, up_to: int | None = None, kind: Kind = "refund") -> None:
         """Brings a payment's refunds to `up_to`, or to all of it. So it is safe to repeat."""
         with self._database.transaction() as sql:

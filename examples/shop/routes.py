@@ -3,26 +3,34 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from wsgiref.types import WSGIApplication
 
 import requests
 from standardwebhooks import WebhookVerificationError
 from werkzeug import Request, Response
-from werkzeug.exceptions import BadRequest, HTTPException, ServiceUnavailable, Unauthorized
+from werkzeug.exceptions import BadRequest, Conflict, HTTPException, ServiceUnavailable, Unauthorized
 from werkzeug.routing import Map, Rule
 from werkzeug.utils import send_from_directory
 
 from . import webhook
 from .database import Database
 from .login import Login
-from .payments import Payments
+from .payments import Payments, open_units
 from .provider import Provider
 from .seckill import Refused, Seckill
 
 _PAGE = Path(__file__).with_name("page")
 _LARGEST_BODY = 4 * 2**20  # Room for a delivery of 1,000 events.
 _LONGEST_FIELD = 100
+
+
+class Offer(NamedTuple):
+    """What the page needs to know before it can ask seckill."""
+
+    seckill: str
+    sale: int
+    digits: int
 
 
 @dataclass
@@ -33,7 +41,7 @@ class Shop:
     provider: Provider
     payments: Payments
     webhook_secret: str
-    sale: int | None = None
+    offer: Offer | None = None
     """None until seckill is up."""
 
     def application(self) -> WSGIApplication:
@@ -79,9 +87,9 @@ class Shop:
         return answer
 
     def _offer(self, _: Request) -> Response:
-        if self.sale is None:
+        if self.offer is None:
             raise ServiceUnavailable("The shop is still opening.")
-        return _json({"seckill": self.seckill.url, "sale": self.sale})
+        return _json(self.offer._asdict())
 
     def _sign_in(self, request: Request) -> Response:
         name, password = request.form.get("name", "").strip(), request.form.get("password", "")
@@ -95,6 +103,8 @@ class Shop:
 
     def _begin_refund(self, request: Request, order_id: int) -> Response:
         _, order = self._buyer_and_order(request, order_id)
+        if request.args.get("units", open_units(order), type=int) != open_units(order):
+            raise Conflict("The order has changed since the page showed it.")
         self.seckill.begin_refund(order["orderId"])  # Its event sets the money going.
         return _json({})
 

@@ -5,6 +5,8 @@ from typing import Any
 
 import requests
 
+_SKU = "hot-pot"
+
 
 class Refused(Exception):
     def __init__(self, code: str, message: str) -> None:
@@ -15,17 +17,26 @@ class Refused(Exception):
 class Seckill:
     """Each call raises `Refused`, or a `requests.RequestException` if its outcome is unknown.
 
-    All but `open_sale` are safe to repeat.
+    All are safe to repeat.
     """
 
     def __init__(self, url: str, admin_token: str) -> None:
         self.url = url
         self._admin_token = admin_token
 
+    def currency_digits(self) -> int:
+        """How many decimals an amount has. For a few currencies a browser would guess wrong."""
+        return int(self._call("GET", "/admin/status")["currencyDigits"])
+
     def open_sale(self) -> int:
+        """The sale of an earlier start, unless that is over."""
+        for sale in self._call("GET", f"/admin/sales?sku={_SKU}&limit=1"):
+            if sale["state"] not in ("ended", "called_off"):
+                return int(sale["id"])
         now = datetime.now(UTC)
         sale = {
             "title": "Hot pot for two",
+            "sku": _SKU,
             "payValue": 8000,
             "actualValue": 10000,
             "stock": 100,

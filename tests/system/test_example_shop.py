@@ -1,176 +1,26 @@
-"""The example shop, started by the command that docs/shop.md prints, and used in Chromium."""
+"""The example shop's server: what it does between its payment provider and seckill."""
 
 import json
 import re
-import shlex
 import time
-import tomllib
-from datetime import UTC, datetime, timedelta
-from urllib.parse import urlencode
+from datetime import UTC, datetime
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
 from standardwebhooks import Webhook
 
 from examples.shop.database import Database
 from examples.shop.payments import Payments
 from examples.shop.provider import Provider
 from examples.shop.seckill import Seckill
-from harness import BINARY, ROOT, Client, Process, eventually, free_port, program
+from harness import Client, eventually, free_port
+from harness.example_shop import Winner, open_concert, running_example
 from harness.manual import blocks
-
-expect.set_options(timeout=30_000)
-
-
-class ExampleShop(Process):
-    def __init__(self, folder):
-        self.data = folder / "shop data"
-        self.port, self.seckill_port = free_port(), free_port()
-        self.url, self.seckill_url = (f"http://127.0.0.1:{port}" for port in (self.port, self.seckill_port))
-        command = shlex.split(blocks("shop.md", "Try the example")[0])
-        command += ["--dir", self.data, "--port", self.port, "--seckill-port", self.seckill_port]
-        command += ["--currency", "JPY"]
-        env = {"XDG_STATE_HOME": folder / "state"}
-        super().__init__([*command, "--seckill", BINARY], folder / "shop.log", cwd=ROOT, env=env)
-
-    def answers(self):
-        return f"The shop is open at {self.url}" in self.log
-
-    def settings(self, file):
-        return tomllib.loads((self.data / file).read_text())
-
-    @property
-    def admin(self):
-        return Client(self.seckill_port, f"Bearer {self.settings('seckill/seckill.toml')['admin']['token']}")
-
-    def sign_in(self, name, password="a password"):
-        form = {"Content-Type": "application/x-www-form-urlencoded"}
-        return Client(self.port).post(
-            "/login", body=urlencode({"name": name, "password": password}), headers=form
-        )
-
-    def ledger(self):
-        return Client(self.port).get("/provider/ledger").json
-
-    def strays(self, state="due"):
-        return {
-            each["paymentId"]: each for each in self.admin.get(f"/admin/stray-payments?state={state}").ok()
-        }
-
-    def assert_the_books_balance(self):
-        """Every yen that the provider holds is in the takings, or in a stray payment that is due."""
-
-        def balanced():
-            booked = [entry for entry in self.ledger() if entry["booked"]]
-            held = sum(each["amount"] if each["kind"] == "charge" else -each["amount"] for each in booked)
-            takings = self.admin.get("/admin/takings").ok()["netValue"]
-            assert held == takings + sum(stray["amount"] for stray in self.strays().values())
-            return True
-
-        eventually(balanced)
-
-
-class Winner:
-    """A customer with a stored order. The provider reports their payment only when the test says so."""
-
-    def __init__(self, example, name, sale=None, quantity=1):
-        self._example = example
-        token = f"Bearer {example.sign_in(name).json['token']}"
-        self.at_shop, self.at_seckill = Client(example.port, token), Client(example.seckill_port, token)
-        path = f"/voucher-order/seckill/{sale or self.at_shop.get('/offer').json['sale']}"
-        self.order_id = eventually(
-            lambda: self.at_seckill.post(path, {"quantity": quantity}).json.get("orderId")
-        )
-        eventually(lambda: self.at_seckill.get(f"/voucher-order/{self.order_id}").state == "unpaid")
-
-    @property
-    def order(self):
-        return self._example.admin.get(f"/admin/orders/{self.order_id}").ok()
-
-    @property
-    def receipt(self):
-        return self.at_shop.get("/receipts").json[0]
-
-    def change(self, verb, json=None, **options):
-        """By staff, without the shop."""
-        return self._example.admin.post(f"/admin/orders/{self.order_id}/{verb}", json, **options)
-
-    def pay(self, *, by_hand=True):
-        pay_at = self.at_shop.post(f"/orders/{self.order_id}/checkout").json["payAt"]
-        assert self.at_shop.post(pay_at + "?by-hand" * by_hand).status == 200
-        self.payment_id = pay_at.split("/")[-2]
-        return self
-
-    def entries(self, kind):
-        ledger = self._example.ledger()
-        return [each for each in ledger if (each["order_id"], each["kind"]) == (self.order_id, kind)]
-
-    def report(self, kind, position=-1):
-        """Waits for an entry of that kind, by default the latest, and lets the provider report it twice."""
-        number = eventually(lambda: self.entries(kind)[position:])[0]["number"]
-        for _ in range(2):
-            reply = self.at_shop.post(f"/provider/ledger/{number}/report")
-            assert reply.status == 200, reply
-        return self
-
-    def refund_at_the_provider(self):
-        assert self.at_shop.post(f"/provider/payments/{self.payment_id}/refund").status == 200
-        return self
 
 
 @pytest.fixture(scope="module")
 def example(tmp_path_factory):
-    with ExampleShop(tmp_path_factory.mktemp("example")) as example:
+    with running_example(tmp_path_factory.mktemp("example")) as example:
         yield example
-        assert example.stop() == 0, example.log
-        assert "Traceback" not in example.log
-        with pytest.raises(ConnectionRefusedError):
-            example.admin.get("/healthz")
-
-
-@pytest.fixture
-def page():
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=program("chromium")).new_page()
-        errors = []
-        page.on("console", lambda line: line.type == "error" and errors.append(line.text))
-        page.on("pageerror", lambda error: errors.append(error.stack))
-        yield page
-        assert errors == []
-
-
-@pytest.mark.slow
-def test_a_customer_buys_across_origins_pays_and_gets_a_code_by_webhook(example, page):
-    name = "<b>安</b> & Ann"
-    page.goto(example.url)
-    expect(page.get_by_role("heading", name="Hot pot for two")).to_be_visible()
-    expect(page.get_by_text("¥8,000, worth ¥10,000.")).to_be_visible()
-    page.get_by_label("Name").fill(name)
-    page.get_by_label("Password").fill("open sesame")
-    page.get_by_role("button", name="Sign in").click()
-    expect(page.get_by_text(f"Hello, {name}.")).to_be_visible()
-
-    with page.expect_response(lambda reply: reply.request.method == "POST") as purchase:
-        page.get_by_role("button", name="Buy").click()
-    assert purchase.value.url.startswith(f"{example.seckill_url}/voucher-order/seckill/")
-    assert purchase.value.header_value("Access-Control-Allow-Origin") == example.url
-    expect(page.get_by_role("status")).to_contain_text("is unpaid. Pay by")
-    order = re.search(r"Order (\d+)", page.get_by_role("status").inner_text())[1]
-
-    page.get_by_role("button", name="Pay").click()
-    expect(page.get_by_role("status")).to_have_text(f"Order {order} is paid.")
-    expect(page.get_by_role("listitem")).to_have_text(re.compile(r"¥8,000 paid, code [0-9A-F]{10}"))
-    stored = example.admin.get(f"/admin/orders/{order}").ok()
-    assert (stored["state"], stored["history"][-1]["by"]) == ("paid", "shop")
-
-    page.get_by_role("button", name="Ask for a refund").click()
-    expect(page.get_by_role("listitem")).to_have_text("¥8,000 refunded")
-    expect(page.get_by_role("button", name="Buy")).to_be_visible()
-    assert example.admin.get(f"/admin/sales/{stored['voucherId']}/audit").ok()["balanced"]
-    example.assert_the_books_balance()
-
-    page.get_by_role("button", name="Sign out").click()
-    expect(page.get_by_label("Password")).to_be_visible()
 
 
 def test_an_order_is_held_for_its_checkout_and_charged_once_only_to_its_buyer(example):
@@ -240,12 +90,6 @@ def test_refunds_that_begin_in_the_console_or_at_the_provider_are_each_counted_o
     fay.refund_at_the_provider().report("refund")
     assert (fay.order["state"], fay.order["refundedValue"]) == ("redeemed", 8000)
     example.assert_the_books_balance()
-
-
-def open_concert(example):
-    times = {"beginTime": "2020-01-01T00:00:00Z", "endTime": (datetime.now(UTC) + timedelta(1)).isoformat()}
-    concert = {"title": "Concert", "payValue": 19800, "actualValue": 19800, "stock": 5, "maxQuantity": 4}
-    return example.admin.post("/voucher/seckill", concert | times).ok()
 
 
 def test_reports_of_parts_may_overtake_each_other(example):
@@ -319,6 +163,10 @@ def test_the_receiver_takes_only_signed_deliveries_and_acts_once_on_each_cause(e
     assert deliver(secret, new, "refund", "refunded") == (200, None)
     assert deliver(secret, new + 1, "unredeem", "paid") == (200, None)
     example.assert_the_books_balance()
+
+
+def test_the_page_is_told_that_yen_have_no_decimals(example):
+    assert Client(example.port).get("/offer").json["digits"] == 0
 
 
 def test_the_manual_shows_the_settings_that_the_example_writes(example):

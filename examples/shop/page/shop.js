@@ -1,148 +1,187 @@
-// The buyer's page. It signs in and checks out at the shop, and buys from seckill, which is another origin.
+// The buyer's page: what it knows, how that stays fresh, and what its buttons do.
+import * as calls from "./calls.js";
+import { find, show, write } from "./view.js";
+import { moment, openUnits } from "./words.js";
 
-/** @typedef {{success: boolean, code?: string, errorMsg?: string, data?: any}} Envelope */
-/** @typedef {{orderId: string, state: string, payBy?: string}} Order */
-/** @typedef {{amount: number, currency: string, paid: number, refunded: number, code: string | null}} Receipt */
+const SALE_PAUSE_SECONDS = 3;
+const RETRY_SECONDS = 2;
+const LONGEST_WAIT_SECONDS = 25;
+const SAME_TAP = { milliseconds: 1500, pixels: 30 };
 
-const PURCHASE_TRIES = 5;
-const REFRESH_MILLISECONDS = 1000;
+/**
+ * @typedef {object} Attempt a purchase, a payment or a refund
+ * @property {string} before its subject as it was then. Once that changes, the page shows the change and no failure.
+ * @property {boolean} running until the orders have been read after it
+ * @property {boolean} [ended] whether its call has returned
+ * @property {string} [failure]
+ * @property {boolean} [refused] whether the failure is certain without reading the orders
+ */
 
-/** @type {{seckill: string, sale: number} | undefined} */
-let offer;
-/** @type {Order | undefined} The buyer's latest in this sale. */
-let order;
+/**
+ * @typedef {object} Known `sale` and `orders` are missing unless their latest reading succeeded
+ * @property {import("./words.js").Sale} [sale]
+ * @property {Map<number, import("./words.js").Sale>} sales as last read, for their titles and for a call-off
+ * @property {import("./words.js").Order[]} [orders]
+ * @property {string[]} orderIds newest first; they stay while the orders cannot be read
+ * @property {import("./words.js").Receipt[]} receipts
+ * @property {Map<string, Attempt>} attempts the latest for each subject, which is "buy" or an order's id
+ * @property {boolean} [saleAsked]
+ * @property {boolean} [ordersAsked]
+ */
 
-const element = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
-const sleep = (/** @type {number} */ milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
+/** @type {Known} */
+const known = { sales: new Map(), orderIds: [], receipts: [], attempts: new Map() };
+let following = new AbortController();
 
-/** Amounts are in the minor unit: cents of a euro, but whole yen. @param {number} amount @param {string} currency */
-function money(amount, currency) {
-  const format = new Intl.NumberFormat("en", { style: "currency", currency });
-  return format.format(amount / 10 ** (format.resolvedOptions().maximumFractionDigits ?? 0));
+const nothing = () => undefined;
+
+/** @param {number} id */
+async function readSale(id) {
+  const sale = await calls.readSale(id).catch(nothing);
+  if (sale) known.sales.set(id, sale);
+  return sale;
 }
 
-/** Leaves the same text alone, so that it can be selected. @param {string} id @param {string} text */
-function show(id, text) {
-  if (element(id).textContent !== text) element(id).textContent = text;
-}
-
-/** The shop and seckill take the same token. @param {string} url @param {RequestInit} options */
-async function send(url, options) {
-  const token = sessionStorage.getItem("token");
-  const reply = await fetch(url, { ...options, headers: token ? { Authorization: `Bearer ${token}` } : {} });
-  if (reply.status === 401 && token) {
-    sessionStorage.removeItem("token");
-    throw new Error("Please sign in again.");
-  }
-  return reply;
-}
-
-/** @param {string} path @param {RequestInit} options */
-async function askShop(path, options = {}) {
-  const reply = await send(path, options);
-  const body = await reply.json();
-  if (!reply.ok) throw new Error(body.error);
-  return body;
-}
-
-/** @param {string} route What precedes the sale's id. @returns {Promise<Envelope>} */
-async function askSeckill(route, method = "GET") {
-  offer ??= await askShop("/offer");
-  return (await send(`${offer?.seckill}${route}/${offer?.sale}`, { method })).json();
-}
-
-async function buy() {
-  for (let tries = 0; tries < PURCHASE_TRIES; tries++) {
-    // Asking again is safe: a buyer who has won already hears `duplicate`.
-    const reply = await askSeckill("/voucher-order/seckill", "POST").catch((error) => {
-      if (error instanceof TypeError) return undefined; // No reply came.
-      throw error;
-    });
-    if (reply?.success || reply?.code === "duplicate") return;
-    if (reply && reply.code !== "busy" && reply.code !== "unconfirmed") throw new Error(reply.errorMsg);
-    await sleep(1000 + 1000 * Math.random());
-  }
-  throw new Error("The sale is very busy. Please try again.");
-}
-
-async function pay() {
-  const { payAt } = await askShop(`/orders/${order?.orderId}/checkout`, { method: "POST" });
-  await askShop(payAt, { method: "POST" }); // A real shop sends the buyer to the provider's page here.
-}
-
-/** @param {Receipt} receipt */
-function describe({ amount, currency, paid, refunded, code }) {
-  const price = money(amount, currency);
-  if (refunded === amount) return `${price} refunded`;
-  if (!paid) return `${price}, waiting for the provider`;
-  const back = refunded ? `${money(refunded, currency)} refunded, ` : "";
-  return `${price} paid, ${back}${code ? `code ${code}` : "no code yet"}`;
-}
-
-async function refresh() {
-  const signedIn = sessionStorage.getItem("token") !== null;
-  element("login").hidden = signedIn;
-  element("customer").hidden = !signedIn;
-
-  const { data: sale } = await askSeckill("/voucher/seckill");
-  if (sale) {
-    show("title", sale.title);
-    const [price, worth] = [sale.payValue, sale.actualValue].map((amount) => money(amount, sale.currency));
-    show("offer", `${price}, worth ${worth}. ${sale.state === "called_off" ? "Called off" : `${sale.stock} left`}.`);
-  }
-  if (!signedIn) return;
-
-  order = (await askSeckill("/voucher-order/seckill")).data;
-  const unpaid = order?.state === "unpaid";
-  const deadline = unpaid && order?.payBy ? ` Pay by ${new Date(order.payBy).toLocaleTimeString()}.` : "";
-  show("greeting", `Hello, ${sessionStorage.getItem("name")}.`);
-  show("order", order ? `Order ${order.orderId} is ${order.state}.${deadline}` : "");
-  element("buy").hidden = ["queued", "unpaid", "paid", "refunding", "redeemed"].includes(order?.state ?? "");
-  element("pay").hidden = !unpaid;
-  element("refund").hidden = order?.state !== "paid";
-
-  const lines = /** @type {Receipt[]} */ (await askShop("/receipts")).map(describe);
-  if (element("receipts").textContent !== lines.join("")) {
-    const items = lines.map((textContent) => Object.assign(document.createElement("li"), { textContent }));
-    element("receipts").replaceChildren(...items);
+async function followSale() {
+  for (; ; await calls.pause(SALE_PAUSE_SECONDS)) {
+    if (document.hidden && known.saleAsked) continue;
+    // The shop may have been restarted, and have opened another sale.
+    if (!known.sale || ["ended", "called_off"].includes(known.sale.state)) await calls.readOffer().catch(nothing);
+    known.sale = calls.offer.sale ? await readSale(calls.offer.sale) : undefined;
+    known.saleAsked = true;
+    show(known);
   }
 }
 
-/** @param {unknown} error */
-function complain(error) {
-  show("problem", error instanceof Error ? error.message : String(error));
+/**
+ * Reads the orders now, and again whenever the newest changes its state. A code or a refund reaches the shop a little
+ * after such a change, so the waits start at a second and then grow.
+ */
+async function followOrders() {
+  following.abort();
+  const { signal } = following = new AbortController();
+  for (let wait = 1; calls.isSignedIn() && !signal.aborted; wait = Math.min(2 * wait, LONGEST_WAIT_SECONDS)) {
+    const before = JSON.stringify([known.orders, known.receipts]);
+    await readOrders(signal);
+    if (JSON.stringify([known.orders, known.receipts]) !== before) wait = 1;
+    const newest = known.orders?.[0];
+    if (newest) await calls.awaitChange(newest, wait, signal).catch(() => calls.pause(RETRY_SECONDS));
+    else await calls.pause(known.orders ? wait : RETRY_SECONDS);
+  }
 }
 
-/** Runs an action, and shows what came of it. @param {string} id @param {string} type @param {() => unknown} action */
-function on(id, type, action) {
-  element(id).addEventListener(type, async (event) => {
-    event.preventDefault();
-    show("problem", "");
-    try {
-      await action();
-      await refresh();
-    } catch (error) {
-      complain(error);
-    }
-  });
+/** @param {AbortSignal} signal aborted if a newer reading has begun */
+async function readOrders(signal) {
+  const settling = [...known.attempts.values()].filter(({ ended }) => ended);
+  if (!calls.offer.sale) await calls.readOffer().catch(nothing);
+  const orders = calls.offer.sale ? await calls.readOrders().catch(nothing) : undefined;
+  // After the orders, so that a paid one has its receipt.
+  const receipts = await calls.readReceipts().catch(nothing);
+  await Promise.all([...new Set(orders?.map(({ voucherId }) => voucherId))].map(readSale));
+  if (signal.aborted) return;
+
+  Object.assign(known, { orders: receipts && orders, receipts: receipts ?? [], ordersAsked: true });
+  known.orderIds = orders?.map(({ orderId }) => orderId) ??
+    [...new Set([...known.orderIds, ...known.receipts.map(({ orderId }) => orderId)])];
+  for (const settled of settling) settled.running = false;
+  for (const [subject, { before, running }] of known.attempts) {
+    if (known.orders && !running && before !== snapshot(subject)) known.attempts.delete(subject);
+  }
+  show(known);
 }
 
-on("login", "submit", async () => {
-  const form = /** @type {HTMLFormElement} */ (element("login"));
-  const fields = new FormData(form);
-  sessionStorage.setItem("token", (await askShop("/login", { method: "POST", body: fields })).token);
-  sessionStorage.setItem("name", String(fields.get("name")));
-  form.reset();
-});
-on("sign-out", "click", () => {
+/** @param {string} subject */
+function snapshot(subject) {
+  if (subject === "buy") return known.orderIds[0] ?? "";
+  const state = known.orders?.find(({ orderId }) => orderId === subject)?.state;
+  return `${state} with ${known.receipts.filter(({ orderId }) => orderId === subject).length} payments`;
+}
+
+/**
+ * Makes a call that changes something. Whatever the reply, the orders are read before its button works again.
+ * @param {string} subject
+ * @param {string} name
+ * @param {() => Promise<unknown>} call
+ */
+async function attempt(subject, name, call) {
+  /** @type {Attempt} */
+  const current = { before: snapshot(subject), running: true };
+  const failure = `Your ${name} on ${moment(Date.now())} did not go through.`;
+  known.attempts.set(subject, current);
+  show(known);
+  try {
+    await call();
+  } catch (error) {
+    current.refused = error instanceof calls.Refused;
+    current.failure = `${failure} ${error instanceof calls.Refused ? error.message : "You can try again."}`;
+  }
+  current.ended = true;
+  show(known);
+  void followOrders();
+}
+
+/** @param {string} reason */
+function endSession(reason) {
+  following.abort();
   sessionStorage.clear();
-  location.reload();
-});
-on("buy", "click", buy);
-on("pay", "click", pay);
-on("refund", "click", () => askShop(`/orders/${order?.orderId}/refund`, { method: "POST" }));
-
-for (;;) {
-  await refresh().catch(complain);
-  await sleep(REFRESH_MILLISECONDS);
+  Object.assign(known, { orders: undefined, orderIds: [], receipts: [], attempts: new Map(), ordersAsked: false });
+  write(find("#refusal"), reason);
+  show(known);
 }
+
+/** @type {{target: EventTarget | null, x: number, y: number, time: number} | undefined} */
+let lastTap;
+
+/** Whether the finger is still tapping at something that was in this place before. @param {MouseEvent} tap */
+function isMeantForAnother({ target, detail, clientX: x, clientY: y, timeStamp: time }) {
+  if (detail === 0) return false; // The keyboard's.
+  const earlier = lastTap && time - lastTap.time < SAME_TAP.milliseconds &&
+    Math.hypot(x - lastTap.x, y - lastTap.y) < SAME_TAP.pixels ? lastTap.target : target;
+  lastTap = { target: earlier, x, y, time };
+  return earlier !== target;
+}
+
+document.addEventListener("click", (event) => {
+  const button = /** @type {HTMLElement} */ (event.target);
+  if (isMeantForAnother(event) || button.ariaDisabled === "true") return;
+  const order = known.orders?.find(({ orderId }) => orderId === button.closest("li")?.id);
+  if (button.matches("#buy")) {
+    void attempt("buy", "purchase", async () => {
+      const orderId = await calls.buy();
+      known.orderIds = [...new Set([orderId, ...known.orderIds])];
+    });
+  } else if (order && button.matches(".pay")) {
+    void attempt(order.orderId, "payment", () => calls.pay(order.orderId));
+  } else if (order && button.matches(".refund")) {
+    void attempt(order.orderId, "request for a refund", () => calls.refund(order.orderId, openUnits(order)));
+  } else if (button.matches("#sign-out")) {
+    endSession("");
+    find("#login input").focus();
+  }
+});
+
+find("#login").addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const form = /** @type {HTMLFormElement} */ (find("#login"));
+  write(find("#refusal"), "");
+  try {
+    await calls.signIn(new FormData(form));
+  } catch (error) {
+    const silence = `The shop did not answer on ${moment(Date.now())}. Please try again.`;
+    write(find("#refusal"), error instanceof calls.Refused ? error.message : silence);
+    return;
+  }
+  form.reset();
+  show(known);
+  find("#heading").focus();
+  void followOrders();
+});
+
+// Another tab may have bought or paid meanwhile.
+document.addEventListener("visibilitychange", () => document.hidden || followOrders());
+addEventListener("online", followOrders);
+addEventListener("login-expired", () => endSession("Please sign in again."));
+
+show(known);
+void followSale();
+void followOrders();
