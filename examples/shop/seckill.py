@@ -82,6 +82,8 @@ class Seckill:
         if reply.status_code in (401, 403) or reply.status_code >= 500:
             reply.raise_for_status()
         envelope = reply.json()
+        if envelope.get("code") in ("busy", "order_queued"):  # A buyer's route says so with HTTP 200.
+            raise requests.HTTPError(envelope["errorMsg"], response=reply)
         if not envelope["success"]:
             raise Refused(envelope["code"], envelope["errorMsg"])
         return envelope["data"]

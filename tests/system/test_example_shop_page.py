@@ -287,6 +287,7 @@ def test_who_pays_while_mysql_is_stopped_gets_a_code_or_the_money_back(example, 
         says(pages[lucky], "Your payment of €80.00 was made. You will get a code, or the money back.")
         expect(pages[lucky].get_by_text("Your orders cannot be read just now")).to_be_visible()
         says(pages[held_up], "Checking what happened")
+        assert held_up.at_shop.post(f"/orders/{held_up.order_id}/checkout").status == 503
     says(pages[lucky], CODE)
     says(pages[held_up], "did not go through")
     assert held_up.entries("charge") == []
