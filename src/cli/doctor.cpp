@@ -21,12 +21,12 @@ bool is_problem(const Finding& finding) {
 
 void print_findings(const std::vector<Finding>& findings) {
     for (const auto& finding : findings) {
-        fmt::print("{:<8} {:<22} {:<12} {}\n", api::level_of(finding), finding.subject, finding.check,
-                   printable(finding.detail));
+        fmt::print("{:<8} {:<22} {:<12} {}\n", api::level_of(finding), finding.subject, finding.check.text,
+                   printable(finding.detail.text));
         if (is_problem(finding)) {
-            fmt::print("{:<8} Promise {} is at risk: {}.\n", "", finding.promise, finding.advice);
-        } else if (!finding.advice.empty()) {
-            fmt::print("{:<8} Nothing is at risk. To be faster: {}.\n", "", finding.advice);
+            fmt::print("{:<8} Promise {} is at risk: {}.\n", "", finding.promise.text, finding.advice.text);
+        } else if (!finding.advice.text.empty()) {
+            fmt::print("{:<8} Nothing is at risk. To be faster: {}.\n", "", finding.advice.text);
         }
     }
 }

@@ -67,7 +67,8 @@ int run_import(const Command& command, const ImportWords& words) {
     order.sheet.dates = sales::parse_date_order(words.dates);
     const auto bytes = read_sheet_file(words.file);
     ReadyStores stores{command.settings()};
-    const auto content = sales::import_sales(stores, bytes, order);
+    sales::SheetOutline outline;
+    const auto content = sales::import_sales(stores, bytes, order, outline);
     const auto report = api::import_to_json(content, words.dry_run, stores.mysql.options().zone);
     if (words.json) {
         print_json(report);
@@ -75,7 +76,7 @@ int run_import(const Command& command, const ImportWords& words) {
         print_import(report);
     }
     std::fflush(stdout);  // The warnings come last, where a long list does not hide them.
-    for (const auto& warning : content.warnings) fmt::print(stderr, "seckill: {}\n", warning);
+    for (const auto& warning : content.warnings) fmt::print(stderr, "seckill: {}\n", warning.text);
     return 0;
 }
 

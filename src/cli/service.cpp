@@ -116,11 +116,11 @@ void log_findings(const StoreOptions& options, const std::stop_token& stop) {
         if (!sleep_unless_stopped(stop, std::chrono::milliseconds{300})) return;
         for (const auto& finding : check(stores)) {
             if (finding.level != doctor::Finding::Level::problem) continue;
-            log::warn("promise_at_risk", {{"promise", finding.promise},
+            log::warn("promise_at_risk", {{"promise", finding.promise.text},
                                           {"server", finding.subject},
-                                          {"check", finding.check},
-                                          {"found", finding.detail},
-                                          {"change", finding.advice}});
+                                          {"check", finding.check.text},
+                                          {"found", finding.detail.text},
+                                          {"change", finding.advice.text}});
         }
     }
 }

@@ -15,50 +15,70 @@ bool would_fail_a_trial(const Finding& finding) {
     constexpr std::array<std::string_view, 6> checks{"reachable", "version", "role",
                                                      "topology",  "schema",  "binlog"};
     return finding.level == Finding::Level::problem &&
-           std::ranges::find(checks, finding.check) != checks.end();
+           std::ranges::find(checks, finding.check.text) != checks.end();
 }
 
 }  // namespace
 
-void Report::expect(bool fine, std::string_view check, std::string detail, std::string_view promise,
-                    std::string advice) {
-    findings.push_back(fine ? Finding{Finding::Level::ok, subject, check, std::move(detail)}
-                            : Finding{Finding::Level::problem, subject, check, std::move(detail), promise,
-                                      std::move(advice)});
+Phrase name_of(Promise promise) {
+    switch (promise) {
+        case Promise::never_oversold:
+            return phrase("1 (never oversold)", "1（不超卖）");
+        case Promise::yes_means_yes:
+            return phrase("2 (yes means yes)", "2（说抢到就是抢到）");
+        case Promise::never_undersold:
+            return phrase("4 (never undersold)", "4（不少卖）");
+        case Promise::paid_stays_paid:
+            return phrase("6 (paid stays paid)", "6（付了就是付了）");
+    }
+    return {};
 }
 
-bool Report::expect_success(std::string_view check, std::string detail, std::string_view promise,
-                            std::string advice, const std::function<void()>& step) {
+void Report::pass(Phrase check, Phrase detail, Phrase advice_for_speed) {
+    findings.push_back(
+        {Finding::Level::ok, subject, std::move(check), std::move(detail), {}, std::move(advice_for_speed)});
+}
+
+void Report::expect(bool fine, Phrase check, Phrase detail, Promise promise, Phrase advice) {
+    if (fine) return pass(std::move(check), std::move(detail));
+    findings.push_back({Finding::Level::problem, subject, std::move(check), std::move(detail),
+                        name_of(promise), std::move(advice)});
+}
+
+bool Report::expect_success(Phrase check, Phrase detail, Promise promise, Phrase advice,
+                            const std::function<void()>& step) {
     bool succeeded = true;
     try {
         step();
     } catch (const std::exception& error) {
         succeeded = false;
-        detail = error.what();
+        detail = verbatim(error.what());
     }
-    expect(succeeded, check, std::move(detail), promise, std::move(advice));
+    expect(succeeded, std::move(check), std::move(detail), promise, std::move(advice));
     return succeeded;
 }
 
-void Report::unknown(std::string_view check, std::string detail) {
-    findings.push_back({Finding::Level::unknown, subject, check, std::move(detail)});
+void Report::unknown(Phrase check, Phrase detail) {
+    findings.push_back({Finding::Level::unknown, subject, std::move(check), std::move(detail)});
 }
 
 void Report::expect_clock(std::chrono::milliseconds offset) {
-    expect(abs(offset) < std::chrono::seconds{2}, "clock",
-           fmt::format("{} ms from this machine's", offset.count()), never_undersold,
-           "run NTP on every machine: windows, deadlines and overdue wins compare these clocks");
+    expect(abs(offset) < std::chrono::seconds{2}, phrase("clock", "时钟"),
+           phrase("{} ms from this machine's", "与本机相差 {} 毫秒", offset.count()),
+           Promise::never_undersold,
+           phrase("run NTP on every machine: windows, deadlines and overdue wins compare these clocks",
+                  "请在每台机器上运行 NTP：活动时间、支付期限和超时判断都依赖这些时钟"));
 }
 
-std::vector<Finding> report_on(const std::string& server, std::string_view promise,
+std::vector<Finding> report_on(const std::string& server, Promise promise,
                                const std::function<void(Report&)>& examine) {
     Report report{.subject = server};
     try {
         examine(report);
     } catch (const std::exception& error) {
         report.subject = server;
-        report.expect(false, "reachable", error.what(), promise,
-                      fmt::format("start the server, or correct {}.url", server));
+        report.expect(false, phrase("reachable", "连接"), verbatim(error.what()), promise,
+                      phrase("start the server, or correct {}.url", "请启动该服务器，或更正 {}.url", server));
     }
     return report.findings;
 }

@@ -7,8 +7,8 @@
 namespace seckill::doctor {
 namespace {
 
-std::string to_text(rabbitmq::QueueFacts queue) {
-    return fmt::format("{} messages, {} consumers", queue.messages, queue.consumers);
+Phrase describe(rabbitmq::QueueFacts queue) {
+    return phrase("{} messages, {} consumers", "{} 条消息，{} 个消费者", queue.messages, queue.consumers);
 }
 
 /// Whether a queue gets shorter than `messages` at any time within a second.
@@ -26,18 +26,22 @@ void examine_hmdp_queue(Report& report, rabbitmq::Queues& queues) {
     try {
         const auto queue = queues.find(name);
         if (!queue) {
-            report.unknown("hmdp_queue",
-                           fmt::format("there is no {}; watch this fork's queue yourself", name));
+            report.unknown(phrase("hmdp_queue", "hmdp 队列"),
+                           phrase("there is no {}; watch this fork's queue yourself",
+                                  "队列 {} 不存在；请自行关注此分支版本所用的队列", name));
             return;
         }
         const bool moves =
             queue->messages == 0 || (queue->consumers > 0 && shrinks(queues, name, queue->messages));
-        report.expect(moves, "hmdp_queue",
-                      fmt::format("{}: {}{}", name, to_text(*queue), moves ? "" : ", not getting shorter"),
-                      yes_means_yes,
-                      "start hmdp or read its log, or store its orders with rabbitmq.format = \"hmdp\"");
+        report.expect(
+            moves, phrase("hmdp_queue", "hmdp 队列"),
+            phrase("{}: {}{}", "{}：{}{}", name, describe(*queue),
+                   moves ? Phrase{} : phrase(", not getting shorter", "，且没有减少")),
+            yes_means_yes,
+            phrase("start hmdp or read its log, or store its orders with rabbitmq.format = \"hmdp\"",
+                   "请启动 hmdp 或查看其日志，或设置 rabbitmq.format = \"hmdp\" 来代为入库"));
     } catch (const rabbitmq::Error& error) {
-        report.unknown("hmdp_queue", error.what());
+        report.unknown(phrase("hmdp_queue", "hmdp 队列"), verbatim(error.what()));
     }
 }
 
@@ -46,18 +50,22 @@ void examine_hmdp_queue(Report& report, rabbitmq::Queues& queues) {
 std::vector<Finding> check_rabbitmq(Stores& stores) {
     return report_on("rabbitmq", yes_means_yes, [&](Report& report) {
         const auto version = stores.queues.server_version();
-        report.expect(major_and_minor(version) >= std::pair{3L, 10L}, "version", version, yes_means_yes,
-                      "upgrade to RabbitMQ 3.10 or newer");
+        report.expect(major_and_minor(version) >= std::pair{3L, 10L}, phrase("version", "版本"),
+                      verbatim(version), yes_means_yes,
+                      phrase("upgrade to RabbitMQ 3.10 or newer", "请升级到 RabbitMQ 3.10 或更高版本"));
         const auto orders = stores.queues.orders();
         const bool attended = orders.messages == 0 || orders.consumers > 0;
-        report.expect(attended, "queue", to_text(orders), yes_means_yes,
-                      "run a process with the writer role");
+        report.expect(attended, phrase("queue", "队列"), describe(orders), yes_means_yes,
+                      phrase("run a process with the writer role", "请运行一个带 writer 角色的进程"));
         const auto parked = stores.queues.parked().messages;
-        report.expect(parked == 0, "parked", fmt::format("{} messages", parked), yes_means_yes,
-                      "look at them with `seckill parked list`");
+        report.expect(parked == 0, phrase("parked", "搁置的消息"), phrase("{} messages", "{} 条消息", parked),
+                      yes_means_yes,
+                      phrase("look at them with `seckill parked list`", "请用 `seckill parked list` 查看"));
         const auto alarm = stores.queues.alarm();
-        report.expect(!alarm, "alarm", alarm.value_or("none"), yes_means_yes,
-                      "free memory or disk on the broker: wins wait in Redis until then");
+        report.expect(!alarm, phrase("alarm", "告警"), alarm ? verbatim(*alarm) : phrase("none", "无"),
+                      yes_means_yes,
+                      phrase("free memory or disk on the broker: wins wait in Redis until then",
+                             "请释放 RabbitMQ 的内存或磁盘：在此之前，抢到的订单会在 Redis 中等待"));
 
         const bool one_queue = stores.queues.options().format == &hmdp::queue_format;
         if (one_queue ? attended : stores.policy.beside_hmdp) examine_hmdp_queue(report, stores.queues);

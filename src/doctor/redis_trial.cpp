@@ -34,20 +34,31 @@ void try_waiting(Report& report, Redis& redis) {
     if (std::ranges::none_of(masters, &redis::ServerFacts::replicas_connected)) return;
     const auto reply = redis.try_execute(redis::Request{}.add_keyless("WAIT", 0, 1)).front();
     if (reply.failed()) {
-        report.findings.push_back(
-            {.subject = report.subject,
-             .check = "wait",
-             .detail = "winners are told when their order is stored: " + reply.error().message,
-             .advice = "let this user run WAIT"});
+        report.pass(phrase("wait", "副本确认"),
+                    phrase("winners are told when their order is stored: {}",
+                           "抢到的买家在订单入库后得到通知：{}", reply.error().message),
+                    phrase("let this user run WAIT", "请允许此用户执行 WAIT"));
     }
 }
 
-void require_one_server(Redis& redis, const std::vector<std::string>& keys) {
+void try_one_server(Report& report, Redis& redis, const std::vector<std::string>& keys) {
     static const redis::Script script{lua::count_lua};
-    const auto found = redis.call(script, keys).integer();
-    if (found != std::ssize(keys))
-        throw std::runtime_error{
-            fmt::format("a script sees {} of {} keys that were just written", found, keys.size())};
+    auto detail = phrase("a script sees every key", "脚本能看到所有键");
+    std::int64_t found = 0;
+    try {
+        found = redis.call(script, keys).integer();
+        if (found != std::ssize(keys)) {
+            detail = phrase("a script sees {} of {} keys that were just written",
+                            "刚写入的 {1} 个键中，脚本只能看到 {0} 个", found, keys.size());
+        }
+    } catch (const std::exception& error) {
+        detail = verbatim(error.what());
+    }
+    report.expect(found == std::ssize(keys), phrase("proxy", "代理"), detail, never_undersold,
+                  phrase("point redis.url at one Redis, or at a real cluster with redis+cluster://: a proxy "
+                         "that shards splits the keys of a sale",
+                         "请将 redis.url 指向单个 Redis，或用 redis+cluster:// "
+                         "指向真正的集群：分片代理会把一个活动的键拆散"));
 }
 
 }  // namespace
@@ -56,26 +67,25 @@ std::vector<Finding> try_redis(Stores& stores) {
     return report_on("redis", never_undersold, [&](Report& report) {
         auto& redis = stores.redis;
         const auto keys = trial_keys(redis);
-        const bool wrote = report.expect_success("script", "a script wrote", never_undersold,
-                                                 "let this user run scripts and their commands on keys "
-                                                 "seckill:*, and mend what keeps Redis from writing",
-                                                 [&] { write_keys(redis, keys); });
+        const bool wrote = report.expect_success(
+            phrase("script", "脚本"), phrase("a script wrote", "脚本写入成功"), never_undersold,
+            phrase("let this user run scripts and their commands on keys seckill:*, and mend what keeps "
+                   "Redis from writing",
+                   "请允许此用户对 seckill:* 键执行脚本及其中的命令，并排除 Redis 无法写入的原因"),
+            [&] { write_keys(redis, keys); });
 
-        if (wrote && redis.options().redis.topology != redis::Topology::cluster) {
-            report.expect_success(
-                "proxy", "a script sees every key", never_undersold,
-                "point redis.url at one Redis, or at a real cluster with redis+cluster://: a "
-                "proxy that shards splits the keys of a sale",
-                [&] { require_one_server(redis, keys); });
-        }
+        if (wrote && redis.options().redis.topology != redis::Topology::cluster)
+            try_one_server(report, redis, keys);
         if (wrote) try_waiting(report, redis);
 
         if (const auto sale =
                 wrote && !stores.policy.beside_hmdp ? hmdp::noted_unannounced_sale(redis) : std::nullopt) {
-            report.expect(
-                false, "shared",
-                fmt::format("within the last hour, sale {} had winners that seckill did not admit", *sale),
-                yes_means_yes, "set shop.shared = true while hmdp takes purchases");
+            report.expect(false, phrase("shared", "与 hmdp 共用"),
+                          phrase("within the last hour, sale {} had winners that seckill did not admit",
+                                 "最近一小时内，活动 {} 有未经 seckill 放行的买家抢到", *sale),
+                          yes_means_yes,
+                          phrase("set shop.shared = true while hmdp takes purchases",
+                                 "hmdp 仍在接单时，请设置 shop.shared = true"));
         }
         redis::Request removal;
         for (const auto& key : keys) removal.add("DEL", key);

@@ -53,7 +53,7 @@ void check(std::string_view input) {
             }
         }
     } catch (const sales::BadSheet& bad) {
-        require(!bad.first_problems().front().cause.empty(), "a refusal has a reason");
+        require(!bad.first_problems().front().cause.text.empty(), "a refusal has a reason");
     }
 }
 

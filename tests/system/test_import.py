@@ -283,6 +283,11 @@ def test_the_route_takes_a_sheet_as_its_body(shop):
     problems = refused.json["problems"]
     assert [(each["row"], each["column"]) for each in problems] == [(2, "price"), (3, "beginTime")]
     assert "dates=day-first" in problems[1]["cause"]
+    assert "“Dates look like”" in problems[1]["words"]["en"]
+    assert problems[0]["sheet"]["columns"][2] == {"name": "price", "sample": "19.999", "knownAs": "price"}
+
+    unknown = post("Autumn\n\nRef;Tags (x,y);Each\n;;4\nA-1;a,b;5\n").json["problems"][0]["sheet"]["columns"]
+    assert [list(each.values()) for each in unknown] == [["Ref", "A-1"], ["Tags (x,y)", "a,b"], ["Each", "4"]]
 
     sheet = open_sheet("posted", 2)
     for query in ("?dry_run=true", "?dryRun=perhaps", "?dryRun", "?dryRun="):

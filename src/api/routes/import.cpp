@@ -4,6 +4,7 @@
 
 #include "api/envelope.hpp"
 #include "api/views.hpp"
+#include "api/words.hpp"
 
 namespace seckill::api {
 namespace {
@@ -11,10 +12,25 @@ namespace {
 static_assert(sales::most_sheet_bytes == http::max_large_body_bytes,
               "The route takes what the command takes.");
 
-http::Response reply_to_bad_sheet(const sales::BadSheet& bad) {
+boost::json::object outline_json(const sales::SheetOutline& outline, const Stores& stores) {
+    boost::json::array worksheets;
+    for (const auto& [name, is_hidden] : outline.worksheets)
+        worksheets.push_back(boost::json::object{{"name", name}, {"hidden", is_hidden}});
+    boost::json::array columns;
+    for (const auto& [name, sample, known_as] : outline.columns) {
+        boost::json::object column{{"name", name}, {"sample", sample}};
+        if (!known_as.empty()) column["knownAs"] = known_as;
+        columns.push_back(std::move(column));
+    }
+    return {{"worksheets", std::move(worksheets)},
+            {"columns", std::move(columns)},
+            {"timeZone", stores.installation.get()->conventions.time_zone}};
+}
+
+http::Response reply_to_bad_sheet(const sales::BadSheet& bad, boost::json::object sheet) {
     boost::json::array problems;
     for (const auto& [row, column, cause, readings] : bad.first_problems()) {
-        boost::json::object problem{{"cause", cause}};
+        boost::json::object problem{{"cause", cause.text}, {"words", words_json(cause)}};
         if (row > 0) problem["row"] = row;
         if (!column.empty()) problem["column"] = column;
         if (!readings.empty()) {
@@ -24,6 +40,7 @@ http::Response reply_to_bad_sheet(const sales::BadSheet& bad) {
         }
         problems.push_back(std::move(problem));
     }
+    problems.front().as_object()["sheet"] = std::move(sheet);
     return failure(400, "invalid", bad.what(), {{"field", "body"}, {"problems", std::move(problems)}});
 }
 
@@ -83,14 +100,24 @@ Reply import_sheet(const Call& call, Stores& stores) {
                                              .skip_without = call.query_values("skipWithout")},
                                    .dry_run = query.boolean("dryRun").value_or(false),
                                    .actor = call.actor};
+    sales::SheetOutline outline;
     try {
-        const auto content = sales::import_sales(stores, call.request.body, order);
+        const auto content = sales::import_sales(stores, call.request.body, order, outline);
         if (!order.dry_run) ++call.context.process.edits;
-        auto response = success(import_to_json(content, order.dry_run, call.zone()));
-        add_warnings(response, content.warnings);
+        auto report = import_to_json(content, order.dry_run, call.zone());
+        report["sheet"] = outline_json(outline, stores);
+        auto& words = report["warningWords"].emplace_array();
+        std::vector<std::string> warnings;
+        warnings.reserve(content.warnings.size());
+        for (const auto& warning : content.warnings) {
+            warnings.push_back(warning.text);
+            if (!warning.english.empty()) words.push_back(words_json(warning));
+        }
+        auto response = success(report);
+        add_warnings(response, warnings);
         return response;
     } catch (const sales::BadSheet& bad) {
-        return reply_to_bad_sheet(bad);
+        return reply_to_bad_sheet(bad, outline_json(outline, stores));
     }
 }
 

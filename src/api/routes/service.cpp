@@ -3,6 +3,7 @@
 #include <array>
 
 #include "api/routes/order_replies.hpp"
+#include "api/words.hpp"
 #include "orders/payments.hpp"
 #include "orders/set_aside.hpp"
 
@@ -106,15 +107,21 @@ std::string_view level_of(const doctor::Finding& finding) {
 boost::json::array findings_json(const std::vector<doctor::Finding>& findings) {
     boost::json::array list;
     for (const auto& finding : findings) {
-        boost::json::object item{{"level", level_of(finding)},
-                                 {"server", finding.subject},
-                                 {"check", finding.check},
-                                 {"found", finding.detail}};
+        boost::json::object item{{"level", level_of(finding)}, {"server", finding.subject}};
+        boost::json::object words;
+        const auto add = [&](std::string_view field, const Phrase& said) {
+            item[field] = said.text;
+            words[field] = words_json(said);
+        };
+        add("check", finding.check);
+        add("found", finding.detail);
         if (finding.level == doctor::Finding::Level::problem) {
-            item.insert({{"promise", finding.promise}, {"change", finding.advice}});
-        } else if (!finding.advice.empty()) {
-            item["faster"] = finding.advice;
+            add("promise", finding.promise);
+            add("change", finding.advice);
+        } else if (!finding.advice.text.empty()) {
+            add("faster", finding.advice);
         }
+        item["words"] = std::move(words);
         list.push_back(std::move(item));
     }
     return list;

@@ -81,20 +81,22 @@ char AmountReader::decimal_mark_in(std::string_view cell) const {
 CellValue<std::int64_t> AmountReader::read_number(std::string_view cell) {
     const auto number = decimal_in(std::string{cell});
     if (!number) return read(cell, Comma::groups);
-    return without_rounding(*number).map_error([&](const std::string& cause) {
-        return number->fraction.empty() ? cause : cause + "; round it, in a formula with ROUND";
+    return without_rounding(*number).map_error([&](const Phrase& cause) {
+        return number->fraction.empty()
+                   ? cause
+                   : phrase("{}; round it, in a formula with ROUND", "{}；请在公式中用 ROUND 取整", cause);
     });
 }
 
 CellValue<std::int64_t> AmountReader::read(std::string_view cell, Comma comma) {
     const auto amount = amount_in(cell);
     if (!amount || amount->before.ends_with(',') || amount->before == ".") {
-        return tl::unexpected{fmt::format("must be an amount in {}, like {}", code_,
-                                          digits_ == 0 ? "1980" : "19." + std::string(digits_, '9'))};
+        return tl::unexpected{phrase("must be an amount in {}, like {}", "必须是 {} 金额，如 {}", code_,
+                                     digits_ == 0 ? "1980" : "19." + std::string(digits_, '9'))};
     }
     if (!is_own_sign(amount->before) || !is_own_sign(amount->after)) {
-        return tl::unexpected{
-            fmt::format("has a sign or word that is not known to mean the shop's currency, {}", code_)};
+        return tl::unexpected{phrase("has a sign or word that is not known to mean the shop's currency, {}",
+                                     "含有不能确定表示商城币种 {} 的符号或文字", code_)};
     }
     return in_minor_unit(amount->number, comma);
 }
@@ -114,11 +116,13 @@ CellValue<std::int64_t> AmountReader::in_minor_unit(Decimal amount, Comma comma)
     if (amount.is_ambiguous()) {
         const auto thousands = marks_thousands(amount.mark, comma, digits_);
         if (!thousands && digits_ >= 3) {
-            return tl::unexpected{fmt::format("may mean {0}{1} or {0}{2}{1}; write one of those",
-                                              amount.whole, amount.fraction, amount.mark == ',' ? '.' : ',')};
+            return tl::unexpected{phrase("may mean {0}{1} or {0}{2}{1}; write one of those",
+                                         "可能是 {0}{1}，也可能是 {0}{2}{1}；请写成其中之一", amount.whole,
+                                         amount.fraction, amount.mark == ',' ? '.' : ',')};
         }
         if (!thousands)
-            return tl::unexpected{too_many_decimals() + "; if that marks thousands, leave it out"};
+            return tl::unexpected{phrase("{}; if that marks thousands, leave it out",
+                                         "{}；如果那是千位分隔符，请去掉", too_many_decimals())};
         if (*thousands) amount = {.whole = amount.whole + amount.fraction};
     }
     return without_rounding(std::move(amount));
@@ -129,13 +133,14 @@ CellValue<std::int64_t> AmountReader::without_rounding(Decimal amount) const {
         return tl::unexpected{too_many_decimals()};
     amount.fraction.resize(digits_, '0');
     const auto minor = parse_integer(amount.whole + amount.fraction);
-    if (!minor) return tl::unexpected{std::string{"is too large"}};
+    if (!minor) return tl::unexpected{phrase("is too large", "过大")};
     return *minor;
 }
 
-std::string AmountReader::too_many_decimals() const {
-    return digits_ == 0 ? fmt::format("has decimals, and {} has none", code_)
-                        : fmt::format("has more than the {} decimals of {}", digits_, code_);
+Phrase AmountReader::too_many_decimals() const {
+    return digits_ == 0
+               ? phrase("has decimals, and {} has none", "带有小数，而 {} 没有小数", code_)
+               : phrase("has more than the {} decimals of {}", "超过了 {1} 的 {0} 位小数", digits_, code_);
 }
 
 }  // namespace seckill::sales

@@ -37,7 +37,7 @@ public:
 private:
     [[nodiscard]] CellValue<std::int64_t> in_minor_unit(Decimal amount, Comma comma) const;
     [[nodiscard]] CellValue<std::int64_t> without_rounding(Decimal amount) const;
-    [[nodiscard]] std::string too_many_decimals() const;
+    [[nodiscard]] Phrase too_many_decimals() const;
 
     std::string code_;
     int digits_;

@@ -22,7 +22,7 @@ public:
     CellValue<boost::json::value> read(const SheetCell& cell, const SheetColumn& column);
 
     /// Says in which order dates were read, if one of them could be read in both and no option decided it.
-    [[nodiscard]] std::optional<std::string> warning() const;
+    [[nodiscard]] std::optional<Phrase> warning() const;
 
 private:
     struct Manner {

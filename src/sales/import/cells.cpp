@@ -109,7 +109,7 @@ CellValue<bool> truth_in(std::string_view cell) {
     const auto word = plain_form(cell);
     if (std::ranges::count(yes, word) > 0) return true;
     if (std::ranges::count(no, word) > 0) return false;
-    return tl::unexpected{std::string{"must be true or false"}};
+    return tl::unexpected{phrase("must be true or false", "必须是“是”或“否”")};
 }
 
 bool is_word_for_total(std::string_view cell) {

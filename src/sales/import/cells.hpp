@@ -7,12 +7,14 @@
 
 #include <tl/expected.hpp>
 
+#include "base/phrase.hpp"
+
 /// What spreadsheets make of numbers, truths and times. An error is a cause, to follow the cell's
 /// text.
 namespace seckill::sales {
 
 template <typename T>
-using CellValue = tl::expected<T, std::string>;
+using CellValue = tl::expected<T, Phrase>;
 
 enum class DateOrder : std::uint8_t { day_first, month_first };
 

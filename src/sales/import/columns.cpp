@@ -128,10 +128,8 @@ bool ColumnChoices::decides(std::string_view field) const {
 
 IsColumnName ColumnChoices::name_test() const {
     return [this](std::string_view name) {
-        // Folding a whole description for each option would take long.
-        constexpr std::size_t longest_name = 512;
         const auto mentions = [&](const Choice& choice) { return mentions_column(choice, name); };
-        return !name.empty() && name.size() <= longest_name &&
+        return !name.empty() && name.size() <= longest_column_name &&
                (column_named(name) != nullptr || std::ranges::any_of(renamed, mentions));
     };
 }

@@ -12,6 +12,9 @@
 /// The columns that a sheet of sales may have, and what they may be called.
 namespace seckill::sales {
 
+/// A longer cell is no name. Folding a whole description for each option would take long.
+inline constexpr std::size_t longest_column_name = 512;
+
 enum class CellKind : std::uint8_t { text, count, amount, minor_amount, currency, truth, time };
 
 struct SheetColumn {

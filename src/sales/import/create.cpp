@@ -6,6 +6,7 @@
 
 #include "base/pages.hpp"
 #include "sales/import/sheet.hpp"
+#include "sales/import/wording.hpp"
 #include "sales_sql.hpp"
 #include "store/mysql/sale_rows.hpp"
 
@@ -29,8 +30,7 @@ struct Missing {
     void check(Stores& stores) const try {
         check_new_sales(stores, sales);
     } catch (const InvalidSale& invalid) {
-        throw BadSheet{{rows[invalid.index]->row, std::string{invalid.field()},
-                        invalid.what() + invalid.field().size() + 1}};
+        throw BadSheet{{rows[invalid.index]->row, std::string{invalid.field()}, reason_of(invalid)}};
     }
 
     /// If MySQL refuses one of them, they are tried one by one, only to name its row.
@@ -42,7 +42,7 @@ struct Missing {
             for (std::size_t at = 0; at < ids.size(); ++at) rows[first + at]->created = ids[at];
         } catch (const MySqlError& error) {
             if (!error.refuses_row() || error.duplicate_key()) throw;
-            if (some.size() == 1) throw BadSheet{{.row = rows[first]->row, .cause = error.what()}};
+            if (some.size() == 1) throw BadSheet{{.row = rows[first]->row, .cause = verbatim(error.what())}};
             for (const auto one : pages_of(some, 1)) insert(stores, transaction, one, actor);
             throw;
         }

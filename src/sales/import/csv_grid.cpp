@@ -48,11 +48,13 @@ private:
             if (parser_.quoted == 0 && feed(text.substr(0, 1), lenient) == 1) {
                 text.remove_prefix(1);
             } else {
-                complain("has a stray quote; put the whole cell in quotes, and double each quote inside it");
+                complain(
+                    phrase("has a stray quote; put the whole cell in quotes, and double each quote inside it",
+                           "有多余的引号；请给整个单元格加上引号，并把其中的每个引号写两遍"));
             }
         }
         if (!done() && csv_fini(&parser_, on_cell, on_line_end, this) != 0)
-            complain("opens a quote that is never closed");
+            complain(phrase("opens a quote that is never closed", "引号没有闭合"));
     }
 
     /// Returns how many bytes were accepted.
@@ -63,7 +65,7 @@ private:
 
     [[nodiscard]] bool done() const { return grid.problem || grid.rows.size() >= most_rows_; }
 
-    void complain(std::string cause) {
+    void complain(Phrase cause) {
         if (!done()) grid.problem = {row_.number, column_letter(cells_in_row_), std::move(cause)};
     }
 
@@ -91,11 +93,15 @@ private:
 
 Grid read_csv(std::string_view text, const IsColumnName& is_column_name) {
     char best = ',';
-    std::size_t most_names = 0;
+    std::pair<std::size_t, std::size_t> best_score;
     for (const char separator : {',', ';', '\t'}) {
         const RowCollector first{text, separator, rows_searched_for_header};
-        if (const auto names = find_header(first.grid, is_column_name).names; names > most_names) {
-            most_names = names;
+        const auto names = find_header(first.grid, is_column_name).names;
+        // Where no name is known, the right separator makes the most columns.
+        const std::pair<std::size_t, std::size_t> score{names,
+                                                        names == 0 ? guess_header(first.grid).names : 0};
+        if (score > best_score) {
+            best_score = score;
             best = separator;
         }
     }

@@ -7,6 +7,7 @@
 
 #include "base/names.hpp"
 #include "model/terms.hpp"
+#include "sales/import/wording.hpp"
 
 namespace seckill::sales {
 namespace {
@@ -16,7 +17,7 @@ public:
     HeaderReader(const Sheet& sheet, const SheetOptions& options)
         : sheet_{sheet}, options_{options}, choices_{options}, names_{sheet.header.cells} {}
 
-    std::vector<ColumnSource> read(std::vector<std::string>& warnings) {
+    std::vector<ColumnSource> read(std::vector<Phrase>& warnings) {
         for (std::size_t at = 0; at < names_.size(); ++at) add_by_its_name(at);
         for (const auto& [column, names] : choices_.renamed) {
             if (!names.empty()) sources_.push_back(source_named(column, names));
@@ -28,32 +29,23 @@ public:
         refuse_slips();
         refuse_rivals("payValue", {"价", "價"});
         refuse_rivals("stock", {"库存", "庫存", "数量", "數量"});
-        for (std::size_t at = 0; at < names_.size(); ++at) {
-            if (!is_read(at) && (!names_[at].text.empty() || is_filled(at)))
-                warnings.push_back(why_ignored(at));
-        }
+        warn_of_ignored_columns(warnings);
         return std::move(sources_);
     }
 
 private:
-    [[noreturn]] void refuse(std::string column, std::string cause) const {
+    [[noreturn]] void refuse(std::string column, Phrase cause) const {
         throw BadSheet{{sheet_.header.number, std::move(column), std::move(cause)}};
     }
 
     void add_by_its_name(std::size_t at) {
-        const auto& name = names_[at].text;
-        const auto* const column = column_named(name);
+        const auto* const column = column_by_name(names_, at);
         if (column == nullptr || choices_.decides(column->field)) return;
-        // A column with our own name goes before one with a Chinese name.
-        const auto has_own_name = [&](const SheetCell& other) {
-            const auto* const own = column_with_own_name(other.text);
-            return own != nullptr && own->field == column->field;
-        };
-        if (!has_own_name(names_[at]) && std::ranges::any_of(names_, has_own_name)) return;
         if (std::ranges::count(sources_, column, &ColumnSource::column) > 0) {
             refuse(column_letter(at),
-                   fmt::format("is the second column for {}; remove one, or choose, like {}", column->name,
-                               options_.advise("column", fmt::format("{}={}", column->name, name))));
+                   phrase("is the second column for {}; remove one, or {}",
+                          "是{}的第二列；请删除其中一列，否则{}", field_named(column->name),
+                          options_.advise_choosing(column->name, names_[at].text)));
         }
         sources_.push_back({.column = column, .positions = {at}});
     }
@@ -63,7 +55,10 @@ private:
         std::optional<std::size_t> found;
         for (std::size_t at = 0; at < names_.size(); ++at) {
             if (wanted.empty() || folded_name(names_[at].text) != wanted) continue;
-            if (found) refuse(column_letter(at), "is the second column named " + quoted_cell(name));
+            if (found) {
+                refuse(column_letter(at),
+                       phrase("is the second column named {}", "是第二个名为 {} 的列", quoted_cell(name)));
+            }
             found = at;
         }
         return found;
@@ -75,14 +70,17 @@ private:
         for (const auto name : split_column_names(names, source.joins ? '+' : '|')) {
             const auto at = position_of(name);
             if (!at) {
-                refuse("", fmt::format("there is no column {} to take {} from{}", quoted_cell(name),
-                                       column->name, unknown_names()));
+                refuse("", phrase("there is no column {} to take {} from{}", "没有名为 {} 的列可用作{}{}",
+                                  quoted_cell(name), field_named(column->name), unknown_names()));
             }
             if (std::ranges::count(source.positions, *at) == 0) source.positions.push_back(*at);
         }
         // Stocks of 1 and 200 must not become `1 200`.
-        if (source.joins && column->kind != CellKind::text)
-            refuse("", fmt::format("only texts can be joined with +, and {} is none", column->name));
+        if (source.joins && column->kind != CellKind::text) {
+            refuse("",
+                   phrase("only texts can be joined{}, and {} is none", "只有文本才能拼接{}，而{}不是文本",
+                          technical(" with +"), field_named(column->name)));
+        }
         return source;
     }
 
@@ -110,13 +108,13 @@ private:
         });
     }
 
-    /// The end of a message, or nothing.
-    [[nodiscard]] std::string unknown_names() const {
+    /// The end of a message, or nothing. The console lists the columns by itself.
+    [[nodiscard]] Phrase unknown_names() const {
         std::string list;
         for (std::size_t at = 0; at < names_.size(); ++at) {
             if (is_unknown(at)) list += (list.empty() ? "" : ", ") + quoted_cell(names_[at].text);
         }
-        return list.empty() ? "" : "; these are unknown: " + list;
+        return technical(list.empty() ? "" : "; these are unknown: " + list);
     }
 
     [[nodiscard]] std::string why_ignored(std::size_t at) const {
@@ -128,6 +126,20 @@ private:
                                              : fmt::format("is not where {} comes from", column->name));
     }
 
+    /// An export has dozens, so the console gets them in one sentence, with the last of the warnings.
+    void warn_of_ignored_columns(std::vector<Phrase>& warnings) const {
+        std::vector<std::string> ignored;
+        for (std::size_t at = 0; at < names_.size(); ++at) {
+            if (is_read(at) || (names_[at].text.empty() && !is_filled(at))) continue;
+            warnings.push_back(technical(why_ignored(at)));
+            ignored.push_back(names_[at].text.empty() ? column_letter(at) : quoted_cell(names_[at].text));
+        }
+        if (ignored.empty()) return;
+        warnings.back() =
+            technical(warnings.back().text, phrase("These columns were ignored: {}.", "以下各列已忽略：{}。",
+                                                   fmt::to_string(fmt::join(ignored, ", "))));
+    }
+
     /// To ignore these would sell a campaign without its limits.
     void refuse_terms_of_campaigns() const {
         if (!has_filled_source("campaign")) return;
@@ -135,7 +147,10 @@ private:
             const auto name = folded_name(names_[at].text);
             if ((name == "capacity" || name == "maxunits") && !is_read(at) && is_filled(at))
                 refuse(column_letter(at),
-                       "belongs to a campaign; set it with `seckill campaign set`, and remove the column");
+                       phrase("belongs to a campaign; set it {}, and remove the column",
+                              "属于系列的设置；请{}设置，并删除此列",
+                              technical("with `seckill campaign set`",
+                                        phrase("on the campaign's page", "在系列页面中"))));
         }
     }
 
@@ -153,11 +168,14 @@ private:
         for (const auto* column : choices_.fill_down) require(column->field, column->name);
         for (const auto* column : choices_.skip_without) require(column->field, column->name);
         if (missing.empty()) return;
-        const auto cause =
-            fmt::format("there is no column for {}{}", fmt::join(missing, ", "), unknown_names());
-        refuse("", fmt::format("{}. Name a column with {}, or give all rows one value with {}", cause,
-                               options_.advise("column", fmt::format("{}=NAME", missing.front())),
-                               options_.advise("set", fmt::format("{}=VALUE", missing.back()))));
+
+        const auto advice = technical(
+            fmt::format("Name a column with {}, or give all rows one value with {}",
+                        options_.advise("column", fmt::format("{}=NAME", missing.front())),
+                        options_.advise("set", fmt::format("{}=VALUE", missing.back()))),
+            phrase("Choose a column, or one value for all rows", "请选择一列，或为所有行填写统一的值"));
+        refuse("", phrase("there is no column for {}{}. {}", "没有对应{}的列{}。{}", fields_named(missing),
+                          unknown_names(), advice));
     }
 
     /// Sheets have many prices and stocks, under more Chinese names than we can know. Ours may well be the
@@ -176,8 +194,8 @@ private:
             if (!is_unknown(at) || !is_filled(at) || std::ranges::none_of(words, is_in_name)) continue;
             const auto ours = source->column->name;
             refuse(column_letter(at),
-                   fmt::format("{} may be the {} too; choose, like {}", quoted_cell(name), ours,
-                               options_.advise("column", fmt::format("{}={}", ours, chosen))));
+                   phrase("{} may be the {} too; {}", "{} 也可能是{}；{}", quoted_cell(name),
+                          field_named(ours), options_.advise_choosing(ours, chosen)));
         }
     }
 
@@ -193,12 +211,15 @@ private:
             if (!is_unknown(at) || !is_filled(at)) continue;
             const auto& name = names_[at].text;
             if (const auto meant = name_close_to(name, missed)) {
-                slips.push_back({sheet_.header.number, column_letter(at),
-                                 fmt::format("{} is unknown; did you mean {}? Then rename it, or give {}. If "
-                                             "not, remove it, or give {}",
-                                             quoted_cell(name), *meant,
-                                             options_.advise("column", fmt::format("{}={}", *meant, name)),
-                                             options_.advise("column", fmt::format("{}=", *meant)))});
+                const auto use_it =
+                    technical("give " + options_.advise("column", fmt::format("{}={}", *meant, name)),
+                              phrase("choose it for that field", "为该字段选择此列"));
+                slips.push_back(
+                    {sheet_.header.number, column_letter(at),
+                     phrase("{} is unknown; did you mean {}? Then rename it, or {}. If not, remove it, or {}",
+                            "无法识别 {}；是指{}吗？如果是，请修改列名，或{}。如果不是，请删除此列，否则{}",
+                            quoted_cell(name), field_named(*meant), use_it,
+                            options_.advise_no_column(*meant))});
             }
         }
         if (!slips.empty()) throw BadSheet{slips};
@@ -226,8 +247,19 @@ SheetCell ColumnSource::cell_in(const SheetRow& row) const {
     return joined;
 }
 
+const SheetColumn* column_by_name(const std::vector<SheetCell>& names, std::size_t at) {
+    const auto* const column = column_named(names[at].text);
+    if (column == nullptr) return nullptr;
+    // A column with our own name goes before one with a Chinese name.
+    const auto has_own_name = [&](const SheetCell& other) {
+        const auto* const own = column_with_own_name(other.text);
+        return own != nullptr && own->field == column->field;
+    };
+    return has_own_name(names[at]) || std::ranges::none_of(names, has_own_name) ? column : nullptr;
+}
+
 std::vector<ColumnSource> read_header(const Sheet& sheet, const SheetOptions& options,
-                                      std::vector<std::string>& warnings) {
+                                      std::vector<Phrase>& warnings) {
     return HeaderReader{sheet, options}.read(warnings);
 }
 

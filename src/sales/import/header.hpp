@@ -20,9 +20,12 @@ struct ColumnSource {
     [[nodiscard]] SheetCell cell_in(const SheetRow& row) const;
 };
 
+/// The column of ours that one of a sheet's `names` gives unless an option says otherwise, or null.
+const SheetColumn* column_by_name(const std::vector<SheetCell>& names, std::size_t at);
+
 /// Matches the sheet's names with ours, and adds a warning for each column that it ignores. Throws `BadSheet`
 /// if a column is missing, is there twice, or seems misspelt.
 std::vector<ColumnSource> read_header(const Sheet& sheet, const SheetOptions& options,
-                                      std::vector<std::string>& warnings);
+                                      std::vector<Phrase>& warnings);
 
 }  // namespace seckill::sales

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "sales/actions.hpp"
+#include "sales/import/wording.hpp"
 
 namespace seckill::sales {
 namespace {
@@ -49,9 +50,11 @@ void refuse_edited_rows(const SheetContent& content, Reader& mysql) {
         if (const auto edits = edits_in(each, content, mysql); !edits.empty()) {
             problems.push_back(
                 {.row = each.row,
-                 .cause = fmt::format("sale {} has this sku, and differs in {}. An import does "
-                                      "not edit: change that sale first, or use another sku",
-                                      each.existing->id, fmt::join(edits, ", "))});
+                 .cause = phrase(
+                     "sale {} has this sku, and differs in {}. An import does not edit: change that sale "
+                     "first, or use another sku",
+                     "活动 {} 已使用此 SKU，且{}不同。导入不会修改活动：请先修改该活动，或改用其他 SKU",
+                     each.existing->id, fields_named(edits))});
         }
     }
     if (!problems.empty()) throw BadSheet{problems};
@@ -60,16 +63,18 @@ void refuse_edited_rows(const SheetContent& content, Reader& mysql) {
 void warn_of_outdated_rows(SheetContent& content) {
     for (const auto& each : content.sales) {
         if (const auto names = differences_of(each, content); !names.empty()) {
-            content.warnings.push_back(fmt::format("Row {} is out of date: sale {} now differs in {}.",
-                                                   each.row, each.existing->id, fmt::join(names, ", ")));
+            content.warnings.push_back(phrase("Row {} is out of date: sale {} now differs in {}.",
+                                              "第 {} 行已过时：活动 {} 的{}现已不同。", each.row,
+                                              each.existing->id, fields_named(names)));
         }
     }
 }
 
 }  // namespace
 
-SheetContent import_sales(Stores& stores, std::string_view bytes, const ImportOrder& order) {
-    auto content = read_sales_from_sheet(bytes, order.sheet, stores);
+SheetContent import_sales(Stores& stores, std::string_view bytes, const ImportOrder& order,
+                          SheetOutline& outline) {
+    auto content = read_sales_from_sheet(bytes, order.sheet, stores, outline);
     find_existing_sales(stores.mysql, content.sales);
     refuse_edited_rows(content, stores.mysql);
     if (order.dry_run) {

@@ -12,8 +12,9 @@ struct ImportOrder {
     std::string_view actor;
 };
 
-/// Creates a sale for each row whose sku has none yet. Throws `BadSheet`, and then nothing has
-/// changed.
-SheetContent import_sales(Stores& stores, std::string_view bytes, const ImportOrder& order);
+/// Creates a sale for each row whose sku has none yet. Throws `BadSheet`, and then nothing has changed, but
+/// `outline` has as much as could be read.
+SheetContent import_sales(Stores& stores, std::string_view bytes, const ImportOrder& order,
+                          SheetOutline& outline);
 
 }  // namespace seckill::sales

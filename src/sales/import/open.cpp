@@ -56,35 +56,46 @@ SheetProblem first_garbled_cell(const Grid& grid) {
     return {};
 }
 
-OpenedSheet open_csv(std::string_view bytes, const SheetOptions& options, const ColumnChoices& choices) {
+OpenedSheet open_csv(std::string_view bytes, const SheetOptions& options, const ColumnChoices& choices,
+                     SheetOutline& outline) {
     if (options.encoding.empty() || to_utf8("a", options.encoding.c_str()).empty())
         throw Invalid{"encoding", "must be the name of an encoding, like GBK, Big5 or windows-1252"};
     if (options.worksheet) throw Invalid{"worksheet", "is for a workbook, and this file is none"};
     const auto text = to_utf8(bytes, options.encoding.c_str());
-    if (trim(text).empty()) throw BadSheet{{.cause = "the file is empty"}};
+    if (trim(text).empty()) throw BadSheet{{.cause = phrase("the file is empty", "文件是空的")}};
     UErrorCode status = U_ZERO_ERROR;
     const char* const marked =
         ucnv_detectUnicodeSignature(bytes.data(), static_cast<std::int32_t>(bytes.size()), nullptr, &status);
     const auto encoding = marked != nullptr ? marked : printable(options.encoding);
 
     auto grid = read_csv(text, choices.name_test());
-    if (!is_garbled(text)) return {divide_at_header(std::move(grid), choices.name_test()), encoding};
+    if (!is_garbled(text)) {
+        outline.columns = outline_columns(grid, choices.name_test());
+        return {divide_at_header(std::move(grid), choices.name_test()), encoding};
+    }
 
     auto problem = first_garbled_cell(grid);
     problem.readings = likely_readings(bytes, choices);
-    problem.cause = fmt::format("{}is not {} text; save the sheet as .xlsx or CSV UTF-8",
-                                problem.row == 0 ? "the file " : "", encoding);
-    if (!problem.readings.empty()) problem.cause += ", or name the encoding in which this reads right:";
+    std::string options_to_try = ", or name the encoding in which this reads right:";
     for (const auto& [name, title] : problem.readings)
-        problem.cause += fmt::format("\n  {:<24} \"{}\"", options.advise("encoding", name), title);
+        options_to_try += fmt::format("\n  {:<24} \"{}\"", options.advise("encoding", name), title);
+    problem.cause = phrase(
+        "{}is not {} text; save the sheet as .xlsx or CSV UTF-8{}",
+        "{}不是 {} 文本；请将表格另存为 .xlsx 或 CSV UTF-8{}",
+        problem.row == 0 ? phrase("the file ", "文件") : Phrase{}, encoding,
+        problem.readings.empty()
+            ? Phrase{}
+            : technical(options_to_try, phrase(", or choose the encoding in which the title reads right",
+                                               "，或选择能正确显示标题的编码")));
     throw BadSheet{problem};
 }
 
-std::string names_of_worksheets(const std::vector<xlsx::Worksheet>& worksheets) {
-    std::string names;
+Phrase names_of_worksheets(const std::vector<xlsx::Worksheet>& worksheets) {
+    Phrase names;
     for (const auto& each : worksheets) {
-        names += fmt::format("{}{}{}", names.empty() ? "" : ", ", quoted_cell(each.name),
-                             each.is_hidden ? " (hidden)" : "");
+        const auto name = each.is_hidden ? phrase("{} (hidden)", "{}（已隐藏）", quoted_cell(each.name))
+                                         : verbatim(quoted_cell(each.name));
+        names = names.text.empty() ? name : phrase("{}, {}", "{}、{}", names, name);
     }
     return names;
 }
@@ -93,13 +104,14 @@ xlsx::Worksheet worksheet_named(const xlsx::Workbook& workbook, std::string_view
     for (const auto& each : workbook.worksheets()) {
         if (equal_ignoring_case(each.name, name)) return each;
     }
-    throw BadSheet{{.cause = fmt::format("there is no worksheet {}; the workbook has {}", quoted_cell(name),
-                                         names_of_worksheets(workbook.worksheets()))}};
+    throw BadSheet{
+        {.cause = phrase("there is no worksheet {}; the workbook has {}", "没有工作表 {}；工作簿中有 {}",
+                         quoted_cell(name), names_of_worksheets(workbook.worksheets()))}};
 }
 
 /// The only visible worksheet that can be meant. Neither being first nor being open makes one the right one.
 xlsx::Worksheet worksheet_with_sales(xlsx::Workbook& workbook, const SheetOptions& options,
-                                     const ColumnChoices& choices, std::vector<std::string>& warnings) {
+                                     const ColumnChoices& choices, std::vector<Phrase>& warnings) {
     std::vector<xlsx::Worksheet> filled;
     std::vector<xlsx::Worksheet> with_columns;
     for (const auto& each : workbook.worksheets()) {
@@ -110,31 +122,40 @@ xlsx::Worksheet worksheet_with_sales(xlsx::Workbook& workbook, const SheetOption
         if (!each.is_hidden && (first.problem || find_header(first, choices.name_test()).names > 1))
             with_columns.push_back(each);
     }
-    if (filled.empty()) throw BadSheet{{.cause = "the workbook is empty"}};
+    if (filled.empty()) throw BadSheet{{.cause = phrase("the workbook is empty", "工作簿是空的")}};
     if (filled.size() == 1 && !filled.front().is_hidden) return filled.front();
     if (with_columns.size() != 1) {
         const auto& offered = with_columns.empty() ? filled : with_columns;
         throw BadSheet{
-            {.cause = fmt::format("the sales may be in any of the worksheets {}; name one, like {}",
-                                  names_of_worksheets(offered),
-                                  options.advise("worksheet", offered.front().name))}};
+            {.cause = phrase("the sales may be in any of the worksheets {}; {}",
+                             "工作表 {} 中都可能有活动；{}", names_of_worksheets(offered),
+                             technical("name one, like " + options.advise("worksheet", offered.front().name),
+                                       phrase("choose one", "请选择一个")))}};
     }
     for (const auto& each : filled) {
         if (each.part == with_columns.front().part) continue;
-        warnings.push_back(fmt::format("Worksheet {} {}, and was ignored.", quoted_cell(each.name),
-                                       each.is_hidden ? "is hidden" : "does not name the columns"));
+        warnings.push_back(phrase("Worksheet {} {}, and was ignored.", "工作表 {} {}，已忽略。",
+                                  quoted_cell(each.name),
+                                  each.is_hidden ? phrase("is hidden", "是隐藏的")
+                                                 : phrase("does not name the columns", "没有可识别的列名")));
     }
     return with_columns.front();
 }
 
-OpenedSheet open_workbook(std::string_view bytes, const SheetOptions& options, const ColumnChoices& choices) {
+OpenedSheet open_workbook(std::string_view bytes, const SheetOptions& options, const ColumnChoices& choices,
+                          SheetOutline& outline) {
     xlsx::Workbook workbook{bytes};
+    outline.worksheets.reserve(workbook.worksheets().size());
+    for (const auto& each : workbook.worksheets())
+        outline.worksheets.push_back({printable(each.name), each.is_hidden});
     OpenedSheet opened;
     const auto worksheet = options.worksheet
                                ? worksheet_named(workbook, *options.worksheet)
                                : worksheet_with_sales(workbook, options, choices, opened.warnings);
     opened.worksheet = printable(worksheet.name);
-    opened.sheet = divide_at_header(workbook.read(worksheet, most_rows_read), choices.name_test());
+    auto grid = workbook.read(worksheet, most_rows_read);
+    outline.columns = outline_columns(grid, choices.name_test());
+    opened.sheet = divide_at_header(std::move(grid), choices.name_test());
     // No cell can slip to the right, as in a CSV file, so one beyond the names is only a note.
     auto& names = opened.sheet.header.cells;
     for (const auto& row : opened.sheet.rows) names.resize(std::max(names.size(), row.cells.size()));
@@ -143,16 +164,16 @@ OpenedSheet open_workbook(std::string_view bytes, const SheetOptions& options, c
 
 }  // namespace
 
-OpenedSheet open_sheet(std::string_view bytes, const SheetOptions& options) {
+OpenedSheet open_sheet(std::string_view bytes, const SheetOptions& options, SheetOutline& outline) {
     const ColumnChoices choices{options};
     // Excel keeps an encrypted .xlsx in the container of its old format.
     if (bytes.starts_with("\xD0\xCF\x11\xE0")) {
-        throw BadSheet{{.cause =
-                            "this is an old .xls workbook, or one with a password; save a copy as .xlsx, "
-                            "without a password"}};
+        throw BadSheet{{.cause = phrase("this is an old .xls workbook, or one with a password; save a copy "
+                                        "as .xlsx, without a password",
+                                        "这是旧版 .xls 工作簿，或设有密码；请另存为不带密码的 .xlsx")}};
     }
-    return bytes.starts_with("PK\x03\x04") ? open_workbook(bytes, options, choices)
-                                           : open_csv(bytes, options, choices);
+    return bytes.starts_with("PK\x03\x04") ? open_workbook(bytes, options, choices, outline)
+                                           : open_csv(bytes, options, choices, outline);
 }
 
 bool shows_its_encoding(std::string_view text) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sales/import/options.hpp"
+#include "sales/import/outline.hpp"
 #include "sales/import/sheet.hpp"
 
 namespace seckill::sales {
@@ -15,11 +16,11 @@ struct OpenedSheet {
     std::string encoding;
     std::string worksheet;
     /// A sentence for each other worksheet that has something in it.
-    std::vector<std::string> warnings;
+    std::vector<Phrase> warnings;
 };
 
 /// From the bytes of a CSV file or an .xlsx workbook. Throws `BadSheet`, or `Invalid` for an option.
-OpenedSheet open_sheet(std::string_view bytes, const SheetOptions& options);
+OpenedSheet open_sheet(std::string_view bytes, const SheetOptions& options, SheetOutline& outline);
 
 /// Whether a text would look different in a wrong encoding.
 bool shows_its_encoding(std::string_view text);

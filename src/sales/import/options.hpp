@@ -27,6 +27,10 @@ struct SheetOptions {
 
     /// For a message: `--skip-without price` on the command line, and else `skipWithout=price`.
     [[nodiscard]] std::string advise(std::string_view parameter, std::string_view value) const;
+    /// How to say that no column gives a field.
+    [[nodiscard]] Phrase advise_no_column(std::string_view field) const;
+    /// How to say that a field comes from the column with this name.
+    [[nodiscard]] Phrase advise_choosing(std::string_view field, std::string_view name) const;
 };
 
 /// `day-first` or `month-first`. Throws `Invalid`.

@@ -9,16 +9,22 @@
 #include "hmdp/beside.hpp"
 #include "sales/import/cell_reader.hpp"
 #include "sales/import/open.hpp"
+#include "sales/import/wording.hpp"
 #include "sales/terms_input.hpp"
 
 namespace seckill::sales {
 namespace {
 
 /// `2, 3, 9`, up to a length that a person will read.
-std::string list_of_rows(const std::vector<std::size_t>& rows) {
+Phrase list_of_rows(const std::vector<std::size_t>& rows) {
     const auto named = std::min(rows.size(), BadSheet::most_named);
-    auto list = fmt::format("{}", fmt::join(std::span{rows}.first(named), ", "));
-    return named < rows.size() ? fmt::format("{} and {} more", list, rows.size() - named) : list;
+    const auto list = fmt::format("{}", fmt::join(std::span{rows}.first(named), ", "));
+    return named < rows.size() ? phrase("{} and {} more", "{}，以及另外 {} 行", list, rows.size() - named)
+                               : verbatim(list);
+}
+
+Phrase about_cell(const SheetCell& cell, const Phrase& cause) {
+    return phrase("{} {}", "{} {}", quoted_cell(cell.text), cause);
 }
 
 /// Turns the rows of one sheet into sales.
@@ -42,27 +48,38 @@ public:
         }
         for (const auto& row : sheet_.rows) read_row(row);
         if (!problems_.empty()) throw BadSheet{problems_};
-        if (content_.sales.empty()) throw BadSheet{{sheet_.header.number, "", "no sales follow these names"}};
-        for (const auto& [name, rows] : skipped_rows_)
-            warn(fmt::format("These rows have no {}, and were ignored: {}.", name, list_of_rows(rows)));
-        if (!hidden_rows_.empty())
-            warn(fmt::format("These rows are hidden, but were read: {}.", list_of_rows(hidden_rows_)));
+        if (content_.sales.empty()) {
+            throw BadSheet{
+                {sheet_.header.number, "", phrase("no sales follow these names", "列名下方没有活动")}};
+        }
+        for (const auto& [name, rows] : skipped_rows_) {
+            warn(phrase("These rows have no {}, and were ignored: {}.", "以下各行没有{}，已忽略：{}。",
+                        field_named(name), list_of_rows(rows)));
+        }
+        if (!hidden_rows_.empty()) {
+            warn(phrase("These rows are hidden, but were read: {}.", "以下各行已隐藏，但仍被读取：{}。",
+                        list_of_rows(hidden_rows_)));
+        }
         if (auto sentence = cell_reader_.warning()) warn(std::move(*sentence));
     }
 
 private:
-    void warn(std::string sentence) { content_.warnings.push_back(std::move(sentence)); }
+    void warn(Phrase sentence) { content_.warnings.push_back(std::move(sentence)); }
 
     void read_row(const SheetRow& row) {
         if (row.cells.size() > sheet_.header.cells.size()) {
-            problems_.push_back({row.number, column_letter(row.cells.size() - 1),
-                                 fmt::format("{} is right of the last named column; name that column, or put "
-                                             "quotes round a cell that has the separator in it",
-                                             quoted_cell(row.cells.back().text))});
+            problems_.push_back(
+                {row.number, column_letter(row.cells.size() - 1),
+                 phrase("{} is right of the last named column; name that column, or put quotes round a cell "
+                        "that has the separator in it",
+                        "{} 位于最后一个有名称的列右侧；请为该列命名，或给含有分隔符的单元格加上引号",
+                        quoted_cell(row.cells.back().text))});
             return;
         }
         for (std::size_t at = 0; at < sources_.size(); ++at) cells_[at] = sources_[at].cell_in(row);
-        if (has_totals(row)) return warn(fmt::format("Row {} has totals, and was ignored.", row.number));
+        if (has_totals(row))
+            return warn(
+                phrase("Row {} has totals, and was ignored.", "第 {} 行是合计，已忽略。", row.number));
         fill_down();
         for (const auto* column : choices_.skip_without) {
             if (cell_for(column->field) == nullptr) return skipped_rows_[column->name].push_back(row.number);
@@ -116,9 +133,10 @@ private:
             const auto& column = *sources_[at].column;
             auto value = cell_reader_.read(cells_[at], column);
             if (value && fields.emplace(column.field, *value).first->value() == *value) continue;
-            const auto cause =
-                value ? "disagrees with the row's other column for this amount" : value.error();
-            problems_.push_back({row, std::string{column.name}, quoted_cell(cells_[at].text) + " " + cause});
+            const auto cause = value ? phrase("disagrees with the row's other column for this amount",
+                                              "与本行中该金额的另一列不一致")
+                                     : value.error();
+            problems_.push_back({row, std::string{column.name}, about_cell(cells_[at], cause)});
         }
         return fields;
     }
@@ -134,36 +152,49 @@ private:
                 read_voucher(Input{std::move(fields)}, /*for_sale=*/true, shop.zone, shop.currency);
             check_rules(voucher.terms);
             hmdp::refuse_rules(stores_, voucher.terms);
-            check_against_earlier_rows(voucher.terms, row);
-            content_.sales.push_back({.row = row, .voucher = std::move(voucher)});
+            if (auto problem = conflict_with_earlier_rows(voucher.terms, row)) {
+                problems_.push_back(std::move(*problem));
+            } else {
+                content_.sales.push_back({.row = row, .voucher = std::move(voucher)});
+            }
         } catch (const Invalid& invalid) {
-            problems_.push_back(problem_of(row, invalid));
+            problems_.push_back(problem_of(row, invalid.field(), reason_of(invalid)));
         }
     }
 
-    void check_against_earlier_rows(const Terms& terms, std::size_t row) {
-        if (!terms.sku) throw Invalid{"sku", "is required, so that a second import creates nothing"};
+    std::optional<SheetProblem> conflict_with_earlier_rows(const Terms& terms, std::size_t row) {
+        if (!terms.sku) {
+            return problem_of(row, "sku",
+                              phrase("is required, so that a second import creates nothing",
+                                     "不能为空，这样重复导入时才不会重复创建"));
+        }
         if (const auto first = row_of_sku_.emplace(folded_sku(*terms.sku), row).first->second; first != row)
-            throw Invalid{"sku", fmt::format("is also in row {}", first)};
-        if (!terms.campaign) return;
+            return problem_of(row, "sku", phrase("is also in row {}", "与第 {} 行重复", first));
+        if (!terms.campaign) return std::nullopt;
         // A slip of the keys would make a second campaign, and that cannot be edited afterwards.
         const auto& first = campaigns_.emplace(folded_name(*terms.campaign), *terms.campaign).first->second;
-        if (first != *terms.campaign)
-            throw Invalid{"campaign", fmt::format("is spelled {} in an earlier row", quoted_cell(first))};
+        if (first == *terms.campaign) return std::nullopt;
+        return problem_of(
+            row, "campaign",
+            phrase("is spelled {} in an earlier row", "在前面的行中写作 {}", quoted_cell(first)));
     }
 
     /// Names the column that gave the field, and what its cell says.
-    [[nodiscard]] SheetProblem problem_of(std::size_t row, const Invalid& invalid) const {
-        SheetProblem problem{row, std::string{invalid.field()}, invalid.what() + invalid.field().size() + 1};
+    [[nodiscard]] SheetProblem problem_of(std::size_t row, std::string_view field, Phrase cause) const {
+        SheetProblem problem{row, std::string{field}, std::move(cause)};
         for (std::size_t at = 0; at < sources_.size(); ++at) {
-            if (sources_[at].column->field != invalid.field()) continue;
+            if (sources_[at].column->field != field) continue;
             problem.column = sources_[at].column->name;
             if (cells_[at].text.empty()) continue;
-            problem.cause = quoted_cell(cells_[at].text) + " " + problem.cause;
+            problem.cause = about_cell(cells_[at], problem.cause);
             return problem;
         }
-        if (problem.cause.starts_with("is required"))
-            problem.cause += "; fill it in, or give " + options_.advise("skipWithout", problem.column);
+        if (problem.cause.text.starts_with("is required")) {
+            problem.cause = phrase("{}; fill it in, or {}", "{}；请填写，或{}", problem.cause,
+                                   technical("give " + options_.advise("skipWithout", problem.column),
+                                             phrase("choose what an empty cell means for this field",
+                                                    "为该字段选择空单元格的处理方式")));
+        }
         return problem;
     }
 
@@ -193,15 +224,15 @@ const std::string& SheetContent::sample_title() const {
     return (found == sales.end() ? sales.front() : *found).voucher.terms.title;
 }
 
-SheetContent read_sales_from_sheet(std::string_view bytes, const SheetOptions& options,
-                                   const Stores& stores) {
-    const auto opened = open_sheet(bytes, options);
+SheetContent read_sales_from_sheet(std::string_view bytes, const SheetOptions& options, const Stores& stores,
+                                   SheetOutline& outline) {
+    const auto opened = open_sheet(bytes, options, outline);
     SheetContent content{
         .warnings = opened.warnings, .encoding = opened.encoding, .worksheet = opened.worksheet};
     for (const auto& row : opened.sheet.above_header) {
         if (row.at(0).text.starts_with("sep=")) continue;
-        content.warnings.push_back(
-            fmt::format("Row {} is above the names of the columns, and was ignored.", row.number));
+        content.warnings.push_back(phrase("Row {} is above the names of the columns, and was ignored.",
+                                          "第 {} 行位于列名上方，已忽略。", row.number));
     }
     SheetReader{opened.sheet, options, stores, content}.read();
     return content;

@@ -6,6 +6,7 @@
 
 #include "sales/import/create.hpp"
 #include "sales/import/options.hpp"
+#include "sales/import/outline.hpp"
 #include "sales/import/sheet.hpp"
 
 namespace seckill::sales {
@@ -15,7 +16,7 @@ struct SheetContent {
     /// The fields that have a column, and those that were given a default, in the order of `sale_fields()`.
     std::vector<const Field*> fields;
     /// A sentence for each worksheet, row or column that was ignored.
-    std::vector<std::string> warnings;
+    std::vector<Phrase> warnings;
     /// A CSV file has the first, and a workbook the second.
     std::string encoding;
     std::string worksheet;
@@ -26,6 +27,7 @@ struct SheetContent {
 
 /// There is at least one sale, and each passes the checks of a sale's JSON. Throws `BadSheet`, or `Invalid`
 /// for an option.
-SheetContent read_sales_from_sheet(std::string_view bytes, const SheetOptions& options, const Stores& stores);
+SheetContent read_sales_from_sheet(std::string_view bytes, const SheetOptions& options, const Stores& stores,
+                                   SheetOutline& outline);
 
 }  // namespace seckill::sales

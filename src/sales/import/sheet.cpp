@@ -22,9 +22,9 @@ std::string describe_problems(const std::vector<SheetProblem>& problems) {
 }  // namespace
 
 std::string SheetProblem::describe() const {
-    if (row == 0) return cause;
-    if (column.empty()) return fmt::format("row {}: {}", row, cause);
-    return fmt::format("row {}, column {}: {}", row, column, cause);
+    if (row == 0) return cause.text;
+    if (column.empty()) return fmt::format("row {}: {}", row, cause.text);
+    return fmt::format("row {}, column {}: {}", row, column, cause.text);
 }
 
 BadSheet::BadSheet(const std::vector<SheetProblem>& problems)
@@ -40,7 +40,8 @@ const SheetCell& SheetRow::at(std::size_t column) const {
 void Grid::put(SheetRow& row, std::size_t column, SheetCell cell) {
     if (column >= most_sheet_columns) {
         problem = {row.number, column_letter(column),
-                   fmt::format("is too far right; the most is {} columns", most_sheet_columns)};
+                   phrase("is too far right; the most is {} columns", "位置过于靠右；最多 {} 列",
+                          most_sheet_columns)};
         return;
     }
     if (column >= row.cells.size()) row.cells.resize(column + 1);
@@ -57,12 +58,28 @@ HeaderRow find_header(const Grid& grid, const IsColumnName& is_column_name) {
     return header;
 }
 
+HeaderRow guess_header(const Grid& grid) {
+    std::vector<std::size_t> filled(std::min(grid.rows.size(), rows_searched_for_header));
+    for (std::size_t index = 0; index < filled.size(); ++index) {
+        filled[index] = std::ranges::count_if(grid.rows[index].cells,
+                                              [](const SheetCell& cell) { return !cell.text.empty(); });
+    }
+    if (filled.empty()) return {};
+    const auto most = std::ranges::max(filled);
+    const auto first =
+        std::ranges::find_if(filled, [&](std::size_t count) { return count == most || count > most / 2; });
+    return {static_cast<std::size_t>(first - filled.begin()), *first};
+}
+
 Sheet divide_at_header(Grid grid, const IsColumnName& is_column_name) {
     if (grid.problem) throw BadSheet{*grid.problem};
     const auto found = find_header(grid, is_column_name);
     if (found.names == 0) {
-        throw BadSheet{{.cause = "none of the first rows names the columns, like "
-                                 "sku,title,price,stock,beginTime,endTime"}};
+        throw BadSheet{
+            {.cause = technical(
+                 "none of the first rows names the columns, like sku,title,price,stock,beginTime,endTime",
+                 phrase("no column has a name that is known here; choose a column or a value for each field",
+                        "没有可识别的列名；请为每个字段选择一列或填写统一的值"))}};
     }
     const auto first = std::make_move_iterator(grid.rows.begin());
     const auto header = first + static_cast<std::ptrdiff_t>(found.index);
@@ -72,7 +89,8 @@ Sheet divide_at_header(Grid grid, const IsColumnName& is_column_name) {
                 .rows = {header + 1, std::make_move_iterator(grid.rows.end())}};
     if (sheet.rows.size() > most_sheet_rows) {
         throw BadSheet{{.row = sheet.rows[most_sheet_rows].number,
-                        .cause = fmt::format("a sheet may have {} sales; split it", most_sheet_rows)}};
+                        .cause = phrase("a sheet may have {} sales; split it",
+                                        "一张表格最多 {} 个活动；请拆分", most_sheet_rows)}};
     }
     return sheet;
 }

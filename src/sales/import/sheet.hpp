@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/phrase.hpp"
+
 /// Rows and cells, whichever kind of file they came from.
 namespace seckill::sales {
 
@@ -59,7 +61,7 @@ struct SheetProblem {
     std::size_t row = 0;
     /// A column's name, or else its letter; empty if it concerns the whole row.
     std::string column;
-    std::string cause;
+    Phrase cause;
     /// Of a file that is not text in the encoding that it was read in.
     std::vector<Reading> readings;
 
@@ -100,6 +102,10 @@ struct HeaderRow {
     std::size_t names = 0;
 };
 HeaderRow find_header(const Grid& grid, const IsColumnName& is_column_name);
+
+/// Where a sheet in somebody else's words has its names: the index of the first row that is more than half as
+/// full as the fullest of the first rows, and its number of filled cells.
+HeaderRow guess_header(const Grid& grid);
 
 struct Sheet {
     /// 0 for a worksheet.

@@ -108,9 +108,9 @@ private:
 
 void refuse_damaged(std::string_view detail) {
     throw BadSheet{
-        {.cause = fmt::format("the workbook is damaged ({}); open it in a spreadsheet, and save it "
-                              "again as .xlsx",
-                              printable(detail))}};
+        {.cause = phrase("the workbook is damaged{}; open it in a spreadsheet, and save it again as .xlsx",
+                         "工作簿已损坏{}；请用表格软件打开，重新保存为 .xlsx",
+                         technical(fmt::format(" ({})", printable(detail))))}};
 }
 
 std::string_view Element::operator[](std::string_view attribute) const {
@@ -141,8 +141,10 @@ bool Package::has(const std::string& part) const {
 void Package::read(const std::string& part, const PartReader& reader) {
     const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file{
         zip_fopen(archive_.get(), part.c_str(), ZIP_FL_NOCASE), zip_fclose};
-    if (!file && zip_error_code_zip(zip_get_error(archive_.get())) == ZIP_ER_NOPASSWD)
-        throw BadSheet{{.cause = "the workbook has a password; save a copy without one"}};
+    if (!file && zip_error_code_zip(zip_get_error(archive_.get())) == ZIP_ER_NOPASSWD) {
+        throw BadSheet{{.cause = phrase("the workbook has a password; save a copy without one",
+                                        "工作簿设有密码；请另存一份不带密码的副本")}};
+    }
     if (!file) refuse_damaged(fmt::format("{}: {}", part, zip_strerror(archive_.get())));
 
     PartParser parser{part, reader};
@@ -153,9 +155,11 @@ void Package::read(const std::string& part, const PartReader& reader) {
         if (size < 0) refuse_damaged(fmt::format("{}: {}", part, zip_file_strerror(file.get())));
         unpacked_ += size;
         if (unpacked_ > most_unpacked_bytes) {
-            throw BadSheet{{.cause = fmt::format("the workbook unpacks to more than {} MiB; copy the sales "
-                                                 "into a new one, or split it",
-                                                 most_unpacked_bytes >> 20U)}};
+            throw BadSheet{
+                {.cause = phrase(
+                     "the workbook unpacks to more than {} MiB; copy the sales into a new one, or split it",
+                     "工作簿解压后超过 {} MiB；请把活动复制到新的工作簿，或拆分",
+                     most_unpacked_bytes >> 20U)}};
         }
         parser.feed(std::string_view{piece}.substr(0, size));
     }

@@ -124,8 +124,8 @@ private:
         grid.put(row, column, std::move(cell));
         if (text_bytes_ > most_text_bytes) {
             grid.problem = {.row = row.number,
-                            .cause = fmt::format("a worksheet may have {} MiB of text; split it",
-                                                 most_text_bytes >> 20U)};
+                            .cause = phrase("a worksheet may have {} MiB of text; split it",
+                                            "一张工作表最多 {} MiB 文本；请拆分", most_text_bytes >> 20U)};
         }
     }
 
