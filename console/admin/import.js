@@ -1,146 +1,201 @@
 // Many sales from a sheet. Nothing is made until the operator has seen what a dry run read.
-import { importSales } from "./api.js";
-import { h } from "./dom.js";
-import { field, form, invalid, select } from "./form.js";
-import { NOTHING, count, money } from "./format.js";
-import { asFailure } from "./http.js";
-import { backTo, saleLink, sheet, toQuery } from "./lists.js";
-import { SALE_FIELDS, isChosen, labelOf, showValue } from "./sale-fields.js";
-import { periodCell } from "./standing.js";
-import { badge, button, callout, heading, hint, loose, table, toast } from "./widgets.js";
+import { session } from "./api.js";
+import { confirmStep } from "./dialogs.js";
+import { h, update } from "./dom.js";
+import { field, select } from "./form.js";
+import { count } from "./format.js";
+import { columnMatcher, fieldWithoutValue } from "./import-columns.js";
+import { forgetLostReply, lostReplyView, nameOfSheet } from "./import-creation.js";
+import { ImportJob } from "./import-job.js";
+import { doubtsAbout, problemsView, reportView } from "./import-report.js";
+import { backTo } from "./lists.js";
+import { explainFailedCheck } from "./reports.js";
+import { serviceStatus, statusNews } from "./status.js";
+import { callout, heading, hint, toast } from "./widgets.js";
 import { t } from "./words.js";
 
-const MAX_BYTES = 8 * 1024 * 1024;
-const MAX_SHOWN = 1000;
 const ENCODINGS = ["UTF-8", "GBK", "GB18030", "Big5", "Shift_JIS", "windows-1252"];
 const EXAMPLE = "sku,title,price,stock,beginTime,endTime\nSOCKS,Socks,19.99,500,2027-11-11 10:00,2027-11-11";
 
+/** @type {ImportJob | undefined} it lasts until the page is left */
+let current;
+
+addEventListener("hashchange", leave);
+session.addEventListener("change", leave);
+statusNews.addEventListener("change", () => {
+  if (current?.lostReply?.outcome === "unknown" && !current.result.busy && serviceStatus().mysql) void current.settle();
+});
+
+/** Sales that are being created are waited for, so that coming back shows them. */
+function leave() {
+  if (current?.lostReply?.outcome === "absent") forgetLostReply();
+  if (current?.result.busy !== "creating") current = undefined;
+}
+
 export function importPage() {
-  const result = h("div", { class: "stack", tabindex: -1 });
+  const isNew = !current;
+  const job = (current ??= new ImportJob());
+  const source = sourceCard(job);
+  const columns = columnsCard(job);
+  const controls = h("fieldset", { class: "stack" }, source.element, columns.element,
+    h("div", { class: "actions" }, h("button", { class: "primary" }, t("import.check"))));
+  const outcome = h("div", { class: "stack outcome", tabindex: -1, "aria-live": "polite" });
+
+  /** @param {Event} event */
+  async function onsubmit(event) {
+    event.preventDefault();
+    if (job.result.busy || columns.pointsAtEmptyValue()) return;
+    job.file = source.file();
+    await job.check();
+    // An edit meanwhile has emptied the outcome, and keeps the focus.
+    if (outcome.hasChildNodes()) turnTo(outcome);
+  }
+
+  /** @param {import("./import-creation.js").CheckedSheet} checked */
+  async function create(checked) {
+    if (!await isMeant(checked) || job.result.checked !== checked) return;
+    turnTo(outcome);
+    await job.create(checked);
+    if (document.querySelector(".import")) return turnTo(outcome);
+    current = undefined;
+    const { created } = job.result;
+    const blanks = { sheet: nameOfSheet(checked.file), count: count(created?.new) };
+    toast(t(created ? "import.done" : "import.notDone", blanks), created ? "good" : "warn");
+  }
+
+  job.draw = () => {
+    controls.disabled = job.result.busy === "creating";
+    source.draw();
+    columns.draw();
+    const parts = [job.lostReply && lostReplyView(job.lostReply), ...resultView(job.result, create)];
+    outcome.replaceChildren(...parts.filter((part) => part instanceof Node));
+  };
+  job.draw();
+  if (isNew) void job.settle();
+  return h("div", { class: "import" }, heading({ title: t("import.title"), back: backTo("sales") }),
+    h("div", { class: "stack" }, h("form", { novalidate: true, autocomplete: "off", onsubmit }, controls), outcome));
+}
+
+/** @param {HTMLElement} element */
+function turnTo(element) {
+  element.focus({ preventScroll: true });
+  element.scrollIntoView();
+}
+
+/**
+ * The sheet, and how to read it. Choosing a file, its worksheet or its encoding checks at once, to learn its columns.
+ * @param {ImportJob} job
+ */
+function sourceCard(job) {
   const file = h("input", { name: "file", type: "file", accept: ".xlsx,.csv,.tsv,.txt,text/csv" });
   const pasted = h("textarea", { name: "sheet", rows: 4, placeholder: EXAMPLE, spellcheck: "false" });
-  let edits = 0;
+  const encoding = select("encoding", ENCODINGS.map((name) => [name, name]));
+  const worksheet = select("worksheet", []);
+  const dates = select("dates",
+    [["", t("import.datesAsShown")], ["day-first", "30/11/2027"], ["month-first", "11/30/2027"]], job.options.dates);
+  const encodingField = field(t("field.encoding"), encoding, { hint: t("import.encodingHint") });
+  const worksheetField = field(t("field.worksheet"), worksheet);
 
-  /** @param {import("./dom.js").Child[]} content */
-  function show(...content) {
-    result.replaceChildren(...content.filter((child) => child !== false && child !== undefined));
-    result.focus();
+  const kept = new DataTransfer();
+  if (job.file) kept.items.add(job.file);
+  file.files = kept.files;
+  pasted.value = job.pasted;
+
+  file.addEventListener("change", () => {
+    job.use(file.files?.[0]);
+    pasted.value = job.pasted;
+    void (job.file ? job.check() : job.show({}));
+  });
+  pasted.addEventListener("input", () => {
+    file.value = "";
+    job.pasted = pasted.value;
+    job.use(undefined);
+    job.show({});
+  });
+  for (const control of [encoding, worksheet, dates]) {
+    control.addEventListener("change", () => {
+      Object.assign(job.options, { [control.name]: control.value });
+      void (control === dates ? job.show({}) : job.check());
+    });
   }
 
-  const chooser = form({
-    fields: [
-      field(t("import.file"), file, { hint: t("import.fileHint"), wide: true }),
-      field(t("import.pasted"), pasted, { wide: true }),
-      field(t("field.encoding"), select("encoding", ENCODINGS.map((name) => [name, name])),
-        { hint: t("import.encodingHint") }),
-      field(t("field.worksheet"), h("input", { name: "worksheet" }), { hint: t("import.worksheetHint") }),
-      field(t("field.dates"), select("dates",
-        [["", "2027-11-30"], ["day-first", "30/11/2027"], ["month-first", "11/30/2027"]])),
-    ],
-    action: t("import.check"),
-    draft: "import",
-    async submit(entries) {
-      const checked = edits;
-      const { content, options } = await readSheet(file.files?.[0], pasted.value, entries);
-      const send = (dryRun = "") => importSales(content, toQuery({ ...options, dryRun }));
-      const create = async () => {
-        const made = await send();
-        toast(t("import.done", { count: count(made.data.new) }));
-        show(...report(made));
-      };
-      const view = await send("true").then((reply) => report(reply, create), (error) => problemsOf(asFailure(error)));
-      if (checked === edits) show(...view);
-      return false;
-    },
-  });
+  function draw() {
+    const worksheets = job.outline?.worksheets ?? [];
+    encodingField.hidden = !job.file || !job.outline || worksheets.length > 0;
+    encoding.value = job.options.encoding;
+    worksheetField.hidden = !worksheets.length;
+    update(worksheet, h("option", { value: "" }, t("import.anyWorksheet")), ...worksheets.map(({ name, hidden }) =>
+      h("option", { value: name }, hidden ? t("import.hiddenWorksheet", { name }) : name)));
+    worksheet.value = job.options.worksheet;
+    // A browser reports no change when the same file is chosen again.
+    if (job.result.unusable === "changed") file.value = "";
+  }
+
+  const element = h("div", { class: "card fields" },
+    field(t("import.file"), file, { hint: t("import.fileHint"), wide: true }),
+    field(t("import.pasted"), pasted, { wide: true }), encodingField, worksheetField, field(t("field.dates"), dates));
+  return { element, draw, file: () => file.files?.[0] };
+}
+
+/** @param {ImportJob} job */
+function columnsCard(job) {
+  const element = h("section", { class: "card", "aria-label": t("import.columns"), oninput });
+  /** @type {{columns?: string, choices?: object}} what the controls were made for; they stay, with their focus */
+  let drawn = {};
+
+  function draw() {
+    const { outline, choices } = job;
+    const columns = JSON.stringify(outline?.columns);
+    element.hidden = !outline?.columns.length;
+    if (!outline?.columns.length || (drawn.columns === columns && drawn.choices === choices)) return;
+    drawn = { columns, choices };
+    element.replaceChildren(h("h2", {}, t("import.columns")), hint(t("import.columnsHint")), columnMatcher(outline, choices));
+  }
+
   // What was checked is no longer what the form says.
-  chooser.addEventListener("input", ({ target }) => {
-    edits++;
-    if (target === pasted) file.value = "";
-    result.replaceChildren();
-  });
-  return h("div", {}, heading({ title: t("import.title"), back: backTo("sales") }),
-    h("div", { class: "stack" }, h("div", { class: "card" }, chooser), result));
-}
-
-/**
- * Copies the bytes, so that what is created is what was checked, even if the file changes.
- * @param {File | undefined} file
- * @param {string} pasted
- * @param {import("./form.js").Entries} entries
- */
-async function readSheet(file, pasted, entries) {
-  if (!file && !pasted.trim()) throw invalid("file", t("import.nothing"));
-  const source = file ?? new Blob([pasted]);
-  if (source.size > MAX_BYTES) throw invalid(file ? "file" : "sheet", t("import.tooLarge"));
-  const bytes = await source.arrayBuffer().catch(() => Promise.reject(invalid("file", t("import.changed"))));
-  const options = {
-    encoding: file && entries.text("encoding"),
-    worksheet: file && entries.text("worksheet"),
-    dates: entries.text("dates"),
-  };
-  return { content: new Blob([bytes]), options };
-}
-
-/** @param {import("./http.js").Failure} failure */
-function problemsOf(failure) {
-  if (!failure.problems) throw failure;
-  const readings = failure.problems[0]?.readings;
-  if (readings) {
-    return [
-      callout("bad", t("import.otherEncoding")),
-      sheet(table(readings, [
-        { label: t("field.encoding"), cell: ({ encoding }) => encoding },
-        { label: t("field.title"), cell: ({ title }) => loose(title) },
-      ])),
-    ];
+  function oninput() {
+    element.querySelectorAll(".fault").forEach((fault) => fault.replaceChildren());
+    element.querySelector("[aria-invalid]")?.removeAttribute("aria-invalid");
+    job.show({});
   }
-  return [
-    callout("bad", t("import.refused")),
-    sheet(table(failure.problems, [
-      { label: t("import.row"), cell: ({ row }) => count(row) },
-      { label: t("import.column"), cell: ({ column }) => loose(column) },
-      { label: t("import.problem"), cell: ({ cause }) => loose(cause) },
-    ])),
-  ];
+
+  function pointsAtEmptyValue() {
+    const control = element.querySelector(`[name="value-${fieldWithoutValue(job.choices)}"]`);
+    if (element.hidden || !(control instanceof HTMLElement)) return false;
+    control.closest("details")?.setAttribute("open", "");
+    control.setAttribute("aria-invalid", "true");
+    control.parentElement?.querySelector(".fault")?.replaceChildren(t("form.required"));
+    control.focus();
+    return true;
+  }
+
+  return { element, draw, pointsAtEmptyValue };
 }
 
 /**
- * @param {Envelope<Import>} reply
- * @param {() => Promise<void>} [create] offered after a dry run
+ * @param {import("./import-job.js").Result} result
+ * @param {(checked: import("./import-creation.js").CheckedSheet) => Promise<void>} create
  */
-function report({ data, warnings = [] }, create) {
-  const figures = { count: count(data.new), existing: count(data.existing) };
+function resultView({ busy, unusable, failure, checked, created }, create) {
+  if (busy) return [h("p", { class: "loading" }, t(`import.${busy}`))];
+  if (unusable) return [callout("bad", t(`import.${unusable}`))];
+  if (failure) return failure.problems ? problemsView(failure.problems) : [callout("bad", explainFailedCheck(failure))];
+  if (!checked) return created ? reportView(created) : [];
+  const label = t("import.create", { count: count(checked.report.new) });
   return [
-    callout(create ? "warn" : "good", t(create ? "import.dryRun" : "import.made", figures)),
-    hint(data.encoding ? t("import.readAs", { encoding: data.encoding, title: data.sampleTitle })
-      : t("import.readFrom", { worksheet: data.worksheet ?? "", title: data.sampleTitle })),
-    ...warnings.map((warning) => hint(warning)),
-    data.sales.length > MAX_SHOWN && hint(t("import.firstRows", { count: count(MAX_SHOWN) })),
-    sheet(table(data.sales.slice(0, MAX_SHOWN), [
-      { label: t("sale"), cell: (sale) => h("div", {}, h("bdi", { class: "name" }, sale.title), rulesOf(sale)) },
-      { label: t("import.row"), cell: ({ row }) => count(row) },
-      {
-        label: t("state"),
-        cell: ({ result, id }) => h("span", {}, badge(result), " ", id !== undefined && saleLink(id)),
-      },
-      {
-        label: t("sale.window"),
-        cell: ({ beginTime, endTime }) => (beginTime && endTime ? h("span", { class: "badges" },
-          periodCell({ beginTime, endTime }), " ", Date.parse(endTime) <= Date.now() && badge("ended")) : NOTHING),
-      },
-      { label: t("field.payValue"), cell: ({ payValue }) => money(payValue), numeric: true },
-      { label: t("field.actualValue"), cell: (sale) => money(sale.actualValue ?? sale.payValue), numeric: true },
-      { label: t("field.stock"), cell: ({ stock }) => count(stock), numeric: true },
-    ])),
-    create && data.new > 0 &&
-      h("div", { class: "pager" }, button(t("import.create", figures), create, { class: "primary" })),
+    ...reportView(checked.report),
+    checked.report.new > 0 &&
+      h("div", { class: "pager" }, h("button", { type: "button", class: "primary", onclick: () => create(checked) }, label)),
   ];
 }
 
-/** @param {Partial<Sale>} sale */
-function rulesOf(sale) {
-  const chosen = SALE_FIELDS.filter((each) => !each.required && isChosen(each, sale));
-  return h("small", { class: "tags" }, ...chosen.map(({ name }) =>
-    h("span", {}, t("labelled", { label: labelOf(name) }), h("bdi", {}, showValue(name, sale[name])))));
+/** @param {import("./import-creation.js").CheckedSheet} checked */
+function isMeant({ file, report }) {
+  const doubts = doubtsAbout(report);
+  const blanks = { sheet: nameOfSheet(file), count: count(report.new) };
+  return confirmStep({
+    about: t(doubts.length ? "doubt.title" : "import.title"),
+    action: t(doubts.length ? "import.createAnyway" : "import.create", blanks),
+    effects: [t("import.effect", blanks), ...doubts],
+  });
 }

@@ -1,4 +1,4 @@
-// What the console says about importing a sheet.
+// What the console says about importing a sheet. The service words the sheet's own problems and warnings.
 
 /** @satisfies {Record<string, [string, string]>} */
 export const IMPORT_WORDS = {
@@ -10,38 +10,115 @@ export const IMPORT_WORDS = {
   "import.title": ["Import sales from a sheet", "从表格导入活动"],
   "import.file": ["Excel or CSV file", "Excel 或 CSV 文件"],
   "import.fileHint": [
-    "A row for each sale, with the columns sku, title, price, stock, beginTime and endTime, and any rules. Times without an offset are in the shop's zone.",
-    "每行一个活动，包含货号、标题、售价、库存、开始时间、结束时间列，可另加规则列。不带时区的时间按商城时区处理。",
+    "A row for each sale, below a row that names the columns. Another shop's export can stay as it is.",
+    "每行一个活动，上方一行为列名。其他商城导出的文件无需修改。",
   ],
   "import.pasted": ["Or paste the cells", "或粘贴表格内容"],
-  "import.encodingHint": ["Of a CSV file. Excel's plain CSV is not UTF-8.", "Excel 和 WPS 保存的普通 CSV 通常是 GBK。"],
-  "import.worksheetHint": ["Its name, if the workbook has several.", "工作簿中有多个工作表时，请填写名称。"],
-  "import.otherEncoding": [
-    "The file has another encoding. Choose the one in which the title reads right, and check again.",
-    "文件使用了其他编码。请选择标题显示正确的编码，然后重新检查。",
+  "import.encodingHint": ["Excel's plain CSV is not UTF-8.", "Excel 和 WPS 保存的普通 CSV 通常是 GBK。"],
+  "import.anyWorksheet": ["The one that has sales", "自动查找"],
+  "import.hiddenWorksheet": ["{name} (hidden)", "{name}（已隐藏）"],
+  "import.datesAsShown": ["As the sheet shows", "按表格内容判断"],
+  "import.check": ["Check the sheet", "检查表格"],
+  "import.checking": ["Checking the sheet…", "正在检查表格…"],
+  "import.nothing": ["Choose a file, or paste the cells.", "请选择文件，或粘贴表格内容。"],
+  "import.tooLarge": ["A file may have up to 8 MiB. Split the sheet.", "文件不能超过 8 MiB，请拆分表格。"],
+  "import.changed": ["The file has changed or is gone. Choose it again.", "文件已更改或不存在，请重新选择。"],
+
+  "import.columns": ["Where each field comes from", "各字段的来源"],
+  "import.columnsHint": [
+    "Each of the sheet's columns is listed with its first value.",
+    "列表中是表格的各列及其第一个值。",
   ],
+  "import.currency": ["Currency", "币种"],
+  "import.moreFields": ["More fields", "更多字段"],
+  "import.choose": ["Choose…", "请选择…"],
+  "import.notUsed": ["Not chosen", "未选择"],
+  "import.noColumn": ["No column", "不使用任何列"],
+  "import.byName": ["{column} (by its name)", "{column}（按列名识别）"],
+  "import.oneValue": ["One value for all rows", "所有行使用同一个值"],
+  "import.itsColumns": ["The sheet's columns", "表格中的列"],
+  "import.sample": ["{name}: {sample}", "{name}：{sample}"],
+  "import.noSample": ["(empty)", "（空）"],
+  "import.valueOf": ["{label}: the value", "{label}：统一的值"],
+  "import.inShopZone": ["In the shop's zone, {zone}.", "按商城时区：{zone}。"],
+  "import.unit.payWithin": ["In seconds.", "单位为秒。"],
+  "import.unit.waitList": ["Yes or no.", "填写“是”或“否”。"],
+  "import.unit.mayRebuy": ["Yes or no.", "填写“是”或“否”。"],
+  "import.unit.status": ["1 is listed, and 2 delisted.", "1 为上架，2 为下架。"],
+  "import.more": ["Empty cells, or a second column", "空单元格或第二列"],
+  "import.emptyOf": ["{label}: an empty cell", "{label}：单元格为空时"],
+  "import.emptyRefused": ["Is a mistake", "视为错误"],
+  "import.emptyDefault": ["Means the default", "使用默认值"],
+  "import.fillDown": ["Repeats the one above", "沿用上一行的值"],
+  "import.skipWithout": ["Leaves the row out", "跳过该行"],
+  "import.secondOf": ["{label}: a second column", "{label}：第二列"],
+  "import.noSecond": ["None", "无"],
+  "import.otherwise": ["Where the first is empty", "第一列为空时改用"],
+  "import.otherwiseColumn": ["Or else {column}", "为空时改用 {column}"],
+  "import.joined": ["Joined to the first", "接在第一列之后"],
+  "import.joinedColumn": ["Followed by {column}", "后接 {column}"],
+
+  "import.refused": ["Nothing was imported. Mend these, and check again.", "未导入任何活动。请修正以下问题后重新检查。"],
+  "import.refusedMany": [
+    "Nothing was imported. These are the first problems; mend them, and check again.",
+    "未导入任何活动。以下是最前面的问题，请修正后重新检查。",
+  ],
+  "import.atRow": ["Row {row}", "第 {row} 行"],
+  "import.atLetter": ["Row {row}, column {column}", "第 {row} 行，{column} 列"],
+  "import.atField": ["Row {row}, {label}", "第 {row} 行，{label}"],
+
+  "import.dryRun": [
+    "Nothing is made yet. New: {count}. Already there: {existing}.",
+    "尚未创建任何活动。将创建 {count} 个，已存在 {existing} 个。",
+  ],
+  "import.nothingNew": ["Nothing is left to create. Already there: {existing}.", "没有需要创建的活动。已存在 {existing} 个。"],
+  "import.made": ["Created: {count}. Already there: {existing}.", "已创建 {count} 个，已存在 {existing} 个。"],
   "import.readAs": ["Read as {encoding}, with titles like “{title}”.", "按 {encoding} 读取，标题示例：“{title}”。"],
   "import.readFrom": [
     "Read from the worksheet {worksheet}, with titles like “{title}”.",
     "读取自工作表 {worksheet}，标题示例：“{title}”。",
   ],
+  "import.zone": [
+    "Times without an offset were read in the shop's zone, {zone}, and are shown in yours.",
+    "不带时区的时间按商城时区 {zone} 读取，下方按您所在的时区显示。",
+  ],
   "import.firstRows": ["Every row was checked. The first {count} are shown.", "已检查所有行，仅显示前 {count} 行。"],
-  "import.check": ["Check the sheet", "检查表格"],
-  "import.nothing": ["Choose a file, or paste the cells.", "请选择文件，或粘贴表格内容。"],
-  "import.tooLarge": [
-    "A file may have up to 8 MiB. Split the sheet.",
-    "文件不能超过 8 MiB，请拆分表格。",
-  ],
-  "import.changed": ["The file has changed or is gone. Choose it again.", "文件已更改或不存在，请重新选择。"],
-  "import.refused": ["Nothing was imported. Mend these, and check again.", "未导入任何活动。请修正以下问题后重新检查。"],
   "import.row": ["Row", "行"],
-  "import.column": ["Column", "列"],
-  "import.problem": ["Problem", "问题"],
-  "import.dryRun": [
-    "Nothing is made yet. New: {count}. Already there: {existing}.",
-    "尚未创建任何活动。将创建 {count} 个，已存在 {existing} 个。",
+  "import.andMore": ["{named} and {count} more", "{named} 及另外 {count}"],
+  "import.ended": [
+    "Row {rows}: the end is in the past, so nobody can buy. “{title}” ends at {end}. Check the year.",
+    "第 {rows} 行：结束时间已经过去，买家将无法购买。“{title}”结束于 {end}。请检查年份。",
   ],
-  "import.made": ["Created: {count}. Already there: {existing}.", "已创建 {count} 个，已存在 {existing} 个。"],
+  "import.begun": [
+    "Row {rows}: the start is in the past, so selling begins at once. “{title}” starts at {begin}. Check the year.",
+    "第 {rows} 行：开始时间已经过去，将立即开售。“{title}”开始于 {begin}。请检查年份。",
+  ],
+  "import.dear": [
+    "Row {rows}: the price is above the face value. “{title}” costs {price}, and is worth {worth}.",
+    "第 {rows} 行：售价高于面值。“{title}”售价 {price}，面值 {worth}。",
+  ],
+
+  "import.named": ["“{file}”", "“{file}”"],
+  "import.pastedCells": ["the pasted cells", "粘贴的内容"],
   "import.create": ["Create the new sales ({count})", "创建 {count} 个活动"],
-  "import.done": ["Sales created: {count}.", "已创建 {count} 个活动。"],
+  "import.createAnyway": ["Create anyway ({count})", "仍然创建 {count} 个活动"],
+  "import.effect": ["New sales from {sheet}: {count}.", "将根据{sheet}创建 {count} 个活动。"],
+  "import.creating": ["Creating the sales…", "正在创建活动…"],
+  "import.done": ["Sales created from {sheet}: {count}.", "已根据{sheet}创建 {count} 个活动。"],
+  "import.notDone": [
+    "The import of {sheet} was not confirmed. Check the sheet again, to see which sales exist.",
+    "{sheet}的导入未得到确认。请重新检查表格，查看哪些活动已存在。",
+  ],
+  "import.lost.created": [
+    "The reply to the import of {sheet} was lost, so the service was asked: its new sales ({count}) were created.",
+    "导入{sheet}的回复丢失，已向服务确认：其中 {count} 个新活动已创建。",
+  ],
+  "import.lost.absent": [
+    "The reply to the import of {sheet} was lost, so the service was asked: none of its new sales ({count}) exists so far.",
+    "导入{sheet}的回复丢失，已向服务确认：其中 {count} 个新活动目前均未创建。",
+  ],
+  "import.lost.unknown": [
+    "The reply to the import of {sheet} was lost, and the service cannot say yet whether its new sales ({count}) were created. Nothing else is imported until it can.",
+    "导入{sheet}的回复丢失，服务暂时无法确认其中 {count} 个新活动是否已创建。确认之前不会导入其他内容。",
+  ],
 };
