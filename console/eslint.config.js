@@ -6,7 +6,7 @@ const markupSinks = ["innerHTML", "outerHTML", "insertAdjacentHTML", "setHTMLUns
 export default [
   js.configs.recommended,
   {
-    languageOptions: { ecmaVersion: 2022, globals: { ...globals.browser, Chart: "readonly" } },
+    languageOptions: { ecmaVersion: 2022, globals: { ...globals.browser, Chart: "readonly", BarcodeDetector: "readonly" } },
     rules: {
       curly: ["error", "multi-line"],
       eqeqeq: "error",

@@ -3,6 +3,14 @@
 /** Loaded by a script tag, from Debian's package. */
 declare const Chart: typeof import("chart.js").Chart;
 
+/** Built into some browsers. */
+declare class BarcodeDetector {
+  detect(source: HTMLVideoElement): Promise<{ rawValue: string }[]>;
+}
+
+type Subject = "sale" | "newSale" | "sheet" | "campaign" | "order" | "buyer" | "payment" | "service";
+type Scope = "read" | "redeem" | "orders" | "sales" | "sessions";
+
 /** A string when it is too large for a JavaScript number. */
 type Id = number | string;
 
@@ -78,6 +86,50 @@ interface Sale extends Voucher, Counts {
   paused?: boolean;
   retired?: boolean;
   orders?: Partial<Record<OrderState, number>>;
+  takings: Takings;
+}
+
+interface Takings {
+  paidUnits: number;
+  paidValue: number;
+  refundedUnits: number;
+  refundedValue: number;
+  netValue: number;
+  day?: string;
+  voucherId?: Id;
+}
+
+interface StrayPayment {
+  paymentId: string;
+  orderId: string;
+  cause: string;
+  time: string;
+  amount?: number;
+  returnTime?: string;
+  returnedBy?: string;
+}
+
+/** Null removes a term. */
+interface CampaignTerms {
+  capacity?: number | null;
+  maxUnits?: number | null;
+}
+
+interface Campaign {
+  name: string;
+  capacity?: number;
+  maxUnits?: number;
+  stock: number;
+  takings: Takings;
+  sales: Sale[];
+}
+
+interface Dossier {
+  subject: string;
+  userId: Id;
+  orders: Order[];
+  entries: (Omit<Entry, "subject" | "userId"> & { voucherId: Id })[];
+  ban?: { reason?: string; by: string; time: string };
 }
 
 interface Order {
@@ -85,6 +137,7 @@ interface Order {
   voucherId: Id;
   userId: Id;
   subject: string;
+  erased?: boolean;
   state: OrderState;
   quantity: number;
   redeemedQuantity: number;
@@ -105,6 +158,7 @@ interface Order {
   refundTime?: string;
   history?: {
     state: OrderState; time: string; cause: Cause; by: string; units?: number; amount?: number; reason?: string;
+    requestId?: string;
   }[];
 }
 
@@ -118,6 +172,8 @@ interface Audit extends Counts {
 interface Activity {
   serverTime: string;
   stock?: number;
+  state?: SaleState;
+  waiting?: number;
   backlog: { outbox: number };
   points: { time: number; stock?: number; replies: Partial<Record<Outcome, number>>; p50?: number; p99?: number }[];
 }
@@ -131,6 +187,8 @@ interface Entry {
   place?: number;
   rank?: number;
   orderId?: string;
+  orderState?: OrderState;
+  erased?: boolean;
 }
 
 interface Draw {
@@ -162,12 +220,14 @@ interface Status extends Record<Store, boolean> {
   scopes: string[];
   currency?: string;
   currencyDigits?: number;
+  timeZone?: string;
   winsTold?: {
     when: "at_once" | "when_stored" | "never";
     reason: "vouched" | Doubt;
   };
   loss?: "restoring" | "recovering" | "held";
   setAside?: number;
+  strayPayments?: number;
   queue?: number;
   parked?: number;
 }
@@ -186,6 +246,7 @@ interface SetAside {
   orderId: string;
   voucherId: Id;
   userId: Id;
+  subject: string;
   cause: string;
   since: string;
 }
@@ -197,17 +258,24 @@ interface Parked {
   body: string;
 }
 
+interface Loss {
+  state: LossState;
+  keptUntil: string;
+  noticed: string;
+  restored: number;
+  missing: number;
+  acceptedBy?: string;
+  voucherIds: Id[];
+}
+
 interface Recovery {
   settled: boolean;
   restoring: boolean;
   /** Absent while Redis does not answer. Without `reachesBackTo`, any backup can be brought up to date. */
   journal?: { reachesBackTo?: string; bytes: number; limitBytes: number; dropped: number };
-  losses: {
-    state: LossState; keptUntil: string; noticed: string; restored: number; missing: number; acceptedBy?: string;
-  }[];
+  losses: Loss[];
   orderCount: number;
   orders: Order[];
-  voucherIds: Id[];
 }
 
 /** What a page of the console is opened with. */

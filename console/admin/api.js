@@ -1,38 +1,13 @@
-// The operator's routes. The token lives as long as the tab.
+// The operator's routes. Those that change something are in changes.js, unless they are harmless to repeat.
 import { currencyKnown } from "./format.js";
 import { Failure, download, request } from "./http.js";
+import { authorization, may, signOut } from "./session.js";
 
-const TOKEN = "seckill.token";
 const CURRENCY_WAIT_MS = 1000;
-const SLOW = { timeout: 120_000 }; // For calls that may read every order of a sale.
+export const SLOW = { timeout: 120_000 }; // For calls that may read every order of a sale.
 const UPLOAD = { timeout: 300_000 }; // Two minutes each way, and the import between them.
 
 /** @typedef {import("./http.js").Options} Options */
-
-/** Sends `change` on signing in and out. */
-export const session = new EventTarget();
-
-export const signedIn = () => sessionStorage.getItem(TOKEN) !== null;
-
-/** @param {string} token */
-export async function signIn(token) {
-  // Unlike the other routes, this one answers while the stores are down.
-  await download("/metrics", { headers: bearer(token) });
-  sessionStorage.setItem(TOKEN, token);
-  session.dispatchEvent(new Event("change"));
-}
-
-export function signOut() {
-  if (!signedIn()) return;
-  sessionStorage.removeItem(TOKEN);
-  session.dispatchEvent(new Event("change"));
-}
-
-/** @param {string} token */
-function bearer(token) {
-  const bytes = String.fromCharCode(...new TextEncoder().encode(token)); // fetch takes a header as bytes.
-  return { Authorization: `Bearer ${bytes}` };
-}
 
 let reads = new AbortController();
 
@@ -50,17 +25,16 @@ export function abandonReads() {
  */
 async function authorized(send, path, options = {}) {
   try {
-    const headers = { ...options.headers, ...bearer(sessionStorage.getItem(TOKEN) ?? "") };
-    return await send(path, { ...options, headers });
+    return await send(path, { ...options, headers: { ...options.headers, ...authorization() } });
   } catch (error) {
-    if (error instanceof Failure && error.status === 401) signOut();
+    if (error instanceof Failure && error.status === 401) signOut({ byService: true });
     if (error instanceof Failure && error.code === "unreachable" && options.method) error.code = "reply_lost";
     throw error;
   }
 }
 
 /** @type {<Data>(path: string, options?: Options) => Promise<Envelope<Data>>} */
-const envelope = (path, options) => authorized((to, signed) => request(to, signed), path, options);
+export const envelope = (path, options) => authorized((to, signed) => request(to, signed), path, options);
 
 /**
  * @template Data
@@ -68,7 +42,7 @@ const envelope = (path, options) => authorized((to, signed) => request(to, signe
  * @param {Options} [options]
  * @returns {Promise<Data>}
  */
-async function data(path, options) {
+export async function data(path, options) {
   return /** @type {Data} */ ((await envelope(path, options)).data);
 }
 
@@ -80,6 +54,7 @@ async function data(path, options) {
  */
 async function withCurrency(reading) {
   const result = await reading;
+  if (!may("read")) return result; // A till gets no status, and shows no amounts.
   await Promise.race([currencyKnown, new Promise((resolve) => setTimeout(resolve, CURRENCY_WAIT_MS))]);
   return result;
 }
@@ -91,43 +66,22 @@ const read = (path) => withCurrency(data(path, { signal: reads.signal }));
 const list = (path, query) => withCurrency(envelope(`${path}?${query}`, { signal: reads.signal }));
 
 /**
- * The route's latest call, if its outcome is unknown. It outlives a reload, as the form that sent it does.
- * @param {string} path
- * @returns {{key: string, body: string} | null}
+ * A browser reads a part of a path that is only dots as a step up, which would lead to another route.
+ * @param {string} name
  */
-const unsettled = (path) => JSON.parse(sessionStorage.getItem(`seckill.unsettled:${path}`) ?? "null");
-
-/**
- * Posts so that trying again after a lost reply cannot act twice. Another call to the route ends that: from then
- * on, the same body is a new wish.
- * @template Data
- * @param {string} path
- * @param {object} [body]
- * @returns {Promise<Envelope<Data> & {retried: boolean}>}
- */
-async function postOnce(path, body) {
-  const [place, text, earlier] = [`seckill.unsettled:${path}`, JSON.stringify(body ?? {}), unsettled(path)];
-  const retried = earlier?.body === text;
-  const key = retried ? earlier.key : crypto.getRandomValues(new Uint32Array(4)).join("-");
-  sessionStorage.setItem(place, JSON.stringify({ key, body: text }));
-  const settle = () => unsettled(path)?.key === key && sessionStorage.removeItem(place);
-  try {
-    const reply = await envelope(path, { method: "POST", body, headers: { "Idempotency-Key": key } });
-    settle();
-    return { .../** @type {Envelope<Data>} */ (reply), retried };
-  } catch (error) {
-    // Any other refusal says only that this try did nothing, and nothing about an earlier one.
-    const answered = error instanceof Failure && !["reply_lost", "unconfirmed"].includes(error.code);
-    if (answered && (error.status === 409 || !retried)) settle();
-    throw error;
-  }
+function segment(name) {
+  if (/^\.\.?$/.test(name)) throw new Failure(400, { code: "dots_only" });
+  return encodeURIComponent(name);
 }
+
+/** @param {string} name */
+export const campaignPath = (name) => `/admin/campaigns/${segment(name)}`;
+
+/** @param {string} subject */
+export const buyerPath = (subject) => `/admin/buyers/${segment(subject)}`;
 
 /** @type {(query: URLSearchParams) => Promise<Envelope<Sale[]>>} */
 export const listSales = (query) => list("/admin/sales", query);
-
-/** @type {(sale: object) => Promise<Envelope<Id>>} */
-export const createSale = (sale) => postOnce("/voucher/seckill", sale);
 
 /** @type {(sheet: Blob, query: URLSearchParams) => Promise<Envelope<Import>>} */
 export const importSales = (sheet, query) =>
@@ -136,20 +90,29 @@ export const importSales = (sheet, query) =>
 /** @type {(id: Id) => Promise<Sale>} */
 export const getSale = (id) => read(`/admin/sales/${id}`);
 
-/** @type {(id: Id, changes: object) => Promise<Sale>} */
-export const editSale = (id, changes) => data(`/admin/sales/${id}`, { method: "PATCH", body: changes });
+/**
+ * As buyers see it, which a till may ask for too.
+ * @type {(id: Id) => Promise<Voucher>}
+ */
+export const getVoucher = (id) => read(`/voucher/seckill/${id}`);
 
-/** @type {(id: Id) => Promise<Id>} */
-export const deleteSale = (id) => data(`/admin/sales/${id}`, { method: "DELETE" });
+/** @type {(name: string) => Promise<Campaign>} */
+export const getCampaign = async (name) => read(campaignPath(name));
 
-/** @type {(id: Id, step: "pause" | "resume") => Promise<Partial<Sale>>} */
-export const switchSale = (id, step) => data(`/admin/sales/${id}/${step}`, { method: "POST" });
+/** @type {(subject: string) => Promise<Dossier>} */
+export const getBuyer = async (subject) => withCurrency(data(buyerPath(subject), { signal: reads.signal, ...SLOW }));
 
-/** @type {(id: Id, delta: number) => Promise<Envelope<{total: number}> & {retried: boolean}>} */
-export const restock = (id, delta) => postOnce(`/admin/sales/${id}/restock`, { delta });
+/** @type {(subject: string) => Promise<{orders: number, entries: number, logins: number}>} */
+export const eraseBuyer = (subject) => data(buyerPath(subject), { method: "DELETE", ...SLOW });
 
-/** @type {(id: Id) => number | undefined} */
-export const unconfirmedRestock = (id) => JSON.parse(unsettled(`/admin/sales/${id}/restock`)?.body ?? "{}").delta;
+/** @type {(query: URLSearchParams) => Promise<Envelope<Takings[]>>} */
+export const listTakings = (query) => list("/admin/takings", query);
+
+/** @type {(query: URLSearchParams) => Promise<Envelope<StrayPayment[]>>} */
+export const listStrayPayments = (query) => list("/admin/stray-payments", query);
+
+/** @type {(key: string) => Promise<{made: boolean, result?: string}>} */
+export const getCall = (key) => read(`/admin/calls/${key}`);
 
 /** @type {(id: Id) => Promise<Audit>} */
 export const audit = (id) => data(`/admin/sales/${id}/audit`, SLOW);
@@ -160,8 +123,8 @@ export const repair = (id) => data(`/admin/sales/${id}/repair`, { method: "POST"
 /** @type {(id: Id, seconds: number) => Promise<Activity>} */
 export const getActivity = (id, seconds) => read(`/admin/sales/${id}/activity?seconds=${seconds}&redisOnly=true`);
 
-/** @type {(id: Id) => Promise<Blob>} */
-export const exportOrders = (id) => authorized(download, `/admin/sales/${id}/orders?format=csv`, SLOW);
+/** @type {(query: URLSearchParams) => Promise<Blob>} */
+export const downloadOrders = (query) => authorized(download, `/admin/orders?format=csv&${query}`, SLOW);
 
 /** @type {(id: Id, query: URLSearchParams) => Promise<Envelope<Entry[]>>} */
 export const listEntries = (id, query) => list(`/admin/sales/${id}/line`, query);
@@ -177,20 +140,6 @@ export const findOrders = (query) => list("/admin/orders", query);
 
 /** @type {(id: string) => Promise<Order>} */
 export const getOrder = (id) => read(`/admin/orders/${id}`);
-
-/**
- * @param {string} id
- * @param {"cancel" | "redeem" | "refund"} step
- * @param {boolean} checked the operator's word, during a hold, that the shop's records allow it
- * @param {number} [amount] of a refund, which is refused if the order has changed so that another is due
- * @returns {Promise<Envelope<Order> & {retried: boolean}>}
- */
-export function changeOrder(id, step, checked, amount) {
-  const [path, word] = [`/admin/orders/${id}/${step}`, { amount, checked: true }];
-  // A call that got no answer is repeated as it was, or it would not be known for a repeat.
-  if (checked || unsettled(path)?.body === JSON.stringify(word)) return postOnce(path, word);
-  return postOnce(path, amount === undefined ? undefined : { amount });
-}
 
 /** @type {() => Promise<Status>} */
 export const getStatus = () => data("/admin/status");
@@ -212,6 +161,3 @@ export const runDoctor = () => data("/admin/doctor", { method: "POST", ...SLOW }
 
 /** @type {() => Promise<Recovery>} */
 export const getRecovery = () => read("/admin/recovery");
-
-/** @type {() => Promise<Recovery>} */
-export const acceptLoss = () => data("/admin/recovery/accept", { method: "POST" });

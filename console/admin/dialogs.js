@@ -23,20 +23,24 @@ export const closeButton = (label) => h("button", { type: "button", "data-close"
 
 /**
  * Asks before a step, and shows its failure: in the dialog, or on the page if the dialog was closed meanwhile.
- * The focus starts on Back, so that a repeated key confirms nothing.
- * @param {{action: string, effects: string[], about?: string}} question
- * @param {() => unknown} step
+ * The focus starts on the first field or on Back, and the button rests at first, so a repeated press confirms nothing.
+ * @param {object} question
+ * @param {string} question.about names the sale or order
+ * @param {string | ((entries: import("./form.js").Entries) => string)} question.action
+ * @param {(string | false)[]} question.effects
+ * @param {import("./dom.js").Child[]} [question.fields]
+ * @param {(entries: import("./form.js").Entries) => unknown} step returns false if the dialog is still needed
  * @returns {Promise<boolean>} once the dialog is closed: whether the step was taken by then
  */
-export function confirmStep({ action, effects, about = action }, step = () => {}) {
+export function confirmStep({ about, action, effects, fields = [] }, step = () => {}) {
   const dialog = openDialog(about, form({
-    fields: effects.map((effect) => h("p", { class: "wide" }, effect)),
+    fields: [...effects.map((effect) => effect && h("p", { class: "wide" }, effect)), ...fields],
     action,
     about,
+    deliberate: true,
     cancel: closeButton(t("back")),
-    async submit() {
-      await step();
-      dialog.close("taken");
+    async submit(entries) {
+      if (await step(entries) !== false) dialog.close("taken");
     },
   }));
   return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "taken")));

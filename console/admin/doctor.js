@@ -1,11 +1,13 @@
 // What `doctor` finds.
-import { runDoctor, session } from "./api.js";
+import { runDoctor } from "./api.js";
+import { button } from "./buttons.js";
 import { h, update } from "./dom.js";
 import { count, moment } from "./format.js";
 import { asFailure } from "./http.js";
 import { explainFailedCheck, inLanguage } from "./reports.js";
+import { session } from "./session.js";
 import { STORES, STORE_NAMES, isDown, serviceStatus, statusNews } from "./status.js";
-import { badge, button, callout, hint, loose, section, table } from "./widgets.js";
+import { badge, callout, hint, loose, section, table } from "./widgets.js";
 import { t } from "./words.js";
 
 /**

@@ -16,6 +16,8 @@ const REFUSALS = [
   [/after beginTime and before endTime/, "invalid.outsideWindow"],
   [/after beginTime/, "form.endsTooEarly"],
   [/what MySQL can hold/, "form.expectTime"],
+  [/not the campaign of any sale/, "invalid.noCampaign"],
+  [/must not be before from/, "form.endsTooEarly"],
   [/Java app|hmdp/, "invalid.besideHmdp"],
 ];
 

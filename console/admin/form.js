@@ -1,8 +1,9 @@
+import { rest, whileBusy } from "./buttons.js";
 import { h } from "./dom.js";
 import { Draft } from "./drafts.js";
 import { explain } from "./failures.js";
 import { Failure } from "./http.js";
-import { toast, whileBusy } from "./widgets.js";
+import { toastFailure } from "./toasts.js";
 import { t } from "./words.js";
 
 /** @typedef {import("./dom.js").Child} Child */
@@ -54,7 +55,7 @@ export const invalid = (name, message) => new Failure(400, { code: "worded", fie
 export class Entries {
   /**
    * @param {HTMLFormElement} element
-   * @param {string[]} edited the names of the fields that differ from their first values
+   * @param {string[]} edited the names of the fields that the operator has changed
    */
   constructor(element, edited) {
     this.values = new FormData(element);
@@ -100,44 +101,58 @@ export class Entries {
  * A form that keeps what was typed when it fails, and shows the fault beside the field that caused it.
  * @param {object} options
  * @param {Child[]} options.fields
- * @param {string} options.action the label of the submit button
+ * @param {string | ((entries: Entries) => string)} options.action the label of the submit button
  * @param {(entries: Entries) => unknown} options.submit returns false if the form is still needed
- * @param {Child} [options.cancel]
+ * @param {HTMLElement | false} [options.cancel]
  * @param {string} [options.draft] the name under which unsent text is kept
- * @param {boolean} [options.sendsAll] then a try after a reload must have the same first values, such as "now"
+ * @param {boolean} [options.deliberate] it costs money or cannot be undone
  * @param {string} [options.about] names the form in a failure that arrives after it was left
  */
-export function form({ fields, action, submit, cancel, draft: draftName, sendsAll, about = action }) {
-  const send = h("button", { class: "primary" }, action);
+export function form({ fields, action, submit, cancel, draft: draftName, deliberate, about }) {
+  const send = h("button", { class: "primary" });
   const general = h("p", { class: "fault", role: "alert" });
   const element = h("form", { novalidate: true, autocomplete: "off", onsubmit },
     h("div", { class: "fields" }, ...fields), general, h("div", { class: "actions" }, cancel, send));
+  if (deliberate) rest(send);
 
   const draft = new Draft(element, draftName);
-  const restored = h("p", { class: "hint restored" }, t("form.restored"), " ",
-    h("button", { type: "button", class: "quiet", onclick: startAgain }, t("form.startAgain")));
-  if (draft.restore()) general.before(restored);
+  const restored = draft.restore();
+  if (restored) element.prepend(restored);
+  if (cancel) cancel.addEventListener("click", () => draft.forget());
 
-  function startAgain() {
-    draft.discard();
-    restored.remove();
-    element.querySelector("input")?.focus();
-  }
+  /**
+   * The service may have these as they were sent, so their first values say nothing any more.
+   * @type {Set<string>}
+   */
+  const perhapsSent = new Set();
+  const entries = () => new Entries(element, [...perhapsSent, ...Object.keys(draft.edits())]);
+
+  const label = () => send.replaceChildren(typeof action === "string" ? action : action(entries()));
+  element.addEventListener("input", label);
+  label();
 
   /** @param {Event} event */
   function onsubmit(event) {
     event.preventDefault();
+    const sent = entries();
     void whileBusy(send, async () => {
       element.querySelectorAll(".fault").forEach((fault) => fault.replaceChildren());
       element.querySelectorAll("[aria-invalid]").forEach((control) => control.removeAttribute("aria-invalid"));
-      if (sendsAll) draft.keepAll();
-      if (await submit(new Entries(element, Object.keys(draft.edits()))) !== false) draft.forget();
-    }, report);
+      delete general.dataset.topic;
+      if (await submit(sent) !== false) draft.forget();
+    }, (failure) => {
+      if (failure.code === "unsettled" || failure.code === "not_made") {
+        sent.edited.forEach((name) => perhapsSent.add(name));
+        general.dataset.topic = failure.topic;
+      }
+      report(failure);
+    });
   }
 
   /** @param {Failure} failure */
   function report(failure) {
-    if (!element.isConnected) return toast(t("form.failedLater", { about, reason: explain(failure) }), "bad");
+    const wasLeft = !element.isConnected || element.closest("dialog:not([open])");
+    if (wasLeft) return toastFailure(failure, about ?? send.textContent ?? "");
     const control = element.elements.namedItem(failure.field ?? "");
     let place = general;
     if (control instanceof HTMLElement) {

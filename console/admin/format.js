@@ -102,7 +102,7 @@ function day(time) {
  */
 export function zone(time = Date.now()) {
   const parts = new Intl.DateTimeFormat("en", { timeZoneName: "shortOffset" }).formatToParts(new Date(time));
-  return parts.find(({ type }) => type === "timeZoneName")?.value ?? "";
+  return parts.find(({ type }) => type === "timeZoneName")?.value.replace(/\+0$/, "") ?? "";
 }
 
 /** @param {string | number | undefined} time */

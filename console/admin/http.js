@@ -12,6 +12,10 @@ export class Failure extends Error {
     this.code = reply.code ?? (status === 401 ? "unauthorized" : "unreachable");
     this.field = reply.field;
     this.problems = reply.problems;
+    /** @type {string | undefined} what failed, for a message that stands outside its form: "Sale #3, Pause" */
+    this.about = undefined;
+    /** @type {string | undefined} later news on this topic replaces the message */
+    this.topic = undefined;
   }
 }
 
@@ -23,6 +27,14 @@ export function asFailure(error) {
   if (error instanceof Failure) return error;
   throw error;
 }
+
+/**
+ * @template Value
+ * @param {Promise<Value>} reading
+ * @returns {Promise<Value | undefined>} nothing if the service has no such thing
+ */
+export const ifThere = (reading) =>
+  reading.catch((error) => (asFailure(error).code.startsWith("no_such_") ? undefined : Promise.reject(error)));
 
 /**
  * @typedef {object} Options

@@ -1,11 +1,14 @@
 // One import from the chosen file to the created sales, apart from the page, which a change of language draws anew.
 import { importSales } from "./api.js";
+import { importSheet } from "./changes.js";
 import { asFailure } from "./http.js";
 import { parametersOf } from "./import-columns.js";
-import { askAboutLostReply, createSales } from "./import-creation.js";
 import { toQuery } from "./lists.js";
+import { toastFailure } from "./toasts.js";
 
 const MAX_BYTES = 8 * 1024 * 1024;
+
+/** @typedef {{file: string, content: Blob, query: URLSearchParams, report: Import}} CheckedSheet */
 
 /**
  * What the last step came to: one of these.
@@ -13,7 +16,7 @@ const MAX_BYTES = 8 * 1024 * 1024;
  * @property {"checking" | "creating"} [busy]
  * @property {"nothing" | "tooLarge" | "changed"} [unusable] why the sheet was not sent
  * @property {import("./http.js").Failure} [failure]
- * @property {import("./import-creation.js").CheckedSheet} [checked]
+ * @property {CheckedSheet} [checked]
  * @property {Import} [created]
  */
 
@@ -26,8 +29,6 @@ export class ImportJob {
   choices = {};
   /** @type {SheetOutline | undefined} */
   outline;
-  /** @type {import("./import-creation.js").LostReply | undefined} */
-  lostReply;
   /** @type {Result} replaced by each edit, so a reply to an earlier sheet can be told and dropped */
   result = {};
   /** Called after each change. */
@@ -51,18 +52,10 @@ export class ImportJob {
     this.file = file;
   }
 
-  /** @returns {Promise<"unknown" | "created" | "absent" | undefined>} what became of a call that had no reply */
-  async settle() {
-    const lost = await askAboutLostReply();
-    this.lostReply = lost ?? this.lostReply;
-    this.draw();
-    return lost?.outcome;
-  }
-
   /** A dry run. */
   async check() {
     const waiting = this.show({ busy: "checking" });
-    const result = (await this.settle()) === "unknown" ? {} : await this.#dryRun();
+    const result = await this.#dryRun();
     if (this.result !== waiting) return;
     const outline = result.checked?.report.sheet ?? result.failure?.problems?.[0]?.sheet;
     if (outline && this.#dropsChoices(outline)) await this.check();
@@ -101,15 +94,19 @@ export class ImportJob {
     return drops;
   }
 
-  /** @param {import("./import-creation.js").CheckedSheet} checked */
-  async create(checked) {
+  /** @param {CheckedSheet} checked */
+  async create({ file, content, query, report }) {
     this.show({ busy: "creating" });
-    const earlier = await this.settle();
-    if (earlier === "unknown") return void this.show({});
-    if (earlier === "created") return this.check();
-    this.lostReply = undefined;
-    const result = await createSales(checked).then((created) => ({ created }), (error) => ({ failure: asFailure(error) }));
-    if ("failure" in result || result.created) this.show(result);
-    else await this.check();
+    const sku = report.sales.find(({ result }) => result === "new")?.sku ?? "";
+    try {
+      const { report: created } = await importSheet({ id: "", file, sales: report.new, sku, content, query });
+      if (created) return void this.show({ created });
+    } catch (error) {
+      const failure = asFailure(error);
+      toastFailure(failure);
+      if (failure.problems) return void this.show({ failure });
+      if (failure.code === "unsettled") return void this.show({});
+    }
+    return this.check(); // It shows which of the sales exist now.
   }
 }

@@ -1,17 +1,16 @@
 // Many sales from a sheet. Nothing is made until the operator has seen what a dry run read.
-import { session } from "./api.js";
+import { nameOfSheet } from "./changes.js";
 import { confirmStep } from "./dialogs.js";
 import { h, update } from "./dom.js";
 import { field, select } from "./form.js";
 import { count } from "./format.js";
 import { columnMatcher, fieldWithoutValue } from "./import-columns.js";
-import { forgetLostReply, lostReplyView, nameOfSheet } from "./import-creation.js";
 import { ImportJob } from "./import-job.js";
 import { doubtsAbout, problemsView, reportView } from "./import-report.js";
 import { backTo } from "./lists.js";
 import { explainFailedCheck } from "./reports.js";
-import { serviceStatus, statusNews } from "./status.js";
-import { callout, heading, hint, toast } from "./widgets.js";
+import { session } from "./session.js";
+import { callout, heading, hint } from "./widgets.js";
 import { t } from "./words.js";
 
 const ENCODINGS = ["UTF-8", "GBK", "GB18030", "Big5", "Shift_JIS", "windows-1252"];
@@ -22,18 +21,13 @@ let current;
 
 addEventListener("hashchange", leave);
 session.addEventListener("change", leave);
-statusNews.addEventListener("change", () => {
-  if (current?.lostReply?.outcome === "unknown" && !current.result.busy && serviceStatus().mysql) void current.settle();
-});
 
 /** Sales that are being created are waited for, so that coming back shows them. */
 function leave() {
-  if (current?.lostReply?.outcome === "absent") forgetLostReply();
   if (current?.result.busy !== "creating") current = undefined;
 }
 
 export function importPage() {
-  const isNew = !current;
   const job = (current ??= new ImportJob());
   const source = sourceCard(job);
   const columns = columnsCard(job);
@@ -51,27 +45,22 @@ export function importPage() {
     if (outcome.hasChildNodes()) turnTo(outcome);
   }
 
-  /** @param {import("./import-creation.js").CheckedSheet} checked */
+  /** @param {import("./import-job.js").CheckedSheet} checked */
   async function create(checked) {
     if (!await isMeant(checked) || job.result.checked !== checked) return;
     turnTo(outcome);
     await job.create(checked);
-    if (document.querySelector(".import")) return turnTo(outcome);
-    current = undefined;
-    const { created } = job.result;
-    const blanks = { sheet: nameOfSheet(checked.file), count: count(created?.new) };
-    toast(t(created ? "import.done" : "import.notDone", blanks), created ? "good" : "warn");
+    if (document.querySelector(".import")) turnTo(outcome);
+    else current = undefined;
   }
 
   job.draw = () => {
     controls.disabled = job.result.busy === "creating";
     source.draw();
     columns.draw();
-    const parts = [job.lostReply && lostReplyView(job.lostReply), ...resultView(job.result, create)];
-    outcome.replaceChildren(...parts.filter((part) => part instanceof Node));
+    outcome.replaceChildren(...resultView(job.result, create).filter((part) => part instanceof Node));
   };
   job.draw();
-  if (isNew) void job.settle();
   return h("div", { class: "import" }, heading({ title: t("import.title"), back: backTo("sales") }),
     h("div", { class: "stack" }, h("form", { novalidate: true, autocomplete: "off", onsubmit }, controls), outcome));
 }
@@ -174,7 +163,7 @@ function columnsCard(job) {
 
 /**
  * @param {import("./import-job.js").Result} result
- * @param {(checked: import("./import-creation.js").CheckedSheet) => Promise<void>} create
+ * @param {(checked: import("./import-job.js").CheckedSheet) => Promise<void>} create
  */
 function resultView({ busy, unusable, failure, checked, created }, create) {
   if (busy) return [h("p", { class: "loading" }, t(`import.${busy}`))];
@@ -189,7 +178,7 @@ function resultView({ busy, unusable, failure, checked, created }, create) {
   ];
 }
 
-/** @param {import("./import-creation.js").CheckedSheet} checked */
+/** @param {import("./import-job.js").CheckedSheet} checked */
 function isMeant({ file, report }) {
   const doubts = doubtsAbout(report);
   const blanks = { sheet: nameOfSheet(file), count: count(report.new) };

@@ -1,11 +1,14 @@
 // A sale's line, and its draw.
 import { getDraw, getSale, listEntries } from "./api.js";
+import { button, needing } from "./buttons.js";
+import { removeEntry } from "./changes.js";
+import { confirmStep } from "./dialogs.js";
 import { h } from "./dom.js";
 import { NOTHING, count, moment } from "./format.js";
 import { address, buyerLink, liveRegion, loadPage, orderLink, pick, sheet } from "./lists.js";
-import { statesOf } from "./standing.js";
+import { statesOf, waitingOf } from "./standing.js";
 import { badge, card, details, empty, heading, hint, table } from "./widgets.js";
-import { t } from "./words.js";
+import { stepOf, t } from "./words.js";
 
 const VIEWS = /** @type {const} */ (["", "won", "left", "lost", "all"]);
 
@@ -23,7 +26,7 @@ export function linePage({ id, query, signal }) {
         title: t(draw ? "line.withDraw" : "line"),
         back: [`#/sales/${id}`, sale.title],
         states: statesOf(sale),
-        facts: [sale.waiting !== undefined && t("line.length", { count: count(sale.waiting) })],
+        facts: [t("line.length", { count: count(waitingOf(sale)) })],
       }),
       draw && drawCard(id, draw),
     ],
@@ -31,7 +34,14 @@ export function linePage({ id, query, signal }) {
   });
   const entries = liveRegion({
     load: () => loadPage({ load: (wanted) => listEntries(id, wanted), path, filters, query, size: 50 }),
-    view: ({ rows, links }) => [rows.length ? sheet(entryTable(rows)) : empty(h("h2", {}, t("line.none"))), links],
+    /** @returns {import("./dom.js").Child[]} */
+    view: ({ rows, links }) => [
+      rows.length ? sheet(table(rows.map((entry) => ({ ...entry, voucherId: id })), [
+        { label: t("buyer"), cell: (entry) => h("span", { class: "loose needs-label" }, buyerLink(entry)) },
+        ...entryColumns(entries.refresh),
+      ])) : empty(h("h2", {}, t("line.none"))),
+      links,
+    ],
     signal,
   });
   const views = VIEWS.map((state) => h("a",
@@ -62,15 +72,30 @@ function drawCard(id, draw) {
     ]));
 }
 
-/** @param {Entry[]} entries */
-function entryTable(entries) {
-  return table(entries, [
-    { label: t("buyer"), cell: (entry) => h("span", { class: "loose needs-label" }, buyerLink(entry)) },
+/**
+ * @param {() => unknown} refresh
+ * @returns {{label: string, cell: (entry: Entry & {voucherId: Id}) => import("./dom.js").Child, numeric?: boolean}[]}
+ */
+export function entryColumns(refresh) {
+  /** @param {Entry & {voucherId: Id}} entry */
+  function ticketCell({ voucherId: id, ticket, subject, state }) {
+    const action = t("line.remove");
+    const about = stepOf("sale", id, action);
+    const confirm = () => void confirmStep({ about, action, effects: [t("line.removeEffect", { subject, ticket })] },
+      () => removeEntry({ id, ticket, subject }).then(() => void refresh()));
+    return h("span", { class: "badges" }, h("code", {}, ticket),
+      (state === "entered" || state === "waiting") && button(action, confirm, needing("sales", ticket)));
+  }
+  return [
     { label: t("state"), cell: ({ state }) => badge(state) },
     { label: t("line.place"), cell: ({ place }) => count(place), numeric: true },
     { label: t("line.rank"), cell: ({ rank }) => count(rank), numeric: true },
     { label: t("order.quantity"), cell: ({ quantity }) => count(quantity), numeric: true },
-    { label: t("line.ticket"), cell: ({ ticket }) => h("code", {}, ticket) },
-    { label: t("order"), cell: ({ orderId, userId }) => (orderId ? orderLink(orderId, userId) : NOTHING) },
-  ]);
+    { label: t("line.ticket"), cell: ticketCell },
+    {
+      label: t("order"),
+      cell: ({ orderId, userId, orderState }) => h("span", { class: "badges" },
+        orderId ? orderLink(orderId, userId) : NOTHING, " ", orderState && badge(orderState)),
+    },
+  ];
 }

@@ -2,7 +2,7 @@
 import { h, update } from "./dom.js";
 import { explain } from "./failures.js";
 import { follow } from "./feed.js";
-import { form } from "./form.js";
+import { field, form } from "./form.js";
 import { empty, loading } from "./widgets.js";
 import { t } from "./words.js";
 
@@ -57,28 +57,21 @@ export function liveRegion({ load, view, otherwise, every = 3000, signal }) {
   const reason = h("p");
   const excuse = empty(reason, fallback);
   /** @param {import("./http.js").Failure} failure */
-  function showFailure(failure) {
+  function blank(failure) {
     update(reason, explain(failure));
     if (!excuse.isConnected) element.replaceChildren(excuse);
   }
-  const refresh = follow({
-    load,
-    show(value) {
-      excuse.remove();
-      update(element, ...view(value));
-    },
-    gone: showFailure,
-    failed: (failure, first) => (first || failure.code === "store_down") && showFailure(failure),
-    needs: "mysql",
-    every,
-    signal,
-  });
-  return { element, refresh };
+  /** @param {Value} value */
+  function show(value) {
+    excuse.remove();
+    update(element, ...view(value));
+  }
+  return { element, refresh: follow({ load, show, blank, gone: blank, needs: "mysql", every, signal }) };
 }
 
 /**
- * Loads one page of a list that the service walks in one direction only. It asks for one row more than it shows, so
- * that the last page is known as the last. The address has the cursors of the pages before, for the way back.
+ * Loads one page of a list that the service walks in one direction only. A full page may be the last, so it looks
+ * whether a row follows. The address has the cursors of the pages before, for the way back.
  * @template Row
  * @param {object} options
  * @param {(query: URLSearchParams) => Promise<Envelope<Row[]>>} options.load
@@ -86,22 +79,23 @@ export function liveRegion({ load, view, otherwise, every = 3000, signal }) {
  * @param {Record<string, string>} options.filters
  * @param {URLSearchParams} options.query of the address
  * @param {number} options.size
- * @param {(row: Row) => Id} [options.cursor] without it the service's `next` is taken, and the last page may be empty
  */
-export async function loadPage({ load, path, filters, query, size, cursor }) {
-  const trail = query.get("pages")?.split(".") ?? [];
-  const { data, next } = await load(toQuery({ ...filters, after: trail.at(-1), limit: cursor ? size + 1 : size }));
-  const rows = data.slice(0, size);
-  const last = rows.at(-1);
-  const after = cursor ? data.length > size && last && String(cursor(last)) : next;
+export async function loadPage({ load, path, filters, query, size }) {
+  const trail = query.getAll("page");
+  const { data: rows, next } = await load(toQuery({ ...filters, after: trail.at(-1), limit: size }));
+  const goesOn = next !== undefined && (await load(toQuery({ ...filters, after: next, limit: 1 }))).data.length > 0;
   /** @param {string[]} cursors */
-  const to = (cursors) => address(path, { ...filters, pages: cursors.slice(-LONGEST_TRAIL).join(".") });
+  function to(cursors) {
+    const parameters = toQuery(filters);
+    cursors.slice(-LONGEST_TRAIL).forEach((cursor) => parameters.append("page", cursor));
+    return `#${path}?${parameters}`;
+  }
   return {
     rows,
     links: pager([
       [t("page.first"), trail.length > 1 && to([])],
       [t("page.previous"), trail.length > 0 && to(trail.slice(0, -1))],
-      [t("page.next"), after && to([...trail, after])],
+      [t("page.next"), goesOn && to([...trail, next])],
     ]),
   };
 }
@@ -124,7 +118,6 @@ export function searchCard({ path, fields, read, filtered }) {
     fields,
     action: t("find"),
     cancel: filtered && h("a", { class: "button quiet", href: address(path) }, t("clear")),
-    draft: `search:${location.hash}`,
     submit: (entries) => (location.hash = address(path, read(entries))),
   }));
 }
@@ -138,9 +131,27 @@ export const saleLink = (id) => h("a", { href: `#/sales/${id}` }, `#${id}`);
 /** @type {(name: string) => HTMLElement} */
 export const campaignLink = (name) => h("a", { href: address("/campaign", { name }) }, h("bdi", {}, name));
 
-/** @type {(buyer: {userId: Id, subject?: string}) => HTMLElement} */
-export const buyerLink = ({ userId, subject }) =>
-  h("a", { href: address("/orders", subject ? { subject } : { userId }) }, h("bdi", {}, subject ?? String(userId)));
+/**
+ * Of an erased buyer only the orders are left, under an alias.
+ * @type {(buyer: {subject: string, erased?: boolean}) => HTMLElement}
+ */
+export const buyerLink = ({ subject, erased }) => (erased
+  ? h("a", { href: address("/orders", { userId: subject }) }, t("buyer.erased"))
+  : h("a", { href: address("/buyer", { subject }) }, h("bdi", {}, subject)));
+
+/**
+ * The way to a page whose address holds a name.
+ * @param {string} path
+ * @param {string} name of the parameter
+ * @param {{label: string, hint: string}} words
+ */
+export function openByName(path, name, { label, hint }) {
+  return h("div", { class: "card" }, form({
+    fields: [field(label, h("input", { name, autofocus: true }), { hint, wide: true })],
+    action: t("open"),
+    submit: (entries) => (location.hash = address(path, { [name]: entries.required(name, String, "") })),
+  }));
+}
 
 /**
  * An order that MySQL lacks so far can be found only through its buyer.

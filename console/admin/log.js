@@ -15,7 +15,7 @@ const UNREMARKABLE = { type: 1, status: 1, ...Object.fromEntries(SALE_FIELDS.map
 export function logPage({ query, signal }) {
   const filters = pick(query, ["voucherId"]);
   const list = liveRegion({
-    load: () => loadPage({ load: listActions, path: "/log", filters, query, size: 50, cursor: ({ id }) => id }),
+    load: () => loadPage({ load: listActions, path: "/log", filters, query, size: 50 }),
     view: ({ rows, links }) => [rows.length ? sheet(actionTable(rows)) : empty(h("h2", {}, t("log.none"))), links],
     signal,
   });

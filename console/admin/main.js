@@ -1,5 +1,7 @@
 // The frame around the pages, and the way from an address to a page.
-import { abandonReads, session, signOut, signedIn } from "./api.js";
+import { abandonReads } from "./api.js";
+import { attemptNews, watchAttempts } from "./attempts.js";
+import { buyerPage } from "./buyer.js";
 import { campaignPage } from "./campaign.js";
 import { h } from "./dom.js";
 import { useCurrency } from "./format.js";
@@ -15,26 +17,35 @@ import { newSalePage } from "./sale-form.js";
 import { salePage } from "./sale.js";
 import { salesPage } from "./sales.js";
 import { servicePage } from "./service.js";
+import { may, scopes, session, signOut, signedIn } from "./session.js";
 import { signInPage } from "./sign-in.js";
 import { serviceStatus, statusNews } from "./status.js";
-import { missing, toasts } from "./widgets.js";
+import { straysPage } from "./strays.js";
+import { takingsPage } from "./takings.js";
+import { tillPage } from "./till.js";
+import { toasts } from "./toasts.js";
+import { missing } from "./widgets.js";
 import { t } from "./words.js";
 
-const SECTIONS = /** @type {const} */ (["sales", "orders", "log", "service"]);
+const SECTIONS = /** @type {const} */ (["sales", "orders", "takings", "till", "log", "service"]);
 
-/** @type {[RegExp, (typeof SECTIONS)[number], (visit: Visit) => HTMLElement][]} */
+/** @type {[RegExp, (typeof SECTIONS)[number], Scope, (visit: Visit) => HTMLElement][]} */
 const ROUTES = [
-  [/^(?:\/sales)?\/?$/, "sales", salesPage],
-  [/^\/sales\/new$/, "sales", newSalePage],
-  [/^\/sales\/import$/, "sales", importPage],
-  [/^\/sales\/(\d+)$/, "sales", salePage],
-  [/^\/sales\/(\d+)\/line$/, "sales", linePage],
-  [/^\/campaign$/, "sales", campaignPage],
-  [/^\/orders$/, "orders", ordersPage],
-  [/^\/orders\/(\d+)$/, "orders", orderPage],
-  [/^\/log$/, "log", logPage],
-  [/^\/service$/, "service", servicePage],
-  [/^\/recovery$/, "service", recoveryPage],
+  [/^(?:\/sales)?\/?$/, "sales", "read", salesPage],
+  [/^\/sales\/new$/, "sales", "sales", newSalePage],
+  [/^\/sales\/import$/, "sales", "sales", importPage],
+  [/^\/sales\/(\d+)$/, "sales", "read", salePage],
+  [/^\/sales\/(\d+)\/line$/, "sales", "read", linePage],
+  [/^\/campaign$/, "sales", "read", campaignPage],
+  [/^\/orders$/, "orders", "read", ordersPage],
+  [/^\/orders\/(\d+)$/, "orders", "read", orderPage],
+  [/^\/buyer$/, "orders", "read", buyerPage],
+  [/^\/takings$/, "takings", "read", takingsPage],
+  [/^\/strays$/, "takings", "read", straysPage],
+  [/^\/till$/, "till", "redeem", tillPage],
+  [/^\/log$/, "log", "read", logPage],
+  [/^\/service$/, "service", "read", servicePage],
+  [/^\/recovery$/, "service", "read", recoveryPage],
 ];
 
 const bar = h("header", { class: "bar" });
@@ -57,29 +68,40 @@ function draw() {
   abandonReads();
   document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
   document.title = "seckill";
-  const path = pathOf(location.hash);
-  const query = new URLSearchParams(location.hash.slice(`#${path}`.length));
-  const [pattern, section, open = () => missing(t("page.missing"))] = ROUTES.find(([each]) => each.test(path)) ?? [];
-  drawBar(section);
-  const id = pattern?.exec(path)?.[1] ?? "";
-  main.replaceChildren(signedIn() ? open({ id, query, signal: visit.signal }) : signInPage());
+  document.body.dataset.may = scopes();
+  const query = new URLSearchParams(location.hash.slice(`#${pathOf(location.hash)}`.length));
+  const path = may("read") ? pathOf(location.hash) : "/till";
+  const route = ROUTES.find(([pattern]) => pattern.test(path));
+  drawBar(route?.[1]);
+  main.replaceChildren(signedIn() ? openPage(route, path, query) : signInPage());
+}
+
+/**
+ * @param {(typeof ROUTES)[number] | undefined} route
+ * @param {string} path
+ * @param {URLSearchParams} query
+ */
+function openPage(route, path, query) {
+  if (!route) return missing(t("page.missing"));
+  const [pattern, , scope, open] = route;
+  if (!may(scope)) return missing(t("page.forbidden", { scope }));
+  return open({ id: pattern.exec(path)?.[1] ?? "", query, signal: visit.signal });
 }
 
 /** @param {string} [current] */
 function drawBar(current) {
+  const offered = SECTIONS.filter((section) => may(section === "till" ? "redeem" : "read"));
   bar.replaceChildren(h("div", {},
     h("a", { class: "brand", href: "#/" }, h("img", { src: "logo.svg", alt: "" }), "seckill"),
-    signedIn() && h("nav", {}, ...SECTIONS.map((section) =>
+    offered.length > 1 && h("nav", {}, ...offered.map((section) =>
       h("a", { href: `#/${section}`, "aria-current": section === current && "page" }, t(section)))),
     pulse,
     languageButton(draw),
     signedIn() && h("button", { class: "quiet", onclick: leave }, t("signOut"))));
 }
 
-/** The next person at this tab gets none of the drafts. */
 function leave() {
-  signOut();
-  sessionStorage.clear();
+  signOut({ byService: false });
   toasts.replaceChildren();
 }
 
@@ -101,7 +123,7 @@ function navigate(top = 0) {
 function start() {
   watch.abort();
   watch = new AbortController();
-  if (signedIn()) watchService(watch.signal);
+  if (may("read")) watchService(watch.signal);
   navigate();
 }
 
@@ -122,7 +144,8 @@ function onHashChange({ oldURL }) {
  * @param {MouseEvent} event
  */
 function ignoreSecondClick(event) {
-  if (event.detail < 2 || !(event.target instanceof Element) || !event.target.closest("button")) return;
+  const control = event.target instanceof Element && event.target.closest("button:not([data-repeats])");
+  if (event.detail < 2 || !control) return;
   event.preventDefault();
   event.stopPropagation();
 }
@@ -133,4 +156,6 @@ addEventListener("click", ignoreSecondClick, { capture: true });
 addEventListener("hashchange", onHashChange);
 session.addEventListener("change", start);
 statusNews.addEventListener("change", followCurrency);
+attemptNews.addEventListener("spent", () => navigate(scrollY));
 start();
+void watchAttempts();

@@ -3,7 +3,8 @@ import { getStatus } from "./api.js";
 import { h, update } from "./dom.js";
 import { explain } from "./failures.js";
 import { follow, following, freshness, staleFeed } from "./feed.js";
-import { clock, count } from "./format.js";
+import { count, moment } from "./format.js";
+import { may } from "./session.js";
 import { STORES, isDown, noteStatus, serviceStatus } from "./status.js";
 import { t } from "./words.js";
 
@@ -14,12 +15,8 @@ export const notices = h("div", { class: "notices", role: "alert" });
 export function watchService(signal) {
   follow({
     load: getStatus,
-    show(status) {
-      const scopes = status.scopes.includes("orders") ? [...status.scopes, "redeem"] : status.scopes;
-      document.body.dataset.lacks = ["redeem", "orders", "sales"].filter((scope) => !scopes.includes(scope)).join(" ");
-      noteStatus(status);
-    },
-    failed: () => noteStatus({}),
+    show: noteStatus,
+    blank: () => noteStatus({}),
     patience: 8000, // It waits for each silent store in turn.
     signal,
   });
@@ -44,23 +41,28 @@ function stuckNotice() {
     h("a", { href: "#/service" }, t("notice.see")));
 }
 
+function strayNotice() {
+  const { strayPayments } = serviceStatus();
+  return Boolean(strayPayments) && h("p", { "data-tone": "warn" }, t("notice.strays", { count: count(strayPayments) }),
+    " ", h("a", { href: "#/strays" }, t("notice.seeStrays")));
+}
+
 /** @param {import("./feed.js").Feed} feed */
 function staleNotice({ updated, failure }) {
-  const explained = isDown("mysql") || isDown("redis");
-  if (explained && !updated) return undefined;
+  const { loss } = serviceStatus();
+  if (!failure || isDown("mysql") || isDown("redis") || (loss && failure.code === "busy")) return undefined;
   return h("p", { "data-tone": "warn" },
-    h("strong", {}, updated ? t("feed.since", { time: clock(updated) }) : t("feed.never")), " ",
-    !explained && `${failure ? explain(failure) : t("feed.slow")} `, t("feed.retrying"));
+    h("strong", {}, updated ? t("feed.since", { time: moment(updated) }) : t("feed.never")), " ",
+    explain(failure), " ", t("feed.retrying"));
 }
 
 function draw() {
-  if (!following()) return [pulse, notices].forEach((element) => update(element));
-  const stale = staleFeed();
-  const known = serviceStatus().redis !== undefined;
-  const state = STORES.some(isDown) ? "outage" : stale ? "stale" : known ? "live" : "connecting";
-  pulse.dataset.tone = { outage: "bad", stale: "warn", live: "good", connecting: "plain" }[state];
+  if (!following() || !may("read")) return [pulse, notices].forEach((element) => update(element));
+  const [stale, { redis, loss }] = [staleFeed(), serviceStatus()];
+  const state = STORES.some(isDown) ? "outage" : loss ? "loss" : stale ? "stale" : redis ? "live" : "connecting";
+  pulse.dataset.tone = { outage: "bad", loss: "bad", stale: "warn", live: "good", connecting: "plain" }[state];
   update(pulse, h("span", {}, t(`feed.${state}`)));
-  update(notices, lossNotice(), ...storeNotices(), stuckNotice(), stale && staleNotice(stale));
+  update(notices, lossNotice(), ...storeNotices(), stuckNotice(), strayNotice(), stale && staleNotice(stale));
 }
 
 freshness.addEventListener("change", draw);

@@ -1,19 +1,22 @@
 // Finding orders.
 import { findOrders, getOrder } from "./api.js";
+import { button } from "./buttons.js";
 import { h } from "./dom.js";
+import { exportOrders } from "./export.js";
 import { field, folded, select } from "./form.js";
 import { count, inputTime, moment, money, parseId } from "./format.js";
 import { asFailure } from "./http.js";
 import * as lists from "./lists.js";
-import { labelOf, parseTime } from "./sale-fields.js";
+import { labelOf, parseTime, zoneHint } from "./sale-fields.js";
 import { badge, empty, heading, loose, table } from "./widgets.js";
 import { ORDER_STATES, t } from "./words.js";
 
 const PAGE_SIZE = 50;
 const IDS = /** @type {const} */ (["orderId", "voucherId", "userId"]);
-const TEXTS = /** @type {const} */ (["subject", "paymentId", "sku", "state"]);
-const TIMES = /** @type {const} */ (["from", "to"]);
+const TEXTS = /** @type {const} */ (["subject", "paymentId", "sku", "campaign", "state"]);
+const TIMES = /** @type {const} */ (["wonFrom", "wonTo"]);
 const ID_EPOCH_MS = Date.UTC(2022, 0, 1);
+const OWN_SERIAL_BIT = 1n << 31n;
 
 /** @param {Visit} visit */
 export function ordersPage({ query, signal }) {
@@ -25,7 +28,10 @@ export function ordersPage({ query, signal }) {
     every: 5000,
     signal,
   });
-  return h("div", {}, heading({ title: t("orders") }), search(filters), results.element);
+  return h("div", {},
+    heading({ title: t("orders") },
+      h("a", { class: "button", href: "#/buyer" }, t("buyer.find")), button(t("export"), () => exportOrders(filters))),
+    search(filters), results.element);
 }
 
 /**
@@ -72,7 +78,8 @@ function search(filters) {
   /** @type {(name: string, inputmode?: string) => HTMLElement} */
   const input = (name, inputmode) => field(labelOf(name), h("input", { name, inputmode, value: filters[name] }));
   const times = TIMES.map((name) => field(t(`field.${name}`),
-    h("input", { name, type: "datetime-local", step: 1, value: filters[name] && inputTime(filters[name]) })));
+    h("input", { name, type: "datetime-local", step: 1, value: filters[name] && inputTime(filters[name]) }),
+    { hint: zoneHint() }));
   /** @type {[string, string][]} */
   const states = ORDER_STATES.map((state) => [state, t(`state.${state}`)]);
   return lists.searchCard({
@@ -82,8 +89,9 @@ function search(filters) {
       input("subject"),
       input("voucherId", "numeric"),
       field(t("state"), select("state", [["", t("any")], ...states], filters.state)),
-      folded(t("orders.moreFilters"), ["paymentId", "sku", "userId", ...TIMES].some((name) => filters[name]),
-        input("paymentId"), input("sku"), input("userId", "numeric"), ...times),
+      folded(t("orders.moreFilters"),
+        ["paymentId", "sku", "campaign", "userId", ...TIMES].some((name) => filters[name]),
+        input("paymentId"), input("sku"), input("campaign"), input("userId", "numeric"), ...times),
     ],
     read: (entries) => Object.fromEntries([
       ...IDS.map((name) => [name, entries.optional(name, parseId, t("form.expectId"))]),
@@ -95,15 +103,13 @@ function search(filters) {
 }
 
 /**
- * An id holds the second of its win, while `createTime` becomes the time of storing. The Java app's ids are off by
- * the offset of its zone, and for those `createTime` is the better guess.
+ * As `wonFrom` and `wonTo` have it. An id of ours holds the second of its win, while `createTime` becomes the time of
+ * storing. The Java app's ids are off by the offset of its zone.
  * @param {{orderId: string, createTime?: string}} order
  */
 export function winTime({ orderId, createTime }) {
-  const won = ID_EPOCH_MS + Number(BigInt(orderId) >> 32n) * 1000;
-  const minutes = Math.round((Date.parse(createTime ?? "") - won) / 60_000);
-  const offByZone = minutes < 0 || (minutes >= 60 && minutes % 30 === 0);
-  return offByZone ? createTime : new Date(won).toISOString();
+  const id = BigInt(orderId);
+  return id & OWN_SERIAL_BIT || !createTime ? ID_EPOCH_MS + Number(id >> 32n) * 1000 : createTime;
 }
 
 /** @param {Order} order */
@@ -114,14 +120,16 @@ function totalCell({ state, payValue, refundedValue }) {
 }
 
 /** @param {Order[]} orders */
-export function ordersTable(orders) {
+export function ordersTable(orders, { withBuyer = true } = {}) {
+  /** @type {{label: string, cell: (order: Order) => HTMLElement}} */
+  const buyer = { label: t("buyer"), cell: (order) => h("span", { class: "loose" }, lists.buyerLink(order)) };
   return table(orders, [
     {
       label: t("order"),
       cell: ({ orderId, state, userId }) => lists.orderLink(orderId, state === "queued" ? userId : undefined),
     },
     { label: t("state"), cell: (order) => badge(order.state) },
-    { label: t("buyer"), cell: (order) => h("span", { class: "loose" }, lists.buyerLink(order)) },
+    ...(withBuyer ? [buyer] : []),
     {
       label: t("sale"),
       cell: ({ voucherId, sku }) => h("span", { class: "tags" }, lists.saleLink(voucherId), sku && h("bdi", {}, sku)),

@@ -62,7 +62,7 @@ const MINUTES = {
 };
 
 /** @type {(min: number, max: number) => Kind} */
-const wholeNumber = (min, max) => ({
+export const wholeNumber = (min, max) => ({
   input: { inputmode: "numeric" },
   parse(text) {
     const value = parseInteger(text);
@@ -111,6 +111,22 @@ export function parseTime(text) {
   return time.getTime() > 0 && time.getTime() < 2 ** 31 * 1000 ? time.toISOString().replace(".000", "") : undefined;
 }
 
+export const zoneHint = () => t("form.zone", { zone: Intl.DateTimeFormat().resolvedOptions().timeZone });
+
+/**
+ * Whether a sale is as an edit would leave it.
+ * @param {Sale} sale
+ * @param {Partial<Sale>} edits in which null stands for the default
+ */
+export function hasValues(sale, edits) {
+  return Object.entries(edits).every(([name, value]) => {
+    if (name === "waitList" && sale.drawTime) return true; // A draw has one, whatever was asked for.
+    const { kind, usual = "" } = SALE_FIELDS.find((each) => each.name === name) ?? {};
+    const [wanted, found] = [value ?? usual, sale[/** @type {keyof Sale} */ (name)] ?? usual].map(String);
+    return kind === TIME && wanted && found ? Date.parse(wanted) === Date.parse(found) : wanted === found;
+  });
+}
+
 /** @param {string} name */
 export const labelOf = (name) => wordFor(`field.${name}`) ?? name;
 
@@ -127,8 +143,8 @@ export function inputFor({ name, kind, wide, usual }, sale) {
   const control = kind === PARAGRAPH ? h("textarea", { name, rows: 2 }, text)
     : kind === FLAG ? h("input", { name, type: "checkbox", checked: Boolean(value) })
       : h("input", { name, value: text, autofocus: name === "title", ...kind.input });
-  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  return field(labelOf(name) + (kind.unit?.() ?? ""), control, { wide, hint: wordFor(`hint.${name}`, { zone }) });
+  const hint = [wordFor(`hint.${name}`), kind === TIME && zoneHint()].filter(Boolean).join(" ");
+  return field(labelOf(name) + (kind.unit?.() ?? ""), control, { wide, hint });
 }
 
 /**

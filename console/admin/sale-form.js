@@ -1,5 +1,6 @@
 // Creating a sale, and editing one.
-import { createSale, editSale, getSale } from "./api.js";
+import { getSale } from "./api.js";
+import { createSale, editSale } from "./changes.js";
 import { closeButton, confirmStep, openDialog } from "./dialogs.js";
 import { h } from "./dom.js";
 import { explain } from "./failures.js";
@@ -8,22 +9,23 @@ import { currencyKnown, knowsCurrency, moment, money, parseId } from "./format.j
 import { asFailure } from "./http.js";
 import { backTo } from "./lists.js";
 import { SALE_FIELDS, inputFor, isChosen, readField } from "./sale-fields.js";
-import { heading, hint, loading, toast } from "./widgets.js";
+import { heading, hint, loading } from "./widgets.js";
 import { t } from "./words.js";
 
 /** @typedef {import("./sale-fields.js").SaleField} SaleField */
 
 const MINUTE_MS = 60_000;
+const LONG_AGO_MS = 5 * MINUTE_MS; // A start that is less far back was meant as "now".
 
 /**
- * With `like` in the address, the form starts as a copy of that sale.
+ * With `like` in the address, the form starts as a copy of that sale. With `campaign`, it has that one.
  * @param {Visit} visit
  */
 export function newSalePage({ query, signal }) {
   const like = parseId(query.get("like") ?? "");
   const now = Math.floor(Date.now() / MINUTE_MS) * MINUTE_MS;
   const [beginTime, endTime] = [now, now + 120 * MINUTE_MS].map((time) => new Date(time).toISOString());
-  const blank = { beginTime, endTime, payWithin: 900 };
+  const blank = { beginTime, endTime, payWithin: 900, campaign: query.get("campaign") ?? undefined };
   const ready = !like && knowsCurrency();
   const place = h("div", { class: "card" }, ready ? creator(blank, signal) : loading());
   if (!ready) {
@@ -43,17 +45,21 @@ export function newSalePage({ query, signal }) {
  * @param {AbortSignal} signal
  */
 function creator(start, signal) {
+  const copiesDraw = start.drawTime !== undefined;
+  const drawIsPast = Date.parse(start.drawTime ?? "") <= Date.now();
   return form({
-    fields: inputs(SALE_FIELDS, start),
+    fields: inputs(SALE_FIELDS, drawIsPast ? { ...start, drawTime: undefined } : start),
     action: t("sale.create"),
     cancel: h("a", { class: "button", href: backTo("sales")[0] }, t("cancel")),
-    draft: `new-sale:${start.id ?? ""}`,
-    sendsAll: true,
+    draft: `create:${start.id ?? ""}`,
     async submit(entries) {
       const sale = read(SALE_FIELDS, entries);
-      if (!await isMeant(sale, sale, t("sale.createAnyway"))) return false;
-      const { data: id } = await createSale(sale);
-      toast(t("sale.created", { id }));
+      if (copiesDraw && !sale.drawTime) throw invalid("drawTime", t("form.copiesDraw"));
+      // The form's own "now" is no slip, however long the form was open.
+      const { beginTime, ...besideStart } = sale;
+      const chosen = start.id || entries.edited.includes("beginTime") ? { beginTime, ...besideStart } : besideStart;
+      if (!await isMeant(sale, chosen, t("sale.createAnyway"))) return false;
+      const id = await createSale({ id: start.id ?? "", sale });
       if (!signal.aborted) location.hash = `#/sales/${id}`;
       return true;
     },
@@ -67,19 +73,18 @@ function creator(start, signal) {
 export async function openEditor(sale, refresh) {
   await currencyKnown;
   const editable = SALE_FIELDS.filter(({ fixed }) => !fixed);
-  const dialog = openDialog(t("sale.editTitle"), form({
+  const dialog = openDialog(t("sale.editTitle", { id: sale.id }), form({
     fields: inputs(editable, sale),
     action: t("save"),
-    about: t("sale.editTitle"),
+    about: t("sale.editTitle", { id: sale.id }),
     cancel: closeButton(t("cancel")),
-    draft: `edit-sale:${sale.id}`,
+    draft: `edit:${sale.id}`,
     async submit(entries) {
       // Only what was edited is sent, which leaves another operator's changes alone.
       const edits = read(editable.filter(({ name }) => entries.edited.includes(name)), entries);
       if (!await isMeant({ ...sale, ...edits }, edits, t("sale.saveAnyway"))) return false;
-      if (Object.keys(edits).length) await editSale(sale.id, edits);
+      if (Object.keys(edits).length) await editSale({ id: sale.id, edits });
       dialog.close();
-      toast(t("sale.saved"));
       refresh();
       return true;
     },
@@ -122,6 +127,8 @@ async function isMeant(sale, edits, action) {
   const effects = [
     "endTime" in edits && end <= Date.now() && t("doubt.past", { time: moment(endTime) }),
     "endTime" in edits && end <= Date.now() && Boolean(sale.waiting) && t("doubt.line"),
+    "beginTime" in edits && begin < Date.now() - LONG_AGO_MS && end > Date.now() &&
+      t("doubt.begun", { time: moment(beginTime) }),
     "beginTime" in edits && begin > Date.now() && selling && t("doubt.stops", { time: moment(beginTime) }),
     ("payValue" in edits || "actualValue" in edits) && payValue > actualValue &&
       t("doubt.price", { price: money(payValue), worth: money(actualValue) }),

@@ -1,20 +1,21 @@
 // The live page of one sale.
 import { getActivity, getSale } from "./api.js";
+import { rest } from "./buttons.js";
 import { activityCharts } from "./charts.js";
 import { h, update } from "./dom.js";
 import { follow } from "./feed.js";
-import { count, duration, milliseconds, money, period } from "./format.js";
+import { NOTHING, count, duration, milliseconds, money, period, zone } from "./format.js";
 import { address, backTo, campaignLink } from "./lists.js";
+import { moneyCard } from "./money-card.js";
 import { rareActions, saleActions } from "./sale-actions.js";
 import { SALE_FIELDS, isChosen, labelOf, showValue } from "./sale-fields.js";
 import { StockLog, summarize } from "./series.js";
-import { isKnown, statesOf } from "./standing.js";
+import { isKnown, isOver, soldOf, statesOf, waitingOf } from "./standing.js";
 import { STORE_NAMES, isDown, serviceStatus, statusNews } from "./status.js";
-import { callout, card, details, heading, meter, missing, occupy, tile } from "./widgets.js";
+import { callout, card, details, heading, hint, meter, missing, tile } from "./widgets.js";
 import { ORDER_STATES, t } from "./words.js";
 
 const SPANS = [60, 300, 900, 3600];
-const SWITCH_REST_MS = 800;
 let span = 60; // Seconds on the charts; kept from one sale to the next.
 
 /** @param {Visit} visit */
@@ -22,66 +23,82 @@ export function salePage({ id, signal }) {
   const [top, backlog, orders, terms] = [h("div"), h("div"), h("div"), h("div")];
   const saleTiles = h("div", { class: "tile-pair" });
   const activityTiles = h("div", { class: "tile-pair" });
+  const takings = h("div", { class: "wide" });
   const charts = activityCharts(signal);
   const stockLog = new StockLog();
   const termsCard = card(t("sale.terms"), terms);
   termsCard.classList.add("wide");
   const page = h("div", {}, top, h("div", { class: "board" },
     h("div", { class: "tiles" }, saleTiles, activityTiles),
-    h("div", { class: "board-bar" }, h("p", {}, t("activity.allGateways")), spanPicker(() => refreshActivity())),
+    takings,
+    h("div", { class: "board-bar" },
+      h("p", {}, t("activity.allGateways", { zone: zone() })), spanPicker(() => refreshActivity())),
     ...charts.cards,
     card(t("backlog"), backlog),
     card(t("orders.byState"), orders),
     termsCard));
 
-  /** @type {Partial<Sale>} */
-  let sale = {};
+  // Each reading is there only while it is live.
+  /** @type {Sale | undefined} */
+  let stored;
   /** @type {Activity | undefined} */
   let activity;
   /** @type {import("./series.js").Series | undefined} */
   let series;
+  /** @type {Seen} */
+  const seen = { exists: false, unread: false };
 
   function draw() {
+    // The activity needs only Redis, so the state, the stock and the line go on while MySQL is away.
+    const { state, stock, waiting } = (seen.unread && activity) || {};
+    const sale = stored ?? { state, stock, waiting, paused: state === "paused", loaded: state !== undefined };
     const label = top.querySelector("[name=switch]")?.textContent;
-    update(top, ...header(id, sale, refresh));
+    update(top, ...header(id, sale, seen, refresh),
+      seen.unread && activity && !state && callout("warn", t("sale.notInRedis", { id })));
     // A press that comes just after Pause has turned into Resume, or the reverse, was meant for the old label.
     const control = top.querySelector("[name=switch]");
-    if (label && control && control.textContent !== label) setTimeout(occupy(control), SWITCH_REST_MS);
+    if (label && control && control.textContent !== label) rest(control);
 
-    update(saleTiles, ...stockTiles(sale, activity));
-    update(activityTiles, ...trafficTiles(isDown("redis") ? undefined : series));
+    update(saleTiles, ...stockTiles(sale));
+    update(activityTiles, ...trafficTiles(series));
+    update(takings, moneyCard(stored?.takings, stored ? [stored] : [], { voucherId: id }));
     update(backlog, ...hops(sale, activity));
     update(orders, ...ordersByState(id, sale));
-    if (isWhole(sale)) update(terms, termsOf(sale), h("div", { class: "actions" }, ...rareActions(sale, refresh)));
+    update(terms, stored ? termsOf(stored) : hint(NOTHING),
+      stored && h("div", { class: "actions" }, ...rareActions(stored, refresh)));
   }
 
-  /** @type {import("./sale-actions.js").Refresh} */
-  function refresh(known = {}) {
-    sale = isWhole(known) ? known : { ...sale, ...known };
-    draw();
-    void refreshSale();
-  }
+  const refresh = () => (seen.unread ? refreshActivity() : refreshSale());
 
-  // Two feeds, because the activity needs only Redis: the stock and the charts go on while MySQL is down.
   const refreshSale = follow({
     load: () => getSale(id),
-    show(loaded) {
-      sale = loaded;
+    show(sale) {
+      stored = sale;
+      Object.assign(seen, { title: sale.title, exists: true, unread: false });
+      draw();
+    },
+    blank() {
+      [stored, seen.unread] = [undefined, true];
       draw();
     },
     gone: () => page.replaceChildren(missing(t("failure.no_such_sale"), backTo("sales"))),
     needs: "mysql",
     signal,
   });
+
+  /** @param {Activity} [loaded] */
+  function showActivity(loaded) {
+    activity = loaded;
+    seen.exists ||= loaded?.state !== undefined;
+    if (loaded?.stock !== undefined) stockLog.note(loaded.serverTime, loaded.stock);
+    series = loaded && summarize(loaded, span, stockLog);
+    if (top.isConnected) charts.show(series);
+    draw();
+  }
   const refreshActivity = follow({
     load: () => getActivity(id, span),
-    show(loaded) {
-      activity = loaded;
-      if (loaded.stock !== undefined) stockLog.note(loaded.serverTime, loaded.stock);
-      series = summarize(loaded, span, stockLog);
-      if (top.isConnected) charts.show(series);
-      draw();
-    },
+    show: showActivity,
+    blank: () => showActivity(),
     gone() {},
     needs: "redis",
     signal,
@@ -90,6 +107,14 @@ export function salePage({ id, signal }) {
   draw();
   return page;
 }
+
+/**
+ * What outlasts a reading.
+ * @typedef {object} Seen
+ * @property {string} [title]
+ * @property {boolean} exists either store has shown the sale
+ * @property {boolean} unread MySQL's part could not be read, which is not the same as not yet
+ */
 
 /**
  * @param {Partial<Sale>} sale
@@ -102,35 +127,38 @@ function isWhole(sale) {
 /**
  * @param {Id} id
  * @param {Partial<Sale>} sale
+ * @param {Seen} seen
  * @param {import("./sale-actions.js").Refresh} refresh
  */
-function header(id, sale, refresh) {
+function header(id, sale, { title = t("of.sale", { id }), exists, unread }, refresh) {
   const whole = isWhole(sale);
   const prices = { price: money(sale.payValue), worth: money(sale.actualValue) };
   const payWithin = sale.payWithin ? t("sale.payWithin", { time: duration(sale.payWithin) }) : undefined;
-  const facts = whole ? [`#${id}`, t("sale.priceAndWorth", prices), period(sale), payWithin] : [];
-  const over = sale.state === "ended" || sale.state === "delisted" || sale.state === "called_off";
-  const unloaded = whole && !sale.loaded && !isDown("redis") && !over;
-  // Nothing is offered in the moment before the sale has loaded, unless MySQL is known to keep it from loading.
-  const actions = whole || isDown("mysql") ? saleActions(id, sale, refresh) : [];
+  const waiting = !whole && sale.waiting !== undefined && t("line.length", { count: count(sale.waiting) });
+  const facts = whole ? [`#${id}`, t("sale.priceAndWorth", prices), period(sale), payWithin] : [`#${id}`, waiting];
+  const unloaded = whole && !sale.loaded && !isDown("redis") && !isOver(sale);
+  const states = whole || unread ? statesOf(sale) : [];
   return [
-    heading({ title: sale.title ?? t("sale.numbered", { id }), back: backTo("sales"), states: statesOf(sale), facts },
-      ...actions),
+    heading({ title, back: backTo("sales"), states, facts },
+      ...(whole || (unread && exists) ? saleActions(id, sale, refresh) : [])),
     whole && relatedLinks(sale),
     unloaded && callout("warn", t("sale.notLoaded")),
-    sale.state === "called_off" && callout("warn", t("sale.calledOff")),
+    sale.state === "called_off" && callout("warn", t("sale.calledOff"), " ", Boolean(sale.orders?.refunding) &&
+      h("a", { href: address("/orders", { voucherId: id, state: "refunding" }) },
+        t("sale.toRefund", { count: count(sale.orders?.refunding) }))),
     sale.retired && callout("warn", t("failure.retired")),
     whole && sale.payValue > sale.actualValue && callout("warn", t("doubt.price", prices)),
   ];
 }
 
 /** @param {Sale} sale */
-function relatedLinks({ id, campaign, waitList, waiting, drawTime }) {
+function relatedLinks(sale) {
+  const { id, campaign, waitList, waiting, drawTime } = sale;
   const line = t(drawTime ? "line.withDraw" : "line");
   return h("p", { class: "related" },
     h("a", { href: address("/orders", { voucherId: id }) }, t("sale.orders")),
     (waitList || Boolean(waiting)) &&
-      h("a", { href: `#/sales/${id}/line` }, line, " ", waiting !== undefined && h("strong", {}, count(waiting))),
+      h("a", { href: `#/sales/${id}/line` }, line, " ", h("strong", {}, count(waitingOf(sale)))),
     campaign && h("a", { href: address("/campaign", { name: campaign }) }, t("sale.sizes")),
     h("a", { href: address("/log", { voucherId: id }) }, t("sale.log")));
 }
@@ -146,18 +174,14 @@ function termsOf(sale) {
   return list;
 }
 
-/**
- * @param {Partial<Sale>} sale
- * @param {Activity | undefined} activity
- */
-function stockTiles(sale, activity) {
-  const { total, stored = 0, queued = 0 } = sale;
-  const current = isKnown(sale) && !isDown("mysql");
-  const stock = current ? sale.stock : isDown("mysql") && !isDown("redis") ? activity?.stock : undefined;
+/** @param {Partial<Sale>} sale */
+function stockTiles(sale) {
+  const whole = isWhole(sale);
   return [
-    tile(t("sale.stock"), count(stock), total === undefined ? "" : t("sale.ofTotal", { total: count(total) })),
-    tile(t("sale.sold"), count(current ? stored + queued : undefined),
-      isWhole(sale) && !isDown("mysql") ? t("sale.storedCount", { stored: count(stored) }) : ""),
+    tile(t("sale.stock"), count(isKnown(sale) ? sale.stock : undefined),
+      whole ? t("sale.ofTotal", { total: count(sale.total) }) : ""),
+    tile(t("sale.sold"), count(whole ? soldOf(sale) : undefined),
+      whole ? t("sale.storedCount", { stored: count(sale.stored) }) : ""),
   ];
 }
 
@@ -217,7 +241,7 @@ function hops(sale, activity) {
  */
 function ordersByState(id, sale) {
   /** @type {Partial<Record<OrderState, number>>} */
-  const counts = isDown("mysql") ? {} : { ...sale.orders, queued: isKnown(sale) ? sale.orders?.queued : undefined };
+  const counts = { ...sale.orders, queued: isKnown(sale) ? sale.orders?.queued : undefined };
   return [
     meter(ORDER_STATES.map((state) => [state, counts[state] ?? 0])),
     h("ul", { class: "states" }, ...ORDER_STATES.map((state) => {

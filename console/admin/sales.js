@@ -16,7 +16,7 @@ export function salesPage({ query, signal }) {
   const filters = pick(query, FILTERS);
   const filtered = Object.values(filters).some(Boolean);
   const list = liveRegion({
-    load: () => loadPage({ load: listSales, path: "/sales", filters, query, size: 25, cursor: ({ id }) => id }),
+    load: () => loadPage({ load: listSales, path: "/sales", filters, query, size: 25 }),
     view: ({ rows, links }) => [rows.length ? sheet(salesTable(rows)) : noSales(filtered), links],
     otherwise: openById,
     every: 2000,
@@ -24,6 +24,7 @@ export function salesPage({ query, signal }) {
   });
   return h("div", {},
     heading({ title: t("sales") },
+      h("a", { class: "button", href: "#/campaign" }, t("campaign.find")),
       h("a", { class: "button", href: "#/sales/import", "data-scope": "sales" }, t("import")),
       h("a", { class: "button primary", href: "#/sales/new", "data-scope": "sales" }, t("sale.new"))),
     search(filters, filtered),
@@ -70,7 +71,7 @@ function noSales(filtered) {
   return empty(h("h2", {}, t(filtered ? "sales.noMatch" : "sales.none")), !filtered && h("p", {}, t("sales.noneHint")));
 }
 
-/** @param {Sale} sale */
+/** @param {{id: Id, title: string}} sale */
 export function saleName({ id, title }) {
   return h("a", { class: "name", href: `#/sales/${id}` }, h("bdi", {}, title), " ", h("small", {}, `#${id}`));
 }

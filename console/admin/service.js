@@ -1,5 +1,6 @@
 // The service as a whole: its stores, webhooks, what is stuck, and what `doctor` finds.
 import { listParked, listSetAside, listWebhooks, siftParked } from "./api.js";
+import { button } from "./buttons.js";
 import { confirmStep } from "./dialogs.js";
 import { doctorSection } from "./doctor.js";
 import { h, update } from "./dom.js";
@@ -9,7 +10,8 @@ import { asFailure } from "./http.js";
 import { locale } from "./language.js";
 import { buyerLink, liveRegion, loadPage, orderLink, saleLink } from "./lists.js";
 import { STORES, STORE_NAMES, serviceStatus, statusNews } from "./status.js";
-import { badge, button, callout, heading, hint, loading, loose, section, table, toast } from "./widgets.js";
+import { concerning, toast } from "./toasts.js";
+import { badge, callout, heading, hint, loading, loose, section, table } from "./widgets.js";
 import { t } from "./words.js";
 
 /** @typedef {import("./dom.js").Child} Child */
@@ -18,9 +20,7 @@ import { t } from "./words.js";
 export function servicePage({ query, signal }) {
   const webhooks = liveRegion({ load: listWebhooks, view: webhookView, signal });
   const setAside = liveRegion({
-    load: () => loadPage({
-      load: listSetAside, path: "/service", filters: {}, query, size: 20, cursor: ({ orderId }) => orderId,
-    }),
+    load: () => loadPage({ load: listSetAside, path: "/service", filters: {}, query, size: 20 }),
     view: ({ rows, links }) =>
       (rows.length ? [hint(t("setAside.hint")), setAsideTable(rows), links] : [hint(t("none"))]),
     signal,
@@ -77,8 +77,8 @@ function webhookView(webhooks) {
       { label: t("webhooks.age"), cell: ({ lag, lagSeconds }) => (lag ? age(lagSeconds) : NOTHING), numeric: true },
       {
         label: t("webhooks.error"),
-        cell: ({ lastError, errorTime }) =>
-          h("div", {}, loose(lastError), errorTime && h("small", {}, moment(errorTime))),
+        cell: ({ state, lastError, errorTime }) => (state === "failing" || state === "disabled"
+          ? h("div", {}, loose(lastError), errorTime && h("small", {}, moment(errorTime))) : NOTHING),
       },
     ]),
     webhooks.some(({ state }) => state === "disabled") && hint(t("webhooks.disabledHint")),
@@ -107,17 +107,17 @@ function parkedSection() {
 
   /** @param {"replay" | "discard"} step */
   async function sift(step) {
-    const { taken, left } = await siftParked(step);
+    const { taken, left } = await concerning(t(`parked.${step}`), siftParked(step).finally(reload));
     toast(t(`parked.${step}Done`, { taken: count(taken), left: count(left) }));
-    await reload();
   }
 
   /** @param {Parked[]} messages */
   function parkedView(messages) {
-    if (!messages.length) return [hint(t("none"))];
-    const discard = { action: t("parked.discard"), effects: [t("parked.discardEffect")] };
+    const asOf = t("asOf", { time: moment(Date.now()) });
+    if (!messages.length) return [hint(t("none"), " ", asOf)];
+    const discard = { about: t("parked"), action: t("parked.discard"), effects: [t("parked.discardEffect")] };
     return [
-      hint(t("parked.hint")),
+      hint(t("parked.hint"), " ", asOf),
       table(messages, [
         { label: t("reason"), cell: ({ readable, reason }) => loose(readable ? t("parked.readable") : reason) },
         { label: t("parked.bytes"), cell: ({ bytes }) => count(bytes), numeric: true },
@@ -125,7 +125,7 @@ function parkedSection() {
       ]),
       h("div", { class: "actions", "data-scope": "sales" },
         button(t("parked.replay"), () => sift("replay"), { name: "replay" }),
-        button(discard.action, async () => void confirmStep(discard, () => sift("discard")), { name: "discard" })),
+        button(discard.action, () => void confirmStep(discard, () => sift("discard")), { name: "discard" })),
     ];
   }
 

@@ -1,7 +1,8 @@
-import { signIn } from "./api.js";
 import { h } from "./dom.js";
 import { field, form, invalid } from "./form.js";
 import { asFailure } from "./http.js";
+import { signIn, tokenWasRefused } from "./session.js";
+import { callout } from "./widgets.js";
 import { t } from "./words.js";
 
 /** One for all drawings of the page: a change of language keeps what is in it, and no draft of it is stored. */
@@ -12,14 +13,17 @@ export function signInPage() {
   return h("section", { class: "card sign-in" },
     h("img", { src: "logo.svg", alt: "" }),
     h("h1", {}, t("signIn.title")),
+    tokenWasRefused() && callout("warn", t("signIn.again")),
     form({
       fields: [field(t("signIn.token"), token, { hint: t("signIn.hint"), wide: true })],
       action: t("signIn"),
-      submit: (entries) => signIn(entries.required("token", unwrap, "")).then(() => (token.value = ""), (error) => {
-        const { status } = asFailure(error);
-        if (status === 403) throw invalid("token", t("signIn.till"));
-        throw status === 401 ? invalid("token", t("signIn.wrong")) : error;
-      }),
+      async submit(entries) {
+        const accepted = await signIn(entries.required("token", unwrap, "")).catch((error) => {
+          throw asFailure(error).status === 401 ? invalid("token", t("signIn.wrong")) : error;
+        });
+        if (!accepted) throw invalid("token", t("signIn.metrics"));
+        token.value = "";
+      },
     }));
 }
 

@@ -7,18 +7,37 @@ import { badge, meter } from "./widgets.js";
 /** @param {Partial<Sale>} sale */
 export const isKnown = ({ loaded, retired }) => Boolean(retired ?? (loaded && !isDown("redis")));
 
+/** @param {Partial<Sale>} sale */
+export const isOver = ({ state }) => state === "ended" || state === "delisted" || state === "called_off";
+
+/** @param {Sale} sale */
+export const canBeSteered = ({ retired, state }) => !retired && state !== "called_off";
+
+/** @param {Sale} sale */
+export const soldOf = (sale) => (isKnown(sale) ? sale.stored + sale.queued : undefined);
+
+/** @param {Sale} sale */
+export const waitingOf = (sale) => (isKnown(sale) ? sale.waiting : undefined);
+
 /**
  * @param {Partial<Sale>} sale
  * @returns {BadgeState[]}
  */
 export function statesOf(sale) {
   const { state, paused, retired } = sale;
-  if (!state) return [];
+  if (!state) return ["unknown"];
   if (state === "called_off") return retired ? [state, "retired"] : [state];
   if (retired) return ["retired"];
   if (state === "ended" || state === "delisted") return paused ? [state, "paused"] : [state];
   return [isKnown(sale) || state === "paused" || state === "not_started" ? state : "unknown"];
 }
+
+/**
+ * @param {(number | undefined)[]} figures
+ * @returns {number | undefined} nothing unless all are known
+ */
+export const sumOf = (figures) =>
+  figures.reduce((sum, figure) => (sum === undefined || figure === undefined ? undefined : sum + figure), 0);
 
 /** @param {Sale} sale */
 export const stateCell = (sale) => h("span", { class: "badges" }, ...statesOf(sale).map(badge));

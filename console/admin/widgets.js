@@ -1,7 +1,5 @@
 import { h } from "./dom.js";
-import { explain } from "./failures.js";
 import { NOTHING } from "./format.js";
-import { asFailure } from "./http.js";
 import { t } from "./words.js";
 
 /** @typedef {import("./dom.js").Child} Child */
@@ -72,12 +70,15 @@ export const loose = (text) => h("bdi", { class: "loose" }, text ?? NOTHING);
 /**
  * @param {string} label
  * @param {string} value
- * @param {string} note
+ * @param {Child[]} note
  */
-export function tile(label, value, note) {
-  return h("div", { class: "card tile", role: "group", "aria-label": label },
-    h("span", {}, label), h("strong", {}, value), h("small", {}, note));
+export function figure(label, value, ...note) {
+  return h("div", { class: "tile", role: "group", "aria-label": label },
+    h("span", {}, label), h("strong", {}, value), h("small", {}, ...note));
 }
+
+/** @type {typeof figure} */
+export const tile = (...parts) => h("div", { class: "card" }, figure(...parts));
 
 /**
  * Shows how a whole divides.
@@ -110,68 +111,4 @@ export function table(rows, columns) {
       h("th", { scope: "col", class: numeric && "numeric" }, label)))),
     h("tbody", {}, ...rows.map((row) => h("tr", {}, ...columns.map(({ label, cell, numeric }) =>
       h("td", { class: numeric && "numeric", "data-label": label }, cell(row)))))));
-}
-
-/** Read out by screen readers, so it must be on the page before anything is put in it. */
-export const toasts = h("div", { class: "toasts", role: "status" });
-
-/**
- * Good news goes by itself. Anything else stays until it is dismissed.
- * @param {string} text
- * @param {"good" | "warn" | "bad"} tone
- */
-export function toast(text, tone = "good") {
-  const note = h("p", { "data-tone": tone }, h("span", {}, text));
-  if (tone !== "good") note.append(h("button", { type: "button", onclick: () => note.remove() }, t("dismiss")));
-  for (const old of toasts.querySelectorAll("p")) {
-    if (old.dataset.tone === "good" || old.isEqualNode(note)) old.remove();
-  }
-  toasts.append(note);
-  if (tone === "good") setTimeout(() => note.remove(), 6000);
-}
-
-/** @type {WeakMap<Element, number>} */
-const occupations = new WeakMap();
-
-/**
- * Makes a control ignore presses until the result is called. `disabled` would lose the keyboard's focus.
- * @param {Element} control
- */
-export function occupy(control) {
-  /** @param {number} change */
-  function add(change) {
-    occupations.set(control, (occupations.get(control) ?? 0) + change);
-    control.ariaBusy = occupations.get(control) ? "true" : null;
-  }
-  add(1);
-  return () => add(-1);
-}
-
-/**
- * Runs the work unless the control is occupied.
- * @param {Element} control
- * @param {() => Promise<unknown>} work
- * @param {(failure: import("./http.js").Failure) => void} report
- */
-export async function whileBusy(control, work, report = (failure) => toast(explain(failure), "bad")) {
-  if (occupations.get(control)) return;
-  const release = occupy(control);
-  try {
-    await work();
-  } catch (error) {
-    report(asFailure(error));
-  } finally {
-    release();
-  }
-}
-
-/**
- * @param {string} label
- * @param {(control: HTMLButtonElement) => Promise<unknown>} work
- * @param {import("./dom.js").Attributes} attributes with a `name`, by which `update` tells buttons apart
- */
-export function button(label, work, attributes = {}) {
-  const control = h("button", { type: "button", ...attributes }, label);
-  control.addEventListener("click", () => whileBusy(control, () => work(control)));
-  return control;
 }

@@ -105,20 +105,4 @@ export const IMPORT_WORDS = {
   "import.effect": ["New sales from {sheet}: {count}.", "将根据{sheet}创建 {count} 个活动。"],
   "import.creating": ["Creating the sales…", "正在创建活动…"],
   "import.done": ["Sales created from {sheet}: {count}.", "已根据{sheet}创建 {count} 个活动。"],
-  "import.notDone": [
-    "The import of {sheet} was not confirmed. Check the sheet again, to see which sales exist.",
-    "{sheet}的导入未得到确认。请重新检查表格，查看哪些活动已存在。",
-  ],
-  "import.lost.created": [
-    "The reply to the import of {sheet} was lost, so the service was asked: its new sales ({count}) were created.",
-    "导入{sheet}的回复丢失，已向服务确认：其中 {count} 个新活动已创建。",
-  ],
-  "import.lost.absent": [
-    "The reply to the import of {sheet} was lost, so the service was asked: none of its new sales ({count}) exists so far.",
-    "导入{sheet}的回复丢失，已向服务确认：其中 {count} 个新活动目前均未创建。",
-  ],
-  "import.lost.unknown": [
-    "The reply to the import of {sheet} was lost, and the service cannot say yet whether its new sales ({count}) were created. Nothing else is imported until it can.",
-    "导入{sheet}的回复丢失，服务暂时无法确认其中 {count} 个新活动是否已创建。确认之前不会导入其他内容。",
-  ],
 };

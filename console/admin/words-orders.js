@@ -1,9 +1,7 @@
-// What the console says about orders.
+// What the console says about orders, and at the till.
 
 /** @satisfies {Record<string, [string, string]>} */
 export const ORDERS_WORDS = {
-  "buyer": ["Buyer", "买家"],
-
   "orders": ["Orders", "订单"],
   "orders.byState": ["Orders by state", "订单状态"],
   "orders.none": ["No orders match", "没有符合条件的订单"],
@@ -11,10 +9,18 @@ export const ORDERS_WORDS = {
     "An order must match every filter. A queued one is listed only with its buyer.",
     "订单须符合全部条件。排队中的订单只有填写买家才会列出。",
   ],
-  "orders.moreFilters": ["More filters: payment, SKU, time", "更多条件：支付单号、SKU、时间"],
+  "orders.moreFilters": ["More filters: payment, SKU, campaign, time", "更多条件：支付单号、SKU、系列、时间"],
+
+  "export.lacks": [
+    "{file} has only what MySQL had. Orders that were won and not stored yet: {count}. Export again once they are.",
+    "{file} 只包含 MySQL 中已有的订单，另有 {count} 个订单已抢到但尚未入库。请在入库后重新导出。",
+  ],
+  "export.mayLack": [
+    "{file} has only what MySQL had, and may lack orders that were won and not stored yet.",
+    "{file} 只包含 MySQL 中已有的订单，可能缺少已抢到但尚未入库的订单。",
+  ],
 
   "order": ["Order", "订单"],
-  "order.title": ["Order {id}", "订单 {id}"],
   "order.payType": ["Paid with", "支付方式"],
   "order.payBy": ["Pay by", "支付截止"],
   "order.payTime": ["Paid at", "支付时间"],
@@ -28,6 +34,7 @@ export const ORDERS_WORDS = {
   "order.redeemedQuantity": ["Units redeemed", "已核销数量"],
   "order.refundedQuantity": ["Units refunded", "已退款数量"],
   "order.refundedValue": ["Amount refunded", "已退金额"],
+  "order.refundingValue": ["Being refunded", "退款中金额"],
   "order.lessRefunded": ["{amount} refunded", "已退 {amount}"],
   "order.part": ["{units} of {quantity} units", "{quantity} 份中的 {units} 份"],
   "order.checkoutUntil": ["In checkout until", "支付中，保留至"],
@@ -39,6 +46,10 @@ export const ORDERS_WORDS = {
   "order.queued": [
     "The buyer has won. The order can be paid or cancelled once it is in MySQL.",
     "买家已抢到。订单写入 MySQL 后才能支付或取消。",
+  ],
+  "order.setAside": [
+    "The buyer has won, but since {time} MySQL refuses to store the order. It is stored once this reason is removed:",
+    "买家已抢到，但自 {time} 起 MySQL 拒绝写入该订单。消除以下原因后会自动入库：",
   ],
 
   "pay.balance": ["Balance", "余额"],
@@ -63,49 +74,63 @@ export const ORDERS_WORDS = {
 
   "change.cancel": ["Cancel order", "取消订单"],
   "change.cancelEffect": ["Its units go back on sale. This cannot be undone.", "库存将重新开售，此操作无法撤销。"],
+  "change.cancelled": ["Order {id} was cancelled.", "订单 {id} 已取消。"],
   "change.redeem": ["Redeem", "核销"],
-  "change.redeemEffect": ["A redeemed order cannot be used again or refunded.", "核销后不能再次使用，也不能退款。"],
+  "change.redeemEffect": [
+    "A redeemed unit cannot be used again or refunded, unless this is undone.",
+    "核销后不能再次使用，也不能退回，除非撤销核销。",
+  ],
+  "change.redeemUnits": ["Redeem {units}", "核销 {units} 份"],
+  "change.redeemDone": ["Redeemed {units} of order {id}.", "订单 {id} 已核销 {units} 份。"],
+  "change.unredeem": ["Undo a redemption", "撤销核销"],
+  "change.unredeemEffect": ["These units can then be used again, or refunded.", "撤销后，这些份数可以再次使用或退款。"],
+  "change.unredeemUnits": ["Undo {units}", "撤销 {units} 份"],
+  "change.unredeemDone": [
+    "Undid the redemption of {units} of order {id}.",
+    "订单 {id} 已撤销核销 {units} 份。",
+  ],
+  "change.upTo": ["Up to {most}.", "最多 {most}。"],
   "change.refund": ["Record refund", "登记退款"],
   "change.refundAmount": ["Record refund of {amount}", "登记退款 {amount}"],
-  "change.completeEffect": [
-    "This completes a refund that has begun. No money moves: make sure that it is returned only once.",
-    "此操作将完成已发起的退款，不涉及资金。请确保只退款一次。",
-  ],
-  "change.part": ["This concerns {units} of its {quantity} units.", "此操作涉及 {quantity} 份中的 {units} 份。"],
   "change.inCheckout": [
     "A payment is under way. If it goes through, the shop must return it.",
     "买家正在支付。如果支付成功，商家须退还该款项。",
   ],
-  "change.refundEffect": [
-    "Its units go back on sale. No money moves: wait until the console says that you are the one to return it.",
-    "库存将重新开售。此操作不涉及资金，请等控制台提示后再退款。",
-  ],
   "change.check": [
-    "Look the order up in the shop's own records. Go on only if they show neither, or the goods or the money are given twice.",
-    "请先在店铺自己的记录中核对该订单，确认既未核销也未退款后再继续，否则会重复交付或重复退款。",
+    "Look the order up in the shop's own records. If they show this change, go on only to record it again: hand out no goods or money a second time.",
+    "请先在店铺自己的记录中核对该订单。如果已有此操作，继续只是补录，请勿再次交付商品或退款。",
   ],
-  "change.checked": ["I have checked: go on", "已核对，继续"],
-  "change.about": ["{action} {id}", "{action} {id}"],
-  "change.cancelledAlready": ["The order was cancelled already.", "该订单此前已取消。"],
+  "change.checked": ["I have checked: {action}", "已核对：{action}"],
 
-  "refund.now": [
-    "The refund of order {id} is recorded. Now return {amount} through your payment provider.",
-    "订单 {id} 的退款已登记。请通过支付渠道退还 {amount}。",
+  "till": ["Till", "核销台"],
+  "till.hint": ["Type it, or use a scanner.", "手动输入，或使用扫码枪。"],
+  "till.find": ["Look up", "查询"],
+  "till.expect": ["This is not an order's id.", "这不是订单号。"],
+  "till.scan": ["Scan", "扫码"],
+  "till.camera": ["What the camera sees", "摄像头画面"],
+  "till.noCamera": [
+    "The camera cannot be used. Allow it for this page, or type the id.",
+    "无法使用摄像头。请为本页面开启权限，或手动输入订单号。",
   ],
-  "refund.completed": [
-    "The refund of order {id} is recorded. Return {amount} through your payment provider, unless that is under way already.",
-    "订单 {id} 的退款已登记。如尚未退还，请通过支付渠道退还 {amount}。",
+  "till.valid": ["Valid for {units} of {quantity}", "有效：{quantity} 份中可用 {units} 份"],
+  "till.before": [
+    "Let in before: {units}, last at {time}, {by}.",
+    "此前已核销 {units} 份，最近一次：{time}，{by}。",
   ],
-  "refund.changed": [
-    "The order has changed meanwhile, so nothing was recorded. Go back, and look at it again.",
-    "订单已发生变化，本次未登记退款。请返回后重新查看。",
-  ],
-  "refund.already": [
-    "This refund was already recorded at {time}. Do not return the money again.",
-    "该退款已于 {time} 登记，请勿重复退款。",
-  ],
-  "refund.perhapsYours": [
-    "This refund was already recorded at {time}, perhaps by your try that got no answer. See who did it in the history, and return the money only once.",
-    "该退款已于 {time} 登记，可能正是您未收到响应的那一次。请在历史记录中核对操作人，只退款一次。",
-  ],
+  "till.admit": ["Let {units} in", "核销 {units} 份"],
+  "till.admitted": ["{units} let in", "已核销 {units} 份"],
+  "till.left": ["Still to come: {units} of {quantity}.", "{quantity} 份中还剩 {units} 份。"],
+  "till.othersLater": ["Those who are not let in now can come later.", "未核销的份数可以稍后再用。"],
+  "till.fewer": ["One fewer", "减少一份"],
+  "till.more": ["One more", "增加一份"],
+  "till.undo": ["Undo", "撤销"],
+  "till.unknown": ["Cannot be checked now", "暂时无法核验"],
+  "till.queued": ["Not paid", "尚未支付"],
+  "till.unpaid": ["Not paid", "尚未支付"],
+  "till.redeemed": ["Already used", "已使用过"],
+  "till.cancelled": ["Not valid: cancelled", "无效：已取消"],
+  "till.expired": ["Not valid: never paid", "无效：超时未支付"],
+  "till.refunding": ["Not valid: being refunded", "无效：退款中"],
+  "till.refunded": ["Not valid: refunded", "无效：已退款"],
+  "till.rejected": ["Not valid: rejected", "无效：已拒绝"],
 };

@@ -33,6 +33,8 @@ export const SERVICE_WORDS = {
   "notice.recovery": ["See what to do", "查看处理方法"],
   "notice.setAside": ["Wins that MySQL refuses to store: {count}.", "有 {count} 个订单被 MySQL 拒绝写入。"],
   "notice.see": ["See why", "查看原因"],
+  "notice.strays": ["Stray payments that must be returned: {count}.", "有 {count} 笔异常支付须退还。"],
+  "notice.seeStrays": ["See them", "查看"],
 
   "service": ["Service", "服务"],
 
@@ -45,7 +47,7 @@ export const SERVICE_WORDS = {
   "webhooks.delivered": ["Last event delivered", "已送达序号"],
   "webhooks.lag": ["Events waiting", "待发送事件"],
   "webhooks.age": ["Oldest has waited", "最长等待"],
-  "webhooks.error": ["Last error", "最近的错误"],
+  "webhooks.error": ["Error", "错误"],
   "webhooks.disabledHint": [
     "A disabled endpoint answered 410. Start it again with seckill webhook rewind.",
     "端点返回 410 后即被停用。请用 seckill webhook rewind 重新启用。",
@@ -140,22 +142,32 @@ export const SERVICE_WORDS = {
   "recovery.missing": ["Changes missing", "丢失的变更"],
   "recovery.acceptedBy": ["Accepted by", "确认人"],
   "recovery.steps": ["To end the hold", "如何解除保护"],
+  "recovery.stepsLeft": [
+    "The hold is over. These steps stay until each is ticked",
+    "保护已解除。以下步骤全部勾选后才会消失",
+  ],
+  "recovery.callOff": [
+    "From the shop's own records since {time}: call off again what was called off, and mark the stray payments that were returned.",
+    "根据商城自 {time} 以来的记录：重新取消已取消的活动，并标记已退还的异常支付。",
+  ],
   "recovery.resend": [
-    "From the shop's own records since {time}, send every payment, redemption and refund again. Refund the payments whose order is gone.",
-    "根据商城自 {time} 以来的记录，重新发送每笔支付、核销和退款。订单已不存在的，请退款。",
+    "Send every payment, redemption and refund since then again. Return the stray payments that are due.",
+    "重新发送此后的每笔支付、核销和退款，并退还待退还的异常支付。",
   ],
   "recovery.redo": [
-    "Repeat restocks and edits, and create lost sales again.",
-    "重做库存调整和编辑，并重新创建丢失的活动。",
+    "Check each sale, repeat its edits, and create lost sales again.",
+    "检查每个活动，重做编辑，并重新创建丢失的活动。",
   ],
+  "recovery.audit": ["After the loss is accepted, audit each sale.", "接受损失后，逐个活动对账。"],
   "recovery.lostSales": ["These may be gone: {ids}.", "可能丢失的活动：{ids}。"],
-  "recovery.thenAccept": ["Accept the loss, and audit each sale.", "接受损失，然后逐个活动对账。"],
   "recovery.tellRejected": ["Tell the buyers of rejected orders.", "通知被拒绝订单的买家。"],
+  "recovery.seeRejected": ["See those orders", "查看这些订单"],
+  "recovery.ticksHint": ["The ticks are kept in this browser.", "勾选状态保存在当前浏览器中。"],
   "recovery.accept": ["Accept the loss", "接受损失"],
   "recovery.acceptEffect": [
     "Overdue orders expire at once, also those whose payment was lost and not sent again. Every sale is rebuilt from MySQL. This cannot be undone.",
     "逾期订单将立即超时，包括支付记录丢失且未重发的订单。所有活动将从 MySQL 重建。此操作无法撤销。",
   ],
-  "recovery.accepted": ["The hold is over.", "保护已解除。"],
+  "recovery.accepted": ["The loss was accepted, and the hold ended.", "已接受损失，保护已解除。"],
   "recovery.orders": ["Orders to check ({shown} of {count})", "待核对的订单（{shown} / {count}）"],
 };

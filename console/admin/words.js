@@ -1,7 +1,9 @@
 // Everything that the console says, in English and Chinese. This file has what several screens share.
 import { translator } from "./language.js";
+import { BUYERS_WORDS } from "./words-buyers.js";
 import { DOCTOR_WORDS } from "./words-doctor.js";
 import { IMPORT_WORDS } from "./words-import.js";
+import { MONEY_WORDS } from "./words-money.js";
 import { ORDERS_WORDS } from "./words-orders.js";
 import { SALES_WORDS } from "./words-sales.js";
 import { SERVICE_WORDS } from "./words-service.js";
@@ -11,6 +13,8 @@ const WORDS = {
   ...SALES_WORDS,
   ...IMPORT_WORDS,
   ...ORDERS_WORDS,
+  ...MONEY_WORDS,
+  ...BUYERS_WORDS,
   ...SERVICE_WORDS,
   ...DOCTOR_WORDS,
 
@@ -29,10 +33,29 @@ const WORDS = {
   "none": ["None.", "无。"],
   "reason": ["Reason", "原因"],
   "yes": ["Yes", "是"],
+  "open": ["Open", "打开"],
+  "optional": ["Optional.", "选填。"],
+  "export": ["Export", "导出"],
+  "asOf": ["As of {time}.", "截至 {time}。"],
+
+  "of.sale": ["Sale #{id}", "活动 #{id}"],
+  "of.newSale": ["New sale", "新建活动"],
+  "of.sheet": ["Import", "导入"],
+  "of.campaign": ["Campaign “{id}”", "系列“{id}”"],
+  "of.order": ["Order {id}", "订单 {id}"],
+  "of.buyer": ["Buyer “{id}”", "买家“{id}”"],
+  "of.payment": ["Payment “{id}”", "支付“{id}”"],
+  "of.service": ["Recovery", "数据恢复"],
+  "about.failure": ["{about}: {reason}", "{about}：{reason}"],
+  "attempt.late": ["The service has now answered. {text}", "服务现已答复：{text}"],
 
   "page.first": ["First page", "第一页"],
   "page.next": ["Next page", "下一页"],
   "page.missing": ["There is no such page.", "页面不存在。"],
+  "page.forbidden": [
+    "This page needs a token with the scope “{scope}”.",
+    "此页面需要具有“{scope}”权限的令牌。",
+  ],
   "page.previous": ["Previous page", "上一页"],
   "page.newest": ["Newest", "最新"],
   "page.newer": ["Newer", "较新"],
@@ -47,15 +70,19 @@ const WORDS = {
     "见 seckill.toml 的 [admin] 一节。令牌只保存在当前标签页。",
   ],
   "signIn.wrong": ["The service does not know this token.", "令牌不正确。"],
-  "signIn.till": ["This token can only redeem. The console needs one that may also read.", "该令牌只能核销。控制台需要有查看权限的令牌。"],
+  "signIn.metrics": ["This token can only read the metrics.", "该令牌只能读取监控指标。"],
+  "signIn.again": [
+    "You were signed out, because the service no longer knows your token. What you typed is kept.",
+    "服务已不再接受您的令牌，您已退出登录。已填写的内容仍然保留。",
+  ],
 
   "feed.live": ["Live", "实时"],
-  "feed.stale": ["Stale", "已过时"],
-  "feed.since": ["Stale figures: last updated at {time}.", "数据已过时：最后更新于 {time}。"],
+  "feed.stale": ["No figures", "无数据"],
+  "feed.since": ["No figures since {time}.", "自 {time} 起未获取到数据。"],
   "feed.never": ["The figures could not be loaded.", "数据加载失败。"],
-  "feed.slow": ["The service is slow to answer.", "服务响应缓慢。"],
   "feed.retrying": ["Still trying.", "正在重试。"],
   "feed.outage": ["Outage", "故障"],
+  "feed.loss": ["Recovery", "数据恢复"],
   "feed.connecting": ["Connecting", "连接中"],
 
   "state": ["State", "状态"],
@@ -125,11 +152,21 @@ const WORDS = {
   "form.endsTooEarly": ["The end must come after the start.", "结束时间必须晚于开始时间。"],
   "form.currency": [" ({sign})", "（{sign}）"],
   "form.minutes": [" (minutes)", "（分钟）"],
+  "form.zone": ["In your time zone, {zone}.", "按您所在的时区：{zone}。"],
+  "form.copiesDraw": ["This is a copy of a draw, so choose a time for it.", "复制的是抽签活动，请选择开奖时间。"],
   "form.moreRules": ["More rules: quantity, draw, wait list, campaign, group", "更多规则：限购、抽签、排队、系列、用户组"],
   "form.expectMinutes": ["Enter up to 43200 minutes, such as 15.", "请输入不超过 43200 的分钟数，如 15。"],
-  "form.restored": ["This is what you typed before.", "已恢复您之前填写的内容。"],
+  "form.restored": [
+    "You typed these before, and did not save them: {fields}.",
+    "以下内容是您之前填写但未保存的：{fields}。",
+  ],
+  "form.draft": ["Typed before, not saved.", "之前填写，尚未保存。"],
+  "form.draftFor": [
+    "Typed before, not saved. It replaces “{value}”.",
+    "之前填写，尚未保存，将替换“{value}”。",
+  ],
+  "form.discard": ["Discard", "放弃"],
   "form.startAgain": ["Start again", "重新填写"],
-  "form.failedLater": ["{about}: {reason}", "{about}：{reason}"],
 
   "invalid.long": [
     "“{label}” has {length} characters; the most is {most}.",
@@ -139,6 +176,7 @@ const WORDS = {
   "invalid.bytes": ["“{label}” may have up to 255 bytes.", "“{label}”最多 255 字节。"],
   "invalid.past": ["“{label}” must be in the future.", "“{label}”必须晚于当前时间。"],
   "invalid.begun": ["A draw can be added or removed only before the sale begins.", "只能在活动开始前添加或取消抽签。"],
+  "invalid.noCampaign": ["No sale is in a campaign of this name.", "没有活动属于该系列。"],
   "invalid.outsideWindow": [
     "The draw must come after the start and before the end.",
     "开奖时间必须在开始时间和结束时间之间。",
@@ -150,18 +188,38 @@ const WORDS = {
   "invalid.other": ["The service refuses “{label}”: {message}", "“{label}”的值不被接受：{message}"],
 
   "failure.unreachable": ["The service does not answer.", "服务无响应。"],
+  "failure.slow": ["The service is slow to answer.", "服务响应缓慢。"],
+  "failure.unsettled": [
+    "It is not known yet whether this was made. The console is asking the service, and will say.",
+    "尚不清楚操作是否生效。控制台正在向服务查询，有结果后会告知。",
+  ],
+  "failure.not_made": [
+    "No confirmation came, and the service has not made this change. You can send it again.",
+    "未收到确认，服务端也未执行此操作。可以重新提交。",
+  ],
+  "failure.made_before": [
+    "Your earlier try was made after all, so this one was not sent.",
+    "上一次提交已经生效，因此本次未提交。",
+  ],
+  "failure.dots_only": [
+    "A browser cannot ask for a name that is only dots. Use the command line.",
+    "浏览器无法查询仅由句点组成的名称，请使用命令行。",
+  ],
   "failure.busy": [
     "The service is busy, or a store does not answer. Nothing was changed.",
     "服务繁忙，或某个存储无响应。未做任何更改。",
   ],
   "failure.unconfirmed": [
-    "The change is not confirmed, and may have been made. Look before you try again.",
-    "操作未获确认，可能已生效。请先查看再重试。",
+    "This is not confirmed, and may have been made in part. Trying again is safe.",
+    "操作未获确认，可能已部分生效。可以放心重试。",
   ],
   "failure.forbidden": ["Your token may not do this.", "当前令牌无权执行此操作。"],
   "failure.unauthorized": ["Sign in again.", "请重新登录。"],
   "failure.no_such_sale": ["There is no such sale.", "活动不存在。"],
   "failure.no_such_order": ["There is no such order.", "订单不存在。"],
+  "failure.no_such_campaign": ["There is no such campaign.", "系列不存在。"],
+  "failure.no_such_entry": ["There is no such entry.", "登记不存在。"],
+  "failure.no_such_payment": ["There is no such stray payment.", "该异常支付不存在。"],
   "failure.order_queued": ["The order may still be on its way to MySQL.", "订单可能还在写入 MySQL 的途中。"],
   "failure.retired": ["The sale is retired and cannot be changed.", "活动已归档，无法修改。"],
   "failure.called_off": [
@@ -174,6 +232,44 @@ const WORDS = {
   "failure.order_ended": ["The order has already ended.", "订单已结束。"],
   "failure.not_paid": ["The order is not paid.", "订单尚未支付。"],
   "failure.already_redeemed": ["The order is already redeemed.", "订单已核销。"],
+  "failure.not_redeemed": ["Nothing of the order is redeemed.", "该订单没有已核销的部分。"],
+  "failure.not_enough": [
+    "The order no longer has that many units for this. Nothing was changed.",
+    "订单中已没有这么多份可供操作。未做任何更改。",
+  ],
+  "failure.above_paid": [
+    "That is more than is left of the payment. Nothing was recorded.",
+    "金额超过了尚未退还的部分，本次未登记。",
+  ],
+  "failure.order_changed": [
+    "The order has changed meanwhile, so nothing was recorded: return no money. Go back, and look at it again.",
+    "订单已发生变化，本次未登记，请勿退款。请返回后重新查看。",
+  ],
+  "failure.too_many_changes": ["The order has been changed too often for this.", "该订单的变更次数已达上限。"],
+  "failure.payment_reused": [
+    "This payment has paid an order meanwhile. Do not return it.",
+    "该笔支付已用于支付订单，请勿退还。",
+  ],
+  "failure.entry_has_won": [
+    "The entry has won meanwhile. Cancel or refund its order instead.",
+    "该登记已抢到，请改为取消订单或退款。",
+  ],
+  "failure.too_many_bans": [
+    "There are as many bans as there can be. Lift one first.",
+    "封禁数量已达上限，请先解除部分封禁。",
+  ],
+  "failure.has_open_orders": [
+    "Nothing was erased. The buyer has an order that is unpaid or can still be used, could buy again in a sale that has not ended, or is banned.",
+    "未删除任何内容。该买家有未支付或仍可使用的订单，或删除后可在未结束的活动中再次购买，或已被封禁。",
+  ],
+  "failure.campaign_below_sold": [
+    "More is sold already, in all or to one buyer, than these terms allow. Nothing was changed.",
+    "已售总量或某位买家持有的数量已超过该设置。未做任何更改。",
+  ],
+  "failure.campaign_entries_wait": [
+    "A buyer is waiting for more than this limit allows. Nothing was changed.",
+    "有买家排队等候的数量超过该限购。未做任何更改。",
+  ],
   "failure.refund_pending": ["The order is being refunded.", "订单正在退款。"],
   "failure.on_hold": [
     "MySQL went back, so this order may have been redeemed or refunded already.",
@@ -207,6 +303,14 @@ export const t = translator(WORDS);
  * @param {Record<string, string | number>} [blanks]
  */
 export const wordFor = (key, blanks) => (key in WORDS ? t(/** @type {keyof typeof WORDS} */ (key), blanks) : undefined);
+
+/**
+ * Names a step and what it is done to, such as "Sale #3 · Pause".
+ * @param {Subject} subject
+ * @param {Id} id
+ * @param {string} action
+ */
+export const stepOf = (subject, id, action) => `${t(`of.${subject}`, { id })} · ${action}`;
 
 /** @type {SaleState[]} */
 export const SALE_STATES = [

@@ -250,6 +250,11 @@ json::object to_json(const keeper::Repair& repair) {
 }
 
 json::object to_json(const keeper::Recovery& recovery, const Zone& zone) {
+    const auto list_of = [](std::span<const SaleId> sales) {
+        json::array ids;
+        for (const auto sale : sales) ids.emplace_back(number(sale));
+        return ids;
+    };
     json::array losses;
     for (const auto& loss : recovery.losses) {
         View view{&zone};
@@ -257,16 +262,15 @@ json::object to_json(const keeper::Recovery& recovery, const Zone& zone) {
         losses.push_back(view.put("restored", loss.restored)
                              .put("missing", loss.missing)
                              .put("acceptedBy", loss.accepted_by)
+                             .put("voucherIds", list_of(loss.lost_sales))
                              .take());
     }
-    json::array sales;
-    for (const auto sale : recovery.lost_sales) sales.emplace_back(number(sale));
     json::object report{{"settled", recovery.settled()},
                         {"restoring", recovery.restoring},
                         {"losses", losses},
                         {"orderCount", recovery.doubtful_count},
                         {"orders", to_json_list(recovery.doubtful_orders, zone)},
-                        {"voucherIds", sales}};
+                        {"voucherIds", list_of(recovery.lost_sales)}};
     if (const auto& journal = recovery.journal) {
         report["journal"] = View{&zone}
                                 .put("reachesBackTo", journal->since)

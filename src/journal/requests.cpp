@@ -25,6 +25,13 @@ Answer<std::int64_t> once(Stores& stores, const std::optional<RequestKey>& key,
     });
 }
 
+std::optional<std::int64_t> result_under_key(Reader& mysql, std::string_view key) {
+    std::string fingerprint;
+    std::optional<std::int64_t> result;
+    mysql.query(statement(sql::select_request, key), [&](Row row) { row.read(fingerprint, result); });
+    return result;
+}
+
 void prune_requests(Transaction& transaction, std::chrono::seconds age) {
     transaction.write(Unjournalled::harmless_to_lose, statement(sql::delete_old_requests, age));
 }

@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "journal/stores.hpp"
 #include "model/denial.hpp"
@@ -20,6 +21,9 @@ struct RequestKey {
 /// Runs `work` in a transaction, unless it succeeded under this key before: then it returns that result.
 Answer<std::int64_t> once(Stores& stores, const std::optional<RequestKey>& key,
                           const std::function<Answer<std::int64_t>(Transaction&)>& work);
+
+/// What `once` returned under this key, if its work has succeeded.
+std::optional<std::int64_t> result_under_key(Reader& mysql, std::string_view key);
 
 /// Deletes some of the oldest keys.
 void prune_requests(Transaction& transaction, std::chrono::seconds age);

@@ -48,6 +48,16 @@ void take_orders_of_lost_sales_out_of_campaigns(Transaction& transaction) {
                           statement(sql::leave_campaign, orders));
 }
 
+std::vector<SaleId> missing_sales(Reader& mysql, std::int64_t first, std::int64_t last) {
+    std::vector<SaleId> missing;
+    if (first > last) return missing;
+    const auto present = mysql.column<SaleId>(statement(sql::vouchers_between, first, last));
+    for (auto id = first; id <= last && missing.size() < Recovery::max_listed; ++id) {
+        if (!std::ranges::binary_search(present, SaleId{id})) missing.push_back(SaleId{id});
+    }
+    return missing;
+}
+
 }  // namespace
 
 bool Recovery::settled() const {
@@ -69,12 +79,10 @@ Recovery describe_recovery(Stores& stores) {
         std::int64_t lost_sale = 0;
         row.read(loss.state, loss.kept_until, loss.noticed, loss.restored, loss.missing, loss.accepted_by,
                  kept_sale, lost_sale);
-        for (auto id = kept_sale + 1; loss.state == LossState::held && id <= lost_sale &&
-                                      recovery.lost_sales.size() < Recovery::max_listed;
-             ++id) {
-            const SaleId sale{id};
-            if (find_vouchers(mysql, {&sale, 1}).empty()) recovery.lost_sales.push_back(sale);
-        }
+        if (loss.state == LossState::held || loss.state == LossState::accepted)
+            loss.lost_sales = missing_sales(mysql, kept_sale + 1, lost_sale);
+        if (loss.state == LossState::held)
+            std::ranges::copy(loss.lost_sales, std::back_inserter(recovery.lost_sales));
     });
     if (recovery.settled()) return recovery;
     recovery.doubtful_count = mysql.value(statement(sql::count_doubtful)).value();

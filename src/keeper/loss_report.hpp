@@ -20,6 +20,8 @@ struct Loss {
     std::int64_t restored = 0;
     std::int64_t missing = 0;
     std::optional<std::string> accepted_by;
+    /// If it was held: ids that may have been given to sales which are gone.
+    std::vector<SaleId> lost_sales;
 };
 
 struct Recovery {
@@ -36,7 +38,7 @@ struct Recovery {
     /// Unpaid orders may have been paid, and paid ones redeemed or refunded.
     std::vector<Order> doubtful_orders;
     std::int64_t doubtful_count = 0;
-    /// Ids that may have been given to sales which are gone.
+    /// Those of the losses that are still held.
     std::vector<SaleId> lost_sales;
 
     [[nodiscard]] bool settled() const;

@@ -2,6 +2,9 @@
 SELECT state, kept_time, create_time, restored, missing, accepted_by, kept_sale, lost_sale FROM seckill_loss
 ORDER BY id DESC LIMIT 100;
 
+-- name: vouchers_between
+SELECT id FROM tb_voucher WHERE id BETWEEN ? AND ? ORDER BY id;
+
 -- name: count_doubtful
 SELECT COUNT(*) FROM tb_voucher_order WHERE status IN (1, 2);
 

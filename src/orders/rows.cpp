@@ -45,6 +45,14 @@ Sql index_for(const Filter& filter) {
                          : "FORCE INDEX (seckill_by_sale)"};
 }
 
+Sql won_between(std::optional<Instant> from, std::optional<Instant> to) {
+    if (!from && !to) return {"TRUE"};
+    const auto lowest_id = [](std::optional<Instant> time) {
+        return make_order_id(std::chrono::floor<std::chrono::seconds>(time.value_or(order_id_epoch)), 0);
+    };
+    return statement(sql::won_between, from, to, own_serial_bit, lowest_id(from), lowest_id(to));
+}
+
 Order read_order(Row row, const std::string& currency) {
     Order order{.currency = currency};
     Status status;
@@ -69,7 +77,7 @@ std::vector<Order> select_page(Reader& mysql, const Filter& filter) {
         return statement(sql::page_of_orders, range->low, range->high, filter.sale, filter.buyer,
                          Sql{filter.newest_first ? "DESC" : "ASC"}, filter.limit, in_state,
                          statement(sql::further_conditions, filter.subject, filter.sku, filter.from,
-                                   filter.to, filter.campaign));
+                                   filter.to, filter.campaign, won_between(filter.won_from, filter.won_to)));
     };
 
     std::vector<Order> orders;
@@ -130,10 +138,15 @@ bool fits(const Order& order, const Filter& filter) {
         filter.after && (filter.newest_first ? order.id >= *filter.after : order.id <= *filter.after);
     const bool paid_in_time = (!filter.paid_from || order.pay_time >= filter.paid_from) &&
                               (!filter.paid_to || (order.pay_time && order.pay_time < filter.paid_to));
-    return !passed && paid_in_time && agrees(filter.id, order.id) && agrees(filter.sale, order.sale) &&
-           agrees(filter.buyer, order.buyer) && agrees(filter.subject, order.subject) &&
-           agrees(filter.sku, order.sku) && agrees(filter.payment_id, order.payment_id) &&
-           agrees(filter.state, order.state) && order.create_time >= filter.from.value_or(Instant::min()) &&
+    const auto won =
+        (number(order.id) & own_serial_bit) != 0 ? Instant{time_of(order.id)} : order.create_time;
+    const bool won_in_time =
+        won >= filter.won_from.value_or(Instant::min()) && won < filter.won_to.value_or(Instant::max());
+    return !passed && paid_in_time && won_in_time && agrees(filter.id, order.id) &&
+           agrees(filter.sale, order.sale) && agrees(filter.buyer, order.buyer) &&
+           agrees(filter.subject, order.subject) && agrees(filter.sku, order.sku) &&
+           agrees(filter.payment_id, order.payment_id) && agrees(filter.state, order.state) &&
+           order.create_time >= filter.from.value_or(Instant::min()) &&
            order.create_time < filter.to.value_or(Instant::max());
 }
 

@@ -23,6 +23,9 @@ struct Filter {
     /// Created from then, and before then.
     std::optional<Instant> from;
     std::optional<Instant> to;
+    /// By the time in the id. The Java app's ids are off by its zone, so its orders go by their creation.
+    std::optional<Instant> won_from;
+    std::optional<Instant> won_to;
     std::optional<Instant> paid_from;
     std::optional<Instant> paid_to;
     std::optional<std::string> campaign;

@@ -21,7 +21,12 @@ ORDER BY o.id ?5 LIMIT ?6;
 
 -- name: further_conditions
 (?1 IS NULL OR COALESCE(o.subject, '') = CAST(?1 AS BINARY)) AND (?2 IS NULL OR IF(f.voucher_id IS NULL, x.sku, f.sku) = ?2)
-AND (?3 IS NULL OR o.create_time >= ?3) AND (?4 IS NULL OR o.create_time < ?4) AND (?5 IS NULL OR x.campaign = ?5);
+AND (?3 IS NULL OR o.create_time >= ?3) AND (?4 IS NULL OR o.create_time < ?4) AND (?5 IS NULL OR x.campaign = ?5) AND ?6;
+
+-- name: won_between
+-- The last two arguments are the lowest ids of the first two.
+IF(o.id & ?3, (?1 IS NULL OR o.id >= ?4) AND (?2 IS NULL OR o.id < ?5),
+              (?1 IS NULL OR o.create_time >= ?1) AND (?2 IS NULL OR o.create_time < ?2));
 
 -- name: paid_between
 (?1 IS NULL OR o.pay_time >= ?1) AND (?2 IS NULL OR o.pay_time < ?2);

@@ -39,6 +39,7 @@ SLOW_FILES = [
     "test_draw_verify",
     "test_console_orders",
     "test_console_service",
+    "test_console_lost_replies",
     "test_restores",
     "test_restores_gaps",
     "test_line_faults",

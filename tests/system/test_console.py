@@ -8,9 +8,10 @@ import pytest
 from playwright.sync_api import expect
 
 from harness import eventually
-from harness.browser import SlowLink, button, lose_reply, tab_to, wait_on
+from harness.browser import SlowLink, button, tab_to, wait_on
 from harness.console import (
     assert_sound,
+    badges,
     confirm,
     dialog,
     field,
@@ -29,13 +30,8 @@ from harness.console import (
 from harness.line import DrawSale
 from harness.planting import figures
 from harness.sale import Sale
-from harness.workbooks import NAMES, workbook
 
 TEA = {"Title": "Tea", "Price (¥)": "8", "Face value (¥)": "9", "Stock": "1", "Ends": "2037-01-01T00:00"}
-SHEET = """sku,title,price,stock,beginTime,endTime,campaign
-TRAIL-41,跑鞋 41,599,20,2020-01-01,2037-01-01,trail
-TRAIL-42,跑鞋 42,{},35,2020-01-01,2037-01-01,trail
-"""
 
 
 @pytest.fixture
@@ -102,7 +98,7 @@ def test_every_rule_is_set_and_taken_back_and_an_unused_sale_is_deleted(visitor,
     field(page, "May buy again").check()
     field(page, "Wait list").uncheck()
     button(page, "Save").click()
-    expect(toasts(page)).to_have_text("Saved.")
+    expect(toasts(page)).to_have_text(f"Sale #{sale.id} was saved.")
     after = figures(sale)
     assert (after["maxQuantity"], after["mayRebuy"], after["waitList"]) == (1, True, False)
     assert not after.keys() & {"sku", "requiredGroup", "drawTime"}
@@ -149,14 +145,12 @@ def test_mistakes_are_explained_where_they_were_made_and_nothing_typed_is_lost(v
     page.go_back()
     button(page, "中文").click()
     button(page, "创建活动").click()
-    expect(field(page, "标题")).to_have_accessible_description("“标题”有 256 个字符，最多 255 个。")
+    expect(field(page, "标题")).to_have_accessible_description(
+        re.compile("“标题”有 256 个字符，最多 255 个。")
+    )
     field(page, "标题").fill("Made once")
     button(page, "English").click()
-    lose_reply(page, "**/voucher/seckill")
-    button(page, "Create sale").click()
-    expect(page.get_by_text("trying again is safe")).to_be_visible()
-    page.clock.set_system_time(datetime.now(UTC) + timedelta(minutes=5))
-    page.reload()
+    page.clock.set_system_time(datetime.now(UTC) + timedelta(minutes=20))
     button(page, "Create sale").click()
     sale = shown_sale(page, shop)
     assert [each["id"] for each in shop.admin.get("/admin/sales?sku=kept").ok()] == [sale.id]
@@ -174,7 +168,7 @@ def test_mistakes_are_explained_where_they_were_made_and_nothing_typed_is_lost(v
     expect(field(page, "Admin token")).to_be_empty()
     page.reload()
     expect(field(page, "Admin token")).to_be_visible()
-    visitor.expect_failed_requests("40[01]|net::ERR")
+    visitor.expect_failed_requests("40[01]")
 
 
 @pytest.mark.slow
@@ -184,28 +178,28 @@ def test_a_wrong_year_and_a_price_above_the_worth_are_questioned_and_can_be_corr
     button(page, "Edit").click()
     fill(page, {"Starts": "2021-01-01T10:00", "Ends": "2021-01-02T10:00", "Price (¥)": "500"})
     page.keyboard.press("Enter")
-    expect(dialog(page)).to_contain_text("2021-01-02 10:00:00, is in the past")
+    expect(dialog(page)).to_contain_text(re.compile(r"2021-01-02 10:00:00 GMT\S*, is in the past"))
     expect(dialog(page)).to_contain_text("The price, ¥500, is above the face value, ¥100.")
     page.keyboard.press("Enter")
     expect(field(page, "Price (¥)")).to_be_focused()
     assert (figures(sale)["state"], figures(sale)["payValue"]) == ("open", 8000)
 
     press(page, "Save")
-    button(page, "Save anyway").click()
+    press(page, "Save anyway")
     expect(page.get_by_text("¥500, worth ¥100")).to_be_visible()
     expect(offered(page)).to_have_text(["Restock", "Edit", "Audit", "Export"])
     sale.pause().ok()
-    expect(page.locator(".title .badge")).to_have_text(["Ended", "Paused"])
+    expect(badges(page)).to_have_text(["Ended", "Paused"])
     button(page, "Edit").click()
     fill(page, {"Ends": "2037-01-02T10:00", "Face value (¥)": "600"})
     page.keyboard.press("Enter")
     press(page, "Resume")
-    expect(page.locator(".title .badge")).to_have_text(["Open"])
+    expect(badges(page)).to_have_text(["Open"])
     assert sale.buy_when_available(1).stored().get().data["payValue"] == 50000
 
     retired = shop.sale(begins_in=-(10**8), ends_in=-(10**7))
     go(page, f"/sales/{retired.id}")
-    expect(page.locator(".title .badge")).to_have_text(["Retired"])
+    expect(badges(page)).to_have_text(["Retired"])
     expect(offered(page)).to_have_text(["Audit", "Export"])
 
 
@@ -227,25 +221,9 @@ def test_a_press_does_only_what_was_meant(visitor, shop):
     page.mouse.down(click_count=2)
     page.mouse.up(click_count=2)
 
-    lose_reply(page, "**/restock")
-    restock(page, "50")
-    expect(dialog(page)).to_contain_text("may have been made")
-    button(page, "Cancel").click()
-    restock(page, "-20")
-    expect(toasts(page)).to_have_text("The total is now 137.")
-    restock(page, "50")
-    expect(toasts(page)).to_have_text("The total is now 187.")
-    assert sent == ["pause", "restock", "restock", "restock"]
-
-    lose_reply(page, "**/restock")
     restock(page, "3")
-    expect(dialog(page)).to_contain_text("may have been made")
-    page.reload()
-    button(page, "Restock").click()
-    expect(dialog(page)).to_contain_text("Your restock of 3 was not confirmed")
-    page.keyboard.press("Enter")
-    expect(toasts(page)).to_contain_text("It counted once.")
-    assert (figures(sale)["total"], figures(sale)["state"]) == (190, "paused")
+    expect(toasts(page)).to_have_text(f"Sale #{sale.id} was restocked, to a total of 110.")
+    assert sent == ["pause", "restock"]
 
     slow = SlowLink(page, "**/restock")
     restock(page, "-5000")
@@ -253,8 +231,10 @@ def test_a_press_does_only_what_was_meant(visitor, shop):
     page.keyboard.press("Escape")
     expect(page.get_by_role("dialog")).to_have_count(0)
     slow.release()
-    expect(toasts(page)).to_contain_text("Restock: That is more than is left unsold.")
-    visitor.expect_failed_requests("409|net::ERR")
+    expect(toasts(page)).to_contain_text(f"Sale #{sale.id} · Restock: That is more than is left unsold.")
+    restock(page, "-5")
+    expect(toasts(page)).to_have_text(f"Sale #{sale.id} was restocked, to a total of 105.")
+    visitor.expect_failed_requests("409")
 
 
 def test_the_charts_show_every_gateway_and_no_stock_that_is_not_known(visitor, shop):
@@ -294,56 +274,15 @@ def test_a_sale_is_searched_for_and_the_list_keeps_its_place(visitor, shop):
     link(page, "Previous page").click()
     expect(rows(page).first).to_contain_text("Lot 50.")
 
-    fill(page, {"SKU": "LOT-37"})
+    fill(page, {"Title or id": "48.\u3000 LOT"})
+    page.keyboard.press("Enter")
+    expect(rows(page)).to_have_text(having("Lot 48."))
+    fill(page, {"Title or id": "", "SKU": "LOT-37"})
     page.keyboard.press("Enter")
     expect(rows(page)).to_have_text(having("Lot 37."))
     field(page, "State").select_option("Open")
     button(page, "Find").click()
     expect(page.get_by_text("No sales match")).to_be_visible()
-
-
-@pytest.mark.slow
-def test_a_sheet_is_checked_before_it_is_imported_and_its_campaign_is_one_table(visitor, shop):
-    def check(price):
-        content = SHEET.format(price).encode("gbk")
-        field(page, "Excel or CSV file").set_input_files(
-            {"name": "a.csv", "mimeType": "text/csv", "buffer": content}
-        )
-        press(page, "Check the sheet")
-
-    def made():
-        return shop.admin.get("/admin/sales?campaign=trail").ok()
-
-    page = open_console(visitor, shop)
-    link(page, "Import").click()
-    check("19.99")
-    expect(rows(page).first).to_have_text("GBK跑鞋 41")
-    field(page, "Encoding").select_option("GBK")
-    check("19.999")
-    expect(rows(page)).to_have_text([re.compile("^3price.*2 decimals")])
-    check("19.99")
-    expect(rows(page)).to_have_text([re.compile("跑鞋 41.*New.*¥599"), re.compile("跑鞋 42.*New.*¥19.99")])
-    expect(page.get_by_text("Read as GBK")).to_contain_text("跑鞋 41")
-    assert made() == []
-    assert_sound(page)
-    lose_reply(page, "**/import?*")
-    press(page, "Create the new sales (2)")
-    expect(toasts(page)).to_contain_text("trying again is safe")
-    press(page, "Create the new sales (2)")
-    expect(page.get_by_text("Created: 0. Already there: 2.")).to_be_visible()
-    assert len(made()) == 2
-
-    Sale(shop, made()[0]["id"]).buy_when_available(1)
-    go(page, "/sales")
-    link(page, "trail").first.click()
-    link(page, "Add a size").click()
-    fill(page, {"Title": "跑鞋 43", "SKU": "TRAIL-43", "Stock": "5"})
-    page.keyboard.press("Enter")
-    link(page, "All sizes of its campaign").click()
-    sizes = ["TRAIL-41.*20 / 20", "TRAIL-42.*34 / 35", "TRAIL-43.*¥19.99.*5 / 5"]
-    expect(rows(page)).to_have_text([re.compile(size) for size in sizes])
-    expect(figure(page, "On sale now")).to_have_text("59")
-    visitor.expect_failed_requests("400|net::ERR")
 
 
 @pytest.mark.slow
@@ -359,8 +298,79 @@ def test_the_line_and_the_draw_are_shown_as_they_happen(visitor, shop):
     expect(page.get_by_text(sale.published()["seed"])).to_be_visible()
     expect(rows(page)).to_have_text(having(*(sale.told[buyer]["ticket"] for buyer in others)))
     link(page, "Won").click()
+    expect(rows(page)).to_have_text([re.compile(f"Won.*{order.id} Unpaid")])
+    order.cancel().ok()
+    expect(rows(page)).to_have_text([re.compile(f"{order.id} Cancelled"), re.compile("Unpaid")])
     link(page, order.id).click()
-    expect(page.locator(".title .badge")).to_have_text("Unpaid")
+    expect(badges(page)).to_have_text("Cancelled")
+
+    go(page, f"/sales/new?like={sale.id}")
+    fill(page, {"Starts": "2036-01-01T00:00", "Ends": "2037-01-01T00:00"})
+    press(page, "Create sale")
+    expect(field(page, "Draw at")).to_have_accessible_description(re.compile("copy of a draw"))
+    fill(page, {"Draw at": "2036-06-01T00:00"})
+    press(page, "Create sale")
+    assert figures(shown_sale(page, shop))["drawTime"].startswith("2036")
+
+
+def test_a_line_that_fills_its_page_has_no_empty_page_after_it(visitor, shop):
+    sale = DrawSale(shop, 1).join(*range(1, 52))
+    page = open_console(visitor, shop, f"/sales/{sale.id}/line")
+    expect(link(page, "Next page")).to_be_visible()
+    button(rows(page).first, "Take out").click()
+    press(dialog(page), "Take out")
+    expect(page.get_by_text("50 in line")).to_be_visible()
+    expect(link(page, "Next page")).to_have_count(0)
+    expect(rows(page)).to_have_count(50)
+
+
+def test_cancel_discards_an_edit_and_a_draft_that_comes_back_is_marked_field_by_field(visitor, shop):
+    sale = shop.sale()
+    page = open_console(visitor, shop, f"/sales/{sale.id}")
+    press(page, "Edit")
+    fill(page, {"Price (¥)": "8"})
+    press(page, "Cancel")
+    press(page, "Edit")
+    expect(field(page, "Price (¥)")).to_have_value("80")
+
+    fill(page, {"Price (¥)": "8", "Terms of use": "Kept"})
+    page.keyboard.press("Escape")
+    press(page, "Edit")
+    expect(dialog(page)).to_contain_text("did not save them: Price (¥) and Terms of use.")
+    expect(field(page, "Price (¥)")).to_have_accessible_description(re.compile("not saved. It replaces “80”"))
+    expect(field(page, "Subtitle")).to_have_accessible_description("Optional.")
+    assert_sound(page)
+    button(page, "Discard").first.click()
+    fill(page, {"Subtitle": "New"})
+    press(page, "Save")
+    expect(toasts(page)).to_contain_text("was saved")
+    assert figures(sale).items() >= {"payValue": 8000, "subTitle": "New", "rules": "Kept"}.items()
+
+    go(page, "/sales/new")
+    fill(page, {"Title": "Never meant"})
+    link(page, "Cancel").click()
+    link(page, "New sale").click()
+    expect(field(page, "Title")).to_be_empty()
+
+
+@pytest.mark.slow
+def test_a_start_in_the_past_is_questioned_in_a_new_sale_and_in_an_edit(visitor, shop):
+    page = open_console(visitor, shop, "/sales/new", timezone_id="Asia/Kathmandu")
+    fill(page, TEA | {"Starts": "2021-01-05T10:00"})
+    press(page, "Create sale")
+    expect(dialog(page)).to_contain_text("The start, 2021-01-05 10:00:00 GMT+5:45, is in the past")
+    press(page, "Back")
+    fill(page, {"Starts": "2036-01-05T10:00"})
+    press(page, "Create sale")
+    sale = shown_sale(page, shop)
+
+    press(page, "Edit")
+    fill(page, {"Starts": "2021-01-05T10:00"})
+    press(page, "Save")
+    expect(dialog(page)).to_contain_text("so the sale is open at once")
+    assert figures(sale)["state"] == "not_started"
+    press(page, "Save anyway")
+    expect(badges(page)).to_have_text("Open")
 
 
 @pytest.mark.slow
@@ -406,19 +416,6 @@ def test_an_audit_names_a_difference_and_repair_ends_it(visitor, shop):
     expect(dialog(page)).to_contain_text("disagree")
     expect(link(page, order.id)).to_be_visible()
     assert_sound(page)
-    button(page, "Repair").click()
+    press(page, "Repair")
     expect(dialog(page)).to_contain_text("Balanced")
     eventually(lambda: sale.buy(777).code == "duplicate")
-
-
-@pytest.mark.slow
-def test_a_large_workbook_is_checked(visitor, shop):
-    book = workbook(
-        {"Tea": [NAMES, *([f"BOOK-{row}", "龙井", 8, 5, "2036-11-11", "2036-11-11"] for row in range(3000))]}
-    )
-    assert len(book) > 64 * 1024
-    page = open_console(visitor, shop, "/sales/import")
-    field(page, "Excel or CSV file").set_input_files({"name": "a.xlsx", "mimeType": "", "buffer": book})
-    press(page, "Check the sheet")
-    expect(page.get_by_text("Read from the worksheet Tea")).to_contain_text("龙井")
-    expect(button(page, "Create the new sales (3,000)")).to_be_visible()

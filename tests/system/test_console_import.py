@@ -18,6 +18,7 @@ from harness.console import (
     having,
     link,
     open_console,
+    press,
     rows,
     toasts,
 )
@@ -71,7 +72,9 @@ def check(page):
 
 def create(page):
     page.get_by_role("button", name="Create the new sales").click()
-    dialog(page).get_by_role("button", name="Create").click()
+    answer = dialog(page).get_by_role("button", name="Create")
+    expect(answer).not_to_have_attribute("aria-busy", "true")
+    answer.click()
 
 
 def outcome(page):
@@ -108,6 +111,7 @@ def test_a_sheet_is_checked_before_it_is_imported_and_its_campaign_is_one_table(
     link(page, "Add a size").click()
     fill(page, {"Title": "跑鞋 43", "SKU": "TRAIL-43", "Stock": "5"})
     page.keyboard.press("Enter")
+    press(page, "Create anyway")
     link(page, "All sizes of its campaign").click()
     sizes = ["TRAIL-41.*20 / 20", "TRAIL-42.*34 / 35", "TRAIL-43.*¥19.99.*5 / 5"]
     expect(rows(page)).to_have_text([re.compile(size) for size in sizes])
@@ -157,7 +161,7 @@ def test_an_export_is_matched_by_pointing_and_outlives_a_change_of_language(visi
     assert_sound(page)
     button(page, "检查表格").click()
     button(page, "创建 2 个活动").click()
-    button(dialog(page), "创建 2 个活动").click()
+    press(dialog(page), "创建 2 个活动")
     expect(outcome(page)).to_contain_text("已创建 2 个")
     made = {sku: [sale[name] for name in ("title", "payValue", "total")] for sku, sale in sales(shop).items()}
     assert made == {"tee S": ["T-shirt", 1800, 5], "tee M": ["T-shirt", 2000, 6]}
@@ -211,6 +215,7 @@ def test_the_keyboard_alone_imports_pasted_cells_that_have_no_name_of_ours(visit
         tab_to(page, button(page, name))
         page.keyboard.press("Enter")
     tab_to(page, button(dialog(page), "Create the new sales (1)"))
+    expect(page.locator("[aria-busy]")).to_have_count(0)
     page.keyboard.press("Enter")
     expect(outcome(page)).to_contain_text("Created: 1.")
     expect(outcome(page)).to_be_focused()
@@ -247,7 +252,7 @@ def test_times_in_the_past_and_a_price_above_the_worth_are_asked_about(visitor, 
     page.keyboard.press("Escape")
     button(page, "Create the new sales (4)").click()
     assert sales(shop) == {}
-    button(dialog(page), "Create anyway (4)").click()
+    press(dialog(page), "Create anyway (4)")
     expect(outcome(page)).to_contain_text("Created: 4.")
     expect(outcome(page)).not_to_contain_text("Check the year")
 
@@ -347,26 +352,28 @@ def test_a_lost_reply_is_settled_before_a_changed_sheet_is_sent(visitor, shop):
     lose_reply(page, CREATING)
     page.route("**/admin/sales?sku=*", lambda route: route.abort())
     create(page)
-    expect(outcome(page)).to_contain_text("“first.csv” was lost, and the service cannot say yet")
+    expect(toasts(page)).to_contain_text("“first.csv”: It is not known yet")
     assert sales(shop).keys() == {"A", "B"}
 
     page.reload()
     fill(page, {"Or paste the cells": socks("C")})
     check(page)
-    expect(outcome(page)).to_be_focused()
-    expect(outcome(page)).to_contain_text("cannot say yet")
+    create(page)
     expect(rows(page)).to_have_count(0)
+    expect(page.locator(".loading")).to_have_count(0)
+    expect(toasts(page)).to_contain_text("“first.csv”: It is not known yet")
+    assert "C" not in sales(shop)
     page.unroute("**/admin/sales?sku=*")
-    expect(outcome(page)).to_contain_text("its new sales (2) were created")
+    expect(toasts(page)).to_contain_text("Sales created from “first.csv”: 2.")
 
     check(page)
     page.route(CREATING, lambda route: route.abort(), times=1)
     create(page)
-    expect(outcome(page)).to_contain_text("the pasted cells was lost, so the service was asked: none")
+    expect(toasts(page)).to_contain_text("the pasted cells: No confirmation came")
     assert "C" not in sales(shop)
     create(page)
     expect(outcome(page)).to_contain_text("Created: 1.")
-    expect(outcome(page)).not_to_contain_text("was lost")
+    expect(toasts(page)).to_have_text("Sales created from the pasted cells: 1.")
     visitor.expect_failed_requests("net::ERR")
 
 

@@ -1,13 +1,14 @@
 """The console's orders in Chromium, and every screen on a phone."""
 
 import re
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect
 
 from harness import Client
-from harness.browser import HOSTILE, SlowLink, button, lose_reply
+from harness.browser import HOSTILE, SlowLink, button
 from harness.console import (
     IN_CHINESE_ON_A_PHONE,
     assert_sound,
@@ -19,6 +20,7 @@ from harness.console import (
     having,
     link,
     open_console,
+    press,
     rows,
     toasts,
 )
@@ -47,7 +49,18 @@ def test_every_filter_counts_and_the_search_is_kept(visitor, shop):
     ann, big = buy_as(sale, "auth0|ann"), sale.buy_when_available(2**53 + 1).stored()
     bob = buy_as(sister, "auth0|bob")
     big.pay("wx 1&2#3?").ok()
-    shop.sql("UPDATE tb_voucher_order SET create_time = '2024-05-05 12:00' WHERE id = %s", bob.id)
+    # It was stored long after its win. The Java app's id says nothing, so its order goes by its creation.
+    shop.sql("UPDATE tb_voucher_order SET create_time = '2036-05-05 12:00' WHERE id = %s", bob.id)
+    won = datetime(2022, 1, 1, tzinfo=UTC) + timedelta(seconds=int(bob.id) >> 32)
+    second = {"Won from": f"{won:%FT%T}", "Won before": f"{won + timedelta(seconds=1):%FT%T}"}
+    second = {label: time.removesuffix(":00") for label, time in second.items()}
+    java = Order.known(shop, 9, str(int(bob.id) >> 32 << 32 | 7))
+    shop.sql(
+        "INSERT INTO tb_voucher_order (id, user_id, voucher_id, status, create_time) "
+        "VALUES (%s, 9, %s, 4, '2024-05-05 12:00')",
+        java.id,
+        shop.sale().id,
+    )
 
     page = open_console(visitor, shop, "/orders", timezone_id="UTC")
     for filters, found in [
@@ -56,7 +69,10 @@ def test_every_filter_counts_and_the_search_is_kept(visitor, shop):
         ({"Sale id": f"#{sale.id}"}, [ann, big]),
         ({"Numeric user id": str(big.buyer)}, [big]),
         ({"Payment id": "wx 1&2#3?"}, [big]),
-        ({"Stored from": "2024-05-05T11:00", "Stored before": "2024-05-05T13:00"}, [bob]),
+        (second | {"Buyer": "auth0|bob"}, [bob]),
+        (second | {"Sale id": str(sister.id)}, [bob]),
+        ({"Won from": second["Won before"], "Sale id": str(sister.id)}, []),
+        ({"Won from": "2024-05-05T11:00", "Won before": "2024-05-05T13:00"}, [java]),
         ({"Order id": ann.id, "Buyer": "auth0|bob"}, []),
         ({"Order id": "12345"}, []),
         ({"Order id": f" {big.id} "}, [big]),
@@ -70,7 +86,7 @@ def test_every_filter_counts_and_the_search_is_kept(visitor, shop):
 
     link(page, big.id).click()
     expect(link(page, str(big.buyer))).to_be_visible()
-    confirm(page, "Redeem")
+    confirm(page, "Redeem", "Redeem 1")
     history = ["Stored in MySQL by the service", "Paid ¥80 · with the token", "Redeemed with the token"]
     expect(page.get_by_role("listitem")).to_contain_text(history)
     page.locator(".back").click()
@@ -102,39 +118,63 @@ def test_orders_are_paged_newest_first_and_both_ways(visitor, shop):
 
 @pytest.mark.slow
 def test_the_second_of_two_operators_is_told_that_it_was_done_already(visitor, shop):
-    sale = shop.sale()
-    redeemed, refunded, lost, mine = (sale.buy_when_available(buyer).stored() for buyer in range(1, 5))
-    for order in (redeemed, refunded, lost, mine):
-        order.pay().ok()
+    sale = shop.sale(maxQuantity=4)
+    redeemed, mine, shared = sale.paid_order(1), sale.paid_order(2), sale.paid_order(3, 4)
 
     page = open_console(visitor, shop, f"/orders/{redeemed.id}")
     slow = SlowLink(page, "**/redeem")
-    confirm(page, "Redeem")
+    confirm(page, "Redeem", "Redeem 1")
     slow.wait()
     page.keyboard.press("Escape")
     redeemed.redeem().ok()
     slow.release()
-    expect(toasts(page)).to_contain_text(f"Redeem {redeemed.id}: The order is already redeemed.")
+    expect(toasts(page)).to_contain_text(f"Order {redeemed.id} · Redeem: The order is already redeemed.")
     button(page, "Dismiss").click()
 
-    go(page, f"/orders/{refunded.id}")
-    button(page, "Record refund of ¥80").click()
-    assert "repeated" not in refunded.refund().json
-    button(dialog(page), "Record refund of ¥80").click()
-    expect(dialog(page)).to_contain_text("Do not return the money again.")
+    go(page, f"/orders/{shared.id}")
+    tab = visitor.another_tab(page, f"/console/#/orders/{shared.id}")
+    tab.locator("[name=token]").fill(shop.admin_token)
+    tab.keyboard.press("Enter")
+    for each in (page, tab):
+        press(each, "Record refund of ¥320")
+        fill(each, {"Units": "1"})
+    for each in (tab, page):
+        press(dialog(each), "Record refund of ¥80")
+        expect(toasts(tab)).to_contain_text("Now return ¥80")
+    expect(dialog(page)).to_contain_text("nothing was recorded: return no money")
     expect(toasts(page)).to_be_empty()
-
-    go(page, f"/orders/{lost.id}")
-    lose_reply(page, "**/refund")
-    confirm(page, "Record refund of ¥80")
-    expect(dialog(page)).to_contain_text("may have been made")
-    button(dialog(page), "Record refund of ¥80").click()
-    expect(dialog(page)).to_contain_text("perhaps by your try that got no answer")
+    assert shared.units() == (3, 0, 1)
 
     go(page, f"/orders/{mine.id}")
-    confirm(page, "Record refund of ¥80")
-    expect(toasts(page)).to_contain_text("Now return ¥80")
-    visitor.expect_failed_requests("409|net::ERR")
+    slow = SlowLink(page, "**/redeem", sent=True)
+    confirm(page, "Redeem", "Redeem 1")
+    slow.wait()
+    page.keyboard.press("Escape")
+    go(page, f"/orders/{shared.id}")
+    slow.release()
+    expect(toasts(page)).to_have_text(f"Redeemed 1 of order {mine.id}.")
+    visitor.expect_failed_requests("409")
+
+
+@pytest.mark.slow
+def test_a_finger_that_goes_on_tapping_confirms_nothing(visitor, shop):
+    order = shop.sale().paid_order(1)
+    page = open_console(visitor, shop, f"/orders/{order.id}")
+    expect(button(page, "Record refund of ¥80")).to_be_visible()
+    sent = []
+    page.on("request", lambda request: request.method == "POST" and sent.append(request.url))
+    # In the page, so that a busy machine cannot stretch the pauses between the taps.
+    page.evaluate("""async () => {
+        document.querySelector("[name=refund]").click();
+        for (let tap = 0; tap < 3; tap++) {
+            await new Promise((resolve) => setTimeout(resolve, 700));
+            document.querySelector("dialog .primary").click();
+        }
+    }""")
+    expect(button(dialog(page), "Record refund of ¥80")).not_to_have_attribute("aria-busy", "true")
+    assert (sent, order.get().state) == ([], "paid")
+    press(dialog(page), "Record refund of ¥80")
+    order.wait_for("refunded")
 
 
 def test_every_screen_is_accessible_keeps_text_as_text_and_fits_a_phone_in_chinese(visitor, shop):
@@ -143,6 +183,7 @@ def test_every_screen_is_accessible_keeps_text_as_text_and_fits_a_phone_in_chine
     sale = shop.sale(**texts)
     order = buy_as(sale, name)
     order.pay(name).ok()
+    order.pay(f"{name}!")
     draw = DrawSale(shop, 1, title=title, endTime=datetime(2037, 1, 1, tzinfo=UTC).isoformat())
     client_of(shop, name).post(f"/voucher-order/seckill/{draw.id}/entry").ok()
 
@@ -160,6 +201,10 @@ def test_every_screen_is_accessible_keeps_text_as_text_and_fits_a_phone_in_chine
         (f"/orders?voucherId={sale.id}", name, "查找"),
         (f"/orders/{order.id}", name, "历史记录"),
         (f"/log?voucherId={sale.id}", title, "操作记录"),
+        (f"/takings?campaign={quote(name)}", title, "每日明细"),
+        ("/strays", f"{name}!", "订单重复支付"),
+        (f"/buyer?subject={quote(name)}", name, "排队与抽签登记"),
+        (f"/till?order={order.id}", f"{title} · {name}", "核销 1 份"),
         ("/recovery", None, "未发现 MySQL 数据回退"),
         ("/nowhere", None, "页面不存在。"),
         (f"/sales/{sale.id}", title, "每秒响应"),

@@ -12,6 +12,7 @@ from harness.browser import HOSTILE, button
 from harness.console import (
     IN_CHINESE_ON_A_PHONE,
     assert_sound,
+    badges,
     confirm,
     dialog,
     figure,
@@ -21,12 +22,15 @@ from harness.console import (
     link,
     notices,
     open_console,
+    plotted,
     press,
     rows,
     toasts,
 )
 from harness.losses import losses, overflow_the_journal, recovery
 from harness.planting import figures, message, order_id
+from harness.reloading import reload
+from harness.webhooks import ACCEPTED, Endpoint, variable
 
 pytestmark = pytest.mark.slow
 
@@ -54,43 +58,61 @@ def test_without_redis_no_stock_is_shown_and_no_change_is_promised(visitor, idle
         expect(rows(page)).to_have_text([re.compile("Unknown.*– / 1")])
         go(page, f"/sales/{sale.id}")
         press(page, "Pause")
-        expect(toasts(page)).to_contain_text("not confirmed: take it that selling goes on")
+        expect(toasts(page)).to_contain_text(f"Sale #{sale.id} · Pause: Redis does not answer")
         expect(figure(page, "On sale now")).to_have_text("–")
         expect(page.locator("body")).not_to_contain_text(re.compile("keeper|MySQL does not"))
         assert_sound(page)
 
-        button(page, "Edit").click()
+        expect(figure(page, "Unpaid units")).to_have_text("–")
+        assert plotted(page, "Stock", "On sale now") == []
+
+        press(page, "Edit")
         fill(page, {"Starts": "2036-01-01T00:00", "Ends": "2037-01-01T00:00"})
         page.keyboard.press("Enter")
-        button(page, "Save anyway").click()
-        expect(dialog(page)).to_contain_text("not confirmed, and may have been made")
+        press(page, "Save anyway")
+        expect(dialog(page)).to_contain_text("It is not known yet")
         go(page, f"/orders/{paid.id}")
-        confirm(page, "Redeem")
-        expect(page.locator(".title .badge")).to_have_text("Redeemed")
+        confirm(page, "Redeem", "Redeem 1")
+        expect(badges(page)).to_have_text("Redeemed")
         expect(notices(page)).to_contain_text("Redis does not answer.")
     expect(notices(page)).to_be_empty()
+    expect(toasts(page)).to_contain_text(f"Sale #{sale.id} was saved.")
+    expect(toasts(page)).not_to_contain_text("not known yet")
     visitor.expect_failed_requests("503")
 
 
 def test_without_mysql_the_store_is_named_the_charts_go_on_and_a_pause_works(visitor, shop):
-    sale = shop.sale()
-    sale.buy_when_available(1)
+    sale = shop.sale(stock=2, waitList=True)
+    sale.paid_order(1)
     page = open_console(visitor, shop, f"/sales/{sale.id}")
-    expect(figure(page, "On sale now")).to_have_text("9")
+    expect(figure(page, "Takings")).to_have_text("¥80")
+    expect(link(page, "The line 0")).to_be_visible()
 
     with shop.mariadb.frozen():
         expect(notices(page)).to_contain_text("MySQL does not answer. Selling goes on, and Pause works.")
         assert sale.buy(2).success
         expect(page.get_by_text("Won 2", exact=True)).to_be_visible()
-        expect(figure(page, "On sale now")).to_have_text("8")
+        shop.buyer(4).post(f"/voucher-order/seckill/{sale.id}/entry")
+        expect(page.get_by_text("1 in line")).to_be_visible()
+        expect(badges(page)).to_have_text("Sold out")
+        for name, shown in {"On sale now": "0", "Sold": "–", "Takings": "–", "Paid units": "–"}.items():
+            expect(figure(page, name)).to_have_text(shown)
+        expect(page.get_by_role("main")).not_to_contain_text(re.compile("The line|¥"))
         expect(page.get_by_text("Not in MySQL yet MySQL does not answer")).to_be_visible()
         expect(notices(page)).not_to_contain_text("The service")
+
+        go(page, "/sales/987654")
+        expect(page.get_by_text("Redis is not selling a sale #987654")).to_be_visible()
+        expect(button(page, "Pause")).to_have_count(0)
+        for route in ("/takings", "/strays", "/buyer?subject=1", "/campaign?name=any"):
+            go(page, route)
+            expect(page.get_by_text("This needs MySQL, and comes back with it.")).to_be_visible()
 
         link(page, "Sales").first.click()
         fill(page, {"Sale id": str(sale.id)})
         page.keyboard.press("Enter")
         press(page, "Pause")
-        expect(page.locator(".title .badge")).to_have_text("Paused")
+        expect(badges(page)).to_have_text("Paused")
         assert sale.buy(3).code == "paused"
     expect(button(page, "Resume")).to_be_visible()
     expect(notices(page)).to_be_empty()
@@ -106,18 +128,26 @@ def test_without_rabbitmq_a_queued_order_has_its_page_and_keeps_the_time_of_its_
         second = datetime(2022, 1, 1, tzinfo=UTC) + timedelta(seconds=int(order.id) >> 32)
         go(page, "/orders?subject=1")
         link(page, order.id).click()
-        expect(page.locator(".title .badge")).to_have_text("Queued")
-        expect(won_at).to_have_text(f"{second:%F %T}")
+        expect(badges(page)).to_have_text("Queued")
+        expect(won_at).to_have_text(f"{second:%F %T} GMT")
         expect(notices(page)).to_contain_text("RabbitMQ does not answer. Selling goes on.")
+        go(page, f"/sales/{sale.id}")
+        with page.expect_download():
+            press(page, "Export")
+        expect(toasts(page)).to_contain_text("Orders that were won and not stored yet: 1.")
+        go(page, "/orders")
+        with page.expect_download():
+            press(page, "Export")
+        expect(toasts(page)).to_contain_text("orders.csv has only what MySQL had, and may lack orders")
         go(page, f"/orders/{order.id}")
-        expect(page.get_by_text(f"it was won at {second:%F %T}")).to_be_visible()
-    expect(page.locator(".title .badge")).to_have_text("Unpaid")
-    expect(won_at).to_have_text(f"{second:%F %T}")
+        expect(page.get_by_text(f"it was won at {second:%F %T} GMT")).to_be_visible()
+    expect(badges(page)).to_have_text("Unpaid")
+    expect(won_at).to_have_text(f"{second:%F %T} GMT")
     assert datetime.fromisoformat(order.get().data["createTime"]) > second
     visitor.expect_failed_requests("503")
 
 
-def test_stale_figures_are_called_stale(visitor, shared_shop):
+def test_figures_that_are_not_live_become_dashes(visitor, shared_shop):
     sale = shared_shop.sale()
     with Proxy(shared_shop.server.port) as proxy:
         page = open_console(visitor, shared_shop, f"/sales/{sale.id}", port=proxy.port)
@@ -127,11 +157,12 @@ def test_stale_figures_are_called_stale(visitor, shared_shop):
 
         proxy.black_hole()
         page.clock.set_system_time(datetime.now(UTC) + timedelta(minutes=1))
-        expect(notices(page)).to_have_text(re.compile(r"Stale figures: last updated at \d\d:\d\d:\d\d.*slow"))
+        expect(notices(page)).to_have_text(re.compile(r"No figures since .* \d\d:\d\d:\d\d GMT.*slow"))
         sale.buy_when_available(1)
         proxy.cut(refuse=True)
         expect(notices(page)).to_contain_text("The service does not answer")
-        expect(figure(page, "On sale now")).to_have_text("10")
+        expect(page.locator("main strong").filter(has_not_text="–")).to_have_count(0)
+        expect(badges(page)).to_have_text("Unknown")
 
         proxy.restore()
         expect(figure(page, "On sale now")).to_have_text("9")
@@ -141,7 +172,7 @@ def test_stale_figures_are_called_stale(visitor, shared_shop):
 
 
 @pytest.mark.settings(admin={"tokens": [VIEWER]})
-def test_webhooks_stuck_orders_and_the_doctors_findings(visitor, idle_shop):
+def test_webhooks_and_stuck_orders(visitor, idle_shop):
     def section(name):
         return page.get_by_role("region", name=name)
 
@@ -155,16 +186,14 @@ def test_webhooks_stuck_orders_and_the_doctors_findings(visitor, idle_shop):
     shop.publish(HOSTILE.encode())
     eventually(lambda: shop.queue_depth("seckill.parked") == 1)
     shop.publish(message(sale, 1, {7: order_id(1)}), routing_key="seckill.parked")
-    shop.redis.config_set("maxmemory-policy", "allkeys-lru")
-    shop.redis.config_set("maxmemory", "1gb")
 
-    page = open_console(visitor, shop)
+    page = open_console(visitor, shop, f"/orders/{refused.id}")
+    expect(page.get_by_role("main")).to_contain_text(re.compile("MySQL refuses to store.*Out of range"))
+    visitor.expect_failed_requests("503")
     link(page, "See why").click()
     expect(rows(section("Webhooks"))).to_have_text([re.compile("^tillFailing01")])
     expect(rows(section("Set-aside orders"))).to_have_text([re.compile(f"{refused.id}.*Out of range")])
     expect(rows(section("Parked messages"))).to_have_text(having("<img src=x", "Readable now"))
-    button(page, "Check the servers").click()
-    expect(rows(section("Doctor")).filter(has_text="allkeys-lru")).to_contain_text("is at risk")
     assert_sound(page)
     page.set_viewport_size(IN_CHINESE_ON_A_PHONE["viewport"])
     assert_sound(page)
@@ -198,26 +227,27 @@ def test_a_hold_is_on_every_screen_until_the_loss_is_accepted(visitor, idle_shop
     for route in ("/sales", "/sales/new", f"/sales/{sale.id}", "/log", "/service", f"/orders/{order.id}"):
         go(page, route)
         expect(notices(page)).to_contain_text("On hold: MySQL went back")
+        expect(page.locator(".pulse")).to_have_text("Recovery")
     confirm(page, "Cancel order")
     expect(dialog(page)).to_contain_text("This must wait, because MySQL went back.")
     page.keyboard.press("Escape")
 
     go(page, f"/orders/{used.id}")
-    confirm(page, "Redeem")
+    confirm(page, "Redeem", "Redeem 1")
     expect(dialog(page)).to_contain_text("may have been redeemed or refunded already")
     assert_sound(page)
     button(dialog(page), "Back").click()
     assert used.get().state == "paid"
-    confirm(page, "Redeem")
-    press(page, "I have checked: go on")
-    expect(page.locator(".title .badge")).to_have_text("Redeemed")
+    press(dialog(page), "Redeem 1")
+    press(page, "I have checked: Redeem 1")
+    expect(badges(page)).to_have_text("Redeemed")
 
     phone = open_console(visitor, shop, f"/orders/{returned.id}", **IN_CHINESE_ON_A_PHONE)
     confirm(phone, "登记退款 ¥80")
     expect(dialog(phone)).to_contain_text("请先在店铺自己的记录中核对该订单")
     assert_sound(phone)
-    press(phone, "已核对，继续")
-    expect(toasts(phone)).to_contain_text("请通过支付渠道退还 ¥80")
+    press(phone, "已核对：登记退款 ¥80")
+    expect(toasts(phone)).to_contain_text("¥80 可能在 MySQL 数据回退之前已经退还")
     assert returned.get().state == "refunded"
     phone.close()
 
@@ -228,6 +258,15 @@ def test_a_hold_is_on_every_screen_until_the_loss_is_accepted(visitor, idle_shop
     confirm(page, "Accept the loss")
     expect(notices(page)).to_be_empty()
     assert losses(shop)[0]["state"] == "accepted"
+    expect(page.get_by_text("The hold is over")).to_be_visible()
+    *others, last = page.get_by_role("checkbox").all()
+    for box in others:
+        box.check()
+    page.reload()
+    expect(page.get_by_text(f"These may be gone: #{lost.id}.")).to_be_visible()
+    expect(others[0]).to_be_checked()
+    last.check()
+    expect(page.get_by_role("checkbox")).to_have_count(0)
     eventually(lambda: figures(sale)["loaded"])
     visitor.expect_failed_requests("409")
     visitor.expect_failed_requests("503")
@@ -235,24 +274,31 @@ def test_a_hold_is_on_every_screen_until_the_loss_is_accepted(visitor, idle_shop
 
 @pytest.mark.settings(redis={"journal_megabytes": 1})
 def test_the_recovery_page_has_the_journals_reach_and_tells_of_a_load_that_broke_off(visitor, shop):
-    shop.sale().buy_when_available(1).stored()
+    order = shop.sale().paid_order(1)
     page = open_console(visitor, shop, "/recovery", timezone_id="UTC")
     reach = page.locator("dt:text('Can bring up to date') + dd")
     expect(reach).to_have_text("Any backup")
 
     overflow_the_journal(shop)
     since = datetime.fromisoformat(recovery(shop)["journal"]["reachesBackTo"]).astimezone(UTC)
-    expect(reach).to_have_text(f"A backup made after {since:%F %T}")
+    expect(reach).to_have_text(f"A backup made after {since:%F %T} GMT")
     expect(page.get_by_text("The journal is full")).to_be_visible()
     expect(page.get_by_text("1 of 1 MB")).to_be_visible()
 
     dump = Dump(shop)
     shop.sale()
+    order.redeem().ok()
+    desk = open_console(visitor, shop, f"/orders/{order.id}")
+    expect(badges(desk)).to_have_text("Redeemed")
     restore_the_rest = dump.restore_through("seckill_sale")
     expect(notices(page)).to_contain_text("A backup is being loaded into MySQL, or its load broke off.")
     expect(page.get_by_text("If it broke off, load the whole backup again.")).to_be_visible()
     assert_sound(page)
+    expect(desk.locator(".pulse")).to_have_text("Recovery")
+    expect(desk.get_by_role("main").get_by_role("button")).to_have_count(0)
+    expect(badges(desk)).to_have_count(0)
     restore_the_rest()
+    expect(badges(desk)).to_have_text("Redeemed")
     expect(rows(page)).to_have_text(having("Restored"))
     expect(notices(page)).to_be_empty()
     visitor.excuse_failed_requests("503")
@@ -268,3 +314,22 @@ def test_the_service_page_says_when_winners_hear_and_what_would_be_faster(visito
     expect(told).to_contain_text("When their order is stored")
     expect(told).to_contain_text("appendfsync always")
     assert_sound(page)
+
+
+@pytest.mark.settings(admin={"tokens": [VIEWER]})
+def test_a_mended_webhook_loses_its_error_and_a_removed_token_is_told_so(visitor, idle_shop, own):
+    shop = idle_shop
+    endpoint = own(Endpoint())
+    endpoint.reply = lambda _: (500, {}, b"")
+    server = shop.serve(env=variable(endpoint))
+    shop.sale().buy_when_available(1)
+    page = open_console(visitor, shop, "/service", token=VIEWER["token"])
+    row = rows(page.get_by_role("region", name="Webhooks"))
+    expect(row).to_contain_text(re.compile("Failing.*500"))
+    endpoint.reply = lambda _: ACCEPTED
+    expect(row).to_contain_text("OK")
+    expect(row).not_to_contain_text("500")
+
+    reload(server, admin={"tokens": []})
+    expect(page.get_by_text("the service no longer knows your token")).to_be_visible()
+    visitor.expect_failed_requests("401")

@@ -1,6 +1,7 @@
 """The units of an order are redeemed, unredeemed and refunded one by one, and each is freed once."""
 
 from functools import partial
+from urllib.parse import quote
 
 import pytest
 
@@ -41,6 +42,20 @@ def test_one_of_three_seats_is_refunded_and_the_others_are_let_in_one_by_one(sha
     ]
     assert [entry.get("reason") for entry in history] == [None, None, "Cannot come", None, None]
     assert (settled(sale)["stored"], sale.takings()) == (2, (3, 14700, 1, 4900))
+
+
+def test_the_service_says_whether_the_call_with_a_key_was_made(shared_shop):
+    def call_with(key):
+        return shared_shop.admin.get(f"/admin/calls/{quote(key, safe='')}").ok()
+
+    order = shared_shop.sale(maxQuantity=2).paid_order(1, 2)
+    assert order.redeem_part(3, key="scan 1/2").code == "not_enough"
+    assert call_with("scan 1/2") == {"made": False}
+
+    order.redeem_part(1, key="scan 1/2").ok()
+
+    assert call_with("scan 1/2") == {"made": True, "result": order.id}
+    assert call_with("SCAN 1/2") == {"made": False}
 
 
 def test_a_wrong_scan_is_undone_and_the_order_can_be_refunded_after_all(shared_shop):

@@ -125,7 +125,8 @@ def test_sales_are_found_by_title_state_campaign_and_sku(shop):
 
     assert found(campaign=campaign) == [hidden, later, gone, half]
     assert found(q="跑鞋") == [gone, half]
-    assert found(q="50%") == [half]
+    assert found(q="50%") == found(q="50%  跑鞋") == found(q="50%\u3000跑") == [half]
+    assert found(q="50% trail") == []
     assert found(q=" TRAIL ") == [hidden, later]
     assert found(q="l_r") == found(q="'s \\") == [later]
     assert gone in found(q=gone)

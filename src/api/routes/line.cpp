@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "api/routes/order_replies.hpp"
 #include "line/entries.hpp"
@@ -8,6 +9,19 @@
 
 namespace seckill::api {
 namespace {
+
+/// An entry stays `won` whatever becomes of its order.
+std::map<OrderId, OrderState> states_of_orders(Reader& mysql, std::span<const PlacedEntry> entries) {
+    std::vector<OrderId> ids;
+    for (const auto& placed : entries) {
+        if (placed.entry.order != OrderId{}) ids.push_back(placed.entry.order);
+    }
+    std::vector<Order> stored;
+    if (!ids.empty()) orders::select_stored(mysql, {}, statement("o.id IN (?)", ids), stored);
+    std::map<OrderId, OrderState> states;
+    for (const auto& order : stored) states[order.id] = order.state;
+    return states;
+}
 
 Reply list_entries(const Call& call, Stores& stores) {
     constexpr std::array states{"entered", "waiting", "won", "left", "lost", "all"};
@@ -22,7 +36,13 @@ Reply list_entries(const Call& call, Stores& stores) {
 
     const auto page = line::list_entries(stores, *sale, state, after, limit);
     boost::json::array list;
-    for (const auto& entry : page.entries) list.push_back(to_json_with_buyer(entry));
+    const auto order_states = states_of_orders(stores.mysql, page.entries);
+    for (const auto& placed : page.entries) {
+        auto view = to_json_with_buyer(placed);
+        if (const auto found = order_states.find(placed.entry.order); found != order_states.end())
+            view["orderState"] = name(found->second);
+        list.push_back(std::move(view));
+    }
     return success_page(std::move(list),
                         page.next ? std::optional{std::to_string(*page.next)} : std::nullopt);
 }

@@ -4,6 +4,7 @@
 
 #include "api/csv.hpp"
 #include "api/routes/order_replies.hpp"
+#include "journal/requests.hpp"
 #include "model/history.hpp"
 #include "orders/events.hpp"
 #include "orders/line_events.hpp"
@@ -53,6 +54,8 @@ Reply search_orders(const Call& call, Stores& stores) {
     filter.sku = query.text("sku", 128);
     filter.from = query.time("from", call.zone());
     filter.to = query.time("to", call.zone(), DayEdge::end);
+    filter.won_from = query.time("wonFrom", call.zone());
+    filter.won_to = query.time("wonTo", call.zone(), DayEdge::end);
     filter.paid_from = query.time("paidFrom", call.zone());
     filter.paid_to = query.time("paidTo", call.zone(), DayEdge::end);
     filter.campaign = query.text("campaign", 128);
@@ -113,6 +116,13 @@ Reply list_set_aside(const Call& call, Stores& stores) {
     return success_page(to_json_list(found, call.zone()), next);
 }
 
+Reply show_call(const Call& call, Stores& stores) {
+    const auto result = result_under_key(stores.mysql, call.text());
+    boost::json::object view{{"made", result.has_value()}};
+    if (result) view["result"] = std::to_string(*result);
+    return success(std::move(view));
+}
+
 Reply show_recovery(const Call& call, Stores& stores) {
     return success(to_json(keeper::describe_recovery(stores), call.zone()));
 }
@@ -129,6 +139,7 @@ std::span<const Route> order_routes() {
         Route{"GET", "/admin/sales/{id}/orders", Access::read, list_orders_of_sale},
         Route{"GET", "/admin/orders", Access::read, search_orders},
         Route{"GET", "/admin/orders/{orderId}", Access::one_order, show_order},
+        Route{"GET", "/admin/calls/{key}", Access::read, show_call},
         Route{"GET", "/admin/events", Access::read, list_events},
         Route{"GET", "/admin/set-aside", Access::read, list_set_aside},
         Route{"GET", "/admin/recovery", Access::read, show_recovery},

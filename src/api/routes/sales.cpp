@@ -157,7 +157,11 @@ Reply show_activity(const Call& call, Stores& stores) {
     const auto points = purchase::read_activity(stores.redis, id, live.now - span);
     boost::json::object activity{
         {"serverTime", call.zone().format(live.now)}, {"backlog", backlog}, {"points", to_json_list(points)}};
-    if (live.consistent()) activity["stock"] = *live.stock - live.kept_back;
+    if (live.consistent()) {
+        const auto standing = standing_of({.id = id}, live);
+        activity.insert({{"stock", standing.stock}, {"state", name(standing.state)}});
+        if (standing.waiting) activity["waiting"] = *standing.waiting;
+    }
     return success(std::move(activity));
 }
 

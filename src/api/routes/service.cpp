@@ -41,7 +41,8 @@ boost::json::object probe_stores(Stores& stores) {
         status["parked"] = stores.queues.parked().messages;
     });
     // A process that has never reached MySQL could only guess.
-    if (!stores.installation.get()->conventions.time_zone.empty()) {
+    if (const auto zone = stores.installation.get()->conventions.time_zone; !zone.empty()) {
+        status["timeZone"] = zone;
         const auto& currency = stores.mysql.options().currency;
         status["currency"] = currency.code();
         status["currencyDigits"] = currency.digits();

@@ -4,6 +4,8 @@
 #include <array>
 #include <limits>
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include <fmt/core.h>
 
 #include "base/log.hpp"
@@ -77,6 +79,16 @@ std::vector<Sale> select_sales(Reader& mysql, const Sql& which) {
     return sales;
 }
 
+Sql title_has_each_word_of(std::string text) {
+    boost::algorithm::replace_all(text, "\u3000", " ");  // The space of a Chinese keyboard.
+    Sql condition{"TRUE"};
+    for (std::string_view words = text; !words.empty();) {
+        if (const auto word = take_word(words); !word.empty())
+            condition = statement(sql::and_title_has, condition, word);
+    }
+    return condition;
+}
+
 }  // namespace
 
 const TableNames& names_of(Table table) {
@@ -99,9 +111,10 @@ std::vector<Sale> find_sales(Reader& mysql, std::span<const SaleId> ids) {
 std::vector<Sale> list_sales(Reader& mysql, const SaleFilter& filter, std::optional<SaleId> before,
                              std::size_t limit) {
     constexpr SaleId beyond_all{std::numeric_limits<std::int64_t>::max()};
+    const auto text = filter.text.value_or("");
     return select_sales(
-        mysql, statement(sql::sales_before, before.value_or(beyond_all), filter.text,
-                         parse_integer(filter.text.value_or("")), filter.campaign, filter.sku, limit));
+        mysql, statement(sql::sales_before, before.value_or(beyond_all), title_has_each_word_of(text),
+                         parse_integer(text), filter.campaign, filter.sku, limit));
 }
 
 std::vector<Sale> sales_of_campaign(Reader& mysql, const std::string& campaign) {

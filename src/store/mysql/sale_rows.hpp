@@ -26,7 +26,7 @@ std::optional<Sale> find_sale(Reader& mysql, SaleId id);
 /// By id.
 std::vector<Sale> find_sales(Reader& mysql, std::span<const SaleId> ids);
 struct SaleFilter {
-    /// A part of the title, or an id.
+    /// Words that the title has, in any order, or an id.
     std::optional<std::string> text;
     std::optional<std::string> campaign;
     std::optional<std::string> sku;

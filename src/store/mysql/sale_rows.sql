@@ -18,9 +18,12 @@ WHERE s.voucher_id IN (?) ORDER BY s.voucher_id;
 WHERE s.voucher_id > ? AND x.retired IS NOT TRUE ORDER BY s.voucher_id LIMIT ?;
 
 -- name: sales_before
-WHERE s.voucher_id < ?1 AND (?2 IS NULL OR LOCATE(LOWER(?2), LOWER(v.title)) > 0 OR s.voucher_id = ?3)
+WHERE s.voucher_id < ?1 AND (?2 OR s.voucher_id = ?3)
   AND (?4 IS NULL OR x.campaign = ?4) AND (?5 IS NULL OR x.sku = ?5)
 ORDER BY s.voucher_id DESC LIMIT ?6;
+
+-- name: and_title_has
+? AND LOCATE(LOWER(?), LOWER(v.title)) > 0;
 
 -- name: sales_of_campaign
 WHERE x.campaign = ? ORDER BY s.voucher_id;

@@ -13,7 +13,7 @@ def open_console(visitor, shop, route="/", *, port=None, token=None, **options):
     page = visitor.open(port or shop.server.port, f"/console/#{route}", **options)
     page.locator("[name=token]").fill(token or shop.admin_token)
     page.keyboard.press("Enter")
-    expect(page.get_by_role("navigation")).to_be_visible()
+    expect(page.locator("[name=token]")).to_have_count(0)
     return page
 
 
@@ -61,15 +61,59 @@ def having(*texts):
     return [re.compile(re.escape(str(text))) for text in texts]
 
 
-def press(page, name):
-    """Clicks a button once it takes presses."""
-    button(page, name).and_(page.locator(":not([aria-busy])")).click()
+def press(place, name):
+    """Clicks a button of a page or a dialog, once it takes presses."""
+    expect(button(place, name)).not_to_have_attribute("aria-busy", "true")
+    button(place, name).click()
 
 
-def confirm(page, name):
-    """Clicks a button, and then its namesake in the question that follows."""
-    button(page, name).click()
-    button(dialog(page), name).click()
+def confirm(page, name, answer=None):
+    """Clicks a button, and then `answer` or its namesake in the question that follows."""
+    press(page, name)
+    press(dialog(page), answer or name)
+
+
+def badges(page):
+    """The states beside the title."""
+    return page.locator(".title .badge")
+
+
+class Link:
+    """The network between a page and the service, which can break just as a change is sent."""
+
+    def __init__(self, page):
+        self._page = page
+        self._next = None
+        self._down = False
+        self._held = None
+        self.broken = 0
+        page.route(re.compile("/(admin|voucher)/"), self._carry)
+
+    def break_at_next_change(self, *, arrives, stays_down=False):
+        """That call gets no reply. One that has not arrived can still do so, with `deliver_late`."""
+        self._next = arrives, stays_down
+
+    def mend(self):
+        self._down = False
+
+    def deliver_late(self):
+        held = self._held
+        return self._page.request.fetch(
+            held.url, method=held.method, headers=held.headers, data=held.post_data
+        )
+
+    def _carry(self, route):
+        if self._down:
+            route.abort()
+        elif self._next and route.request.method != "GET":
+            (arrives, self._down), self._next = self._next, None
+            self._held = route.request
+            if arrives:
+                route.fetch()
+            self.broken += 1
+            route.abort()
+        else:
+            route.fallback()
 
 
 def restock(page, delta):
@@ -80,7 +124,7 @@ def restock(page, delta):
 
 def plotted(page, chart, line):
     """The values that Chart.js has drawn, with None for a gap."""
-    read = "(canvas, line) => Chart.getChart(canvas)?.data.datasets.find((set) => set.label === line).data"
+    read = "(canvas, line) => Chart.getChart(canvas)?.data.datasets.find((set) => set.label === line)?.data"
     return page.get_by_role("img", name=chart).evaluate(read, line) or []
 
 

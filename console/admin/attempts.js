@@ -1,0 +1,197 @@
+// What becomes of a change whose reply is lost. The console asks the service until it knows, and says so; it never
+// sends the change again by itself. Until then nothing else can be done to that sale or order, except a pause.
+import { forgetDraft } from "./drafts.js";
+import { Failure, asFailure, ifThere } from "./http.js";
+import { signedIn } from "./session.js";
+import { retell, retract, toast } from "./toasts.js";
+import { stepOf, t } from "./words.js";
+
+const STORAGE = "seckill.attempts";
+const ASK_EVERY_MS = 1000;
+const STRAGGLER_MS = 120_000; // How long a call that has not arrived may still do so.
+
+/**
+ * @template Args, Result
+ * @typedef {object} Change
+ * @property {Subject} of what `id` names
+ * @property {(args: Args) => string} action
+ * @property {(args: Args, key: string) => Promise<Result>} send
+ * @property {(args: Args, key: string) => Promise<Result | false | undefined>} ask nothing if it is not made
+ * @property {(args: Args, result: Result) => string} done
+ * @property {(args: Args, result: Result) => boolean} [isTask] whether that message asks for something, and must stay
+ * @property {boolean} [addsUp] made twice, it would count twice
+ * @property {boolean} [urgent] it waits for no earlier attempt
+ */
+
+/**
+ * It is kept in the tab, so it outlives a reload.
+ * @typedef {object} Attempt
+ * @property {string} name of its change
+ * @property {{id: Id}} args
+ * @property {string} key
+ * @property {string} page the address at which it was made
+ * @property {number} [absentSince] when the service first said that it is not made
+ */
+
+/** @type {Map<string, Change<any, any>>} */
+const changes = new Map();
+
+/**
+ * The attempts for which a form is waiting.
+ * @type {Set<string>}
+ */
+const underWay = new Set();
+
+/** Sends `spent` when the forms on the page hold something that has been made meanwhile. */
+export const attemptNews = new EventTarget();
+
+/**
+ * @template {{id: Id}} Args
+ * @template Result
+ * @param {string} name the draft of its form is called `name:id`
+ * @param {Change<Args, Result>} change
+ * @returns {(args: Args) => Promise<Result>} makes the change and tells of it, or throws a Failure
+ */
+export function defineChange(name, change) {
+  changes.set(name, change);
+  return async (args) => {
+    const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
+    const attempt = { name, args, key, page: location.hash };
+    try {
+      return await make(attempt);
+    } catch (error) {
+      throw Object.assign(asFailure(error), { about: about(attempt), topic: topicOf(attempt) });
+    }
+  };
+}
+
+/** @param {Attempt} attempt */
+const changeOf = ({ name }) => /** @type {Change<any, any>} */ (changes.get(name));
+
+/** @param {Attempt} attempt */
+const idOf = ({ name, args }) => `${name}:${args.id}`;
+
+/** @param {Attempt} attempt */
+const topicOf = (attempt) => `${changeOf(attempt).of}:${attempt.args.id}`;
+
+/** @param {Attempt} attempt */
+function about(attempt) {
+  const { of, action } = changeOf(attempt);
+  return stepOf(of, attempt.args.id, action(attempt.args));
+}
+
+/** @returns {Record<string, Attempt>} */
+const kept = () => JSON.parse(sessionStorage.getItem(STORAGE) ?? "{}");
+
+/**
+ * @param {string} id
+ * @param {Attempt | undefined} attempt
+ */
+function keep(id, attempt) {
+  sessionStorage.setItem(STORAGE, JSON.stringify({ ...kept(), [id]: attempt }));
+  retract(`asking:${id}`);
+}
+
+/** @param {"unsettled" | "not_made" | "made_before"} code */
+const failure = (code) => new Failure(0, { code });
+
+/** @param {Attempt} attempt */
+async function make(attempt) {
+  const [id, { urgent }] = [idOf(attempt), changeOf(attempt)];
+  const earlier = urgent ? [] : Object.values(kept()).filter((each) => topicOf(each) === topicOf(attempt));
+  if (earlier.some((each) => underWay.has(idOf(each)))) throw failure("unsettled");
+  underWay.add(id);
+  try {
+    for (const each of earlier) {
+      const verdict = await settle(each);
+      if (verdict === "unknown" && !each.absentSince) throw failure("unsettled");
+      if (verdict === "made" && changeOf(each).addsUp) throw failure("made_before");
+    }
+    return await sendAndLearn(attempt);
+  } finally {
+    underWay.delete(id);
+  }
+}
+
+/** @param {Attempt} attempt */
+async function sendAndLearn(attempt) {
+  const [id, change] = [idOf(attempt), changeOf(attempt)];
+  const straggler = kept()[id];
+  attempt.key = straggler?.key ?? attempt.key; // Under one key, only one of the two can act.
+  keep(id, attempt);
+  try {
+    return tellMade(attempt, await change.send(attempt.args, attempt.key));
+  } catch (error) {
+    const { code, status } = asFailure(error);
+    if (code !== "reply_lost" && code !== "unconfirmed" && status !== 500) {
+      keep(id, straggler);
+      throw code === "key_reused" && straggler && await settle(straggler) === "made" ? failure("made_before") : error;
+    }
+  }
+  const answer = await ask(attempt);
+  if (answer?.result) return tellMade(attempt, answer.result);
+  if (answer) keep(id, { ...attempt, absentSince: Date.now() });
+  throw failure(answer ? "not_made" : "unsettled");
+}
+
+/**
+ * @param {Attempt} attempt
+ * @returns {Promise<{result?: unknown} | undefined>} nothing if the service cannot say
+ */
+function ask(attempt) {
+  return ifThere(changeOf(attempt).ask(attempt.args, attempt.key))
+    .then((result) => ({ result }), (error) => void asFailure(error));
+}
+
+/**
+ * @template Result
+ * @param {Attempt} attempt
+ * @param {Result} result
+ * @param {boolean} late then nobody is waiting for the news, so it must not go by itself
+ */
+function tellMade(attempt, result, late = false) {
+  const { done, isTask } = changeOf(attempt);
+  const [topic, text] = [topicOf(attempt), done(attempt.args, result)];
+  keep(idOf(attempt), undefined);
+  retract(topic);
+  if (late) retell(topic, text);
+  if (isTask?.(attempt.args, result)) toast(text, "warn");
+  else toast(late ? t("attempt.late", { text }) : text, late ? "warn" : "good", topic);
+  return result;
+}
+
+/**
+ * Asks about an attempt whose form has stopped waiting, and tells what is new.
+ * @param {Attempt} attempt
+ * @returns {Promise<"made" | "absent" | "unknown">}
+ */
+async function settle(attempt) {
+  const id = idOf(attempt);
+  const answer = await ask(attempt);
+  const verdict = !answer ? "unknown" : answer.result ? "made" : "absent";
+  if (JSON.stringify(kept()[id]) !== JSON.stringify(attempt)) return verdict; // Settled or replaced meanwhile.
+  if (verdict === "made") {
+    tellMade(attempt, answer?.result, true);
+    if (changeOf(attempt).addsUp) forgetDraft(id);
+    if (changeOf(attempt).addsUp && attempt.page === location.hash) attemptNews.dispatchEvent(new Event("spent"));
+  } else if (verdict === "absent" && !attempt.absentSince) {
+    keep(id, { ...attempt, absentSince: Date.now() });
+    retell(topicOf(attempt), t("failure.not_made"));
+    toast(t("about.failure", { about: about(attempt), reason: t("failure.not_made") }), "bad", topicOf(attempt));
+  }
+  return verdict;
+}
+
+/** Goes on asking for as long as the tab is open. */
+export async function watchAttempts() {
+  const open = signedIn() ? Object.values(kept()).filter((each) => !underWay.has(idOf(each))) : [];
+  for (const attempt of open.filter(({ absentSince }) => !absentSince)) {
+    const text = t("about.failure", { about: about(attempt), reason: t("failure.unsettled") });
+    toast(text, "pending", `asking:${idOf(attempt)}`);
+  }
+  await Promise.all(open.map((attempt) => {
+    const cannotArrive = Date.now() - (attempt.absentSince ?? Infinity) > STRAGGLER_MS;
+    return cannotArrive ? keep(idOf(attempt), undefined) : settle(attempt);
+  }));
+  setTimeout(watchAttempts, ASK_EVERY_MS);
+}

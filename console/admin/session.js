@@ -1,0 +1,66 @@
+// Who is signed in, and what their token may do. The token lives as long as the tab.
+import { asFailure, download, request } from "./http.js";
+import { noteStatus, serviceStatus, statusNews } from "./status.js";
+
+const TOKEN = "seckill.token";
+const SCOPES = "seckill.scopes";
+const SIGN_IN_TIMEOUT_MS = 30_000; // The status waits for each silent store in turn.
+
+/** Sends `change` on signing in and out, and when the token's scopes change. */
+export const session = new EventTarget();
+
+let refused = false;
+
+export const signedIn = () => sessionStorage.getItem(TOKEN) !== null;
+
+/** Whether the last sign-out was the service's doing. */
+export const tokenWasRefused = () => refused;
+
+export const scopes = () => sessionStorage.getItem(SCOPES) ?? "";
+
+/** @param {Scope} scope */
+export const may = (scope) => scopes().split(" ").includes(scope);
+
+export function authorization(token = sessionStorage.getItem(TOKEN) ?? "") {
+  const bytes = String.fromCharCode(...new TextEncoder().encode(token)); // fetch takes a header as bytes.
+  return { Authorization: `Bearer ${bytes}` };
+}
+
+/**
+ * @param {string} token
+ * @returns {Promise<boolean>} false for a token that may only read the metrics
+ */
+export async function signIn(token) {
+  const options = { headers: authorization(token), timeout: SIGN_IN_TIMEOUT_MS };
+  /** @param {unknown} error */
+  function unlessForbidden(error) {
+    if (asFailure(error).status !== 403) throw error;
+  }
+  /** @type {Envelope<Status> | void} */
+  const status = await request("/admin/status", options).catch(unlessForbidden);
+  // Only `metrics` and `redeem` do not include `read`, and only a till's token may not read the metrics.
+  if (!status && await download("/metrics", options).catch(unlessForbidden)) return false;
+  sessionStorage.setItem(TOKEN, token);
+  sessionStorage.setItem(SCOPES, status ? status.data.scopes.join(" ") : "redeem");
+  refused = false;
+  noteStatus(status ? status.data : {});
+  session.dispatchEvent(new Event("change"));
+  return true;
+}
+
+/** @param {{byService: boolean}} cause */
+export function signOut({ byService }) {
+  if (!signedIn()) return;
+  refused = byService;
+  // Whoever was signed out by the service comes back to their drafts. The next person at this tab gets none.
+  if (byService) [TOKEN, SCOPES].forEach((key) => sessionStorage.removeItem(key));
+  else sessionStorage.clear();
+  session.dispatchEvent(new Event("change"));
+}
+
+statusNews.addEventListener("change", () => {
+  const latest = serviceStatus().scopes?.join(" ");
+  if (!signedIn() || latest === undefined || latest === scopes()) return;
+  sessionStorage.setItem(SCOPES, latest);
+  session.dispatchEvent(new Event("change"));
+});
