@@ -21,13 +21,16 @@ const set = (method, path, body) => send(method, path, body).then(() => true);
 const resultUnder = async (key) => (await api.getCall(key)).result;
 
 /**
- * Without Redis a sale is shown as MySQL has it, which does not say what buyers get.
+ * A sale's fields as its log of actions has them. An edit reaches Redis before its commit, so the sale itself may
+ * for a moment show one that failed.
  * @param {Id} id
+ * @returns {Promise<Partial<Sale> & {calledOff: boolean}>}
  */
-async function saleAsSold(id) {
-  const sale = await api.getSale(id);
-  if (!sale.loaded) await api.getActivity(id, 1);
-  return sale;
+async function asCommitted(id) {
+  const { data: newestFirst } = await api.listActions(new URLSearchParams({ voucherId: String(id), limit: "1000" }));
+  const fields = newestFirst.reverse().flatMap(({ changes }) =>
+    Object.entries(changes).map(([name, { to }]) => [name, to]));
+  return { ...Object.fromEntries(fields), calledOff: newestFirst.some(({ action }) => action === "call_off") };
 }
 
 /** @type {(args: {id: Id, sale: object}) => Promise<string>} `id` is that of the sale which is copied, if any */
@@ -64,7 +67,7 @@ export const editSale = defineChange("edit", {
   of: "sale",
   action: () => t("sale.edit"),
   send: ({ id, edits }) => set("PATCH", `/admin/sales/${id}`, edits),
-  ask: async ({ id, edits }) => hasValues(await saleAsSold(id), edits),
+  ask: async ({ id, edits }) => hasValues(await asCommitted(id), edits) && hasValues(await api.getSale(id), edits),
   done: ({ id }) => t("sale.saved", { id }),
 });
 
@@ -78,7 +81,7 @@ export const switchSale = defineChange("switch", {
     // The activity needs no MySQL, but the state of a sale that is over hides its pause.
     const { state } = await api.getActivity(id, 1);
     const paused = state && !isOver({ state }) ? state === "paused" : Boolean((await api.getSale(id)).paused);
-    return paused === (step === "pause");
+    return step === "pause" ? paused : !paused && !(await asCommitted(id)).paused;
   },
   done: ({ id, step }) => t(`sale.${step}Done`, { id }),
 });
@@ -111,7 +114,7 @@ export const callOffSale = defineChange("call-off", {
   of: "sale",
   action: () => t("callOff"),
   send: ({ id, reason }) => set("POST", `/admin/sales/${id}/call-off`, { reason }),
-  ask: async ({ id }) => (await api.getSale(id)).state === "called_off",
+  ask: async ({ id }) => (await asCommitted(id)).calledOff,
   done: ({ id }) => t("callOff.done", { subject: t("of.sale", { id }) }),
 });
 
@@ -147,7 +150,7 @@ export const switchCampaign = defineChange("switch-campaign", {
   async ask({ id, step }) {
     const steered = (await api.getCampaign(id)).sales.filter(canBeSteered);
     const unloaded = steered.find(({ loaded }) => !loaded);
-    if (unloaded) await saleAsSold(unloaded.id);
+    if (unloaded) await api.getActivity(unloaded.id, 1); // It fails without Redis, which alone can say.
     return steered.every(({ paused }) => Boolean(paused) === (step === "pause"));
   },
   done: ({ id, step }) => t(`campaign.${step}Done`, { id }),
@@ -158,7 +161,11 @@ export const callOffCampaign = defineChange("call-off-campaign", {
   of: "campaign",
   action: () => t("callOff"),
   send: ({ id, reason }) => set("POST", `${api.campaignPath(id)}/call-off`, { reason }),
-  ask: async ({ id }) => (await api.getCampaign(id)).sales.every(({ state }) => state === "called_off"),
+  async ask({ id }) {
+    const { sales } = await api.getCampaign(id);
+    const isShown = sales.every(({ state }) => state === "called_off");
+    return isShown && (await asCommitted(sales.at(-1)?.id ?? 0)).calledOff;
+  },
   done: ({ id }) => t("callOff.done", { subject: t("of.campaign", { id }) }),
 });
 

@@ -115,7 +115,7 @@ export const zoneHint = () => t("form.zone", { zone: Intl.DateTimeFormat().resol
 
 /**
  * Whether a sale is as an edit would leave it.
- * @param {Sale} sale
+ * @param {Partial<Sale>} sale
  * @param {Partial<Sale>} edits in which null stands for the default
  */
 export function hasValues(sale, edits) {

@@ -70,14 +70,14 @@ def test_without_redis_no_stock_is_shown_and_no_change_is_promised(visitor, idle
         fill(page, {"Starts": "2036-01-01T00:00", "Ends": "2037-01-01T00:00"})
         page.keyboard.press("Enter")
         press(page, "Save anyway")
-        expect(dialog(page)).to_contain_text("It is not known yet")
+        expect(dialog(page)).to_contain_text("has not made this change")
         go(page, f"/orders/{paid.id}")
         confirm(page, "Redeem", "Redeem 1")
         expect(badges(page)).to_have_text("Redeemed")
         expect(notices(page)).to_contain_text("Redis does not answer.")
     expect(notices(page)).to_be_empty()
-    expect(toasts(page)).to_contain_text(f"Sale #{sale.id} was saved.")
-    expect(toasts(page)).not_to_contain_text("not known yet")
+    eventually(lambda: figures(sale)["state"] != "not_started")
+    expect(toasts(page)).not_to_contain_text("was saved")
     visitor.expect_failed_requests("503")
 
 

@@ -242,7 +242,7 @@ def look_after_the_service(call, sale):
     assert call("repairSale", id=sale, body={"stock": 2})["stock"] == 2
     assert call("listSetAside") == []
     assert call("getStatus")["mysql"]
-    assert call("getCall", key="never-sent") == {"made": False}
+    assert call("getCall", idempotencyKey="never-sent") == {"made": False}
     assert {finding["server"] for finding in call("runDoctor")} >= {"mysql", "rabbitmq"}
     assert call("listParked") == []
     assert call("replayParked") == call("discardParked") == {"taken": 0, "left": 0}

@@ -139,7 +139,7 @@ std::span<const Route> order_routes() {
         Route{"GET", "/admin/sales/{id}/orders", Access::read, list_orders_of_sale},
         Route{"GET", "/admin/orders", Access::read, search_orders},
         Route{"GET", "/admin/orders/{orderId}", Access::one_order, show_order},
-        Route{"GET", "/admin/calls/{key}", Access::read, show_call},
+        Route{"GET", "/admin/calls/{idempotencyKey}", Access::read, show_call},
         Route{"GET", "/admin/events", Access::read, list_events},
         Route{"GET", "/admin/set-aside", Access::read, list_set_aside},
         Route{"GET", "/admin/recovery", Access::read, show_recovery},
