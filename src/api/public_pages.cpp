@@ -115,9 +115,9 @@ Task<PublicPages::Pages::Reading> PublicPages::read_status(SaleId sale) {
     co_await turns_.take(&texts_, cost_of(*others));
     auto own = texts_.of(sizes->own->front(), ServerTime::left_out);
     own.pop_back();
-    auto body =
-        fmt::format(R"({{"success":true,"data":{},"sizes":{}}}}})", own,
-                    sizes->of_campaign ? texts_.list_of(*sizes, *others, ServerTime::left_out) : "[]");
+    auto body = fmt::format(
+        R"({{"success":true,"data":{},"currencyDigits":{},"sizes":{}}}}})", own, site_.currency.digits(),
+        sizes->of_campaign ? texts_.list_of(*sizes, *others, ServerTime::left_out) : "[]");
     co_return {page_of(std::move(body)), page_lasts};
 }
 

@@ -5,6 +5,7 @@
 
 #include "api/access.hpp"
 #include "api/origins.hpp"
+#include "base/currency.hpp"
 #include "base/reloadable.hpp"
 #include "base/time.hpp"
 #include "http/proxies.hpp"
@@ -17,6 +18,7 @@ enum class Language : std::uint8_t { chinese, english };
 /// The settings that routes need.
 struct Site {
     Zone zone;
+    Currency currency;
     KnownInstallation installation;
     /// Of the messages to buyers.
     Language language = Language::chinese;

@@ -44,6 +44,7 @@ std::size_t loop_count(const Settings::Http& http) {
 api::Site site_of(const Settings& settings, const StoreOptions& stores, bool demo) {
     api::Site site{
         .zone = stores.mysql.zone,
+        .currency = stores.mysql.currency,
         .installation = stores.installation,
         .language = settings.shop.language == "en" ? api::Language::english : api::Language::chinese,
         .tokens = {{"admin", settings.admin.token, {"orders", "sales", "sessions"}}},

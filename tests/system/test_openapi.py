@@ -318,6 +318,7 @@ def test_every_operation_succeeds_as_described(up, endpoint):
         call(name)
     for name in ("findConsole", "getConsole", "findDemo", "getDemo", "findDrawPage", "getDrawPage"):
         call(name)
+    call("enterDemo")
     call("getConsoleFile", file="main.js")
     call("getDemoFile", file="demo.css")
     call("getDrawPageFile", file="theme.css")
@@ -345,7 +346,7 @@ def test_schemathesis_finds_no_mismatch(up, tmp_path, phases):
         api_key = "{buyer}"
         # A schema cannot say that a sale must end after it begins, or that an id must fit 63 bits.
         [checks.positive_data_acceptance]
-        expected-statuses = ["2xx", "308", "400", "401", "403", "404", "409", "503"]
+        expected-statuses = ["2xx", "307", "308", "400", "401", "403", "404", "409", "503"]
         # A poll reads its `state` only with `wait`.
         [[operations]]
         include-operation-id = ["getMyOrder", "getMyOrderInSale", "getMyEntry"]

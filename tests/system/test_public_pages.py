@@ -60,9 +60,10 @@ def test_the_status_is_the_sale_with_its_sizes_and_no_time(pair):
 
     sizes = [without_time(each) for each in pair.http.get(f"/voucher/seckill/{large.id}/campaign").ok()]
     assert [each["id"] for each in sizes] == [small.id, large.id]
-    assert reply.ok() == sizes[1] | {"sizes": sizes}
+    assert reply.ok() == sizes[1] | {"currencyDigits": 2, "sizes": sizes}
     assert reply.headers["Cache-Control"] == FOR_A_SECOND
-    assert pair.http.get(status_of(alone)).ok() == without_time(alone.get().ok()) | {"sizes": []}
+    lone = without_time(alone.get().ok()) | {"currencyDigits": 2, "sizes": []}
+    assert pair.http.get(status_of(alone)).ok() == lone
     unknown, of_hidden = pair.http.get("/voucher/seckill/987654/status"), pair.http.get(status_of(hidden))
     assert (unknown.code, unknown.headers["ETag"]) == (of_hidden.code, of_hidden.headers["ETag"])
     assert unknown.code == "no_such_sale"

@@ -47,6 +47,12 @@ Task<http::Response> add_slash(const Call& call) {
     co_return {.status = 308, .headers = fmt::format("Location: {}/{}\r\n", path.substr(1), query)};
 }
 
+/// The bare address is the first that `up --demo` prints. It leads there only for now, so no browser may keep
+/// the way.
+Task<http::Response> lead_to_demo(const Call& /*call*/) {
+    co_return {.status = 307, .headers = "Location: demo/\r\n"};
+}
+
 /// The demo's routes need no token, and a browser sends a simple POST for any page without asking first.
 std::optional<http::Response> refuse_other_origin(const Call& call) {
     const std::string_view origin = call.request.origin;
@@ -115,6 +121,7 @@ std::span<const Route> demo_routes() {
         Route{"POST", "/demo/sessions", Access::anyone, create_demo_logins},
         Route{"POST", "/demo/sales", Access::anyone, open_demo_sale},
         Route{"POST", "/demo/orders/{orderId}/pay", Access::buyer, pay_in_demo},
+        Route{"GET", "/", Access::anyone, lead_to_demo},
         Route{"GET", "/demo", Access::anyone, add_slash},
         Route{"GET", "/demo/", Access::anyone, show_page<demo_pages::files>},
         Route{"GET", "/demo/{file}", Access::anyone, show_page<demo_pages::files>},
