@@ -2,7 +2,7 @@
 import { sendCrowd } from "./crowd.js";
 import { h, update } from "./dom.js";
 import { count } from "./format.js";
-import { succeeds } from "./rehearsal.js";
+import { failureOf } from "./rehearsal.js";
 import { outcomeText, t } from "./rehearsal-words.js";
 
 const SIZES = [100, 1000, 2000];
@@ -14,6 +14,7 @@ const SIZES = [100, 1000, 2000];
 export function crowdCard(visit) {
   /** @type {import("./crowd.js").Progress | undefined} */
   let crowd;
+  let crowdsSale = "";
   let sending = false;
   let failed = false;
 
@@ -29,15 +30,16 @@ export function crowdCard(visit) {
     const { offer } = visit;
     if (sending || !offer) return;
     const progress = { size: Number(size.value), done: 0, outcomes: {} };
-    [crowd, sending, failed] = [progress, true, false];
-    failed = !(await succeeds(() => sendCrowd(offer, progress)));
+    [crowd, crowdsSale, sending, failed] = [progress, visit.sale, true, false];
+    failed = Boolean(await failureOf(() => sendCrowd(offer, progress)));
     sending = false;
     visit.refresh();
   }
 
   function draw() {
     element.hidden = !visit.offer;
-    update(heading, h("h2", {}, t("crowd")), h("p", { class: "hint" }, t("crowd.hint")));
+    results.hidden = crowdsSale !== visit.sale;
+    update(heading, h("h2", {}, t("crowd")), h("p", { class: "hint" }, t("crowd.hint"), " ", t("onlyDemoSales")));
     size.ariaLabel = t("crowd.size");
     for (const option of size.options) update(option, t("crowd.buyers", { size: count(Number(option.value)) }));
     update(send, t(sending ? "crowd.sending" : "crowd.send"));

@@ -6,8 +6,17 @@ const WORDS = {
   "demo": ["demo shop", "演示商店"],
   "console": ["Console", "控制台"],
   "failed": ["The shop stopped answering. Look at the console, then try again.", "商店无响应。请查看控制台后重试。"],
+  "tooSlow": [
+    "Your link to the shop is too slow for this contest: part of the crowd missed the draw, so no score is shown. " +
+      "Try it in a browser closer to the shop.",
+    "您与商店之间的网络太慢，部分人错过了抽签，因此不显示结果。请在离商店更近的浏览器中重试。",
+  ],
   "missing": ["There is no sale “{sale}”. Check the id below.", "活动“{sale}”不存在，请在下方检查 ID。"],
-  "choose": ["Open a sale of your own", "打开自己创建的活动"],
+  "choose": ["Open a sale by its id", "按 ID 打开活动"],
+  "onlyDemoSales": [
+    "This page's test buyers can look at any sale, but are admitted only to the demo's own.",
+    "本页的测试买家可以查看任何活动，但只能参加演示活动。",
+  ],
   "choose.id": ["Sale id", "活动 ID"],
   "choose.open": ["Open", "打开"],
 

@@ -42,15 +42,15 @@ export const testBuyers = async (count) =>
 export const openSale = async (body) => String(await required(() => call("POST", "/demo/sales", { body })));
 
 /**
- * Runs a rehearsal, and says whether it got through.
+ * Runs a rehearsal, and gives what stopped it, if anything did.
  * @param {() => Promise<unknown>} rehearse
  */
-export async function succeeds(rehearse) {
+export async function failureOf(rehearse) {
   try {
     await rehearse();
-    return true;
+    return undefined;
   } catch (error) {
-    if (error instanceof RehearsalFailed) return false;
+    if (error instanceof RehearsalFailed) return error;
     throw error;
   }
 }

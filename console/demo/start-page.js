@@ -1,7 +1,7 @@
 // The demo's first page: the three kinds of sale side by side, and a fresh one of each to try.
-import { CAST, KINDS, runContest } from "./contest.js";
+import { CAST, KINDS, LinkTooSlow, runContest } from "./contest.js";
 import { h, update } from "./dom.js";
-import { insist, openSale, succeeds, testBuyers } from "./rehearsal.js";
+import { failureOf, insist, openSale, testBuyers } from "./rehearsal.js";
 import { t } from "./rehearsal-words.js";
 
 /** @typedef {import("./contest.js").Score} Score */
@@ -30,7 +30,7 @@ const noScores = () => ({
  */
 export function startPage(missing) {
   let scores = noScores();
-  /** @type {"idle" | "running" | "done" | "failed"} */
+  /** @type {"idle" | "running" | "done" | "failed" | "tooSlow"} */
   let contest = "idle";
   /** @type {Kind | undefined} */
   let opening;
@@ -49,8 +49,13 @@ export function startPage(missing) {
   async function compare() {
     if (contest === "running") return;
     [scores, contest, callOff] = [noScores(), "running", new AbortController()];
-    const finished = await succeeds(() => runContest(scores, callOff.signal));
-    contest = finished ? "done" : callOff.signal.aborted ? "idle" : "failed";
+    const failure = await failureOf(() => runContest(scores, callOff.signal));
+    contest = "done";
+    if (!failure) return;
+    // Half a score would teach the wrong lesson.
+    scores = noScores();
+    contest = failure instanceof LinkTooSlow ? "tooSlow" : "failed";
+    if (callOff.signal.aborted) contest = "idle";
   }
 
   /** @param {Kind} kind */
@@ -59,7 +64,7 @@ export function startPage(missing) {
     [opening, openingFailed] = [kind, false];
     // This page is about to be left, and the contest's scripts would keep all of the browser's connections busy.
     callOff.abort();
-    openingFailed = !(await succeeds(async () => {
+    openingFailed = Boolean(await failureOf(async () => {
       const { others, ...terms } = TRIALS[kind];
       const sale = await openSale({ kind, ...terms });
       for (const buyer of others ? await testBuyers(others) : []) await insist(() => buyer.enter(sale));
@@ -75,7 +80,8 @@ export function startPage(missing) {
     update(run, t(contest === "idle" || contest === "running" ? `contest.${contest}` : "contest.again"));
     run.ariaDisabled = contest === "running" ? "true" : null;
     update(board, ...KINDS.map((kind) => column(kind, scores[kind])));
-    update(status, contest === "done" && t("contest.moral", { share }), contest === "failed" && t("failed"));
+    update(status,
+      contest === "done" && t("contest.moral", { share }), (contest === "failed" || contest === "tooSlow") && t(contest));
     update(trials, h("h2", {}, t("trials")),
       h("ul", { class: "trials" }, .../** @type {Kind[]} */ (Object.keys(TRIALS)).map((kind) => h("li", {},
         h("button", { onclick: () => openTrial(kind) }, t(opening === kind ? "trial.opening" : `trial.${kind}`)),
@@ -83,6 +89,7 @@ export function startPage(missing) {
       openingFailed && warning(t("failed")));
     update(chooser,
       missing ? warning(t("missing", { sale: missing })) : h("h2", {}, t("choose")),
+      h("p", { class: "hint" }, t("onlyDemoSales")),
       h("label", { class: "hint", for: "sale" }, t("choose.id")),
       h("div", { class: "row fill" },
         h("input", { id: "sale", name: "sale", inputmode: "numeric", required: true, value: missing }),
