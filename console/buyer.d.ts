@@ -15,6 +15,19 @@ declare namespace Shop {
     unitsLeft?: number;
   }
 
+  /** A long poll: it is answered once the state is another, or after so many seconds. */
+  interface Wait {
+    seconds: number;
+    state: string;
+    signal: AbortSignal;
+  }
+
+  /** How a question is repeated: as a long poll if it has `waitSeconds` and can be one, else after `pause` ms. */
+  interface Pace {
+    pause: number;
+    waitSeconds?: number;
+  }
+
   type Phase =
     | "not_started" | "open" | "paused" | "sold_out" | "ended" | "delisted" | "taking_entries" | "drawing" | "called_off";
 
@@ -34,12 +47,18 @@ declare namespace Shop {
     beginTime: string;
     endTime: string;
     drawTime?: string;
-    serverTime: string;
     maxQuantity: number;
+    maxUnits?: number;
     requiredGroup?: string;
     groupUntil?: string;
     mayRebuy: boolean;
     waitList: boolean;
+  }
+
+  interface Status extends Offer {
+    currencyDigits: number;
+    /** With this sale among them, or empty without a campaign. */
+    sizes: Offer[];
   }
 
   /** `unread` is the page's own: it knows the order's id, and nothing else yet. */
@@ -50,12 +69,15 @@ declare namespace Shop {
   interface Order {
     orderId: string;
     state: OrderState;
+    voucherId?: number;
     quantity?: number;
     payValue?: number;
     payBy?: string;
     checkoutUntil?: string;
     redeemedQuantity?: number;
+    refundedQuantity?: number;
     refundedValue?: number;
+    refundingValue?: number;
   }
 
   interface Entry {

@@ -2,10 +2,13 @@
 import { call } from "./client.js";
 
 /**
- * The sale, and the other sizes of its campaign.
- * @type {(sale: string) => Promise<Shop.Reply<Shop.Offer[]>>}
+ * The sale and its sizes. Any other `cache` would make the browser ask every cache on the way for a fresh copy.
+ * @type {(sale: string) => Promise<Shop.Reply<Shop.Status>>}
  */
-export const readOffers = (sale) => call("GET", `/voucher/seckill/${sale}/campaign`);
+export const readStatus = (sale) => call("GET", `/voucher/seckill/${sale}/status`, { cache: "default" });
+
+/** @type {() => Promise<Shop.Reply<{serverTime: string}>>} */
+export const readTime = () => call("GET", "/time");
 
 export class Buyer {
   /** @param {string} token */
@@ -17,10 +20,16 @@ export class Buyer {
    * A win has the order's id in `orderId`. Never read it from `data`, which JavaScript rounds.
    * @type {(sale: string, quantity?: number) => Promise<Shop.Reply>}
    */
-  buy = (sale, quantity = 1) => this.#call("POST", `/voucher-order/seckill/${sale}`, { quantity });
+  buy = (sale, quantity = 1) => this.#call("POST", `/voucher-order/seckill/${sale}`, { body: { quantity } });
 
-  /** @type {(sale: string) => Promise<Shop.Reply<Shop.Order>>} */
-  readOrder = (sale) => this.#call("GET", `/voucher-order/seckill/${sale}`);
+  /** @type {(sale: string, wait?: Shop.Wait) => Promise<Shop.Reply<Shop.Order>>} */
+  readOrder = (sale, wait) => this.#call("GET", `/voucher-order/seckill/${sale}`, { wait });
+
+  /**
+   * The newest hundred, of all sales.
+   * @type {() => Promise<Shop.Reply<Shop.Order[]>>}
+   */
+  readOrders = () => this.#call("GET", "/voucher-order/of/me");
 
   /** @type {(orderId: string) => Promise<Shop.Reply<Shop.Order>>} */
   cancel = (orderId) => this.#call("POST", `/voucher-order/${orderId}/cancel`);
@@ -32,10 +41,10 @@ export class Buyer {
   pay = (orderId) => this.#call("POST", `/demo/orders/${orderId}/pay`);
 
   /** @type {(sale: string, quantity?: number) => Promise<Shop.Reply<Shop.Entry>>} */
-  enter = (sale, quantity = 1) => this.#call("POST", `/voucher-order/seckill/${sale}/entry`, { quantity });
+  enter = (sale, quantity = 1) => this.#call("POST", `/voucher-order/seckill/${sale}/entry`, { body: { quantity } });
 
-  /** @type {(sale: string) => Promise<Shop.Reply<Shop.Entry>>} */
-  readEntry = (sale) => this.#call("GET", `/voucher-order/seckill/${sale}/entry`);
+  /** @type {(sale: string, wait?: Shop.Wait) => Promise<Shop.Reply<Shop.Entry>>} */
+  readEntry = (sale, wait) => this.#call("GET", `/voucher-order/seckill/${sale}/entry`, { wait });
 
   /** @type {(sale: string) => Promise<Shop.Reply<Shop.Entry>>} */
   leave = (sale) => this.#call("DELETE", `/voucher-order/seckill/${sale}/entry`);
@@ -44,10 +53,10 @@ export class Buyer {
    * @template Data
    * @param {string} method
    * @param {string} path
-   * @param {object} [body]
+   * @param {{body?: object, wait?: Shop.Wait}} [options]
    * @returns {Promise<Shop.Reply<Data>>}
    */
-  #call(method, path, body) {
-    return call(method, path, { token: this.token, body });
+  #call(method, path, options) {
+    return call(method, path, { token: this.token, ...options });
   }
 }

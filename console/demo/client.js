@@ -28,17 +28,23 @@ export const isUnknown = ({ code }) => code === "unconfirmed" || code === "unrea
  * @template Data
  * @param {string} method
  * @param {string} path
- * @param {{token?: string, body?: object}} [options]
+ * @param {object} [options]
+ * @param {string} [options.token]
+ * @param {object} [options.body]
+ * @param {Shop.Wait} [options.wait] makes it a long poll
+ * @param {RequestCache} [options.cache]
  * @returns {Promise<Shop.Reply<Data>>}
  */
-export async function call(method, path, { token, body } = {}) {
+export async function call(method, path, { token, body, wait, cache = "no-store" } = {}) {
+  const query = wait ? `?wait=${wait.seconds}&state=${wait.state}` : "";
+  const timeout = AbortSignal.timeout(TIMEOUT_MS + 1000 * (wait?.seconds ?? 0));
   try {
-    return await readReply(await fetch(addressOf(path), {
+    return await readReply(await fetch(addressOf(path + query), {
       method,
       headers: { ...(token && { Authorization: token }), ...(body && { "Content-Type": "application/json" }) },
       body: body && JSON.stringify(body),
-      cache: "no-store",
-      signal: AbortSignal.timeout(TIMEOUT_MS),
+      cache,
+      signal: wait ? AbortSignal.any([timeout, wait.signal]) : timeout,
     }));
   } catch {
     return { code: "unreachable", retryAfter: 0 };

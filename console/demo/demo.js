@@ -16,7 +16,11 @@ const sale = parseId(asked);
 const visit = sale ? new Visit(sale, draw) : undefined;
 const salePage = visit ? [new SalePage(visit), crowdCard(visit)] : [];
 const firstPage = [startPage(asked.slice(0, 40))];
-const header = h("header", { class: "bar" });
+const tagline = h("small");
+const links = h("div", { class: "links" });
+// The logo is made once, because each new image may ask the service for its file again.
+const header = h("header", { class: "bar" }, h("div", {},
+  h("a", { class: "brand", href: "./" }, h("img", { src: "logo.svg", alt: "" }), "seckill", tagline), links));
 const main = h("main");
 let shownSale = sale;
 
@@ -26,11 +30,10 @@ function draw() {
     shownSale = visit.sale;
     history.replaceState(null, "", `?sale=${visit.sale}`);
   }
-  update(header, h("div", {},
-    h("a", { class: "brand", href: "./" },
-      h("img", { src: "logo.svg", alt: "" }), "seckill", h("small", {}, t("demo"))),
+  update(tagline, t("demo"));
+  update(links,
     h("a", { href: showsSale ? `../console/#/sales/${visit.sale}` : "../console/", target: "_blank" }, t("console")),
-    languageButton(draw)));
+    languageButton(draw));
 
   const parts = showsSale ? salePage : firstPage;
   document.body.classList.toggle("wide", !showsSale);

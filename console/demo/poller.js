@@ -7,16 +7,17 @@ const LONGEST_BACKOFF_MS = 30_000;
 const LONGEST_TIMER_MS = 3_600_000;
 
 export class Poller {
-  /** Whether the latest request got no answer. */
+  /** Whether the latest plain request got no answer. */
   failing = false;
-  #woken = false;
   #hurriedPause = Infinity;
-  #endRest = () => {};
+  /** Aborting it ends the long poll or the pause that is under way. */
+  #alarm = new AbortController();
 
   /**
    * @param {object} options
-   * @param {() => Promise<Shop.Reply | undefined>} options.ask gives nothing if there is nothing to ask
-   * @param {() => number} options.pause milliseconds until the next request; Infinity waits for `wake`
+   * @param {(wait?: Shop.Wait) => Promise<Shop.Reply<object> | undefined>} options.ask gives nothing if there is
+   *   nothing to ask
+   * @param {() => Shop.Pace} options.pace
    * @param {() => boolean} [options.evenIfHidden] whether to go on while the tab is in the background
    * @param {() => void} options.asked called after each request
    */
@@ -24,10 +25,9 @@ export class Poller {
     this.options = options;
   }
 
-  /** Asks as soon as `Retry-After` allows. */
+  /** Asks as soon as `Retry-After` allows, and for an answer at once. */
   wake() {
-    this.#woken = true;
-    this.#endRest();
+    this.#alarm.abort();
   }
 
   /** For when a change is expected: asks now, and after 1, 2, 4... seconds until that is the usual pause. */
@@ -38,32 +38,43 @@ export class Poller {
 
   /** One request at a time, for as long as the page lives. */
   async run() {
-    const { ask, pause, evenIfHidden, asked } = this.options;
+    const { ask, pace, evenIfHidden, asked } = this.options;
+    /** @type {Omit<Shop.Wait, "signal"> | undefined} */
+    let wait;
     for (let backoff = FIRST_BACKOFF_MS; ;) {
-      this.#woken = false;
-      const reply = await ask();
-      this.failing = reply !== undefined && (isBusy(reply) || isUnknown(reply));
+      this.#alarm = new AbortController();
+      const { signal } = this.#alarm;
+      const reply = await ask(wait && { ...wait, signal });
+      // A long poll also fails if it is woken, finds no room, or is cut by a proxy. The plain request after it tells.
+      this.failing = !wait && reply !== undefined && (isBusy(reply) || isUnknown(reply));
       asked();
 
-      const rest = this.failing ? backoff : Math.min(pause(), this.#hurriedPause);
-      backoff = this.failing ? Math.min(2 * backoff, LONGEST_BACKOFF_MS) : FIRST_BACKOFF_MS;
-      this.#hurriedPause *= 2;
       const least = Math.max(reply?.retryAfter ?? 0, LEAST_GAP_MS);
       await sleep(least);
+      const { pause, waitSeconds } = pace();
+      const state = reply?.data && "state" in reply.data ? String(reply.data.state) : undefined;
+      // A browser has six connections to a host for all its tabs, so a hidden one holds none.
+      wait = waitSeconds && state && !signal.aborted && !document.hidden ? { seconds: waitSeconds, state } : undefined;
       // By chance a little more or less, so that pages which opened together drift apart.
-      await this.#rest(rest * (0.8 + 0.4 * Math.random()) - least);
-      if (document.hidden && !evenIfHidden?.()) await this.#rest(Infinity);
+      const time = (this.failing ? backoff : Math.min(pause, this.#hurriedPause)) * (0.8 + 0.4 * Math.random());
+      if (!wait) await rest(time - least, signal);
+      if (document.hidden && !evenIfHidden?.()) await rest(Infinity, signal);
+      backoff = this.failing ? Math.min(2 * backoff, LONGEST_BACKOFF_MS) : FIRST_BACKOFF_MS;
+      if (!signal.aborted) this.#hurriedPause *= 2;
     }
   }
+}
 
-  /** @param {number} milliseconds */
-  async #rest(milliseconds) {
-    if (this.#woken) return;
-    let timer;
-    await new Promise((resolve) => {
-      this.#endRest = () => resolve(undefined);
-      if (milliseconds < LONGEST_TIMER_MS) timer = setTimeout(resolve, milliseconds);
-    });
-    clearTimeout(timer);
-  }
+/**
+ * @param {number} milliseconds
+ * @param {AbortSignal} alarm
+ */
+async function rest(milliseconds, alarm) {
+  if (alarm.aborted) return;
+  let timer;
+  await new Promise((resolve) => {
+    alarm.addEventListener("abort", resolve);
+    if (milliseconds < LONGEST_TIMER_MS) timer = setTimeout(resolve, milliseconds);
+  });
+  clearTimeout(timer);
 }

@@ -2,8 +2,9 @@
 import { Buttons } from "./buttons.js";
 import { serverNow } from "./clock.js";
 import { h, update } from "./dom.js";
-import { count, money } from "./format.js";
-import { alerts, face, knowsStock, ownStanding, sizeNames, smallPrint, stockLine, timeToPay } from "./sale-parts.js";
+import { NOTHING, count, money } from "./format.js";
+import { alerts, face, knowsStock, sizeNames, smallPrint, stockLine, timeToPay } from "./sale-parts.js";
+import { ownStanding, placeOf } from "./slips.js";
 import { awaitsPayment, hasForfeited, isInLine, isLive, isOver, phaseOf, stepsOf } from "./standing.js";
 import { t } from "./wording.js";
 
@@ -43,12 +44,9 @@ export class SalePage {
     const { offer } = visit;
     const now = serverNow();
     const { back } = stepsOf(visit, now);
-    if (this.#question !== back) this.#question = undefined;
+    if (this.#question !== back || visit.underWay) this.#question = undefined;
     this.#controls.hidden = !offer;
-    update(this.#alerts,
-      this.#question &&
-        h("p", { class: "callout", "data-tone": "bad" }, t(back === "leave" ? "ask.leave" : "ask.cancel")),
-      ...alerts(visit, now));
+    update(this.#alerts, ...alerts(visit, now));
     if (!offer) {
       update(this.#face, h("h1", {}, t("loading")));
       return;
@@ -59,7 +57,7 @@ export class SalePage {
     this.#drawButtons(offer, now);
     update(this.#due, ...timeToPay(visit, now));
     update(this.#standing, ...ownStanding(visit, offer, now));
-    update(this.#smallPrint, ...smallPrint(visit, offer));
+    update(this.#smallPrint, ...smallPrint(visit, offer, now));
     document.title = `${awaitsPayment(visit.order) ? `${t("title.pay")} · ` : ""}${offer.title} · seckill`;
   }
 
@@ -71,16 +69,19 @@ export class SalePage {
     const visit = this.#visit;
     const { offers, order, entry } = visit;
     const held = isLive(order) ? order : isInLine(entry) && entry;
-    this.#sizes.disabled = this.#quantity.disabled = Boolean(held || visit.pending);
+    this.#quantity.disabled = Boolean(held || visit.underWay);
+    // With `maxUnits` a buyer may have an order of each size.
+    this.#sizes.disabled = Boolean((held && !offer.maxUnits) || visit.underWay);
 
     this.#sizes.hidden = offers.length < 2;
     const names = this.#sizes.hidden ? [] : sizeNames(offers);
     update(this.#sizes, h("legend", {}, t("size")), ...offers.map((size, index) => {
       const phase = phaseOf(size, now);
-      const note = phase === "open" ? t("stock.left", { stock: count(size.stock) }) : t(`phase.${phase}`);
+      let note = phase === "open" ? t("stock.left", { stock: count(size.stock) }) : t(`phase.${phase}`);
+      if (!knowsStock(visit)) note = NOTHING;
+      if (size === offer ? held : visit.heldElsewhere.includes(String(size.id))) note = t("size.yours");
       return h("label", {}, h("input", { type: "radio", name: "size", value: size.id }),
-        h("span", {}, h("strong", { dir: "auto" }, names[index]), " ",
-          h("small", {}, knowsStock(visit) ? note : "–")));
+        h("span", {}, h("strong", { dir: "auto" }, names[index]), " ", h("small", {}, note)));
     }));
     for (const radio of this.#sizes.querySelectorAll("input")) radio.checked = radio.value === visit.sale;
 
@@ -88,8 +89,10 @@ export class SalePage {
     const most = Math.max(offer.maxQuantity, quantity);
     this.#quantityRow.hidden = most < 2;
     update(this.#quantityLabel, t("quantity"));
-    update(this.#quantity, ...Array.from({ length: most }, (_, index) =>
-      h("option", { value: index + 1 }, `${index + 1} · ${money((index + 1) * offer.payValue)}`)));
+    // An order keeps the price at which it was won.
+    const total = (/** @type {number} */ units) => (isLive(order) ? order?.payValue : units * offer.payValue);
+    update(this.#quantity, ...(held ? [quantity] : Array.from({ length: most }, (_, index) => index + 1))
+      .map((units) => h("option", { value: units }, `${units} · ${money(total(units))}`)));
     if (this.#quantity.value !== String(quantity)) this.#quantity.value = String(quantity);
   }
 
@@ -100,30 +103,36 @@ export class SalePage {
   #drawButtons(offer, now) {
     const visit = this.#visit;
     const { forward, back } = stepsOf(visit, now);
+    /** @type {Button} */
+    let main = { name: back || isLive(visit.order) ? "held" : undefined, label: this.#whyNoStep(offer, now) };
+    if (forward && forward !== "pay") main = this.#button(forward, offer, now);
+    if (visit.loginEnded) main = { name: "signIn", label: t("signIn"), press: () => visit.becomeAnotherBuyer() };
+    const pay = forward === "pay" ? this.#button(forward, offer, now) : undefined;
+    this.#buttons.show({ main, pay, ...(back && this.#wayBack(back, offer, now)) });
+  }
+
+  /**
+   * An order or a place that is given up may go to somebody else at once, so the page asks first.
+   * @param {"cancel" | "leave"} action
+   * @param {Shop.Offer} offer
+   * @param {number} now
+   */
+  #wayBack(action, offer, now) {
     /** @param {Shop.Action} [question] */
     const ask = (question) => {
       this.#question = question;
       this.draw();
     };
-
-    if (visit.loginEnded) {
-      this.#buttons.show({ name: "signIn", label: t("signIn"), press: () => visit.becomeAnotherBuyer() });
-    } else if (back && this.#question) {
-      const confirm = () => {
-        this.#question = undefined;
-        return visit.act(back);
-      };
-      this.#buttons.show(
-        { name: "keep", label: t(back === "leave" ? "keep.place" : "keep.order"), press: () => ask() },
-        { name: "confirm", label: t(back === "leave" ? "confirm.leave" : "confirm.cancel"), press: confirm });
-    } else {
-      // A place in a line is lost for good, and so is an order that the line or the sale's rule keeps from coming back.
-      // A free order is already the buyer's own, so giving it back is asked about too.
-      const isFinal = back === "leave" || !awaitsPayment(visit.order) || !offer.mayRebuy || offer.waitList;
-      this.#buttons.show(
-        forward ? this.#button(forward, offer, now) : { label: this.#whyNoStep(offer, now) },
-        back && this.#button(back, offer, now, isFinal ? () => ask(back) : undefined));
-    }
+    const confirm = () => {
+      this.#question = undefined;
+      return this.#visit.act(action);
+    };
+    if (!this.#question) return { back: this.#button(action, offer, now, () => ask(action)) };
+    return {
+      back: { name: "keep", label: t(`keep.${action}`), press: () => ask() },
+      question: t(`ask.${action}`, { order: this.#visit.order?.orderId ?? "" }),
+      confirm: { name: action, label: t(`confirm.${action}`), press: confirm },
+    };
   }
 
   /**
@@ -134,16 +143,17 @@ export class SalePage {
    * @returns {Button}
    */
   #button(action, offer, now, press = () => this.#visit.act(action)) {
-    const { pending, notBefore, order, entry } = this.#visit;
-    if (pending?.action === action) return { name: action, label: t(`doing.${action}`), busy: true };
+    const { pending, underWay, notBefore, order, entry } = this.#visit;
+    if (underWay?.action === action) {
+      return { name: action, label: t(pending ? `doing.${action}` : "doing.check"), busy: true };
+    }
     const seconds = Math.ceil((notBefore - performance.now()) / 1000);
     if (seconds > 0) return { name: action, label: t("waitSeconds", { seconds }) };
 
-    let label = t(`do.${action}`);
-    if (action === "pay" && order?.payValue) label = t("do.payPrice", { price: money(order.payValue) });
+    let label = t(`do.${action}`, { price: money(order?.payValue) });
     if (action === "enter" && phaseOf(offer, now) === "taking_entries") label = t("do.enterDraw");
     if (action === "leave" && entry?.state === "entered") label = t("do.leaveDraw");
-    return { name: action, label, press: pending ? undefined : press };
+    return { name: action, label, press: underWay ? undefined : press };
   }
 
   /**
@@ -154,8 +164,9 @@ export class SalePage {
     const { order, entry } = this.#visit;
     const phase = phaseOf(offer, now);
     if (order && isLive(order)) return t(`state.${order.state}`);
+    if (isOver(phase)) return t(`phase.${phase}`);
     if (hasForfeited(this.#visit)) return t("forfeited");
-    if (!isInLine(entry) || isOver(phase)) return t(`phase.${phase}`);
-    return entry?.place ? t("place", { place: count(entry.place) }) : t("inDraw");
+    if (!isInLine(entry)) return t(`phase.${phase}`);
+    return entry?.place ? t("place", { place: placeOf(this.#visit) }) : t("inDraw");
   }
 }

@@ -45,6 +45,20 @@ export function phaseOf({ state, stock, beginTime, drawTime, endTime }, now) {
   return state;
 }
 
+/**
+ * The group that a buyer must be in by now.
+ * @param {Shop.Offer} offer
+ * @param {number} now
+ */
+export const groupOf = ({ requiredGroup, groupUntil }, now) =>
+  (Date.parse(groupUntil ?? "") <= now ? undefined : requiredGroup);
+
+/**
+ * @param {Shop.Order | undefined} order
+ * @param {number} now
+ */
+export const isInCheckout = (order, now) => awaitsPayment(order) && Date.parse(order?.checkoutUntil ?? "") > now;
+
 /** @param {Visit} visit */
 export function hasForfeited({ offer, order }) {
   return offer?.mayRebuy === false && (order?.state === "cancelled" || order?.state === "expired");
@@ -53,13 +67,14 @@ export function hasForfeited({ offer, order }) {
 /**
  * @param {Visit} visit
  * @param {number} now
- * @returns {{forward?: Shop.Action, back?: Shop.Action}} the step towards the voucher, and the one that gives it up
+ * @returns {{forward?: Shop.Action, back?: "cancel" | "leave"}} the step towards the voucher, and the one away from it
  */
 export function stepsOf(visit, now) {
   const { offer, order, entry, quantity, loginEnded } = visit;
   if (!offer || loginEnded || offer.state === "called_off") return {};
-  // A free order is stored as paid.
-  if (awaitsPayment(order)) return (order?.payValue ?? offer.payValue) > 0 ? { forward: "pay", back: "cancel" } : {};
+  if (isInCheckout(order, now)) return { forward: "pay" };
+  // Nobody is asked to pay before the order's own total is known. A free order is stored as paid.
+  if (awaitsPayment(order)) return order?.payValue ? { forward: "pay", back: "cancel" } : {};
   if (mayBeGivenBack(order)) return { back: "cancel" };
   if (isLive(order) || hasForfeited(visit)) return {};
   const phase = phaseOf(offer, now);
@@ -75,7 +90,34 @@ export function stepsOf(visit, now) {
  */
 export function effectOf({ order, entry }, action) {
   if (action === "enter" || action === "leave") return `${entry?.ticket} ${isInLine(entry)}`;
-  return `${order?.orderId} ${awaitsPayment(order)} ${isLive(order)}`;
+  return `${order?.orderId} ${awaitsPayment(order)} ${isLive(order)} ${order?.checkoutUntil}`;
+}
+
+/**
+ * Whether the sale, as it was read, gives a reason for the refusal. Nothing if the refusal is not about the sale.
+ * @param {Shop.Offer} offer
+ * @param {import("./visit.js").Refusal} refusal
+ * @param {number} now
+ */
+export function bearsOut(offer, { reply, quantity, wasForGroup }, now) {
+  const phase = phaseOf(offer, now);
+  /** @type {Record<string, boolean | undefined>} */
+  const reasons = {
+    sold_out: phase === "sold_out",
+    not_started: phase === "not_started",
+    paused: phase === "paused",
+    ended: isOver(phase),
+    no_such_sale: phase === "delisted",
+    draw_pending: phase === "taking_entries" || phase === "drawing",
+    not_enough: phase === "open" && offer.stock < quantity,
+    over_limit: offer.maxQuantity < quantity,
+    // Without a group the buyer is banned, which no status shows.
+    not_eligible: !wasForGroup || groupOf(offer, now) !== undefined,
+    forfeited: !offer.mayRebuy,
+    no_line: !offer.waitList,
+    line_full: !isOver(phase) && phase !== "open",
+  };
+  return reasons[reply.code ?? ""];
 }
 
 /**
@@ -86,31 +128,15 @@ export function effectOf({ order, entry }, action) {
 export function standingRefusal(visit, now) {
   const { refusal, offer, order, entry } = visit;
   if (!refusal || !offer || visit.loginEnded) return undefined;
-  const phase = phaseOf(offer, now);
   const holding = isLive(order) || isInLine(entry);
-  const { action, reply, effect } = refusal;
+  const { action, reply: { code, unitsLeft }, effect } = refusal;
+  const borneOut = bearsOut(offer, refusal, now);
 
-  /** @type {Record<string, boolean | undefined>} */
-  const ofTheSale = {
-    sold_out: phase === "sold_out",
-    not_started: phase === "not_started",
-    paused: phase === "paused",
-    ended: isOver(phase),
-    no_such_sale: phase === "delisted",
-    draw_pending: phase === "taking_entries" || phase === "drawing",
-    not_enough: phase === "open" && offer.stock < refusal.quantity,
-    over_limit: offer.maxQuantity < refusal.quantity,
-    not_eligible: offer.requiredGroup !== undefined,
-    forfeited: !offer.mayRebuy,
-    no_line: !offer.waitList,
-    line_full: !isOver(phase) && phase !== "open",
-  };
-  const code = reply.code ?? "";
   let stands;
-  if (code in ofTheSale) {
+  if (borneOut !== undefined) {
     // Until the sale has been read again, the refusal is the newer fact.
-    stands = !holding && (refusal.newerThanOffer || ofTheSale[code]);
-  } else if (reply.unitsLeft !== undefined) {
+    stands = !holding && (refusal.newerThanOffer || borneOut);
+  } else if (unitsLeft !== undefined) {
     stands = !holding;
   } else if (code === "campaign_limit") {
     stands = holding || !visit.ownStandingKnown;
@@ -118,11 +144,10 @@ export function standingRefusal(visit, now) {
     stands = order?.state === "paid";
   } else if (code === "already_redeemed") {
     stands = isLive(order);
-  } else if (code === "in_checkout") {
-    stands = awaitsPayment(order) && !(Date.parse(order?.checkoutUntil ?? "") <= now);
   } else {
     const offered = Object.values(stepsOf(visit, now)).includes(action);
-    stands = effectOf(visit, action) === effect && (offered || code === "order_ended" || visit.ownStandingStale);
+    const inDoubt = refusal.unsettled || visit.ownStandingStale;
+    stands = effectOf(visit, action) === effect && (offered || inDoubt || code === "order_ended");
   }
   return stands ? refusal : undefined;
 }

@@ -1,21 +1,34 @@
 // What the page knows of one sale and of its buyer there, and how it learns more. It draws nothing.
-import { readOffers } from "./buyer.js";
+import { readStatus } from "./buyer.js";
 import { isBusy, isUnknown, sleep } from "./client.js";
 import { serverNow, setClock } from "./clock.js";
 import { useCurrency } from "./format.js";
 import { currentBuyer, onBuyerChange, signIn, signOut } from "./login.js";
+import { findHeld } from "./other-sizes.js";
+import { entryPace, orderPace, otherSizesPace, statusPace } from "./pace.js";
 import { Poller } from "./poller.js";
-import { PROGRESS, awaitsPayment, effectOf, isInLine, isLive, isOver, phaseOf, standingRefusal } from "./standing.js";
+import {
+  PROGRESS, awaitsPayment, bearsOut, effectOf, groupOf, isInLine, isLive, phaseOf, standingRefusal,
+} from "./standing.js";
 
 const TRIES_WHILE_BUSY = 3;
 const LONGEST_RETRY_MS = 5000; // After a longer wait the buyer decides again.
 const SLOW_REPLY_MS = 1500;
+const OLDEST_STATUS_MS = 4000; // The service, a cache and the browser may each have kept it for a while.
 
 /** @type {Record<string, Shop.Phase>} */
 const PHASE_TOLD_BY = { paused: "paused", ended: "ended", no_such_sale: "delisted" };
 
 /** @typedef {{action: Shop.Action, quantity: number, effect: string}} Attempt `effect` is from before it */
-/** @typedef {Attempt & {reply: Shop.Reply, newerThanOffer: boolean}} Refusal */
+/**
+ * @typedef {object} Outcome
+ * @property {Shop.Reply} reply
+ * @property {number} time performance.now() when it came
+ * @property {boolean} newerThanOffer
+ * @property {boolean} unsettled the action may have taken effect, and the service has not been asked since
+ * @property {boolean} [wasForGroup] the sale has been seen to require a group
+ */
+/** @typedef {Attempt & Outcome} Refusal */
 
 export class Visit {
   /** @type {Shop.Offer[]} the sale and its other sizes */
@@ -24,12 +37,16 @@ export class Visit {
   order;
   /** @type {Shop.Entry | undefined} */
   entry;
+  /** @type {string[]} the other sizes in which the buyer has an order or a place */
+  heldElsewhere = [];
   /** @type {Attempt | undefined} the action that waits for its reply */
   pending;
   /** @type {Refusal | undefined} */
   refusal;
   /** No action is sent before this performance.now(), because of `Retry-After`. */
   notBefore = 0;
+  /** performance.now() of the latest status. */
+  offerTime = -Infinity;
   quantity = 1;
   missing = false;
   loginEnded = false;
@@ -40,7 +57,7 @@ export class Visit {
   #news = 0;
   #otherTabs = new BroadcastChannel("seckill.buyer");
   #changed;
-  /** @type {Record<"offer" | "order" | "entry", Poller>} */
+  /** @type {Record<"offer" | "order" | "entry" | "otherSizes", Poller>} */
   #polls;
 
   /**
@@ -51,19 +68,24 @@ export class Visit {
     this.sale = sale;
     this.#changed = changed;
     const asked = () => this.#settle();
+    // The title of a hidden tab says whether it is time to pay.
+    const evenIfHidden = () => isInLine(this.entry) || awaitsPayment(this.order);
     this.#polls = {
-      offer: new Poller({ ask: () => this.#readOffers(), pause: () => this.#offerPause(), asked }),
-      order: new Poller({ ask: () => this.#readOrder(), pause: () => this.#orderPause(), asked }),
-      // A turn that comes while the tab is hidden must still reach its title.
-      entry: new Poller({
-        ask: () => this.#readEntry(), pause: () => this.#entryPause(), evenIfHidden: () => isInLine(this.entry), asked,
-      }),
+      offer: new Poller({ ask: () => this.#readStatus(), pace: () => statusPace(this), evenIfHidden, asked }),
+      order: new Poller({ ask: (wait) => this.#readOrder(wait), pace: () => orderPace(this), evenIfHidden, asked }),
+      entry: new Poller({ ask: (wait) => this.#readEntry(wait), pace: () => entryPace(this), evenIfHidden, asked }),
+      otherSizes: new Poller({ ask: () => this.#readOtherSizes(), pace: () => otherSizesPace(this), asked }),
     };
   }
 
   start() {
-    document.addEventListener("visibilitychange", () => document.hidden || this.refresh());
-    addEventListener("online", () => this.refresh());
+    document.addEventListener("visibilitychange", () => {
+      // Before the sale nobody can have gained anything, and the status alone costs the service nothing.
+      const isIdle = document.hidden || (this.offer && phaseOf(this.offer, serverNow()) === "not_started");
+      if (isIdle && !isLive(this.order) && !isInLine(this.entry)) this.#polls.offer.wake();
+      else this.refresh();
+    });
+    for (const event of ["online", "offline"]) addEventListener(event, () => this.refresh());
     this.#otherTabs.addEventListener("message", () => this.refresh());
     onBuyerChange(() => this.#startOver());
     for (const poller of Object.values(this.#polls)) void poller.run();
@@ -89,9 +111,15 @@ export class Visit {
     return this.#orderRead && (this.#entryRead || !this.offer?.waitList);
   }
 
+  /** An action waits for its reply, or for the look-up that settles it. No other is sent meanwhile. */
+  get underWay() {
+    return this.pending ?? (this.refusal?.unsettled ? this.refusal : undefined);
+  }
+
   /** @param {string} sale another size */
   chooseSize(sale) {
     this.sale = sale;
+    this.#polls.offer.wake();
     this.#startOver();
   }
 
@@ -102,14 +130,14 @@ export class Visit {
     this.#settle();
   }
 
-  becomeAnotherBuyer() {
-    signOut();
+  async becomeAnotherBuyer() {
+    await signOut();
     this.#startOver();
   }
 
   /** @param {Shop.Action} action */
   async act(action) {
-    if (this.pending || performance.now() < this.notBefore) return;
+    if (this.underWay || performance.now() < this.notBefore) return;
     const attempt = { action, quantity: this.quantity, effect: effectOf(this, action) };
     const { sale } = this;
     this.pending = attempt;
@@ -155,7 +183,8 @@ export class Visit {
   async #send({ action, quantity }) {
     const { sale, order } = this;
     const login = await signIn();
-    if (!login.data) return login;
+    // Whatever became of the login, the action itself was not sent.
+    if (!login.data) return isUnknown(login) ? { ...login, code: "not_sent" } : login;
     if (action === "pay" || action === "cancel") return login.data[action](order?.orderId ?? "");
     return login.data[action](sale, quantity);
   }
@@ -169,7 +198,8 @@ export class Visit {
     else if (action === "pay" || action === "cancel") this.#learnOrder(/** @type {Shop.Order} */ (data));
     else this.#learnEntry(/** @type {Shop.Entry} */ (data), true);
     if (action === "buy") this.#polls.order.hurry();
-    if (action === "enter") this.#polls.entry.wake();
+    if (action === "pay" || action === "cancel") this.#polls.order.wake();
+    if (action === "enter" || action === "leave") this.#polls.entry.wake();
     if (action !== "pay") this.#polls.offer.hurry();
   }
 
@@ -186,7 +216,8 @@ export class Visit {
       if (voucherId !== undefined) this.chooseSize(String(voucherId));
       if (orderId) this.#learnOrder({ orderId, state: "unread" });
       this.#expectChange();
-      if (!this.offer) this.#polls.offer.wake();
+    } else if (code === "in_checkout") {
+      this.#polls.order.wake();
     } else if (state && this.order) {
       this.#learnOrder({ ...this.order, state });
     } else if (this.offer && (code === "sold_out" || code === "not_enough")) {
@@ -200,7 +231,10 @@ export class Visit {
     }
     // A duplicate is no bad news: it names the order that the buyer wanted.
     if (code === "duplicate") return;
-    this.refusal = { ...attempt, effect: effectOf(this, attempt.action), reply, newerThanOffer: true };
+    const effect = effectOf(this, attempt.action);
+    this.refusal = {
+      ...attempt, effect, reply, time: performance.now(), newerThanOffer: true, unsettled: isUnknown(reply),
+    };
   }
 
   /** @param {Shop.Order} order */
@@ -216,6 +250,7 @@ export class Visit {
    */
   #learnEntry(entry, isNews) {
     const seenBefore = entry.ticket === this.entry?.ticket;
+    if (entry.state !== this.entry?.state) this.#polls.offer.wake();
     this.entry = entry;
     if (!entry.orderId || entry.orderId === this.order?.orderId) return;
     if (!isNews) {
@@ -225,37 +260,72 @@ export class Visit {
     this.#news++;
     this.#learnOrder({ orderId: entry.orderId, state: "queued", quantity: entry.quantity });
     this.#polls.order.hurry();
-    this.#polls.offer.wake();
   }
 
-  async #readOffers() {
-    const [news, sent, before] = [this.#news, performance.now(), this.offer];
-    const reply = await readOffers(this.sale);
-    if (reply.data?.[0]) setClock(reply.data[0].serverTime, sent);
-    if (news !== this.#news && this.offer) return reply;
-    if (reply.code === "no_such_sale" || reply.code === "invalid") this.missing = true;
-    if (!reply.data) return reply;
-
-    this.offers = reply.data;
-    if (reply.data[0]) useCurrency(reply.data[0].currency);
-    this.missing = false;
-    if (this.refusal) this.refusal.newerThanOffer = false;
-    if (before?.state !== this.offer?.state) this.#polls.entry.wake();
+  async #readStatus() {
+    const [sale, sent] = [this.sale, performance.now()];
+    const [reply, noTime] = await Promise.all([readStatus(sale), setClock()]);
+    if (noTime || sale !== this.sale) return noTime;
+    if (reply.data) {
+      this.#learnStatus(reply.data, sent);
+    } else if (reply.code === "no_such_sale" || reply.code === "invalid") {
+      // A sale that is withdrawn before its first order vanishes. The page stays, since the sale may come back.
+      if (this.offer) this.offer.state = "delisted";
+      else this.missing = true;
+      this.offerTime = performance.now();
+      if (this.refusal) this.refusal.newerThanOffer = false;
+    }
     return reply;
   }
 
-  #readOrder() {
-    return this.#readOwn(this.#polls.order, (buyer) => buyer.readOrder(this.sale), (order) => {
+  /**
+   * @param {Shop.Status} status
+   * @param {number} sent
+   */
+  #learnStatus(status, sent) {
+    const { refusal, offer: before } = this;
+    if (refusal?.newerThanOffer) {
+      const mayBeOlder = sent < refusal.time + OLDEST_STATUS_MS;
+      if (mayBeOlder && bearsOut(status, refusal, serverNow()) === false) return;
+      refusal.newerThanOffer = false;
+    }
+    const hadSizes = this.offers.length > 1;
+    this.offers = status.sizes.length > 0 ? status.sizes : [status];
+    this.offerTime = performance.now();
+    this.missing = false;
+    useCurrency(status.currency, status.currencyDigits);
+    if (!hadSizes) this.#polls.otherSizes.wake();
+    // A draw or a call-off shows in the status first, which spares the service a crowd that asks at one moment.
+    if (isInLine(this.entry) ? before?.state !== status.state : !before?.waitList) this.#polls.entry.wake();
+  }
+
+  /** @param {Shop.Wait} [wait] */
+  #readOrder(wait) {
+    return this.#readOwn(this.#polls.order, (buyer) => buyer.readOrder(this.sale, wait), (order) => {
       this.#orderRead = true;
       if (order) this.#learnOrder(order);
+      // While MySQL is away every order reads as queued, which says nothing of a payment or a cancellation.
+      if (order?.state !== "queued") this.#settleDoubt("buy", "pay", "cancel");
     });
   }
 
-  async #readEntry() {
-    if (!this.offer?.waitList && !isInLine(this.entry)) return undefined;
-    return this.#readOwn(this.#polls.entry, (buyer) => buyer.readEntry(this.sale), (entry) => {
+  /** @param {Shop.Wait} [wait] */
+  async #readEntry(wait) {
+    if (!this.offer?.waitList && !isInLine(this.entry) && !this.refusal?.unsettled) return undefined;
+    return this.#readOwn(this.#polls.entry, (buyer) => buyer.readEntry(this.sale, wait), (entry) => {
       this.#entryRead = true;
       if (entry) this.#learnEntry(entry, isInLine(this.entry));
+      this.#settleDoubt("enter", "leave");
+    });
+  }
+
+  async #readOtherSizes() {
+    const others = this.offers.filter((size) => size !== this.offer);
+    if (others.length === 0) return undefined;
+    return this.#readOwn(this.#polls.otherSizes, (buyer) => findHeld(buyer, others), (held = []) => {
+      this.heldElsewhere = held;
+      // Without `maxUnits` a buyer has one size only, so that is the page to show.
+      if (held[0] && this.offer && !this.offer.maxUnits && !isLive(this.order)) this.chooseSize(held[0]);
     });
   }
 
@@ -266,7 +336,8 @@ export class Visit {
    * @param {(data: Data | undefined) => void} learn gets nothing if the buyer has no such thing
    */
   async #readOwn(poller, read, learn) {
-    const [news, buyer] = [this.#news, currentBuyer()];
+    const news = this.#news;
+    const buyer = await currentBuyer();
     if (!buyer || this.loginEnded) return undefined;
     const reply = await read(buyer);
     if (isBusy(reply) || isUnknown(reply)) return reply;
@@ -276,51 +347,39 @@ export class Visit {
     return reply;
   }
 
-  #offerPause() {
-    const phase = this.offer && phaseOf(this.offer, serverNow());
-    if (phase === "drawing") return 2000;
-    return this.missing || isOver(phase) || phase === "delisted" ? 30_000 : 5000;
-  }
-
-  /** Reading an order costs MySQL a query, so a buyer without one does not ask. */
-  #orderPause() {
-    const { order } = this;
-    if (!awaitsPayment(order)) return isLive(order) ? 30_000 : Infinity;
-    return order?.payBy ? within(Date.parse(order.payBy) - serverNow(), 1500, 5000) : 5000;
-  }
-
-  #entryPause() {
-    const { entry, offer } = this;
-    if (!isInLine(entry)) return Infinity;
-    if (entry?.place) return entry.place <= 20 ? 2000 : 10_000;
-    return within(Date.parse(offer?.drawTime ?? "") - serverNow() || 0, 2000, 30_000);
+  /**
+   * The service has said how things stand. Unless that shows the action's effect, the action did not go through.
+   * @param {Shop.Action[]} actions those that the answer would show
+   */
+  #settleDoubt(...actions) {
+    if (this.refusal && actions.includes(this.refusal.action)) this.refusal.unsettled = false;
   }
 
   #expectChange() {
     this.#polls.order.hurry();
     this.#polls.entry.hurry();
+    this.#polls.otherSizes.wake();
   }
 
   /** For another size, or another buyer. */
   #startOver() {
     this.order = this.entry = this.pending = this.refusal = undefined;
+    this.heldElsewhere = [];
     this.loginEnded = this.#orderRead = this.#entryRead = false;
     this.#news++;
-    this.#polls.order.wake();
-    this.#polls.entry.wake();
+    for (const name of /** @type {const} */ (["order", "entry", "otherSizes"])) this.#polls[name].wake();
     this.#settle();
   }
 
   /** Drops what is no longer true, and tells the page. */
   #settle() {
-    if (this.pending && effectOf(this, this.pending.action) !== this.pending.effect) this.pending = undefined;
-    if (this.offer) {
+    const { offer, pending, refusal } = this;
+    if (pending && effectOf(this, pending.action) !== pending.effect) this.pending = undefined;
+    if (offer) {
+      if (refusal && groupOf(offer, serverNow())) refusal.wasForGroup = true;
       this.refusal = standingRefusal(this, serverNow());
-      this.quantity = Math.min(this.quantity, this.offer.maxQuantity);
+      this.quantity = Math.min(this.quantity, offer.maxQuantity);
     }
     this.#changed();
   }
 }
-
-/** @type {(value: number, least: number, most: number) => number} */
-const within = (value, least, most) => Math.min(Math.max(value, least), most);

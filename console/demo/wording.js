@@ -1,6 +1,8 @@
 // What the page of a sale says, in English and Chinese.
+import { isUnknown } from "./client.js";
 import { count } from "./format.js";
 import { translator } from "./language.js";
+import { groupOf } from "./standing.js";
 
 /** @satisfies {Record<string, [string, string]>} */
 const WORDS = {
@@ -10,11 +12,20 @@ const WORDS = {
   "endsIn": ["Ends in", "距结束"],
   "days": ["{days}d {time}", "{days}天 {time}"],
   "size": ["Size", "规格"],
+  "size.yours": ["Yours", "已选购"],
   "quantity": ["Quantity", "数量"],
   "payWithin": ["Time left to pay", "剩余支付时间"],
+  "payWithin.over": ["The time to pay is up. The order is about to expire.", "支付时间已到，订单即将超时。"],
   "title.pay": ["Pay now", "请支付"],
   "checkDraw": ["Check this draw yourself", "自行核验本场抽签"],
-  "rule.group": ["Only for members of {group}.", "仅限“{group}”用户参加。"],
+  "rule.oneOrder": ["Each buyer may have one order.", "每人限下一单。"],
+  "rule.oneSize": ["Each buyer may have one order, of one size.", "每人限下一单，限选一种规格。"],
+  "rule.maxUnits": [
+    "Each buyer may have one order of each size, and {maxUnits} units in all.",
+    "每种规格限下一单，每人合计限购 {maxUnits} 份。",
+  ],
+  "rule.group": ["Only for members of “{group}”.", "仅限“{group}”用户参加。"],
+  "rule.groupUntil": ["Only for members of “{group}” until {time}.", "{time} 之前仅限“{group}”用户参加。"],
   "rule.once": ["If you cancel or do not pay in time, you cannot buy again.", "取消订单或超时未支付后，不能再次购买。"],
 
   "phase.not_started": ["Not started", "未开始"],
@@ -32,10 +43,9 @@ const WORDS = {
   "stock.waiting": ["{count} in line", "{count} 人排队"],
   "stock.entries": ["{count} entered", "{count} 人已登记"],
   "stock.unknown": ["Stock not known", "库存未知"],
-  "stock.offline": ["Offline", "网络已断开"],
 
   "how.not_started": ["The button opens on time. There is no need to reload.", "到点按钮会自动开放，无需刷新。"],
-  "how.open": ["Each buyer may have one order.", "每人限下一单。"],
+  "how.open": ["Buying reserves it for you. Any payment comes afterwards.", "抢到后即为您保留，如需付款请随后支付。"],
   "how.paused": ["The shop has paused the sale. This page shows when it goes on.", "商家已暂停活动，恢复后本页会自动更新。"],
   "how.sold_out": ["Units that are not paid for come back. This page shows them.", "未支付的库存会重新开售，本页会自动更新。"],
   "how.line": ["Units that come back go to the line, in order.", "退回的库存按排队顺序分配。"],
@@ -46,8 +56,7 @@ const WORDS = {
   "how.drawing": ["The draw has closed. You can still wait behind its entries.", "抽签登记已截止，仍可排在登记者之后候补。"],
 
   "do.buy": ["Buy now", "立即抢购"],
-  "do.pay": ["Pay", "支付"],
-  "do.payPrice": ["Pay {price}", "支付 {price}"],
+  "do.pay": ["Pay {price}", "支付 {price}"],
   "do.cancel": ["Cancel order", "取消订单"],
   "do.enter": ["Join the line", "排队候补"],
   "do.enterDraw": ["Enter the draw", "登记抽签"],
@@ -58,21 +67,26 @@ const WORDS = {
   "doing.cancel": ["Cancelling…", "取消中…"],
   "doing.enter": ["Entering…", "登记中…"],
   "doing.leave": ["Leaving…", "退出中…"],
+  "doing.check": ["Checking…", "查询中…"],
   "waitSeconds": ["Try again in {seconds} s", "{seconds} 秒后可重试"],
   "signIn": ["Sign in as a new buyer", "以新买家身份登录"],
   "forfeited": ["You cannot buy again", "不能再次购买"],
   "inDraw": ["You are in the draw", "已登记抽签"],
   "place": ["Number {place} in line", "排在第 {place} 位"],
   "ask.leave": ["Leave? You will not get this ticket or its place back.", "确定退出？签号和排位将无法恢复。"],
-  "ask.cancel": ["Cancel? You may not get another chance in this sale.", "确定取消？本场可能没有再次购买的机会。"],
-  "keep.place": ["Keep my place", "继续等待"],
-  "keep.order": ["Keep my order", "保留订单"],
+  "ask.cancel": [
+    "Cancel order {order}? You may not get another chance in this sale.",
+    "确定取消订单 {order}？本场可能没有再次购买的机会。",
+  ],
+  "keep.leave": ["Keep my place", "继续等待"],
+  "keep.cancel": ["Keep my order", "保留订单"],
   "confirm.leave": ["Yes, leave", "确定退出"],
   "confirm.cancel": ["Yes, cancel", "确定取消"],
 
   "order": ["Your order", "我的订单"],
   "order.units": ["Your order of {quantity}", "我的订单（{quantity} 份）"],
   "order.id": ["Order", "订单号"],
+  "order.total": ["Total", "合计"],
   "state.unread": ["Ordered", "已下单"],
   "state.queued": ["Won", "已抢到"],
   "state.unpaid": ["Unpaid", "待支付"],
@@ -87,15 +101,24 @@ const WORDS = {
   "order.queued": ["You won. The shop is recording your order.", "抢购成功，商家正在记录订单。"],
   "order.unpaid": ["You won. The payment is pretend: no money moves.", "抢购成功。支付仅为模拟，不会扣款。"],
   "order.served": ["It is your turn. Pay to keep it.", "轮到您了，请及时支付。"],
-  "order.paid": ["It is yours. Each buyer gets one order.", "购买成功，每人限下一单。"],
-  "order.redeemed": ["It has been used.", "已使用。"],
-  "order.cancelled": ["It was cancelled, and nothing is owed.", "订单已取消，无需付款。"],
-  "order.expired": ["It was not paid in time, and nothing is owed.", "订单超时未支付，无需付款。"],
-  "order.refunding": ["The shop is refunding it.", "商家正在退款。"],
+  "order.checkout": [
+    "A payment is under way. Until {time} the order cannot be cancelled.",
+    "订单正在支付中，{time} 之前无法取消。",
+  ],
+  "order.paid": ["It is yours.", "购买成功。"],
+  "order.redeemed": ["Nothing of it is left to use.", "已无可使用的份数。"],
+  "order.cancelled": ["It was cancelled, and you owe nothing.", "订单已取消，无需付款。"],
+  "order.expired": ["It was not paid in time, and you owe nothing.", "订单超时未支付，无需付款。"],
+  "order.refunding": [
+    "The shop is refunding {amount}. Meanwhile the order cannot be used.",
+    "商家正在退款 {amount}，期间订单无法使用。",
+  ],
   "order.refunded": ["The shop has refunded it.", "商家已退款。"],
   "order.rejected": ["The shop could not honour it. Please contact the shop.", "商家无法履行此订单，请联系商家。"],
-  "order.partlyUsed": ["Used so far: {units} of {quantity}.", "{quantity} 份中已使用 {units} 份。"],
-  "order.refundedValue": ["Refunded: {amount}.", "已退款 {amount}。"],
+  "order.used": ["Used", "已使用"],
+  "order.open": ["Left to use", "可使用"],
+  "order.returned": ["Given back", "已退回"],
+  "order.refundedValue": ["Refunded", "已退款"],
   "order.forfeited": ["This sale gives no second chance.", "本场不能再次购买。"],
 
   "entry": ["Your entry", "我的登记"],
@@ -103,19 +126,30 @@ const WORDS = {
   "entry.ticket": ["Ticket", "签号"],
   "entryState.entered": ["Entered", "已登记"],
   "entryState.waiting": ["Waiting", "候补中"],
-  "entryState.won": ["Won", "已中签"],
+  "entryState.not_drawn": ["Not drawn", "未中签"],
+  "entryState.won": ["Won", "已获名额"],
+  "entryState.spent": ["Order ended", "订单已结束"],
   "entryState.left": ["Left", "已退出"],
   "entryState.lost": ["Not served", "未轮到"],
   "entry.rank": ["The draw gave you rank {rank}.", "您的抽签名次是第 {rank} 名。"],
+  "entry.notDrawn": ["You did not win the draw.", "您未中签。"],
+  "entry.spent": [
+    "This entry won, but its order has ended. It cannot win again.",
+    "此登记曾获得名额，但订单已结束，不会再次获得。",
+  ],
   "entry.entered": ["The result will appear here. Come back then, to pay in time.", "结果将显示在这里，请届时回来及时支付。"],
   "entry.drawing": ["The draw is being made. The result will appear here.", "正在抽签，结果将显示在这里。"],
   "entry.waiting": [
-    "You are number {place} in line. Keep this page open: it shows when your turn comes.",
-    "您排在第 {place} 位。请保持本页打开，轮到您时会自动显示。",
+    "You are number {place} in line for units that come back. Keep this page open: it shows if your turn comes.",
+    "您排在第 {place} 位，等候退回的库存。请保持本页打开，轮到您时会自动显示。",
   ],
   "entry.paused": ["The line stands still while the sale is paused.", "活动暂停期间，队伍不会前进。"],
-  "entry.left": ["You left. If you come back, it is with a new ticket.", "您已退出。再次登记将获得新的签号。"],
-  "entry.lost": ["The sale ended before your turn came. Nothing is owed.", "活动已结束，未能轮到您，无需付款。"],
+  "entry.left": [
+    "You left, or the shop took this entry out. Coming back gives a new ticket.",
+    "您已退出，或商家移除了此登记。再次登记将获得新的签号。",
+  ],
+  "entry.ended": ["The sale ended before your turn came. You owe nothing.", "活动已结束，未能轮到您，无需付款。"],
+  "entry.lost": ["This entry can no longer win. You owe nothing.", "此登记已失效，无需付款。"],
 
   "trouble.login": [
     "Your login has ended. The shop keeps your order or entry, but this page cannot follow it any longer.",
@@ -139,56 +173,88 @@ const WORDS = {
   "refusal.over_limit": ["An order may have at most {most}. Check the quantity and try again.", "每单最多 {most} 份，请确认数量后重试。"],
   "refusal.not_enough": ["Only {stock} left, so nothing was ordered. Choose fewer.", "仅剩 {stock} 份，未能下单。请减少数量。"],
   "refusal.campaign_limit": [
-    "Each buyer may have one size, and you already have this one. To change, give it up first.",
-    "每人限选一种规格，您已选了这一种。如需更换，请先取消或退出。",
+    "Each buyer may have one size, and you already have {title}. To change, give it up first.",
+    "每人限选一种规格，您已选了“{title}”。如需更换，请先取消或退出。",
   ],
   "refusal.campaign_limit.units": [
     "That is over the limit for one buyer: you may have {left} more. Nothing was ordered.",
     "超出每人限购数量，您还可购买 {left} 份。本次未能下单。",
   ],
-  "refusal.not_eligible.banned": ["You cannot take part in this sale. Ask the shop.", "您无法参加本场活动，请咨询商家。"],
-  "refusal.not_eligible": [
-    "This sale is for a group that you are not in. Sign in with a member's account, or ask the shop.",
-    "本场仅限指定用户参加。请换用符合条件的账号，或咨询商家。",
+  "refusal.campaign_limit.reached": [
+    "You already have as many as one buyer may have, so nothing was ordered.",
+    "您已达到每人限购数量，本次未能下单。",
+  ],
+  "refusal.not_eligible": ["The shop did not admit you to this sale. Ask the shop why.", "商家未允许您参加本场活动，请咨询商家。"],
+  "refusal.not_eligible.group": [
+    "The shop did not admit you. This sale is only for members of “{group}”: sign in as one, or ask the shop.",
+    "商家未允许您参加。本场仅限“{group}”用户，请换用符合条件的账号或咨询商家。",
   ],
   "refusal.forfeited": ["You let an order go, and this sale gives no second chance.", "您的订单已取消或超时，本场不能再次购买。"],
   "refusal.draw_pending": ["This sale is decided by a draw. Enter it instead.", "本场为抽签发售，请先登记。"],
   "refusal.no_line": ["This sale has no line any more. Buy when units come back.", "本场已不支持排队，请在有库存时购买。"],
   "refusal.line_full": ["The line is full. Try again when it has moved.", "排队人数已满，请稍后再试。"],
   "refusal.no_entry": ["The shop has no entry of yours. Reload this page.", "没有找到您的登记，请刷新页面。"],
-  "refusal.no_such_order": ["The shop cannot find this order. Give the shop its number.", "没有找到此订单，请凭订单号联系商家。"],
-  "refusal.already_paid": ["The order is already paid. For a refund, ask the shop.", "订单已支付。如需退款，请联系商家。"],
-  "refusal.already_redeemed": ["The order has been used, so it cannot be given back.", "订单已使用，无法取消。"],
-  "refusal.in_checkout": ["A payment is under way, so the order cannot be cancelled just now.", "订单正在支付中，暂时无法取消。"],
-  "refusal.order_ended": ["The order had already ended, so nothing was changed or charged.", "订单此前已结束，本次未作更改，也未扣款。"],
+  "refusal.no_such_order": [
+    "The shop cannot find order {order}. Give the shop that number.",
+    "没有找到订单 {order}，请凭订单号联系商家。",
+  ],
+  "refusal.already_paid": [
+    "Order {order} is already paid. For a refund, ask the shop.",
+    "订单 {order} 已支付。如需退款，请联系商家。",
+  ],
+  "refusal.already_redeemed": [
+    "Order {order} has been used, so it cannot be given back.",
+    "订单 {order} 已使用，无法取消。",
+  ],
+  "refusal.in_checkout": [
+    "A payment is under way, so order {order} was not cancelled.",
+    "订单 {order} 正在支付中，未能取消。",
+  ],
+  "refusal.order_ended": [
+    "Order {order} had already ended, so nothing was changed or charged.",
+    "订单 {order} 此前已结束，本次未作更改，也未扣款。",
+  ],
   "refusal.busy": ["The shop is busy, and nothing was changed. Try again.", "商店繁忙，本次未生效，请重试。"],
-  "refusal.order_queued": ["Your order is safe, but not recorded yet. Try again in a moment.", "订单有效，但尚未记录完成，请稍后重试。"],
+  "refusal.order_queued": [
+    "Order {order} is safe, but not recorded yet. Try again in a moment.",
+    "订单 {order} 有效，但尚未记录完成，请稍后重试。",
+  ],
   "refusal.unconfirmed": [
-    "No clear answer came, so this page is checking what happened. It is safe to try again.",
-    "未收到明确答复，本页正在查询结果。可以放心重试。",
+    "No clear answer came, so this page is asking the shop what happened.",
+    "未收到明确答复，本页正在向商店查询结果。",
   ],
   "refusal.other": ["The shop refused ({code}). Reload this page, or ask the shop.", "商店拒绝了请求（{code}）。请刷新页面或咨询商家。"],
+
+  "failed.buy": ["Your purchase did not go through. You can try again.", "本次抢购未生效，可以重试。"],
+  "failed.pay": [
+    "The payment of order {order} did not go through. You can try again.",
+    "订单 {order} 的支付未生效，可以重试。",
+  ],
+  "failed.cancel": ["Order {order} was not cancelled. You can try again.", "订单 {order} 未能取消，可以重试。"],
+  "failed.enter": ["Your entry did not go through. You can try again.", "本次登记未生效，可以重试。"],
+  "failed.leave": [
+    "You have not left, and still have your place. You can try again.",
+    "未能退出，您的排位仍然保留，可以重试。",
+  ],
 };
 
 export const t = translator(WORDS);
 
 /**
- * The group that a buyer must be in by now.
- * @param {Shop.Offer} offer
- */
-export const groupOf = ({ requiredGroup, groupUntil, serverTime }) =>
-  (Date.parse(groupUntil ?? "") <= Date.parse(serverTime) ? undefined : requiredGroup);
-
-/**
  * @param {import("./visit.js").Refusal} refusal
- * @param {Shop.Offer} [offer]
+ * @param {import("./visit.js").Visit} visit
+ * @param {number} now
  */
-export function refusalText({ reply }, offer) {
+export function refusalText({ action, reply, unsettled }, { offer, order }, now) {
   const { code = "" } = reply;
-  let key = `refusal.${code === "unreachable" ? "unconfirmed" : code}`;
+  const group = (offer && groupOf(offer, now)) ?? "";
+  let key = `refusal.${code}`;
+  if (isUnknown(reply) || code === "not_sent") key = unsettled ? "refusal.unconfirmed" : `failed.${action}`;
   if (code === "sold_out" && offer?.waitList) key = "refusal.sold_out.line";
-  if (reply.unitsLeft !== undefined) key = "refusal.campaign_limit.units";
-  if (code === "not_eligible" && offer && !groupOf(offer)) key = "refusal.not_eligible.banned";
-  const blanks = { code, stock: count(offer?.stock), most: count(reply.maxQuantity), left: count(reply.unitsLeft) };
-  return t(key in WORDS ? /** @type {keyof typeof WORDS} */ (key) : "refusal.other", blanks);
+  if (reply.unitsLeft !== undefined) key = `refusal.campaign_limit.${reply.unitsLeft > 0 ? "units" : "reached"}`;
+  if (code === "not_eligible" && group) key = "refusal.not_eligible.group";
+  return t(key in WORDS ? /** @type {keyof typeof WORDS} */ (key) : "refusal.other", {
+    code, group, title: offer?.title ?? "", order: order?.orderId ?? "",
+    stock: count(offer?.stock), most: count(reply.maxQuantity), left: count(reply.unitsLeft),
+  });
 }

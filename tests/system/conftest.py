@@ -26,6 +26,7 @@ SLOW_FILES = [
     "test_generated_clients",
     "test_buyer_page",
     "test_example_shop_page",
+    "test_buyer_page_network",
     "test_hmdp",
     "test_lock_redisson",
     "test_redis_goes_back",

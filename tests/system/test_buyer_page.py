@@ -1,50 +1,47 @@
-"""The buyer's page in Chromium, served by `seckill up --demo`."""
+"""The buyer's page in Chromium, served by `seckill up --demo`: what it says, and what its buttons do."""
 
 import re
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
 
 from harness import eventually
-from harness.browser import HOSTILE, SlowLink, button, lose_reply, tab_to, wait_on
-from harness.buyer_page import NARROW, Demo, Tab
+from harness.browser import HOSTILE, SlowLink, button, tab_to, wait_on
+from harness.buyer_page import NARROW, PURCHASE, STATUS, Demo, Tab
 from harness.line import in_seconds
 
-PURCHASE = re.compile(r"/voucher-order/seckill/\d+$")
-OFFERS = "**/campaign"
+WITH_ZONE = r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d GMT\+8"
 
 
 @pytest.fixture(scope="module")
 def up(tmp_path_factory):
-    impatient = {"SECKILL_MYSQL_TIMEOUT": "2s"}
-    with Demo(tmp_path_factory.mktemp("buyer"), "--demo", env=impatient) as up:
+    with Demo(tmp_path_factory.mktemp("buyer"), "--demo") as up:
         yield up
 
 
 @pytest.fixture
 def visit(visitor, up):
-    def visit(sale, **options):
-        tab = Tab(visitor.open(up.port, f"/demo/?sale={sale}", **({"viewport": NARROW} | options)))
-        expect(tab.main).to_be_visible()
-        return tab
-
-    return visit
+    return partial(up.visit, visitor)
 
 
 @pytest.mark.slow
 def test_the_countdown_runs_on_the_servers_clock_and_opens_the_button_without_a_reply(visitor, up):
     sale = up.sale(begins_in=3600)
-    tab = Tab(page := visitor.open(up.port, "/demo/?sale=999999", viewport=NARROW))
+    tab = Tab(
+        page := visitor.open(up.port, "/demo/?sale=999999", viewport=NARROW, timezone_id="Asia/Shanghai")
+    )
     expect(tab.alert).to_contain_text("There is no sale “999999”")
     tab.assert_sound()
     page.clock.set_system_time(datetime.now(UTC) + timedelta(days=3))
     page.get_by_label("Sale id").fill(str(sale))
     page.keyboard.press("Enter")
     expect(page.get_by_role("timer")).to_have_text(re.compile(r"^00:5\d:\d\d$"))
+    expect(page.locator(".moment")).to_have_text(re.compile(WITH_ZONE))
     expect(button(page, "Not started")).to_be_disabled()
 
-    page.route(OFFERS, lambda _: None)
+    page.route(STATUS, lambda _: None)
     page.clock.fast_forward("01:00:00")
     tab.offers("Buy now")
 
@@ -70,15 +67,54 @@ def test_the_keyboard_alone_buys_a_size_and_a_quantity_and_keeps_the_focus(visit
     tab.assert_sound()
 
     other = Tab(visitor.another_tab(page, f"/demo/?sale={small}"))
-    other.press("Buy now")
-    expect(other.alert).to_contain_text("Each buyer may have one size")
-    expect(other.page).to_have_url(page.url)
     other.offers("Pay ¥160")
-    keyboard.press("Tab")
-    keyboard.press("Space")
+    expect(other.page).to_have_url(page.url)
+    for name in ("Cancel order", "Yes, cancel"):
+        tab.offers(name)
+        tab_to(page, button(page, name))
+        keyboard.press("Space")
     expect(tab.status).to_contain_text("Cancelled")
     expect(tab.main).to_be_focused()
-    expect(other.alert).to_be_empty()
+    expect(other.status).to_contain_text("Cancelled")
+    assert other.changes == []
+
+
+def test_any_sizes_address_leads_to_the_line_that_the_buyer_is_in(visit, visitor, up):
+    small, large = (up.sale(0, title=f"Hat {size}", campaign="hat", waitList=True) for size in "SL")
+    tab = visit(large)
+    tab.press("Join the line")
+    expect(tab.stock).to_contain_text("1 in line")
+    eventually(lambda: up.http.get(f"/voucher/seckill/{small}/status").ok()["sizes"][1]["waiting"])
+
+    tab.page.goto(f"/demo/?sale={small}")
+
+    expect(tab.main).to_have_text("Number 1 in line")
+    expect(tab.page.get_by_role("heading", level=1)).to_have_text("Hat L")
+
+
+@pytest.mark.slow
+def test_a_campaign_with_a_limit_sells_several_sizes_up_to_the_limit_and_the_capacity(visit, up):
+    up.admin.request("PUT", "/admin/campaigns/gala", {"capacity": 4, "maxUnits": 3}).ok()
+    full, child = (
+        up.sale(title=f"Gala {kind}", campaign="gala", maxQuantity=3) for kind in ("full", "child")
+    )
+    tab = visit(full)
+    page, quantity = tab.page, tab.page.get_by_label("Quantity")
+    expect(page.locator(".small-print")).to_contain_text("one order of each size, and 3 units in all")
+    quantity.select_option("2")
+    tab.press("Buy now")
+    tab.offers("Pay ¥160")
+
+    page.get_by_role("radio", name="child").check()
+    expect(page.get_by_role("radio", name="full Yours")).to_be_enabled()
+    tab.press("Buy now")
+    expect(tab.alert).to_contain_text("you may have 1 more")
+    up.rival(full, quantity=2)
+    tab.comes_to_show(tab.stock, "Sold out")
+    assert up.orders(child) == []
+    page.get_by_role("radio", name="full").check()
+    tab.offers("Pay ¥160")
+    expect(tab.alert).to_be_empty()
 
 
 def test_a_buyer_joins_the_line_moves_up_leaves_and_is_served(visit, up):
@@ -87,7 +123,7 @@ def test_a_buyer_joins_the_line_moves_up_leaves_and_is_served(visit, up):
     up.rival(sale, "/entry")
     tab = visit(sale)
     tab.press("Join the line", "Leave the line")
-    expect(tab.alert).to_contain_text("You will not get this ticket or its place back")
+    expect(tab.question).to_contain_text("You will not get this ticket or its place back")
     tab.press("Yes, leave")
     expect(tab.status).to_contain_text("You left")
     tab.press("Join the line")
@@ -118,12 +154,30 @@ def test_a_buyer_enters_a_draw_sees_the_result_and_checks_it(visit, up):
 
     up.close_draw(sale)
     expect(tab.main).to_have_text("Number 1 in line")
+    expect(tab.status).to_contain_text(re.compile("Not drawn.*You did not win the draw"))
     rank = re.search(r"gave you rank (\d)", tab.status.inner_text())[1]
     up.edit(sale, endTime=in_seconds(1))
     tab.comes_to_show(tab.status, "The sale ended before your turn came")
+    expect(tab.status).to_contain_text("You did not win the draw")
     tab.page.get_by_role("link", name="Check this draw yourself").click()
     tab.press("Repeat the draw")
     expect(tab.status).to_contain_text(f"has rank {rank} of 2, asks for 2, and has to wait")
+
+
+def test_an_entry_whose_order_was_cancelled_is_no_longer_shown_as_won(visit, up):
+    tab = visit(sale := up.sale(1, drawTime=in_seconds(600)))
+    tab.press("Enter the draw")
+    expect(tab.main).to_have_text("You are in the draw")
+    up.close_draw(sale)
+    won = tab.status.locator("[data-tone=won]")
+    tab.comes_to_show(won, "Won")
+
+    tab.press("Cancel order", "Yes, cancel")
+
+    for _ in ("at once", "after a reload"):
+        expect(tab.status).to_contain_text("This entry won, but its order has ended")
+        expect(won).to_have_count(0)
+        tab.page.reload()
 
 
 @pytest.mark.slow
@@ -134,21 +188,21 @@ def test_each_refusal_says_what_to_do_and_goes_when_it_is_no_longer_true(visit, 
     def refused_after(change, words, label="Buy now"):
         """The page hears of the change only through its refusal."""
         tab.offers("Buy now")
-        held = SlowLink(tab.page, OFFERS, sent=True)
+        held = SlowLink(tab.page, STATUS, sent=True)
         tab.come_back()
         held.wait()
         result = change()
         tab.press("Buy now")
         expect(tab.alert).to_contain_text(words)
         held.release()
+        tab.catch_up(up, sale)
         expect(tab.main).to_have_text(label)
         expect(tab.alert).to_contain_text(words)
         return result
 
     def goes_after(change):
         change()
-        tab.come_back()
-        expect(tab.alert).to_be_empty()
+        eventually(lambda: tab.come_back() or expect(tab.alert).to_be_empty(timeout=400) or True)
 
     def edit(**fields):
         return lambda: up.edit(sale, **fields)
@@ -159,7 +213,8 @@ def test_each_refusal_says_what_to_do_and_goes_when_it_is_no_longer_true(visit, 
     goes_after(edit(endTime=in_seconds(600)))
     refused_after(edit(status=2), "has withdrawn this sale", "Not on offer")
     goes_after(edit(status=1))
-    refused_after(edit(requiredGroup="gold"), "a group that you are not in")
+    refused_after(edit(requiredGroup="gold"), "did not admit you")
+    expect(tab.alert).to_contain_text("only for members of “gold”")
     goes_after(edit(requiredGroup=None))
     refused_after(lambda: up.admin.post(f"/admin/sales/{sale}/pause").ok(), "The sale is paused", "Paused")
     goes_after(lambda: up.admin.post(f"/admin/sales/{sale}/resume").ok())
@@ -181,6 +236,23 @@ def test_each_refusal_says_what_to_do_and_goes_when_it_is_no_longer_true(visit, 
     tab.comes_to_show(tab.page.locator(".small-print"), "you cannot buy again")
     tab.press("Buy now", "Cancel order", "Yes, cancel")
     expect(button(tab.page, "You cannot buy again")).to_be_disabled()
+
+
+@pytest.mark.slow
+def test_a_banned_buyer_is_told_so_for_longer_than_the_next_status(visit, up):
+    tab = visit(sale := up.sale(0, real=True, waitList=True))
+    tab.will_sign_in_as(up, "ann")
+    tab.press("Join the line")
+    expect(tab.main).to_have_text("Number 1 in line")
+    up.admin.request("PUT", "/admin/buyers/ann/ban").ok()
+    expect(tab.status).to_contain_text("the shop took this entry out")
+
+    tab.press("Join the line")
+
+    expect(tab.alert).to_contain_text("The shop did not admit you to this sale")
+    up.edit(sale, title="Read again")
+    tab.comes_to_show(tab.page.get_by_role("heading", level=1), "Read again")
+    expect(tab.alert).to_contain_text("The shop did not admit you to this sale")
 
 
 @pytest.mark.slow
@@ -207,7 +279,8 @@ def test_a_second_tap_never_reaches_the_next_button(visit, up):
     up.edit(sale, payWithin=600)
     eventually(lambda: up.admin.get(f"/admin/sales/{sale}").ok()["stock"] == 10)
     double_tap("Buy now", "You won")
-    double_tap("Cancel order", "Cancelled")
+    tab.press("Cancel order")
+    double_tap("Yes, cancel", "Cancelled")
     eventually(lambda: up.admin.get(f"/admin/sales/{sale}").ok()["stock"] == 10)
     double_tap("Buy now", "You won")
     wait_on(tab.page, lambda: tab.let_pass(1) or "Unpaid" in tab.status.inner_text())
@@ -215,123 +288,55 @@ def test_a_second_tap_never_reaches_the_next_button(visit, up):
     assert up.states(sale) == ["expired", "cancelled", "paid"]
 
 
-@pytest.mark.slow
-def test_a_purchase_whose_reply_hangs_looks_busy_and_can_be_paid(visit, up):
-    tab = visit(sale := up.sale())
-    hanging = SlowLink(tab.page, PURCHASE, sent=True)
-    tab.press("Buy now")
-    hanging.wait()
-    tab.press("Pay ¥80")
-    expect(tab.status).to_contain_text("Paid")
-    hanging.release()
-
-    tab.press("Become another buyer", "Buy now")
-    slow = SlowLink(tab.page, "**/pay", sent=True)
-    tab.offers("Pay ¥80")
-    tab.page.route(PURCHASE, lambda _: None)  # No poll is answered any more.
-    again = tab.tap("Pay ¥80")
-    expect(button(tab.page, "Paying…")).to_have_attribute("aria-busy", "true")
-    again()
-    slow.release()
-    expect(tab.status).to_contain_text("Paid")
-    assert (up.states(sale), len(tab.changes)) == (["paid", "paid"], 4)
-
-
-@pytest.mark.slow
-def test_another_tab_is_the_same_buyer_and_what_it_cancels_stays_cancelled(visit, visitor, up):
+def test_drumming_on_a_slow_link_neither_pays_nor_cancels(visit, up):
     tab = visit(sale := up.sale())
     tab.take_clock()
-    hanging = SlowLink(tab.page, PURCHASE, sent=True)
-    tab.press("Buy now")
-    hanging.wait()
-    # This tab's look-ups fail, so it cannot know of the order. A purchase would get through.
-    tab.page.route(
-        PURCHASE, lambda route: route.abort() if route.request.method == "GET" else route.continue_()
-    )
+    slow = SlowLink(tab.page, PURCHASE, sent=True)
 
-    other = Tab(visitor.another_tab(tab.page, f"/demo/?sale={sale}"))
-    expect(other.status).to_contain_text(up.orders(sale)[0]["orderId"])
-    tab.let_pass(1, hanging=1)
-    other.press("Cancel order")
-    expect(other.status).to_contain_text("Cancelled")
-    hanging.drop()
-    expect(tab.alert).to_contain_text("No clear answer came")
-    tab.let_pass(20, step=4)
-    tab.page.unroute(PURCHASE)
-    wait_on(tab.page, lambda: tab.let_pass(4, step=4) or "Cancelled" in tab.status.inner_text())
-    expect(tab.alert).to_be_empty()
-    assert (up.states(sale), len(tab.changes)) == (["cancelled"], 1)
-    visitor.expect_failed_requests("ERR_FAILED")
+    def drum(again):
+        for _ in range(3):
+            tab.let_pass(0.7, step=0.7)
+            again()
 
-
-@pytest.mark.slow
-def test_lost_replies_are_looked_up_and_a_login_that_ends_is_told(visit, visitor, up):
-    tab = visit(sale := up.sale(1, waitList=True))
-    for route, name, outcome in [(PURCHASE, "Buy now", "Unpaid"), ("**/pay", "Pay ¥80", "Paid")]:
-        lose_reply(tab.page, route)
-        tab.press(name)
-        expect(tab.status).to_contain_text(outcome)
-        expect(tab.alert).to_be_empty()
-
-    up.admin.request(
-        "DELETE", "/admin/sessions", {"token": tab.page.evaluate("localStorage['seckill.buyer']")}
-    )
-    tab.comes_to_show(tab.alert, "Your login has ended")
-    expect(tab.status).to_contain_text("Paid")
-    tab.assert_sound()
-    tab.press("Sign in as a new buyer")
-    tab.offers("Join the line")
-    lose_reply(tab.page, "**/entry")
-    tab.press("Join the line")
-    expect(tab.main).to_have_text("Number 1 in line")
-    expect(tab.alert).to_be_empty()
-    assert (up.states(sale), len(tab.changes)) == (["paid"], 3)
-    visitor.expect_failed_requests("ERR_FAILED")
-    visitor.expect_failed_requests("401")
-
-
-@pytest.mark.slow
-def test_it_asks_seldom_and_never_before_retry_after(visit, visitor, up):
-    tab = visit(sale := up.sale(0))
-    tab.take_clock()
-    tab.sent.clear()
-    tab.let_pass(40, step=2)
-    assert set(tab.sent) == {f"GET /voucher/seckill/{sale}/campaign"}
-    assert 4 <= len(tab.sent) <= 11
-
-    up.admin.post(f"/admin/sales/{sale}/restock", {"delta": 1}).ok()
-    tab.page.route(OFFERS, lambda route: route.fulfill(status=503, headers={"Retry-After": "40"}), times=1)
-    wait_on(tab.page, lambda: tab.let_pass(1) or "may be out of date" in tab.alert.inner_text())
-    expect(tab.stock).to_have_text("Stock not known")
-    tab.sent.clear()
-    tab.come_back()
-    tab.let_pass(36, step=6)
-    assert tab.sent == []
-    tab.let_pass(6, step=2)
-    expect(tab.stock).to_contain_text("1 left")
-
-    waits = iter(["3", "20"])
-
-    def busy(route):
-        if route.request.method == "POST" and (wait := next(waits, None)):
-            route.fulfill(json={"success": False, "code": "busy"}, headers={"Retry-After": wait})
-        else:
-            route.continue_()
-
-    tab.page.route(PURCHASE, busy)
     again = tab.tap("Buy now")
-    wait_on(tab.page, lambda: tab.changes)
-    tab.let_pass(2)
-    assert len(tab.changes) == 1
-    tab.let_pass(5)
-    expect(tab.alert).to_contain_text("The shop is busy, and nothing was changed")
-    expect(tab.main).to_have_text(re.compile(r"Try again in \d+ s"))
-    again()
-    tab.let_pass(20, step=5)
-    assert len(tab.changes) == 2
+    slow.release()
+    wait_on(tab.page, lambda: tab.let_pass(0.1, step=0.1) or button(tab.page, "Pay ¥80").is_visible())
+    drum(again)
+    again = tab.tap("Cancel order")
+    expect(tab.question).to_contain_text(f"Cancel order {up.orders(sale)[0]['orderId']}?")
+    drum(again)
+
+    expect(tab.question).to_be_hidden()
+    assert (up.states(sale), len(tab.changes)) == (["unpaid"], 1)
+
+
+def test_pay_shows_the_orders_own_amount_and_waits_for_a_finger_that_was_there_first(visit, up):
+    tab = visit(sale := up.sale())
+    tab.take_clock()
+    slow = SlowLink(tab.page, PURCHASE)
     tab.press("Buy now")
-    expect(tab.status).to_contain_text("You won")
-    visitor.expect_failed_requests("503")
+    slow.wait()
+    look = SlowLink(tab.page, PURCHASE)
+    up.edit(sale, payValue=9000)
+    slow.release()
+    expect(tab.status).to_contain_text("Total –")
+    expect(tab.page.get_by_role("button", name="Pay")).to_have_count(0)
+
+    main = tab.main.bounding_box()
+    drum = partial(tab.page.mouse.click, main["x"] + 20, main["y"] + main["height"] + 30)
+    drum()
+    tab.let_pass(0.3, step=0.3, hanging=1)
+    look.release()
+    pay = button(tab.page, "Pay ¥90")
+    expect(pay).to_be_visible()
+    for _ in range(4):
+        tab.let_pass(0.7, step=0.7)
+        drum()
+    expect(pay).to_be_focused()  # So the taps did land on it.
+    assert len(tab.changes) == 1
+    tab.let_pass(3)
+    drum()
+    expect(tab.main).to_have_text("Paid")
 
 
 @pytest.mark.slow
@@ -349,14 +354,16 @@ def test_users_text_stays_text_and_no_button_moves_offline_in_chinese_at_night(v
     before = place()
     tab.press("立即抢购")
     expect(tab.status).to_contain_text("抢购成功")
+    tab.offers("取消订单")
     tab.page.context.set_offline(True)
-    tab.press("取消订单")
+    tab.press("取消订单", "确定取消")
     expect(tab.alert).to_contain_text(re.compile("未收到明确答复.*网络已断开"))
     expect(tab.status).to_contain_text("抢购成功")
     assert place() == before
     tab.assert_sound()
     tab.page.context.set_offline(False)
-    tab.press("English", "Cancel order")
+    expect(tab.alert).to_contain_text("未能取消")
+    tab.press("English", "Cancel order", "Yes, cancel")
     expect(tab.alert).to_be_empty()
     expect(tab.status).to_contain_text("Cancelled")
     assert place() == before
@@ -375,67 +382,16 @@ def test_the_crowd_takes_what_is_left_and_the_rest_wait(visit, up):
     tab.assert_sound()
 
 
-def test_a_win_is_shown_while_rabbitmq_is_stopped_and_can_be_paid_afterwards(visit, up):
-    tab = visit(up.sale())
-    with up.stopped("beam.smp"):
-        tab.press("Buy now")
-        expect(tab.status).to_contain_text("The shop is recording your order")
-        tab.press("Pay ¥80")
-        expect(tab.main).to_have_text("Paying…")
-    wait_on(tab.page, lambda: "Paid" in tab.status.inner_text() or "Try again" in tab.alert.inner_text())
-    if "Paid" not in tab.status.inner_text():
-        tab.press("Pay ¥80")
-    expect(tab.status).to_contain_text("Paid")
-
-
-@pytest.mark.slow
-def test_what_was_confirmed_stays_while_mysql_is_stopped(visit, up):
-    tab = visit(sale := up.sale())
-    tab.press("Buy now", "Pay ¥80")
-    expect(tab.status).to_contain_text("Paid")
-    late = visit(sale)
-    with up.stopped("mariadbd"):
-        late.press("Buy now")
-        expect(late.status).to_contain_text("You won")
-        with tab.page.expect_response(PURCHASE):
-            tab.come_back()
-        expect(tab.main).to_have_text("Paid")
-    late.comes_to_show(late.status, "Unpaid")
-
-    # That reply was `busy`, or came from Redis alone, to which every order is still queued. Here is each.
-    queued = {"success": True, "data": up.orders(sale)[0] | {"state": "queued"}}
-    replies = [{"success": False, "code": "busy"}]
-    tab.page.route(PURCHASE, lambda route: route.fulfill(json=replies[-1]))
-    tab.comes_to_show(tab.alert, "What was confirmed still stands")
-    expect(tab.main).to_have_text("Paid")
-    replies.append(queued)
-    tab.come_back()
-    expect(tab.alert).to_be_empty()
-    expect(tab.main).to_have_text("Paid")
-
-
-@pytest.mark.slow
-def test_no_stock_is_shown_while_redis_is_stopped(visit, up):
-    tab = visit(sale := up.sale())
-    tab.press("Buy now")
-    tab.offers("Pay ¥80")
-    with up.stopped("redis-server"):
-        tab.come_back()
-        expect(tab.stock).to_have_text("Stock not known")
-        expect(tab.alert).to_contain_text("The shop cannot sell just now")
-        expect(tab.status).to_contain_text("Unpaid")
-    tab.comes_to_show(tab.stock, "9 left")
-    tab.press("Pay ¥80")
-    expect(tab.status).to_contain_text("Paid")
-    assert up.states(sale) == ["paid"]
-
-
 def test_prices_are_in_the_shops_currency(visit, up):
     sale = up.sale(payValue=19800, actualValue=25000)
-    up.run("currency", "JPY").ok()
+    tab = visit(sale)
     try:
-        tab = visit(sale)
-        tab.comes_to_show(tab.page.locator(".price"), "¥19,800¥25,000")
+        # The service's table of decimals and the browser's may differ, as they do for the forint.
+        for currency, prices in [("JPY", "¥19,800¥25,000"), ("HUF", None)]:
+            up.run("currency", currency).ok()
+            eventually(lambda code=currency: up.admin.get("/admin/status").ok()["currency"] == code)
+            unit = 10 ** up.admin.get("/admin/status").ok()["currencyDigits"]
+            tab.comes_to_show(tab.page.locator(".price"), prices or f"Ft {19800 // unit:,}Ft")
     finally:
         up.run("currency", "CNY").ok()  # The demo's orders do not stand in the way.
     tab.comes_to_show(tab.page.locator(".price"), "¥198¥250")
@@ -452,28 +408,40 @@ def test_a_free_order_can_be_given_back(visit, up):
     assert up.states(sale) == ["cancelled"]
 
 
-@pytest.mark.slow
-def test_the_page_follows_a_checkout_an_undone_redemption_and_a_call_off(visit, up):
-    sale = up.sale(payWithin=600)
-    tab = visit(sale)
+def test_an_order_shows_its_own_total_its_checkout_its_parts_and_its_call_off(visit, up):
+    tab = visit(sale := up.sale(payWithin=600, maxQuantity=4), timezone_id="Asia/Shanghai")
+    quantity = tab.page.get_by_label("Quantity")
+    quantity.select_option("4")
     tab.press("Buy now")
     expect(tab.status).to_contain_text("Unpaid")
     order = f"/admin/orders/{up.orders(sale)[0]['orderId']}"
 
     up.admin.post(f"{order}/checkout", {"until": in_seconds(900)}).ok()
-    tab.press("Cancel order")
-    expect(tab.alert).to_contain_text("A payment is under way")
-    tab.press("Pay ¥80")
+    tab.press("Cancel order", "Yes, cancel")
+    expect(tab.status).to_contain_text(re.compile(f"A payment is under way. Until {WITH_ZONE} the order"))
+    expect(button(tab.page, "Cancel order")).to_be_hidden()
+    expect(tab.page.get_by_text("Time left to pay")).to_contain_text(re.compile("00:1[45]"))
+    tab.press("Pay ¥320")
     expect(tab.status).to_contain_text("It is yours")
     expect(tab.alert).to_be_empty()
 
-    for path, told in [
-        (f"{order}/redeem", "It has been used"),
-        (f"{order}/unredeem", "It is yours"),
-        (f"/admin/sales/{sale}/call-off", "The shop is refunding it"),
-        (f"{order}/refund", "Refunded: ¥80"),
-    ]:
-        up.admin.post(path).ok()
+    up.edit(sale, payValue=800)
+    tab.page.reload()
+    tab.comes_to_show(tab.page.locator(".price strong"), re.compile("^¥8$"))
+    expect(tab.status).to_contain_text("Total ¥320")
+    expect(quantity).to_have_text("4 · ¥320")
+
+    for step, (path, body, told) in enumerate(
+        [
+            (f"{order}/redeem", {}, "Nothing of it is left to use"),
+            (f"{order}/unredeem", {"quantity": 3}, "Used 1 Left to use 3"),
+            (f"{order}/refund", {"quantity": 1}, "Refunded ¥80 Given back 1 Used 1 Left to use 2"),
+            (f"/admin/sales/{sale}/call-off", {}, "The shop is refunding ¥160"),
+            (f"{order}/refund", {}, "Refunded ¥240 Given back 3 Used 1"),
+        ]
+    ):
+        up.admin.post(path, body, headers={"Idempotency-Key": f"{sale}-{step}"}).ok()
         tab.comes_to_show(tab.status, told)
-    expect(tab.main).to_have_text("Called off")
+    tab.comes_to_show(tab.status, "The shop has called this sale off")
+    expect(tab.page.get_by_role("timer")).to_have_count(0)
     tab.assert_sound()

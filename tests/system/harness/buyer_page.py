@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import signal
 from pathlib import Path
 
@@ -14,17 +15,26 @@ from .up import Up
 from .waiting import eventually
 
 NARROW = {"width": 320, "height": 640}
+PURCHASE = re.compile(r"/voucher-order/seckill/\d+$")  # And a plain look at the order.
+STATUS = "**/status"
 
 
 class Demo(Up):
-    def sale(self, stock=10, *, begins_in=-60, **fields):
-        """It is made one of the demo's own, since the page's logins buy in no other."""
+    def sale(self, stock=10, *, begins_in=-60, real=False, **fields):
+        """Unless `real`, it is made one of the demo's own, since the page's logins buy in no other."""
         voucher = {"title": "Hot pot", "payValue": 8000, "actualValue": 10000, "stock": stock}
         window = {"beginTime": in_seconds(begins_in), "endTime": in_seconds(begins_in + 7200)}
         sale = self.admin.post("/voucher/seckill", voucher | window | fields).ok()
-        self.sql(f"UPDATE seckill_sale SET demo = TRUE WHERE voucher_id = {sale}")
-        eventually(lambda: self.admin.post(f"/admin/sales/{sale}/repair").ok())
+        if not real:
+            self.sql(f"UPDATE seckill_sale SET demo = TRUE WHERE voucher_id = {sale}")
+            eventually(lambda: self.admin.post(f"/admin/sales/{sale}/repair").ok())
         return sale
+
+    def visit(self, visitor, sale, *, port=None, **options):
+        """A new buyer opens the page of the sale."""
+        tab = Tab(visitor.open(port or self.port, f"/demo/?sale={sale}", **({"viewport": NARROW} | options)))
+        expect(tab.main).to_be_visible()
+        return tab
 
     def edit(self, sale, **fields):
         eventually(lambda: self.admin.patch(f"/admin/sales/{sale}", fields).ok())
@@ -81,9 +91,10 @@ class Tab:
     def __init__(self, page):
         self.page = page
         self.status = page.get_by_role("status")
-        self.alert = page.get_by_role("alert")
+        self.alert = page.locator("[role=alert]:not(.buttons *)")
+        self.question = page.locator(".buttons [role=alert]")
         self.stock = page.locator(".stock")
-        self.main = page.locator(".buttons .primary")
+        self.main = page.locator(".buttons .main")
         self.sent = []
         self._open = set()
         # When the first route comes or the last one goes, Playwright loses track of the requests under way.
@@ -95,7 +106,8 @@ class Tab:
     def _note(self, request):
         if request.resource_type == "fetch":
             self.sent.append(f"{request.method} /{request.url.split('/', 3)[3]}")
-            self._open.add(request)
+            if "?wait=" not in request.url:
+                self._open.add(request)
 
     @property
     def changes(self):
@@ -108,6 +120,19 @@ class Tab:
     def offers(self, name):
         expect(button(self.page, name)).to_be_enabled()
 
+    def will_sign_in_as(self, up, subject):
+        """A real buyer in place of a test login, as on a shop's own page."""
+        logins = {"success": True, "data": [up.admin.post("/admin/sessions", {"subject": subject}).ok()]}
+        self.page.route("**/demo/sessions", lambda route: route.fulfill(json=logins))
+
+    def token(self):
+        return self.page.evaluate("import('./login.js').then(async (m) => (await m.currentBuyer()).token)")
+
+    def hide(self):
+        """A headless browser shows all its tabs."""
+        self.page.evaluate("Object.defineProperty(document, 'hidden', {value: true})")
+        self.come_back()
+
     def come_back(self):
         """As on returning to the tab, which makes the page ask now and not in some seconds."""
         self.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
@@ -116,6 +141,21 @@ class Tab:
         """For changes that the page would take long to ask about by itself."""
         eventually(lambda: self.come_back() or expect(locator).to_contain_text(text, timeout=400) or True)
 
+    def catch_up(self, up, sale):
+        """Has the page read a status that is as the sale is now. The service keeps each for a second."""
+        now = up.http.get(f"/voucher/seckill/{sale}").data or {}
+
+        def is_current():
+            with self.page.expect_response(STATUS) as asked:
+                self.come_back()
+            status = asked.value.json().get("data", {})
+            return all(
+                status.get(name) == now.get(name)
+                for name in ("state", "stock", "maxQuantity", "requiredGroup")
+            )
+
+        eventually(is_current)
+
     def take_clock(self):
         """From now on the page's timers run only in `let_pass`."""
         self.page.clock.install()
@@ -123,15 +163,20 @@ class Tab:
         expect(self.main).to_be_visible()
         self.page.clock.pause_at(self.page.evaluate("Date.now()") / 1000 + 5)
 
-    def let_pass(self, seconds, *, step=1, hanging=0):
-        """After each step, waits for the replies, except to so many `hanging` requests."""
+    def let_pass(self, seconds, *, step=1, hanging=0, leaping=False):
+        """After each step, waits for the replies, except to long polls and so many `hanging` requests.
+
+        With `leaping`, a timer runs at most once in a step, which is quicker.
+        """
+        advance = self.page.clock.fast_forward if leaping else self.page.clock.run_for
         for _ in range(round(seconds / step)):
-            self.page.clock.run_for(round(step * 1000))
+            advance(round(step * 1000))
             wait_on(self.page, lambda: len(self._open) <= hanging)
 
     def tap(self, name):
         """Returns a function that taps the same spot again, whatever is there by then."""
         target = button(self.page, name)
+        target.scroll_into_view_if_needed()
         box = target.bounding_box()
         target.click()
         return lambda: self.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)

@@ -93,6 +93,7 @@ class ShippedCache(Nginx):
             server {{
                 listen 127.0.0.1:{noting};
                 access_log {self._notes} target;
+                proxy_set_header Host $http_host;
                 location / {{ proxy_pass http://127.0.0.1:{gateway}; proxy_http_version 1.1; }}
             }}"""
         super().__init__(folder, port, text)
