@@ -138,6 +138,7 @@ interface Order {
   userId: Id;
   subject: string;
   erased?: boolean;
+  onHold?: boolean;
   state: OrderState;
   quantity: number;
   redeemedQuantity: number;

@@ -2,7 +2,8 @@
 // sends the change again by itself. Until then nothing else can be done to that sale or order, except a pause.
 import { forgetDraft } from "./drafts.js";
 import { Failure, asFailure, ifThere } from "./http.js";
-import { signedIn } from "./session.js";
+import { may, signedIn } from "./session.js";
+import { addTask, showTasks } from "./tasks.js";
 import { retell, retract, toast } from "./toasts.js";
 import { stepOf, t } from "./words.js";
 
@@ -18,13 +19,13 @@ const STRAGGLER_MS = 120_000; // How long a call that has not arrived may still 
  * @property {(args: Args, key: string) => Promise<Result>} send
  * @property {(args: Args, key: string) => Promise<Result | false | undefined>} ask nothing if it is not made
  * @property {(args: Args, result: Result) => string} done
- * @property {(args: Args, result: Result) => boolean} [isTask] whether that message asks for something, and must stay
+ * @property {(args: Args, result: Result) => boolean} [isTask] whether that message asks for something
  * @property {boolean} [addsUp] made twice, it would count twice
  * @property {boolean} [urgent] it waits for no earlier attempt
  */
 
 /**
- * It is kept in the tab, so it outlives a reload.
+ * It is kept in the tab, so it outlives a reload and a sign-out.
  * @typedef {object} Attempt
  * @property {string} name of its change
  * @property {{id: Id}} args
@@ -42,7 +43,10 @@ const changes = new Map();
  */
 const underWay = new Set();
 
-/** Sends `spent` when the forms on the page hold something that has been made meanwhile. */
+/**
+ * Sends `made`, with the attempt and its result as `detail`. Sends `spent` when the forms on the page hold something
+ * that has been made meanwhile.
+ */
 export const attemptNews = new EventTarget();
 
 /**
@@ -60,7 +64,7 @@ export function defineChange(name, change) {
     try {
       return await make(attempt);
     } catch (error) {
-      throw Object.assign(asFailure(error), { about: about(attempt), topic: topicOf(attempt) });
+      throw Object.assign(asFailure(error), { about: () => about(attempt), topic: topicOf(attempt) });
     }
   };
 }
@@ -79,6 +83,11 @@ function about(attempt) {
   const { of, action } = changeOf(attempt);
   return stepOf(of, attempt.args.id, action(attempt.args));
 }
+
+/** @type {(attempt: Attempt, code: "unsettled" | "not_made") => () => string} */
+const saying = (attempt, code) => () => t("about.failure", { about: about(attempt), reason: t(`failure.${code}`) });
+
+const showOwnTasks = () => showTasks(({ name, args, result }) => changes.get(name)?.done(args, result) ?? "");
 
 /** @returns {Record<string, Attempt>} */
 const kept = () => JSON.parse(sessionStorage.getItem(STORAGE) ?? "{}");
@@ -107,16 +116,31 @@ async function make(attempt) {
       if (verdict === "unknown" && !each.absentSince) throw failure("unsettled");
       if (verdict === "made" && changeOf(each).addsUp) throw failure("made_before");
     }
-    return await sendAndLearn(attempt);
+    const straggler = kept()[id];
+    const result = await sendAndLearn(attempt, straggler);
+    if (straggler) void watchIfItCanStillAct(straggler);
+    return result;
   } finally {
     underWay.delete(id);
   }
 }
 
-/** @param {Attempt} attempt */
-async function sendAndLearn(attempt) {
+/**
+ * Where the service takes no key, an earlier call can arrive after the one that was meant to replace it.
+ * @param {Attempt} straggler
+ */
+async function watchIfItCanStillAct(straggler) {
+  const answer = await ask(straggler);
+  const id = idOf(straggler);
+  if (answer && !answer.result && !kept()[id]) keep(id, { absentSince: Date.now(), ...straggler });
+}
+
+/**
+ * @param {Attempt} attempt
+ * @param {Attempt | undefined} straggler an earlier one of the same form, which may still be on its way
+ */
+async function sendAndLearn(attempt, straggler) {
   const [id, change] = [idOf(attempt), changeOf(attempt)];
-  const straggler = kept()[id];
   attempt.key = straggler?.key ?? attempt.key; // Under one key, only one of the two can act.
   keep(id, attempt);
   try {
@@ -147,16 +171,20 @@ function ask(attempt) {
  * @template Result
  * @param {Attempt} attempt
  * @param {Result} result
- * @param {boolean} late then nobody is waiting for the news, so it must not go by itself
+ * @param {boolean} late its form has stopped waiting
  */
 function tellMade(attempt, result, late = false) {
-  const { done, isTask } = changeOf(attempt);
-  const [topic, text] = [topicOf(attempt), done(attempt.args, result)];
+  const [{ name, args, key }, { done, isTask, addsUp }] = [attempt, changeOf(attempt)];
+  const [topic, words] = [topicOf(attempt), () => done(args, result)];
   keep(idOf(attempt), undefined);
   retract(topic);
-  if (late) retell(topic, text);
-  if (isTask?.(attempt.args, result)) toast(text, "warn");
-  else toast(late ? t("attempt.late", { text }) : text, late ? "warn" : "good", topic);
+  attemptNews.dispatchEvent(new CustomEvent("made", { detail: { name, args, result } }));
+  if (late) retell(topic, words());
+  if (isTask?.(args, result)) addTask(key, { name, args, result });
+  // What was added stays true, while a state may change again.
+  else if (late) toast(() => t("attempt.late", { text: words() }), addsUp ? "warn" : "good", topic);
+  else if (signedIn()) toast(words, "good", topic);
+  showOwnTasks();
   return result;
 }
 
@@ -177,17 +205,19 @@ async function settle(attempt) {
   } else if (verdict === "absent" && !attempt.absentSince) {
     keep(id, { ...attempt, absentSince: Date.now() });
     retell(topicOf(attempt), t("failure.not_made"));
-    toast(t("about.failure", { about: about(attempt), reason: t("failure.not_made") }), "bad", topicOf(attempt));
+    toast(saying(attempt, "not_made"), "bad", topicOf(attempt));
   }
   return verdict;
 }
 
 /** Goes on asking for as long as the tab is open. */
 export async function watchAttempts() {
-  const open = signedIn() ? Object.values(kept()).filter((each) => !underWay.has(idOf(each))) : [];
+  showOwnTasks();
+  /** @param {Attempt} each */
+  const mayAsk = (each) => may("read") || (may("redeem") && changeOf(each).of === "order");
+  const open = Object.values(kept()).filter((each) => mayAsk(each) && !underWay.has(idOf(each)));
   for (const attempt of open.filter(({ absentSince }) => !absentSince)) {
-    const text = t("about.failure", { about: about(attempt), reason: t("failure.unsettled") });
-    toast(text, "pending", `asking:${idOf(attempt)}`);
+    toast(saying(attempt, "unsettled"), "pending", `asking:${idOf(attempt)}`);
   }
   await Promise.all(open.map((attempt) => {
     const cannotArrive = Date.now() - (attempt.absentSince ?? Infinity) > STRAGGLER_MS;

@@ -13,7 +13,7 @@ import { toast } from "./toasts.js";
 import { callout, heading, hint, section, table } from "./widgets.js";
 import { stepOf, t } from "./words.js";
 
-const EVERY_MS = 15_000; // The look-up reads the line of every sale.
+const EVERY_MS = 5000; // The look-up reads the line of every sale.
 
 /** @param {Visit} visit */
 export function buyerPage({ query, signal }) {
@@ -78,6 +78,6 @@ function confirmErasure(id, refresh) {
   const about = stepOf("buyer", id, t("buyer.erase"));
   void confirmStep({ about, action: t("buyer.eraseForGood"), effects: [t("buyer.eraseEffect")] }, async () => {
     const { orders, entries, logins } = await eraseBuyer(id).finally(refresh);
-    toast(t("buyer.eraseDone", { id, orders: count(orders), entries: count(entries), logins: count(logins) }));
+    toast(() => t("buyer.eraseDone", { id, orders: count(orders), entries: count(entries), logins: count(logins) }));
   });
 }

@@ -1,9 +1,8 @@
 // Every change that the console makes: how it is sent, how the service is asked whether it was made, and what is said.
 import * as api from "./api.js";
 import { defineChange } from "./attempts.js";
-import { count, currencyKnown, moment, money } from "./format.js";
-import { Failure, ifThere } from "./http.js";
-import { hasValues } from "./sale-fields.js";
+import { count, currencyKnown, money } from "./format.js";
+import { ifThere } from "./http.js";
 import { canBeSteered, isOver } from "./standing.js";
 import { t } from "./words.js";
 
@@ -14,24 +13,23 @@ import { t } from "./words.js";
 const send = (method, path, body, key) =>
   api.envelope(path, { method, body, headers: key ? { "Idempotency-Key": key, "X-Request-Id": key } : {} });
 
-/** @type {(method: string, path: string, body?: object) => Promise<true>} */
-const set = (method, path, body) => send(method, path, body).then(() => true);
+/** @type {(method: string, path: string, body?: object, key?: string) => Promise<true>} */
+const set = (method, path, body, key) => send(method, path, body, key).then(() => true);
 
 /** @param {string} key */
 const resultUnder = async (key) => (await api.getCall(key)).result;
 
 /**
- * A sale's fields as its log of actions has them. An edit reaches Redis before its commit, so the sale itself may
+ * What has been committed for a sale, newest first. A change reaches Redis before its commit, so the sale itself may
  * for a moment show one that failed.
  * @param {Id} id
- * @returns {Promise<Partial<Sale> & {calledOff: boolean}>}
  */
-async function asCommitted(id) {
-  const { data: newestFirst } = await api.listActions(new URLSearchParams({ voucherId: String(id), limit: "1000" }));
-  const fields = newestFirst.reverse().flatMap(({ changes }) =>
-    Object.entries(changes).map(([name, { to }]) => [name, to]));
-  return { ...Object.fromEntries(fields), calledOff: newestFirst.some(({ action }) => action === "call_off") };
+async function actionsOf(id) {
+  return (await api.listActions(new URLSearchParams({ voucherId: String(id), limit: "1000" }))).data;
 }
+
+/** @param {Id} id */
+const wasCalledOff = async (id) => (await actionsOf(id)).some(({ action }) => action === "call_off");
 
 /** @type {(args: {id: Id, sale: object}) => Promise<string>} `id` is that of the sale which is copied, if any */
 export const createSale = defineChange("create", {
@@ -66,8 +64,8 @@ export const importSheet = defineChange("import", {
 export const editSale = defineChange("edit", {
   of: "sale",
   action: () => t("sale.edit"),
-  send: ({ id, edits }) => set("PATCH", `/admin/sales/${id}`, edits),
-  ask: async ({ id, edits }) => hasValues(await asCommitted(id), edits) && hasValues(await api.getSale(id), edits),
+  send: ({ id, edits }, key) => set("PATCH", `/admin/sales/${id}`, edits, key),
+  ask: async (_args, key) => await resultUnder(key) !== undefined,
   done: ({ id }) => t("sale.saved", { id }),
 });
 
@@ -81,7 +79,8 @@ export const switchSale = defineChange("switch", {
     // The activity needs no MySQL, but the state of a sale that is over hides its pause.
     const { state } = await api.getActivity(id, 1);
     const paused = state && !isOver({ state }) ? state === "paused" : Boolean((await api.getSale(id)).paused);
-    return step === "pause" ? paused : !paused && !(await asCommitted(id)).paused;
+    if (step === "pause" || paused) return paused === (step === "pause");
+    return (await actionsOf(id)).find(({ changes }) => "paused" in changes)?.changes.paused?.to !== true;
   },
   done: ({ id, step }) => t(`sale.${step}Done`, { id }),
 });
@@ -114,17 +113,16 @@ export const callOffSale = defineChange("call-off", {
   of: "sale",
   action: () => t("callOff"),
   send: ({ id, reason }) => set("POST", `/admin/sales/${id}/call-off`, { reason }),
-  ask: async ({ id }) => (await asCommitted(id)).calledOff,
+  ask: ({ id }) => wasCalledOff(id),
   done: ({ id }) => t("callOff.done", { subject: t("of.sale", { id }) }),
 });
 
-/** @type {(args: {id: Id, ticket: string, subject: string}) => Promise<true>} */
+/** @type {(args: {id: Id, ticket: string}) => Promise<true>} */
 export const removeEntry = defineChange("remove-entry", {
   of: "sale",
   action: () => t("line.remove"),
   send: ({ id, ticket }) => set("DELETE", `/admin/sales/${id}/line/${ticket}`),
-  ask: async ({ ticket, subject }) =>
-    (await api.getBuyer(subject)).entries.some((entry) => entry.ticket === ticket && entry.state === "left"),
+  ask: async ({ id, ticket }) => (await actionsOf(id)).some(({ changes }) => changes.ticket?.from === ticket),
   done: ({ id, ticket }) => t("line.removed", { id, ticket }),
 });
 
@@ -164,7 +162,7 @@ export const callOffCampaign = defineChange("call-off-campaign", {
   async ask({ id }) {
     const { sales } = await api.getCampaign(id);
     const isShown = sales.every(({ state }) => state === "called_off");
-    return isShown && (await asCommitted(sales.at(-1)?.id ?? 0)).calledOff;
+    return isShown && wasCalledOff(sales.at(-1)?.id ?? 0);
   },
   done: ({ id }) => t("callOff.done", { subject: t("of.campaign", { id }) }),
 });
@@ -179,8 +177,16 @@ export const cancelOrder = defineChange("cancel", {
 });
 
 /** @typedef {{units?: number, amount?: number}} Part */
-/** @typedef {{id: string, quantity: number, checked?: boolean}} Scan `checked` is the operator's word during a hold */
-/** @typedef {Scan & {amount?: number, restock?: boolean, reason?: string, seen: number, begun: boolean}} Refund */
+
+/**
+ * @typedef {object} Scan
+ * @property {string} id
+ * @property {number} quantity
+ * @property {number} seen the length of the history that the operator has looked at
+ * @property {boolean} [checked] the operator's word during a hold
+ */
+
+/** @typedef {Scan & {amount?: number, restock?: boolean, reason?: string, begun: boolean}} Refund */
 
 /** @type {(id: string, key: string) => Promise<Part | undefined>} */
 const partUnder = async (id, key) => (await api.getOrder(id)).history?.find(({ requestId }) => requestId === key);
@@ -193,8 +199,10 @@ const defineScan = (step) => defineChange(step, {
   of: "order",
   addsUp: true,
   action: () => t(`change.${step}`),
-  async send({ id, quantity, checked }, key) {
-    await send("POST", `/admin/orders/${id}/${step}`, { quantity, checked }, key);
+  async send({ id, quantity, checked, seen }, key) {
+    // Two doors may each let in a part of a group, but two people must not both undo one mistake.
+    const historyLength = step === "unredeem" ? seen : undefined;
+    await send("POST", `/admin/orders/${id}/${step}`, { quantity, checked, historyLength }, key);
     return /** @type {Part} */ ({ units: quantity });
   },
   ask: ({ id }, key) => partUnder(id, key),
@@ -203,15 +211,14 @@ const defineScan = (step) => defineChange(step, {
 
 export const scans = { redeem: defineScan("redeem"), unredeem: defineScan("unredeem") };
 
-/** @type {(args: Refund) => Promise<Part>} `seen` is the length of the history that the operator has looked at */
+/** @type {(args: Refund) => Promise<Part>} */
 export const refundOrder = defineChange("refund", {
   of: "order",
   addsUp: true,
   action: () => t("change.refund"),
   async send({ id, seen, quantity, amount, restock, reason, checked }, key) {
-    // To the service, a colleague's refund of the same part and this one would be two parts.
-    if ((await api.getOrder(id)).history?.length !== seen) throw new Failure(409, { code: "order_changed" });
-    await send("POST", `/admin/orders/${id}/refund`, { quantity, amount, restock, reason, checked }, key);
+    const refund = { quantity, amount, restock, reason, checked, historyLength: seen };
+    await send("POST", `/admin/orders/${id}/refund`, refund, key);
     return /** @type {Part} */ ({ units: quantity, amount });
   },
   ask: ({ id }, key) => currencyKnown.then(() => partUnder(id, key)),
@@ -223,26 +230,23 @@ export const refundOrder = defineChange("refund", {
   isTask: (_args, { amount }) => amount !== 0,
 });
 
-/** @type {(args: {id: string}) => Promise<{before?: StrayPayment}>} */
+/** @type {(args: {id: string}) => Promise<"by_us" | "before" | "by_anyone">} */
 export const returnPayment = defineChange("return", {
   of: "payment",
   action: () => t("stray.return"),
-  async send({ id }) {
-    /** @type {Envelope<StrayPayment>} */
-    const { data, repeated } = await send("POST", "/admin/stray-payments/returned", { paymentId: id });
-    return { before: repeated ? data : undefined };
-  },
+  /** @returns {Promise<"by_us" | "before" | "by_anyone">} */
+  send: async ({ id }) =>
+    ((await send("POST", "/admin/stray-payments/returned", { paymentId: id })).repeated ? "before" : "by_us"),
   async ask({ id }) {
     for (let /** @type {string | undefined} */ after = ""; after !== undefined;) {
       const { data, next } = await api.listStrayPayments(new URLSearchParams({ limit: "1000", after }));
       if (data.some(({ paymentId }) => paymentId === id)) return undefined;
       after = next;
     }
-    return { before: undefined };
+    return "by_anyone";
   },
-  done: ({ id }, { before }) =>
-    (before ? t("stray.returnedBefore", { id, time: moment(before.returnTime) }) : t("stray.returned", { id })),
-  isTask: (_args, { before }) => before !== undefined,
+  done: ({ id }, marked) => t(`stray.marked.${marked}`, { id }),
+  isTask: (_args, marked) => marked !== "by_us",
 });
 
 /** @type {(args: {id: string, banned: boolean, reason?: string}) => Promise<true>} */

@@ -24,7 +24,7 @@ async function save(file, filters) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
   const topic = `export:${file}`;
   if (queued === 0) retract(topic);
-  else toast(t(queued ? "export.lacks" : "export.mayLack", { file, count: count(queued) }), "warn", topic);
+  else toast(() => t(queued ? "export.lacks" : "export.mayLack", { file, count: count(queued) }), "warn", topic);
 }
 
 /**

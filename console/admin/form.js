@@ -1,5 +1,5 @@
 import { rest, whileBusy } from "./buttons.js";
-import { h } from "./dom.js";
+import { h, update } from "./dom.js";
 import { Draft } from "./drafts.js";
 import { explain } from "./failures.js";
 import { Failure } from "./http.js";
@@ -127,7 +127,7 @@ export function form({ fields, action, submit, cancel, draft: draftName, deliber
   const perhapsSent = new Set();
   const entries = () => new Entries(element, [...perhapsSent, ...Object.keys(draft.edits())]);
 
-  const label = () => send.replaceChildren(typeof action === "string" ? action : action(entries()));
+  const label = () => update(send, typeof action === "string" ? action : action(entries()));
   element.addEventListener("input", label);
   label();
 

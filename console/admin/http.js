@@ -12,7 +12,7 @@ export class Failure extends Error {
     this.code = reply.code ?? (status === 401 ? "unauthorized" : "unreachable");
     this.field = reply.field;
     this.problems = reply.problems;
-    /** @type {string | undefined} what failed, for a message that stands outside its form: "Sale #3, Pause" */
+    /** @type {(() => string) | undefined} what failed, for a message outside its form: "Sale #3 · Pause" */
     this.about = undefined;
     /** @type {string | undefined} later news on this topic replaces the message */
     this.topic = undefined;

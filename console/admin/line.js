@@ -82,7 +82,7 @@ export function entryColumns(refresh) {
     const action = t("line.remove");
     const about = stepOf("sale", id, action);
     const confirm = () => void confirmStep({ about, action, effects: [t("line.removeEffect", { subject, ticket })] },
-      () => removeEntry({ id, ticket, subject }).then(() => void refresh()));
+      () => removeEntry({ id, ticket }).then(() => void refresh()));
     return h("span", { class: "badges" }, h("code", {}, ticket),
       (state === "entered" || state === "waiting") && button(action, confirm, needing("sales", ticket)));
   }

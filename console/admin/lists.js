@@ -132,12 +132,14 @@ export const saleLink = (id) => h("a", { href: `#/sales/${id}` }, `#${id}`);
 export const campaignLink = (name) => h("a", { href: address("/campaign", { name }) }, h("bdi", {}, name));
 
 /**
- * Of an erased buyer only the orders are left, under an alias.
- * @type {(buyer: {subject: string, erased?: boolean}) => HTMLElement}
+ * An erased buyer and a test login have no subject to look up, but only orders under their number.
+ * @param {{subject: string, userId: Id, erased?: boolean}} buyer
  */
-export const buyerLink = ({ subject, erased }) => (erased
-  ? h("a", { href: address("/orders", { userId: subject }) }, t("buyer.erased"))
-  : h("a", { href: address("/buyer", { subject }) }, h("bdi", {}, subject)));
+export function buyerLink({ subject, userId, erased }) {
+  const isTestLogin = subject === String(userId) && /^8\d{15}$/.test(subject);
+  const href = erased || isTestLogin ? address("/orders", { userId: subject }) : address("/buyer", { subject });
+  return h("a", { href }, erased ? t("buyer.erased") : h("bdi", {}, subject));
+}
 
 /**
  * The way to a page whose address holds a name.

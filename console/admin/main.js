@@ -23,7 +23,7 @@ import { serviceStatus, statusNews } from "./status.js";
 import { straysPage } from "./strays.js";
 import { takingsPage } from "./takings.js";
 import { tillPage } from "./till.js";
-import { toasts } from "./toasts.js";
+import { rewordToasts, toasts } from "./toasts.js";
 import { missing } from "./widgets.js";
 import { t } from "./words.js";
 
@@ -68,6 +68,7 @@ function draw() {
   abandonReads();
   document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
   document.title = "seckill";
+  rewordToasts();
   document.body.dataset.may = scopes();
   const query = new URLSearchParams(location.hash.slice(`#${pathOf(location.hash)}`.length));
   const path = may("read") ? pathOf(location.hash) : "/till";

@@ -17,6 +17,20 @@ import { stepOf, t } from "./words.js";
 export const openUnits = (order) => order.quantity - order.redeemedQuantity - order.refundedQuantity;
 
 /**
+ * The latest redemption, with as many of its units as have not been undone.
+ * @param {Order} order
+ */
+export function lastRedemption({ history = [] }) {
+  let undone = 0;
+  for (const entry of [...history].reverse()) {
+    const { cause, units = 0 } = entry;
+    if (cause === "redeem" && units > undone) return { ...entry, units: units - undone };
+    undone += cause === "unredeem" ? units : cause === "redeem" ? -units : 0;
+  }
+  return undefined;
+}
+
+/**
  * Nothing for an order of the Java app that has no price.
  * @param {Order} order
  */
@@ -123,7 +137,7 @@ function unitsField({ least, most, usual }) {
 export function confirmScan(order, step, refresh) {
   const { orderId: id, redeemedQuantity, history = [] } = order;
   const most = step === "redeem" ? openUnits(order) : redeemedQuantity;
-  const last = step === "unredeem" ? history.filter(({ cause }) => cause === "redeem").at(-1)?.units : undefined;
+  const last = step === "unredeem" ? lastRedemption(order)?.units : undefined;
   const units = unitsField({ least: 1, most, usual: Math.min(last ?? most, most) });
   const action = () => t(`change.${step}Units`, { units: count(units.typed()) });
   void confirmStep({
@@ -131,8 +145,10 @@ export function confirmScan(order, step, refresh) {
     action,
     effects: [t(`change.${step}Effect`)],
     fields: [units.element],
-  }, (entries) =>
-    makeEvenInHold(scans[step], { id, quantity: units.read(entries) }, action()).finally(() => void refresh()));
+  }, (entries) => {
+    const scan = { id, quantity: units.read(entries), seen: history.length };
+    return makeEvenInHold(scans[step], scan, action()).finally(() => void refresh());
+  });
 }
 
 /**

@@ -113,20 +113,6 @@ export function parseTime(text) {
 
 export const zoneHint = () => t("form.zone", { zone: Intl.DateTimeFormat().resolvedOptions().timeZone });
 
-/**
- * Whether a sale is as an edit would leave it.
- * @param {Partial<Sale>} sale
- * @param {Partial<Sale>} edits in which null stands for the default
- */
-export function hasValues(sale, edits) {
-  return Object.entries(edits).every(([name, value]) => {
-    if (name === "waitList" && sale.drawTime) return true; // A draw has one, whatever was asked for.
-    const { kind, usual = "" } = SALE_FIELDS.find((each) => each.name === name) ?? {};
-    const [wanted, found] = [value ?? usual, sale[/** @type {keyof Sale} */ (name)] ?? usual].map(String);
-    return kind === TIME && wanted && found ? Date.parse(wanted) === Date.parse(found) : wanted === found;
-  });
-}
-
 /** @param {string} name */
 export const labelOf = (name) => wordFor(`field.${name}`) ?? name;
 

@@ -108,7 +108,7 @@ function parkedSection() {
   /** @param {"replay" | "discard"} step */
   async function sift(step) {
     const { taken, left } = await concerning(t(`parked.${step}`), siftParked(step).finally(reload));
-    toast(t(`parked.${step}Done`, { taken: count(taken), left: count(left) }));
+    toast(() => t(`parked.${step}Done`, { taken: count(taken), left: count(left) }));
   }
 
   /** @param {Parked[]} messages */

@@ -1,5 +1,6 @@
 // Who is signed in, and what their token may do. The token lives as long as the tab.
-import { asFailure, download, request } from "./http.js";
+import { forgetAllDrafts } from "./drafts.js";
+import { asFailure, request } from "./http.js";
 import { noteStatus, serviceStatus, statusNews } from "./status.js";
 
 const TOKEN = "seckill.token";
@@ -32,14 +33,11 @@ export function authorization(token = sessionStorage.getItem(TOKEN) ?? "") {
  */
 export async function signIn(token) {
   const options = { headers: authorization(token), timeout: SIGN_IN_TIMEOUT_MS };
-  /** @param {unknown} error */
-  function unlessForbidden(error) {
-    if (asFailure(error).status !== 403) throw error;
-  }
   /** @type {Envelope<Status> | void} */
-  const status = await request("/admin/status", options).catch(unlessForbidden);
-  // Only `metrics` and `redeem` do not include `read`, and only a till's token may not read the metrics.
-  if (!status && await download("/metrics", options).catch(unlessForbidden)) return false;
+  const status = await request("/admin/status", options).catch((error) => {
+    if (asFailure(error).status !== 403) throw error;
+  });
+  if (!status && !await mayLookOrdersUp(options)) return false;
   sessionStorage.setItem(TOKEN, token);
   sessionStorage.setItem(SCOPES, status ? status.data.scopes.join(" ") : "redeem");
   refused = false;
@@ -48,13 +46,22 @@ export async function signIn(token) {
   return true;
 }
 
+/**
+ * A till's token may not read its scopes. An id that cannot be one is refused without any store being asked.
+ * @param {import("./http.js").Options} options
+ */
+const mayLookOrdersUp = (options) => request("/admin/orders/none", options).then(() => true, (error) => {
+  const { status } = asFailure(error);
+  return status === 400 || (status === 403 ? false : Promise.reject(error));
+});
+
 /** @param {{byService: boolean}} cause */
 export function signOut({ byService }) {
   if (!signedIn()) return;
   refused = byService;
   // Whoever was signed out by the service comes back to their drafts. The next person at this tab gets none.
-  if (byService) [TOKEN, SCOPES].forEach((key) => sessionStorage.removeItem(key));
-  else sessionStorage.clear();
+  [TOKEN, SCOPES].forEach((key) => sessionStorage.removeItem(key));
+  if (!byService) forgetAllDrafts();
   session.dispatchEvent(new Event("change"));
 }
 

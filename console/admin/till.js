@@ -1,5 +1,6 @@
 // A till or a door, on a phone: type or scan an order, let some in, undo. It needs only the scope `redeem`.
 import { getOrder } from "./api.js";
+import { attemptNews } from "./attempts.js";
 import { button, rest } from "./buttons.js";
 import { scans } from "./changes.js";
 import { h, update } from "./dom.js";
@@ -8,11 +9,29 @@ import { follow } from "./feed.js";
 import { field, form } from "./form.js";
 import { count, moment, parseId } from "./format.js";
 import { actorName, address } from "./lists.js";
-import { confirmScan, makeEvenInHold, openUnits } from "./order-actions.js";
+import { confirmScan, lastRedemption, makeEvenInHold, openUnits } from "./order-actions.js";
 import { canScan, orderIdIn, scanWithCamera } from "./scanner.js";
 import { titleFinder } from "./titles.js";
+import { retract } from "./toasts.js";
 import { heading, hint, loading } from "./widgets.js";
 import { t } from "./words.js";
+
+/**
+ * The guests who stand at the till. It lasts until the next scan, through a change of language and a failed reading.
+ * @typedef {object} Guests
+ * @property {string} [id] of their order
+ * @property {number} [chosen] how many the usher means to let in, if not all
+ * @property {{units: number, seen: number}} [admitted] how many were, when the history was how long
+ */
+
+/** @type {Guests} */
+let guests = {};
+
+addEventListener("hashchange", () => (guests = {}));
+attemptNews.addEventListener("made", (event) => {
+  const { name, args: { id, seen }, result } = /** @type {CustomEvent} */ (event).detail;
+  if (name === "redeem" && id === guests.id) guests = { id, admitted: { units: result.units, seen } };
+});
 
 /** @param {Visit} visit */
 export function tillPage({ query, signal }) {
@@ -25,6 +44,7 @@ export function tillPage({ query, signal }) {
   function open(id) {
     shown.abort();
     shown = new AbortController();
+    guests.id = id;
     // A ticket that is scanned again is looked at anew, although the address stays the same.
     history.replaceState(null, "", address("/till", { order: id }));
     place.replaceChildren(ticket(id, findTitle, AbortSignal.any([signal, shown.signal])));
@@ -40,7 +60,10 @@ export function tillPage({ query, signal }) {
       finder.requestSubmit();
     }),
     submit(entries) {
+      if (!entries.text("orderId") && guests.id) return; // Some scanners end a code with two Enters.
       // The last ticket must not be taken for this one, even if this one cannot be read.
+      retract(`order:${guests.id}`);
+      guests = {};
       shown.abort();
       place.replaceChildren();
       history.replaceState(null, "", address("/till"));
@@ -52,8 +75,10 @@ export function tillPage({ query, signal }) {
   });
 
   // A hand scanner types its code and Enter, which must not press the button that was used last.
-  addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
-    if (/^\S$/.test(key) && !ctrlKey && !metaKey && !document.querySelector("dialog")) input.focus();
+  addEventListener("keydown", ({ key, ctrlKey, metaKey, target }) => {
+    if (!/^\S$/.test(key) || ctrlKey || metaKey || target instanceof HTMLInputElement) return;
+    document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
+    input.focus();
   }, { signal });
 
   const first = parseId(query.get("order") ?? "");
@@ -69,8 +94,6 @@ export function tillPage({ query, signal }) {
  */
 function ticket(id, findTitle, signal) {
   const [answer, controls] = [h("div", { role: "alert" }, loading()), h("div", { class: "stack" })];
-  /** @type {{units: number, changes: number} | undefined} what was let in here since the order was looked up */
-  let admitted;
   /** @type {number | undefined} the length of the history for which the controls were made */
   let changes;
 
@@ -87,18 +110,20 @@ function ticket(id, findTitle, signal) {
 
   /** @param {{order: Order, title?: string}} reading */
   function show({ order, title }) {
-    const { state, quantity, redeemedQuantity, voucherId, sku, history = [] } = order;
+    const { state, quantity, redeemedQuantity, voucherId, sku, onHold, history = [] } = order;
     const goods = [title ?? t("of.sale", { id: voucherId }), sku].filter(Boolean).join(" · ");
-    const last = history.filter(({ cause }) => cause === "redeem").at(-1);
+    const last = lastRedemption(order);
     const before = redeemedQuantity > 0 && last &&
       t("till.before", { units: count(redeemedQuantity), time: moment(last.time), by: actorName(last.by) });
     const left = { units: count(openUnits(order)), quantity: count(quantity) };
-    if (admitted?.changes === history.length) {
+    const { admitted } = guests;
+    const doubt = onHold && t("till.onHold");
+    if (admitted && !history.slice(admitted.seen).some(({ cause }) => cause === "unredeem")) {
       say("good", t("till.admitted", { units: count(admitted.units) }), goods, t("till.left", left));
     } else if (state === "paid") {
-      say(before ? "warn" : "good", t("till.valid", left), goods, before);
+      say(before || doubt ? "warn" : "good", t(doubt ? "till.perhapsValid" : "till.valid", left), goods, doubt, before);
     } else {
-      say("bad", t(`till.${state}`), goods, before);
+      say("bad", t(`till.${state}`), goods, doubt, before);
     }
     if (changes === history.length) return;
     changes = history.length;
@@ -109,15 +134,9 @@ function ticket(id, findTitle, signal) {
 
   /** @param {Order} order */
   function controlsFor(order) {
-    /** @param {number} quantity */
-    async function admit(quantity) {
-      try {
-        const made = await makeEvenInHold(scans.redeem, { id, quantity }, t("till.admit", { units: count(quantity) }));
-        if (made) admitted = { units: quantity, changes: (order.history?.length ?? 0) + 1 };
-      } finally {
-        await refresh();
-      }
-    }
+    /** @type {(quantity: number) => Promise<unknown>} */
+    const admit = (quantity) => makeEvenInHold(scans.redeem, { id, quantity, seen: order.history?.length ?? 0 },
+      t("till.admit", { units: count(quantity) })).finally(refresh);
     return [
       ...(order.state === "paid" ? admission(openUnits(order), admit) : []),
       ...(order.redeemedQuantity > 0 ? [button(t("till.undo"), () => confirmScan(order, "unredeem", refresh))] : []),
@@ -141,15 +160,16 @@ function ticket(id, findTitle, signal) {
 
 /**
  * @param {number} most
- * @param {(units: number) => Promise<void>} admit
+ * @param {(units: number) => Promise<unknown>} admit
  */
 function admission(most, admit) {
-  let units = most;
+  let units = guests.chosen ?? most;
   const go = rest(button("", () => admit(units), { class: "primary" }));
   const amount = h("strong", { "aria-live": "polite" });
   /** @param {number} change */
   function step(change) {
     units = Math.min(Math.max(units + change, 1), most);
+    if (change) guests.chosen = units;
     amount.textContent = count(units);
     go.textContent = t("till.admit", { units: count(units) });
   }

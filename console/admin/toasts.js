@@ -9,23 +9,43 @@ const GOOD_NEWS_MS = 6000;
 /** Read out by screen readers, so it must be on the page before anything is put in it. */
 export const toasts = h("div", { class: "toasts", role: "status" });
 
+// The page can be scrolled until they cover nothing.
+new ResizeObserver(() => (document.body.style.paddingBottom = `${toasts.offsetHeight}px`)).observe(toasts);
+
+/** @type {WeakMap<Element, () => void>} */
+const wordings = new WeakMap();
+
 /**
  * Good news goes by itself, and what is pending when it is retracted. Anything else stays until it is dismissed.
- * @param {string} text
+ * @param {() => string} words asked again after a change of language
  * @param {"good" | "warn" | "bad" | "pending"} tone
  * @param {string} [topic] it replaces the earlier message on this topic
+ * @param {() => void} [finish] makes it a task, whose button says that it is done
  */
-export function toast(text, tone = "good", topic) {
-  const note = h("p", { "data-tone": tone, "data-topic": topic }, h("span", {}, text));
-  const dismiss = h("button", { type: "button", onclick: () => note.remove() }, t("dismiss"));
-  if (tone === "warn" || tone === "bad") note.append(dismiss);
+export function toast(words, tone = "good", topic, finish) {
+  const text = h("span");
+  const dismiss = h("button", { type: "button", onclick });
+  const note = h("p", { "data-tone": tone, "data-topic": topic }, text, (tone === "warn" || tone === "bad") && dismiss);
+  function onclick() {
+    note.remove();
+    finish?.();
+  }
+  function word() {
+    text.textContent = words();
+    dismiss.textContent = t(finish ? "done" : "dismiss");
+  }
+  word();
+  wordings.set(note, word);
+
   const shown = [...toasts.querySelectorAll("p")];
-  if (tone === "pending" && shown.some((old) => old.isEqualNode(note))) return;
+  if ((tone === "pending" || finish) && shown.some((old) => old.isEqualNode(note))) return;
   shown.filter((old) => old.dataset.tone === "good").forEach((old) => old.remove());
   if (topic) retract(topic);
   toasts.append(note);
   if (tone === "good") setTimeout(() => note.remove(), GOOD_NEWS_MS);
 }
+
+export const rewordToasts = () => [...toasts.children].forEach((note) => wordings.get(note)?.());
 
 /** @param {string} topic */
 const onTopic = (topic) => `[data-topic="${CSS.escape(topic)}"]`;
@@ -47,11 +67,11 @@ export function retell(topic, text) {
  * @param {string} [otherwise] what it is about, unless it knows
  */
 export function toastFailure(failure, otherwise) {
-  const [about, reason] = [failure.about ?? otherwise, explain(failure)];
-  const text = about ? t("about.failure", { about, reason }) : reason;
+  const about = () => failure.about?.() ?? otherwise ?? "";
+  const words = () => (about() ? t("about.failure", { about: about(), reason: explain(failure) }) : explain(failure));
   // The first is shown for as long as it lasts, and the second stands beside the news of what was made.
   if (failure.code === "unsettled") return;
-  toast(text, "bad", failure.code === "made_before" ? text : failure.topic ?? about ?? text);
+  toast(words, "bad", failure.code === "made_before" ? words() : failure.topic ?? (about() || words()));
 }
 
 /**
@@ -61,7 +81,7 @@ export function toastFailure(failure, otherwise) {
  * @param {Promise<Result>} work
  */
 export async function concerning(about, work) {
-  const result = await work.catch((error) => Promise.reject(Object.assign(asFailure(error), { about })));
+  const result = await work.catch((error) => Promise.reject(Object.assign(asFailure(error), { about: () => about })));
   retract(about);
   return result;
 }

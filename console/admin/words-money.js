@@ -104,10 +104,14 @@ export const MONEY_WORDS = {
   ],
   "stray.confirm": ["It has been returned", "确认已退还"],
   "stray.confirmAmount": ["{amount} has been returned", "确认已退还 {amount}"],
-  "stray.returned": ["Payment “{id}” is no longer due.", "支付“{id}”已不再待退还。"],
-  "stray.returnedBefore": [
-    "Payment “{id}” had been marked as returned at {time}. Check that it was not returned twice.",
-    "支付“{id}”已于 {time} 标记为已退还，请核对是否重复退款。",
+  "stray.marked.by_us": ["Payment “{id}” was marked as returned.", "支付“{id}”已标记为已退还。"],
+  "stray.marked.before": [
+    "Payment “{id}” had been marked as returned already. Check that it was not returned twice.",
+    "支付“{id}”此前已标记为已退还，请核对是否重复退款。",
+  ],
+  "stray.marked.by_anyone": [
+    "Payment “{id}” is no longer due, by your doing or a colleague's. Check that it was not returned twice.",
+    "支付“{id}”已不再待退还，可能是您或同事标记的。请核对是否重复退款。",
   ],
 
   "callOff": ["Call off", "取消活动"],

@@ -113,6 +113,14 @@ export const ORDERS_WORDS = {
     "无法使用摄像头。请为本页面开启权限，或手动输入订单号。",
   ],
   "till.valid": ["Valid for {units} of {quantity}", "有效：{quantity} 份中可用 {units} 份"],
+  "till.perhapsValid": [
+    "Perhaps valid for {units} of {quantity}",
+    "待核对：{quantity} 份中可能可用 {units} 份",
+  ],
+  "till.onHold": [
+    "The service has lost some changes, so a payment or an earlier use may be missing here. Check the shop's own records.",
+    "服务丢失了部分变更，此处可能缺少支付或核销记录。请核对商城自己的记录。",
+  ],
   "till.before": [
     "Let in before: {units}, last at {time}, {by}.",
     "此前已核销 {units} 份，最近一次：{time}，{by}。",

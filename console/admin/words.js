@@ -27,6 +27,7 @@ const WORDS = {
   "any": ["Any", "全部"],
   "clear": ["Clear", "清除"],
   "dismiss": ["Dismiss", "知道了"],
+  "done": ["Done", "已处理"],
   "find": ["Find", "查找"],
   "labelled": ["{label}: ", "{label}："],
   "no": ["No", "否"],
@@ -194,8 +195,8 @@ const WORDS = {
     "尚不清楚操作是否生效。控制台正在向服务查询，有结果后会告知。",
   ],
   "failure.not_made": [
-    "No confirmation came, and the service has not made this change. You can send it again.",
-    "未收到确认，服务端也未执行此操作。可以重新提交。",
+    "No confirmation came, so the service was asked: this change was not in effect.",
+    "未收到确认。经向服务查询，此项变更未生效。",
   ],
   "failure.made_before": [
     "Your earlier try was made after all, so this one was not sent.",
@@ -242,7 +243,7 @@ const WORDS = {
     "金额超过了尚未退还的部分，本次未登记。",
   ],
   "failure.order_changed": [
-    "The order has changed meanwhile, so nothing was recorded: return no money. Go back, and look at it again.",
+    "The order has changed meanwhile, so nothing was recorded, and no money is to be returned. Go back, and look at it again.",
     "订单已发生变化，本次未登记，请勿退款。请返回后重新查看。",
   ],
   "failure.too_many_changes": ["The order has been changed too often for this.", "该订单的变更次数已达上限。"],

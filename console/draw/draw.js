@@ -135,7 +135,7 @@ async function read() {
   show();
   // The check does not wait for the title.
   void status.then(({ data }) => {
-    offer = data;
+    offer = data ?? offer; // A reading that fails does not undo a call-off.
     show();
   });
 }

@@ -103,7 +103,8 @@ class Shop:
 
     def _begin_refund(self, request: Request, order_id: int) -> Response:
         _, order = self._buyer_and_order(request, order_id)
-        if request.args.get("units", open_units(order), type=int) != open_units(order):
+        now = {"units": open_units(order), "refunded": order["refundedValue"]}
+        if any(request.args.get(name, figure, type=int) != figure for name, figure in now.items()):
             raise Conflict("The order has changed since the page showed it.")
         self.seckill.begin_refund(order["orderId"])  # Its event sets the money going.
         return _json({})

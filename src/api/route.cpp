@@ -65,12 +65,17 @@ std::vector<std::string> Call::warnings() const {
     return sentences;
 }
 
+std::string read_idempotency_key(std::string_view text) {
+    if (text.size() > 255 || !count_characters(text))
+        throw Invalid{"Idempotency-Key", "must be at most 255 bytes of UTF-8"};
+    return std::string{text};
+}
+
 std::optional<RequestKey> Call::key(std::string_view content) const {
     const auto& text = request.idempotency_key;
     if (text.empty()) return std::nullopt;
-    if (text.size() > 255 || !count_characters(text))
-        throw Invalid{"Idempotency-Key", "must be at most 255 bytes of UTF-8"};
-    return RequestKey{text, to_hex(sha256(fmt::format("{}\n{}", request.path(), content)))};
+    return RequestKey{read_idempotency_key(text),
+                      to_hex(sha256(fmt::format("{}\n{}", request.path(), content)))};
 }
 
 void Takes::check(const Call& call) const {

@@ -158,4 +158,7 @@ std::span<const Route> console_routes();
 std::span<const Route> draw_page_routes();
 std::span<const Route> demo_routes();
 
+/// Throws `Invalid` for what cannot be one.
+std::string read_idempotency_key(std::string_view text);
+
 }  // namespace seckill::api

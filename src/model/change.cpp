@@ -4,6 +4,7 @@
 #include <cassert>
 #include <cstdlib>
 
+#include "model/history.hpp"
 #include "model/refund.hpp"
 
 namespace seckill {
@@ -38,6 +39,8 @@ private:
         if (has_key() && std::ranges::count(order_.later_changes, asked_.request_digest,
                                             &HistoryEntry::request_digest) > 0)
             return done;
+        if (asked_.history_length && *asked_.history_length != std::ssize(history_of(order_)))
+            return Denial::order_changed;
         switch (asked_.change) {
             case Change::checkout:
                 return checkout();

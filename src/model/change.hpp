@@ -48,6 +48,8 @@ struct Instruction {
     /// Of a request with an `Idempotency-Key`, and else empty. It tells a repeat from a second part. The
     /// order's history keeps it, so a row that is brought back alone still knows its requests.
     std::string request_digest;
+    /// How many entries the caller saw in the order's history. With any other number, nothing is changed.
+    std::optional<std::int64_t> history_length;
     /// The one that is reported. A refund may name the one that it returns.
     Payment payment;
     /// What is missing here means all that can be, at its price, and back on sale.

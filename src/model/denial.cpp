@@ -74,6 +74,9 @@ Wording wording_of(Denial denial) {
             return {"too_many_changes",
                     "The order has changed 500 times; its open units can still be redeemed or refunded",
                     "订单变更次数已达上限"};
+        case Denial::order_changed:
+            return {"order_changed", "The order's history no longer has historyLength entries",
+                    "订单已发生变化"};
         case Denial::payment_returned:
             return {"payment_returned", "That payment has been returned already", "该笔付款已退回"};
         case Denial::no_such_payment:

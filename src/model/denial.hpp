@@ -39,6 +39,7 @@ enum class Denial : std::uint8_t {
     above_paid,
     not_redeemed,
     too_many_changes,
+    order_changed,
     payment_returned,
     no_such_payment,
     called_off,

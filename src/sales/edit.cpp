@@ -74,9 +74,10 @@ Answer<Sale> lock_unretired_sale(Transaction& transaction, SaleId id) {
     return *sale;
 }
 
-Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_view actor) {
+Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_view actor,
+                       const std::optional<RequestKey>& key) {
     bool draws_earlier = false;
-    auto edited = stores.decide([&](Transaction& transaction) -> Answer<void> {
+    const auto edited = once(stores, key, [&](Transaction& transaction) -> Answer<std::int64_t> {
         auto sale = lock_unretired_sale(transaction, id);
         if (!sale) return tl::unexpected{sale.error()};
         if (sale->terms.called_off && !applies_after_call_off(edit)) return deny(Denial::called_off);
@@ -118,7 +119,7 @@ Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_
                                              : "resume",
                           actor, changes_between(&before, &terms, transaction.options().zone));
         }
-        if (same_in_redis(before, terms) && before.sku == terms.sku && !pauses_or_resumes) return {};
+        if (same_in_redis(before, terms) && before.sku == terms.sku && !pauses_or_resumes) return number(id);
 
         ++sale->edit_number;
         update_sale(transaction, *sale);
@@ -134,10 +135,11 @@ Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_
         if (!configure(stores.redis, *sale, /*forget_unsaved_pause=*/pauses_or_resumes && !terms.paused,
                        tightening))
             return deny(Denial::entries_wait);
-        return {};
+        return number(id);
     });
-    if (edited && draws_earlier) bring_in_step(stores, id);
-    return edited;
+    if (!edited) return tl::unexpected{edited.error()};
+    if (draws_earlier) bring_in_step(stores, id);
+    return {};
 }
 
 void load_forfeits(Stores& stores, const Sale& sale) {

@@ -3,13 +3,15 @@
 #include <cstdint>
 #include <optional>
 
+#include "journal/requests.hpp"
 #include "journal/stores.hpp"
 #include "model/denial.hpp"
 #include "model/sale.hpp"
 
 namespace seckill::sales {
 
-Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_view actor);
+Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_view actor,
+                       const std::optional<RequestKey>& key = {});
 
 /// Pauses in Redis first, so that it works while MySQL is away. Returns false if the keeper has yet to tell
 /// MySQL.

@@ -13,7 +13,7 @@ from harness.campaigns import Campaign
 from harness.console import Link, assert_sound, badges, dialog, fill, open_console, press, toasts
 from harness.planting import figures
 
-UNKNOWN, NOT_MADE, ANSWERED = "not known yet", "has not made this change", "The service has now answered"
+UNKNOWN, NOT_MADE, ANSWERED = "not known yet", "this change was not in effect", "The service has now answered"
 
 
 @pytest.fixture
@@ -180,7 +180,7 @@ def test_a_change_that_did_not_arrive_is_called_so_and_cannot_count_beside_the_n
     send(page, form.second)
     expect(toasts(page)).not_to_be_empty()
     expect(page.get_by_text(NOT_MADE)).to_have_count(0)
-    if form.adds_up:
+    if form.adds_up or make_form is edit:
         assert link.deliver_late().json()["code"] == "key_reused"
     assert form.state() == form.after_second
     visitor.expect_failed_requests("net::ERR")
@@ -202,8 +202,52 @@ def test_a_refund_that_arrives_late_is_told_even_after_a_reload_and_a_colleagues
     shop.admin.post(path, {"quantity": 1}, headers={"Idempotency-Key": "a colleague with this token"}).ok()
     link.mend()
     expect(toasts(page)).to_contain_text(NOT_MADE)
+    assert link.deliver_late().json()["code"] == "order_changed"
+
+    press(page, "Record refund of ¥240")
+    link.break_at_next_change(arrives=False)
+    send(page, form.first)
     assert link.deliver_late().ok
-    expect(toasts(page)).to_have_text(re.compile("^The refund of order .* Now return ¥80 "))
+    task = re.compile("^The refund of order [^.]* is recorded. Now return ¥80 [^¥]*$")
+    expect(toasts(page)).to_have_text(task)
+
+    press(page, "Sign out")
+    expect(toasts(page)).to_be_empty()
+    tab = visitor.another_tab(page, "/console/")
+    for each in (tab, page):
+        each.locator("[name=token]").fill(shop.admin_token)
+        each.keyboard.press("Enter")
+        expect(toasts(each)).to_have_text(task)
+    press(page, "中文")
+    expect(toasts(page)).to_contain_text("请通过支付渠道退还 ¥80")
+    press(tab, "Done")
+    expect(toasts(page)).to_be_empty()
+    visitor.expect_failed_requests("net::ERR")
+
+
+@pytest.mark.slow
+def test_an_edit_that_a_colleague_has_reversed_was_still_made(visitor, shop):
+    form = edit(shop)
+    page, link = open_form(visitor, shop, form)
+    link.break_at_next_change(arrives=True, stays_down=True)
+    send(page, form.first)
+    shop.admin.patch(f"/admin{form.route}", {"payValue": 8000}).ok()
+    link.mend()
+    expect(fault(page)).to_contain_text("was saved")
+    visitor.expect_failed_requests("net::ERR")
+
+
+@pytest.mark.slow
+def test_terms_that_arrive_after_those_which_replaced_them_are_told(visitor, shop):
+    form = terms(shop)
+    page, link = open_form(visitor, shop, form)
+    link.break_at_next_change(arrives=False)
+    send(page, form.first)
+    with page.expect_response(lambda reply: reply.request.method == "PUT"):
+        send(page, form.second)
+    wait_on(page, lambda: '"capacity":9' in page.evaluate("sessionStorage['seckill.attempts']"))
+    assert link.deliver_late().ok
+    expect(toasts(page)).to_contain_text(ANSWERED)
     visitor.expect_failed_requests("net::ERR")
 
 
@@ -228,7 +272,12 @@ def test_buttons_without_a_form_say_one_truth_after_a_lost_reply(visitor, shop):
         (f"/sales/{sale.id}", "Delist", "Delist", f"Sale #{sale.id} was saved."),
         (f"/sales/{unused.id}", "Delete", "Delete", f"Sale #{unused.id} was deleted."),
         (f"/orders/{order.id}", "Cancel order", "Cancel order", f"Order {order.id} was cancelled."),
-        ("/strays", "Mark as returned", "¥0.01 has been returned", "Payment “stray” is no longer due."),
+        (
+            "/strays",
+            "Mark as returned",
+            "¥0.01 has been returned",
+            re.compile("“stray” is no longer due.*not returned twice"),
+        ),
     ]:
         page.goto(f"/console/#{route}")
         button(page, opener).click()

@@ -103,6 +103,7 @@ def test_the_refund_button_names_what_is_left_and_refunds_nothing_else(visitor, 
     assert order.get().ok()["refundedValue"] == 10800
     go(page, f"/orders?orderId={order.id}")
     expect(rows(page)).to_have_text(re.compile("€196.*€108 refunded"))
+    visitor.expect_failed_requests("409")
 
 
 @pytest.mark.slow
@@ -179,9 +180,11 @@ def test_a_sale_that_is_called_off_says_so_and_offers_no_way_to_sell(visitor, be
     page = open_console(visitor, berlin, f"/sales/{sale.id}")
     press(page, "Call off")
     fill(page, {"Reason": "Storm"})
-    press(page, "Call off, with €49 taken")
+    expect(button(page, "Call off, with €49 taken")).to_be_visible()
+    sale.paid_order(2)
+    press(page, "Call off, with €98 taken")
 
-    expect(page.get_by_text("Orders that wait for their money: 1")).to_be_visible()
+    expect(page.get_by_text("Orders that wait for their money: 2")).to_be_visible()
     expect(page.get_by_text("called off for good")).to_be_visible()
     expect(page.get_by_role("button", name=re.compile("Pause|Resume|Restock"))).to_have_count(0)
     go(page, f"/log?voucherId={sale.id}")

@@ -132,16 +132,16 @@ def test_the_second_of_two_operators_is_told_that_it_was_done_already(visitor, s
     button(page, "Dismiss").click()
 
     go(page, f"/orders/{shared.id}")
-    tab = visitor.another_tab(page, f"/console/#/orders/{shared.id}")
-    tab.locator("[name=token]").fill(shop.admin_token)
-    tab.keyboard.press("Enter")
-    for each in (page, tab):
+    desk = open_console(visitor, shop, f"/orders/{shared.id}")
+    slow = SlowLink(page, "**/refund")
+    for each in (page, desk):
         press(each, "Record refund of ¥320")
         fill(each, {"Units": "1"})
-    for each in (tab, page):
         press(dialog(each), "Record refund of ¥80")
-        expect(toasts(tab)).to_contain_text("Now return ¥80")
-    expect(dialog(page)).to_contain_text("nothing was recorded: return no money")
+        slow.wait()
+    expect(toasts(desk)).to_contain_text("Now return ¥80")
+    slow.release()
+    expect(dialog(page)).to_contain_text("no money is to be returned")
     expect(toasts(page)).to_be_empty()
     assert shared.units() == (3, 0, 1)
 

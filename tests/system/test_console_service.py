@@ -70,7 +70,7 @@ def test_without_redis_no_stock_is_shown_and_no_change_is_promised(visitor, idle
         fill(page, {"Starts": "2036-01-01T00:00", "Ends": "2037-01-01T00:00"})
         page.keyboard.press("Enter")
         press(page, "Save anyway")
-        expect(dialog(page)).to_contain_text("has not made this change")
+        expect(dialog(page)).to_contain_text("this change was not in effect")
         go(page, f"/orders/{paid.id}")
         confirm(page, "Redeem", "Redeem 1")
         expect(badges(page)).to_have_text("Redeemed")
@@ -232,6 +232,8 @@ def test_a_hold_is_on_every_screen_until_the_loss_is_accepted(visitor, idle_shop
     expect(dialog(page)).to_contain_text("This must wait, because MySQL went back.")
     page.keyboard.press("Escape")
 
+    go(page, f"/till?order={used.id}")
+    expect(page.locator(".verdict")).to_contain_text(re.compile("Perhaps valid.*has lost some changes"))
     go(page, f"/orders/{used.id}")
     confirm(page, "Redeem", "Redeem 1")
     expect(dialog(page)).to_contain_text("may have been redeemed or refunded already")

@@ -18,7 +18,7 @@ from harness.console import (
 )
 from harness.serving import serving_shop
 
-TILL = {"name": "door 3", "token": "the-token-of-a-till", "scopes": ["redeem"]}
+TILL = {"name": "door 3", "token": "the-token-of-a-till", "scopes": ["redeem", "metrics"]}
 
 # Chromium on Linux reads no codes, so this stands in for a phone's camera and its reader.
 CAMERA = """
@@ -40,7 +40,7 @@ def shop(tmp_path_factory, mariadb, rabbitmq):
 
 def open_till(visitor, shop, **options):
     page = open_console(visitor, shop, "/sales", token=TILL["token"], **({"viewport": PHONE} | options))
-    visitor.expect_failed_requests("403")
+    visitor.expect_failed_requests("40[03]")
     return page
 
 
@@ -57,7 +57,7 @@ def test_some_are_let_in_the_rest_come_later_and_a_mistake_is_undone(visitor, sh
     order = shop.sale(title="Gala", sku="STALLS", maxQuantity=4).paid_order(1, 4)
     page = open_till(visitor, shop)
     expect(page.get_by_role("navigation")).to_have_count(0)
-    scan(page, order.id)
+    scan(page, f"{order.id}\n")
     expect(verdict(page)).to_have_text("Valid for 4 of 4")
     expect(page.get_by_text("Gala · STALLS")).to_be_visible()
     button(page, "One fewer").dblclick()
@@ -65,6 +65,9 @@ def test_some_are_let_in_the_rest_come_later_and_a_mistake_is_undone(visitor, sh
     press(page, "Let 2 in")
     expect(verdict(page)).to_have_text("2 let in")
     assert order.units() == (2, 2, 0)
+    for language, answer in [("中文", "已核销 2 份"), ("English", "2 let in")]:
+        press(page, language)
+        expect(verdict(page)).to_have_text(answer)
 
     scan(page, f"https://shop.example/tickets/{order.id}?seat=12")
     expect(verdict(page)).to_have_text("Valid for 2 of 4")
@@ -115,13 +118,16 @@ def test_a_slow_link_a_lost_reply_a_second_till_and_a_stopped_store_let_nobody_i
     link = Link(page)
     scan(page, group.id)
     button(page, "One fewer").click(click_count=3)
+    page.route("**/admin/orders/*", lambda route: route.abort(), times=1)
+    expect(verdict(page)).to_have_text("Cannot be checked now")
+    expect(button(page, "Let 1 in")).to_be_visible()
     link.break_at_next_change(arrives=True, stays_down=True)
     press(page, "Let 1 in")
     expect(verdict(page)).to_have_text("Cannot be checked now")
     expect(toasts(page)).to_contain_text("not known yet")
     link.mend()
     expect(toasts(page)).to_contain_text(f"Redeemed 1 of order {group.id}.")
-    expect(page.get_by_text("Let in before: 1")).to_be_visible()
+    expect(verdict(page)).to_have_text("1 let in")
     assert group.units() == (3, 1, 0)
 
     scan(page, single.id)
@@ -132,14 +138,42 @@ def test_a_slow_link_a_lost_reply_a_second_till_and_a_stopped_store_let_nobody_i
     slow.release()
     expect(toasts(page)).to_contain_text(f"Order {single.id} · Redeem: The order is already redeemed.")
     expect(verdict(page)).to_have_text("Already used")
+    box = toasts(page).locator("p").bounding_box()
+    at_message = "([x, y]) => Boolean(document.elementFromPoint(x, y).closest('.toasts'))"
+    assert page.evaluate(at_message, [box["x"] + 20, box["y"] + box["height"] / 2])
 
     scan(page, next_in_line.id)
     expect(verdict(page)).to_have_text("Valid for 1 of 1")
+    expect(toasts(page)).to_be_empty()
     with shop.mariadb.frozen():
         expect(verdict(page)).to_have_text("Cannot be checked now")
         expect(button(page, "Let 1 in")).to_have_count(0)
     expect(verdict(page)).to_have_text("Valid for 1 of 1")
     visitor.expect_failed_requests("409|503|net::ERR")
+
+
+@pytest.mark.slow
+def test_one_mistake_is_undone_once_and_a_scan_ends_a_question(visitor, shop):
+    sale = shop.sale(maxQuantity=4)
+    group, single, unpaid = sale.paid_order(1, 4), sale.paid_order(2), sale.stored_order(3)
+    for units in (2, 1):
+        group.redeem_part(units).ok()
+    single.redeem().ok()
+    page = open_till(visitor, shop)
+    scan(page, group.id)
+    press(page, "Undo")
+    group.unredeem_part(1).ok()
+    press(dialog(page), "Undo 1")
+    expect(dialog(page)).to_contain_text("The order has changed meanwhile")
+    assert group.units() == (2, 2, 0)
+
+    press(dialog(page), "Back")
+    scan(page, single.id)
+    expect(verdict(page)).to_have_text("Already used")
+    press(page, "Undo")
+    scan(page, unpaid.id)
+    expect(verdict(page)).to_have_text("Not paid")
+    visitor.expect_failed_requests("409")
 
 
 def test_the_camera_reads_a_code_and_is_switched_off(visitor, shop):

@@ -217,7 +217,7 @@ def test_an_order_shows_its_own_total_its_parts_and_its_call_off(example, visit,
     says(page, f"4 × {HOSTILE}, €792.00 in all")
 
     page.get_by_text("Ask for a refund").click()
-    outdated = SlowLink(page, "**/refund?units=4")
+    outdated = SlowLink(page, "**/refund?units=4&refunded=0")
     button(page, "Refund €792.00").click()
     outdated.wait()
     four.change("redeem", {"quantity": 1}, **key("first in")).ok()

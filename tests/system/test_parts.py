@@ -56,6 +56,29 @@ def test_the_service_says_whether_the_call_with_a_key_was_made(shared_shop):
 
     assert call_with("scan 1/2") == {"made": True, "result": order.id}
     assert call_with("SCAN 1/2") == {"made": False}
+    assert shared_shop.admin.get(f"/admin/calls/{'k' * 256}").code == "invalid"
+
+
+def test_of_two_people_who_saw_the_same_history_only_one_refunds(shared_shop):
+    order = shared_shop.sale(maxQuantity=4).paid_order(1, 4)
+    seen = len(order.get().ok()["history"])
+
+    order.refund_part(1, key="first desk", historyLength=seen).ok()
+
+    assert order.refund_part(1, key="second desk", historyLength=seen).code == "order_changed"
+    assert order.refund_part(1, key="first desk", historyLength=seen).json["repeated"]
+    assert order.redeem(json={"historyLength": seen}).code == "order_changed"
+    assert order.units() == (3, 0, 1)
+
+
+def test_an_edit_that_is_repeated_under_its_key_does_not_undo_a_later_one(shared_shop):
+    sale = shared_shop.sale()
+    patch = partial(shared_shop.admin.request, "PATCH", f"/admin/sales/{sale.id}")
+    patch({"payValue": 800}, headers=with_key("slow")).ok()
+    patch({"payValue": 4900}).ok()
+
+    assert patch({"payValue": 800}, headers=with_key("slow")).ok()["payValue"] == 4900
+    assert patch({"payValue": 1}, headers=with_key("slow")).code == "key_reused"
 
 
 def test_a_wrong_scan_is_undone_and_the_order_can_be_refunded_after_all(shared_shop):

@@ -95,5 +95,9 @@ export async function pay(orderId) {
   await send(payAt, { method: "POST" }); // A real shop sends the buyer to the provider's page here.
 }
 
-/** @param {string} orderId @param {number} units those whose price the button showed */
-export const refund = (orderId, units) => send(`/orders/${orderId}/refund?units=${units}`, { method: "POST" });
+/**
+ * The shop refuses if the figures from which the button's amount was worked out have changed.
+ * @param {string} orderId @param {number} units @param {number} refunded
+ */
+export const refund = (orderId, units, refunded) =>
+  send(`/orders/${orderId}/refund?units=${units}&refunded=${refunded}`, { method: "POST" });

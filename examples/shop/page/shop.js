@@ -153,7 +153,8 @@ document.addEventListener("click", (event) => {
   } else if (order && button.matches(".pay")) {
     void attempt(order.orderId, "payment", () => calls.pay(order.orderId));
   } else if (order && button.matches(".refund")) {
-    void attempt(order.orderId, "request for a refund", () => calls.refund(order.orderId, openUnits(order)));
+    void attempt(order.orderId, "request for a refund",
+      () => calls.refund(order.orderId, openUnits(order), order.refundedValue));
   } else if (button.matches("#sign-out")) {
     endSession("");
     find("#login input").focus();

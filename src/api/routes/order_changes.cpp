@@ -16,9 +16,17 @@ Input fields_of(const Call& call) {
     return call.has_body() ? call.body() : Input{{}};
 }
 
-/// Sending a request again with `checked` does not make it another request.
-void read_key_and_checked(const Call& call, const Input& fields, orders::ChangeRequest& request) {
+/// A field that is there but empty must not be read as "all of it".
+std::optional<std::int64_t> figure_in(const Input& fields, std::string_view name, std::int64_t least) {
+    const auto figure = fields.integer(name, least);
+    if (!figure && fields.mentions(name)) throw Invalid{name, "must be a whole number"};
+    return figure;
+}
+
+/// Sending a request again with other conditions does not make it another request.
+void read_key_and_conditions(const Call& call, const Input& fields, orders::ChangeRequest& request) {
     request.checked = fields.boolean("checked").value_or(false);
+    request.instruction.history_length = figure_in(fields, "historyLength", 0);
     boost::json::object content;
     for (const auto* name : {"quantity", "amount", "restock", "pending", "paymentId"}) {
         if (const auto* const value = fields.find(name)) content[name] = *value;
@@ -62,19 +70,12 @@ Task<http::Response> cancel(const Call& call) {
     return change_order(call, request_for(call, Change::cancel));
 }
 
-/// A field that is there but empty must not be read as "all of it".
-std::optional<std::int64_t> figure_in(const Input& fields, std::string_view name, std::int64_t least) {
-    const auto figure = fields.integer(name, least);
-    if (!figure && fields.mentions(name)) throw Invalid{name, "must be a whole number"};
-    return figure;
-}
-
 template <Change Kind>
 Task<http::Response> scan(const Call& call) {
     auto request = request_for(call, Kind);
     const auto fields = fields_of(call);
     request.instruction.quantity = figure_in(fields, "quantity", 1);
-    read_key_and_checked(call, fields, request);
+    read_key_and_conditions(call, fields, request);
     return change_order(call, std::move(request));
 }
 
@@ -89,7 +90,7 @@ Task<http::Response> refund(const Call& call) {
     instruction.reason = fields.text("reason", longest_reason);
     if (fields.mentions("paymentId"))
         instruction.payment.id = fields.filled_text("paymentId", orders::longest_payment_id);
-    read_key_and_checked(call, fields, request);
+    read_key_and_conditions(call, fields, request);
     return change_order(call, std::move(request));
 }
 
@@ -97,9 +98,9 @@ Task<http::Response> refund(const Call& call) {
 
 std::span<const Route> order_change_routes() {
     static constexpr std::array<std::string_view, 1> of_checkout{"until"};
-    static constexpr std::array<std::string_view, 2> of_scan{"quantity", "checked"};
-    static constexpr std::array<std::string_view, 7> of_refund{"quantity", "amount",    "restock", "reason",
-                                                               "pending",  "paymentId", "checked"};
+    static constexpr std::array<std::string_view, 3> of_scan{"quantity", "checked", "historyLength"};
+    static constexpr std::array<std::string_view, 8> of_refund{
+        "quantity", "amount", "restock", "reason", "pending", "paymentId", "checked", "historyLength"};
     constexpr auto only = [](Takes::Names body) { return Takes{.body = body, .query = Takes::Names{}}; };
     static constexpr std::array routes{
         Route{"POST", "/admin/orders/{orderId}/checkout", Access::orders, checkout, Lane::usual,

@@ -77,6 +77,7 @@ Reply show_order(const Call& call, Stores& stores) {
     return orders::find_order(stores, call.id<OrderId>(), std::nullopt).map([&](const Order& order) {
         auto view = to_json(order, call.zone());
         view["history"] = to_json_list(history_of(order), call.zone());
+        if (stores.mysql.on_hold()) view["onHold"] = true;
         return Result{success(std::move(view))};
     });
 }
@@ -117,7 +118,7 @@ Reply list_set_aside(const Call& call, Stores& stores) {
 }
 
 Reply show_call(const Call& call, Stores& stores) {
-    const auto result = result_under_key(stores.mysql, call.text());
+    const auto result = result_under_key(stores.mysql, read_idempotency_key(call.text()));
     boost::json::object view{{"made", result.has_value()}};
     if (result) view["result"] = std::to_string(*result);
     return success(std::move(view));

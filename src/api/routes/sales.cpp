@@ -52,14 +52,16 @@ Result show_changed_sale(const Call& call, Stores& stores) {
     return std::move(*shown);
 }
 
-Reply apply_edit(const Call& call, Stores& stores, const Edit& edit) {
-    return sales::edit_sale(stores, call.id<SaleId>(), edit, call.actor).map([&] {
+Reply apply_edit(const Call& call, Stores& stores, const Edit& edit,
+                 const std::optional<RequestKey>& key = {}) {
+    return sales::edit_sale(stores, call.id<SaleId>(), edit, call.actor, key).map([&] {
         return show_changed_sale(call, stores);
     });
 }
 
 Reply edit_sale(const Call& call, Stores& stores) {
-    return apply_edit(call, stores, sales::read_edit(call.body(), call.zone()));
+    return apply_edit(call, stores, sales::read_edit(call.body(), call.zone()),
+                      call.key(call.body().canonical()));
 }
 
 Reply delete_sale(const Call& call, Stores& stores) {
