@@ -1,11 +1,12 @@
 // The audit of a sale, and its repair.
 import { audit, repair } from "./api.js";
-import { button, needing, rest } from "./buttons.js";
+import { button, needing } from "./buttons.js";
 import { closeButton, openDialog } from "./dialogs.js";
 import { h } from "./dom.js";
 import { NOTHING, count, moment } from "./format.js";
 import { asFailure } from "./http.js";
 import { orderLink } from "./lists.js";
+import { rest } from "./presses.js";
 import { concerning } from "./toasts.js";
 import { callout, details, hint, table } from "./widgets.js";
 import { t, wordFor } from "./words.js";

@@ -1,47 +1,8 @@
-// Buttons that take no second press while they work, and none that was meant for something else.
+// Buttons that take no second press while they work, and tell of their failure.
 import { h } from "./dom.js";
 import { asFailure } from "./http.js";
+import { isOccupied, occupy } from "./presses.js";
 import { concerning, toastFailure } from "./toasts.js";
-
-const REST_MS = 800;
-
-/** @type {WeakMap<Element, number>} */
-const occupations = new WeakMap();
-
-/**
- * Makes a control ignore presses until the result is called. `disabled` would lose the keyboard's focus.
- * @param {Element} control
- */
-function occupy(control) {
-  /** @param {number} change */
-  function add(change) {
-    occupations.set(control, (occupations.get(control) ?? 0) + change);
-    control.ariaBusy = occupations.get(control) ? "true" : null;
-  }
-  add(1);
-  return () => add(-1);
-}
-
-/**
- * For a button that costs money or cannot be undone, when it appears or gets a new meaning. It takes a press only
- * once it has been left alone for a moment, so that a finger which is still tapping does nothing.
- * @template {Element} Control
- * @param {Control} control
- */
-export function rest(control) {
-  const release = occupy(control);
-  let timer = 0;
-  function startAgain() {
-    clearTimeout(timer);
-    timer = setTimeout(() => {
-      control.removeEventListener("click", startAgain);
-      release();
-    }, REST_MS);
-  }
-  control.addEventListener("click", startAgain);
-  startAgain();
-  return control;
-}
 
 /**
  * Runs the work unless the control is occupied.
@@ -50,7 +11,7 @@ export function rest(control) {
  * @param {(failure: import("./http.js").Failure) => void} report
  */
 export async function whileBusy(control, work, report = toastFailure) {
-  if (occupations.get(control)) return;
+  if (isOccupied(control)) return;
   const release = occupy(control);
   try {
     await work();

@@ -6,6 +6,7 @@ import { h } from "./dom.js";
 import { follow } from "./feed.js";
 import { field } from "./form.js";
 import { currencyKnown, money } from "./format.js";
+import { rest } from "./presses.js";
 import { stepOf, t } from "./words.js";
 
 /**
@@ -22,8 +23,12 @@ export async function confirmCallOff(subject, id, takings, refresh) {
   const consequence = h("p", { class: "wide" });
   /** @param {number} [value] */
   function show(value) {
+    // Resting at each new amount would block the button for as long as a busy sale lasts.
+    const send = consequence.closest("form")?.querySelector(".primary");
+    if (send && Boolean(value) !== Boolean(taken)) rest(send);
     taken = value;
-    consequence.textContent = t("callOff.money", { amount: money(taken) });
+    consequence.textContent =
+      t(taken === undefined ? "callOff.moneyUnknown" : "callOff.money", { amount: money(taken) });
     consequence.dispatchEvent(new Event("input", { bubbles: true })); // The form words its button anew.
   }
   show(takings.netValue);
@@ -39,7 +44,7 @@ export async function confirmCallOff(subject, id, takings, refresh) {
   const callOff = subject === "sale" ? callOffSale : callOffCampaign;
   void confirmStep({
     about: stepOf(subject, id, t("callOff")),
-    action: () => (taken === 0 ? t("callOff.forGood") : t("callOff.withMoney", { amount: money(taken) })),
+    action: () => (taken ? t("callOff.withMoney", { amount: money(taken) }) : t("callOff.forGood")),
     effects: [t("callOff.effect")],
     fields: [consequence, field(t("reason"), h("input", { name: "reason" }), { hint: t("optional"), wide: true })],
   }, async (entries) => {

@@ -1,8 +1,9 @@
-import { rest, whileBusy } from "./buttons.js";
+import { whileBusy } from "./buttons.js";
 import { h, update } from "./dom.js";
 import { Draft } from "./drafts.js";
 import { explain } from "./failures.js";
 import { Failure } from "./http.js";
+import { rest } from "./presses.js";
 import { toastFailure } from "./toasts.js";
 import { t } from "./words.js";
 

@@ -1,12 +1,12 @@
 // The live page of one sale.
 import { getActivity, getSale } from "./api.js";
-import { rest } from "./buttons.js";
 import { activityCharts } from "./charts.js";
 import { h, update } from "./dom.js";
 import { follow } from "./feed.js";
 import { NOTHING, count, duration, milliseconds, money, period, zone } from "./format.js";
 import { address, backTo, campaignLink } from "./lists.js";
 import { moneyCard } from "./money-card.js";
+import { rest } from "./presses.js";
 import { rareActions, saleActions } from "./sale-actions.js";
 import { SALE_FIELDS, isChosen, labelOf, showValue } from "./sale-fields.js";
 import { StockLog, summarize } from "./series.js";

@@ -5,6 +5,7 @@ import { noteStatus, serviceStatus, statusNews } from "./status.js";
 
 const TOKEN = "seckill.token";
 const SCOPES = "seckill.scopes";
+const SIGN_IN = "seckill.signIn";
 const SIGN_IN_TIMEOUT_MS = 30_000; // The status waits for each silent store in turn.
 
 /** Sends `change` on signing in and out, and when the token's scopes change. */
@@ -16,6 +17,9 @@ export const signedIn = () => sessionStorage.getItem(TOKEN) !== null;
 
 /** Whether the last sign-out was the service's doing. */
 export const tokenWasRefused = () => refused;
+
+/** Differs for each sign-in. */
+export const signInId = () => sessionStorage.getItem(SIGN_IN) ?? "";
 
 export const scopes = () => sessionStorage.getItem(SCOPES) ?? "";
 
@@ -39,6 +43,7 @@ export async function signIn(token) {
   });
   if (!status && !await mayLookOrdersUp(options)) return false;
   sessionStorage.setItem(TOKEN, token);
+  sessionStorage.setItem(SIGN_IN, crypto.getRandomValues(new Uint32Array(2)).join("-"));
   sessionStorage.setItem(SCOPES, status ? status.data.scopes.join(" ") : "redeem");
   refused = false;
   noteStatus(status ? status.data : {});

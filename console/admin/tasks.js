@@ -1,8 +1,9 @@
 // News that asks the operator for something, such as to return money. It is kept in the browser, so that it outlives
 // a reload and a sign-out, and is one task however many tabs have learnt of it.
-import { knowsCurrency } from "./format.js";
-import { may } from "./session.js";
+import { knowsCurrency, moment } from "./format.js";
+import { may, signInId } from "./session.js";
 import { retract, toast } from "./toasts.js";
+import { t } from "./words.js";
 
 const PREFIX = "seckill.task:";
 const REMEMBER_DONE_MS = 7 * 86_400_000; // A copy of a tab that learns of it later must not bring it back.
@@ -19,16 +20,20 @@ const REMEMBER_DONE_MS = 7 * 86_400_000; // A copy of a tab that learns of it la
  * @param {Task} task
  */
 export function addTask(key, task) {
-  if (!localStorage.getItem(PREFIX + key)) localStorage.setItem(PREFIX + key, JSON.stringify(task));
+  const kept = JSON.stringify({ ...task, owner: signInId(), time: Date.now() });
+  if (!localStorage.getItem(PREFIX + key)) localStorage.setItem(PREFIX + key, kept);
 }
 
 /** @param {(task: Task) => string} words */
 export function showTasks(words) {
   for (const key of Object.keys(localStorage).filter((each) => each.startsWith(PREFIX))) {
-    /** @type {Task & {doneAt?: number}} */
+    /** @type {Task & {owner: string, time: number, doneAt?: number}} */
     const task = JSON.parse(localStorage.getItem(key) ?? "{}");
     const finish = () => localStorage.setItem(key, JSON.stringify({ doneAt: Date.now() }));
-    if (!task.doneAt && may("orders") && knowsCurrency()) toast(() => words(task), "warn", key, finish);
+    // After another sign-in it may be a colleague's, who has done it already.
+    const text = () =>
+      (task.owner === signInId() ? words(task) : t("task.earlier", { time: moment(task.time), text: words(task) }));
+    if (!task.doneAt && may("orders") && knowsCurrency()) toast(text, "warn", key, finish);
     else retract(key);
     if (Date.now() - (task.doneAt ?? Infinity) > REMEMBER_DONE_MS) localStorage.removeItem(key);
   }

@@ -1,7 +1,7 @@
 // A till or a door, on a phone: type or scan an order, let some in, undo. It needs only the scope `redeem`.
 import { getOrder } from "./api.js";
 import { attemptNews } from "./attempts.js";
-import { button, rest } from "./buttons.js";
+import { button } from "./buttons.js";
 import { scans } from "./changes.js";
 import { h, update } from "./dom.js";
 import { explain } from "./failures.js";
@@ -10,7 +10,9 @@ import { field, form } from "./form.js";
 import { count, moment, parseId } from "./format.js";
 import { actorName, address } from "./lists.js";
 import { confirmScan, lastRedemption, makeEvenInHold, openUnits } from "./order-actions.js";
+import { rest } from "./presses.js";
 import { canScan, orderIdIn, scanWithCamera } from "./scanner.js";
+import { session } from "./session.js";
 import { titleFinder } from "./titles.js";
 import { retract } from "./toasts.js";
 import { heading, hint, loading } from "./widgets.js";
@@ -28,6 +30,7 @@ import { t } from "./words.js";
 let guests = {};
 
 addEventListener("hashchange", () => (guests = {}));
+session.addEventListener("change", () => (guests = {}));
 attemptNews.addEventListener("made", (event) => {
   const { name, args: { id, seen }, result } = /** @type {CustomEvent} */ (event).detail;
   if (name === "redeem" && id === guests.id) guests = { id, admitted: { units: result.units, seen } };

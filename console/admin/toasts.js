@@ -2,6 +2,7 @@
 import { h } from "./dom.js";
 import { explain } from "./failures.js";
 import { asFailure } from "./http.js";
+import { isOccupied, rest } from "./presses.js";
 import { t } from "./words.js";
 
 const GOOD_NEWS_MS = 6000;
@@ -27,7 +28,9 @@ export function toast(words, tone = "good", topic, finish) {
   const dismiss = h("button", { type: "button", onclick });
   const note = h("p", { "data-tone": tone, "data-topic": topic }, text, (tone === "warn" || tone === "bad") && dismiss);
   function onclick() {
+    if (isOccupied(dismiss)) return;
     note.remove();
+    toasts.querySelectorAll("button").forEach(rest); // One of them may have moved under the finger.
     finish?.();
   }
   function word() {
@@ -38,10 +41,12 @@ export function toast(words, tone = "good", topic, finish) {
   wordings.set(note, word);
 
   const shown = [...toasts.querySelectorAll("p")];
-  if ((tone === "pending" || finish) && shown.some((old) => old.isEqualNode(note))) return;
+  const isShown = shown.some((old) => old.dataset.topic === topic && old.textContent === note.textContent);
+  if (isShown && (tone === "pending" || finish)) return;
   shown.filter((old) => old.dataset.tone === "good").forEach((old) => old.remove());
   if (topic) retract(topic);
   toasts.append(note);
+  toasts.scrollTop = toasts.scrollHeight;
   if (tone === "good") setTimeout(() => note.remove(), GOOD_NEWS_MS);
 }
 

@@ -123,6 +123,10 @@ export const MONEY_WORDS = {
     "The takings are {amount} so far. Every paid unit that is not redeemed must then be refunded, and cannot be used.",
     "目前收入为 {amount}。已支付且未核销的份数将不能使用，须全部退款。",
   ],
+  "callOff.moneyUnknown": [
+    "The takings cannot be read just now. Every paid unit that is not redeemed must be refunded.",
+    "暂时无法读取收入。已支付且未核销的份数须全部退款。",
+  ],
   "callOff.forGood": ["Call off for good", "永久取消"],
   "callOff.withMoney": ["Call off, with {amount} taken", "永久取消（已收 {amount}）"],
   "callOff.done": ["{subject} was called off.", "{subject}已取消。"],

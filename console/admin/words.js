@@ -49,6 +49,10 @@ const WORDS = {
   "of.service": ["Recovery", "数据恢复"],
   "about.failure": ["{about}: {reason}", "{about}：{reason}"],
   "attempt.late": ["The service has now answered. {text}", "服务现已答复：{text}"],
+  "task.earlier": [
+    "From another sign-in, at {time}; check first whether it has been done: {text}",
+    "以下事项来自 {time} 的另一次登录，请先确认是否已处理：{text}",
+  ],
 
   "page.first": ["First page", "第一页"],
   "page.next": ["Next page", "下一页"],

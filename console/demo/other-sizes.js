@@ -1,21 +1,29 @@
 // What the buyer holds in the other sales of a campaign.
-import { isInLine, isLive } from "./standing.js";
+import { awaitsPayment, isInLine, isLive } from "./standing.js";
+
+/** @typedef {Map<string, "waiting" | "due" | "yours">} Holdings by sale: a place in line, an order to pay, or another */
 
 /**
  * @param {import("./buyer.js").Buyer} buyer
  * @param {Shop.Offer[]} sizes
- * @returns {Promise<Shop.Reply<string[]>>} the ids of those in which the buyer has a live order or a place in line
+ * @param {Holdings} before
+ * @returns {Promise<Shop.Reply<Holdings>>}
  */
-export async function findHeld(buyer, sizes) {
-  const orders = await buyer.readOrders();
-  if (!orders.data) return { ...orders, data: undefined };
-  const ordered = new Set(orders.data.filter(isLive).map(({ voucherId }) => voucherId));
-  const held = [];
+export async function findHeld(buyer, sizes, before) {
+  const { data: orders, ...reply } = await buyer.readOrders();
+  if (!orders) return reply;
+  /** @type {Holdings} */
+  const held = new Map();
   for (const { id, waiting } of sizes) {
+    const order = orders.find((each) => each.voucherId === id && isLive(each));
+    if (order) held.set(String(id), awaitsPayment(order) ? "due" : "yours");
     // No route lists a buyer's entries, so each line that has anybody in it is asked.
-    const entry = waiting && !ordered.has(id) ? await buyer.readEntry(String(id)) : undefined;
-    if (entry?.code && entry.code !== "no_entry") return { ...entry, data: undefined };
-    if (ordered.has(id) || isInLine(entry?.data)) held.push(String(id));
+    if (order || !(waiting || before.get(String(id)) === "waiting")) continue;
+    const { data: entry, ...entryReply } = await buyer.readEntry(String(id));
+    if (entryReply.code && entryReply.code !== "no_entry") return entryReply;
+    if (isInLine(entry)) held.set(String(id), "waiting");
+    // Its turn came between the two readings.
+    if (entry?.orderId && !orders.some(({ orderId }) => orderId === entry.orderId)) held.set(String(id), "due");
   }
-  return { ...orders, data: held };
+  return { ...reply, data: held };
 }

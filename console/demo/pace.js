@@ -1,6 +1,6 @@
 // How often the page asks. A cache answers for the status, while every other question reaches the service.
 import { serverNow } from "./clock.js";
-import { awaitsPayment, isInLine, isLive, isOver, phaseOf } from "./standing.js";
+import { awaitsPayment, isInLine, isLive, isOver, phaseOf, waitsElsewhere } from "./standing.js";
 
 /** @typedef {import("./visit.js").Visit} Visit */
 
@@ -38,4 +38,7 @@ export function entryPace({ entry, offer }) {
 }
 
 /** @type {(visit: Visit) => Shop.Pace} */
-export const otherSizesPace = ({ heldElsewhere }) => (heldElsewhere.length > 0 ? { pause: 30_000 } : NEVER);
+export function otherSizesPace(visit) {
+  if (visit.heldElsewhere.size === 0) return NEVER;
+  return { pause: waitsElsewhere(visit) && visit.offer?.state !== "taking_entries" ? 10_000 : 30_000 };
+}

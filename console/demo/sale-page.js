@@ -5,7 +5,7 @@ import { h, update } from "./dom.js";
 import { NOTHING, count, money } from "./format.js";
 import { alerts, face, knowsStock, sizeNames, smallPrint, stockLine, timeToPay } from "./sale-parts.js";
 import { ownStanding, placeOf } from "./slips.js";
-import { awaitsPayment, hasForfeited, isInLine, isLive, isOver, phaseOf, stepsOf } from "./standing.js";
+import { hasForfeited, isInLine, isLive, isOver, mustPay, phaseOf, stepsOf } from "./standing.js";
 import { t } from "./wording.js";
 
 /** @typedef {import("./buttons.js").Button} Button */
@@ -58,7 +58,7 @@ export class SalePage {
     update(this.#due, ...timeToPay(visit, now));
     update(this.#standing, ...ownStanding(visit, offer, now));
     update(this.#smallPrint, ...smallPrint(visit, offer, now));
-    document.title = `${awaitsPayment(visit.order) ? `${t("title.pay")} · ` : ""}${offer.title} · seckill`;
+    document.title = `${mustPay(visit) ? `${t("title.pay")} · ` : ""}${offer.title} · seckill`;
   }
 
   /**
@@ -79,7 +79,9 @@ export class SalePage {
       const phase = phaseOf(size, now);
       let note = phase === "open" ? t("stock.left", { stock: count(size.stock) }) : t(`phase.${phase}`);
       if (!knowsStock(visit)) note = NOTHING;
-      if (size === offer ? held : visit.heldElsewhere.includes(String(size.id))) note = t("size.yours");
+      const here = held && (isLive(order) ? "yours" : "waiting");
+      const holding = size === offer ? here : visit.heldElsewhere.get(String(size.id));
+      if (holding) note = t(`size.${holding}`);
       return h("label", {}, h("input", { type: "radio", name: "size", value: size.id }),
         h("span", {}, h("strong", { dir: "auto" }, names[index]), " ", h("small", {}, note)));
     }));

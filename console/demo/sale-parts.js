@@ -92,8 +92,8 @@ function troubleOf({ loginEnded, offer, offerStale, ownStandingStale }) {
  * @param {Visit} visit
  * @param {number} now
  */
-export function timeToPay({ order }, now) {
-  if (!awaitsPayment(order) || !order?.payBy) return [];
+export function timeToPay({ order, loginEnded }, now) {
+  if (loginEnded || !awaitsPayment(order) || !order?.payBy) return [];
   const left = Date.parse(order.payBy) - now;
   return left > 0 ? [t("payWithin"), " ", countdown(left)] : [t("payWithin.over")];
 }

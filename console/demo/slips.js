@@ -23,8 +23,11 @@ export function ownStanding(visit, offer, now) {
   const showsOrder = order && (isLive(order) || !isInLine(entry));
   const saysNothingElse = !showsOrder && !showsEntry && !standingRefusal(visit, now);
   const how = phase === "sold_out" && offer.waitList ? "how.line" : /** @type {const} */ (`how.${phase}`);
+  const isWithdrawn = phase === "called_off" || phase === "delisted";
+  const mayHaveOrder = visit.lookingUp && !visit.loginEnded && !isWithdrawn && phase !== "not_started";
   return [
-    (saysNothingElse || phase === "called_off") && h("p", { class: "hint" }, t(how)),
+    (saysNothingElse || isWithdrawn) && h("p", { class: "hint" }, t(mayHaveOrder ? "how.lookingUp" : how)),
+    visit.loginEnded && (showsOrder || showsEntry) && h("p", { class: "hint" }, t("lastKnown")),
     showsOrder && orderSlip(visit, order, now),
     showsEntry && entrySlip(visit, entry, phase),
   ];
@@ -80,7 +83,7 @@ function figures({ state, payValue, quantity = 1, redeemedQuantity = 0, refunded
  */
 function entrySlip(visit, entry, phase) {
   const { ticket, quantity, rank } = entry;
-  const { order } = visit;
+  const { order, offer: { stock = 0 } = {} } = visit;
   /** @type {Shop.Entry["state"] | "spent"} */
   let state = entry.state;
   if (isInLine(entry) && isOver(phase)) state = "lost";
@@ -101,5 +104,7 @@ function entrySlip(visit, entry, phase) {
       h("p", {}, notDrawn && h("strong", {}, t("entry.notDrawn"), " "), t("entry.rank", { rank: count(rank) })),
     news !== "won" && h("p", {}, t(`entry.${news}`, { place: placeOf(visit) })),
     state === "waiting" && phase === "paused" && h("p", {}, t("entry.paused")),
+    isInLine(entry) && phase === "delisted" && h("p", {}, t("entry.delisted")),
+    state === "waiting" && stock > 0 && stock < quantity && h("p", {}, t("entry.tooMany", { stock: count(stock) })),
     h("p", { class: "hint" }, t("entry.ticket"), " ", h("code", {}, ticket)));
 }

@@ -29,6 +29,16 @@ export const isOver = (phase) => phase === "ended" || phase === "called_off";
 export const isInLine = (entry) => entry?.state === "entered" || entry?.state === "waiting";
 
 /**
+ * Whether another size has something that the buyer must not miss: their turn, or their time to pay.
+ * @param {Visit} visit
+ */
+export const waitsElsewhere = ({ heldElsewhere }) => [...heldElsewhere.values()].some((held) => held !== "yours");
+
+/** @param {Visit} visit */
+export const mustPay = ({ order, heldElsewhere, loginEnded }) =>
+  !loginEnded && (awaitsPayment(order) || [...heldElsewhere.values()].includes("due"));
+
+/**
  * The sale opens, draws and ends on the server's second, not at the next poll.
  * @param {Shop.Offer} offer
  * @param {number} now
@@ -60,8 +70,9 @@ export const groupOf = ({ requiredGroup, groupUntil }, now) =>
 export const isInCheckout = (order, now) => awaitsPayment(order) && Date.parse(order?.checkoutUntil ?? "") > now;
 
 /** @param {Visit} visit */
-export function hasForfeited({ offer, order }) {
-  return offer?.mayRebuy === false && (order?.state === "cancelled" || order?.state === "expired");
+export function hasForfeited({ offer, order, refusal }) {
+  const letGo = order?.state === "cancelled" || order?.state === "expired" || refusal?.reply.code === "forfeited";
+  return offer?.mayRebuy === false && letGo;
 }
 
 /**

@@ -8,7 +8,7 @@ import { findHeld } from "./other-sizes.js";
 import { entryPace, orderPace, otherSizesPace, statusPace } from "./pace.js";
 import { Poller } from "./poller.js";
 import {
-  PROGRESS, awaitsPayment, bearsOut, effectOf, groupOf, isInLine, isLive, phaseOf, standingRefusal,
+  PROGRESS, awaitsPayment, bearsOut, effectOf, groupOf, isInLine, isLive, phaseOf, standingRefusal, waitsElsewhere,
 } from "./standing.js";
 
 const TRIES_WHILE_BUSY = 3;
@@ -37,8 +37,10 @@ export class Visit {
   order;
   /** @type {Shop.Entry | undefined} */
   entry;
-  /** @type {string[]} the other sizes in which the buyer has an order or a place */
-  heldElsewhere = [];
+  /** @type {import("./other-sizes.js").Holdings} the other sizes in which the buyer has an order or a place */
+  heldElsewhere = new Map();
+  /** The buyer is signed in, and the service has not yet said whether they have an order. */
+  lookingUp = false;
   /** @type {Attempt | undefined} the action that waits for its reply */
   pending;
   /** @type {Refusal | undefined} */
@@ -74,7 +76,10 @@ export class Visit {
       offer: new Poller({ ask: () => this.#readStatus(), pace: () => statusPace(this), evenIfHidden, asked }),
       order: new Poller({ ask: (wait) => this.#readOrder(wait), pace: () => orderPace(this), evenIfHidden, asked }),
       entry: new Poller({ ask: (wait) => this.#readEntry(wait), pace: () => entryPace(this), evenIfHidden, asked }),
-      otherSizes: new Poller({ ask: () => this.#readOtherSizes(), pace: () => otherSizesPace(this), asked }),
+      otherSizes: new Poller({
+        ask: () => this.#readOtherSizes(), pace: () => otherSizesPace(this),
+        evenIfHidden: () => waitsElsewhere(this), asked,
+      }),
     };
   }
 
@@ -118,9 +123,12 @@ export class Visit {
 
   /** @param {string} sale another size */
   chooseSize(sale) {
+    // The cached status may not show yet that the line which is left has anybody in it.
+    const lineLeft = isInLine(this.entry) && sale !== this.sale && this.sale;
     this.sale = sale;
     this.#polls.offer.wake();
     this.#startOver();
+    if (lineLeft) this.heldElsewhere.set(lineLeft, "waiting");
   }
 
   /** @param {number} quantity */
@@ -302,7 +310,7 @@ export class Visit {
   /** @param {Shop.Wait} [wait] */
   #readOrder(wait) {
     return this.#readOwn(this.#polls.order, (buyer) => buyer.readOrder(this.sale, wait), (order) => {
-      this.#orderRead = true;
+      [this.#orderRead, this.lookingUp] = [true, false];
       if (order) this.#learnOrder(order);
       // While MySQL is away every order reads as queued, which says nothing of a payment or a cancellation.
       if (order?.state !== "queued") this.#settleDoubt("buy", "pay", "cancel");
@@ -322,10 +330,15 @@ export class Visit {
   async #readOtherSizes() {
     const others = this.offers.filter((size) => size !== this.offer);
     if (others.length === 0) return undefined;
-    return this.#readOwn(this.#polls.otherSizes, (buyer) => findHeld(buyer, others), (held = []) => {
+    /** @param {import("./buyer.js").Buyer} buyer */
+    const read = (buyer) => findHeld(buyer, others, this.heldElsewhere);
+    return this.#readOwn(this.#polls.otherSizes, read, (held = new Map()) => {
+      const gaveOneUp = [...this.heldElsewhere.keys()].some((size) => !held.has(size));
+      if (gaveOneUp && this.refusal?.reply.code === "campaign_limit") this.refusal = undefined;
       this.heldElsewhere = held;
+      const [first] = held.keys();
       // Without `maxUnits` a buyer has one size only, so that is the page to show.
-      if (held[0] && this.offer && !this.offer.maxUnits && !isLive(this.order)) this.chooseSize(held[0]);
+      if (first && this.offer && !this.offer.maxUnits && !isLive(this.order)) this.chooseSize(first);
     });
   }
 
@@ -339,6 +352,7 @@ export class Visit {
     const news = this.#news;
     const buyer = await currentBuyer();
     if (!buyer || this.loginEnded) return undefined;
+    this.lookingUp ||= poller === this.#polls.order && !this.#orderRead;
     const reply = await read(buyer);
     if (isBusy(reply) || isUnknown(reply)) return reply;
     if (news !== this.#news) poller.wake();
@@ -364,8 +378,8 @@ export class Visit {
   /** For another size, or another buyer. */
   #startOver() {
     this.order = this.entry = this.pending = this.refusal = undefined;
-    this.heldElsewhere = [];
-    this.loginEnded = this.#orderRead = this.#entryRead = false;
+    this.heldElsewhere = new Map();
+    this.loginEnded = this.lookingUp = this.#orderRead = this.#entryRead = false;
     this.#news++;
     for (const name of /** @type {const} */ (["order", "entry", "otherSizes"])) this.#polls[name].wake();
     this.#settle();

@@ -13,6 +13,8 @@ const WORDS = {
   "days": ["{days}d {time}", "{days}天 {time}"],
   "size": ["Size", "规格"],
   "size.yours": ["Yours", "已选购"],
+  "size.waiting": ["You are in line", "排队中"],
+  "size.due": ["Pay now", "请支付"],
   "quantity": ["Quantity", "数量"],
   "payWithin": ["Time left to pay", "剩余支付时间"],
   "payWithin.over": ["The time to pay is up. The order is about to expire.", "支付时间已到，订单即将超时。"],
@@ -54,6 +56,8 @@ const WORDS = {
   "how.called_off": ["The shop has called this sale off.", "商家已取消本场活动。"],
   "how.taking_entries": ["Every entry has the same chance, however early it comes.", "登记不分先后，机会均等。"],
   "how.drawing": ["The draw has closed. You can still wait behind its entries.", "抽签登记已截止，仍可排在登记者之后候补。"],
+  "how.lookingUp": ["Looking up whether you have an order here…", "正在查询您在本场的订单…"],
+  "lastKnown": ["This is how things stood when your login ended.", "以下为登录失效时的状态。"],
 
   "do.buy": ["Buy now", "立即抢购"],
   "do.pay": ["Pay {price}", "支付 {price}"],
@@ -144,6 +148,11 @@ const WORDS = {
     "您排在第 {place} 位，等候退回的库存。请保持本页打开，轮到您时会自动显示。",
   ],
   "entry.paused": ["The line stands still while the sale is paused.", "活动暂停期间，队伍不会前进。"],
+  "entry.delisted": ["Nobody is served while the sale is withdrawn.", "活动下架期间，不会轮到任何人。"],
+  "entry.tooMany": [
+    "Your entry asks for more than the {stock} that are left.",
+    "您登记的数量多于剩余的 {stock} 份。",
+  ],
   "entry.left": [
     "You left, or the shop took this entry out. Coming back gives a new ticket.",
     "您已退出，或商家移除了此登记。再次登记将获得新的签号。",
@@ -152,8 +161,8 @@ const WORDS = {
   "entry.lost": ["This entry can no longer win. You owe nothing.", "此登记已失效，无需付款。"],
 
   "trouble.login": [
-    "Your login has ended. The shop keeps your order or entry, but this page cannot follow it any longer.",
-    "登录已失效。您的订单或登记仍然保留，但本页无法继续更新。",
+    "Your login has ended, so this page cannot follow your order or entry any longer.",
+    "登录已失效，本页无法继续更新您的订单或登记。",
   ],
   "trouble.offline": ["You are offline. This page catches up when you are back.", "网络已断开，恢复后本页会自动更新。"],
   "trouble.unreachable": ["The shop does not answer. This page keeps trying.", "商店无响应，本页会自动重试。"],
@@ -173,8 +182,8 @@ const WORDS = {
   "refusal.over_limit": ["An order may have at most {most}. Check the quantity and try again.", "每单最多 {most} 份，请确认数量后重试。"],
   "refusal.not_enough": ["Only {stock} left, so nothing was ordered. Choose fewer.", "仅剩 {stock} 份，未能下单。请减少数量。"],
   "refusal.campaign_limit": [
-    "Each buyer may have one size, and you already have {title}. To change, give it up first.",
-    "每人限选一种规格，您已选了“{title}”。如需更换，请先取消或退出。",
+    "Each buyer may have one size, and you already have {title}.",
+    "每人限选一种规格，您已选了“{title}”。",
   ],
   "refusal.campaign_limit.units": [
     "That is over the limit for one buyer: you may have {left} more. Nothing was ordered.",
@@ -214,7 +223,7 @@ const WORDS = {
     "Order {order} had already ended, so nothing was changed or charged.",
     "订单 {order} 此前已结束，本次未作更改，也未扣款。",
   ],
-  "refusal.busy": ["The shop is busy, and nothing was changed. Try again.", "商店繁忙，本次未生效，请重试。"],
+  "refusal.busy": ["The shop was busy.", "商店繁忙。"],
   "refusal.order_queued": [
     "Order {order} is safe, but not recorded yet. Try again in a moment.",
     "订单 {order} 有效，但尚未记录完成，请稍后重试。",
@@ -253,6 +262,7 @@ export function refusalText({ action, reply, unsettled }, { offer, order }, now)
   if (code === "sold_out" && offer?.waitList) key = "refusal.sold_out.line";
   if (reply.unitsLeft !== undefined) key = `refusal.campaign_limit.${reply.unitsLeft > 0 ? "units" : "reached"}`;
   if (code === "not_eligible" && group) key = "refusal.not_eligible.group";
+  if (code === "busy") return `${t("refusal.busy")} ${t(`failed.${action}`, { order: order?.orderId ?? "" })}`;
   return t(key in WORDS ? /** @type {keyof typeof WORDS} */ (key) : "refusal.other", {
     code, group, title: offer?.title ?? "", order: order?.orderId ?? "",
     stock: count(offer?.stock), most: count(reply.maxQuantity), left: count(reply.unitsLeft),

@@ -106,7 +106,7 @@ def test_a_campaign_with_a_limit_sells_several_sizes_up_to_the_limit_and_the_cap
     tab.offers("Pay ¥160")
 
     page.get_by_role("radio", name="child").check()
-    expect(page.get_by_role("radio", name="full Yours")).to_be_enabled()
+    expect(page.get_by_role("radio", name="full Pay now")).to_be_enabled()
     tab.press("Buy now")
     expect(tab.alert).to_contain_text("you may have 1 more")
     up.rival(full, quantity=2)
@@ -115,6 +115,32 @@ def test_a_campaign_with_a_limit_sells_several_sizes_up_to_the_limit_and_the_cap
     page.get_by_role("radio", name="full").check()
     tab.offers("Pay ¥160")
     expect(tab.alert).to_be_empty()
+
+
+@pytest.mark.slow
+def test_a_turn_that_comes_in_another_size_is_told_and_a_withdrawn_sale_serves_nobody(visit, up):
+    up.admin.request("PUT", "/admin/campaigns/fair", {"maxUnits": 2}).ok()
+    day, night = (
+        up.sale(1, title=f"Fair {kind}", campaign="fair", waitList=True) for kind in ("day", "night")
+    )
+    rival = up.rival(day)
+    tab = visit(day)
+    page = tab.page
+    tab.press("Join the line")
+    expect(tab.main).to_have_text("Number 1 in line")
+    page.get_by_role("radio", name="night").check()
+    expect(page.get_by_role("radio", name="day You are in line")).to_be_enabled()
+
+    up.cancel(rival)
+    expect(page.get_by_role("radio", name="day Pay now")).to_be_enabled()
+    assert page.title().startswith("Pay now")
+
+    up.rival(night)
+    tab.comes_to_show(tab.stock, "Sold out")
+    tab.press("Join the line")
+    expect(tab.main).to_have_text("Number 1 in line")
+    up.edit(night, status=2)
+    expect(page.get_by_text("Nobody is served while the sale is withdrawn.")).to_be_visible()
 
 
 def test_a_buyer_joins_the_line_moves_up_leaves_and_is_served(visit, up):

@@ -277,7 +277,7 @@ def test_it_asks_seldom_and_never_before_retry_after(visit, visitor, up):
     tab.let_pass(2)
     assert len(tab.changes) == 1
     tab.let_pass(5)
-    expect(tab.alert).to_contain_text("The shop is busy, and nothing was changed")
+    expect(tab.alert).to_contain_text("The shop was busy. ")
     expect(tab.main).to_have_text(re.compile(r"Try again in \d+ s"))
     again()
     tab.let_pass(20, step=5)

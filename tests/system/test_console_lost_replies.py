@@ -217,7 +217,7 @@ def test_a_refund_that_arrives_late_is_told_even_after_a_reload_and_a_colleagues
     for each in (tab, page):
         each.locator("[name=token]").fill(shop.admin_token)
         each.keyboard.press("Enter")
-        expect(toasts(each)).to_have_text(task)
+        expect(toasts(each)).to_have_text(re.compile("^From another sign-in.*Now return ¥80 [^¥]*$"))
     press(page, "中文")
     expect(toasts(page)).to_contain_text("请通过支付渠道退还 ¥80")
     press(tab, "Done")
