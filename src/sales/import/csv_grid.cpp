@@ -15,6 +15,9 @@ public:
     RowCollector(std::string_view text, char separator, std::size_t most_rows)
         : grid{.separator = separator}, most_rows_{most_rows} {
         csv_init(&parser_, strict);
+        // libcsv grows a cell by a fixed step. With its own 128 bytes, a huge cell may be copied 65,000
+        // times.
+        csv_set_blk_size(&parser_, std::size_t{1} << 20U);
         csv_set_delim(&parser_, separator);
         // libcsv's own idea of a blank includes the tab.
         csv_set_space_func(&parser_, [](unsigned char sign) { return static_cast<int>(sign == ' '); });
