@@ -29,7 +29,7 @@ def test_every_list_is_shown_within_three_seconds(visitor, idle_shop):
     seconds = {}
     for route, count in [
         ("/sales", 25),
-        ("/sales?q=Lot+37.", 1),
+        ("/sales?q=9937.+lot", 1),
         ("/sales?sku=S-37", 1),
         ("/sales?state=sold_out", 0),
         ("/campaign?name=c3", 10),
@@ -44,7 +44,7 @@ def test_every_list_is_shown_within_three_seconds(visitor, idle_shop):
         ("/orders?sku=BIG", 50),
         ("/orders?sku=S-37", 0),
         ("/orders?state=refunded", 0),
-        ("/orders?from=2020-01-01T00:00:00Z&to=2020-01-02T00:00:00Z", 0),
+        ("/orders?wonFrom=2020-01-01T00:00:00Z&wonTo=2020-01-02T00:00:00Z", 0),
         (f"/sales/{big.id}", None),
     ]:
         go(page, "/sales/import")
