@@ -82,11 +82,14 @@ Recovery describe_recovery(Stores& stores) {
         if (loss.state == LossState::held || loss.state == LossState::accepted)
             loss.lost_sales = missing_sales(mysql, kept_sale + 1, lost_sale);
         if (loss.state == LossState::held)
-            std::ranges::copy(loss.lost_sales, std::back_inserter(recovery.lost_sales));
+            std::copy_n(loss.lost_sales.begin(),
+                        std::min(loss.lost_sales.size(), Recovery::max_listed - recovery.lost_sales.size()),
+                        std::back_inserter(recovery.lost_sales));
     });
     if (recovery.settled()) return recovery;
     recovery.doubtful_count = mysql.value(statement(sql::count_doubtful)).value();
-    for (const auto state : {OrderState::unpaid, OrderState::paid}) {
+    for (const auto state :
+         {OrderState::refunding, OrderState::unpaid, OrderState::paid, OrderState::redeemed}) {
         const auto room = Recovery::max_listed - recovery.doubtful_orders.size();
         std::ranges::move(orders::find_stored(mysql, {.state = state, .newest_first = true, .limit = room}),
                           std::back_inserter(recovery.doubtful_orders));

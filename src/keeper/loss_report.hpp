@@ -35,7 +35,7 @@ struct Recovery {
     std::optional<JournalReach> journal;
     std::int64_t journal_limit = 0;
     // During a hold, what the shop must check.
-    /// Unpaid orders may have been paid, and paid ones redeemed or refunded.
+    /// Every order that can still change may have done so. Those whose money may be on its way come first.
     std::vector<Order> doubtful_orders;
     std::int64_t doubtful_count = 0;
     /// Those of the losses that are still held.

@@ -6,7 +6,7 @@ ORDER BY id DESC LIMIT 100;
 SELECT id FROM tb_voucher WHERE id BETWEEN ? AND ? ORDER BY id;
 
 -- name: count_doubtful
-SELECT COUNT(*) FROM tb_voucher_order WHERE status IN (1, 2);
+SELECT COUNT(*) FROM tb_voucher_order WHERE status IN (1, 2, 3, 5);
 
 -- name: last_sale_of_held_losses
 SELECT MAX(lost_sale) FROM seckill_loss WHERE state = 1;

@@ -166,7 +166,7 @@ def assert_the_hold(floor, storm):
         if "paid" in order.states and order.id in in_hold:
             state = in_hold[order.id]["state"]
             assert state not in ("expired", "cancelled"), f"{order} is {state}"
-            is_behind = state in order.states[:-1] and state not in ("redeemed", "refunded")
+            is_behind = state in order.states[:-1] and state != "refunded"
             assert not is_behind or order.id in to_check, f"{order} is {state}, and is not listed"
 
     unpaid = [order_id for order_id, view in in_hold.items() if view["state"] == "unpaid"]
