@@ -8,7 +8,7 @@ declare class BarcodeDetector {
   detect(source: HTMLVideoElement): Promise<{ rawValue: string }[]>;
 }
 
-type Subject = "sale" | "newSale" | "sheet" | "campaign" | "order" | "buyer" | "payment" | "service";
+type Subject = "sale" | "newSale" | "sheet" | "campaign" | "order" | "buyer" | "payment" | "parked" | "service";
 type Scope = "read" | "redeem" | "orders" | "sales" | "sessions";
 
 /** A string when it is too large for a JavaScript number. */
@@ -37,6 +37,7 @@ interface Envelope<Data> {
   repeated?: boolean;
   warnings?: string[];
   problems?: SheetProblem[];
+  onHold?: boolean;
   code?: string;
   field?: string;
   errorMsg?: string;

@@ -1,6 +1,6 @@
 // The operator's routes. Those that change something are in changes.js, unless they are harmless to repeat.
 import { currencyKnown } from "./format.js";
-import { Failure, download, request } from "./http.js";
+import { Failure, asFailure, download, request } from "./http.js";
 import { authorization, may, signOut } from "./session.js";
 
 const CURRENCY_WAIT_MS = 1000;
@@ -27,9 +27,11 @@ async function authorized(send, path, options = {}) {
   try {
     return await send(path, { ...options, headers: { ...options.headers, ...authorization() } });
   } catch (error) {
-    if (error instanceof Failure && error.status === 401) signOut({ byService: true });
-    if (error instanceof Failure && error.code === "unreachable" && options.method) error.code = "reply_lost";
-    throw error;
+    const failure = asFailure(error);
+    if (failure.status === 401) signOut({ byService: true });
+    failure.ofChange = Boolean(options.method);
+    if (failure.ofChange && failure.code === "unreachable") failure.code = "reply_lost";
+    throw failure;
   }
 }
 
@@ -102,9 +104,6 @@ export const getCampaign = async (name) => read(campaignPath(name));
 /** @type {(subject: string) => Promise<Dossier>} */
 export const getBuyer = async (subject) => withCurrency(data(buyerPath(subject), { signal: reads.signal, ...SLOW }));
 
-/** @type {(subject: string) => Promise<{orders: number, entries: number, logins: number}>} */
-export const eraseBuyer = (subject) => data(buyerPath(subject), { method: "DELETE", ...SLOW });
-
 /** @type {(query: URLSearchParams) => Promise<Envelope<Takings[]>>} */
 export const listTakings = (query) => list("/admin/takings", query);
 
@@ -152,9 +151,6 @@ export const listSetAside = (query) => list("/admin/set-aside", query);
 
 /** @type {() => Promise<Parked[]>} */
 export const listParked = () => data("/admin/parked", { signal: reads.signal, ...SLOW });
-
-/** @type {(step: "replay" | "discard") => Promise<{taken: number, left: number}>} */
-export const siftParked = (step) => data(`/admin/parked/${step}`, { method: "POST", ...SLOW });
 
 /** @type {() => Promise<Finding[]>} */
 export const runDoctor = () => data("/admin/doctor", { method: "POST", ...SLOW });

@@ -1,7 +1,7 @@
 // What becomes of a change whose reply is lost. The console asks the service until it knows, and says so; it never
 // sends the change again by itself. Until then nothing else can be done to that sale or order, except a pause.
 import { forgetDraft } from "./drafts.js";
-import { Failure, asFailure, ifThere } from "./http.js";
+import { Failure, asFailure, ifThere, randomId } from "./http.js";
 import { may, signedIn } from "./session.js";
 import { addTask, showTasks } from "./tasks.js";
 import { retell, retract, toast } from "./toasts.js";
@@ -21,6 +21,7 @@ const STRAGGLER_MS = 120_000; // How long a call that has not arrived may still 
  * @property {(args: Args, result: Result) => string} done
  * @property {(args: Args, result: Result) => boolean} [isTask] whether that message asks for something
  * @property {boolean} [addsUp] made twice, it would count twice
+ * @property {boolean} [inSteps] it can break off halfway, and is finished by making it again
  * @property {boolean} [urgent] it waits for no earlier attempt
  */
 
@@ -59,8 +60,7 @@ export const attemptNews = new EventTarget();
 export function defineChange(name, change) {
   changes.set(name, change);
   return async (args) => {
-    const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    const attempt = { name, args, key, page: location.hash };
+    const attempt = { name, args, key: randomId(), page: location.hash };
     try {
       return await make(attempt);
     } catch (error) {
@@ -84,7 +84,10 @@ function about(attempt) {
   return stepOf(of, attempt.args.id, action(attempt.args));
 }
 
-/** @type {(attempt: Attempt, code: "unsettled" | "not_made") => () => string} */
+/** @param {Attempt} attempt */
+const absence = (attempt) => (changeOf(attempt).inSteps ? "not_finished" : "not_made");
+
+/** @type {(attempt: Attempt, code: "unsettled" | ReturnType<typeof absence>) => () => string} */
 const saying = (attempt, code) => () => t("about.failure", { about: about(attempt), reason: t(`failure.${code}`) });
 
 const showOwnTasks = () => showTasks(({ name, args, result }) => changes.get(name)?.done(args, result) ?? "");
@@ -101,7 +104,7 @@ function keep(id, attempt) {
   retract(`asking:${id}`);
 }
 
-/** @param {"unsettled" | "not_made" | "made_before"} code */
+/** @param {"unsettled" | "made_before" | ReturnType<typeof absence>} code */
 const failure = (code) => new Failure(0, { code });
 
 /** @param {Attempt} attempt */
@@ -146,8 +149,8 @@ async function sendAndLearn(attempt, straggler) {
   try {
     return tellMade(attempt, await change.send(attempt.args, attempt.key));
   } catch (error) {
-    const { code, status } = asFailure(error);
-    if (code !== "reply_lost" && code !== "unconfirmed" && status !== 500) {
+    const { code, leavesDoubt } = asFailure(error);
+    if (!leavesDoubt) {
       keep(id, straggler);
       throw code === "key_reused" && straggler && await settle(straggler) === "made" ? failure("made_before") : error;
     }
@@ -155,7 +158,7 @@ async function sendAndLearn(attempt, straggler) {
   const answer = await ask(attempt);
   if (answer?.result) return tellMade(attempt, answer.result);
   if (answer) keep(id, { ...attempt, absentSince: Date.now() });
-  throw failure(answer ? "not_made" : "unsettled");
+  throw failure(answer ? absence(attempt) : "unsettled");
 }
 
 /**
@@ -204,8 +207,8 @@ async function settle(attempt) {
     if (changeOf(attempt).addsUp && attempt.page === location.hash) attemptNews.dispatchEvent(new Event("spent"));
   } else if (verdict === "absent" && !attempt.absentSince) {
     keep(id, { ...attempt, absentSince: Date.now() });
-    retell(topicOf(attempt), t("failure.not_made"));
-    toast(saying(attempt, "not_made"), "bad", topicOf(attempt));
+    retell(topicOf(attempt), t(`failure.${absence(attempt)}`));
+    toast(saying(attempt, absence(attempt)), "bad", topicOf(attempt));
   }
   return verdict;
 }

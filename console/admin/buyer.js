@@ -1,15 +1,14 @@
 // One buyer: their orders and entries, a ban, and their erasure.
-import { eraseBuyer, getBuyer } from "./api.js";
+import { getBuyer } from "./api.js";
 import { button, needing } from "./buttons.js";
-import { setBan } from "./changes.js";
+import { eraseBuyer, setBan } from "./changes.js";
 import { confirmStep } from "./dialogs.js";
 import { h } from "./dom.js";
 import { field } from "./form.js";
-import { count, moment } from "./format.js";
+import { moment } from "./format.js";
 import { entryColumns } from "./line.js";
 import { actorName, backTo, liveRegion, openByName, saleLink } from "./lists.js";
 import { ordersTable } from "./orders.js";
-import { toast } from "./toasts.js";
 import { callout, heading, hint, section, table } from "./widgets.js";
 import { stepOf, t } from "./words.js";
 
@@ -70,14 +69,11 @@ function confirmBan(id, banned, refresh) {
 }
 
 /**
- * No reading shows that an erasure has reached every store, so after a lost reply it is sent again.
  * @param {string} id
  * @param {() => void} refresh
  */
 function confirmErasure(id, refresh) {
   const about = stepOf("buyer", id, t("buyer.erase"));
-  void confirmStep({ about, action: t("buyer.eraseForGood"), effects: [t("buyer.eraseEffect")] }, async () => {
-    const { orders, entries, logins } = await eraseBuyer(id).finally(refresh);
-    toast(() => t("buyer.eraseDone", { id, orders: count(orders), entries: count(entries), logins: count(logins) }));
-  });
+  void confirmStep({ about, action: t("buyer.eraseForGood"), effects: [t("buyer.eraseEffect")] },
+    () => eraseBuyer({ id }).finally(refresh));
 }

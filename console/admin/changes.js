@@ -16,6 +16,9 @@ const send = (method, path, body, key) =>
 /** @type {(method: string, path: string, body?: object, key?: string) => Promise<true>} */
 const set = (method, path, body, key) => send(method, path, body, key).then(() => true);
 
+/** @type {<Data>(method: string, path: string, key: string) => Promise<Data>} */
+const sendSlow = (method, path, key) => api.data(path, { method, headers: { "Idempotency-Key": key }, ...api.SLOW });
+
 /** @param {string} key */
 const resultUnder = async (key) => (await api.getCall(key)).result;
 
@@ -257,6 +260,39 @@ export const setBan = defineChange("ban", {
   ask: async ({ id, banned }) => Boolean((await api.getBuyer(id)).ban) === banned,
   done: ({ id, banned }) => t(banned ? "buyer.banDone" : "buyer.unbanDone", { id }),
 });
+
+/** @typedef {{orders?: number, entries?: number, logins?: number}} Erasure only its reply has the counts */
+
+/** @type {(args: {id: string}) => Promise<Erasure>} */
+export const eraseBuyer = defineChange("erase", {
+  of: "buyer",
+  inSteps: true,
+  action: () => t("buyer.erase"),
+  /** @returns {Promise<Erasure>} */
+  send: ({ id }, key) => sendSlow("DELETE", api.buyerPath(id), key),
+  ask: async (_args, key) => await resultUnder(key) !== undefined && /** @type {Erasure} */ ({}),
+  done: ({ id }, { orders, entries, logins }) => (orders === undefined ? t("buyer.eraseFinished", { id })
+    : t("buyer.eraseDone", { id, orders: count(orders), entries: count(entries), logins: count(logins) })),
+});
+
+/**
+ * @param {"replay" | "discard"} step
+ * @returns {(args: {id: ""}) => Promise<string>}
+ */
+const defineSifting = (step) => defineChange(step, {
+  of: "parked",
+  inSteps: true,
+  action: () => t(`parked.${step}`),
+  async send(_args, key) {
+    /** @type {{taken: number}} */
+    const { taken } = await sendSlow("POST", `/admin/parked/${step}`, key);
+    return String(taken);
+  },
+  ask: (_args, key) => resultUnder(key),
+  done: (_args, taken) => t(`parked.${step}Done`, { taken: count(Number(taken)) }),
+});
+
+export const siftParked = { replay: defineSifting("replay"), discard: defineSifting("discard") };
 
 /** @type {(args: {id: ""}) => Promise<true>} */
 export const acceptLoss = defineChange("accept", {

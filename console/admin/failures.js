@@ -34,17 +34,21 @@ function explainInvalid(field, message) {
   return t("invalid.other", { label, message });
 }
 
-/** @param {string} message */
-function explainBusy(message) {
+/**
+ * @param {string} message
+ * @param {boolean} ofChange
+ */
+function explainBusy(message, ofChange) {
   if (/went back|being restored/.test(message)) return t("failure.wentBack");
   if (/being rebuilt/.test(message)) return t("failure.rebuilding");
   const store = STORES.find((each) => message.includes(`: ${STORE_NAMES[each]}`)) ?? STORES.find(isDown);
-  return store ? t("failure.storeBusy", { store: STORE_NAMES[store] }) : t("failure.busy");
+  const reason = store ? t("failure.storeBusy", { store: STORE_NAMES[store] }) : t("failure.busy");
+  return ofChange ? t("failure.unchanged", { reason }) : reason;
 }
 
 /** @param {import("./http.js").Failure} failure */
-export function explain({ code, field, message }) {
+export function explain({ code, field, message, ofChange }) {
   if (code === "invalid" && field) return explainInvalid(field, message);
-  if (code === "busy") return explainBusy(message);
+  if (code === "busy") return explainBusy(message, ofChange);
   return wordFor(`failure.${code}`, { message }) ?? message;
 }

@@ -142,7 +142,7 @@ export function form({ fields, action, submit, cancel, draft: draftName, deliber
       delete general.dataset.topic;
       if (await submit(sent) !== false) draft.forget();
     }, (failure) => {
-      if (failure.code === "unsettled" || failure.code === "not_made") {
+      if (["unsettled", "not_made", "not_finished"].includes(failure.code)) {
         sent.edited.forEach((name) => perhapsSent.add(name));
         general.dataset.topic = failure.topic;
       }

@@ -12,10 +12,18 @@ export class Failure extends Error {
     this.code = reply.code ?? (status === 401 ? "unauthorized" : "unreachable");
     this.field = reply.field;
     this.problems = reply.problems;
+    this.onHold = reply.onHold;
+    /** A reading that fails says nothing of the change before it. */
+    this.ofChange = false;
     /** @type {(() => string) | undefined} what failed, for a message outside its form: "Sale #3 · Pause" */
     this.about = undefined;
     /** @type {string | undefined} later news on this topic replaces the message */
     this.topic = undefined;
+  }
+
+  /** Whether the change may have been made all the same. */
+  get leavesDoubt() {
+    return this.code === "reply_lost" || this.code === "unconfirmed" || this.status === 500;
   }
 }
 
@@ -35,6 +43,9 @@ export function asFailure(error) {
  */
 export const ifThere = (reading) =>
   reading.catch((error) => (asFailure(error).code.startsWith("no_such_") ? undefined : Promise.reject(error)));
+
+/** `crypto.randomUUID` exists only over https. */
+export const randomId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 /**
  * @typedef {object} Options

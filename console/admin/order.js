@@ -39,7 +39,7 @@ export function orderPage({ id, query, signal }) {
     load: () => loadOrder(id, parseId(query.get("userId") ?? "")),
     show,
     blank: (failure) => update(page, heading(top), empty(h("p", {}, explain(failure)))),
-    gone: () => update(page, missing(t("failure.no_such_order"), top.back)),
+    gone: ({ onHold }) => update(page, missing(t(onHold ? "failure.perhaps_lost" : "failure.no_such_order"), top.back)),
     needs: "mysql",
     every: 2000,
     signal,

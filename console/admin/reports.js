@@ -10,4 +10,4 @@ export const inLanguage = ({ en, zh }) => (locale() === "en" ? en : zh);
  * For a POST that changes nothing, so that a lost reply leaves no doubt.
  * @param {Failure} failure
  */
-export const explainFailedCheck = (failure) => explain(failure.code === "reply_lost" ? new Failure(0, {}) : failure);
+export const explainFailedCheck = (failure) => explain(failure.leavesDoubt ? new Failure(0, {}) : failure);

@@ -1,6 +1,8 @@
 // The service as a whole: its stores, webhooks, what is stuck, and what `doctor` finds.
-import { listParked, listSetAside, listWebhooks, siftParked } from "./api.js";
+import { listParked, listSetAside, listWebhooks } from "./api.js";
+import { attemptNews } from "./attempts.js";
 import { button } from "./buttons.js";
+import { siftParked } from "./changes.js";
 import { confirmStep } from "./dialogs.js";
 import { doctorSection } from "./doctor.js";
 import { h, update } from "./dom.js";
@@ -10,7 +12,6 @@ import { asFailure } from "./http.js";
 import { locale } from "./language.js";
 import { buyerLink, liveRegion, loadPage, orderLink, saleLink } from "./lists.js";
 import { STORES, STORE_NAMES, serviceStatus, statusNews } from "./status.js";
-import { concerning, toast } from "./toasts.js";
 import { badge, callout, heading, hint, loading, loose, section, table } from "./widgets.js";
 import { t } from "./words.js";
 
@@ -32,7 +33,7 @@ export function servicePage({ query, signal }) {
       section(t("winsTold"), winsTold(signal)),
       section(t("webhooks"), webhooks.element),
       section(t("setAside"), setAside.element),
-      parkedSection(),
+      parkedSection(signal),
       doctorSection()));
 }
 
@@ -96,8 +97,11 @@ function setAsideTable(orders) {
   ]);
 }
 
-/** Listing takes each message from the queue and gives it back, so it is done only when asked for. */
-function parkedSection() {
+/**
+ * Listing takes each message from the queue and gives it back, so it is done only when asked for, and after a step.
+ * @param {AbortSignal} signal
+ */
+function parkedSection(signal) {
   const content = h("div", { class: "stack" }, loading());
 
   async function reload() {
@@ -106,10 +110,7 @@ function parkedSection() {
   }
 
   /** @param {"replay" | "discard"} step */
-  async function sift(step) {
-    const { taken, left } = await concerning(t(`parked.${step}`), siftParked(step).finally(reload));
-    toast(() => t(`parked.${step}Done`, { taken: count(taken), left: count(left) }));
-  }
+  const sift = (step) => siftParked[step]({ id: "" }).catch((error) => reload().then(() => Promise.reject(error)));
 
   /** @param {Parked[]} messages */
   function parkedView(messages) {
@@ -129,6 +130,9 @@ function parkedSection() {
     ];
   }
 
+  attemptNews.addEventListener("made", (event) => {
+    if (/** @type {CustomEvent} */ (event).detail.name in siftParked) void reload();
+  }, { signal });
   void reload();
   return section(t("parked"), content, button(t("parked.reload"), reload));
 }

@@ -1,6 +1,6 @@
 // Who is signed in, and what their token may do. The token lives as long as the tab.
 import { forgetAllDrafts } from "./drafts.js";
-import { asFailure, request } from "./http.js";
+import { asFailure, randomId, request } from "./http.js";
 import { noteStatus, serviceStatus, statusNews } from "./status.js";
 
 const TOKEN = "seckill.token";
@@ -43,7 +43,7 @@ export async function signIn(token) {
   });
   if (!status && !await mayLookOrdersUp(options)) return false;
   sessionStorage.setItem(TOKEN, token);
-  sessionStorage.setItem(SIGN_IN, crypto.getRandomValues(new Uint32Array(2)).join("-"));
+  sessionStorage.setItem(SIGN_IN, randomId());
   sessionStorage.setItem(SCOPES, status ? status.data.scopes.join(" ") : "redeem");
   refused = false;
   noteStatus(status ? status.data : {});

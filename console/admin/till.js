@@ -153,7 +153,8 @@ function ticket(id, findTitle, signal) {
     },
     show,
     blank: (failure) => refuse("warn", t("till.unknown"), explain(failure)),
-    gone: () => refuse("bad", t("failure.no_such_order")),
+    gone: ({ onHold }) =>
+      (onHold ? refuse("warn", t("till.unknown"), t("failure.perhaps_lost")) : refuse("bad", t("failure.no_such_order"))),
     every: 2000,
     signal,
   });

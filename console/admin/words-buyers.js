@@ -36,4 +36,5 @@ export const BUYERS_WORDS = {
     "Buyer “{id}” was erased from orders: {orders}, entries: {entries}, logins: {logins}.",
     "买家“{id}”已删除，涉及订单 {orders} 个、登记 {entries} 条、登录 {logins} 个。",
   ],
+  "buyer.eraseFinished": ["Buyer “{id}” was erased.", "买家“{id}”已删除。"],
 };

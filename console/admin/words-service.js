@@ -70,13 +70,13 @@ export const SERVICE_WORDS = {
   "parked.bytes": ["Bytes", "字节数"],
   "parked.body": ["Beginning", "内容开头"],
   "parked.replay": ["Replay the readable ones", "重新投递可解析的消息"],
-  "parked.replayDone": ["Replayed: {taken}. Still unreadable: {left}.", "已重新投递 {taken} 条，仍有 {left} 条无法解析。"],
+  "parked.replayDone": ["Parked messages that were replayed: {taken}.", "已重新投递 {taken} 条搁置的消息。"],
   "parked.discard": ["Discard the unreadable ones", "丢弃无法解析的消息"],
   "parked.discardEffect": [
     "Every parked message that this release cannot read is deleted. This cannot be undone.",
     "将删除当前版本无法解析的全部搁置消息，此操作无法撤销。",
   ],
-  "parked.discardDone": ["Discarded: {taken}.", "已丢弃 {taken} 条。"],
+  "parked.discardDone": ["Parked messages that were discarded: {taken}.", "已丢弃 {taken} 条搁置的消息。"],
 
   "winsTold": ["When winners hear", "何时告知抢购成功"],
   "winsTold.at_once": ["At once. No crash or failover can take a win back.", "立即告知。宕机或主从切换都不会丢失订单。"],

@@ -46,6 +46,7 @@ const WORDS = {
   "of.order": ["Order {id}", "订单 {id}"],
   "of.buyer": ["Buyer “{id}”", "买家“{id}”"],
   "of.payment": ["Payment “{id}”", "支付“{id}”"],
+  "of.parked": ["Parked messages", "搁置的消息"],
   "of.service": ["Recovery", "数据恢复"],
   "about.failure": ["{about}: {reason}", "{about}：{reason}"],
   "attempt.late": ["The service has now answered. {text}", "服务现已答复：{text}"],
@@ -202,6 +203,10 @@ const WORDS = {
     "No confirmation came, so the service was asked: this change was not in effect.",
     "未收到确认。经向服务查询，此项变更未生效。",
   ],
+  "failure.not_finished": [
+    "No confirmation came, so the service was asked: this is not finished. It may be under way, or made in part. Trying again is safe.",
+    "未收到确认。经向服务查询，此操作尚未完成，可能仍在进行，或已部分生效。可以放心重试。",
+  ],
   "failure.made_before": [
     "Your earlier try was made after all, so this one was not sent.",
     "上一次提交已经生效，因此本次未提交。",
@@ -210,10 +215,7 @@ const WORDS = {
     "A browser cannot ask for a name that is only dots. Use the command line.",
     "浏览器无法查询仅由句点组成的名称，请使用命令行。",
   ],
-  "failure.busy": [
-    "The service is busy, or a store does not answer. Nothing was changed.",
-    "服务繁忙，或某个存储无响应。未做任何更改。",
-  ],
+  "failure.busy": ["The service is busy, or a store does not answer.", "服务繁忙，或某个存储无响应。"],
   "failure.unconfirmed": [
     "This is not confirmed, and may have been made in part. Trying again is safe.",
     "操作未获确认，可能已部分生效。可以放心重试。",
@@ -222,6 +224,10 @@ const WORDS = {
   "failure.unauthorized": ["Sign in again.", "请重新登录。"],
   "failure.no_such_sale": ["There is no such sale.", "活动不存在。"],
   "failure.no_such_order": ["There is no such order.", "订单不存在。"],
+  "failure.perhaps_lost": [
+    "The service has no such order, but it has lost some changes, perhaps this order too. Check the shop's own records.",
+    "服务中没有该订单，但服务丢失了部分变更，可能也包括该订单。请核对商城自己的记录。",
+  ],
   "failure.no_such_campaign": ["There is no such campaign.", "系列不存在。"],
   "failure.no_such_entry": ["There is no such entry.", "登记不存在。"],
   "failure.no_such_payment": ["There is no such stray payment.", "该异常支付不存在。"],
@@ -284,10 +290,8 @@ const WORDS = {
     "The service does not answer. The change may have been made; trying again is safe.",
     "服务无响应。操作可能已生效，可以放心重试。",
   ],
-  "failure.storeBusy": [
-    "{store} does not answer, or refuses. Nothing was changed.",
-    "{store} 无响应或拒绝了请求。未做任何更改。",
-  ],
+  "failure.storeBusy": ["{store} does not answer, or refuses.", "{store} 无响应或拒绝了请求。"],
+  "failure.unchanged": ["{reason} Nothing was changed.", "{reason}未做任何更改。"],
   "failure.store_down": ["This needs {message}, and comes back with it.", "此处依赖 {message}，恢复后会自动显示。"],
   "failure.wentBack": ["This must wait, because MySQL went back.", "MySQL 数据发生回退，暂时无法执行此操作。"],
   "failure.rebuilding": ["The sale is being rebuilt. Try again in a moment.", "活动正在重建，请稍后再试。"],

@@ -62,15 +62,17 @@ std::map<SaleId, std::set<Ticket>> stored_tickets_of(Stores& stores, const Buyer
 
 void refuse_user_id_as_subject(Stores& stores, const Buyer& buyer) {
     const auto id = parse_id<BuyerId>(buyer.subject);
-    if (!id || number(*id) < first_hashed_id) return;
+    if (!id || !is_given_out_by_seckill(*id)) return;
     auto subject = stores.mysql.value<std::string>(statement(sql::subject_of_user, *id));
     if (!subject)
         for_stored_entries(stores, *id, [&](SaleId, const Entry& entry) { subject = entry.subject; });
     // Somebody may really have that name.
-    if (subject && !subject->empty() && all_orders_of(stores, buyer).empty() &&
-        stored_tickets_of(stores, buyer).empty())
+    if (!subject || !all_orders_of(stores, buyer).empty() || !stored_tickets_of(stores, buyer).empty())
+        return;
+    if (!subject->empty())
         throw Invalid{"subject", fmt::format("is the userId of the buyer \"{}\"; give that subject",
                                              printable(*subject))};
+    if (is_test_buyer(*id)) throw Invalid{"subject", "is the userId of a test login, which has no subject"};
 }
 
 Dossier look_up(Stores& stores, const Buyer& buyer) {

@@ -27,8 +27,8 @@ struct Dossier {
 /// A buyer who never came has an empty one. It reads every line that MySQL has.
 Dossier look_up(Stores& stores, const Buyer& buyer);
 
-/// Throws `Invalid` if the subject is the hashed user id of another buyer, which is easily copied in its
-/// place.
+/// Throws `Invalid` if the subject is the user id of a named buyer or a test login, which is easily copied in
+/// its place.
 void refuse_user_id_as_subject(Stores& stores, const Buyer& buyer);
 
 /// Queued and rejected ones too.

@@ -3,4 +3,4 @@
 SELECT id, voucher_id, IF(LOCATE(CAST(? AS BINARY), changes), changes, NULL) FROM seckill_line WHERE id > ? ORDER BY id LIMIT 1000;
 
 -- name: subject_of_user
-SELECT subject FROM tb_voucher_order WHERE user_id = ? LIMIT 1;
+SELECT COALESCE(subject, '') FROM tb_voucher_order WHERE user_id = ? LIMIT 1;

@@ -3,6 +3,23 @@
 #include "journal_sql.hpp"
 
 namespace seckill {
+namespace {
+
+struct Request {
+    std::string fingerprint;
+    std::optional<std::int64_t> result;
+};
+
+std::optional<Request> find_request(Reader& mysql, std::string_view key) {
+    std::optional<Request> found;
+    mysql.query(statement(sql::select_request, key), [&](Row row) {
+        auto& [fingerprint, result] = found.emplace();
+        row.read(fingerprint, result);
+    });
+    return found;
+}
+
+}  // namespace
 
 Answer<std::int64_t> once(Stores& stores, const std::optional<RequestKey>& key,
                           const std::function<Answer<std::int64_t>(Transaction&)>& work) {
@@ -10,12 +27,9 @@ Answer<std::int64_t> once(Stores& stores, const std::optional<RequestKey>& key,
     return stores.decide([&](Transaction& transaction) -> Answer<std::int64_t> {
         transaction.write(Unjournalled::harmless_to_lose,
                           statement(sql::claim_request, key->key, key->fingerprint));
-        std::string fingerprint;
-        std::optional<std::int64_t> earlier;
-        transaction.query(statement(sql::select_request, key->key),
-                          [&](Row row) { row.read(fingerprint, earlier); });
-        if (fingerprint != key->fingerprint) return deny(Denial::key_reused);
-        if (earlier) return *earlier;
+        const auto claimed = find_request(transaction, key->key).value_or(Request{});
+        if (claimed.fingerprint != key->fingerprint) return deny(Denial::key_reused);
+        if (claimed.result) return *claimed.result;
 
         auto result = work(transaction);
         if (!result) return result;
@@ -25,11 +39,18 @@ Answer<std::int64_t> once(Stores& stores, const std::optional<RequestKey>& key,
     });
 }
 
-std::optional<std::int64_t> result_under_key(Reader& mysql, std::string_view key) {
-    std::string fingerprint;
-    std::optional<std::int64_t> result;
-    mysql.query(statement(sql::select_request, key), [&](Row row) { row.read(fingerprint, result); });
+Answer<std::int64_t> noting_the_end(Stores& stores, const std::optional<RequestKey>& key,
+                                    const std::function<Answer<std::int64_t>()>& work) {
+    if (!key) return work();
+    const auto earlier = find_request(stores.mysql, key->key);
+    if (earlier && earlier->fingerprint != key->fingerprint) return deny(Denial::key_reused);
+    const auto result = work();
+    if (result) once(stores, key, [&](Transaction&) { return result; });
     return result;
+}
+
+std::optional<std::int64_t> result_under_key(Reader& mysql, std::string_view key) {
+    return find_request(mysql, key).value_or(Request{}).result;
 }
 
 void prune_requests(Transaction& transaction, std::chrono::seconds age) {

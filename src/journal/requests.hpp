@@ -22,7 +22,12 @@ struct RequestKey {
 Answer<std::int64_t> once(Stores& stores, const std::optional<RequestKey>& key,
                           const std::function<Answer<std::int64_t>(Transaction&)>& work);
 
-/// What `once` returned under this key, if its work has succeeded.
+/// For work of several steps that is safe to repeat, and is therefore done again under a key that has been
+/// used. The key only lets a caller learn that the work has come to its end.
+Answer<std::int64_t> noting_the_end(Stores& stores, const std::optional<RequestKey>& key,
+                                    const std::function<Answer<std::int64_t>()>& work);
+
+/// What either returned first under this key, if its work has succeeded.
 std::optional<std::int64_t> result_under_key(Reader& mysql, std::string_view key);
 
 /// Deletes some of the oldest keys.

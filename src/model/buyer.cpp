@@ -4,14 +4,6 @@
 #include "base/invalid.hpp"
 
 namespace seckill {
-namespace {
-
-/// A user with such a number must not get it as their id, or they would be taken for another buyer.
-bool is_given_out_by_seckill(BuyerId id) {
-    return number(id) >= first_hashed_id || is_test_buyer(id);
-}
-
-}  // namespace
 
 std::optional<Buyer> buyer_named(std::string_view subject) {
     if (subject.empty() || subject.size() > max_subject_bytes || !count_characters(subject))

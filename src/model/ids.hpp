@@ -40,6 +40,10 @@ constexpr OrderId make_order_id(std::chrono::sys_seconds second, std::uint32_t s
 /// its ids never meet ours.
 inline constexpr std::uint32_t own_serial_bit = 1U << 31U;
 
+constexpr bool is_ours(OrderId id) {
+    return (number(id) & own_serial_bit) != 0;
+}
+
 /// When an order of ours was won. The Java app's ids are off by the offset of its zone.
 constexpr std::chrono::sys_seconds time_of(OrderId id) {
     return order_id_epoch + std::chrono::seconds{number(id) / (std::int64_t{1} << 32U)};
@@ -57,6 +61,11 @@ inline constexpr std::int64_t last_test_buyer = 8'999'999'999'999'999;
 
 constexpr bool is_test_buyer(BuyerId id) {
     return number(id) >= first_test_buyer && number(id) <= last_test_buyer;
+}
+
+/// A user with such a number must not get it as their id, or they would be taken for another buyer.
+constexpr bool is_given_out_by_seckill(BuyerId id) {
+    return number(id) >= first_hashed_id || is_test_buyer(id);
 }
 
 /// The test buyers of drills and of the demo. They buy only in those sales, and the shop hears nothing of

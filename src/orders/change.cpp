@@ -173,8 +173,7 @@ private:
     /// time.
     bool may_lack_a_change(const Order& order) {
         if (!transaction_.on_hold()) return false;
-        const bool is_ours = (number(order.id) & own_serial_bit) != 0;
-        return !is_ours ||
+        return !is_ours(order.id) ||
                time_of(order.id) <= transaction_.value<Instant>(statement(sql::latest_hold_began));
     }
 

@@ -138,8 +138,7 @@ bool fits(const Order& order, const Filter& filter) {
         filter.after && (filter.newest_first ? order.id >= *filter.after : order.id <= *filter.after);
     const bool paid_in_time = (!filter.paid_from || order.pay_time >= filter.paid_from) &&
                               (!filter.paid_to || (order.pay_time && order.pay_time < filter.paid_to));
-    const auto won =
-        (number(order.id) & own_serial_bit) != 0 ? Instant{time_of(order.id)} : order.create_time;
+    const auto won = is_ours(order.id) ? Instant{time_of(order.id)} : order.create_time;
     const bool won_in_time =
         won >= filter.won_from.value_or(Instant::min()) && won < filter.won_to.value_or(Instant::max());
     return !passed && paid_in_time && won_in_time && agrees(filter.id, order.id) &&

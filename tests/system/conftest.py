@@ -41,6 +41,7 @@ SLOW_FILES = [
     "test_console_orders",
     "test_console_service",
     "test_console_lost_replies",
+    "test_console_books_faults",
     "test_restores",
     "test_restores_gaps",
     "test_line_faults",

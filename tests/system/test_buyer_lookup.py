@@ -212,3 +212,14 @@ def test_a_user_id_in_place_of_a_subject_is_refused_unless_somebody_has_that_nam
     sale.stored_order(namesake.login)
     namesake.ban().ok()
     assert "ban" not in ann.record()
+
+
+def test_the_number_of_a_test_login_is_refused_where_a_ban_would_miss_it(shop):
+    login = Client(shop.server.port, shop.run("sessions").ok().stdout.strip())
+    sale = shop.sale()
+    eventually(lambda: login.post(f"/voucher-order/seckill/{sale.id}").success)
+    sale.wait_for_rows(1)
+
+    refused = Person(shop, str(login.get("/user/me").ok()["id"])).ban()
+
+    assert (refused.status, "test login" in refused.message) == (400, True), refused

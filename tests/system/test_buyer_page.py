@@ -8,11 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 from harness import eventually
-from harness.browser import HOSTILE, SlowLink, button, tab_to, wait_on
-from harness.buyer_page import NARROW, PURCHASE, STATUS, Demo, Tab
+from harness.browser import HOSTILE, SlowLink, button, tab_to
+from harness.buyer_page import NARROW, STATUS, WITH_ZONE, Demo, Tab
 from harness.line import in_seconds
-
-WITH_ZONE = r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d GMT\+8"
 
 
 @pytest.fixture(scope="module")
@@ -282,90 +280,6 @@ def test_a_banned_buyer_is_told_so_for_longer_than_the_next_status(visit, up):
 
 
 @pytest.mark.slow
-def test_a_second_tap_never_reaches_the_next_button(visit, up):
-    sale = up.sale(payWithin=1)
-    tab = visit(sale)
-    tab.take_clock()
-
-    def double_tap(name, outcome):
-        """The reply is shown before the further taps, each of which comes 250 ms after the last."""
-        tab.let_pass(1)
-        before = len(tab.changes)
-        again = tab.tap(name)
-        expect(tab.status).to_contain_text(outcome)
-        for _ in range(5):
-            tab.let_pass(0.25, step=0.25)
-            again()
-        tab.let_pass(1)
-        assert len(tab.changes) == before + 1, tab.changes
-
-    double_tap("Buy now", "You won")
-    assert len(up.orders(sale)) == 1
-    wait_on(tab.page, lambda: tab.let_pass(1) or "Expired" in tab.status.inner_text())
-    up.edit(sale, payWithin=600)
-    eventually(lambda: up.admin.get(f"/admin/sales/{sale}").ok()["stock"] == 10)
-    double_tap("Buy now", "You won")
-    tab.press("Cancel order")
-    double_tap("Yes, cancel", "Cancelled")
-    eventually(lambda: up.admin.get(f"/admin/sales/{sale}").ok()["stock"] == 10)
-    double_tap("Buy now", "You won")
-    wait_on(tab.page, lambda: tab.let_pass(1) or "Unpaid" in tab.status.inner_text())
-    double_tap("Pay ¥80", "Paid")
-    assert up.states(sale) == ["expired", "cancelled", "paid"]
-
-
-def test_drumming_on_a_slow_link_neither_pays_nor_cancels(visit, up):
-    tab = visit(sale := up.sale())
-    tab.take_clock()
-    slow = SlowLink(tab.page, PURCHASE, sent=True)
-
-    def drum(again):
-        for _ in range(3):
-            tab.let_pass(0.7, step=0.7)
-            again()
-
-    again = tab.tap("Buy now")
-    slow.release()
-    wait_on(tab.page, lambda: tab.let_pass(0.1, step=0.1) or button(tab.page, "Pay ¥80").is_visible())
-    drum(again)
-    again = tab.tap("Cancel order")
-    expect(tab.question).to_contain_text(f"Cancel order {up.orders(sale)[0]['orderId']}?")
-    drum(again)
-
-    expect(tab.question).to_be_hidden()
-    assert (up.states(sale), len(tab.changes)) == (["unpaid"], 1)
-
-
-def test_pay_shows_the_orders_own_amount_and_waits_for_a_finger_that_was_there_first(visit, up):
-    tab = visit(sale := up.sale())
-    tab.take_clock()
-    slow = SlowLink(tab.page, PURCHASE)
-    tab.press("Buy now")
-    slow.wait()
-    look = SlowLink(tab.page, PURCHASE)
-    up.edit(sale, payValue=9000)
-    slow.release()
-    expect(tab.status).to_contain_text("Total –")
-    expect(tab.page.get_by_role("button", name="Pay")).to_have_count(0)
-
-    main = tab.main.bounding_box()
-    drum = partial(tab.page.mouse.click, main["x"] + 20, main["y"] + main["height"] + 30)
-    drum()
-    tab.let_pass(0.3, step=0.3, hanging=1)
-    look.release()
-    pay = button(tab.page, "Pay ¥90")
-    expect(pay).to_be_visible()
-    for _ in range(4):
-        tab.let_pass(0.7, step=0.7)
-        drum()
-    expect(pay).to_be_focused()  # So the taps did land on it.
-    assert len(tab.changes) == 1
-    tab.let_pass(3)
-    drum()
-    expect(tab.main).to_have_text("Paid")
-
-
-@pytest.mark.slow
 def test_users_text_stays_text_and_no_button_moves_offline_in_chinese_at_night(visit, visitor, up):
     title = HOSTILE + "W" * 150
     sale = up.sale(title=title, subTitle=HOSTILE, rules=HOSTILE, campaign="text", payValue=123_456_789)
@@ -405,69 +319,4 @@ def test_the_crowd_takes_what_is_left_and_the_rest_wait(visit, up):
     expect(tab.page.get_by_text("Won 7", exact=True)).to_be_visible()
     expect(tab.page.get_by_text("Entered 93", exact=True)).to_be_visible()
     expect(tab.stock).to_contain_text("93 in line")
-    tab.assert_sound()
-
-
-def test_prices_are_in_the_shops_currency(visit, up):
-    sale = up.sale(payValue=19800, actualValue=25000)
-    tab = visit(sale)
-    try:
-        # The service's table of decimals and the browser's may differ, as they do for the forint.
-        for currency, prices in [("JPY", "¥19,800¥25,000"), ("HUF", None)]:
-            up.run("currency", currency).ok()
-            eventually(lambda code=currency: up.admin.get("/admin/status").ok()["currency"] == code)
-            unit = 10 ** up.admin.get("/admin/status").ok()["currencyDigits"]
-            tab.comes_to_show(tab.page.locator(".price"), prices or f"Ft {19800 // unit:,}Ft")
-    finally:
-        up.run("currency", "CNY").ok()  # The demo's orders do not stand in the way.
-    tab.comes_to_show(tab.page.locator(".price"), "¥198¥250")
-
-
-@pytest.mark.slow
-def test_a_free_order_can_be_given_back(visit, up):
-    sale = up.sale(payValue=0)
-    tab = visit(sale)
-
-    tab.press("Buy now", "Cancel order", "Yes, cancel")
-
-    tab.offers("Buy now")
-    assert up.states(sale) == ["cancelled"]
-
-
-def test_an_order_shows_its_own_total_its_checkout_its_parts_and_its_call_off(visit, up):
-    tab = visit(sale := up.sale(payWithin=600, maxQuantity=4), timezone_id="Asia/Shanghai")
-    quantity = tab.page.get_by_label("Quantity")
-    quantity.select_option("4")
-    tab.press("Buy now")
-    expect(tab.status).to_contain_text("Unpaid")
-    order = f"/admin/orders/{up.orders(sale)[0]['orderId']}"
-
-    up.admin.post(f"{order}/checkout", {"until": in_seconds(900)}).ok()
-    tab.press("Cancel order", "Yes, cancel")
-    expect(tab.status).to_contain_text(re.compile(f"A payment is under way. Until {WITH_ZONE} the order"))
-    expect(button(tab.page, "Cancel order")).to_be_hidden()
-    expect(tab.page.get_by_text("Time left to pay")).to_contain_text(re.compile("00:1[45]"))
-    tab.press("Pay ¥320")
-    expect(tab.status).to_contain_text("It is yours")
-    expect(tab.alert).to_be_empty()
-
-    up.edit(sale, payValue=800)
-    tab.page.reload()
-    tab.comes_to_show(tab.page.locator(".price strong"), re.compile("^¥8$"))
-    expect(tab.status).to_contain_text("Total ¥320")
-    expect(quantity).to_have_text("4 · ¥320")
-
-    for step, (path, body, told) in enumerate(
-        [
-            (f"{order}/redeem", {}, "Nothing of it is left to use"),
-            (f"{order}/unredeem", {"quantity": 3}, "Used 1 Left to use 3"),
-            (f"{order}/refund", {"quantity": 1}, "Refunded ¥80 Given back 1 Used 1 Left to use 2"),
-            (f"/admin/sales/{sale}/call-off", {}, "The shop is refunding ¥160"),
-            (f"{order}/refund", {}, "Refunded ¥240 Given back 3 Used 1"),
-        ]
-    ):
-        up.admin.post(path, body, headers={"Idempotency-Key": f"{sale}-{step}"}).ok()
-        tab.comes_to_show(tab.status, told)
-    tab.comes_to_show(tab.status, "The shop has called this sale off")
-    expect(tab.page.get_by_role("timer")).to_have_count(0)
     tab.assert_sound()

@@ -8,10 +8,24 @@ from uuid import uuid4
 import pytest
 from playwright.sync_api import expect
 
+from harness import eventually
 from harness.browser import button, wait_on
 from harness.campaigns import Campaign
-from harness.console import Link, assert_sound, badges, dialog, fill, open_console, press, toasts
-from harness.planting import figures
+from harness.console import (
+    Link,
+    assert_sound,
+    badges,
+    confirm,
+    dialog,
+    fill,
+    is_change,
+    open_console,
+    press,
+    rows,
+    toasts,
+)
+from harness.planting import figures, message, order_id
+from harness.support_desk import Person
 
 UNKNOWN, NOT_MADE, ANSWERED = "not known yet", "this change was not in effect", "The service has now answered"
 
@@ -19,6 +33,26 @@ UNKNOWN, NOT_MADE, ANSWERED = "not known yet", "this change was not in effect", 
 @pytest.fixture
 def shop(shared_shop):
     return shared_shop
+
+
+def submit(button):
+    expect(button).not_to_have_attribute("aria-busy", "true")
+    button.click()
+
+
+def send(page, fields):
+    fill(page, fields)
+    submit(page.locator("form .primary").last)
+    expect(page.locator("form .primary[aria-busy]")).to_have_count(0)
+
+
+def fault(page):
+    return page.locator("form > .fault").last
+
+
+def send_and_be_refused(page, fields):
+    send(page, fields)
+    expect(fault(page)).to_contain_text(UNKNOWN)
 
 
 @dataclass
@@ -33,6 +67,10 @@ class Form:
     after_first: object
     after_second: object
     adds_up: bool = False
+    has_key: bool = False
+    send: Callable = send
+    send_while_cut_off: Callable = send_and_be_refused
+    fault: Callable = fault
 
 
 def new_sale(shop):
@@ -42,20 +80,31 @@ def new_sale(shop):
     def totals():
         return [sale["total"] for sale in shop.admin.get(f"/admin/sales?q={title}").ok()]
 
-    return Form("/sales/new", None, fields, {"Stock": "2"}, totals, [1], [2], adds_up=True)
+    return Form("/sales/new", None, fields, {"Stock": "2"}, totals, [1], [2], adds_up=True, has_key=True)
 
 
 def edit(shop):
     """The second price is the one that the form first held."""
     sale = shop.sale()
     prices = {"Price (¥)": "8"}, {"Price (¥)": "80"}
-    return Form(f"/sales/{sale.id}", "Edit", *prices, lambda: figures(sale)["payValue"], 800, 8000)
+    return Form(
+        f"/sales/{sale.id}", "Edit", *prices, lambda: figures(sale)["payValue"], 800, 8000, has_key=True
+    )
 
 
 def restock(shop):
     sale = shop.sale()
     deltas = {"Units to add": "5"}, {"Units to add": "7"}
-    return Form(f"/sales/{sale.id}", "Restock", *deltas, lambda: figures(sale)["total"], 15, 17, adds_up=True)
+    return Form(
+        f"/sales/{sale.id}",
+        "Restock",
+        *deltas,
+        lambda: figures(sale)["total"],
+        15,
+        17,
+        adds_up=True,
+        has_key=True,
+    )
 
 
 def reasons(shop, sale):
@@ -96,7 +145,16 @@ def ban(shop):
 
 def part_of(order, opener, after_first, after_second):
     typed = {"Units": "1"}, {"Units": "2"}
-    return Form(f"/orders/{order.id}", opener, *typed, order.units, after_first, after_second, adds_up=True)
+    return Form(
+        f"/orders/{order.id}",
+        opener,
+        *typed,
+        order.units,
+        after_first,
+        after_second,
+        adds_up=True,
+        has_key=True,
+    )
 
 
 def redeem(shop):
@@ -113,11 +171,61 @@ def refund(shop):
     return part_of(shop.sale(maxQuantity=4).paid_order(1, 4), "Record refund of ¥320", (3, 0, 1), (2, 0, 2))
 
 
+def sheet(shop):
+    sku = uuid4().hex
+
+    def check(page, stock):
+        cells = f"sku,title,price,stock,beginTime,endTime\n{sku},{sku},8,{stock},2036-11-11,2036-11-12"
+        fill(page, {"Or paste the cells": cells})
+        press(page, "Check the sheet")
+
+    def create(page, stock):
+        check(page, stock)
+        confirm(page, "Create the new sales (1)")
+        expect(page.locator("dialog, .loading")).to_have_count(0)
+
+    def check_in_vain(page, stock):
+        check(page, stock)
+        expect(page.locator(".outcome")).to_have_text("The service does not answer.")
+
+    def totals():
+        return [sale["total"] for sale in shop.admin.get(f"/admin/sales?sku={sku}").ok()]
+
+    ways = {"send": create, "send_while_cut_off": check_in_vain, "fault": toasts}
+    return Form("/sales/import", None, 1, 2, totals, [1], [2], adds_up=True, **ways)
+
+
+def till(shop):
+    order = shop.sale(maxQuantity=4).paid_order(1, 4)
+
+    def scan(page, verdict):
+        fill(page, {"Order id": order.id})
+        page.keyboard.press("Enter")
+        expect(page.locator(".verdict h2")).to_have_text(verdict)
+
+    def let_in(page, units):
+        scan(page, "Valid for 4 of 4")
+        button(page, "One fewer").click(click_count=4 - units)
+        press(page, f"Let {units} in")
+        expect(page.locator("[aria-busy]")).to_have_count(0)
+
+    def scan_in_vain(page, _units):
+        scan(page, "Cannot be checked now")
+        expect(page.get_by_role("button", name="Let")).to_have_count(0)
+
+    ways = {"send": let_in, "send_while_cut_off": scan_in_vain, "fault": toasts}
+    return Form("/till", None, 1, 2, order.units, (3, 1, 0), (2, 2, 0), adds_up=True, has_key=True, **ways)
+
+
 def slow(*forms):
     return [pytest.param(form, marks=pytest.mark.slow) for form in forms]
 
 
-FORMS = [edit, refund, *slow(new_sale, restock, call_off, call_campaign_off, terms, ban, redeem, unredeem)]
+FORMS = [
+    edit,
+    refund,
+    *slow(new_sale, restock, call_off, call_campaign_off, terms, ban, redeem, unredeem, sheet, till),
+]
 
 
 def open_form(visitor, shop, form):
@@ -128,31 +236,18 @@ def open_form(visitor, shop, form):
     return page, link
 
 
-def send(page, fields):
-    fill(page, fields)
-    submit = page.locator("form .primary").last
-    expect(submit).not_to_have_attribute("aria-busy", "true")
-    submit.click()
-    expect(page.locator("form .primary[aria-busy]")).to_have_count(0)
-
-
-def fault(page):
-    return page.locator("form > .fault").last
-
-
 @pytest.mark.parametrize("make_form", FORMS)
 def test_a_change_that_arrived_is_found_out_before_the_form_is_used_again(visitor, shop, make_form):
     form = make_form(shop)
     page, link = open_form(visitor, shop, form)
     link.break_at_next_change(arrives=True, stays_down=True)
-    send(page, form.first)
-    expect(fault(page)).to_contain_text(UNKNOWN)
+    form.send(page, form.first)
+    expect(form.fault(page)).to_contain_text(UNKNOWN)
     assert form.state() == form.after_first
 
     sent = []
-    page.on("request", lambda request: request.method != "GET" and sent.append(request.url))
-    send(page, form.second)
-    expect(fault(page)).to_contain_text(UNKNOWN)
+    page.on("request", lambda request: is_change(request) and sent.append(request.url))
+    form.send_while_cut_off(page, form.second)
     assert sent == []
 
     link.mend()
@@ -174,14 +269,14 @@ def test_a_change_that_did_not_arrive_is_called_so_and_cannot_count_beside_the_n
     form = make_form(shop)
     page, link = open_form(visitor, shop, form)
     link.break_at_next_change(arrives=False)
-    send(page, form.first)
-    expect(fault(page)).to_contain_text(NOT_MADE)
+    form.send(page, form.first)
+    expect(form.fault(page)).to_contain_text(NOT_MADE)
 
-    send(page, form.second)
+    form.send(page, form.second)
     expect(toasts(page)).not_to_be_empty()
     expect(page.get_by_text(NOT_MADE)).to_have_count(0)
-    if form.adds_up or make_form is edit:
-        assert link.deliver_late().json()["code"] == "key_reused"
+    if form.has_key or form.adds_up:
+        assert link.deliver_late().json()["code"] == ("key_reused" if form.has_key else "invalid")
     assert form.state() == form.after_second
     visitor.expect_failed_requests("net::ERR")
 
@@ -286,3 +381,46 @@ def test_buttons_without_a_form_say_one_truth_after_a_lost_reply(visitor, shop):
         expect(toasts(page)).to_have_text(news)
     wait_on(page, lambda: link.broken == 6)
     visitor.expect_failed_requests("404|net::ERR")
+
+
+def erasure(shop):
+    ann = Person(shop)
+    shop.sale().stored_order(ann.login).cancel().ok()
+    return (
+        f"/buyer?subject={ann.subject}",
+        lambda page: confirm(page, "Erase", "Erase for good"),
+        f"Buyer “{ann.subject}” was erased.",
+    )
+
+
+def parked(shop, body):
+    shop.publish(body, routing_key="seckill.parked")
+    eventually(lambda: shop.queue_depth("seckill.parked") == 1)
+
+
+def replay(shop):
+    parked(shop, message(shop.sale(), 1, {7: order_id(1)}))
+    return "/service", lambda page: press(page, "Replay the readable ones"), "that were replayed: 1."
+
+
+def discard(shop):
+    parked(shop, b"not json")
+    return "/service", lambda page: confirm(page, "Discard the unreadable ones"), "that were discarded: 1."
+
+
+@pytest.mark.parametrize("prepare", slow(erasure, replay, discard))
+def test_work_in_steps_is_called_unfinished_until_the_service_says_that_it_has_ended(visitor, shop, prepare):
+    route, begin, news = prepare(shop)
+    page = open_console(visitor, shop, route)
+    expect(rows(page)).to_have_count(1)
+    link = Link(page)
+    link.break_at_next_change(arrives=False)
+    begin(page)
+    expect(page.get_by_text("this is not finished")).to_be_visible()
+    expect(rows(page)).to_have_count(1)
+
+    assert link.deliver_late().ok
+    expect(toasts(page)).to_contain_text(re.compile(f"{ANSWERED}.*{re.escape(news)}"))
+    expect(page.get_by_text("this is not finished")).to_have_count(0)
+    expect(rows(page)).to_have_count(0)
+    visitor.expect_failed_requests("net::ERR")

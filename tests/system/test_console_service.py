@@ -199,10 +199,10 @@ def test_webhooks_and_stuck_orders(visitor, idle_shop):
     assert_sound(page)
 
     button(page, "Replay the readable ones").click()
-    expect(toasts(page)).to_have_text("Replayed: 1. Still unreadable: 1.")
+    expect(toasts(page)).to_have_text("Parked messages that were replayed: 1.")
     sale.wait_for_rows(2)
     confirm(page, "Discard the unreadable ones")
-    expect(toasts(page)).to_have_text("Discarded: 1.")
+    expect(toasts(page)).to_have_text("Parked messages that were discarded: 1.")
     expect(section("Parked messages")).to_contain_text("None.")
 
     viewer = open_console(visitor, shop, f"/sales/{sale.id}", token=VIEWER["token"])
@@ -232,6 +232,9 @@ def test_a_hold_is_on_every_screen_until_the_loss_is_accepted(visitor, idle_shop
     expect(dialog(page)).to_contain_text("This must wait, because MySQL went back.")
     page.keyboard.press("Escape")
 
+    for route in (f"/till?order={order_id(1)}", f"/orders/{order_id(1)}"):
+        go(page, route)
+        expect(page.get_by_role("main")).to_contain_text("perhaps this order too")
     go(page, f"/till?order={used.id}")
     expect(page.locator(".verdict")).to_contain_text(re.compile("Perhaps valid.*has lost some changes"))
     go(page, f"/orders/{used.id}")
@@ -270,8 +273,8 @@ def test_a_hold_is_on_every_screen_until_the_loss_is_accepted(visitor, idle_shop
     last.check()
     expect(page.get_by_role("checkbox")).to_have_count(0)
     eventually(lambda: figures(sale)["loaded"])
-    visitor.expect_failed_requests("409")
-    visitor.expect_failed_requests("503")
+    for status in ("404", "409", "503"):
+        visitor.expect_failed_requests(status)
 
 
 @pytest.mark.settings(redis={"journal_megabytes": 1})

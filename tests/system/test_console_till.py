@@ -148,6 +148,8 @@ def test_a_slow_link_a_lost_reply_a_second_till_and_a_stopped_store_let_nobody_i
     with shop.mariadb.frozen():
         expect(verdict(page)).to_have_text("Cannot be checked now")
         expect(button(page, "Let 1 in")).to_have_count(0)
+        # After "Let in", a word that nothing was changed would be taken to mean that press.
+        expect(page.locator(".verdict p").first).to_have_text("MySQL does not answer, or refuses.")
     expect(verdict(page)).to_have_text("Valid for 1 of 1")
     visitor.expect_failed_requests("409|503|net::ERR")
 

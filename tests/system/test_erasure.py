@@ -126,6 +126,23 @@ def test_a_buyer_who_comes_back_is_a_new_one_and_can_be_erased_again(shop):
     assert (len(aliases), traces(shop, ann), settled(sale)["stock"]) == (2, {}, 1)
 
 
+def test_a_key_tells_that_an_erasure_has_ended_and_not_whose_it_was(shop):
+    def erase(person):
+        return shop.admin.request("DELETE", person.path, headers={"Idempotency-Key": "an-erasure"})
+
+    def outcome():
+        return shop.admin.get("/admin/calls/an-erasure").ok()
+
+    ann, bob = Person(shop), Person(shop)
+    order = shop.sale().stored_order(ann.login)
+    assert (erase(ann).code, outcome()) == ("has_open_orders", {"made": False})
+
+    order.cancel().ok()
+    assert (erase(ann).ok()["orders"], outcome()) == (1, {"made": True, "result": "1"})
+    # Only a key that keeps nothing of the first buyer can serve a second.
+    assert erase(bob).ok() == NOTHING | {"logins": 1}
+
+
 def test_waiting_entries_end_and_the_line_and_the_draw_go_on(shop):
     ann = Person(shop)
     line, draw = LineSale(shop, 0).join(ann.login, 2), DrawSale(shop, 1).join(1, ann.login, 2)

@@ -39,6 +39,19 @@ def test_parked_messages_are_listed_replayed_and_discarded(shop):
     assert [each["reason"] for each in listed(1)] == ["readable now"]
 
 
+def test_a_key_tells_that_a_step_has_ended_and_serves_no_other_step(shop):
+    def take(step):
+        return shop.admin.post(f"/admin/parked/{step}", headers={"Idempotency-Key": "mine"})
+
+    shop.publish(b"not json")
+    eventually(lambda: shop.queue_depth(PARKED) == 1)
+    assert shop.admin.get("/admin/calls/mine").ok() == {"made": False}
+    assert take("replay").ok() == {"taken": 0, "left": 1}
+    assert shop.admin.get("/admin/calls/mine").ok() == {"made": True, "result": "0"}
+    assert take("discard").code == "key_reused"
+    eventually(lambda: shop.queue_depth(PARKED) == 1)
+
+
 def test_many_parked_messages_are_each_replayed_once(idle_shop):
     shop = idle_shop
     shop.serve("gateway")

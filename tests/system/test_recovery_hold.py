@@ -16,7 +16,7 @@ from harness.losses import (
     overflow_the_journal,
     recovery,
 )
-from harness.planting import holders, make_due, settled
+from harness.planting import holders, make_due, order_id, settled
 from harness.trial import NO_RESCUE, await_log
 
 TILL = {"name": "till", "token": "a-token-for-orders-only", "scopes": ["orders"]}
@@ -95,6 +95,31 @@ def test_with_redis_wiped_as_well_nothing_expires_or_is_resold_until_the_loss_is
     assert sale.audit().balanced
     reader.assert_it_missed_nothing()
     assert reader.stories()[abandoned.id] == ["unpaid", "expired"]
+
+
+def test_every_order_that_can_still_change_is_listed_and_a_begun_refund_comes_first(idle_shop):
+    shop = idle_shop
+    shop.serve("gateway,relay,writer")
+    sale = shop.sale()
+    unpaid = sale.stored_order(1)
+    paid, redeemed, refunding, refunded = (sale.paid_order(buyer) for buyer in (2, 3, 4, 5))
+    redeemed.redeem().ok()
+    refunding.refund(json={"pending": True}).ok()
+    refunded.refund().ok()
+    dump = Dump(shop)
+    refunding.refund().ok()
+    dump.restore_and_wipe_redis()
+    assert unpaid.cancel().code == "busy"
+    shop.serve("keeper")
+    await_hold(shop)
+
+    report = recovery(shop)
+    listed = [order["orderId"] for order in report["orders"]]
+    assert (listed, report["orderCount"]) == ([refunding.id, unpaid.id, paid.id, redeemed.id], 4)
+    unknown = shop.admin.get(f"/admin/orders/{order_id(1)}")
+    assert (unknown.code, unknown.json["onHold"]) == ("no_such_order", True)
+    shop.run("recover", "--accept-loss").ok()
+    assert "onHold" not in shop.admin.get(f"/admin/orders/{order_id(1)}").json
 
 
 @pytest.mark.slow

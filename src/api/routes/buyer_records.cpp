@@ -26,8 +26,19 @@ Reply lift_ban(const Call& call, Stores& stores) {
 }
 
 Reply erase_buyer(const Call& call, Stores& stores) {
-    return buyers::erase(stores, read_subject(call.text()), call.actor)
-        .map([](const buyers::Erasure& erasure) { return Result{success(to_json(erasure))}; });
+    const auto buyer = read_subject(call.text());
+    auto key = call.key();
+    if (key) key->fingerprint = "erase";  // A digest of the path would go on telling who was erased.
+    buyers::Erasure erased;
+    const auto erase = [&] {
+        return buyers::erase(stores, buyer, call.actor).map([&](const buyers::Erasure& erasure) {
+            erased = erasure;
+            return erased.orders;
+        });
+    };
+    return noting_the_end(stores, key, erase).map([&](std::int64_t) {
+        return Result{success(to_json(erased))};
+    });
 }
 
 }  // namespace

@@ -74,12 +74,17 @@ Reply search_orders(const Call& call, Stores& stores) {
 }
 
 Reply show_order(const Call& call, Stores& stores) {
-    return orders::find_order(stores, call.id<OrderId>(), std::nullopt).map([&](const Order& order) {
-        auto view = to_json(order, call.zone());
-        view["history"] = to_json_list(history_of(order), call.zone());
-        if (stores.mysql.on_hold()) view["onHold"] = true;
-        return Result{success(std::move(view))};
-    });
+    const auto order = orders::find_order(stores, call.id<OrderId>(), std::nullopt);
+    if (!order && order.error().why == Denial::no_such_order && stores.mysql.on_hold()) {
+        return failure(404, "no_such_order",
+                       "There is no such order, but MySQL went back and may have lost it",
+                       {{"onHold", true}});
+    }
+    if (!order) return tl::unexpected{order.error()};
+    auto view = to_json(*order, call.zone());
+    view["history"] = to_json_list(history_of(*order), call.zone());
+    if (stores.mysql.on_hold()) view["onHold"] = true;
+    return success(std::move(view));
 }
 
 Reply list_events(const Call& call, Stores& stores) {

@@ -92,10 +92,16 @@ Reply show_parked(const Call& call, Stores& stores) {
 }
 
 template <carry::Sifted (*Sift)(Stores&, carry::From)>
-Reply sift_parked(const Call&, Stores& stores) {
-    stores.may_have_changed = true;
-    const auto [taken, left] = Sift(stores, {});
-    return success({{"taken", taken}, {"left", left}});
+Reply sift_parked(const Call& call, Stores& stores) {
+    carry::Sifted sifted;
+    const auto sift = [&]() -> Answer<std::int64_t> {
+        stores.may_have_changed = true;
+        sifted = Sift(stores, {});
+        return sifted.taken;
+    };
+    return noting_the_end(stores, call.key(), sift).map([&](std::int64_t) {
+        return Result{success({{"taken", sifted.taken}, {"left", sifted.left}})};
+    });
 }
 
 }  // namespace

@@ -14,6 +14,7 @@ from .line import in_seconds
 from .up import Up
 from .waiting import eventually
 
+WITH_ZONE = r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d GMT\+8"
 NARROW = {"width": 320, "height": 640}
 PURCHASE = re.compile(r"/voucher-order/seckill/\d+$")  # And a plain look at the order.
 STATUS = "**/status"

@@ -78,6 +78,10 @@ def badges(page):
     return page.locator(".title .badge")
 
 
+def is_change(request):
+    return request.method != "GET" and "dryRun" not in request.url
+
+
 class Link:
     """The network between a page and the service, which can break just as a change is sent."""
 
@@ -105,7 +109,7 @@ class Link:
     def _carry(self, route):
         if self._down:
             route.abort()
-        elif self._next and route.request.method != "GET":
+        elif self._next and is_change(route.request):
             (arrives, self._down), self._next = self._next, None
             self._held = route.request
             if arrives:
