@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from ..feed import FeedReader
 from ..http import Client, Reply
+from ..sale import Sale
+from ..waiting import eventually
 from .books import PAY_WITHIN, Offer
 
 PATIENCE = 90
@@ -37,7 +39,7 @@ class Floor:
         self.shop = shop
         self.keeps_its_data = keeps_its_data
         self.offers = [
-            Offer(shop.sale(stock=total, pay_within=PAY_WITHIN, **rules), total, rules, is_doomed=is_doomed)
+            Offer(self._create_sale(total, rules), total, rules, is_doomed=is_doomed)
             for is_doomed, group in ((False, sales), (True, doomed))
             for total, rules in group
         ]
@@ -59,6 +61,13 @@ class Floor:
         self._till = threading.Condition()
         self._buying = 0
         self._till_closed = False
+
+    def _create_sale(self, total, rules):
+        """With the short timeouts of a storm, a crowded machine is reason enough for `busy`."""
+        voucher = self.shop.voucher(total, pay_within=PAY_WITHIN, **rules)
+        key = {"Idempotency-Key": voucher["title"]}
+        created = eventually(lambda: self.shop.admin.post("/voucher/seckill", voucher, headers=key).ok())
+        return Sale(self.shop, int(created))
 
     @property
     def went_back(self):
