@@ -131,6 +131,7 @@ class Order:
     payment: Payment | None = None  # The one that was taken.
     value: int | None = None  # Once it has been looked up.
     checkout_ends: float = -math.inf
+    has_ended: bool = False  # Even if its state does not say how.
     may_have_written_off: int = 0  # Each write-off counts from its request, unless that comes to nothing.
 
     @property
@@ -194,7 +195,7 @@ class Order:
         states = {self.state, "expired"} if self.may_have_expired else {self.state}
         if self.offer.may_be_called_off:
             states.add({"unpaid": "cancelled", "paid": "refunding"}.get(self.state, self.state))
-        return states
+        return states - LIVE if self.has_ended else states
 
     def move(self, state):
         if state != self.state:
@@ -223,9 +224,11 @@ class Order:
 
     def must_have_ended(self):
         """A reply showed that its buyer no longer holds it."""
-        if self.may_have_expired:
-            self.move("expired")
-        assert self.state not in LIVE, f"{self} is not held any more"
+        ends = self.possible_states - LIVE
+        assert ends, f"{self} is not held any more"
+        self.has_ended = True
+        if len(ends) == 1:  # Or else only a later reply can tell an expiry from a call-off.
+            self.move(*ends)
 
     def assert_its_terms(self, view):
         """`view` is the API's JSON. It must have the units asked for, at the price of that moment."""
