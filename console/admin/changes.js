@@ -271,8 +271,12 @@ export const eraseBuyer = defineChange("erase", {
   /** @returns {Promise<Erasure>} */
   send: ({ id }, key) => sendSlow("DELETE", api.buyerPath(id), key),
   ask: async (_args, key) => await resultUnder(key) !== undefined && /** @type {Erasure} */ ({}),
-  done: ({ id }, { orders, entries, logins }) => (orders === undefined ? t("buyer.eraseFinished", { id })
-    : t("buyer.eraseDone", { id, orders: count(orders), entries: count(entries), logins: count(logins) })),
+  done({ id }, { orders, entries, logins }) {
+    if (orders === undefined) return t("buyer.eraseFinished", { id });
+    // So answers a mistyped subject, but also the try that finishes what an earlier one began.
+    if (!orders && !entries && !logins) return t("buyer.nothingLeft", { id });
+    return t("buyer.eraseDone", { id, orders: count(orders), entries: count(entries), logins: count(logins) });
+  },
 });
 
 /**

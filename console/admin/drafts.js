@@ -25,9 +25,6 @@ const keyOf = (name) => `seckill.draft:${name}`;
 /** @param {string} name */
 export const forgetDraft = (name) => sessionStorage.removeItem(keyOf(name));
 
-export const forgetAllDrafts = () => Object.keys(sessionStorage)
-  .filter((key) => key.startsWith(keyOf(""))).forEach((key) => sessionStorage.removeItem(key));
-
 export class Draft {
   /**
    * @param {HTMLFormElement} form with its first values

@@ -41,12 +41,11 @@ export function parametersOf(choices, columns) {
     const ours = AS_ON_A_TAG[name] ?? name;
     if (source === "none") return [["column", `${ours}=`]];
     if (source === "value") return value.trim() ? [["set", `${ours}=${value.trim()}`]] : [];
-    const column = source ? columns.find((each) => `=${each.name}` === source) : knownAs(name, columns)[0];
+    const column = columnOf(name, source, columns);
     if (!column) return [];
     /** @type {[string, string][]} */
     const parameters = empty ? [[empty, ours]] : [];
-    // A column that is itself named payValue is in the minor unit, even when it is pointed at.
-    if (source || second) parameters.push(["column", `${column.knownAs === name ? name : ours}=${column.name}${second}`]);
+    if (source || second) parameters.push(["column", `${isInMinorUnit(column) ? name : ours}=${column.name}${second}`]);
     return parameters;
   });
 }
@@ -57,6 +56,16 @@ export const fieldWithoutValue = (choices) =>
 
 /** @type {(name: string, columns: SheetColumn[]) => SheetColumn[]} */
 const knownAs = (name, columns) => columns.filter((column) => fieldOf(column.knownAs) === name);
+
+/** @type {(name: string, source: string, columns: SheetColumn[]) => SheetColumn | undefined} */
+const columnOf = (name, source, columns) =>
+  (source ? columns.find((each) => `=${each.name}` === source) : knownAs(name, columns)[0]);
+
+/**
+ * A column that is itself named payValue or actualValue stays so, whichever amount is pointed at it.
+ * @param {SheetColumn} [column]
+ */
+const isInMinorUnit = (column) => Object.hasOwn(AS_ON_A_TAG, column?.knownAs ?? "");
 
 /**
  * @param {SheetOutline} outline
@@ -106,10 +115,21 @@ function fieldMatcher(name, { columns, timeZone }, choices) {
     valueField.hidden = source.value !== "value";
     more.hidden = source.value ? !source.value.startsWith("=") : !byName.length;
   }
+  /** Both columns of an amount are read in one unit. */
+  function offerOnlyLikeUnits() {
+    if (!(name in AS_ON_A_TAG)) return;
+    const unitOf = (/** @type {string} */ choice) => isInMinorUnit(columnOf(name, choice, columns));
+    for (const option of second.querySelectorAll("option[value^='|']")) {
+      option.toggleAttribute("disabled", unitOf(`=${option.getAttribute("value")?.slice(1)}`) !== unitOf(source.value));
+    }
+    if (second.selectedOptions[0]?.disabled) second.value = "";
+  }
   function oninput() {
+    offerOnlyLikeUnits();
     choices[name] = Object.fromEntries(Object.entries(controls).map(([part, control]) => [part, control.value]));
     showWhatApplies();
   }
+  offerOnlyLikeUnits();
   showWhatApplies();
   return h("div", { class: "matcher", oninput }, field(label, source), valueField, more);
 }

@@ -1,5 +1,4 @@
 // Who is signed in, and what their token may do. The token lives as long as the tab.
-import { forgetAllDrafts } from "./drafts.js";
 import { asFailure, randomId, request } from "./http.js";
 import { noteStatus, serviceStatus, statusNews } from "./status.js";
 
@@ -64,9 +63,9 @@ const mayLookOrdersUp = (options) => request("/admin/orders/none", options).then
 export function signOut({ byService }) {
   if (!signedIn()) return;
   refused = byService;
-  // Whoever was signed out by the service comes back to their drafts. The next person at this tab gets none.
-  [TOKEN, SCOPES].forEach((key) => sessionStorage.removeItem(key));
-  if (!byService) forgetAllDrafts();
+  // Whoever was signed out by the service comes back to their drafts and searches. The next person gets none.
+  const own = byService ? [] : Object.keys(sessionStorage).filter((key) => /^seckill\.(draft|place):/.test(key));
+  [TOKEN, SCOPES, ...own].forEach((key) => sessionStorage.removeItem(key));
   session.dispatchEvent(new Event("change"));
 }
 

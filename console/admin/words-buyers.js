@@ -37,4 +37,5 @@ export const BUYERS_WORDS = {
     "买家“{id}”已删除，涉及订单 {orders} 个、登记 {entries} 条、登录 {logins} 个。",
   ],
   "buyer.eraseFinished": ["Buyer “{id}” was erased.", "买家“{id}”已删除。"],
+  "buyer.nothingLeft": ["Nothing is left to erase of buyer “{id}”.", "买家“{id}”已没有可删除的内容。"],
 };

@@ -199,7 +199,7 @@ bool Dispatcher::dispatch(std::string_view path, const http::Request& request,
         chosen = route.pattern;
         if (route.method == method) {
             answer(calls_, listed,
-                   {request, context_, parameter->front(), http::parameter_name(route.pattern),
+                   {request, context_, route.pattern, parameter->front(), http::parameter_name(route.pattern),
                     parameter->back()},
                    respond);
             return true;

@@ -43,6 +43,7 @@ struct Context {
 struct Call {
     const http::Request& request;
     const Context& context;
+    std::string_view pattern;
     /// What stood at the `{name}` of the route's pattern, and that name.
     std::string_view parameter;
     std::string_view parameter_name;

@@ -21,6 +21,11 @@ http::Response::More stream(boost::asio::io_context& loop, Workers& workers,
     };
 }
 
+/// A subject must stay out of the log, which no erasure reaches.
+std::string_view path_for_log(const Call& call) {
+    return call.parameter_name == "subject" ? call.pattern : call.request.path();
+}
+
 }  // namespace
 
 Task<bool> Retries::pause() {
@@ -64,7 +69,7 @@ Task<http::Response> run_on_worker(const Call& call, Workers& workers, std::func
         } catch (const Invalid& invalid) {
             return reply_to_invalid(invalid);
         } catch (const std::exception& error) {
-            log::warn("request_failed", {{"path", call.request.path()}, {"cause", error.what()}},
+            log::warn("request_failed", {{"path", path_for_log(call)}, {"cause", error.what()}},
                       call.request.ids);
             return try_again(call,
                              stores.may_have_changed && !only_reads ? Outcome::unconfirmed : Outcome::busy,

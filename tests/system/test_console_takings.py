@@ -199,6 +199,8 @@ def test_a_buyer_is_looked_up_taken_out_of_a_line_banned_and_erased(visitor, sho
     confirm(page, "Erase", "Erase for good")
     expect(toasts(page)).to_contain_text("erased from orders: 1, entries: 1, logins: 1.")
     expect(rows(page)).to_have_count(0)
+    confirm(page, "Erase", "Erase for good")
+    expect(toasts(page)).to_contain_text("Nothing is left to erase")
     go(page, f"/orders/{order.id}")
     link(page, "An erased buyer").click()
     expect(rows(page)).to_have_text(having(order.id))
@@ -207,4 +209,9 @@ def test_a_buyer_is_looked_up_taken_out_of_a_line_banned_and_erased(visitor, sho
     field(page, "Buyer").fill(".")
     page.keyboard.press("Enter")
     expect(page.get_by_role("main")).to_contain_text("only dots")
+
+    go(page, "/orders?subject=ann")
+    expect(field(page, "Buyer")).to_have_value("ann")
+    press(page, "Sign out")
+    assert "ann" not in page.evaluate("JSON.stringify(sessionStorage)")
     visitor.expect_failed_requests("409")

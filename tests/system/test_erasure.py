@@ -333,3 +333,5 @@ def test_without_rabbitmq_nothing_is_erased(make_shop):
     assert ann.record() == before
     rabbitmq.restore()
     assert ann.erase().ok() == {"orders": 1, "entries": 0, "logins": 1}
+    assert "request_failed path=/admin/buyers/{subject}" in shop.server.log
+    assert ann.subject.split("@")[0] not in shop.server.log

@@ -16,6 +16,15 @@ export const pause = (seconds) => new Promise((wake) => setTimeout(wake, seconds
 
 export const isSignedIn = () => sessionStorage.getItem("token") !== null;
 
+let session = new AbortController();
+
+/** Calls that are under way end too, or they would go on for whoever signs in next. */
+export function signOut() {
+  session.abort();
+  session = new AbortController();
+  sessionStorage.clear();
+}
+
 /**
  * The shop and seckill take the same token. An `open` route gets none, so that a cache can answer it.
  * @param {string} url
@@ -28,7 +37,7 @@ async function send(url, { method, body, open, wait = 0, signal }) {
     method,
     body,
     headers: token ? { Authorization: `Bearer ${token}` } : {},
-    signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
+    signal: AbortSignal.any([timeout, ...(signal ? [signal] : []), ...(token ? [session.signal] : [])]),
   });
   if (reply.status === 401 && token) {
     if (token === sessionStorage.getItem("token")) dispatchEvent(new Event("login-expired"));
@@ -79,9 +88,10 @@ export async function signIn(form) {
 
 /** Asking again is safe, because a buyer has one order in a sale. @returns {Promise<string>} the order's id */
 export async function buy() {
+  const { signal } = session;
   for (let tries = 1; ; tries++) {
     try {
-      return (await askSeckill(`/voucher-order/seckill/${offer.sale}`, { method: "POST" })).orderId;
+      return (await askSeckill(`/voucher-order/seckill/${offer.sale}`, { method: "POST", signal })).orderId;
     } catch (error) {
       if (error instanceof Refused || tries === PURCHASE_TRIES) throw error;
       await pause(1);

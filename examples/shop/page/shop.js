@@ -123,7 +123,7 @@ async function attempt(subject, name, call) {
 /** @param {string} reason */
 function endSession(reason) {
   following.abort();
-  sessionStorage.clear();
+  calls.signOut();
   Object.assign(known, { orders: undefined, orderIds: [], receipts: [], attempts: new Map(), ordersAsked: false });
   write(find("#refusal"), reason);
   show(known);
