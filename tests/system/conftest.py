@@ -27,6 +27,8 @@ SLOW_FILES = [
     "test_buyer_page",
     "test_example_shop_page",
     "test_buyer_page_network",
+    "test_console_import",
+    "test_example_shop",
     "test_hmdp",
     "test_lock_redisson",
     "test_redis_goes_back",

@@ -77,6 +77,7 @@ def test_the_keyboard_alone_buys_a_size_and_a_quantity_and_keeps_the_focus(visit
     assert other.changes == []
 
 
+@pytest.mark.slow
 def test_any_sizes_address_leads_to_the_line_that_the_buyer_is_in(visit, visitor, up):
     small, large = (up.sale(0, title=f"Hat {size}", campaign="hat", waitList=True) for size in "SL")
     tab = visit(large)
@@ -188,6 +189,7 @@ def test_a_buyer_enters_a_draw_sees_the_result_and_checks_it(visit, up):
     expect(tab.status).to_contain_text(f"has rank {rank} of 2, asks for 2, and has to wait")
 
 
+@pytest.mark.slow
 def test_an_entry_whose_order_was_cancelled_is_no_longer_shown_as_won(visit, up):
     tab = visit(sale := up.sale(1, drawTime=in_seconds(600)))
     tab.press("Enter the draw")

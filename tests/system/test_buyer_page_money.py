@@ -11,6 +11,8 @@ from harness.browser import button
 from harness.buyer_page import WITH_ZONE, Demo
 from harness.line import in_seconds
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def up(tmp_path_factory):
@@ -38,7 +40,6 @@ def test_prices_are_in_the_shops_currency(visit, up):
     tab.comes_to_show(tab.page.locator(".price"), "¥198¥250")
 
 
-@pytest.mark.slow
 def test_a_free_order_can_be_given_back(visit, up):
     sale = up.sale(payValue=0)
     tab = visit(sale)

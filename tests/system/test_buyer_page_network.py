@@ -16,6 +16,7 @@ from harness.nginx import ShippedCache
 from harness.proxy import Proxy
 
 ANY_LOOK = re.compile(r"/voucher-order/seckill/\d+(\?|$)")
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +30,6 @@ def visit(visitor, up):
     return partial(up.visit, visitor)
 
 
-@pytest.mark.slow
 def test_two_tabs_that_sign_in_at_once_are_one_buyer_with_one_order(visit, visitor, up, own):
     link = own(Proxy(up.port))
     first = visit(sale := up.sale(), port=link.port)
@@ -51,7 +51,6 @@ def test_two_tabs_that_sign_in_at_once_are_one_buyer_with_one_order(visit, visit
         first.press("Become another buyer")
 
 
-@pytest.mark.slow
 def test_a_purchase_whose_reply_hangs_looks_busy_and_can_be_paid(visit, up):
     tab = visit(sale := up.sale())
     hanging = SlowLink(tab.page, PURCHASE, sent=True)
@@ -75,7 +74,6 @@ def test_a_purchase_whose_reply_hangs_looks_busy_and_can_be_paid(visit, up):
     assert (up.states(sale), len(tab.changes)) == (["paid", "paid"], 4)
 
 
-@pytest.mark.slow
 def test_another_tab_is_the_same_buyer_and_what_it_cancels_stays_cancelled(visit, visitor, up):
     tab = visit(sale := up.sale())
     tab.take_clock()
@@ -105,7 +103,6 @@ def test_another_tab_is_the_same_buyer_and_what_it_cancels_stays_cancelled(visit
     visitor.expect_failed_requests("ERR_FAILED")
 
 
-@pytest.mark.slow
 def test_what_is_pressed_offline_is_looked_up_and_then_said_not_to_have_gone_through(visit, visitor, up):
     tab = visit(sale := up.sale(0, waitList=True))
     set_offline = tab.page.context.set_offline
@@ -139,7 +136,6 @@ def test_what_is_pressed_offline_is_looked_up_and_then_said_not_to_have_gone_thr
     visitor.expect_failed_requests("ERR_INTERNET_DISCONNECTED")
 
 
-@pytest.mark.slow
 def test_lost_replies_are_looked_up_and_a_login_that_ends_is_told(visit, visitor, up):
     tab = visit(sale := up.sale(1, waitList=True))
     for route, name, outcome in [(PURCHASE, "Buy now", "Unpaid"), ("**/pay", "Pay ¥80", "Paid")]:
@@ -182,7 +178,6 @@ def test_a_cached_status_does_not_undo_a_refusal(visit, up):
     expect(tab.alert).to_be_empty()
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("hour_before", ["the start", "the draw"])
 def test_an_hour_of_waiting_costs_the_service_next_to_nothing(visit, up, own, tmp_path, hour_before):
     cache = own(ShippedCache(tmp_path / "nginx", up.port)).start()
@@ -205,7 +200,6 @@ def test_an_hour_of_waiting_costs_the_service_next_to_nothing(visit, up, own, tm
     assert reached == {}
 
 
-@pytest.mark.slow
 def test_a_long_poll_tells_of_a_change_and_a_hidden_tab_holds_none(visit, up):
     tab = visit(sale := up.sale(real=True))
     tab.will_sign_in_as(up, "ann")
@@ -244,7 +238,6 @@ def test_a_page_whose_long_polls_are_refused_asks_plainly_and_reports_no_trouble
     expect(tab.status).to_contain_text("Cancelled")
 
 
-@pytest.mark.slow
 def test_it_asks_seldom_and_never_before_retry_after(visit, visitor, up):
     tab = visit(sale := up.sale(0))
     tab.take_clock()
@@ -300,7 +293,6 @@ def test_a_win_is_shown_while_rabbitmq_is_stopped_and_can_be_paid_afterwards(vis
     expect(tab.status).to_contain_text("Paid")
 
 
-@pytest.mark.slow
 def test_what_was_confirmed_stays_while_mysql_is_stopped(visit, up):
     tab = visit(sale := up.sale())
     tab.press("Buy now", "Pay ¥80")
@@ -326,7 +318,6 @@ def test_what_was_confirmed_stays_while_mysql_is_stopped(visit, up):
     expect(tab.main).to_have_text("Paid")
 
 
-@pytest.mark.slow
 def test_no_stock_is_shown_while_redis_is_stopped(visit, up):
     tab = visit(sale := up.sale())
     tab.press("Buy now")

@@ -9,6 +9,8 @@ from harness import eventually
 from harness.browser import SlowLink, button, wait_on
 from harness.buyer_page import PURCHASE, Demo
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def up(tmp_path_factory):
@@ -21,7 +23,6 @@ def visit(visitor, up):
     return partial(up.visit, visitor)
 
 
-@pytest.mark.slow
 def test_a_second_tap_never_reaches_the_next_button(visit, up):
     sale = up.sale(payWithin=1)
     tab = visit(sale)

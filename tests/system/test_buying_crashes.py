@@ -143,7 +143,7 @@ def test_busy_while_redis_is_down_takes_nothing(shop):
         assert shop.server.answers("/healthz")
 
     assert (refused.code, refused.message) == ("busy", "目前网络正忙，请重试")
-    assert sale.redis_stock == 5
+    eventually(lambda: sale.redis_stock == 5)  # It has none while the sale is rebuilt.
     assert sale.buy_when_available(1).success
 
 

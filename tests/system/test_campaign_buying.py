@@ -158,6 +158,7 @@ def test_one_buyer_who_asks_all_sales_at_once_stays_within_the_limit(shared_shop
     hall.comes_to({1: 4})
 
 
+@pytest.mark.slow
 def test_two_thousand_buyers_fill_the_hall_exactly_through_refunds_and_expiries(shop):
     servers = [shop.server, shop.serve()]
     hall = Campaign(shop, capacity=900, maxUnits=4)

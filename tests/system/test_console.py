@@ -237,6 +237,7 @@ def test_a_press_does_only_what_was_meant(visitor, shop):
     visitor.expect_failed_requests("409")
 
 
+@pytest.mark.slow
 def test_the_charts_show_every_gateway_and_no_stock_that_is_not_known(visitor, shop):
     sale = shop.sale(stock=9)
     sale.restock(500).ok()
@@ -256,6 +257,7 @@ def test_the_charts_show_every_gateway_and_no_stock_that_is_not_known(visitor, s
     wait_on(page, lambda: plotted(page, "Stock", "On sale now")[-1] == 0)
 
 
+@pytest.mark.slow
 def test_a_sale_is_searched_for_and_the_list_keeps_its_place(visitor, shop):
     sheet = "".join(f"LOT-{number},Lot {number}.,1,1,2036-01-01,2037-01-01\n" for number in range(1, 51))
     shop.admin.post("/admin/sales/import", body=f"sku,title,price,stock,beginTime,endTime\n{sheet}").ok()
@@ -313,6 +315,7 @@ def test_the_line_and_the_draw_are_shown_as_they_happen(visitor, shop):
     assert figures(shown_sale(page, shop))["drawTime"].startswith("2036")
 
 
+@pytest.mark.slow
 def test_a_line_that_fills_its_page_has_no_empty_page_after_it(visitor, shop):
     sale = DrawSale(shop, 1).join(*range(1, 52))
     page = open_console(visitor, shop, f"/sales/{sale.id}/line")

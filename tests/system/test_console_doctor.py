@@ -40,6 +40,7 @@ def test_findings_have_their_time_and_follow_the_language(visitor, shop):
     assert_sound(page)
 
 
+@pytest.mark.slow
 def test_an_old_verdict_goes_when_a_new_run_begins_and_stays_away_if_that_fails(visitor, shared_shop):
     page = open_console(visitor, shared_shop, "/service")
     press(page, "Check the servers")

@@ -169,6 +169,7 @@ def test_an_export_is_matched_by_pointing_and_outlives_a_change_of_language(visi
     visitor.expect_failed_requests("400")
 
 
+@pytest.mark.slow
 def test_a_worksheet_is_chosen_from_a_list_and_other_columns_end_the_choices(visitor, shared_shop):
     theirs = [["Autumn"], ["Code", HOSTILE, "Cost", "Units"], ["A-1", HOSTILE, 9.5, 3]]
     ours = [HEADER.split(","), ["B-1", "Tea", 4, 7, date(2036, 11, 11), date(2036, 11, 12)]]
@@ -190,6 +191,7 @@ def test_a_worksheet_is_chosen_from_a_list_and_other_columns_end_the_choices(vis
     visitor.expect_failed_requests("400")
 
 
+@pytest.mark.slow
 def test_the_keyboard_alone_imports_pasted_cells_that_have_no_name_of_ours(visitor, shop):
     page = open_console(visitor, shop, "/sales/import")
     tab_to(page, field(page, "Or paste the cells"))
@@ -225,12 +227,22 @@ def test_the_keyboard_alone_imports_pasted_cells_that_have_no_name_of_ours(visit
 
 def test_our_own_columns_keep_their_meaning_when_they_are_pointed_at_or_joined(visitor, shared_shop):
     page = open_console(visitor, shared_shop, "/sales/import")
-    choose_file(page, socks("S-1").replace("price", "payValue").replace("19.99", "1999"))
-    choose(page, {"Price": "payValue: 1999", "Title: a second column": "Followed by sku: S-1"})
+    choose_file(page, socks("MINOR-1").replace("price", "payValue").replace("19.99", "1999"))
+    choose(page, {"Price": "payValue: 1999", "Title: a second column": "Followed by sku: MINOR-1"})
     check(page)
-    expect(rows(page)).to_contain_text(re.compile("^Socks S-1.*¥19.99"))
+    expect(rows(page)).to_contain_text(re.compile("^Socks MINOR-1.*¥19.99"))
+
+    choose(page, {"Face value": "payValue: 1999"})
+    # A second column is read in the unit of the first.
+    others = page.locator("[name=second-payValue] optgroup option:enabled")
+    expect(others).to_have_text(["Or else payValue: 1999"])
+    check(page)
+    create(page)
+    expect(outcome(page)).to_contain_text("Created: 1.")
+    assert sales(shared_shop)["MINOR-1"]["actualValue"] == 1999
 
 
+@pytest.mark.slow
 def test_times_in_the_past_and_a_price_above_the_worth_are_asked_about(visitor, shop):
     page = open_console(visitor, shop, "/sales/import", timezone_id="UTC")
     lines = [
@@ -322,6 +334,7 @@ def test_the_service_calls_each_field_what_the_form_calls_it(visitor, shared_sho
         button(page, other).click()
 
 
+@pytest.mark.slow
 def test_on_a_slow_link_only_the_latest_sheet_is_shown_and_a_result_names_its_file(visitor, shop):
     page = open_console(visitor, shop, "/sales/import")
     slow = SlowLink(page, CHECKING)

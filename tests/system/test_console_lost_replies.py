@@ -222,9 +222,8 @@ def slow(*forms):
 
 
 FORMS = [
-    edit,
     refund,
-    *slow(new_sale, restock, call_off, call_campaign_off, terms, ban, redeem, unredeem, sheet, till),
+    *slow(edit, new_sale, restock, call_off, call_campaign_off, terms, ban, redeem, unredeem, sheet, till),
 ]
 
 

@@ -142,6 +142,7 @@ def test_parts_of_an_order_are_redeemed_undone_and_refunded(visitor, berlin):
     assert (order.units(), order.get().ok()["refundedValue"]) == ((0, 3, 1), 4950)
 
 
+@pytest.mark.slow
 def test_the_refund_of_a_free_order_speaks_of_no_money(visitor, berlin):
     order = berlin.sale(payValue=0).stored_order(1)
     page = open_console(visitor, berlin, f"/orders/{order.id}")

@@ -178,6 +178,7 @@ def test_one_mistake_is_undone_once_and_a_scan_ends_a_question(visitor, shop):
     visitor.expect_failed_requests("409")
 
 
+@pytest.mark.slow
 def test_the_camera_reads_a_code_and_is_switched_off(visitor, shop):
     order = shop.sale().paid_order(1)
     page = open_till(visitor, shop)

@@ -202,6 +202,7 @@ def test_another_installations_draw_at_the_same_address_is_not_accused(make_shop
     wait_on(page, lambda: repeat(page) == [] and page.get_by_text("sale was called off").count())
 
 
+@pytest.mark.slow
 def test_a_page_that_is_left_open_notes_the_round_by_itself(shared_shop, visitor, publisher):
     drawn = publisher.announce()
     announced = publisher.draw
@@ -217,6 +218,7 @@ def test_a_page_that_is_left_open_notes_the_round_by_itself(shared_shop, visitor
     expect(page.get_by_text("seckill draw verify")).to_contain_text("--round 123")
 
 
+@pytest.mark.slow
 def test_it_lists_what_it_did_not_check(shared_shop, visitor, publisher):
     page = open_published(visitor, shared_shop, publisher, viewport=NARROW)
     assert repeat(page) == []

@@ -87,7 +87,9 @@ def java_client(shop, folder, library):
     return [program("java"), *SHORT_LIVED, *path, "Story"]
 
 
-@pytest.fixture(scope="module", params=["typescript", "okhttp-gson", "native"])
+@pytest.fixture(
+    scope="module", params=["typescript", "native", pytest.param("okhttp-gson", marks=pytest.mark.slow)]
+)
 def story(request, shared_shop, tmp_path_factory):
     """`story(url)` runs the sale there, and gives what the client printed."""
     folder = tmp_path_factory.mktemp(request.param)
