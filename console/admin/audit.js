@@ -26,7 +26,8 @@ export async function showAudit(id, reading = audit(id)) {
  * If the reply is lost, a new audit says what is true.
  * @param {Id} id
  */
-const repairAndAudit = (id) => repair(id).catch((error) => (asFailure(error).leavesDoubt ? audit(id) : Promise.reject(error)));
+const repairAndAudit = (id) =>
+  repair(id).catch((error) => (asFailure(error).leavesDoubt ? audit(id) : Promise.reject(error)));
 
 /**
  * @param {Id} id

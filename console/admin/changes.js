@@ -273,7 +273,7 @@ export const eraseBuyer = defineChange("erase", {
   ask: async (_args, key) => await resultUnder(key) !== undefined && /** @type {Erasure} */ ({}),
   done({ id }, { orders, entries, logins }) {
     if (orders === undefined) return t("buyer.eraseFinished", { id });
-    // So answers a mistyped subject, but also the try that finishes what an earlier one began.
+    // A mistyped subject gets zeros, but so does a try that only finishes what an earlier one began.
     if (!orders && !entries && !logins) return t("buyer.nothingLeft", { id });
     return t("buyer.eraseDone", { id, orders: count(orders), entries: count(entries), logins: count(logins) });
   },
