@@ -197,6 +197,7 @@ def test_an_hour_of_waiting_costs_the_service_next_to_nothing(visit, up, own, tm
     reached = Counter(target.rpartition("/")[2] for target in cache.let_through()[before:])
     assert 0 < reached.pop("status") <= 2 + time.monotonic() - began  # As many for any number of pages.
     assert reached.pop("entry", 0) <= (8 if hour_before == "the draw" else 0)
+    assert reached.pop("time", 0) <= 2  # The page asks again, twice at most, if its first reply was slow.
     assert reached == {}
 
 

@@ -189,6 +189,28 @@ def test_a_lost_reply_and_a_short_outage_leave_nothing_false_behind(example, vis
     visitor.expect_failed_requests("ERR_FAILED|ERR_INTERNET_DISCONNECTED")
 
 
+def test_a_purchase_that_hangs_is_not_tried_again_for_the_next_person(example, visit):
+    page = visit("leaves")
+    page.clock.install()
+    tries = []
+    page.on(
+        "request", lambda sent: sent.method == "POST" and "/voucher-order/" in sent.url and tries.append(sent)
+    )
+    slow = SlowLink(page, PURCHASE)
+    expect(button(page, BUY)).to_have_attribute("aria-disabled", "false")
+    button(page, BUY).click()
+    slow.wait()
+    button(page, "Sign out").click()
+    sign_in(page, "comes-next")
+
+    slow.drop()
+    for _ in range(5):
+        page.clock.run_for(1000)
+
+    expect(button(page, BUY)).to_have_attribute("aria-disabled", "false")
+    assert [sent.headers["authorization"] for sent in tries[1:]] == []
+
+
 def test_an_idle_page_uses_the_cacheable_status_and_a_long_poll(example, visit):
     waiting = Winner(example, "waiting")
     page = visit(waiting.name)
@@ -340,25 +362,3 @@ def test_a_restart_keeps_the_sale_and_the_unpaid_order(example, visit, visitor):
     expect(button(page, BUY)).to_be_disabled()
     visitor.excuse_failed_requests("ERR_CONNECTION|ERR_EMPTY_RESPONSE|503")
     visitor.expect_failed_requests("401")
-
-
-def test_a_purchase_that_hangs_is_not_tried_again_for_the_next_person(example, visit):
-    page = visit("leaves")
-    page.clock.install()
-    tries = []
-    page.on(
-        "request", lambda sent: sent.method == "POST" and "/voucher-order/" in sent.url and tries.append(sent)
-    )
-    slow = SlowLink(page, PURCHASE)
-    expect(button(page, BUY)).to_have_attribute("aria-disabled", "false")
-    button(page, BUY).click()
-    slow.wait()
-    button(page, "Sign out").click()
-    sign_in(page, "comes-next")
-
-    slow.drop()
-    for _ in range(5):
-        page.clock.run_for(1000)
-
-    expect(button(page, BUY)).to_have_attribute("aria-disabled", "false")
-    assert [sent.headers["authorization"] for sent in tries[1:]] == []
