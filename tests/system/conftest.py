@@ -7,6 +7,7 @@ import os
 import shutil
 import string
 import tempfile
+from functools import partial
 
 import pytest
 
@@ -14,6 +15,7 @@ pytest.register_assert_rewrite("harness")
 
 from harness import BINARY, MariaDb, RabbitMq, Shop  # noqa: E402
 from harness.browser import Visitor, chromium  # noqa: E402
+from harness.buyer_page import Demo  # noqa: E402
 from harness.releases import RELEASES  # noqa: E402
 from harness.surroundings import folder_in_memory, standardize  # noqa: E402
 from harness.upgrading import LeftShop  # noqa: E402
@@ -188,3 +190,16 @@ def visitor(browser):
     """Opens pages. A script's error, or a failed request that the test did not expect, fails the test."""
     with contextlib.closing(Visitor(browser)) as visitor:
         yield visitor
+
+
+@pytest.fixture(scope="module")
+def up(tmp_path_factory):
+    """`seckill up --demo`, on servers of its own. A file that needs other options has its own `up`."""
+    with Demo(tmp_path_factory.mktemp("demo"), "--demo") as up:
+        yield up
+
+
+@pytest.fixture
+def visit(visitor, up):
+    """`visit(sale)` opens the buyer's page of `up`."""
+    return partial(up.visit, visitor)

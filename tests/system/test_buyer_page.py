@@ -2,26 +2,14 @@
 
 import re
 from datetime import UTC, datetime, timedelta
-from functools import partial
 
 import pytest
 from playwright.sync_api import expect
 
 from harness import eventually
 from harness.browser import HOSTILE, SlowLink, button, tab_to
-from harness.buyer_page import NARROW, STATUS, WITH_ZONE, Demo, Tab
+from harness.buyer_page import NARROW, STATUS, WITH_ZONE, Tab
 from harness.line import in_seconds
-
-
-@pytest.fixture(scope="module")
-def up(tmp_path_factory):
-    with Demo(tmp_path_factory.mktemp("buyer"), "--demo") as up:
-        yield up
-
-
-@pytest.fixture
-def visit(visitor, up):
-    return partial(up.visit, visitor)
 
 
 @pytest.mark.slow

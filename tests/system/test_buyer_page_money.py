@@ -1,28 +1,16 @@
 """What the buyer's page says of money: prices, totals, a checkout and refunds."""
 
 import re
-from functools import partial
 
 import pytest
 from playwright.sync_api import expect
 
 from harness import eventually
 from harness.browser import button
-from harness.buyer_page import WITH_ZONE, Demo
+from harness.buyer_page import WITH_ZONE
 from harness.line import in_seconds
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture(scope="module")
-def up(tmp_path_factory):
-    with Demo(tmp_path_factory.mktemp("money"), "--demo") as up:
-        yield up
-
-
-@pytest.fixture
-def visit(visitor, up):
-    return partial(up.visit, visitor)
 
 
 def test_prices_are_in_the_shops_currency(visit, up):

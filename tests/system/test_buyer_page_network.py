@@ -3,7 +3,6 @@
 import re
 import time
 from collections import Counter
-from functools import partial
 
 import pytest
 from playwright.sync_api import expect
@@ -23,11 +22,6 @@ pytestmark = pytest.mark.slow
 def up(tmp_path_factory):
     with Demo(tmp_path_factory.mktemp("network"), "--demo", env={"SECKILL_MYSQL_TIMEOUT": "2s"}) as up:
         yield up
-
-
-@pytest.fixture
-def visit(visitor, up):
-    return partial(up.visit, visitor)
 
 
 def test_two_tabs_that_sign_in_at_once_are_one_buyer_with_one_order(visit, visitor, up, own):

@@ -7,20 +7,9 @@ from playwright.sync_api import expect
 
 from harness import eventually
 from harness.browser import SlowLink, button, wait_on
-from harness.buyer_page import PURCHASE, Demo
+from harness.buyer_page import PURCHASE
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture(scope="module")
-def up(tmp_path_factory):
-    with Demo(tmp_path_factory.mktemp("taps"), "--demo") as up:
-        yield up
-
-
-@pytest.fixture
-def visit(visitor, up):
-    return partial(up.visit, visitor)
 
 
 def test_a_second_tap_never_reaches_the_next_button(visit, up):

@@ -35,14 +35,11 @@ def shop(shared_shop):
     return shared_shop
 
 
-def submit(button):
-    expect(button).not_to_have_attribute("aria-busy", "true")
-    button.click()
-
-
 def send(page, fields):
     fill(page, fields)
-    submit(page.locator("form .primary").last)
+    submit = page.locator("form .primary").last
+    expect(submit).not_to_have_attribute("aria-busy", "true")
+    submit.click()
     expect(page.locator("form .primary[aria-busy]")).to_have_count(0)
 
 
