@@ -422,6 +422,19 @@ def test_without_mysql_the_store_is_named_and_the_sheet_is_kept(visitor, shop):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("store", ["redis_server", "rabbitmq"])
+def test_without_redis_or_rabbitmq_the_sales_are_created_and_that_is_said(visitor, shop, store):
+    page = open_console(visitor, shop, "/sales/import")
+    choose_file(page, socks("A"))
+    expect(rows(page)).to_have_count(1)
+    with getattr(shop, store).frozen():
+        create(page)
+        expect(toasts(page)).to_contain_text("Sales created from “sales.csv”: 1.")
+    assert sales(shop).keys() == {"A"}
+    visitor.excuse_failed_requests("503")
+
+
+@pytest.mark.slow
 def test_a_large_workbook_is_checked(visitor, shared_shop):
     lines = ([f"BOOK-{row}", "龙井", 8, 5, "2036-11-11", "2036-11-11"] for row in range(3000))
     book = workbook({"Tea": [HEADER.split(","), *lines]})

@@ -195,3 +195,18 @@ def test_the_camera_reads_a_code_and_is_switched_off(visitor, shop):
     page.evaluate("window.cameraIsRefused = true")
     press(page, "Scan")
     expect(dialog(page)).to_contain_text("The camera cannot be used.")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("store", ["redis_server", "rabbitmq"])
+def test_guests_are_let_in_without_redis_or_rabbitmq(visitor, make_shop, store):
+    shop = make_shop(admin={"tokens": [TILL]})  # The file's own shop waits 30 s for Redis.
+    shop.serve()
+    order = shop.sale().paid_order(1)
+    page = open_till(visitor, shop)
+    with getattr(shop, store).frozen():
+        scan(page, order.id)
+        press(page, "Let 1 in")
+        expect(verdict(page)).to_have_text("1 let in")
+    assert order.units() == (0, 1, 0)
+    visitor.excuse_failed_requests("503")
