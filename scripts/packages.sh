@@ -12,7 +12,7 @@ declare -A package_groups=(
         mariadb-client openssl:openssl chromium:chromium prometheus:promtool nginx:nginx
         default-jdk-headless:javac maven:mvn nodejs:node npm:npm jq:jq libfaketime galera-4"
     [lint]="libgtest-dev libgmock-dev libclang-rtLLVM-dev clang-formatLLVM clang-tidyLLVM python3-venv
-        ca-certificates git:git shellcheck:shellcheck nodejs:node npm:npm"
+        ca-certificates git:git shellcheck:shellcheck nodejs:node npm:npm jq:jq"
     [packaging]="dpkg-dev file"
     [bench]="wrk:wrk nginx libnginx-mod-http-lua lua-nginx-redis"
     [bootstrap]="buildah:buildah runc:runc debootstrap:debootstrap systemd-container:systemd-nspawn"
