@@ -265,7 +265,7 @@ json::object to_json(const keeper::Recovery& recovery, const Zone& zone) {
                              .put("voucherIds", list_of(loss.lost_sales))
                              .take());
     }
-    json::object report{{"settled", recovery.settled()},
+    json::object report{{"settled", recovery.is_over()},
                         {"restoring", recovery.restoring},
                         {"losses", losses},
                         {"orderCount", recovery.doubtful_count},

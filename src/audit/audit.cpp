@@ -30,6 +30,7 @@ public:
 
     Audit run() {
         check_everything();
+        if (stores_.mysql.on_hold()) audit_.mendable = 0;  // No sale is rebuilt during a hold.
         return audit_;
     }
 

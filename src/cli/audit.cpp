@@ -27,6 +27,9 @@ int audit_sales(const Settings& settings, const AuditCall& call) {
         for_unretired_sales(stores.mysql.connection(), [&](std::span<const Sale> sales) {
             for (const auto& sale : sales) ids.push_back(sale.id);
         });
+        if (ids.empty() && stores.mysql.open_loss())
+            throw std::runtime_error{
+                "there are no sales to audit, but MySQL went back: run `seckill recover`"};
     }
     bool balanced = true;
     boost::json::array reports;

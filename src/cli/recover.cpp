@@ -31,7 +31,7 @@ void print_recovery(const keeper::Recovery& recovery, const Zone& zone) {
             journal->bytes >> 20U, recovery.journal_limit >> 20U,
             journal->dropped > 0 ? ", and drops its oldest entries" : "");
     }
-    if (recovery.settled()) return;
+    if (recovery.is_over()) return;
     fmt::print(
         "\nNothing expires, and no freed unit is sold again. Check the shop's own records since that time:\n"
         "- Call off again each sale that was called off.\n"
@@ -75,7 +75,7 @@ int recover(const Settings& settings, const RecoverCall& call) {
     } else {
         print_recovery(recovery, stores.mysql.options().zone);
     }
-    return recovery.settled() ? 0 : 1;
+    return recovery.is_over() ? 0 : 1;
 }
 
 int list_set_aside(const Settings& settings, bool json) {

@@ -1,5 +1,6 @@
 #include "journal/journal.hpp"
 
+#include <algorithm>
 #include <cassert>
 
 #include "base/log.hpp"
@@ -28,10 +29,11 @@ std::optional<JournalHead> read_journal_head(Redis& redis) {
     return JournalHead{.position = position_in(fields.at(0)),
                        .seals = number_or_zero(fields.at(1)),
                        .identity = number_or_zero(fields.at(2)),
-                       .pairing = number_or_zero(fields.at(3))};
+                       .pairing = number_or_zero(fields.at(3)),
+                       .history = redis.history_of(reply)};
 }
 
-Appended append_to_journal(Redis& redis, const Stretch& stretch, std::int64_t seals,
+Appended append_to_journal(Redis& redis, const Stretch& stretch, const JournalHead& seen,
                            std::int64_t most_bytes) {
     using enum Appended::Result;
     static const redis::Script script{lua::journal_lua};
@@ -43,8 +45,8 @@ Appended append_to_journal(Redis& redis, const Stretch& stretch, std::int64_t se
         members.insert(members.end(), {std::to_string(entry.position.number), pack(entry)});
     }
     redis::Request request;
-    request.call(script, {journal_head, journal_entries}, most_bytes, seals, pack(after), pack(through),
-                 newest_order, members);
+    request.call(script, {journal_head, journal_entries}, most_bytes, seen.seals, seen.history, pack(after),
+                 pack(through), newest_order, members);
     const auto reply = redis.try_execute(std::move(request)).front();
     if (reply.failed()) {
         log::warn("journal_not_written", {{"cause", reply.error().message}});
@@ -57,6 +59,20 @@ Appended append_to_journal(Redis& redis, const Stretch& stretch, std::int64_t se
             : word == "head_is_earlier" ? head_is_earlier
                                         : other_history,
             position_in(reply.array().at(1))};
+}
+
+bool journal_may_lack_its_end(Redis& redis) {
+    const auto growing_in = redis.run("HGET", journal_head, "growing_in");
+    return !growing_in.is_nil() && growing_in.text() != redis.history_of(growing_in) &&
+           !redis.vouches(growing_in.origin());
+}
+
+void confirm_end_of_journal(Redis& redis, const JournalHead& head) {
+    redis.run("HSET", journal_head, "growing_in", head.history);
+}
+
+void mark_journal_at_rest(Redis& redis) {
+    redis.run("HDEL", journal_head, "growing_in");
 }
 
 void seal_journal(Redis& redis) {
@@ -105,15 +121,17 @@ OrderId newest_changed_order(Redis& redis) {
     return OrderId{number_or_zero(redis.run("HGET", journal_head, "newest_order"))};
 }
 
-JournalReach journal_reach(Redis& redis, Instant now) {
+JournalReach journal_reach(Redis& redis, Instant now, std::chrono::milliseconds retain) {
     const auto head = redis.run("HMGET", journal_head, "mark", "bytes", "dropped").array();
     JournalReach reach{.bytes = number_or_zero(head.at(1)), .dropped = number_or_zero(head.at(2))};
     const auto oldest = redis.run("ZRANGE", journal_entries, 0, 0).array();
     if (oldest.empty()) {
         if (head.front().is_nil() || position_in(head.front()).step > 0) reach.since = now;
-    } else if (const auto entry = unpack_journal_entry(oldest.front().text()); entry.position.step > 1) {
-        reach.since = read_changes(entry.body).time;
+        return reach;
     }
+    const auto entry = unpack_journal_entry(oldest.front().text());
+    const auto time = read_changes(entry.body).time;
+    if (entry.position.step > 1 || time < now - retain) reach.since = std::max(time, now - retain);
     return reach;
 }
 

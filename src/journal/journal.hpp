@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "journal/position.hpp"
@@ -21,6 +22,8 @@ struct JournalHead {
     /// Of the installation that Redis belongs to.
     std::int64_t identity = 0;
     std::int64_t pairing = 0;
+    /// Of the Redis that answered.
+    std::string history;
 };
 
 /// Nothing while Redis is away.
@@ -48,8 +51,17 @@ struct Appended {
     Position head;
 };
 
-/// `seals` is what the head said before the changes were read from MySQL. Safe to repeat.
-Appended append_to_journal(Redis& redis, const Stretch& stretch, std::int64_t seals, std::int64_t most_bytes);
+/// `seen` is the head as it was before the changes were read from MySQL. Safe to repeat.
+Appended append_to_journal(Redis& redis, const Stretch& stretch, const JournalHead& seen,
+                           std::int64_t most_bytes);
+
+/// Whether Redis has restarted or failed over while the journal was growing, and cannot vouch for its last
+/// writes.
+bool journal_may_lack_its_end(Redis& redis);
+/// Only a process that remembers MySQL can end that doubt: for this history of Redis, or until the journal
+/// grows again.
+void confirm_end_of_journal(Redis& redis, const JournalHead& head);
+void mark_journal_at_rest(Redis& redis);
 
 /// A recovery calls this first. No transaction that began before it can add to the journal afterwards.
 void seal_journal(Redis& redis);
@@ -75,6 +87,8 @@ struct JournalReach {
     std::int64_t dropped = 0;
 };
 
-JournalReach journal_reach(Redis& redis, Instant now);
+/// It reaches back no further than `retain`, because a sale that is retired takes with it the second copy of
+/// the orders that never changed.
+JournalReach journal_reach(Redis& redis, Instant now, std::chrono::milliseconds retain);
 
 }  // namespace seckill

@@ -49,6 +49,9 @@ public:
     /// From now on, every transaction throws `OnHold` during a hold.
     void pause_during_holds() { pauses_in_hold_ = true; }
 
+    /// A process calls this last. A Redis that is then stopped does not look like one that crashed at work.
+    void sign_off();
+
     [[nodiscard]] MySql& connection() { return connection_; }
 
     /// For work of several transactions, where each builds on the ones before. While this lives, a

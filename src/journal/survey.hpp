@@ -11,7 +11,7 @@ namespace seckill {
 /// What a look at all sales found; see orders/survey.hpp.
 struct Survey {
     /// Those that may have had a win without a row.
-    std::set<KeyTag> unsettled;
+    std::set<KeyTag> restless;
     /// By Redis's clock, which is that of the order ids.
     Instant time;
     /// MySQL's; nothing if no survey has been taken.

@@ -60,15 +60,16 @@ std::vector<SaleId> missing_sales(Reader& mysql, std::int64_t first, std::int64_
 
 }  // namespace
 
-bool Recovery::settled() const {
+bool Recovery::is_over() const {
     return !restoring &&
            std::ranges::all_of(losses, [](const Loss& loss) { return loss.state >= LossState::restored; });
 }
 
 Recovery describe_recovery(Stores& stores) {
     Recovery recovery{.journal_limit = stores.policy.journal_bytes};
-    try_and_log("journal_not_seen",
-                [&] { recovery.journal = journal_reach(stores.redis, stores.environment.now()); });
+    try_and_log("journal_not_seen", [&] {
+        recovery.journal = journal_reach(stores.redis, stores.environment.now(), stores.policy.retain);
+    });
     recovery.restoring = stores.mysql.open_loss() == LossState::restoring;
     if (recovery.restoring) return recovery;
 
@@ -86,7 +87,7 @@ Recovery describe_recovery(Stores& stores) {
                         std::min(loss.lost_sales.size(), Recovery::max_listed - recovery.lost_sales.size()),
                         std::back_inserter(recovery.lost_sales));
     });
-    if (recovery.settled()) return recovery;
+    if (recovery.is_over()) return recovery;
     recovery.doubtful_count = mysql.value(statement(sql::count_doubtful)).value();
     for (const auto state :
          {OrderState::refunding, OrderState::unpaid, OrderState::paid, OrderState::redeemed}) {

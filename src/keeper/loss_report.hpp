@@ -41,7 +41,8 @@ struct Recovery {
     /// Those of the losses that are still held.
     std::vector<SaleId> lost_sales;
 
-    [[nodiscard]] bool settled() const;
+    /// No load is under way, and every loss is restored or accepted.
+    [[nodiscard]] bool is_over() const;
 };
 
 /// Unlike every other reading, this works while MySQL is not whole.

@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include <fmt/ranges.h>
+
 #include "base/log.hpp"
 #include "buyers/erased_list.hpp"
 #include "journal/replay.hpp"
@@ -37,11 +39,18 @@ public:
         replay_remembered_changes();
         missing_ =
             std::max<std::int64_t>(lost_.step - kept_.step - std::ssize(steps_), histories_part_ ? 1 : 0);
+        if (lost_stored_orders() && !retired_with_more_orders_.empty()) {
+            log::error("orders_of_retired_sales_lost",
+                       {{"sales", fmt::to_string(fmt::join(retired_with_more_orders_, ","))}});
+            note_uncounted_loss();
+        }
 
         // The counters jump past everything that was lost, so that no number gets a second meaning.
         write(statement(sql::skip_lost_numbers, lost_.number, lost_.step, lost_.sequence, lost_.line_sequence,
                         lost_.last_sale));
-        give_up_ids_of_lost_sales();
+        give_up_ids_through(SaleId{lost_.last_sale});
+        if (journal_may_lack_its_end(stores_.redis)) allow_for_a_lost_end();
+        close_lost_sales();
         if (missing_ > 0) record_outcome();  // So that in the journal the hold begins before what follows.
         const bool has_gap = missing_ > 0 || replayed_a_hold_;
         buyers::erase_again(stores_, transaction_);
@@ -66,6 +75,23 @@ private:
             {"seckill_loss", statement("id = ?", id_)},
             statement(sql::finish_loss, state, restored_, missing_, lost_.number, lost_.last_sale, id_));
     }
+
+    /// The journal tells neither how many changes are gone nor which numbers they took. So the counters that
+    /// callers see leave more room than the minutes between two of Redis's snapshots can fill.
+    void allow_for_a_lost_end() {
+        constexpr std::int64_t most_events = 1'000'000'000;
+        constexpr std::int64_t most_sales = 100'000;
+        log::error("journal_may_lack_its_end", {{"cause",
+                                                 "Redis restarted or failed over, does not vouch for its "
+                                                 "last writes, and no process remembers them"}});
+        note_uncounted_loss();
+        const SaleId last{lost_.last_sale + most_sales};
+        write(statement(sql::skip_lost_numbers, 0, 0, lost_.sequence + most_events,
+                        lost_.line_sequence + most_events, last));
+        give_up_ids_through(last);
+    }
+
+    void note_uncounted_loss() { missing_ = std::max<std::int64_t>(missing_, 1); }
 
     bool lock_loss(const Position& head) {
         transaction_.query(statement(sql::lock_new_loss), [this](Row row) {
@@ -151,6 +177,7 @@ private:
             if (const auto sale = row.number("voucher_id")) replayed_sales_.insert(SaleId{*sale});
             if (row.table == "tb_voucher_order") replayed_orders_.insert(OrderId{row.number("id").value()});
         }
+        const auto retiring = sales_retired_by(changes.rows);
         try {
             replay_.apply(changes, position);
         } catch (const MySqlError& error) {
@@ -159,6 +186,24 @@ private:
             replay_.apply(changes, position);
         }
         replayed_order_events_ += count_events(changes.events, Feed::orders);
+        // A retired sale has no keys from which its orders could come back. Only at this moment does its
+        // stock tell how many there were, since later changes of the stock are not journalled.
+        for (const auto id : retiring) {
+            const auto sale = find_sale(transaction_, id);
+            if (sale && sale->total - count_live(transaction_, *sale) > sale->stock)
+                retired_with_more_orders_.insert(id);
+        }
+    }
+
+    std::vector<SaleId> sales_retired_by(const std::vector<RowImage>& rows) {
+        std::vector<SaleId> ids;
+        for (const auto& row : rows) {
+            if (row.table != "seckill_sale" || row.number("retired") != 1) continue;
+            const SaleId id{row.number("voucher_id").value()};
+            if (const auto before = find_sale(transaction_, id); !before || !before->retired)
+                ids.push_back(id);
+        }
+        return ids;
     }
 
     /// During a hold the operator may load a later backup. The sales' rows that were written in that hold
@@ -189,9 +234,6 @@ private:
             const auto sale = lock_sale(transaction_, id);
             if (!sale) continue;
             const auto stock = std::max<std::int64_t>(0, sale->total - count_live(transaction_, *sale));
-            // A sale that has been retired since has no keys from which its orders could come back.
-            if (sale->retired && lost_stored_orders() && stock > sale->stock)
-                missing_ = std::max<std::int64_t>(missing_, 1);
             add_to_stock(transaction_, {&id, 1}, stock - sale->stock);
         }
     }
@@ -213,19 +255,21 @@ private:
         for_unretired_sales(transaction_, [&](std::span<const Sale> sales) {
             for (const auto& sale : sales) {
                 if (sale.only_in_redis && !inspect(stores_.redis, sale.key_tag()).intact())
-                    missing_ = std::max<std::int64_t>(missing_, 1);
+                    note_uncounted_loss();
             }
         });
     }
 
-    void give_up_ids_of_lost_sales() {
-        // A row that is inserted and deleted moves AUTO_INCREMENT past its id, and needs no right to alter
-        // the table.
-        const SaleId last{lost_.last_sale};
-        if (lost_.last_sale > kept_.last_sale && find_vouchers(transaction_, {&last, 1}).empty())
+    /// A row that is inserted and deleted moves AUTO_INCREMENT past its id, and needs no right to alter the
+    /// table.
+    void give_up_ids_through(SaleId last) {
+        if (number(last) > kept_.last_sale && find_vouchers(transaction_, {&last, 1}).empty())
             write(statement(sql::insert_placeholder, last).then(statement(sql::delete_placeholder, last)));
-        // A lost sale sells nothing. Its keys stay until the loss is accepted, since a later backup may have
-        // it.
+    }
+
+    /// Their keys stay until the loss is accepted, since a later backup may have them.
+    void close_lost_sales() {
+        const SaleId last{lost_.last_sale};
         for (const auto key_tag : listed_sales(stores_.redis)) {
             if (number(key_tag.sale) <= kept_.last_sale || key_tag.sale > last ||
                 find_sale(transaction_, key_tag.sale))
@@ -252,6 +296,7 @@ private:
     std::map<std::int64_t, std::int64_t> tokens_;
     std::set<std::int64_t> steps_;
     std::set<SaleId> replayed_sales_;
+    std::set<SaleId> retired_with_more_orders_;
     std::set<OrderId> replayed_orders_;
     std::int64_t replayed_order_events_ = 0;
     bool replayed_a_hold_ = false;
@@ -303,7 +348,7 @@ void Beat::run() {
     });
 
     const auto now = stores_.environment.now();
-    const auto reach = journal_reach(stores_.redis, now);
+    const auto reach = journal_reach(stores_.redis, now, stores_.policy.retain);
     journal_bytes = reach.bytes;
     journal_dropped = reach.dropped;
     journal_reach_seconds = reach.since ? std::max<std::int64_t>(0, (now - *reach.since).count() / 1000) : -1;

@@ -10,8 +10,9 @@
 #include "model/sale.hpp"
 #include "orders/rows.hpp"
 
-// Looking an order up is always the same: ask Redis what the buyer holds (held_wins.hpp), then MySQL for the
-// rows. This file does it for one request, in every sale, and polls.hpp for a batch, in the active sales.
+// Unless an order's id leads straight to its row, looking it up is always the same: ask Redis what the buyer
+// holds (held_wins.hpp), then MySQL for the rows. This file does it for one request, in every sale, and
+// polls.hpp for a batch, in the active sales.
 namespace seckill::orders {
 
 /// Only what belongs to the buyer, if there is one.

@@ -15,7 +15,7 @@ constexpr std::chrono::seconds id_may_be_early_by{10};
 
 /// A sale that the Java app sells can get a win at any time, and nobody announces it. That is left out of
 /// account only beside that app, where a survey answers for nobody but the caller who took it.
-bool is_settled(const Stores& stores, const Sale& sale, const std::optional<LiveSale>& live) {
+bool is_at_rest(const Stores& stores, const Sale& sale, const std::optional<LiveSale>& live) {
     return live && (!live->beside_hmdp || stores.policy.beside_hmdp) &&
            redis_has_all_that_is_unstored(sale, *live) && !sale.only_in_redis && live->stock == sale.stock;
 }
@@ -29,7 +29,7 @@ Survey take_survey(Stores& stores) {
         for_unretired_sales(stores.mysql, [&](std::span<const Sale> sales) {
             const auto states = try_inspect(stores.redis, sales);
             for (std::size_t at = 0; at < sales.size(); ++at) {
-                if (!is_settled(stores, sales[at], states[at])) survey.unsettled.insert(sales[at].key_tag());
+                if (!is_at_rest(stores, sales[at], states[at])) survey.restless.insert(sales[at].key_tag());
                 if (states[at]) survey.time = std::min(survey.time, states[at]->now);
             }
             looks += std::ssize(sales);
@@ -48,7 +48,7 @@ Whereabouts whereabouts_of(Stores& stores, OrderId id) {
     auto survey = *stores.survey.get();
     const auto now = stores.environment.steady_now();
     const bool is_of_this_history = survey.history == stores.mysql.history();
-    // The Java app's ids may be hours off, and in a hold anything may be unsettled.
+    // The Java app's ids may be hours off, and in a hold any sale may be restless.
     const bool is_good = is_of_this_history && now < survey.good_until && !stores.policy.beside_hmdp &&
                          !stores.mysql.on_hold();
     const bool is_far_ahead = time_of(id) > stores.environment.now() + std::chrono::minutes{1};
@@ -60,8 +60,8 @@ Whereabouts whereabouts_of(Stores& stores, OrderId id) {
         stores.survey.set(survey);
         is_certain = true;
     }
-    for (const auto& [sale, token] : active.value_or(ActiveSales{})) survey.unsettled.insert(sale);
-    return {{survey.unsettled.begin(), survey.unsettled.end()}, is_certain};
+    for (const auto& [sale, token] : active.value_or(ActiveSales{})) survey.restless.insert(sale);
+    return {{survey.restless.begin(), survey.restless.end()}, is_certain};
 }
 
 }  // namespace seckill::orders

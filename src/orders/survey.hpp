@@ -6,7 +6,7 @@
 
 // An order id does not name its sale, so saying that there is no such order takes a look at every sale. One
 // such look, a survey, answers for all ids that are older than it: their wins had rows, or their sales were
-// unsettled.
+// not at rest.
 namespace seckill::orders {
 
 struct Whereabouts {

@@ -89,6 +89,26 @@ void Simulation::begin_restore() {
     if (is_failover) load_tables(100);
 }
 
+/// Every process dies, Redis comes back from its last snapshot, and MySQL from a dump that is older still.
+/// Nothing remembers the changes since the snapshot, so the operator must be told.
+void Simulation::cut_the_power() {
+    const auto [number, dump] = dumps_.front();
+    note(fmt::format("the power is cut, and MySQL goes back from change {} to {}", position_of_mysql().number,
+                     number));
+    ++world_.tally["power cut"];
+    for (std::size_t index = 0; index < processes_.size(); ++index) {
+        processes_.at(index)->is_dead = true;
+        start_process(index);
+    }
+    world_.servers.replace_redis(copy_of_redis_.value());
+    world_.servers.advance(std::chrono::seconds{1});
+    for (const auto& [table, rows] : dump) world_.servers.load_table(dump, table);
+    dumps_.clear();
+    redis_went_back_ = true;
+    world_.books.forget_what_was_never_told();
+    world_.books.excuse_what_only_redis_had();
+}
+
 void Simulation::load_tables(std::int64_t count) {
     {
         const Looking looking{world_};
@@ -154,14 +174,17 @@ void Simulation::lose_what_redis_had_not_passed_on() {
         return note(fmt::format("the replica is away until {}",
                                 (replica_is_away_until_ - Servers::beginning).count()));
     }
-    if (!has_replica && dice.one_in(3)) {
+    if (!has_replica && dice.one_in(2)) {
         note("Redis saves");
         copy_of_redis_ = world_.servers.copy_of_redis();
+        saved_through_ = position_of_journal().number;
         return;
     }
     // While MySQL is still being filled from Redis, both would lose the same thing.
     if (open_loss() || world_.servers.mysql().value({"SELECT 1 FROM seckill_sale WHERE only_in_redis"}))
         return;
+    if (!dumps_.empty() && dumps_.front().first < saved_through_ && frames_.empty() && !redis_went_back_)
+        return cut_the_power();
 
     note(has_replica ? "the replica is promoted" : "Redis crashes");
     ++world_.tally[has_replica ? "promotion" : "crash"];

@@ -17,32 +17,13 @@ namespace {
 constexpr int steps_of_a_seed = 450;
 /// The usual run ends once it has had this many seeds, and each of the following has happened.
 constexpr std::uint64_t fewest_seeds = 12;
-constexpr std::array must_happen{"restore",
-                                 "hold",
-                                 "kill",
-                                 "failed call",
-                                 "loss of Redis",
-                                 "crash",
-                                 "promotion",
-                                 "told at once",
-                                 "told when stored",
-                                 "ended login",
-                                 "paid",
-                                 "redeemed",
-                                 "refunded",
-                                 "cancelled",
-                                 "expired",
-                                 "call-off",
-                                 "returned stray",
-                                 "refund of a part",
-                                 "unredeem of a part",
-                                 "repeated call",
-                                 "new terms",
-                                 "full hall",
-                                 "campaign limit",
-                                 "ban",
-                                 "erased order",
-                                 "erased entry"};
+constexpr std::array must_happen{
+    "restore",       "hold",        "kill",           "failed call",      "loss of Redis",
+    "crash",         "power cut",   "promotion",      "told at once",     "told when stored",
+    "ended login",   "paid",        "redeemed",       "refunded",         "cancelled",
+    "expired",       "call-off",    "returned stray", "refund of a part", "unredeem of a part",
+    "repeated call", "new terms",   "full hall",      "campaign limit",   "ban",
+    "erased order",  "erased entry"};
 
 const Simulation* running = nullptr;
 std::uint64_t running_seed = 0;

@@ -18,7 +18,8 @@ enum class Weather : std::uint8_t {
     small_journal,  ///< The journal overflows, so a restore may end in a hold.
     redis_wiped,
     redis_goes_back,  ///< A person puts an older copy in its place.
-    // In these two, Redis loses data and still no promise has an exception.
+    // In these two, Redis loses data and still no promise has an exception, unless a power cut takes MySQL's
+    // too.
     unsynced_tail,
     lagging_replica,
 };
@@ -85,6 +86,7 @@ private:
     void disaster();
     void kill(Process& process);
     void begin_restore();
+    void cut_the_power();
     void load_tables(std::int64_t count);
     void let_tills_look();
     void harm_redis();
@@ -107,6 +109,8 @@ private:
     std::optional<Loading> loading_;
     /// A backup, or what its disk or its replica has.
     std::optional<RedisCopy> copy_of_redis_;
+    /// The journal's last change in the copy on its disk.
+    std::int64_t saved_through_ = 0;
     Instant replica_is_away_since_;
     Instant replica_is_away_until_;
     /// No restore begins before the journal has this change, of which nothing else has a copy.

@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import uuid
 from pathlib import Path
@@ -6,6 +7,10 @@ from pathlib import Path
 import pymysql
 
 from .process import Process, free_port, program
+from .seckill import ROOT
+
+# As the manual has them, so that the tests on MySQL try its advice.
+_MYSQLDUMP_OPTIONS = re.search("`mysqldump (--[^`]+)`", (ROOT / "docs/backup.md").read_text())[1].split()
 
 
 class MariaDb(Process):
@@ -19,7 +24,7 @@ class MariaDb(Process):
         self.port = free_port()
         self._server = server or program("mariadbd", "SECKILL_TEST_MYSQL")
         self.is_mysql = "MariaDB" not in subprocess.check_output([self._server, "--version"], text=True)
-        mysqldump = [Path(self._server).with_name("mysqldump"), "--set-gtid-purged=OFF"]
+        mysqldump = [Path(self._server).with_name("mysqldump"), *_MYSQLDUMP_OPTIONS]
         self.dump_command = mysqldump if self.is_mysql else [program("mariadb-dump")]
         self.socket = self.folder / "db.sock"
         self._storage = [

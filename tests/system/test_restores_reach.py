@@ -1,0 +1,126 @@
+"""A restore at the two ends of Redis's memory: its unsynced last writes, and retired sales."""
+
+from datetime import UTC, datetime
+
+import pytest
+
+from harness import eventually
+from harness.backups import Dump
+from harness.feed import FeedReader
+from harness.losses import await_hold, await_journal, await_restored, logged, recovery
+from harness.planting import settled
+from harness.redis_server import DebianRedis
+from harness.support_desk import end
+
+SHORT_RETENTION = pytest.mark.settings(keeper={"retain": "1s"})
+
+
+@pytest.fixture
+def debian_shop(make_shop, own, tmp_path):
+    shop = make_shop(servers={"redis": own(DebianRedis(tmp_path / "redis")).start()}, keeper={"lease": "1s"})
+    shop.serve()
+    return shop
+
+
+def test_a_power_cut_that_takes_the_journals_end_and_mysql_is_held(debian_shop):
+    shop, server = debian_shop, debian_shop.server
+    sale = shop.sale(stock=2, pay_within=3600)
+    first, second = sale.paid_order(1), sale.stored_order(2)
+    dump = Dump(shop)
+    second.pay().ok()
+    shop.redis.save()  # As Redis does by itself every few minutes.
+    first.redeem().ok()
+    forgotten = shop.sale()
+    reader = FeedReader(shop)
+    assert reader.read()
+
+    server.kill()
+    with shop.redis_server.down():
+        dump.restore()
+    server.start()
+
+    assert await_hold(shop)["missing"] == 1
+    assert logged(shop, "journal_may_lack_its_end") == 1
+    assert second.get().state == "paid"
+    assert first.redeem().code == "on_hold"
+    audit = shop.run("audit")
+    assert (audit.status, "records_went_back" in audit.stdout, "sale repair" in audit.stdout) == (
+        1,
+        True,
+        False,
+    )
+    shop.run("recover", "--accept-loss").ok()
+    assert settled(sale)["stock"] == 0
+    later = shop.sale()
+    assert later.id > forgotten.id
+    order = later.stored_order(3)
+    assert reader.read()
+    assert order.id in reader.stories()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("service", ["is stopped", "runs on"])
+def test_a_redis_that_is_stopped_in_good_order_for_a_restore_needs_nobody(debian_shop, service):
+    shop, server = debian_shop, debian_shop.server
+    order = shop.sale(pay_within=3600).stored_order(1)
+    dump = Dump(shop)
+    order.pay().ok()
+
+    if service == "is stopped":
+        assert server.stop() == 0
+    assert shop.redis_server.stop() == 0
+    dump.restore()
+    shop.redis_server.start()
+    server.start()
+
+    shop.run("recover").ok()
+    await_restored(shop)
+    assert order.get().state == "paid"
+
+
+def retire(sale):
+    end(sale)
+    eventually(lambda: logged(sale.shop, "sale_retired"))
+
+
+@pytest.mark.slow
+@SHORT_RETENTION
+@pytest.mark.parametrize("retired", ["before the dump", "since the dump"])
+def test_a_refund_in_a_retired_sale_needs_nobody(shop, retired):
+    old, today = shop.sale(stock=3), shop.sale(pay_within=3600)
+    refunded = old.paid_order(1)
+    if retired == "before the dump":
+        retire(old)
+    dump = Dump(shop)
+    if retired == "since the dump":
+        retire(old)
+    refunded.refund().ok()
+    unpaid = today.stored_order(2)
+    await_journal(shop)
+
+    dump.restore()
+
+    await_restored(shop)
+    assert refunded.get().state == "refunded"
+    settled(today)
+    assert unpaid.get().state == "unpaid"
+    assert old.audit().balanced
+
+
+@pytest.mark.slow
+@SHORT_RETENTION
+def test_a_backup_from_before_a_retired_sales_orders_is_out_of_reach_and_held(shop):
+    sale = shop.sale(payValue=0)
+    dumped, dump = datetime.now(UTC), Dump(shop)
+    sale.stored_order(1)
+    retire(sale)
+    await_journal(shop)
+    since = datetime.fromisoformat(recovery(shop)["journal"]["reachesBackTo"])
+    assert dumped < since
+
+    dump.restore()
+
+    await_hold(shop)
+    assert f"event=orders_of_retired_sales_lost sales={sale.id}" in shop.server.log
+    audit = shop.run("audit")
+    assert (audit.status, "seckill recover" in audit.stderr) == (1, True), audit
