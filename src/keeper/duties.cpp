@@ -10,6 +10,7 @@
 #include "buyers/erased_list.hpp"
 #include "journal/installation.hpp"
 #include "journal/requests.hpp"
+#include "keeper/beat.hpp"
 #include "keeper/recovery.hpp"
 #include "keeper/sweep.hpp"
 #include "line/draw.hpp"
