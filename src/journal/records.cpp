@@ -64,7 +64,8 @@ void Records::sign_off() {
     const auto seen = witness_.latest();
     if (seen.database == 0) return;
     const auto head = read_journal_head(stores_.redis);
-    if (head && !seen.has_news_since(head->position)) mark_journal_at_rest(stores_.redis);
+    if (position_of(head).database == seen.database && !seen.has_news_since(head->position))
+        mark_journal_at_rest(stores_.redis);
 }
 
 void Records::run(Purpose purpose, const Work& work) try {

@@ -162,7 +162,8 @@ class DrawSale(LineSale):
         assert len(self.rows()) == len(winners)
         orders = self.live_orders()
         for rank, buyer in enumerate(ranking, 1):
-            entry = eventually(lambda buyer=buyer: self.entry(buyer).ok())
+            # A draw that is made again has its winners before it gives the ranks.
+            entry = eventually(lambda buyer=buyer: "rank" in (shown := self.entry(buyer).ok()) and shown)
             assert (entry["ticket"], entry["rank"]) == (self.told[buyer]["ticket"], rank)
             assert entry.get("orderId") == orders.get(buyer)
             assert entry.get("place") == (others.index(buyer) + 1 if buyer in others else None)
