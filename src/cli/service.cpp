@@ -137,7 +137,6 @@ struct Service::Parts {
     /// Null without the gateway.
     std::shared_ptr<login::Verifier> verifier;
     Published<std::vector<Webhook>> webhooks;
-    StoreOptions stores;
 
     std::jthread doctor;
     std::jthread notifier;
@@ -165,7 +164,6 @@ Service::Service(const Settings& settings, const Options& options)
         parts_->verifier->configure(login_options(settings));
     }
     check_stores(stores);
-    parts_->stores = stores;
     try {
         parts_->server.emplace(http);
         log::info("listening", {{"address", to_string({settings.http.listen.host, port()})},
@@ -192,9 +190,7 @@ Service::Service(const Settings& settings, const Options& options)
 
 Service::~Service() {
     log::info("stopping");
-    const auto stores = impatient(parts_->stores, std::chrono::seconds{1}, std::chrono::milliseconds{250});
     parts_.reset();
-    try_and_log("not_signed_off", [&] { Stores{stores}.mysql.sign_off(); });
     log::info("stopped");
 }
 

@@ -22,7 +22,7 @@ Position position_in(const redis::Reply& field) {
 
 std::optional<JournalHead> read_journal_head(Redis& redis) {
     redis::Request request;
-    request.add("HMGET", journal_head, "mark", "seals", "installation", "pairing");
+    request.add("HMGET", journal_head, "mark", "seals", "installation", "pairing", "open_in");
     const auto reply = redis.try_execute(std::move(request)).front();
     if (reply.failed()) return std::nullopt;
     const auto& fields = reply.array();
@@ -30,10 +30,11 @@ std::optional<JournalHead> read_journal_head(Redis& redis) {
                        .seals = number_or_zero(fields.at(1)),
                        .identity = number_or_zero(fields.at(2)),
                        .pairing = number_or_zero(fields.at(3)),
-                       .history = redis.history_of(reply)};
+                       .history = redis.history_of(reply),
+                       .open_in = fields.at(4).is_nil() ? "" : fields.at(4).text()};
 }
 
-Appended append_to_journal(Redis& redis, const Stretch& stretch, const JournalHead& seen,
+Appended append_to_journal(Redis& redis, const Stretch& stretch, std::int64_t seals,
                            std::int64_t most_bytes) {
     using enum Appended::Result;
     static const redis::Script script{lua::journal_lua};
@@ -45,8 +46,8 @@ Appended append_to_journal(Redis& redis, const Stretch& stretch, const JournalHe
         members.insert(members.end(), {std::to_string(entry.position.number), pack(entry)});
     }
     redis::Request request;
-    request.call(script, {journal_head, journal_entries}, most_bytes, seen.seals, seen.history, pack(after),
-                 pack(through), newest_order, members);
+    request.call(script, {journal_head, journal_entries}, most_bytes, seals, pack(after), pack(through),
+                 newest_order, members);
     const auto reply = redis.try_execute(std::move(request)).front();
     if (reply.failed()) {
         log::warn("journal_not_written", {{"cause", reply.error().message}});
@@ -61,18 +62,19 @@ Appended append_to_journal(Redis& redis, const Stretch& stretch, const JournalHe
             position_in(reply.array().at(1))};
 }
 
+void mark_journal_open(Redis& redis, const JournalHead& head) {
+    if (head.open_in != head.history) redis.run("HSET", journal_head, "open_in", head.history);
+}
+
+void mark_journal_closed(Redis& redis) {
+    const auto head = read_journal_head(redis);
+    if (head && head->open_in == head->history) redis.run("HDEL", journal_head, "open_in");
+}
+
 bool journal_may_lack_its_end(Redis& redis) {
-    const auto growing_in = redis.run("HGET", journal_head, "growing_in");
-    return !growing_in.is_nil() && growing_in.text() != redis.history_of(growing_in) &&
-           !redis.vouches(growing_in.origin());
-}
-
-void confirm_end_of_journal(Redis& redis, const JournalHead& head) {
-    redis.run("HSET", journal_head, "growing_in", head.history);
-}
-
-void mark_journal_at_rest(Redis& redis) {
-    redis.run("HDEL", journal_head, "growing_in");
+    const auto open_in = redis.run("HGET", journal_head, "open_in");
+    return !open_in.is_nil() && open_in.text() != redis.history_of(open_in) &&
+           !redis.vouches(open_in.origin());
 }
 
 void seal_journal(Redis& redis) {

@@ -22,8 +22,9 @@ struct JournalHead {
     /// Of the installation that Redis belongs to.
     std::int64_t identity = 0;
     std::int64_t pairing = 0;
-    /// Of the Redis that answered.
+    /// That of the Redis which answered, and the one that `mark_journal_open` wrote.
     std::string history;
+    std::string open_in;
 };
 
 /// Nothing while Redis is away.
@@ -51,17 +52,17 @@ struct Appended {
     Position head;
 };
 
-/// `seen` is the head as it was before the changes were read from MySQL. Safe to repeat.
-Appended append_to_journal(Redis& redis, const Stretch& stretch, const JournalHead& seen,
-                           std::int64_t most_bytes);
+/// `seals` is what the head said before the changes were read from MySQL. Safe to repeat.
+Appended append_to_journal(Redis& redis, const Stretch& stretch, std::int64_t seals, std::int64_t most_bytes);
 
-/// Whether Redis has restarted or failed over while the journal was growing, and cannot vouch for its last
+/// A journal that has lost its end looks whole. So while a gateway takes changes, the head is marked as open,
+/// with the history of its Redis. Only who knows that the journal is whole may mark it.
+void mark_journal_open(Redis& redis, const JournalHead& head);
+/// Removes the mark, unless it is of another history.
+void mark_journal_closed(Redis& redis);
+/// Whether Redis has restarted or failed over while the journal was open, and cannot vouch for its last
 /// writes.
 bool journal_may_lack_its_end(Redis& redis);
-/// Only a process that remembers MySQL can end that doubt: for this history of Redis, or until the journal
-/// grows again.
-void confirm_end_of_journal(Redis& redis, const JournalHead& head);
-void mark_journal_at_rest(Redis& redis);
 
 /// A recovery calls this first. No transaction that began before it can add to the journal afterwards.
 void seal_journal(Redis& redis);

@@ -2,12 +2,12 @@
 -- Adds a stretch of changes to the journal if it begins at the head, and drops the oldest entries past the bound.
 -- Safe to repeat.
 -- KEYS head, entries
--- ARGV most bytes, the seals and Redis's history that the caller saw, the position before the stretch and that at its
---      end, the newest changed order, number and entry...
+-- ARGV most bytes, the seals that the caller saw, the position before the stretch and that at its end, the newest
+--      changed order, number and entry...
 -- Returns {done | head_is_earlier | other_history, the head's position}
 local head, entries = unpack(KEYS)
-local most_bytes, seen_seals, history, after, through, order = unpack(ARGV, 1, 6)
-local FIRST_ENTRY = 7
+local most_bytes, seen_seals, after, through, order = unpack(ARGV, 1, 5)
+local FIRST_ENTRY = 6
 local BYTES_OF_REDIS = 100  -- What a member of a sorted set costs beside its text.
 
 local function read_position(packed)
@@ -42,7 +42,7 @@ while bytes > tonumber(most_bytes) do
     bytes = oldest and bytes - #oldest - BYTES_OF_REDIS or 0
     if oldest then redis.call('HINCRBY', head, 'dropped', 1) end
 end
-redis.call('HSET', head, 'database', last.database, 'mark', through, 'bytes', string.format('%d', bytes), 'growing_in', history)
+redis.call('HSET', head, 'database', last.database, 'mark', through, 'bytes', string.format('%d', bytes))
 -- Order ids are too long for Lua's numbers.
 if not known_order or #order > #known_order or (#order == #known_order and order > known_order) then
     redis.call('HSET', head, 'newest_order', order)

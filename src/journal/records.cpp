@@ -60,14 +60,6 @@ std::optional<LossState> Records::open_loss() {
     return prove(connection_, position_of(head_), witness_.latest()).loss;
 }
 
-void Records::sign_off() {
-    const auto seen = witness_.latest();
-    if (seen.database == 0) return;
-    const auto head = read_journal_head(stores_.redis);
-    if (position_of(head).database == seen.database && !seen.has_news_since(head->position))
-        mark_journal_at_rest(stores_.redis);
-}
-
 void Records::run(Purpose purpose, const Work& work) try {
     read_head(purpose);
     const auto known = stores_.installation.get();
@@ -149,8 +141,6 @@ void Records::refuse(const Proof& proof) {
         const auto remembered = witness_.unjournalled();
         if (!proof.lost.empty() || !remembered.empty())
             record_loss(connection_, position_of(head_), witness_.latest(), remembered);
-        // The loss now has all that this process saw, whatever Redis has kept of it.
-        if (head_ && witness_.latest().database != 0) confirm_end_of_journal(stores_.redis, *head_);
     }
     if (!proof.whole()) throw WentBack{"MySQL went back, and is being brought up to date"};
     if (on_hold_ && pauses_in_hold_) throw OnHold{};
@@ -173,7 +163,7 @@ void Records::journal_through(const Position& latest, std::optional<Stretch> own
     auto stretch = own ? std::move(*own) : Stretch{.after = latest, .through = latest};
     for (int calls = 0; head_ && calls < most_calls; ++calls) {
         const auto [result, head] =
-            append_to_journal(stores_.redis, stretch, *head_, stores_.policy.journal_bytes);
+            append_to_journal(stores_.redis, stretch, head_->seals, stores_.policy.journal_bytes);
         if (result == other_history) throw WentBack{"MySQL went back while this work was under way"};
         if (result == redis_is_away) break;
         if (result == done && stretch.through.number == latest.number) return witness_.saw_journalled(latest);

@@ -46,11 +46,10 @@ public:
     [[nodiscard]] bool on_hold() const { return on_hold_; }
     /// Likewise. It rises each time that MySQL goes back.
     [[nodiscard]] std::int64_t history() const { return history_; }
+    /// As the last transaction found it; nothing if Redis was away.
+    [[nodiscard]] const std::optional<JournalHead>& head() const { return head_; }
     /// From now on, every transaction throws `OnHold` during a hold.
     void pause_during_holds() { pauses_in_hold_ = true; }
-
-    /// A process calls this last. A Redis that is then stopped does not look like one that crashed at work.
-    void sign_off();
 
     [[nodiscard]] MySql& connection() { return connection_; }
 
@@ -86,7 +85,6 @@ private:
     Stores& stores_;
     MySql connection_;
     Witness witness_;
-    /// As the running transaction found it; nothing if Redis is away.
     std::optional<JournalHead> head_;
     Clock::time_point redis_is_away_until_ = Clock::time_point::min();
     bool on_hold_ = false;

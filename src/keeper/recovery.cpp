@@ -69,17 +69,17 @@ private:
             statement(sql::finish_loss, state, restored_, missing_, lost_.number, lost_.last_sale, id_));
     }
 
-    /// The journal tells neither how many changes are gone nor which numbers they took. So the counters that
-    /// callers see leave more room than the minutes between two of Redis's snapshots can fill.
+    /// The journal tells neither how many changes are gone nor which numbers they took. So the counters leave
+    /// more room than the minutes between two of Redis's snapshots can fill.
     void allow_for_a_lost_end() {
         constexpr std::int64_t most_events = 1'000'000'000;
         constexpr std::int64_t most_sales = 100'000;
         log::error("journal_may_lack_its_end", {{"cause",
                                                  "Redis restarted or failed over, does not vouch for its "
-                                                 "last writes, and no process remembers them"}});
+                                                 "last writes, and no gateway remembers them"}});
         note_uncounted_loss();
         const SaleId last{lost_.last_sale + most_sales};
-        write(statement(sql::skip_lost_numbers, 0, 0, lost_.sequence + most_events,
+        write(statement(sql::skip_lost_numbers, lost_.number + most_events, 0, lost_.sequence + most_events,
                         lost_.line_sequence + most_events, last));
         give_up_ids_through(last);
     }

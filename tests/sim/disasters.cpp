@@ -177,7 +177,8 @@ void Simulation::lose_what_redis_had_not_passed_on() {
     if (!has_replica && dice.one_in(2)) {
         note("Redis saves");
         copy_of_redis_ = world_.servers.copy_of_redis();
-        saved_through_ = position_of_journal().number;
+        const auto head = read_journal_head(world_.servers.redis()).value();
+        saved_through_ = head.open_in.empty() ? 0 : head.position.number;
         return;
     }
     // While MySQL is still being filled from Redis, both would lose the same thing.

@@ -109,7 +109,7 @@ private:
     std::optional<Loading> loading_;
     /// A backup, or what its disk or its replica has.
     std::optional<RedisCopy> copy_of_redis_;
-    /// The journal's last change in the copy on its disk.
+    /// The journal's last change in the copy on its disk, if a gateway had opened it by then.
     std::int64_t saved_through_ = 0;
     Instant replica_is_away_since_;
     Instant replica_is_away_until_;

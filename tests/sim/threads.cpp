@@ -5,6 +5,7 @@
 #include "line/record.hpp"
 #include "orders/intake.hpp"
 #include "orders/outages.hpp"
+#include "orders/till.hpp"
 
 namespace seckill::sim {
 namespace {
@@ -47,10 +48,10 @@ void write(World& world, Stores& stores) {
 std::vector<Actor> threads_of(World& world, const StoreOptions& options) {
     const auto new_stores = [&] { return std::make_shared<Stores>(options); };
     std::vector<Actor> actors;
+    const auto till_stores = new_stores();
     actors.push_back({"till", Actor::Kind::till,
-                      [stores = new_stores(), after_break = true]() mutable {
-                          orders::record_open(*stores, std::exchange(after_break, true));
-                          after_break = false;
+                      [stores = till_stores, till = std::make_shared<orders::Till>(*till_stores)] {
+                          till->look();
                           return orders::open_record_period;
                       },
                       8});

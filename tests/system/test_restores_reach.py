@@ -18,17 +18,25 @@ SHORT_RETENTION = pytest.mark.settings(keeper={"retain": "1s"})
 @pytest.fixture
 def debian_shop(make_shop, own, tmp_path):
     shop = make_shop(servers={"redis": own(DebianRedis(tmp_path / "redis")).start()}, keeper={"lease": "1s"})
-    shop.serve()
+    shop.serve("gateway,relay,keeper")
+    shop.serve("writer")
     return shop
 
 
+def take_snapshot(shop):
+    """As Redis does by itself every few minutes."""
+    eventually(lambda: shop.redis.hexists("seckill:{journal}:head", "open_in"))
+    shop.redis.save()
+
+
 def test_a_power_cut_that_takes_the_journals_end_and_mysql_is_held(debian_shop):
+    """The writer lives through it, but has not seen the last changes."""
     shop, server = debian_shop, debian_shop.server
     sale = shop.sale(stock=2, pay_within=3600)
     first, second = sale.paid_order(1), sale.stored_order(2)
     dump = Dump(shop)
     second.pay().ok()
-    shop.redis.save()  # As Redis does by itself every few minutes.
+    take_snapshot(shop)
     first.redeem().ok()
     forgotten = shop.sale()
     reader = FeedReader(shop)
@@ -62,12 +70,14 @@ def test_a_power_cut_that_takes_the_journals_end_and_mysql_is_held(debian_shop):
 @pytest.mark.parametrize("service", ["is stopped", "runs on"])
 def test_a_redis_that_is_stopped_in_good_order_for_a_restore_needs_nobody(debian_shop, service):
     shop, server = debian_shop, debian_shop.server
-    order = shop.sale(pay_within=3600).stored_order(1)
+    sale = shop.sale(pay_within=3600)
+    order = sale.stored_order(1)
     dump = Dump(shop)
     order.pay().ok()
 
     if service == "is stopped":
         assert server.stop() == 0
+        shop.run("sale", "pause", sale.id).ok()
     assert shop.redis_server.stop() == 0
     dump.restore()
     shop.redis_server.start()
@@ -76,6 +86,52 @@ def test_a_redis_that_is_stopped_in_good_order_for_a_restore_needs_nobody(debian
     shop.run("recover").ok()
     await_restored(shop)
     assert order.get().state == "paid"
+
+
+@pytest.mark.slow
+def test_a_stop_after_both_stores_have_crashed_does_not_hide_the_lost_end(debian_shop):
+    shop = debian_shop
+    order = shop.sale(pay_within=3600).stored_order(1)
+    dump = Dump(shop)
+    shop.sale()
+    take_snapshot(shop)
+    order.pay().ok()
+
+    with shop.mariadb.down():
+        shop.redis_server.restart()
+        assert [server.stop() for server in shop.servers] == [0, 0]
+    dump.restore()
+    shop.serve()
+
+    await_hold(shop)
+
+
+@pytest.mark.slow
+def test_a_backup_from_within_the_lost_end_is_loaded_during_the_hold(debian_shop):
+    shop, server = debian_shop, debian_shop.server
+    sale = shop.sale(pay_within=3600)
+    orders = [sale.stored_order(buyer) for buyer in (1, 2, 3)]
+    older = Dump(shop)
+    orders[0].pay().ok()
+    take_snapshot(shop)
+    orders[1].pay().ok()
+    for _ in range(30):
+        shop.sale()
+    later = Dump(shop)
+    server.kill()
+    with shop.redis_server.down():
+        older.restore()
+    server.start()
+    await_hold(shop)
+    orders[2].pay().ok()
+
+    load_the_rest = later.restore_through("seckill_sale")
+    assert shop.admin.get("/admin/recovery").ok()["restoring"]
+    load_the_rest()
+
+    eventually(lambda: [order.get().ok()["state"] for order in orders] == ["paid"] * 3)
+    shop.run("recover", "--accept-loss").ok()
+    assert settled(sale)["stored"] == 3
 
 
 def retire(sale):
