@@ -26,7 +26,7 @@ void print_findings(const std::vector<Finding>& findings) {
         if (is_problem(finding)) {
             fmt::print("{:<8} Promise {} is at risk: {}.\n", "", finding.promise.text, finding.advice.text);
         } else if (!finding.advice.text.empty()) {
-            fmt::print("{:<8} Nothing is at risk. To be faster: {}.\n", "", finding.advice.text);
+            fmt::print("{:<8} To be faster: {}.\n", "", finding.advice.text);
         }
     }
 }

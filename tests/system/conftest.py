@@ -34,6 +34,7 @@ SLOW_FILES = [
     "test_hmdp",
     "test_lock_redisson",
     "test_redis_goes_back",
+    "test_restores_reach",
     "test_erasure",
     "test_installation",
     "test_drill",
