@@ -158,13 +158,15 @@ std::vector<Entry> Books::check_line(const Offer& offer) {
                 "7: the entry of buyer {} in sale {} had ended, and is back", buyer, sale);
         known = entry;
         if (!has_just_won) continue;
+        const auto& before_loss = wins_before_loss_[entry.order];
         wins[entry.order] = {.claim = {.sale = sale,
                                        .buyer = buyer,
                                        .order = entry.order,
                                        .quantity = entry.quantity,
-                                       .subject = entry.subject},
+                                       .subject = entry.subject,
+                                       .request = before_loss.claim.request},
                              .is_in_redis = true};
-        wins[entry.order].asked_for = asked_for_before_loss_[entry.order];
+        wins[entry.order].asked_for = before_loss.asked_for;
         winners.push_back(entry);
         for (const auto& [other, ahead] : latest) {
             promise(!is_strict() || offer.sale.terms.draw_time || ahead.state != EntryState::waiting ||
@@ -259,7 +261,7 @@ void Books::forget_what_was_never_told() {
 
 void Books::excuse_what_only_redis_had() {
     redis_lost_data_ = true;
-    for (const auto& [id, win] : wins) asked_for_before_loss_[id] = win.asked_for;
+    for (const auto& [id, win] : wins) wins_before_loss_[id] = win;
     std::erase_if(wins, [this](const auto& win) {
         return orders::find_stored(servers_.mysql(), {.id = win.first}).empty();
     });
@@ -267,7 +269,7 @@ void Books::excuse_what_only_redis_had() {
 
 void Books::excuse_a_gap() {
     ++gaps_;
-    for (const auto& [id, win] : wins) asked_for_before_loss_[id] = win.asked_for;
+    for (const auto& [id, win] : wins) wins_before_loss_[id] = win;
     for (auto& [id, offer] : offers) offer.published_draw.reset();
     std::erase_if(wins, [this](const auto& each) {
         const auto& claim = each.second.claim;

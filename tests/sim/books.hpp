@@ -134,9 +134,9 @@ private:
     std::map<std::int64_t, std::string> events_;
     std::map<std::int64_t, std::string> line_events_;
     std::set<Ticket> ended_in_feed_;
-    /// A win that was given up for lost can come back through the queue, and the shop still repeats its
-    /// calls.
-    std::map<OrderId, std::set<OrderState>> asked_for_before_loss_;
+    /// A win that was given up for lost can come back through the queue with the ids of its request, and the
+    /// shop still repeats its calls.
+    std::map<OrderId, Win> wins_before_loss_;
     bool redis_lost_data_ = false;
     bool redis_lost_its_tail_ = false;
     int gaps_ = 0;
