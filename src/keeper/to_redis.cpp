@@ -8,6 +8,7 @@
 #include "hmdp/beside.hpp"
 #include "hmdp/wins.hpp"
 #include "journal/sale_writes.hpp"
+#include "keeper_sql.hpp"
 #include "line/draw.hpp"
 #include "login/bans.hpp"
 #include "model/compare.hpp"
@@ -102,8 +103,8 @@ private:
             if (has_been_replaced(*sale, before)) throw Overtaken{"another Redis has taken the sale over"};
             if (sale->former_history == before.history) sale->former_history.clear();
             if (!before.stamp.empty() && before.stamp != before.history) sale->former_history = before.stamp;
-            generation_ = sale->generation =
-                std::max({sale->generation, before.generation, std::int64_t{1}}) + 1;
+            const auto maybe_lost = transaction.value(statement(sql::above_lost_generations)).value_or(1);
+            generation_ = sale->generation = std::max({sale->generation, before.generation, maybe_lost}) + 1;
             sale->line_changes_ahead.clear();
             sale->needs_rebuild = RebuildCause::none;
             if (sale->closed_by_hand && !closed_.beside_hmdp()) {

@@ -1,12 +1,15 @@
 """A restore at the two ends of Redis's memory: its unsynced last writes, and retired sales."""
 
+import json
 from datetime import UTC, datetime
 
 import pytest
 
 from harness import eventually
 from harness.backups import Dump
+from harness.campaigns import generation
 from harness.feed import FeedReader
+from harness.line import LineSale
 from harness.losses import await_hold, await_journal, await_restored, logged, recovery
 from harness.planting import settled
 from harness.redis_server import DebianRedis
@@ -64,6 +67,31 @@ def test_a_power_cut_that_takes_the_journals_end_and_mysql_is_held(debian_shop):
     order = later.stored_order(3)
     assert reader.read()
     assert order.id in reader.stories()
+
+
+def test_an_entry_that_the_queue_kept_through_a_power_cut_gets_its_place_in_the_line(debian_shop):
+    """Both stores forget the rebuild that it came after, and the next must not pass for that one."""
+    shop, server = debian_shop, debian_shop.server
+    sale = LineSale(shop, stock=1)
+    sale.stored_order(1)
+    dump = Dump(shop)
+    shop.sale()
+    take_snapshot(shop)
+    sale.repair().ok()
+    piece = {"voucherId": sale.id, "generation": generation(sale), "orders": [], "lastChange": 1}
+    piece["line"] = f"w 2 12345 1 {2**32 + 1} 0 0 s"
+
+    server.kill()
+    with shop.redis_server.down():
+        dump.restore()
+    server.start()
+    await_hold(shop)
+    shop.run("recover", "--accept-loss").ok()
+    settled(sale)
+    shop.publish(json.dumps({"version": 2, "sales": [piece]}))
+
+    assert sale.wait_for(2, "waiting")["place"] == 1
+    assert settled(sale)["stock"] == 0
 
 
 @pytest.mark.slow
