@@ -223,4 +223,16 @@ void mend_sales_after_gap(Stores& stores, Transaction& transaction, const std::s
     for (const auto& campaign : campaigns) fit_campaign(transaction, campaign, replayed);
 }
 
+void assume_sales_were_opened(Stores& stores, Transaction& transaction) {
+    for_unretired_sales(transaction, [&](std::span<const Sale> sales) {
+        for (const auto& each : sales) {
+            if (each.generation > 0 || inspect(stores.redis, each.key_tag()).stock) continue;
+            auto sale = lock_sale(transaction, each.id);
+            if (!sale) continue;
+            sale->generation = 1;
+            update_sale(transaction, *sale);
+        }
+    });
+}
+
 }  // namespace seckill::keeper

@@ -16,4 +16,8 @@ std::set<SaleId> displace_earlier_orders_of_buyers(Transaction& transaction, con
 /// are the journal's.
 void mend_sales_after_gap(Stores& stores, Transaction& transaction, const std::set<OrderId>& replayed);
 
+/// A gap may have taken a sale's opening from both stores, while the queue still has its messages. Only a
+/// rebuild takes a generation above theirs, so a sale that looks new is made one that has lost its keys.
+void assume_sales_were_opened(Stores& stores, Transaction& transaction);
+
 }  // namespace seckill::keeper

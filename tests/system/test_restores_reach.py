@@ -94,6 +94,31 @@ def test_an_entry_that_the_queue_kept_through_a_power_cut_gets_its_place_in_the_
     assert settled(sale)["stock"] == 0
 
 
+def test_a_sale_that_a_power_cut_leaves_as_never_opened_hears_of_an_entry_that_the_queue_kept(debian_shop):
+    """The backup and Redis's snapshot are both of the moment between its creation and its opening."""
+    shop, server = debian_shop, debian_shop.server
+    sale = LineSale(shop, stock=1)
+    dump = Dump(shop)
+    shop.sale()
+    take_snapshot(shop)
+    piece = {"voucherId": sale.id, "generation": generation(sale), "orders": [], "lastChange": 5}
+    piece["line"] = "w 2 12345 1 5 0 0 s"
+
+    server.kill()
+    with shop.redis_server.down():
+        dump.restore()
+        shop.sql("UPDATE seckill_sale SET generation = 0")
+    shop.redis.delete(sale.key("sale"), sale.key("stock"))
+    server.start()
+    await_hold(shop)
+    shop.run("recover", "--accept-loss").ok()
+    settled(sale)
+    shop.publish(json.dumps({"version": 2, "sales": [piece]}))
+
+    sale.wait_for(2, "won")
+    assert settled(sale)["stock"] == 0
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("service", ["is stopped", "runs on"])
 def test_a_redis_that_is_stopped_in_good_order_for_a_restore_needs_nobody(debian_shop, service):
