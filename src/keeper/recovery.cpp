@@ -52,6 +52,7 @@ public:
         correct_takings(has_gap);
         correct_stocks();
         if (missing_ > 0 || lost_.has_news_since(kept_)) ask_for_what_only_redis_has();
+        // That step may have found a loss that `has_gap` does not know of.
         if (has_gap || missing_ > 0) assume_sales_were_opened(stores_, transaction_);
 
         record_outcome();

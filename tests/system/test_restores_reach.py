@@ -32,6 +32,20 @@ def take_snapshot(shop):
     shop.redis.save()
 
 
+def queued_entry(sale, position, last_change):
+    """The message in which buyer 2 joins the line, in the generation that the sale has now."""
+    piece = {"voucherId": sale.id, "generation": generation(sale), "orders": [], "lastChange": last_change}
+    piece["line"] = f"w 2 12345 1 {position} 0 0 s"
+    return json.dumps({"version": 2, "sales": [piece]})
+
+
+def deliver_after_the_hold(shop, sale, message):
+    await_hold(shop)
+    shop.run("recover", "--accept-loss").ok()
+    settled(sale)
+    shop.publish(message)
+
+
 def test_a_power_cut_that_takes_the_journals_end_and_mysql_is_held(debian_shop):
     """The writer lives through it, but has not seen the last changes."""
     shop, server = debian_shop, debian_shop.server
@@ -78,17 +92,13 @@ def test_an_entry_that_the_queue_kept_through_a_power_cut_gets_its_place_in_the_
     shop.sale()
     take_snapshot(shop)
     sale.repair().ok()
-    piece = {"voucherId": sale.id, "generation": generation(sale), "orders": [], "lastChange": 1}
-    piece["line"] = f"w 2 12345 1 {2**32 + 1} 0 0 s"
+    message = queued_entry(sale, position=2**32 + 1, last_change=1)
 
     server.kill()
     with shop.redis_server.down():
         dump.restore()
     server.start()
-    await_hold(shop)
-    shop.run("recover", "--accept-loss").ok()
-    settled(sale)
-    shop.publish(json.dumps({"version": 2, "sales": [piece]}))
+    deliver_after_the_hold(shop, sale, message)
 
     assert sale.wait_for(2, "waiting")["place"] == 1
     assert settled(sale)["stock"] == 0
@@ -101,8 +111,7 @@ def test_a_sale_that_a_power_cut_leaves_as_never_opened_hears_of_an_entry_that_t
     dump = Dump(shop)
     shop.sale()
     take_snapshot(shop)
-    piece = {"voucherId": sale.id, "generation": generation(sale), "orders": [], "lastChange": 5}
-    piece["line"] = "w 2 12345 1 5 0 0 s"
+    message = queued_entry(sale, position=5, last_change=5)
 
     server.kill()
     with shop.redis_server.down():
@@ -110,10 +119,7 @@ def test_a_sale_that_a_power_cut_leaves_as_never_opened_hears_of_an_entry_that_t
         shop.sql("UPDATE seckill_sale SET generation = 0")
     shop.redis.delete(sale.key("sale"), sale.key("stock"))
     server.start()
-    await_hold(shop)
-    shop.run("recover", "--accept-loss").ok()
-    settled(sale)
-    shop.publish(json.dumps({"version": 2, "sales": [piece]}))
+    deliver_after_the_hold(shop, sale, message)
 
     sale.wait_for(2, "won")
     assert settled(sale)["stock"] == 0
