@@ -1,5 +1,6 @@
 """A restore at the two ends of Redis's memory: its unsynced last writes, and retired sales."""
 
+import contextlib
 import json
 from datetime import UTC, datetime
 
@@ -22,14 +23,34 @@ SHORT_RETENTION = pytest.mark.settings(keeper={"retain": "1s"})
 def debian_shop(make_shop, own, tmp_path):
     shop = make_shop(servers={"redis": own(DebianRedis(tmp_path / "redis")).start()}, keeper={"lease": "1s"})
     shop.serve("gateway,relay,keeper")
+    direct = {store: shop.settings[store] for store in ("redis", "mysql")}
+    shop.links_of_writer = [shop.proxy(store) for store in direct]
     shop.serve("writer")
+    shop.configure(**direct)
     return shop
+
+
+@contextlib.contextmanager
+def unseen_by_the_writer(shop):
+    """Any process reads the stores' position now and then, and would remember how much was lost."""
+    for link in shop.links_of_writer:
+        link.cut(refuse=True)
+    yield
+    for link in shop.links_of_writer:
+        link.restore()
 
 
 def take_snapshot(shop):
     """As Redis does by itself every few minutes."""
     eventually(lambda: shop.redis.hexists("seckill:{journal}:head", "open_in"))
     shop.redis.save()
+
+
+def cut_the_power(shop, dump):
+    """The gateway dies, Redis comes back with its snapshot, and MySQL with that dump."""
+    shop.server.kill()
+    with shop.redis_server.down():
+        dump.restore()
 
 
 def queued_entry(sale, position, last_change):
@@ -54,14 +75,12 @@ def test_a_power_cut_that_takes_the_journals_end_and_mysql_is_held(debian_shop):
     dump = Dump(shop)
     second.pay().ok()
     take_snapshot(shop)
-    first.redeem().ok()
-    forgotten = shop.sale()
-    reader = FeedReader(shop)
-    assert reader.read()
-
-    server.kill()
-    with shop.redis_server.down():
-        dump.restore()
+    with unseen_by_the_writer(shop):
+        first.redeem().ok()
+        forgotten = shop.sale()
+        reader = FeedReader(shop)
+        assert reader.read()
+        cut_the_power(shop, dump)
     server.start()
 
     assert await_hold(shop)["missing"] == 1
@@ -91,12 +110,10 @@ def test_an_entry_that_the_queue_kept_through_a_power_cut_gets_its_place_in_the_
     dump = Dump(shop)
     shop.sale()
     take_snapshot(shop)
-    sale.repair().ok()
-    message = queued_entry(sale, position=2**32 + 1, last_change=1)
-
-    server.kill()
-    with shop.redis_server.down():
-        dump.restore()
+    with unseen_by_the_writer(shop):
+        sale.repair().ok()
+        message = queued_entry(sale, position=2**32 + 1, last_change=1)
+        cut_the_power(shop, dump)
     server.start()
     deliver_after_the_hold(shop, sale, message)
 
@@ -177,9 +194,7 @@ def test_a_backup_from_within_the_lost_end_is_loaded_during_the_hold(debian_shop
     for _ in range(30):
         shop.sale()
     later = Dump(shop)
-    server.kill()
-    with shop.redis_server.down():
-        older.restore()
+    cut_the_power(shop, older)
     server.start()
     await_hold(shop)
     orders[2].pay().ok()
