@@ -13,7 +13,7 @@ namespace json = boost::json;
 /// Builds an object in which nothing is null and order ids are strings.
 class View {
 public:
-    explicit View(const Zone* zone = nullptr) : zone_{zone} {}
+    explicit View(const Zone* zone = nullptr) : zone_{zone} { object_.reserve(usual_fields); }
 
     template <typename T>
     View& put(std::string_view field, const T& value) {
@@ -59,6 +59,8 @@ public:
     json::object take() { return std::move(object_); }
 
 private:
+    static constexpr std::size_t usual_fields = 18;
+
     const Zone* zone_;
     json::object object_;
 };

@@ -1,6 +1,5 @@
 #include "base/log.hpp"
 
-#include <algorithm>
 #include <atomic>
 #include <charconv>
 #include <chrono>
@@ -56,11 +55,8 @@ void append(std::string& line, Format format, const Field& field) {
         line.append(line.empty() ? "" : " ").append(field.name()).append("=");
     }
     const auto value = field.value();
-    const auto is_plain = [](char sign) {
-        return sign > ' ' && sign <= '~' && sign != '"' && sign != '=' && sign != '\\';
-    };
-    const bool is_one_word =
-        !value.empty() && value.size() <= longest_value && std::ranges::all_of(value, is_plain);
+    const bool is_one_word = !value.empty() && value.size() <= longest_value &&
+                             is_printable_ascii_without<' ', '"', '=', '\\'>(value);
     const bool is_quoted = format == Format::json || !is_one_word;
     if (is_quoted) line += '"';
     if (is_one_word) {

@@ -6,6 +6,8 @@
 
 #include <fmt/compile.h>
 
+#include "base/text.hpp"
+
 namespace seckill {
 namespace {
 
@@ -19,8 +21,7 @@ bool is_hex_but_not_zero(std::string_view text) {
 }
 
 bool needs_no_quoting(std::string_view text) {
-    return std::ranges::all_of(
-        text, [](char sign) { return sign > ' ' && sign <= '~' && sign != '"' && sign != '\\'; });
+    return is_printable_ascii_without<' ', '"', '\\'>(text);
 }
 
 /// These ids must differ from all others, but need not be secret.

@@ -15,6 +15,16 @@ std::optional<std::int64_t> parse_integer(std::string_view text);
 std::string_view trim(std::string_view text);
 bool equal_ignoring_case(std::string_view left, std::string_view right);
 
+/// Whether it has only ASCII from the space to the tilde, and none of the `unwanted` signs.
+template <char... unwanted>
+bool is_printable_ascii_without(std::string_view text) {
+    // Without a branch, the compiler tests many bytes at once. Each win has ids to test, and each payment its
+    // rows.
+    unsigned char flaws = 0;
+    for (const char sign : text) flaws |= (int{sign < ' ' || sign > '~'} | ... | int{sign == unwanted});
+    return flaws == 0;
+}
+
 /// What follows `Bearer` in an Authorization header.
 std::optional<std::string_view> bearer_token(std::string_view authorization);
 

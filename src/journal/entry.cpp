@@ -9,25 +9,42 @@ namespace {
 
 namespace json = boost::json;
 
-json::array image_of(Reader& mysql, const Rows& which) {
-    json::array columns;
-    json::array rows;
+void add_image(json::array& images, Reader& mysql, const Rows& which) {
+    json::array columns(images.storage());
+    json::array rows(images.storage());
     mysql.query(statement(sql::select_image, Sql{std::string{which.columns}}, Sql{std::string{which.table}},
                           which.where),
                 [&](Row row) {
-                    if (columns.empty()) columns = json::array(row.columns().begin(), row.columns().end());
+                    if (columns.empty())
+                        columns.insert(columns.end(), row.columns().begin(), row.columns().end());
                     auto& values = rows.emplace_back(json::array_kind).get_array();
-                    for (std::size_t at = 0; at < columns.size(); ++at) {
-                        std::optional<std::string> value;
-                        row.read(value);
-                        values.push_back(value ? json::value(*value) : json::value{});
+                    values.resize(columns.size());
+                    for (auto& value : values) {
+                        std::optional<std::string_view> text;
+                        row.read(text);
+                        if (text) value = *text;
                     }
                 });
-    return {which.table, std::move(columns), std::move(rows)};
+    images.push_back(json::array({which.table, std::move(columns), std::move(rows)}, images.storage()));
 }
 
 std::string text_at(const json::value& list, std::size_t at) {
     return std::string{list.at(at).as_string()};
+}
+
+void add_images(json::array& images, std::span<const RowImage> rows) {
+    for (const auto& [table, row] : rows) {
+        json::array columns(images.storage());
+        json::array values(images.storage());
+        for (const auto& [column, value] : row) {
+            columns.emplace_back(column);
+            values.push_back(value ? json::value(*value, images.storage()) : json::value{});
+        }
+        const bool is_like_last =
+            !images.empty() && text_at(images.back(), 0) == table && images.back().at(1) == columns;
+        if (!is_like_last) images.push_back(json::array{table, std::move(columns), json::array{}});
+        images.back().at(2).as_array().push_back(std::move(values));
+    }
 }
 
 void read_images(const json::value& image, std::vector<RowImage>& rows) {
@@ -52,7 +69,7 @@ std::string serialize_entry(Instant time, json::array images, std::span<const Ev
     json::array removed;
     for (const auto& [table, column, ids] : removals)
         removed.push_back(json::array{table, column, json::array(ids.begin(), ids.end())});
-    json::object entry;
+    json::object entry(images.storage());
     entry["time"] = time.time_since_epoch().count();
     entry["rows"] = std::move(images);
     entry["events"] = std::move(event_rows);
@@ -62,27 +79,19 @@ std::string serialize_entry(Instant time, json::array images, std::span<const Ev
 
 }  // namespace
 
-std::string write_changes(Reader& mysql, Instant time, std::span<const Rows> rows,
-                          std::span<const EventRow> events, std::span<const Removal> removals) {
-    json::array images;
-    for (const auto& which : rows) images.push_back(image_of(mysql, which));
+std::string write_changes(Reader& mysql, Instant time, std::span<const RowImage> known,
+                          std::span<const Rows> rows, std::span<const EventRow> events,
+                          std::span<const Removal> removals) {
+    json::monotonic_resource memory;
+    json::array images(&memory);
+    add_images(images, known);
+    for (const auto& which : rows) add_image(images, mysql, which);
     return serialize_entry(time, std::move(images), events, removals);
 }
 
 std::string write_changes(const Changes& changes) {
     json::array images;
-    for (const auto& [table, row] : changes.rows) {
-        json::array columns;
-        json::array values;
-        for (const auto& [column, value] : row) {
-            columns.emplace_back(column);
-            values.push_back(value ? json::value(*value) : json::value{});
-        }
-        const bool is_like_last =
-            !images.empty() && text_at(images.back(), 0) == table && images.back().at(1) == columns;
-        if (!is_like_last) images.push_back(json::array{table, std::move(columns), json::array{}});
-        images.back().at(2).as_array().push_back(std::move(values));
-    }
+    add_images(images, changes.rows);
     return serialize_entry(changes.time, std::move(images), changes.events, changes.removals);
 }
 

@@ -47,9 +47,6 @@ struct Removal {
     std::vector<std::int64_t> ids;
 };
 
-std::string write_changes(Reader& mysql, Instant time, std::span<const Rows> rows,
-                          std::span<const EventRow> events, std::span<const Removal> removals);
-
 struct RowImage {
     std::string table;
     std::map<std::string, std::optional<std::string>, std::less<>> values;
@@ -57,6 +54,11 @@ struct RowImage {
     /// Nothing if the row has no such column, or no whole number in it.
     [[nodiscard]] std::optional<std::int64_t> number(std::string_view column) const;
 };
+
+/// The `known` rows go first, so that a row which is also read ends up as it was read.
+std::string write_changes(Reader& mysql, Instant time, std::span<const RowImage> known,
+                          std::span<const Rows> rows, std::span<const EventRow> events,
+                          std::span<const Removal> removals);
 
 struct Changes {
     Instant time;

@@ -1,6 +1,8 @@
 #include "journal/transaction.hpp"
 
+#include <algorithm>
 #include <cassert>
+#include <iterator>
 #include <utility>
 
 #include "journal/stores.hpp"
@@ -25,6 +27,13 @@ std::int64_t Transaction::write(Unjournalled /*reason*/, const Sql& sql) {
 std::int64_t Transaction::write(Rows rows, const Sql& sql) {
     const auto count = write(Unjournalled{}, sql);
     if (count > 0) unwritten_.rows.push_back(std::move(rows));
+    return count;
+}
+
+std::int64_t Transaction::write(std::vector<RowImage> inserted, const Sql& sql) {
+    const auto count = write(Unjournalled{}, sql);
+    assert(count == std::ssize(inserted));
+    std::ranges::move(inserted, std::back_inserter(unwritten_.inserted));
     return count;
 }
 
@@ -68,7 +77,7 @@ void Transaction::remove(Removal removal) {
 }
 
 void Transaction::end_entry() {
-    auto [sales, rows, removals, events] = std::exchange(unwritten_, {});
+    auto [sales, inserted, rows, removals, events] = std::exchange(unwritten_, {});
     Change change;
     if (!sales.empty()) {
         change.last_sale = *sales.rbegin();
@@ -76,8 +85,9 @@ void Transaction::end_entry() {
                                    {"tb_seckill_voucher", statement("voucher_id IN (?)", sales)},
                                    {"seckill_sale", statement("voucher_id IN (?)", sales)}});
     }
-    if (!rows.empty() || !removals.empty())
-        change.entry = write_changes(*this, records_.stores_.environment.now(), rows, events, removals);
+    if (!inserted.empty() || !rows.empty() || !removals.empty())
+        change.entry =
+            write_changes(*this, records_.stores_.environment.now(), inserted, rows, events, removals);
     change.events = std::move(events);
     if (change.entry || !change.events.empty()) changes_.push_back(std::move(change));
 }

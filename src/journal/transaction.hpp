@@ -39,6 +39,8 @@ public:
 
     /// The journal gets `rows` as they stand at the commit.
     std::int64_t write(Rows rows, const Sql& sql);
+    /// For an insertion that gives every column its value, which saves reading the rows back.
+    std::int64_t write(std::vector<RowImage> inserted, const Sql& sql);
     /// The journal gets the three rows of each sale.
     std::int64_t write(std::span<const SaleId> sales, const Sql& sql);
     std::int64_t write(SaleId sale, const Sql& sql) { return write({&sale, 1}, sql); }
@@ -80,6 +82,7 @@ private:
     /// What the next entry of the journal will be made from.
     struct Unwritten {
         std::set<SaleId> sales;
+        std::vector<RowImage> inserted;
         std::vector<Rows> rows;
         std::vector<Removal> removals;
         std::vector<EventRow> events;

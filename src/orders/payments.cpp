@@ -20,6 +20,14 @@ Sql payment_id_in(std::span<const std::string_view> ids) {
     return statement("payment_id IN (?)", ids | std::views::transform(as_bytes));
 }
 
+RowImage image_of_payment(const std::string& id, OrderId order, SaleId sale) {
+    RowImage image{"seckill_payment"};
+    image.values.emplace("payment_id", id);
+    image.values.emplace("order_id", std::to_string(number(order)));
+    image.values.emplace("voucher_id", std::to_string(number(sale)));
+    return image;
+}
+
 std::vector<StrayPayment> select_strays(Reader& mysql, const Sql& which) {
     std::vector<StrayPayment> found;
     mysql.query(statement(sql::select_stray_payments, which), [&](Row row) {
@@ -96,7 +104,7 @@ void Payments::mark_returned(const std::string& id, Instant time, std::string_vi
 }
 
 bool Payments::write() {
-    std::vector<std::string_view> new_ids;
+    std::vector<RowImage> new_images;
     std::vector<std::tuple<std::string_view, OrderId, SaleId>> new_rows;
     bool wrote = false;
     for (const auto& [id, record] : records_) {
@@ -108,13 +116,12 @@ bool Payments::write() {
             transaction_.write({"seckill_payment", which},
                                statement(sql::update_payment, record.order, record.sale, which));
         } else {
-            new_ids.push_back(id);
+            new_images.push_back(image_of_payment(id, record.order, record.sale));
             new_rows.emplace_back(id, record.order, record.sale);
         }
     }
-    if (!new_ids.empty())
-        transaction_.write({"seckill_payment", payment_id_in(new_ids)},
-                           statement(sql::insert_payments, new_rows));
+    if (!new_rows.empty())
+        transaction_.write(std::move(new_images), statement(sql::insert_payments, new_rows));
 
     std::vector<std::string_view> stray_ids;
     std::vector<Sql> stray_rows;

@@ -351,3 +351,22 @@ def test_a_sale_whose_first_rebuild_was_cut_short_makes_no_hold_of_a_restore(idl
     await_restored(shop)
     order.stored()
     eventually(lambda: Sale(shop, 99).redis_stock == 3)
+
+
+def test_every_column_of_a_payment_comes_back_whatever_signs_its_id_has(shop):
+    ids = ['Pay-"1";COMMIT;--?', "pay'2", "pay\\3", "支付/*4*/", 'pay-"1";commit;--?']
+    sale = shop.sale(stock=len(ids) + 1, pay_within=3600)
+    *orders, unpaid = [sale.stored_order(buyer) for buyer in range(1, len(ids) + 2)]
+    dump = Dump(shop)
+    for order, payment in zip(orders, ids, strict=True):
+        order.pay(payment).ok()
+    payments = "SELECT * FROM seckill_payment ORDER BY payment_id"
+    before = shop.sql(payments)
+    assert [row["payment_id"] for row in before] == sorted(payment.encode() for payment in ids)
+
+    dump.restore()
+
+    await_restored(shop)
+    assert shop.sql(payments) == before
+    assert [order.get().ok()["paymentId"] for order in orders] == ids
+    assert {unpaid.pay(payment).code for payment in ids} == {"payment_reused"}

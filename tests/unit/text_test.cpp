@@ -28,6 +28,18 @@ TEST(Text, StaysTextInSql) {
               "VALUES (1,_utf8mb4 X'27204f52203f'),(2,NULL) IN (NULL) (1,_utf8mb4 X'27204f52203f'),(2,NULL)");
 }
 
+TEST(Text, GoesBetweenQuotesInSqlOnlyWhereNoByteOfItCanEndThem) {
+    for (int byte = 0; byte < 256; ++byte) {
+        const bool is_plain = byte >= 32 && byte <= 126 && byte != 39 && byte != 92;
+        for (const std::size_t place : {0, 31, 69}) {
+            std::string text(70, 'A');
+            text[place] = static_cast<char>(byte);
+            EXPECT_EQ(statement("?", text).text,
+                      is_plain ? "'" + text + "'" : "_utf8mb4 X'" + to_hex(text) + "'");
+        }
+    }
+}
+
 TEST(Statement, ReadsEveryDigitOfAnArgumentsNumber) {
     EXPECT_EQ(statement("?10 ?1 ?11", 1, 2, 3, 4, 5, 6, 7, 8, 9, 77, 88).text, "77 1 88");
 }

@@ -20,7 +20,7 @@ public:
 
     [[nodiscard]] std::span<const std::string_view> columns() const { return columns_; }
 
-    /// NULL leaves a target as it is.
+    /// NULL leaves a target as it is. A `string_view` is valid only while the row is being visited.
     template <typename... Targets>
     void read(Targets&... targets) {
         (read_next(targets), ...);
@@ -36,7 +36,7 @@ private:
 
     template <typename T>
     static void convert(std::string_view cell, T& target) {
-        if constexpr (std::same_as<T, std::string>) {
+        if constexpr (std::same_as<T, std::string> || std::same_as<T, std::string_view>) {
             target = cell;
         } else if constexpr (std::same_as<T, Instant>) {
             target = instant(cell);

@@ -1,6 +1,5 @@
 #include "store/mysql/statement.hpp"
 
-#include <algorithm>
 #include <iterator>
 #include <stdexcept>
 
@@ -16,10 +15,8 @@ void write_integer(std::string& out, std::int64_t value) {
 }
 
 void write_text(std::string& out, std::string_view text) {
-    const bool harmless = std::ranges::all_of(text, [](char sign) {
-        return sign == ' ' || (sign >= '0' && sign <= '9') || (sign >= 'a' && sign <= 'z');
-    });
-    if (harmless) {
+    // Between quotes, these two are all that any `sql_mode` gives a meaning to.
+    if (is_printable_ascii_without<'\'', '\\'>(text)) {
         out.append("'").append(text).append("'");
     } else {
         out.append("_utf8mb4 X'").append(to_hex(text)).append("'");
