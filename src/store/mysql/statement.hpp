@@ -64,7 +64,8 @@ void write(std::string& out, const T& value) {
 }  // namespace detail
 
 /// Puts literals in place of `?` (the next argument) and `?2` (the second). A range becomes a list and a
-/// tuple a row, which prepared statements cannot do. Text is written in hex, so nothing in it needs escaping.
+/// tuple a row, which prepared statements cannot do. Text is never escaped: unless it is safe between quotes
+/// as it stands, it is written in hex.
 template <typename... Arguments>
 Sql statement(std::string_view text, const Arguments&... arguments) {
     std::array<std::string, sizeof...(Arguments)> literals;
