@@ -1,8 +1,10 @@
 #include "orders/polls.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "base/threads.hpp"
+#include "model/history.hpp"
 #include "orders/held_wins.hpp"
 #include "orders/many_rows.hpp"
 
@@ -60,8 +62,15 @@ std::vector<Order> orders_for(const Filter& poll, HeldWins& wins, const OrdersOf
     return orders;
 }
 
+/// Times are kept to the second, and the ids of one second are in no order. But a buyer's order in a sale
+/// ends before their next is won, and a deadline tells to the millisecond when its order was stored.
+auto recency_of_ended(const Order& order) {
+    return std::tuple{order.create_time, history_of(order).back().time,
+                      order.first_pay_by ? order.first_pay_by : order.pay_by, order.id};
+}
+
 std::optional<Answer<Order>> latest_of(std::vector<Order> orders, const Filter& poll, const HeldWins& wins) {
-    // Ids from one second, or from the Java app, need not be in the order of time. A held unit is the latest.
+    // A held unit is always the latest.
     for (auto& order : orders) {
         if (order.state == OrderState::queued || is_live(order.state)) return std::move(order);
     }
@@ -69,8 +78,7 @@ std::optional<Answer<Order>> latest_of(std::vector<Order> orders, const Filter& 
     if (wins.withheld_from(poll)) return deny(Denial::order_queued);
     if (orders.empty())
         return deny(wins.holds_without_claim(poll) ? Denial::order_queued : Denial::no_such_order);
-    return std::move(*std::ranges::max_element(
-        orders, {}, [](const Order& order) { return std::pair{order.create_time, order.id}; }));
+    return std::move(*std::ranges::max_element(orders, {}, recency_of_ended));
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 """Buyers' polls go to the stores in batches. Each still gets its own answer, and never an old one."""
 
+from datetime import timedelta
+
 import pytest
 
 from harness import eventually
@@ -155,3 +157,25 @@ def test_polls_are_shed_while_there_is_still_room_for_purchases_and_cancellation
         assert [outcome(wire.reply()) for wire in buyers] == ["won"] * 9
         assert canceller.reply().state == "cancelled"
     assert server.metrics()["seckill_polls_shed_total"] >= 4
+
+
+@pytest.mark.parametrize(("pay_within", "seconds_between_ends"), [(None, 1), (3600, 0)])
+def test_of_two_ended_orders_from_one_second_the_later_is_shown(
+    shared_shop, pay_within, seconds_between_ends
+):
+    """Each gateway has its own block of ids, so within a second the earlier order may have the higher."""
+    shop = shared_shop
+    sale = shop.sale(pay_within=pay_within)
+    earlier = sale.stored_order(1)
+    earlier.cancel().ok()
+    later = sale.stored_order(1)
+    later.cancel().ok()
+    assert int(earlier.id) < int(later.id)
+    second = shop.scalar("SELECT NOW()")
+    plant = "UPDATE tb_voucher_order SET id = %s, create_time = %s, end_time = %s WHERE id = %s"
+    shop.sql(plant, int(later.id) + 10**6, second, second, int(earlier.id))
+    shop.sql(plant, int(later.id), second, second + timedelta(seconds=seconds_between_ends), int(later.id))
+
+    reply = shop.http.get(f"/voucher-order/seckill/{sale.id}", headers={"Authorization": shop.token(1)})
+
+    assert reply.ok()["orderId"] == later.id
