@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
 #include <memory>
 #include <mutex>
 #include <utility>
@@ -34,11 +35,31 @@ public:
         auto edition = std::make_shared<const T>(std::move(value));
         const std::scoped_lock lock{slot_->mutex};
         slot_->edition.swap(edition);
+        ++slot_->changes;
     }
+
+    /// One thread's view, which takes the lock only after a change.
+    class Follower {
+    public:
+        explicit Follower(Published source) : source_{std::move(source)} {}
+
+        /// The reference lasts until the next call.
+        const T& latest() {
+            if (const auto changes = source_.slot_->changes.load(); std::exchange(seen_, changes) != changes)
+                edition_ = source_.get();
+            return *edition_;
+        }
+
+    private:
+        Published source_;
+        std::int64_t seen_ = -1;
+        std::shared_ptr<const T> edition_;
+    };
 
 private:
     struct Slot {
         std::mutex mutex;
+        std::atomic<std::int64_t> changes = 0;
         std::shared_ptr<const T> edition = std::make_shared<const T>();
     };
 

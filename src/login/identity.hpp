@@ -19,7 +19,8 @@ enum class Groups : std::uint8_t { skip, read };
 
 /// A session that has not been read yet.
 struct UnreadSession {
-    std::string key;
+    /// The request that brought it must outlive this.
+    std::string_view token;
     /// With less time left it must be extended, which the admit script leaves to its caller.
     std::chrono::milliseconds least_time_left{};
     /// Under any other history of Redis the session may be one that was ended, so the script leaves that too.

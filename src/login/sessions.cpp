@@ -66,7 +66,7 @@ bool Sessions::script_can_read(std::string_view token) const {
 }
 
 UnreadSession Sessions::unread(std::string_view token) const {
-    return {.key = session_key(without_scheme(token)),
+    return {.token = without_scheme(token),
             .least_time_left = options_.session_ttl - options_.session_ttl / 10,
             .trusted_history = histories_.latest()};
 }
@@ -86,12 +86,13 @@ Awaited<Identity> Sessions::identify(std::string_view token, Groups groups) {
 Task<redis::Replies> Sessions::read(std::span<const Lookup> lookups) {
     redis::Request request;
     for (const auto& [session, groups] : lookups) {
+        const auto key = session_key(session.token);
         if (groups == Groups::read) {
-            request.add("HMGET", session.key, "id", "groups");
+            request.add("HMGET", key, "id", "groups");
         } else {
-            request.add("HGET", session.key, "id");
+            request.add("HGET", key, "id");
         }
-        request.add("PTTL", session.key);
+        request.add("PTTL", key);
     }
     return ask(redis_, std::move(request));
 }
@@ -130,7 +131,7 @@ Task<std::vector<Identity>> Sessions::look_up(std::span<const Lookup> lookups) {
                                                                         : identity_in(fields));
         const auto& time_left = *reply++;
         if (identity && needs_extending(session, identity->id, time_left))
-            extend(session.key, std::chrono::milliseconds{time_left.integer()});
+            extend(session_key(session.token), std::chrono::milliseconds{time_left.integer()});
     }
     co_return std::move(identities);
 }

@@ -28,11 +28,14 @@ local function number_in_session(id)
     return #id < HASH_DIGITS and not like_a_test_buyer and id:find('^[1-9]%d*$') and id
 end
 
+-- This runs for every buyer, so it keeps what it needs in locals, which Lua reads fastest.
+local keys, call, try = KEYS, redis.call, redis.pcall
 if sessions > 0 then buyers = {} end
 for i = 1, sessions do
-    local session = KEYS[KEYS_OF_SALE + i]
-    local id, time_left = redis.pcall('HGET', session, 'id'), redis.call('PTTL', session)
-    buyers[i] = trusts_sessions and (time_left < 0 or time_left >= least_time_left) and number_in_session(id) or SESSION_UNREAD
+    local session = keys[KEYS_OF_SALE + i]
+    local buyer = trusts_sessions and number_in_session(try('HGET', session, 'id'))
+    local time_left = buyer and call('PTTL', session)
+    buyers[i] = buyer and (time_left < 0 or time_left >= least_time_left) and buyer or SESSION_UNREAD
 end
 if bans then
     -- A copy that is lost or of another history lacks the first of these; see login/bans.lua.

@@ -8,6 +8,7 @@
 
 #include "base/log.hpp"
 #include "login/ban_copy.hpp"
+#include "login/logins.hpp"
 #include "purchase/letters.hpp"
 #include "purchase_lua.hpp"
 
@@ -111,7 +112,9 @@ void Call::add_to(redis::Request& request, const Keys& keys, const Options& opti
              rules ? rules->required_group : "", max_line_length, buyers,
              applicants | std::views::transform(wish_of));
     } else if (reads_sessions()) {
-        for (const auto& applicant : applicants) names.push_back(applicant.session->key);
+        names.reserve(names.size() + applicants.size() + 1);
+        for (const auto& applicant : applicants)
+            names.push_back(login::session_key(applicant.session->token));
         const bool checks_bans = std::ranges::any_of(applicants, &Applicant::may_be_banned);
         if (checks_bans) names.emplace_back(login::banned_buyers_key);
         call(plain_script, first.session->least_time_left.count(), first.session->trusted_history,

@@ -16,9 +16,6 @@ namespace {
 
 namespace asio = boost::asio;
 
-/// Up to about here a round trip for their sessions costs more than reading them in the script does.
-constexpr std::size_t few_buyers = 32;
-
 metrics::Gauge waiting_requests = metrics::backlog("waiting");
 metrics::Histogram purchase_microseconds{
     {"purchase_duration_seconds", "From reading a purchase to its verdict."}, latency_bounds, 1e-6};
@@ -92,31 +89,33 @@ Task<Decision> Gateway::decide(const Purchase& purchase, Clock::time_point began
         (wants_units && !limits_.admits_address(address, began)))
         co_return {{Outcome::busy}};
 
-    const auto bans = bans_.get();
-    if (wants_units && !bans->is_known) co_return {{Outcome::busy}};
+    if (wants_units && !bans_.latest().is_known) co_return {{Outcome::busy}};
 
-    // For a few plain purchases, whose buyers no gate needs to know, the script reads the session itself and
-    // saves a round trip.
+    // For a plain purchase, whose buyer no gate needs to know, the script reads the session itself and saves
+    // a round trip. It leaves any session that is not plain and fresh to the longer way below.
     const bool plain = action == Action::buy && quantity == 1 && !admissions_.rules_of(sale);
-    if (plain && waiting_ <= few_buyers && !limits_.counts_buyers() && sessions_.script_can_read(token) &&
-        (bans->buyers.empty() || bans->is_in_redis)) {
+    const bool has_bans = !bans_.latest().buyers.empty();
+    if (plain && !limits_.counts_buyers() && sessions_.script_can_read(token) &&
+        (!has_bans || bans_.latest().is_in_redis) && readings_in_script_.spend()) {
         if (auto decision = co_await admissions_.admit({.sale = sale,
                                                         .session = sessions_.unread(token),
-                                                        .may_be_banned = !bans->buyers.empty(),
-                                                        .request = request}))
+                                                        .may_be_banned = has_bans,
+                                                        .request = request})) {
+            readings_in_script_.reward();
             co_return std::move(*decision);
+        }
     }
 
     auto rules = admissions_.rules_of(sale);
     auto buyer = co_await sessions_.identify(token, groups_for(rules));
     if (!buyer) co_return {{buyer.error()}};
-    if (wants_units && bans->buyers.contains(buyer->id)) co_return refusal_of_banned_buyer();
+    if (wants_units && bans_.latest().buyers.contains(buyer->id)) co_return refusal_of_banned_buyer();
 
     if (wants_units && limits_.counts_buyers()) {
         const auto now = Clock::now();
         const auto turn = limits_.turn_of(buyer->id, now);
         if (!turn || (*turn > now && !co_await permits_.wait_until(*turn))) co_return {{Outcome::busy}};
-        if (bans_.get()->buyers.contains(buyer->id)) co_return refusal_of_banned_buyer();
+        if (bans_.latest().buyers.contains(buyer->id)) co_return refusal_of_banned_buyer();
     }
 
     // The script checks the rules. If this gateway's idea of them was out of date, it learns them and asks
@@ -259,6 +258,8 @@ asio::awaitable<void> Gateway::keep_time() {
         ticker_.expires_after(period - current_time().time_since_epoch() % period);
         co_await ticker_.async_wait(asio::as_tuple(asio::use_awaitable));
         admissions_.tick();
+        readings_in_script_.renew();
+        bans_.latest();  // An idle loop must not keep an old list in memory.
         if (!closed_) watch_.tick();
         if (!closed_) announcer_.announce();
         const auto waiting = static_cast<std::int64_t>(waiting_);

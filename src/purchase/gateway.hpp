@@ -15,6 +15,7 @@
 #include "purchase/redis_watch.hpp"
 #include "purchase/row_waits.hpp"
 #include "purchase/shop_window.hpp"
+#include "purchase/try_budget.hpp"
 
 namespace seckill::purchase {
 
@@ -82,12 +83,13 @@ private:
 
     Options options_;
     Limits& limits_;
-    Published<login::BanList> bans_;
+    Published<login::BanList>::Follower bans_;
     Keys keys_{options_.redis.redis.topology};
     redis::Client redis_;
     login::TrustedHistories histories_;
     RedisWatch watch_;
     login::Sessions sessions_;
+    TryBudget readings_in_script_;
     Admissions admissions_;
     RowWaits rows_;
     PermitQueue permits_;

@@ -161,13 +161,17 @@ def test_replies_from_redis_are_dropped(idle_shop, seed):
 
 
 def crowd_at_a_slow_redis(shop, seed):
-    """Redis slows down until purchases pile up, and the gateway changes its session path."""
+    """Purchases pile up at a slow Redis, and take both session paths: half are due to be extended."""
     shop.serve("relay,writer,keeper")
     redis = shop.proxy("redis")
     shop.serve("gateway", http={"threads": 1}, redis={"timeout": "2s"})
     trial = Trial(shop, seed, rate=100, connections=96)
     eventually(lambda: next_session_paths(shop, 3) == {"script"})
     redis.delay(replies=0.4)
+    with shop.redis.pipeline(transaction=False) as ageing:
+        for buyer in range(1, trial.stock + 1, 2):
+            ageing.expire(f"login:token:{shop.token(buyer)}", 600)
+        ageing.execute()
     eventually(lambda: "lookup" in next_session_paths(shop, 20))
     return trial, redis
 

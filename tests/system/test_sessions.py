@@ -2,8 +2,9 @@
 
 import pytest
 
-from harness import Client, eventually
+from harness import Client, Crowd, eventually
 from harness.serving import serving_shop
+from harness.trial import next_session_paths
 from harness.wire import Wire, at_once, outcome, purchase, request
 
 HALF_AN_HOUR = 1800
@@ -17,7 +18,7 @@ def shop(tmp_path_factory, mariadb, rabbitmq):
 
 @pytest.fixture(params=[1, 8, 100], ids=["alone", "among a few", "in a crowd"])
 def ask(request, shop):
-    """The outcomes of a purchase. The script reads the sessions of a few, the gateway those of a crowd."""
+    """The outcomes of a purchase. The script tries each session first, until too many tries have failed."""
     return lambda data: {outcome(reply) for reply in at_once(shop.server, [data] * request.param)}
 
 
@@ -120,6 +121,18 @@ def test_fresh_ageing_and_missing_sessions_that_come_together_each_get_their_own
     sale.wait_for_rows(len(replies))
     assert sale.live_orders() == {buyer: reply.json["orderId"] for buyer, reply in replies.items()}
     eventually(lambda: all(shop.redis.ttl(key_of(shop.token(buyer))) > 60 for buyer in ageing))
+
+
+def test_the_script_is_spared_a_crowd_of_strangers_and_reads_the_next_crowds_sessions(shop):
+    sale, strangers, fresh = shop.sale(stock=0), range(30_000, 34_000), range(20_000, 20_500)
+    tries = 'seckill_batch_size_sum{hop="admit"}'
+    before = shop.server.metrics()[tries]
+    shop.own(Crowd([shop.server.port], sale.id, strangers, shop.token, connections=100)).wait()
+    assert shop.server.metrics()[tries] - before < len(strangers) / 2
+
+    crowd = sale.crowd(list(fresh) * 1000, connections=100)
+    eventually(lambda: next_session_paths(shop, 500) == {"script"})
+    assert crowd.stop().codes.keys() == {"sold_out"}
 
 
 def test_a_logout_takes_effect_at_once(shop, ask):

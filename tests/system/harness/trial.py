@@ -25,8 +25,8 @@ NEW_HISTORY = "Redis has restarted or failed over"
 # The keeper would store what the queue lost and rebuild what a release missed, and so hide the fault.
 NO_RESCUE = {"overdue": "1h"}
 
-# While few purchases wait in an event loop, the admit script reads their sessions. A crowd's are looked up
-# in a step of their own. So are everyone's under a limit for each buyer, even one that nobody reaches.
+# The admit script reads plain and fresh sessions itself. Under a limit for each buyer, even one that nobody
+# reaches, all are looked up in a step of their own.
 by_session_path = pytest.mark.parametrize(
     (),
     [
@@ -69,7 +69,7 @@ class Trial:
             self._assert_the_session_path()
 
     def _assert_the_session_path(self):
-        """The fault is about to meet the path that the settings choose for so few connections."""
+        """The fault is about to meet the path that the settings choose."""
         settings = self.shop.settings
         if "+cluster" in settings["redis"]["url"]:
             return  # There is one path: no script can reach both a sale's slot and a session's.
