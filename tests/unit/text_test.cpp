@@ -53,6 +53,15 @@ TEST(Zone, ReadsTheWaysThatPeopleWriteATime) {
     }
 }
 
+TEST(Zone, WritesTheOffsetAndOnlyAFractionThatIsThere) {
+    const auto instant = Zone{}.parse("2027-01-02 12:04:05").value();
+    EXPECT_EQ(Zone{"Asia/Kathmandu"}.format(instant), "2027-01-02T17:49:05+05:45");
+    EXPECT_EQ(Zone{"America/St_Johns"}.format(instant + std::chrono::milliseconds{7}),
+              "2027-01-02T08:34:05.007-03:30");
+    EXPECT_EQ(Zone{"-00:30"}.format(instant), "2027-01-02T11:34:05-00:30");
+    EXPECT_EQ(Zone{}.format(Instant{std::chrono::milliseconds{-1}}), "1969-12-31T23:59:59.999+00:00");
+}
+
 TEST(Zone, DoesNotGuess) {
     const Zone berlin{"Europe/Berlin"};
     for (const auto* text :
