@@ -1,6 +1,7 @@
 #include "base/background_log.hpp"
 
 #include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -26,10 +27,18 @@ constexpr std::size_t room_for(Level level) {
     return (level == Level::error ? 64 : level == Level::warn ? 9 : 8) * megabyte;
 }
 
-/// Each write has whole lines, and so few that a pipe does not mix them with another process's.
+/// Of so many bytes in one write, none is mixed with another process's.
+std::size_t largest_whole_write() {
+    struct stat output{};
+    const bool is_file = fstat(STDERR_FILENO, &output) == 0 && S_ISREG(output.st_mode);
+    return is_file ? 1U << 20U : PIPE_BUF;
+}
+
+/// Each write has whole lines.
 void write_to_standard_error(std::string_view lines) {
+    static const auto most_bytes = largest_whole_write();
     while (!lines.empty()) {
-        const auto last_break = lines.rfind('\n', PIPE_BUF - 1);
+        const auto last_break = lines.rfind('\n', most_bytes - 1);
         const auto size = last_break == std::string_view::npos ? lines.find('\n') + 1 : last_break + 1;
         if (const auto written = write(STDERR_FILENO, lines.data(), size); written > 0) {
             lines.remove_prefix(written);
@@ -70,7 +79,7 @@ public:
 private:
     [[noreturn]] void keep_writing() {
         // Resting after a write lets lines pile up, so that a rush wakes this thread seldom.
-        constexpr std::chrono::milliseconds rest{2};
+        constexpr std::chrono::milliseconds rest{10};
         for (std::string lines;; lines.clear()) {
             std::unique_lock lock{mutex_};
             is_idle_ = waiting_.empty();
