@@ -9,7 +9,7 @@ namespace {
 
 namespace json = boost::json;
 
-void add_image(json::array& images, Reader& mysql, const Rows& which) {
+void add_rows_read_from_mysql(json::array& images, Reader& mysql, const Rows& which) {
     json::array columns(images.storage());
     json::array rows(images.storage());
     mysql.query(statement(sql::select_image, Sql{std::string{which.columns}}, Sql{std::string{which.table}},
@@ -32,7 +32,7 @@ std::string text_at(const json::value& list, std::size_t at) {
     return std::string{list.at(at).as_string()};
 }
 
-void add_images(json::array& images, std::span<const RowImage> rows) {
+void add_known_rows(json::array& images, std::span<const RowImage> rows) {
     for (const auto& [table, row] : rows) {
         json::array columns(images.storage());
         json::array values(images.storage());
@@ -84,14 +84,14 @@ std::string write_changes(Reader& mysql, Instant time, std::span<const RowImage>
                           std::span<const Removal> removals) {
     json::monotonic_resource memory;
     json::array images(&memory);
-    add_images(images, known);
-    for (const auto& which : rows) add_image(images, mysql, which);
+    add_known_rows(images, known);
+    for (const auto& which : rows) add_rows_read_from_mysql(images, mysql, which);
     return serialize_entry(time, std::move(images), events, removals);
 }
 
 std::string write_changes(const Changes& changes) {
     json::array images;
-    add_images(images, changes.rows);
+    add_known_rows(images, changes.rows);
     return serialize_entry(changes.time, std::move(images), changes.events, changes.removals);
 }
 
