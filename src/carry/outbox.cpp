@@ -20,7 +20,7 @@ void read_entry(Collection& collection, SaleId sale, const redis::Reply::Array& 
         auto cargo = read_outbox_entry(sale, fields);
         for (auto& claim : cargo.claims) claim.vouched = vouched;
         for (auto& piece : cargo.line) piece.vouched = vouched;
-        collection.cargo.add(cargo);
+        collection.cargo.add(std::move(cargo));
     } catch (const std::exception&) {
         collection.unreadable.push_back(fmt::format("outbox of sale {}: {}", sale, fmt::join(fields, " ")));
     }

@@ -1,6 +1,7 @@
 #include "carry/writer.hpp"
 
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "base/log.hpp"
@@ -19,6 +20,7 @@ metrics::Histogram write_batch = metrics::batch_size("write");
 metrics::Counter foreign_messages{{"foreign_messages_total", "Deliveries that were another installation's."}};
 
 constexpr std::chrono::milliseconds writer_tick{200};
+constexpr std::chrono::milliseconds rest_of_a_round{5};
 constexpr std::size_t orders_in_a_batch = 4000;
 constexpr std::size_t bytes_in_a_batch = 1U << 20U;
 
@@ -55,20 +57,22 @@ private:
         std::vector<std::uint64_t> tags;
     };
 
-    /// Waits briefly for one message, and adds whatever else has arrived.
+    /// Waits briefly for one message, and adds whatever else has arrived. After a full message the rest of
+    /// its relay's round is on its way, and waiting for that saves a transaction.
     Batch take_batch() {
         Batch batch;
-        for (auto wait = writer_tick;
-             batch.cargo.claims.size() < orders_in_a_batch && batch.bytes < bytes_in_a_batch; wait = {}) {
-            auto delivery = consumer_.next(wait);
+        auto wait = writer_tick;
+        while (batch.cargo.claims.size() < orders_in_a_batch && batch.bytes < bytes_in_a_batch) {
+            auto delivery = consumer_.next(std::exchange(wait, {}));
             if (!delivery) break;
             const auto& [body, sender] = delivery->message;
             if (is_foreign(stores_, sender)) {
                 turn_away(std::move(*delivery));
                 break;
             }
-            if (const auto cargo = hmdp::decode_either_format(body)) {
-                batch.cargo.add(*cargo);
+            if (auto cargo = hmdp::decode_either_format(body)) {
+                if (cargo->claims.size() == max_claims_in_a_message) wait = rest_of_a_round;
+                batch.cargo.add(std::move(*cargo));
                 batch.bytes += body.size();
                 batch.tags.push_back(delivery->tag);
             } else {

@@ -138,9 +138,10 @@ void take_details(std::string_view& words, Claim& claim) {
     claim.subject = take_subject(words);
 }
 
-void Cargo::add(const Cargo& more) {
-    claims.insert(claims.end(), more.claims.begin(), more.claims.end());
-    line.insert(line.end(), more.line.begin(), more.line.end());
+void Cargo::add(Cargo more) {
+    claims.insert(claims.end(), std::move_iterator{more.claims.begin()},
+                  std::move_iterator{more.claims.end()});
+    std::ranges::move(more.line, std::back_inserter(line));
 }
 
 Cargo read_outbox_entry(SaleId sale, std::span<const std::string_view> fields) {

@@ -65,7 +65,7 @@ struct Cargo {
     std::vector<Claim> claims;
     std::vector<LinePiece> line;
 
-    void add(const Cargo& more);
+    void add(Cargo more);
 };
 
 /// Reads the names and values of an outbox entry, and throws if it cannot. The scripts write

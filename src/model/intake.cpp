@@ -29,6 +29,7 @@ Intake plan_intake(std::span<const Claim> claims, Ledger ledger) {
     for (const auto& claim : ledger.live) holders.emplace(claim.sale, claim.buyer);
 
     Intake intake;
+    intake.accepted.reserve(claims.size());
     for (const auto& claim : claims) {
         if (!known.emplace(claim.order, claim.sale, claim.buyer).second) continue;
         const auto sale = ledger.sales.find(claim.sale);

@@ -253,10 +253,12 @@ private:
         orders.add_column("pay_value", [&](const Claim& claim) { return value_of(claim); });
         orders.add_column("quantity", [&](const Claim& claim) { return unless(1, claim.quantity); });
         orders.add_column("sku_number", [&](const Claim& claim) { return unless(0, sku_number_of(claim)); });
-        orders.add_column("subject", [&](const Claim& claim) { return unless("", claim.subject); });
+        orders.add_column("subject",
+                          [&](const Claim& claim) { return unless("", std::string_view{claim.subject}); });
         orders.add_column("ticket", [&](const Claim& claim) { return unless(Ticket{}, claim.ticket); });
-        orders.add_column("buy_request",
-                          [&](const Claim& claim) { return unless("", claim.request.packed); });
+        orders.add_column("buy_request", [&](const Claim& claim) {
+            return unless("", std::string_view{claim.request.packed});
+        });
         orders.add_column("campaign_id",
                           [&](const Claim& claim) { return unless(0, campaign_in_index(claim.sale)); });
         orders.add_column("pay_by", [&](const Claim& claim) {
