@@ -41,10 +41,11 @@ public:
     ChangeAttempt(Transaction& transaction, Instant now, std::span<const ChangeRequest> requests)
         : transaction_{transaction}, now_{now} {
         lock_and_read(requests);
-        answers.reserve(requests.size());
-        revisions_.reserve(requests.size());
-        for (const auto& request : requests) answers.push_back(judge(request));
-        changed_something = payments_->write() || !revisions_.empty();
+        if (!take_unseen_payments(requests)) {
+            judge_all(requests, payment_ids_in(requests));
+            changed_something = payments_->write();
+        }
+        changed_something = changed_something || !revisions_.empty();
         owed_ = save(transaction_, revisions_, sales_);
     }
 
@@ -74,7 +75,30 @@ private:
             return !request.buyer && locked_.contains(request.order);
         });
         orders_ = {transaction_, ids, all_are_stored ? Rejected::skip : Rejected::read};
-        payments_.emplace(transaction_, payment_ids_in(requests));
+    }
+
+    /// In nearly every group of payments each is new and pays its order, and then the primary key of the
+    /// payments is all the checking that their ids need. For any other group this writes nothing.
+    bool take_unseen_payments(std::span<const ChangeRequest> requests) try {
+        const auto pays = [](const ChangeRequest& each) { return each.instruction.change == Change::pay; };
+        if (!std::ranges::all_of(requests, pays)) return false;
+        judge_all(requests, {});
+        return revisions_.size() == requests.size() && payments_->write();
+    } catch (const MySqlError& error) {
+        if (!error.duplicate_key()) throw;
+        return false;
+    }
+
+    /// Begins anew, and takes any payment that it is not to look up for a new one.
+    void judge_all(std::span<const ChangeRequest> requests, std::span<const std::string_view> to_look_up) {
+        payments_.emplace(transaction_, to_look_up);
+        answers.clear();
+        revisions_.clear();
+        changing_.clear();
+        invalid = nullptr;
+        answers.reserve(requests.size());
+        revisions_.reserve(requests.size());
+        for (const auto& request : requests) answers.push_back(judge(request));
     }
 
     GroupAnswer judge(const ChangeRequest& request) try {
