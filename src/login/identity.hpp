@@ -21,7 +21,7 @@ enum class Groups : std::uint8_t { skip, read };
 struct UnreadSession {
     /// The request that brought it must outlive this.
     std::string_view token;
-    /// With less time left it must be extended, which the admit script leaves to its caller.
+    /// With less time left it is due to be extended.
     std::chrono::milliseconds least_time_left{};
     /// Under any other history of Redis the session may be one that was ended, so the script leaves that too.
     std::string_view trusted_history;

@@ -5,10 +5,10 @@
 -- Returns {one letter a buyer, stock left, the generation, the order id of each duplicate...}. Winners take the fresh ids in
 -- order.
 -- To save a round trip, the caller may give the buyers' sessions as further keys and, in place of the buyers, the
--- milliseconds that a session must have left, the history whose sessions it trusts, and `bans` if the last key is the
--- copy of the bans. A session that is missing, odd, banned, due to be extended or of another history gets the letter
--- SESSION_UNREAD, and is left to the caller. The reply then ends with one text that has a word for each buyer: their id,
--- or that letter.
+-- milliseconds that a session should have left, the history whose sessions it trusts, and `bans` if the last key is the
+-- copy of the bans. A session that is missing, odd, banned or of another history gets the letter SESSION_UNREAD, and is
+-- left to the caller. The reply then ends with two texts. The first lists the sessions that have less time left, each as
+-- its place from 0 and that time. The second has a word for each buyer: their id, or that letter.
 -- include purchase/selling.lua
 local KEYS_OF_SALE = 6
 local bans = ARGV[10] == 'bans' and KEYS[#KEYS]
@@ -24,18 +24,19 @@ if not selling then return reply end
 local function number_in_session(id)
     if type(id) ~= 'string' then return nil end
     if #id == #'test:' + TEST_BUYER_DIGITS then return id:match('^test:(8%d+)$') end
-    local like_a_test_buyer = #id == TEST_BUYER_DIGITS and id:sub(1, 1) == '8'
-    return #id < HASH_DIGITS and not like_a_test_buyer and id:find('^[1-9]%d*$') and id
+    return #id < HASH_DIGITS and not is_test_buyer(id) and id:find('^[1-9]%d*$') and id
 end
 
 -- This runs for every buyer, so it keeps what it needs in locals, which Lua reads fastest.
-local keys, call, try = KEYS, redis.call, redis.pcall
+local keys, call, try, ageing = KEYS, redis.call, redis.pcall, {}
 if sessions > 0 then buyers = {} end
 for i = 1, sessions do
     local session = keys[KEYS_OF_SALE + i]
     local buyer = trusts_sessions and number_in_session(try('HGET', session, 'id'))
-    local time_left = buyer and call('PTTL', session)
-    buyers[i] = buyer and (time_left < 0 or time_left >= least_time_left) and buyer or SESSION_UNREAD
+    buyers[i] = buyer or SESSION_UNREAD
+    -- A test buyer's session is never extended.
+    local time_left = buyer and not is_test_buyer(buyer) and call('PTTL', session)
+    if time_left and time_left >= 0 and time_left < least_time_left then append_pair(ageing, digits(i - 1), digits(time_left)) end
 end
 if bans then
     -- A copy that is lost or of another history lacks the first of these; see login/bans.lua.
@@ -71,5 +72,5 @@ end
 keep_requests_of_winners(selling, letters, ARGV[7])
 record_wins(selling)
 if #duplicates > 0 then duplicates = redis.call('HMGET', order_ids, unpack(duplicates)) end
-if sessions > 0 then duplicates[#duplicates + 1] = table.concat(buyers, ' ') end
+if sessions > 0 then append_pair(duplicates, table.concat(ageing, ' '), table.concat(buyers, ' ')) end
 return {table.concat(letters), selling.stock, selling.generation, unpack(duplicates)}

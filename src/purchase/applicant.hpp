@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -49,6 +50,8 @@ struct Decision {
     std::optional<std::int64_t> stock;
     /// The verdict must not be told before MySQL has this.
     std::optional<Backing> backing;
+    /// Of a session that the script has read, and that is due to be extended.
+    std::optional<std::chrono::milliseconds> session_time_left;
 };
 
 /// Why a script decided nothing for an applicant. Nothing was taken, so the applicant may be sent again.

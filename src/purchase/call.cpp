@@ -162,6 +162,12 @@ void Call::read_letters(const redis::Reply::Array& parts) {
             verdict.order = fresh_ids.at(ids_used++);
         admissions.emplace_back(Decision{std::move(verdict), stock});
     }
+    if (!reads_sessions()) return;
+    for (std::string_view ageing = next_word->text(); !ageing.empty();) {
+        auto& admission = admissions.at(take_number(ageing));
+        const std::chrono::milliseconds time_left{take_number(ageing)};
+        if (admission) admission->session_time_left = time_left;
+    }
 }
 
 bool Call::promises_anything() const {

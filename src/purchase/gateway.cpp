@@ -92,7 +92,7 @@ Task<Decision> Gateway::decide(const Purchase& purchase, Clock::time_point began
     if (wants_units && !bans_.latest().is_known) co_return {{Outcome::busy}};
 
     // For a plain purchase, whose buyer no gate needs to know, the script reads the session itself and saves
-    // a round trip. It leaves any session that is not plain and fresh to the longer way below.
+    // a round trip. It leaves a session that names no plain number to the longer way below.
     const bool plain = action == Action::buy && quantity == 1 && !admissions_.rules_of(sale);
     const bool has_bans = !bans_.latest().buyers.empty();
     if (plain && !limits_.counts_buyers() && sessions_.script_can_read(token) &&
@@ -101,7 +101,8 @@ Task<Decision> Gateway::decide(const Purchase& purchase, Clock::time_point began
                                                         .session = sessions_.unread(token),
                                                         .may_be_banned = has_bans,
                                                         .request = request})) {
-            readings_in_script_.reward();
+            if (decision->stock) readings_in_script_.reward();  // Without it, Redis has not answered.
+            if (decision->session_time_left) sessions_.extend(token, *decision->session_time_left);
             co_return std::move(*decision);
         }
     }
@@ -156,7 +157,8 @@ Task<Outcome> Gateway::explain_missing_sale(SaleId sale) {
 
 Task<Verdict> Gateway::buy(Purchase purchase) {
     const auto began = Clock::now();
-    auto [verdict, stock, backing] = co_await decide(purchase, began);
+    auto decision = co_await decide(purchase, began);
+    auto& verdict = decision.verdict;
     const bool wants_units = purchase.action == Action::buy || purchase.action == Action::enter;
     auto now = Clock::now();
     // A buyer's list finds a queued order only in an active sale.
@@ -168,8 +170,8 @@ Task<Verdict> Gateway::buy(Purchase purchase) {
         log::order(log::Level::info, "order_won",
                    {{"order", *verdict.order}, {"sale", purchase.sale}, {"units", purchase.quantity}},
                    *purchase.request);
-    if (backing) {
-        if (!co_await rows_.stored(*backing))
+    if (decision.backing) {
+        if (!co_await rows_.stored(*decision.backing))
             verdict = {purchase.action == Action::look ? Outcome::busy : Outcome::unconfirmed};
         now = Clock::now();
     }
@@ -177,7 +179,7 @@ Task<Verdict> Gateway::buy(Purchase purchase) {
     const auto latency = std::chrono::ceil<std::chrono::microseconds>(now - began);
     replies_by_outcome[index(verdict.outcome)].add();
     purchase_microseconds.observe(latency.count());
-    activity_.count(purchase.sale, verdict.outcome, latency, stock);
+    activity_.count(purchase.sale, verdict.outcome, latency, decision.stock);
     co_return std::move(verdict);
 }
 

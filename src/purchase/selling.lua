@@ -106,10 +106,13 @@ end
 
 -- A rehearsal is only for test buyers, and its own buyers are for no other sale. Their ids are in model/ids.hpp.
 local TEST_BUYER_DIGITS, DEMO = 16, '2'
+local function is_test_buyer(buyer)
+    return #buyer == TEST_BUYER_DIGITS and buyer:sub(1, 1) == '8'
+end
+
 local function is_hidden_from(selling, buyer)
-    local is_test_buyer = #buyer == TEST_BUYER_DIGITS and buyer:sub(1, 1) == '8'
-    if selling.rehearsal == DEMO then return not is_test_buyer end
-    local rehearses = is_test_buyer and buyer:sub(1, 4) == '8999'
+    if selling.rehearsal == DEMO then return not is_test_buyer(buyer) end
+    local rehearses = is_test_buyer(buyer) and buyer:sub(1, 4) == '8999'
     return rehearses ~= (selling.rehearsal ~= false)
 end
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import RabbitMq, eventually
+from harness import Crowd, RabbitMq, eventually
 from harness.losses import IN_EACH_COMMIT
 from harness.trial import NO_RESCUE, Trial, await_log, by_seed, by_session_path, next_session_paths
 
@@ -161,18 +161,16 @@ def test_replies_from_redis_are_dropped(idle_shop, seed):
 
 
 def crowd_at_a_slow_redis(shop, seed):
-    """Purchases pile up at a slow Redis, and take both session paths: half are due to be extended."""
+    """Purchases pile up at a slow Redis, and take both session paths: strangers spend the script's tries."""
     shop.serve("relay,writer,keeper")
     redis = shop.proxy("redis")
-    shop.serve("gateway", http={"threads": 1}, redis={"timeout": "2s"})
+    gateway = shop.serve("gateway", http={"threads": 1}, redis={"timeout": "2s"})
     trial = Trial(shop, seed, rate=100, connections=96)
     eventually(lambda: next_session_paths(shop, 3) == {"script"})
     redis.delay(replies=0.4)
-    with shop.redis.pipeline(transaction=False) as ageing:
-        for buyer in range(1, trial.stock + 1, 2):
-            ageing.expire(f"login:token:{shop.token(buyer)}", 600)
-        ageing.execute()
-    eventually(lambda: "lookup" in next_session_paths(shop, 20))
+    strangers = range(10**6, 10**6 + 60_000)
+    shop.own(Crowd([gateway.port], trial.sale.id, strangers, shop.token, connections=96, rate=200))
+    eventually(lambda: next_session_paths(shop, 20) == {"lookup"})
     return trial, redis
 
 

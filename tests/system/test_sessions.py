@@ -16,10 +16,20 @@ def shop(tmp_path_factory, mariadb, rabbitmq):
         yield shop
 
 
-@pytest.fixture(params=[1, 8, 100], ids=["alone", "among a few", "in a crowd"])
+@pytest.fixture(params=[1, 8, 50], ids=["alone", "among a few", "in a crowd"])
 def ask(request, shop):
-    """The outcomes of a purchase. The script tries each session first, until too many tries have failed."""
+    """The outcomes of a purchase, whose session the script tries to read."""
+    earn_tries(shop, 2 * request.param)
     return lambda data: {outcome(reply) for reply in at_once(shop.server, [data] * request.param)}
+
+
+def earn_tries(shop, count):
+    """Four sessions that the script could read allow it one more try. This earns a margin too."""
+    shop.sale(stock=0).crowd([999] * 6 * count).wait()
+
+
+def purchases_sent_to_the_script(shop):
+    return shop.server.metrics()['seckill_batch_size_sum{hop="admit"}']
 
 
 def key_of(token):
@@ -108,15 +118,19 @@ def test_without_a_valid_session_the_reply_is_401_and_empty(shop, ask, token):
 
 
 @pytest.mark.sanitized
-@pytest.mark.parametrize("size", [12, 120], ids=["a few", "a crowd"])
+@pytest.mark.parametrize("size", [12, 600], ids=["a few", "a crowd"])
 def test_fresh_ageing_and_missing_sessions_that_come_together_each_get_their_own_answer(shop, size):
     sale, buyers = shop.sale(stock=size), range(size * 1000, size * 1001)
     strangers, ageing = buyers[::3], buyers[1::3]
     shop.login([buyer for buyer in buyers if buyer not in strangers])
     for buyer in ageing:
         shop.redis.expire(key_of(shop.token(buyer)), 60)
+    earn_tries(shop, size)
+    before = purchases_sent_to_the_script(shop)
 
     replies = dict(zip(buyers, at_once(shop.server, [purchase(sale, b) for b in buyers]), strict=True))
+    # Whoever had to come a second time would be overtaken by later buyers.
+    assert purchases_sent_to_the_script(shop) - before == size
     assert {outcome(replies.pop(buyer)) for buyer in strangers} == {"http_401"}
     sale.wait_for_rows(len(replies))
     assert sale.live_orders() == {buyer: reply.json["orderId"] for buyer, reply in replies.items()}
@@ -124,11 +138,10 @@ def test_fresh_ageing_and_missing_sessions_that_come_together_each_get_their_own
 
 
 def test_the_script_is_spared_a_crowd_of_strangers_and_reads_the_next_crowds_sessions(shop):
-    sale, strangers, fresh = shop.sale(stock=0), range(30_000, 34_000), range(20_000, 20_500)
-    tries = 'seckill_batch_size_sum{hop="admit"}'
-    before = shop.server.metrics()[tries]
+    sale, strangers, fresh = shop.sale(stock=0), range(30_000, 36_000), range(20_000, 20_500)
+    before = purchases_sent_to_the_script(shop)
     shop.own(Crowd([shop.server.port], sale.id, strangers, shop.token, connections=100)).wait()
-    assert shop.server.metrics()[tries] - before < len(strangers) / 2
+    assert purchases_sent_to_the_script(shop) - before < len(strangers) / 2
 
     crowd = sale.crowd(list(fresh) * 1000, connections=100)
     eventually(lambda: next_session_paths(shop, 500) == {"script"})

@@ -25,7 +25,7 @@ NEW_HISTORY = "Redis has restarted or failed over"
 # The keeper would store what the queue lost and rebuild what a release missed, and so hide the fault.
 NO_RESCUE = {"overdue": "1h"}
 
-# The admit script reads plain and fresh sessions itself. Under a limit for each buyer, even one that nobody
+# The admit script reads plain sessions itself. Under a limit for each buyer, even one that nobody
 # reaches, all are looked up in a step of their own.
 by_session_path = pytest.mark.parametrize(
     (),
