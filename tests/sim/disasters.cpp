@@ -15,6 +15,8 @@ namespace seckill::sim {
 void Simulation::disaster() {
     auto& dice = world_.dice;
     if (loading_) return load_tables(dice.from(1, 12));
+    // The chance for it is rare, so it goes before the others.
+    if (may_cut_the_power() && dice.one_in(2)) return cut_the_power();
     const auto kind = dice.from(1, 20);
     if (kind <= 6) {
         const Looking looking{world_};
@@ -89,9 +91,21 @@ void Simulation::begin_restore() {
     if (is_failover) load_tables(100);
 }
 
+/// Meanwhile Redis must lose nothing, since both would lose the same thing.
+bool Simulation::mysql_is_being_filled_from_redis() {
+    return open_loss() || world_.servers.mysql().value({"SELECT 1 FROM seckill_sale WHERE only_in_redis"});
+}
+
+bool Simulation::may_cut_the_power() {
+    const Looking looking{world_};
+    return !dumps_.empty() && dumps_.front().first < saved_through_ && frames_.empty() && !redis_went_back_ &&
+           !mysql_is_being_filled_from_redis();
+}
+
 /// Every process dies, Redis comes back from its last snapshot, and MySQL from a dump that is older still.
 /// Nothing remembers the changes since the snapshot, so the operator must be told.
 void Simulation::cut_the_power() {
+    const Looking looking{world_};
     const auto [number, dump] = dumps_.front();
     note(fmt::format("the power is cut, and MySQL goes back from change {} to {}", position_of_mysql().number,
                      number));
@@ -181,11 +195,7 @@ void Simulation::lose_what_redis_had_not_passed_on() {
         saved_through_ = head.open_in.empty() ? 0 : head.position.number;
         return;
     }
-    // While MySQL is still being filled from Redis, both would lose the same thing.
-    if (open_loss() || world_.servers.mysql().value({"SELECT 1 FROM seckill_sale WHERE only_in_redis"}))
-        return;
-    if (!dumps_.empty() && dumps_.front().first < saved_through_ && frames_.empty() && !redis_went_back_)
-        return cut_the_power();
+    if (mysql_is_being_filled_from_redis()) return;
 
     note(has_replica ? "the replica is promoted" : "Redis crashes");
     ++world_.tally[has_replica ? "promotion" : "crash"];

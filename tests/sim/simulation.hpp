@@ -86,6 +86,8 @@ private:
     void disaster();
     void kill(Process& process);
     void begin_restore();
+    bool mysql_is_being_filled_from_redis();
+    bool may_cut_the_power();
     void cut_the_power();
     void load_tables(std::int64_t count);
     void let_tills_look();
