@@ -229,23 +229,29 @@ def test_the_scripts_follow_the_model(client, seeds):
 
 def test_a_session_that_needs_care_is_left_unread_and_holds_up_no_other(client):
     scripts = Scripts(client, 2)
-    for session, buyer in {"ann": 1, "bo": 2, "cy": 3, "ageing": 4, "padded": "05"}.items():
+    for session, buyer in {"ann": 1, "bo": 2, "cy": 3, "padded": "05"}.items():
         client.hset(session, "id", buyer)
     client.pexpire("ann", HOUR)
-    client.pexpire("ageing", HOUR // 4)
     client.set("text", 6)
-    sessions = ["ageing", "ann", "unknown", "ann", "text", "padded", "bo", "cy", "unknown"]
+    sessions = ["unknown", "ann", "unknown", "ann", "text", "padded", "bo", "cy", "unknown"]
 
-    assert scripts.admit_sessions(sessions, ["11", "12", "13"], HOUR // 2) == [
-        "UWUDUUWSU",
-        0,
-        "1",
-        "11",
-        "U 1 U 1 U U 2 3 U",
-    ]
-    assert scripts.admit_sessions(["bo", "ageing"], ["13", "14"], HOUR // 2) == ["DU", 0, "1", "12", "2 U"]
-    assert scripts.admit_sessions(["bo"], [], HOUR // 2, trusted="an-earlier-one") == ["U", 0, "1", "U"]
+    reply = scripts.admit_sessions(sessions, ["11", "12", "13"], HOUR // 2)
+    assert reply == ["UWUDUUWSU", 0, "1", "11", "", "U 1 U 1 U U 2 3 U"]
+    assert scripts.admit_sessions(["bo"], [], HOUR // 2, trusted="an-earlier-one") == ["U", 0, "1", "", "U"]
     scripts.assert_agrees_with(Model(2, holders={"1": "11", "2": "12"}, outbox=["1 11 2 12"]))
+
+
+def test_an_ageing_session_buys_in_its_turn_and_is_listed_unless_it_is_a_test_buyers(client):
+    scripts, tester = Scripts(client, 2), str(8 * 10**15 + 1)
+    for session, buyer in {"ann": 1, "ageing": 2, "tester": f"test:{tester}"}.items():
+        client.hset(session, "id", buyer)
+        client.pexpire(session, HOUR if session == "ann" else HOUR // 4)
+
+    *decided, ageing, buyers = scripts.admit_sessions(["tester", "ageing", "ann"], ["11", "12"], HOUR // 2)
+    assert (decided, buyers) == (["WWS", 0, "1"], f"{tester} 2 1")
+    place, time_left = map(int, ageing.split())
+    assert place == 1
+    assert HOUR // 8 < time_left <= HOUR // 4
 
 
 @pytest.mark.parametrize("key", [SALE, STOCK, HOLDERS, IDS])
