@@ -1,5 +1,6 @@
 #include "books.hpp"
 
+#include <fmt/ranges.h>
 #include <algorithm>
 
 #include "model/erased.hpp"
@@ -244,7 +245,8 @@ void Books::check_at_rest() {
         if (!sale) continue;
         promise(gaps_ > 0 || (offer.totals.contains(sale->total + sale->written_off) &&
                               offer.prices.contains(sale->terms.pay_value)),
-                "6: sale {} has lost a restock or an edit", id);
+                "6: sale {} has lost a restock or an edit: it has {} units at {}, and not {} at {}", id,
+                sale->total + sale->written_off, sale->terms.pay_value, offer.totals, offer.prices);
         promise(gaps_ > 0 || sale->terms.called_off || !offer.is_called_off, "6: sale {} is on again", id);
         const auto live = inspect(servers_.redis(), sale->key_tag());
         promise(live.stock == sale->total - count_live(servers_.mysql(), *sale) && !live.line_is_due,
