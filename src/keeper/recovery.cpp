@@ -1,6 +1,7 @@
 #include "keeper/recovery.hpp"
 
 #include <algorithm>
+#include <list>
 #include <map>
 #include <set>
 
@@ -28,8 +29,7 @@ public:
     /// False if another keeper has just done it.
     bool run(const Position& head) {
         if (!lock_loss(head)) return false;
-        replay_journal();
-        replay_remembered_changes();
+        replay_journal_and_remembered_changes();
         missing_ =
             std::max<std::int64_t>(lost_.step - kept_.step - std::ssize(steps_), histories_part_ ? 1 : 0);
         if (lost_stored_orders() && !retired_with_more_orders_.empty()) {
@@ -116,36 +116,48 @@ private:
         return common;
     }
 
-    void replay_journal() {
+    void replay_journal_and_remembered_changes() {
+        std::list<JournalEntry> remembered;
+        for (const auto& packed : transaction_.column<std::string>(statement(sql::remembered_changes)))
+            remembered.push_back(unpack_journal_entry(packed));
         auto first = last_common_change() + 1;
         histories_part_ = histories_part_ || first <= kept_.number;
+        auto next_remembered = remembered.begin();
         for (std::int64_t skip = 0;;) {
             const auto entries = read_journal(stores_.redis, first, lost_.number, skip);
             if (entries.empty()) break;
             for (const auto& entry : entries) {
                 skip = entry.position.number == first ? skip + 1 : 1;
                 first = entry.position.number;
+                // One that the journal has dropped goes in its turn, or it would undo the later ones.
+                while (next_remembered != remembered.end() && next_remembered->position.number < first) {
+                    const auto earlier = next_remembered++;
+                    if (!is_unclaimed(earlier->position.number)) continue;
+                    replay_remembered(*earlier);
+                    remembered.erase(earlier);
+                }
                 replay(entry);
             }
         }
+        for (const auto& entry : remembered) replay_remembered(entry);
+        write(statement(sql::forget_remembered_changes));
     }
 
-    /// They go back among MySQL's changes too, from where they reach the journal at last.
-    void replay_remembered_changes() {
-        for (const auto& packed : transaction_.column<std::string>(statement(sql::remembered_changes))) {
-            const auto entry = unpack_journal_entry(packed);
-            const auto& [database, number, token, step, sequence, line_sequence, last_sale] = entry.position;
-            const auto in_mysql = transaction_.value(statement(sql::token_of_change, number));
-            if (in_mysql == token || tokens_[number] == token) continue;
-            if (number <= kept_.number || tokens_[number] != 0) {
-                histories_part_ = true;
-            } else {
-                write(statement(sql::restore_remembered_change, database, number, token, step, sequence,
-                                line_sequence, last_sale, entry.body));
-            }
-            replay(entry);
+    /// Neither MySQL nor anything that has been replayed has a change with this number.
+    bool is_unclaimed(std::int64_t number) { return number > kept_.number && tokens_[number] == 0; }
+
+    /// It goes back among MySQL's changes too, from where it reaches the journal at last.
+    void replay_remembered(const JournalEntry& entry) {
+        const auto& [database, number, token, step, sequence, line_sequence, last_sale] = entry.position;
+        const auto in_mysql = transaction_.value(statement(sql::token_of_change, number));
+        if (in_mysql == token || tokens_[number] == token) return;
+        if (is_unclaimed(number)) {
+            write(statement(sql::restore_remembered_change, database, number, token, step, sequence,
+                            line_sequence, last_sale, entry.body));
+        } else {
+            histories_part_ = true;
         }
-        write(statement(sql::forget_remembered_changes));
+        replay(entry);
     }
 
     void replay(const JournalEntry& entry) {

@@ -7,7 +7,7 @@ import pytest
 from harness import Sale, eventually
 from harness.backups import Dump, ReplicatedMariaDb
 from harness.feed import FeedReader
-from harness.losses import await_journal, await_restored, losses
+from harness.losses import await_journal, await_restored, journal_number, losses
 from harness.planting import figures, holders, make_due, settled
 from harness.trial import NO_RESCUE, await_log
 
@@ -329,3 +329,24 @@ def test_the_same_dump_is_restored_again_after_a_recovery(shop):
 
     reader.assert_it_missed_nothing()
     assert reader.stories() == {order.id: ["unpaid", "paid"] for order in orders}
+
+
+def test_a_remembered_change_that_the_journal_has_dropped_does_not_undo_a_later_one(idle_shop):
+    shop, entries = idle_shop, "seckill:{journal}:entries"
+    shop.serve("gateway,relay,writer")
+    sale = shop.sale(stock=2)
+    dump, kept = Dump(shop), journal_number(shop)
+    sale.restock(1).ok()
+    dropped = shop.redis.zrangebyscore(entries, f"({kept}", "+inf")
+    sale.restock(2).ok()
+    shop.server.stop()
+    assert shop.redis.zrem(entries, *dropped) > 0
+    dump.restore()
+    for entry in dropped:  # As a process hands them in that read them while it was cut off from Redis.
+        _, number, token, *_ = entry.split()
+        shop.sql("INSERT INTO seckill_remembered_change VALUES (%s, %s, %s)", number, token, entry)
+    shop.serve()
+
+    (loss,) = await_restored(shop)
+    assert loss["missing"] == 0
+    assert settled(sale)["stock"] == 5
