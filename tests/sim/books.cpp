@@ -160,10 +160,12 @@ std::vector<Entry> Books::check_line(const Offer& offer) {
         known = entry;
         if (!has_just_won) continue;
         const auto& before_loss = wins_before_loss_[entry.order];
+        // A buyer who was waiting may have bought another quantity than the entry asks for.
+        const bool was_known = before_loss.claim.order == entry.order;
         wins[entry.order] = {.claim = {.sale = sale,
                                        .buyer = buyer,
                                        .order = entry.order,
-                                       .quantity = entry.quantity,
+                                       .quantity = was_known ? before_loss.claim.quantity : entry.quantity,
                                        .subject = entry.subject,
                                        .request = before_loss.claim.request},
                              .is_in_redis = true};
@@ -221,10 +223,11 @@ void Books::check_orders(const Offer& offer) {
         const bool lost_a_refund = gaps_ > 0 && row.quantity < claim.quantity &&
                                    known->second.asked_for.contains(OrderState::refunded);
         const bool was_erased = is_erased(row.buyer, row.subject) && may_be_erased.contains(claim.buyer);
-        promise((row.buyer == claim.buyer || was_erased) &&
-                    (row.quantity == claim.quantity || lost_a_refund) &&
-                    (claim.price ? price == claim.price : offer.all_prices.contains(price)),
-                "2: order {} is stored with {} units at {}", row.id, row.quantity, price);
+        promise(
+            (row.buyer == claim.buyer || was_erased) && (row.quantity == claim.quantity || lost_a_refund) &&
+                (claim.price ? price == claim.price : offer.all_prices.contains(price)),
+            "2: order {} is stored for buyer {} with {} units at {}, and was won by {} with {} at {}", row.id,
+            row.buyer, row.quantity, price, claim.buyer, claim.quantity, claim.price.value_or(-1));
         // An order that was stored from Redis's second copy has no ids.
         promise(row.buy_request.empty() || (row.buy_request == claim.request && !was_erased),
                 "2: order {} has the ids {}", row.id, row.buy_request.packed);
