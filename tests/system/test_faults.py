@@ -193,6 +193,7 @@ def test_replies_to_a_crowds_session_lookups_are_dropped(idle_shop, seed):
     with trial.wins_in_flight():
         redis.drop_replies(after=b"\r\nPTTL\r\n")  # Only a lookup sends this as a command.
     idle_shop.server.wait_for_log("session_lookup_failed")
+    trial.sees("busy")  # The first lookup that failed may have had only strangers.
     redis.restore()
 
     # Whoever was not identified is told `busy`: neither logged out, nor left in doubt.
