@@ -187,13 +187,17 @@ def test_redis_is_killed_under_a_crowd(idle_shop, seed):
 
 
 @pytest.mark.slow
+@pytest.mark.settings(limit={"buyer_rate": 1_000_000})  # So that every session is looked up.
 def test_replies_to_a_crowds_session_lookups_are_dropped(idle_shop, seed):
-    trial, redis = crowd_at_a_slow_redis(idle_shop, seed)
+    idle_shop.serve("relay,writer,keeper")
+    redis = idle_shop.proxy("redis")
+    idle_shop.serve("gateway", http={"threads": 1}, redis={"timeout": "2s"})
+    trial = Trial(idle_shop, seed, rate=100, connections=96)
+    redis.delay(replies=0.4)
 
     with trial.wins_in_flight():
         redis.drop_replies(after=b"\r\nPTTL\r\n")  # Only a lookup sends this as a command.
     idle_shop.server.wait_for_log("session_lookup_failed")
-    trial.sees("busy")  # The first lookup that failed may have had only strangers.
     redis.restore()
 
     # Whoever was not identified is told `busy`: neither logged out, nor left in doubt.
