@@ -12,8 +12,18 @@ namespace {
 
 metrics::Counter losses{{"records_went_back_total", "Times that MySQL was found to lack confirmed changes."}};
 
-Sql lacks(const Position& position) {
-    return statement(sql::lacks_position, position.database, position.number, position.token);
+/// What MySQL has under the number of a change that somebody remembers.
+struct Trace {
+    /// 0 stands for any. A change that has been pruned has that too.
+    std::int64_t token = 0;
+    /// The last number that a recorded loss covers.
+    std::optional<std::int64_t> lost_through;
+};
+
+/// Whether the history that ends at `latest` lacks the change, and no recorded loss says so yet.
+bool lacks(const Position& latest, const Position& remembered, const Trace& trace) {
+    if (remembered.database != latest.database || trace.lost_through >= remembered.number) return false;
+    return remembered.number > latest.number || (trace.token != 0 && trace.token != remembered.token);
 }
 
 }  // namespace
@@ -28,18 +38,20 @@ Proof prove(MySql& mysql, const Position& of_redis, const Position& of_process) 
     Proof proof;
     std::optional<Position> first_table;
     try {
-        mysql.query(statement(sql::prove, lacks(of_redis), lacks(of_process)), [&](Row row) {
+        mysql.query(statement(sql::prove, of_redis.number, of_process.number), [&](Row row) {
             proof.latest = read_position(row);
             first_table = read_position(row);
             auto& installation = proof.installation;
             auto& conventions = installation.conventions;
-            row.read(proof.loss, proof.history, proof.schema, installation.identity, installation.pairing,
+            std::optional<std::int64_t> lost_through;
+            row.read(proof.loss, lost_through, proof.schema, installation.identity, installation.pairing,
                      conventions.time_zone, conventions.currency, conventions.currency_digits);
             for (const auto& position : {of_redis, of_process}) {
-                bool is_lost = false;
-                row.read(is_lost);
-                if (is_lost) proof.lost.push_back(position);
+                Trace trace{.lost_through = lost_through};
+                row.read(trace.token);
+                if (lacks(proof.latest, position, trace)) proof.lost.push_back(position);
             }
+            proof.history = lost_through.value_or(0);
         });
     } catch (const MySqlError& error) {
         // A dump drops each table before it loads it, and another release's schema has other tables and
@@ -63,7 +75,13 @@ Proof prove(MySql& mysql, const Position& of_redis, const Position& of_process) 
 }
 
 bool leads_from(MySql& mysql, const Position& earlier, const Position& latest) {
-    return mysql.value(statement(sql::leads_from, lacks(earlier), latest.number, latest.token)) == 1;
+    bool leads = false;
+    mysql.query(statement(sql::trace_of_change, earlier.number, latest.number, latest.token), [&](Row row) {
+        Trace trace;
+        row.read(trace.token, trace.lost_through);
+        leads = !lacks(latest, earlier, trace);
+    });
+    return leads;
 }
 
 void record_loss(MySql& mysql, const Position& of_redis, const Position& of_process,

@@ -1,19 +1,17 @@
 -- name: prove
--- The arguments are lacks_position for two positions.
+-- The arguments are the numbers of two changes. Each subquery adds to every transaction's cost.
 SELECT c.identity, c.number, c.token, c.step, c.last_sequence, c.line_sequence, c.last_sale,
        c.identity, p.change_number, 0, p.step, p.last_sequence, p.line_sequence, p.last_sale,
        (SELECT MIN(state) FROM seckill_loss WHERE state < 2), (SELECT MAX(lost_number) FROM seckill_loss),
-       (SELECT MAX(version) FROM seckill_schema), i.identity, i.pairing, i.time_zone, i.currency, i.currency_digits, ?, ?
+       (SELECT MAX(version) FROM seckill_schema), i.identity, i.pairing, i.time_zone, i.currency, i.currency_digits,
+       (SELECT token FROM zz_seckill_change WHERE number = ?), (SELECT token FROM zz_seckill_change WHERE number = ?)
 FROM seckill_0_position p, seckill_installation i, zz_seckill_change c
 WHERE c.number = (SELECT MAX(number) FROM zz_seckill_change);
 
--- name: lacks_position
--- The arguments are its database, number and token. `c` is the latest change, and a token of 0 stands for any.
-c.identity = ?1 AND (?2 > c.number OR EXISTS (SELECT 1 FROM zz_seckill_change WHERE number = ?2 AND token NOT IN (0, ?3)))
-AND NOT EXISTS (SELECT 1 FROM seckill_loss WHERE lost_number >= ?2);
-
--- name: leads_from
-SELECT NOT (?) FROM zz_seckill_change c WHERE c.number = ? AND c.token = ?;
+-- name: trace_of_change
+-- The arguments are its number, and the number and token of a later change. There is no row if MySQL lacks the later.
+SELECT (SELECT token FROM zz_seckill_change WHERE number = ?), (SELECT MAX(lost_number) FROM seckill_loss)
+FROM zz_seckill_change WHERE number = ? AND token = ?;
 
 -- name: lock_position
 SELECT id FROM seckill_0_position WHERE id = 1 FOR UPDATE;
