@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <exception>
+#include <set>
 
 #include "base/crypto.hpp"
 #include "base/log.hpp"
@@ -67,14 +68,18 @@ private:
             for (const auto id : transaction_.column<SaleId>(statement(sql::sales_of_orders, ids)))
                 sales_[id] = lock_sale(transaction_, id);
         }
-        auto locked = lock_orders(transaction_, ids);
-        locked_ = std::move(locked.ids);
-        if (!locked_.empty()) now_ = locked.now;
+        auto [orders, now_in_mysql] = lock_stored(transaction_, ids);
+        now_ = now_in_mysql.value_or(now_);
         // A buyer may mean a rejected order that has the id of another's.
-        const bool all_are_stored = std::ranges::all_of(requests, [&](const ChangeRequest& request) {
-            return !request.buyer && locked_.contains(request.order);
-        });
-        orders_ = {transaction_, ids, all_are_stored ? Rejected::skip : Rejected::read};
+        const auto is_a_buyers = [](const ChangeRequest& request) { return request.buyer.has_value(); };
+        if (orders.size() < ids.size() || std::ranges::any_of(requests, is_a_buyers))
+            select_rejected(transaction_, statement("o.id IN (?)", ids), orders);
+        orders_ = OrdersById{std::move(orders)};
+    }
+
+    [[nodiscard]] bool is_stored(OrderId id) const {
+        const auto* const order = orders_.find({.id = id});
+        return order != nullptr && order->state != OrderState::rejected;
     }
 
     /// In nearly every group of payments each is new and pays its order, and then the primary key of the
@@ -105,12 +110,11 @@ private:
         const auto* const order = orders_.find(owned_by(request.buyer, {.id = request.order}));
         if (order == nullptr) {
             const bool just_won = std::chrono::abs(now_ - time_of(request.order)) < std::chrono::seconds{5};
-            return just_won && !locked_.contains(request.order) ? Deferral::later_group : Deferral::alone;
+            return just_won && !is_stored(request.order) ? Deferral::later_group : Deferral::alone;
         }
-        const bool stored_after_locking =
-            order->state != OrderState::rejected &&
-            (!locked_.contains(order->id) || (request.frees_units() && !sales_.contains(order->sale)));
-        if (stored_after_locking || changing_.contains(order->id)) return Deferral::later_group;
+        const bool stored_after_sales_were_locked =
+            order->state != OrderState::rejected && request.frees_units() && !sales_.contains(order->sale);
+        if (stored_after_sales_were_locked || changing_.contains(order->id)) return Deferral::later_group;
 
         const auto& instruction = request.instruction;
         const bool names_another_payment =
@@ -204,7 +208,6 @@ private:
     Transaction& transaction_;
     Instant now_;
     LockedSales sales_;
-    std::set<OrderId> locked_;
     OrdersById orders_;
     std::optional<Payments> payments_;
 

@@ -3,13 +3,24 @@
 #include <algorithm>
 
 namespace seckill::orders {
+namespace {
 
-OrdersById::OrdersById(Reader& mysql, std::span<const OrderId> ids, Rejected rejected) {
-    if (ids.empty()) return;
+std::vector<Order> select_by_id(Reader& mysql, std::span<const OrderId> ids, Rejected rejected) {
+    std::vector<Order> orders;
+    if (ids.empty()) return orders;
     const auto which = statement("o.id IN (?)", ids);
-    orders_.reserve(ids.size());
-    select_stored(mysql, {"FORCE INDEX (PRIMARY)"}, which, orders_);
-    if (rejected == Rejected::read) select_rejected(mysql, which, orders_);
+    orders.reserve(ids.size());
+    select_stored(mysql, {"FORCE INDEX (PRIMARY)"}, which, orders);
+    if (rejected == Rejected::read) select_rejected(mysql, which, orders);
+    return orders;
+}
+
+}  // namespace
+
+OrdersById::OrdersById(Reader& mysql, std::span<const OrderId> ids, Rejected rejected)
+    : OrdersById{select_by_id(mysql, ids, rejected)} {}
+
+OrdersById::OrdersById(std::vector<Order> orders) : orders_{std::move(orders)} {
     // `rejected` is the last state.
     const auto rank = [](const Order& order) { return std::pair{order.id, order.state}; };
     if (!std::ranges::is_sorted(orders_, {}, rank)) std::ranges::sort(orders_, {}, rank);

@@ -15,6 +15,7 @@ class OrdersById {
 public:
     OrdersById() = default;
     OrdersById(Reader& mysql, std::span<const OrderId> ids, Rejected rejected = Rejected::read);
+    explicit OrdersById(std::vector<Order> orders);
 
     /// The order with the filter's id that fits the filter, or null. A stored one goes before a rejected one.
     [[nodiscard]] const Order* find(const Filter& filter) const;

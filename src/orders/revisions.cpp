@@ -10,7 +10,7 @@
 #include "journal/sale_writes.hpp"
 #include "model/history.hpp"
 #include "orders/events.hpp"
-#include "orders/many_rows.hpp"
+#include "orders/rows.hpp"
 #include "orders/status.hpp"
 #include "orders/takings.hpp"
 #include "orders_sql.hpp"
@@ -205,16 +205,6 @@ std::vector<Release> free_units(Transaction& transaction, std::span<const Revisi
 
 }  // namespace
 
-LockedOrders lock_orders(Transaction& transaction, std::span<const OrderId> ids) {
-    LockedOrders locked;
-    transaction.query(statement(sql::lock_orders, ids), [&](Row row) {
-        OrderId id{};
-        row.read(id, locked.now);
-        locked.ids.insert(id);
-    });
-    return locked;
-}
-
 std::vector<Release> save(Transaction& transaction, std::span<const Revision> revisions, LockedSales sales) {
     if (revisions.empty()) return {};
     write_rows(transaction, revisions);
@@ -233,10 +223,12 @@ std::vector<Release> change_all(Transaction& transaction, const Sale& sale, std:
                                 Change change) {
     if (ids.empty()) return {};
     const Instruction instruction{.change = change, .actor = std::string{by_system}};
+    const auto orders = lock_stored(transaction, ids).orders;
+    // The change comes after any that the locks have waited for.
     const auto now = transaction.value<Instant>(statement(sql::present_time)).value();
     std::vector<Revision> revisions;
     revisions.reserve(ids.size());
-    for (const OrdersById orders{transaction, ids, Rejected::skip}; const auto& order : orders.all()) {
+    for (const auto& order : orders) {
         if (auto after = changed(order, instruction, now); after && *after != order)
             revisions.push_back({order, std::move(*after)});
     }

@@ -2,7 +2,6 @@
 
 #include <map>
 #include <optional>
-#include <set>
 #include <span>
 #include <vector>
 
@@ -14,21 +13,12 @@
 // The one way in which a change of stored orders is written.
 namespace seckill::orders {
 
-struct LockedOrders {
-    /// Those that are stored.
-    std::set<OrderId> ids;
-    /// MySQL's clock, if there are any.
-    Instant now;
-};
-
-LockedOrders lock_orders(Transaction& transaction, std::span<const OrderId> ids);
-
 /// Nothing for a voucher that is no sale.
 using LockedSales = std::map<SaleId, std::optional<Sale>>;
 
-/// A locked order, and what model/change.hpp has made of it.
+/// A locked order, which must outlive this, and what model/change.hpp has made of it.
 struct Revision {
-    Order before;
+    const Order& before;
     Order after;
     RequestIds request;
 };
@@ -37,7 +27,7 @@ struct Revision {
 /// which their sale must be among `sales`. Returns what Redis is then owed.
 std::vector<Release> save(Transaction& transaction, std::span<const Revision> revisions, LockedSales sales);
 
-/// Makes the same change to locked orders of one locked sale, and leaves out those that it does not apply to.
+/// Locks orders of one locked sale and makes the same change to each, except those that it does not apply to.
 std::vector<Release> change_all(Transaction& transaction, const Sale& sale, std::span<const OrderId> ids,
                                 Change change);
 

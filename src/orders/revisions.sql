@@ -1,6 +1,3 @@
--- name: lock_orders
-SELECT id, NOW(3) FROM tb_voucher_order FORCE INDEX (PRIMARY) WHERE id IN (?) FOR UPDATE;
-
 -- name: present_time
 SELECT NOW(3);
 

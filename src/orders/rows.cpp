@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
+#include <ranges>
+#include <tuple>
 
 #include "model/history.hpp"
 #include "orders/status.hpp"
@@ -53,22 +56,37 @@ Sql won_between(std::optional<Instant> from, std::optional<Instant> to) {
     return statement(sql::won_between, from, to, own_serial_bit, lowest_id(from), lowest_id(to));
 }
 
-Order read_order(Row row, const std::string& currency) {
-    Order order{.currency = currency};
+/// Reads `columns_of_order`, which leave the order for `FromSale` to complete.
+void read_own_columns(Row& row, Order& order) {
     Status status;
-    std::string later_changes;
-    row.read(order.id, order.sale, order.buyer, status.number, status.expired, order.pay_value,
-             order.payment_id, order.pay_type, order.create_time, order.pay_by, order.pay_time,
-             order.use_time, order.refund_time, order.end_time, order.paid_by, order.ended_by, order.quantity,
-             order.subject, order.sku, order.pay_method, order.checkout_until, order.first_pay_by,
-             order.redeemed_quantity, order.refunded_quantity, order.refunded_value, later_changes,
-             order.sale_is_called_off, order.buy_request.packed, order.pay_request.packed,
-             order.cancel_request.packed);
+    std::string_view later_changes;
+    row.read(order.id, order.sale, order.buyer, status.number, status.expired, order.payment_id,
+             order.pay_type, order.create_time, order.pay_by, order.pay_time, order.use_time,
+             order.refund_time, order.end_time, order.paid_by, order.ended_by, order.quantity, order.subject,
+             order.pay_method, order.checkout_until, order.first_pay_by, order.redeemed_quantity,
+             order.refunded_quantity, order.refunded_value, later_changes, order.buy_request.packed,
+             order.pay_request.packed, order.cancel_request.packed);
     order.state = state_of(status);
     order.later_changes = unpack_changes(later_changes);
-    complete_from_state(order);
-    return order;
 }
+
+/// The columns of `select_orders` that depend on the order's sale.
+class FromSale {
+public:
+    explicit FromSale(Row& row) { row.read(pay_value_, sku_, is_called_off_); }
+
+    void complete(Order& order) const {
+        if (!order.pay_value) order.pay_value = pay_value_;
+        order.sku = sku_;
+        order.sale_is_called_off = is_called_off_;
+        complete_from_state(order);
+    }
+
+private:
+    std::optional<std::int64_t> pay_value_;
+    std::optional<std::string> sku_;
+    bool is_called_off_ = false;
+};
 
 std::vector<Order> select_page(Reader& mysql, const Filter& filter) {
     const auto range = ids_to_search(mysql, filter);
@@ -102,8 +120,43 @@ std::vector<Order> select_page(Reader& mysql, const Filter& filter) {
 
 void select_stored(Reader& mysql, const Sql& index, const Sql& which, std::vector<Order>& orders) {
     const auto currency = mysql.options().currency.code();
-    mysql.query(statement(sql::select_orders, index, which),
-                [&](Row row) { orders.push_back(read_order(row, currency)); });
+    mysql.query(statement(sql::select_orders, statement(sql::columns_of_order), index, which), [&](Row row) {
+        auto& order = orders.emplace_back(Order{.currency = currency});
+        read_own_columns(row, order);
+        FromSale{row}.complete(order);
+    });
+}
+
+/// The sales are read after the last lock, so that a call-off which came meanwhile is seen. One order stands
+/// for all that have the same from their sale, so MySQL finds the others only once.
+LockedOrders lock_stored(Reader& transaction, std::span<const OrderId> ids) {
+    LockedOrders locked;
+    locked.orders.reserve(ids.size());
+    const auto currency = transaction.options().currency.code();
+    // By sale, number of the sku, and whether the order has its own price.
+    std::map<std::tuple<SaleId, std::int64_t, bool>, OrderId> first_of_kind;
+    std::map<OrderId, std::vector<std::size_t>> places_by_first;
+    transaction.query(statement(sql::lock_orders, statement(sql::columns_of_order), ids), [&](Row row) {
+        auto& order = locked.orders.emplace_back(Order{.currency = currency});
+        std::int64_t sku_number = 0;
+        read_own_columns(row, order);
+        row.read(order.pay_value, sku_number, locked.now);
+        const auto first =
+            first_of_kind.try_emplace({order.sale, sku_number, order.pay_value.has_value()}, order.id).first;
+        places_by_first[first->second].push_back(locked.orders.size() - 1);
+    });
+    if (locked.orders.empty()) return locked;
+
+    const auto firsts = statement("o.id IN (?)", places_by_first | std::views::keys);
+    transaction.query(statement(sql::select_orders, Sql{"o.id"}, Sql{"FORCE INDEX (PRIMARY)"}, firsts),
+                      [&](Row row) {
+                          OrderId first{};
+                          row.read(first);
+                          const FromSale from_sale{row};
+                          for (const auto at : places_by_first.at(first))
+                              from_sale.complete(locked.orders[at]);
+                      });
+    return locked;
 }
 
 void select_rejected(Reader& mysql, const Sql& which, std::vector<Order>& orders) {

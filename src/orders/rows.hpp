@@ -52,4 +52,14 @@ std::optional<OrderId> order_of_payment(Reader& mysql, std::string_view payment_
 void select_stored(Reader& mysql, const Sql& index, const Sql& which, std::vector<Order>& orders);
 void select_rejected(Reader& mysql, const Sql& which, std::vector<Order>& orders);
 
+struct LockedOrders {
+    /// Those that are stored.
+    std::vector<Order> orders;
+    /// MySQL's clock, if there are any.
+    std::optional<Instant> now;
+};
+
+/// Reads orders by their primary key, and locks them until the transaction ends.
+LockedOrders lock_stored(Reader& transaction, std::span<const OrderId> ids);
+
 }  // namespace seckill::orders

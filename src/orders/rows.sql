@@ -1,11 +1,17 @@
+-- name: columns_of_order
+o.id, o.voucher_id, o.user_id, o.status, o.expired, o.payment_id, o.pay_type, o.create_time, o.pay_by, o.pay_time,
+o.use_time, o.refund_time, o.end_time, o.paid_by, o.ended_by, o.quantity, o.subject, o.pay_method, o.checkout_until,
+o.first_pay_by, o.redeemed_quantity, o.refunded_quantity, o.refunded_value, o.later_changes, o.buy_request, o.pay_request,
+o.cancel_request;
+
+-- name: lock_orders
+-- A join would lock the sales too.
+SELECT ?, o.pay_value, o.sku_number, NOW(3) FROM tb_voucher_order o FORCE INDEX (PRIMARY) WHERE o.id IN (?) FOR UPDATE;
+
 -- name: select_orders
--- The arguments are an index hint, and what follows WHERE. The Java app stores no price, and until the sale's next
--- edit such an order follows the sale.
-SELECT o.id, o.voucher_id, o.user_id, o.status, o.expired, COALESCE(o.pay_value, v.pay_value), o.payment_id,
-       o.pay_type, o.create_time, o.pay_by, o.pay_time, o.use_time, o.refund_time,
-       o.end_time, o.paid_by, o.ended_by, o.quantity, o.subject, IF(f.voucher_id IS NULL, x.sku, f.sku), o.pay_method,
-       o.checkout_until, o.first_pay_by, o.redeemed_quantity, o.refunded_quantity, o.refunded_value, o.later_changes, x.called_off,
-       o.buy_request, o.pay_request, o.cancel_request
+-- The arguments are columns of the order, an index hint, and what follows WHERE. The Java app stores no price, and until
+-- the sale's next edit such an order follows the sale.
+SELECT ?, COALESCE(o.pay_value, v.pay_value), IF(f.voucher_id IS NULL, x.sku, f.sku), x.called_off
 FROM tb_voucher_order o ? LEFT JOIN tb_voucher v ON v.id = o.voucher_id LEFT JOIN seckill_sale x ON x.voucher_id = o.voucher_id
 LEFT JOIN seckill_former_sku f ON f.voucher_id = o.voucher_id AND f.sku_number = o.sku_number AND o.pay_value IS NOT NULL
 WHERE ?;

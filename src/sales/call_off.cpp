@@ -23,9 +23,8 @@ void wind_up_batch(Stores& stores, SaleId id) {
         const auto sale = lock_sale(transaction, id);
         // In a hold, an order that shows as unpaid may have been paid.
         if (!sale || !sale->terms.called_off || transaction.on_hold()) return false;
-        // Locking by primary key, as a payment does, keeps the two from deadlocking.
+        // Locking them afterwards by primary key, as a payment does, keeps the two from deadlocking.
         const auto ids = transaction.column<OrderId>(statement(sql::orders_to_wind_up, id, batch));
-        orders::lock_orders(transaction, ids);
         owed = orders::change_all(transaction, *sale, ids, Change::call_off);
         return true;
     });

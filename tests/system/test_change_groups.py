@@ -16,9 +16,9 @@ def change(shop, order_id, verb, **fields):
     return request("POST", f"/admin/orders/{order_id}/{verb}", authorization, body=body)
 
 
-def stored_orders(sale, buyers):
+def stored_orders(sale, buyers, rows=None):
     wins = sale.crowd(buyers).wait().wins
-    sale.wait_for_rows(len(wins))
+    sale.wait_for_rows(rows or len(wins))
     return [wins[buyer] for buyer in buyers]
 
 
@@ -88,6 +88,26 @@ def test_each_change_of_a_group_is_judged_after_those_before_it(shop):
     for pair in (replies[:2], replies[6:]):
         assert sorted(reply.json.get("repeated", False) for reply in pair) == [False, True]
     assert len(shop.admin.get("/admin/events?after=5").ok()) == 3
+
+
+def test_each_order_of_a_group_keeps_its_own_price_and_sku_and_heeds_its_own_sale(shop):
+    edited, ended = shop.sale(payValue=100, sku="old"), shop.sale(payValue=700)
+    ids = stored_orders(edited, [1, 2])
+    shop.admin.patch(f"/admin/sales/{edited.id}", {"payValue": 200}).ok()
+    ids += stored_orders(edited, [3], rows=3)
+    shop.admin.patch(f"/admin/sales/{edited.id}", {"sku": "new"}).ok()
+    ids += stored_orders(edited, [4, 5], rows=5) + stored_orders(ended, [6])
+    # As the Java app stores an order.
+    shop.sql("UPDATE tb_voucher_order SET pay_value = NULL, sku_number = 0 WHERE user_id = 5")
+    shop.sql("UPDATE seckill_sale SET called_off = TRUE WHERE voucher_id = %s", ended.id)
+
+    *paid, refused = at_once(shop.server, [change(shop, id, "pay", paymentId=id) for id in ids])
+
+    terms = [(reply.ok()["payValue"], reply.data["sku"]) for reply in paid]
+    assert terms == [(100, "old"), (100, "old"), (200, "old"), (200, "new"), (200, "new")]
+    for id, reply in zip(ids[:-1], paid, strict=True):
+        assert reply.data.items() <= shop.admin.get(f"/admin/orders/{id}").ok().items()
+    assert refused.code == "order_ended"
 
 
 def test_a_payment_that_mysql_refuses_does_not_fail_its_neighbours(shop):
