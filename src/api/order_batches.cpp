@@ -1,5 +1,7 @@
 #include "api/order_batches.hpp"
 
+#include <boost/json/monotonic_resource.hpp>
+
 #include "api/envelope.hpp"
 #include "api/views.hpp"
 #include "api/worker_call.hpp"
@@ -50,7 +52,8 @@ auto batcher_for(boost::asio::io_context& loop, Workers& workers,
 
 Reply changed_reply(const Call& call, const Answer<orders::Changed>& changed) {
     if (!changed) return tl::unexpected{changed.error()};
-    auto response = success(to_json(changed->order, call.zone()));
+    boost::json::monotonic_resource memory;  // Otherwise each field's name is an allocation.
+    auto response = success(to_json(changed->order, call.zone(), &memory));
     if (changed->repeated && call.by_shop()) add_to_envelope(response, "repeated", true);
     return response;
 }

@@ -13,7 +13,10 @@ namespace json = boost::json;
 /// Builds an object in which nothing is null and order ids are strings.
 class View {
 public:
-    explicit View(const Zone* zone = nullptr) : zone_{zone} { object_.reserve(usual_fields); }
+    explicit View(const Zone* zone = nullptr, json::storage_ptr memory = {})
+        : zone_{zone}, object_(std::move(memory)) {
+        object_.reserve(usual_fields);
+    }
 
     template <typename T>
     View& put(std::string_view field, const T& value) {
@@ -67,8 +70,8 @@ private:
 
 }  // namespace
 
-json::object to_json(const Order& order, const Zone& zone) {
-    View view{&zone};
+json::object to_json(const Order& order, const Zone& zone, json::storage_ptr memory) {
+    View view{&zone, std::move(memory)};
     view.put("orderId", order.id)
         .put("voucherId", order.sale)
         .put("userId", order.buyer)

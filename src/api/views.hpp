@@ -25,7 +25,7 @@ constexpr bool javascript_rounds(std::int64_t id) {
     return id >= std::int64_t{1} << 53U;
 }
 
-boost::json::object to_json(const Order& order, const Zone& zone);
+boost::json::object to_json(const Order& order, const Zone& zone, boost::json::storage_ptr memory = {});
 boost::json::object to_json(const HistoryEntry& entry, const Zone& zone);
 boost::json::object to_json(const Event& event, const Zone& zone);
 boost::json::object to_json(const Takings& takings, const std::string& currency);

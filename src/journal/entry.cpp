@@ -1,5 +1,8 @@
 #include "journal/entry.hpp"
 
+#include <algorithm>
+#include <ranges>
+
 #include <boost/json.hpp>
 
 #include "journal_sql.hpp"
@@ -33,17 +36,21 @@ std::string text_at(const json::value& list, std::size_t at) {
 }
 
 void add_known_rows(json::array& images, std::span<const RowImage> rows) {
-    for (const auto& [table, row] : rows) {
-        json::array columns(images.storage());
-        json::array values(images.storage());
-        for (const auto& [column, value] : row) {
-            columns.emplace_back(column);
-            values.push_back(value ? json::value(*value, images.storage()) : json::value{});
+    for (const RowImage* last = nullptr; const auto& row : rows) {
+        const auto columns = row.values | std::views::keys;
+        if (last == nullptr || last->table != row.table ||
+            !std::ranges::equal(columns, last->values | std::views::keys)) {
+            json::array names;
+            for (const auto& column : columns) names.emplace_back(column);
+            images.push_back(json::array{row.table, std::move(names), json::array{}});
         }
-        const bool is_like_last =
-            !images.empty() && text_at(images.back(), 0) == table && images.back().at(1) == columns;
-        if (!is_like_last) images.push_back(json::array{table, std::move(columns), json::array{}});
-        images.back().at(2).as_array().push_back(std::move(values));
+        last = &row;
+        auto& values = images.back().at(2).as_array().emplace_back(json::array_kind).get_array();
+        values.reserve(row.values.size());
+        for (const auto& text : row.values | std::views::values) {
+            auto& value = values.emplace_back(nullptr);
+            if (text) value = *text;
+        }
     }
 }
 
