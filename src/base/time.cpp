@@ -1,14 +1,11 @@
 #include "base/time.hpp"
 
 #include <algorithm>
-#include <array>
 #include <atomic>
-#include <cstdlib>
 #include <optional>
 #include <stdexcept>
 
 #include <cctz/time_zone.h>
-#include <fmt/compile.h>
 #include <unicode/timezone.h>
 
 #include "base/text.hpp"
@@ -187,19 +184,10 @@ tl::expected<Instant, std::string> Zone::parse(std::string_view text, std::optio
     return found.pre;
 }
 
-/// Every order in a reply has several times, and `cctz::format` reads its pattern anew for each.
 std::string Zone::format(Instant instant) const {
-    const auto second = std::chrono::floor<std::chrono::seconds>(instant);
-    const auto local = rules_->zone.load().lookup(second);
-    const auto& time = local.cs;
-    std::array<char, 48> text{};
-    auto* end = fmt::format_to(text.data(), FMT_COMPILE("{}-{:02}-{:02}T{:02}:{:02}:{:02}"), time.year(),
-                               time.month(), time.day(), time.hour(), time.minute(), time.second());
-    if (instant != second) end = fmt::format_to(end, FMT_COMPILE(".{:03}"), (instant - second).count());
-    const int minutes = local.offset / 60;
-    end = fmt::format_to(end, FMT_COMPILE("{}{:02}:{:02}"), minutes < 0 ? '-' : '+', std::abs(minutes) / 60,
-                         std::abs(minutes) % 60);
-    return {text.data(), end};
+    const bool whole = instant == std::chrono::floor<std::chrono::seconds>(instant);
+    return cctz::format(whole ? "%Y-%m-%dT%H:%M:%S%Ez" : "%Y-%m-%dT%H:%M:%E3S%Ez", instant,
+                        rules_->zone.load());
 }
 
 std::string Zone::format_without_offset(Instant instant) const {
