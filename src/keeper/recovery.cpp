@@ -1,7 +1,7 @@
 #include "keeper/recovery.hpp"
 
 #include <algorithm>
-#include <list>
+#include <deque>
 #include <map>
 #include <set>
 
@@ -117,30 +117,35 @@ private:
     }
 
     void replay_journal_and_remembered_changes() {
-        std::list<JournalEntry> remembered;
         for (const auto& packed : transaction_.column<std::string>(statement(sql::remembered_changes)))
-            remembered.push_back(unpack_journal_entry(packed));
+            remembered_.push_back(unpack_journal_entry(packed));
         auto first = last_common_change() + 1;
         histories_part_ = histories_part_ || first <= kept_.number;
-        auto next_remembered = remembered.begin();
         for (std::int64_t skip = 0;;) {
             const auto entries = read_journal(stores_.redis, first, lost_.number, skip);
             if (entries.empty()) break;
             for (const auto& entry : entries) {
                 skip = entry.position.number == first ? skip + 1 : 1;
                 first = entry.position.number;
-                // One that the journal has dropped goes in its turn, or it would undo the later ones.
-                while (next_remembered != remembered.end() && next_remembered->position.number < first) {
-                    const auto earlier = next_remembered++;
-                    if (!is_unclaimed(earlier->position.number)) continue;
-                    replay_remembered(*earlier);
-                    remembered.erase(earlier);
-                }
+                replay_dropped_before(first);
                 replay(entry);
             }
         }
-        for (const auto& entry : remembered) replay_remembered(entry);
+        for (const auto& entry : passed_over_) replay_remembered(entry);
+        for (const auto& entry : remembered_) replay_remembered(entry);
         write(statement(sql::forget_remembered_changes));
+    }
+
+    /// A remembered change that the journal has dropped goes in its turn, or it would undo the later ones.
+    void replay_dropped_before(std::int64_t number) {
+        for (; !remembered_.empty() && remembered_.front().position.number < number;
+             remembered_.pop_front()) {
+            if (is_unclaimed(remembered_.front().position.number)) {
+                replay_remembered(remembered_.front());
+            } else {
+                passed_over_.push_back(std::move(remembered_.front()));
+            }
+        }
     }
 
     /// Neither MySQL nor anything that has been replayed has a change with this number.
@@ -298,6 +303,11 @@ private:
     /// The last change that an earlier loss has dealt with.
     std::int64_t recovered_through_ = 0;
     bool histories_part_ = false;
+
+    /// The changes that processes remembered: those whose turn is yet to come, and those whose number another
+    /// change may have, which go after the journal.
+    std::deque<JournalEntry> remembered_;
+    std::vector<JournalEntry> passed_over_;
 
     /// Of what has been replayed.
     std::map<std::int64_t, std::int64_t> tokens_;
