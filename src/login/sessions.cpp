@@ -131,20 +131,16 @@ Task<std::vector<Identity>> Sessions::look_up(std::span<const Lookup> lookups) {
                                                                         : identity_in(fields));
         const auto& time_left = *reply++;
         if (identity && needs_extending(session, identity->id, time_left))
-            extend_key(session_key(session.token), std::chrono::milliseconds{time_left.integer()});
+            extend(session, std::chrono::milliseconds{time_left.integer()});
     }
     co_return std::move(identities);
 }
 
-void Sessions::extend(std::string_view token, std::chrono::milliseconds time_left) {
-    extend_key(session_key(without_scheme(token)), time_left);
-}
-
 /// Nobody waits for an extension, but all wait for the fsync that it costs Redis. So many share one.
-void Sessions::extend_key(const std::string& key, std::chrono::milliseconds time_left) {
+void Sessions::extend(const UnreadSession& session, std::chrono::milliseconds time_left) {
     constexpr std::size_t most_extensions = 1024;
     constexpr std::chrono::milliseconds longest_delay{50};
-    extensions_.add("PEXPIRE", key, options_.session_ttl.count(), "GT");
+    extensions_.add("PEXPIRE", session_key(session.token), options_.session_ttl.count(), "GT");
     if (extensions_.size() == most_extensions || time_left < 10 * longest_delay) {
         send_extensions();
     } else if (extensions_.size() == 1) {

@@ -36,7 +36,7 @@ public:
     [[nodiscard]] bool script_can_read(std::string_view token) const;
     [[nodiscard]] UnreadSession unread(std::string_view token) const;
     /// For a session that the script has found to be due. `identify` sees to its own.
-    void extend(std::string_view token, std::chrono::milliseconds time_left);
+    void extend(const UnreadSession& session, std::chrono::milliseconds time_left);
 
     void close();
 
@@ -52,7 +52,6 @@ private:
     Task<redis::Replies> read(std::span<const Lookup> lookups);
     /// Those that gave these replies, each with its history.
     std::map<redis::Origin, std::string> untrusted_servers(const redis::Replies& replies);
-    void extend_key(const std::string& key, std::chrono::milliseconds time_left);
     void send_extensions();
 
     boost::asio::io_context& loop_;

@@ -102,7 +102,8 @@ Task<Decision> Gateway::decide(const Purchase& purchase, Clock::time_point began
                                                         .may_be_banned = has_bans,
                                                         .request = request})) {
             if (decision->stock) readings_in_script_.reward();  // Without it, Redis has not answered.
-            if (decision->session_time_left) sessions_.extend(token, *decision->session_time_left);
+            if (decision->session_time_left)
+                sessions_.extend(sessions_.unread(token), *decision->session_time_left);
             co_return std::move(*decision);
         }
     }

@@ -237,6 +237,8 @@ def test_a_session_that_needs_care_is_left_unread_and_holds_up_no_other(client):
 
     reply = scripts.admit_sessions(sessions, ["11", "12", "13"], HOUR // 2)
     assert reply == ["UWUDUUWSU", 0, "1", "11", "", "U 1 U 1 U U 2 3 U"]
+    reply = scripts.admit_sessions(["bo", "unknown"], ["13", "14"], HOUR // 2)
+    assert reply == ["DU", 0, "1", "12", "", "2 U"]
     assert scripts.admit_sessions(["bo"], [], HOUR // 2, trusted="an-earlier-one") == ["U", 0, "1", "", "U"]
     scripts.assert_agrees_with(Model(2, holders={"1": "11", "2": "12"}, outbox=["1 11 2 12"]))
 

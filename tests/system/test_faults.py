@@ -161,21 +161,22 @@ def test_replies_from_redis_are_dropped(idle_shop, seed):
 
 
 def crowd_at_a_slow_redis(shop, seed):
-    """Purchases pile up at a slow Redis, and take both session paths: strangers spend the script's tries."""
+    """Purchases pile up at a Redis whose replies are late."""
     shop.serve("relay,writer,keeper")
     redis = shop.proxy("redis")
-    gateway = shop.serve("gateway", http={"threads": 1}, redis={"timeout": "2s"})
+    shop.serve("gateway", http={"threads": 1}, redis={"timeout": "2s"})
     trial = Trial(shop, seed, rate=100, connections=96)
-    eventually(lambda: next_session_paths(shop, 3) == {"script"})
     redis.delay(replies=0.4)
-    strangers = range(10**6, 10**6 + 60_000)
-    shop.own(Crowd([gateway.port], trial.sale.id, strangers, shop.token, connections=96, rate=200))
-    eventually(lambda: next_session_paths(shop, 20) == {"lookup"})
     return trial, redis
 
 
 def test_redis_is_killed_under_a_crowd(idle_shop, seed):
     trial, redis = crowd_at_a_slow_redis(idle_shop, seed)
+    # Purchases take both session paths, since strangers spend the script's tries.
+    eventually(lambda: next_session_paths(idle_shop, 3) == {"script"})
+    strangers, port = range(10**6, 10**6 + 60_000), idle_shop.server.port
+    idle_shop.own(Crowd([port], trial.sale.id, strangers, idle_shop.token, connections=96, rate=200))
+    eventually(lambda: next_session_paths(idle_shop, 20) == {"lookup"})
 
     with trial.wins_in_flight():
         idle_shop.redis_server.kill()
@@ -189,11 +190,7 @@ def test_redis_is_killed_under_a_crowd(idle_shop, seed):
 @pytest.mark.slow
 @pytest.mark.settings(limit={"buyer_rate": 1_000_000})  # So that every session is looked up.
 def test_replies_to_a_crowds_session_lookups_are_dropped(idle_shop, seed):
-    idle_shop.serve("relay,writer,keeper")
-    redis = idle_shop.proxy("redis")
-    idle_shop.serve("gateway", http={"threads": 1}, redis={"timeout": "2s"})
-    trial = Trial(idle_shop, seed, rate=100, connections=96)
-    redis.delay(replies=0.4)
+    trial, redis = crowd_at_a_slow_redis(idle_shop, seed)
 
     with trial.wins_in_flight():
         redis.drop_replies(after=b"\r\nPTTL\r\n")  # Only a lookup sends this as a command.

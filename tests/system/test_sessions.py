@@ -16,11 +16,26 @@ def shop(tmp_path_factory, mariadb, rabbitmq):
         yield shop
 
 
-@pytest.fixture(params=[1, 8, 50], ids=["alone", "among a few", "in a crowd"])
+@pytest.fixture
+def gateway_that_looks_up(shop):
+    """A limit for each buyer needs to know the buyer before the script is called."""
+    gateway = shop.serve("gateway", limit={"buyer_rate": 1_000_000})
+    yield gateway
+    gateway.stop()
+    shop.servers.remove(gateway)  # Other tests' crowds would go to it too.
+
+
+@pytest.fixture(
+    params=[(1, "script"), (8, "script"), (100, "script"), (100, "lookup")],
+    ids=["alone", "among a few", "in a crowd", "in a crowd that is looked up"],
+)
 def ask(request, shop):
-    """The outcomes of a purchase, whose session the script tries to read."""
-    earn_tries(shop, 2 * request.param)
-    return lambda data: {outcome(reply) for reply in at_once(shop.server, [data] * request.param)}
+    """The outcomes of a purchase that is sent several times at once."""
+    count, reader = request.param
+    if reader == "script":
+        earn_tries(shop, 2 * count)
+    gateway = shop.server if reader == "script" else request.getfixturevalue("gateway_that_looks_up")
+    return lambda data: {outcome(reply) for reply in at_once(gateway, [data] * count)}
 
 
 def earn_tries(shop, count):
