@@ -181,6 +181,9 @@ void Drawing::reveal(const Sale& sale, const Draw& draw) {
                                                                     sale.id, draw.manifest_hash)) == 1;
         if (!revealed) return false;
         locked->drawn = true;
+        // Only a draw that is made again has winners already, and `load_ranks` reaches only those who wait.
+        if (transaction.value(statement(sql::wins_after, sale.id, 0)))
+            locked->needs_rebuild = RebuildCause::went_back;
         update_sale(transaction, *locked);
         return true;
     });

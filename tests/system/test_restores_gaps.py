@@ -29,6 +29,7 @@ def test_orders_whose_cancellation_is_in_the_gap_are_rejected_and_the_total_stay
     paid = [sale.buy_when_available(buyer).stored() for buyer in range(11, 21)]
     for order in paid:
         order.pay().ok()
+    await_log(shop.server, "journal_dropping")  # The operator is alerted before any restore.
 
     dump.restore()
 
@@ -41,8 +42,6 @@ def test_orders_whose_cancellation_is_in_the_gap_are_rejected_and_the_total_stay
     assert {order.get().state for order in paid} == {"paid"}
     assert holders(sale) == sale.live_orders() == {order.buyer: order.id for order in paid}
     assert logged(shop, "total_changed") == 0
-    await_log(shop.server, "journal_dropping")
-    assert shop.server.log.index("journal_dropping") < shop.server.log.index("records_went_back")
 
 
 @pytest.mark.slow
@@ -172,6 +171,8 @@ def test_a_draw_waits_for_the_end_of_a_hold(shop):
 @pytest.mark.settings(redis={"journal_megabytes": 1})
 def test_a_draw_whose_result_is_in_the_gap_is_made_again_with_the_same_ranks(shop):
     sale = DrawSale(shop, 1).join(1, 2, 3)
+    # An entry that the dump lacks comes back from Redis, and brings its rank along.
+    eventually(lambda: shop.scalar("SELECT SUM(size) FROM seckill_line") == 3)
     dump = Dump(shop)
     sale.close().assert_fairly_drawn()
     seed = sale.published()["seed"]
