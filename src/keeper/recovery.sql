@@ -12,7 +12,8 @@ FROM seckill_0_position, seckill_loss l WHERE state = 0 LIMIT 1 FOR UPDATE;
 SELECT token FROM zz_seckill_change WHERE number = ?;
 
 -- name: remembered_changes
-SELECT entry FROM seckill_remembered_change ORDER BY number;
+-- One that MySQL has pruned is in its rows already. Replaying it would undo later changes.
+SELECT entry FROM seckill_remembered_change WHERE number >= (SELECT MIN(number) FROM zz_seckill_change) ORDER BY number;
 
 -- name: restore_remembered_change
 INSERT INTO zz_seckill_change (identity, number, token, step, last_sequence, line_sequence, last_sale, entry) VALUES (?, ?, ?, ?, ?, ?, ?, ?);

@@ -350,3 +350,28 @@ def test_a_remembered_change_that_the_journal_has_dropped_does_not_undo_a_later_
     (loss,) = await_restored(shop)
     assert loss["missing"] == 0
     assert settled(sale)["stock"] == 5
+
+
+def test_a_remembered_change_that_mysql_has_pruned_is_not_replayed_over_a_later_one(idle_shop):
+    shop = idle_shop
+    shop.serve()
+    order = shop.sale(stock=2).stored_order(1)
+    order.cancel().ok()
+    url, proxy = shop.settings["redis"]["url"], shop.proxy("redis")
+    cut_off = shop.serve("gateway")
+    shop.configure(redis={"url": url})
+    cut_off.admin.get(f"/admin/orders/{order.id}").ok()  # It has found MySQL whole.
+    proxy.cut(refuse=True)
+    eventually(lambda: order.pay("late", via=cut_off).code == "order_ended")
+    remembered = shop.scalar("SELECT MAX(number) FROM zz_seckill_change")
+    shop.sale()
+    shop.sql("UPDATE zz_seckill_change SET create_time = create_time - INTERVAL 11 MINUTE")
+    eventually(lambda: shop.scalar("SELECT MIN(number) FROM zz_seckill_change") > remembered)
+    dump = Dump(shop)
+    shop.return_payment("late").ok()
+
+    dump.restore()
+
+    (loss,) = await_restored(shop)
+    assert loss["missing"] == 0
+    assert list(shop.stray_payments()) == []
