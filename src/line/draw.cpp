@@ -175,14 +175,16 @@ void Drawing::reveal(const Sale& sale, const Draw& draw) {
     bool revealed = false;
     stores_.transact([&](Transaction& transaction) {
         auto locked = lock_sale(transaction, sale.id);
-        const auto units = locked && !locked->terms.called_off ? locked->stock : 0;
+        // Not the stock: a draw that is made again has winners already.
+        const auto units = locked && !locked->terms.called_off ? locked->total : 0;
         revealed =
             locked && transaction.write(draw_of(sale.id), statement(sql::reveal_draw, signature, seed, units,
                                                                     sale.id, draw.manifest_hash)) == 1;
         if (!revealed) return false;
         locked->drawn = true;
-        // Only a draw that is made again has winners already, and `load_ranks` reaches only those who wait.
-        if (transaction.value(statement(sql::wins_after, sale.id, 0)))
+        // Those get their ranks from a rebuild, since `load_ranks` reaches only entries that wait.
+        if (locked->needs_rebuild == RebuildCause::none &&
+            transaction.value(statement(sql::wins_after, sale.id, 0)))
             locked->needs_rebuild = RebuildCause::went_back;
         update_sale(transaction, *locked);
         return true;

@@ -158,6 +158,7 @@ class DrawSale(LineSale):
         ranking = self.ranking()
         winners = served([(buyer, self.told[buyer]["quantity"]) for buyer in ranking], self.stock)
         others = [buyer for buyer in ranking if buyer not in winners]
+        assert self.published()["units"] == self.stock
         self.comes_to(winners, others)
         assert len(self.rows()) == len(winners)
         orders = self.live_orders()
