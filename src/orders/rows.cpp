@@ -4,6 +4,7 @@
 #include <limits>
 #include <map>
 #include <ranges>
+#include <stdexcept>
 #include <tuple>
 
 #include "model/history.hpp"
@@ -147,15 +148,16 @@ LockedOrders lock_stored(Reader& transaction, std::span<const OrderId> ids) {
     });
     if (locked.orders.empty()) return locked;
 
-    const auto firsts = statement("o.id IN (?)", places_by_first | std::views::keys);
-    transaction.query(statement(sql::select_orders, Sql{"o.id"}, Sql{"FORCE INDEX (PRIMARY)"}, firsts),
-                      [&](Row row) {
-                          OrderId first{};
-                          row.read(first);
-                          const FromSale from_sale{row};
-                          for (const auto at : places_by_first.at(first))
-                              from_sale.complete(locked.orders[at]);
-                      });
+    const auto of_firsts = statement(sql::select_orders, Sql{"o.id"}, Sql{"FORCE INDEX (PRIMARY)"},
+                                     statement("o.id IN (?)", places_by_first | std::views::keys));
+    transaction.query(of_firsts, [&](Row row) {
+        OrderId first{};
+        row.read(first);
+        const FromSale from_sale{row};
+        for (const auto at : places_by_first.at(first)) from_sale.complete(locked.orders[at]);
+        places_by_first.erase(first);
+    });
+    if (!places_by_first.empty()) throw std::runtime_error{"MySQL does not show an order that it has locked"};
     return locked;
 }
 
