@@ -132,8 +132,8 @@ Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_
         // still open.
         draws_earlier = terms.draw_time && before.draw_time && *terms.draw_time < *before.draw_time;
         if (draws_earlier) terms.draw_time = before.draw_time;
-        if (!configure(stores.redis, *sale, /*forget_unsaved_pause=*/pauses_or_resumes && !terms.paused,
-                       tightening))
+        if (!configure(stores.redis, *sale,
+                       PendingEdit{.resumes = pauses_or_resumes && !terms.paused, .tightening = tightening}))
             return deny(Denial::entries_wait);
         return number(id);
     });

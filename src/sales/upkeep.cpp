@@ -171,12 +171,15 @@ void configure_sales(Stores& stores, std::span<const SaleId> ids) {
     });
 }
 
-bool configure(Redis& redis, const Sale& sale, bool forget_unsaved_pause, Tightening tightening) {
+bool configure(Redis& redis, const Sale& sale, std::optional<PendingEdit> edit) {
     static const redis::Script script{lua::configure_lua};
     auto fields = hash_of_terms(sale);
-    if (forget_unsaved_pause) fields.insert(fields.end(), {"unsaved_pause", "0"});
+    const auto [resumes, tightening] = edit.value_or(PendingEdit{});
+    const auto committed = sale.edit_number - (edit ? 1 : 0);
+    if (resumes) fields.insert(fields.end(), {"unsaved_pause", "0"});
     const auto keys = redis.keys().up_to(sale.key_tag());
-    const auto reply = redis.call(script, keys, sale.id, sale.edit_number, tightening == Tightening::group,
+    const auto reply = redis.call(script, keys, sale.id, sale.edit_number, committed, redis::ServerHistory{},
+                                  tightening == Tightening::group,
                                   tightening == Tightening::quantity ? sale.terms.max_quantity : 0, fields);
     require_current_redis(redis, reply, sale);
     if (sale.may_have_line()) announce(redis, std::array{sale.key_tag()});

@@ -24,9 +24,14 @@ void configure_sales(Stores& stores, std::span<const SaleId> ids);
 /// How an edit narrows who may win.
 enum class Tightening : std::uint8_t { none, quantity, group };
 
+/// An edit that is in the sale's terms and its edit number, and is yet to be committed.
+struct PendingEdit {
+    bool resumes = false;
+    Tightening tightening = Tightening::none;
+};
+
 /// Gives Redis the terms of a locked sale, unless it has those of a later edit. False, and nothing is
-/// changed, if an entry waits that the `tightening` might not have admitted.
-bool configure(Redis& redis, const Sale& sale, bool forget_unsaved_pause = false,
-               Tightening tightening = Tightening::none);
+/// changed, if an entry waits that the edit's tightening might not have admitted.
+bool configure(Redis& redis, const Sale& sale, std::optional<PendingEdit> edit = std::nullopt);
 
 }  // namespace seckill::sales
