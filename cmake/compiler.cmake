@@ -22,5 +22,9 @@ if(SECKILL_SANITIZE)
     add_compile_options(-fsanitize=${SECKILL_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${SECKILL_SANITIZE})
 endif()
+if(SECKILL_SANITIZE MATCHES "thread")
+    # Asio's own reference count relies on a fence, which TSan cannot see. Boost's count does without one.
+    add_compile_definitions(BOOST_ASIO_DISABLE_STD_ATOMIC)
+endif()
 
 find_package(Threads REQUIRED)
