@@ -15,8 +15,10 @@ namespace seckill::sim {
 namespace {
 
 constexpr int steps_of_a_seed = 450;
+/// Each of these fails when a certain guard is taken out of the product, so the usual run begins with them.
+constexpr std::array<std::uint64_t, 5> telling_seeds{1, 4, 5, 17, 42};
 /// The usual run ends once it has had this many seeds, and each of the following has happened.
-constexpr std::uint64_t fewest_seeds = 12;
+constexpr int fewest_seeds = 12;
 constexpr std::array must_happen{
     "restore",       "hold",        "kill",           "failed call",      "loss of Redis",
     "crash",         "power cut",   "promotion",      "told at once",     "told when stored",
@@ -44,6 +46,22 @@ Servers& servers() {
     return shared;
 }
 
+/// `range` is "1-2000", or a single seed.
+std::vector<std::uint64_t> seeds_in(const std::string& range) {
+    const auto last = std::stoull(range.substr(range.find('-') + 1));
+    std::vector<std::uint64_t> seeds;
+    for (auto seed = std::stoull(range); seed <= last; ++seed) seeds.push_back(seed);
+    return seeds;
+}
+
+std::vector<std::uint64_t> usual_seeds() {
+    std::vector<std::uint64_t> seeds{telling_seeds.begin(), telling_seeds.end()};
+    for (const auto seed : seeds_in("1-60")) {
+        if (std::ranges::count(telling_seeds, seed) == 0) seeds.push_back(seed);
+    }
+    return seeds;
+}
+
 TEST(Simulation, KeepsEveryPromise) {
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGABRT, tell_of_abort);
@@ -51,23 +69,22 @@ TEST(Simulation, KeepsEveryPromise) {
         log::start(log::Format::text,
                    [](log::Level, std::string_view line) { fmt::print(stderr, "{}", line); });
     const char* const chosen = std::getenv("SECKILL_SIM_SEEDS");
-    const std::string seeds = chosen != nullptr ? chosen : "1-60";
-    const auto first = std::stoull(seeds);
-    const auto last = std::stoull(seeds.substr(seeds.find('-') + 1));
+    const auto seeds = chosen != nullptr ? seeds_in(chosen) : usual_seeds();
+    ASSERT_FALSE(seeds.empty()) << "the first seed is greater than the last";
 
     std::map<std::string, std::int64_t> tally;
-    for (running_seed = first; running_seed <= last; ++running_seed) {
-        Simulation simulation{servers(), running_seed};
+    for (int finished = 0; const auto seed : seeds) {
+        running_seed = seed;
+        Simulation simulation{servers(), seed};
         running = &simulation;
         const auto broken = simulation.run(steps_of_a_seed);
         running = nullptr;
         // One story is enough to read. The other seeds can be replayed.
-        if (first == last || (broken && !HasFailure())) fmt::print("{}", story_of(simulation));
-        EXPECT_FALSE(broken) << "seed " << running_seed << " breaks promise " << broken.value_or("");
+        if (seeds.size() == 1 || (broken && !HasFailure())) fmt::print("{}", story_of(simulation));
+        EXPECT_FALSE(broken) << "seed " << seed << " breaks promise " << broken.value_or("");
         for (const auto& [what, times] : simulation.tally()) tally[what] += times;
         const auto has_happened = [&](const char* what) { return tally[what] > 0; };
-        if (chosen == nullptr && running_seed >= fewest_seeds &&
-            std::ranges::all_of(must_happen, has_happened))
+        if (chosen == nullptr && ++finished >= fewest_seeds && std::ranges::all_of(must_happen, has_happened))
             break;
     }
 
