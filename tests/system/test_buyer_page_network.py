@@ -236,13 +236,11 @@ def test_a_page_whose_long_polls_are_refused_asks_plainly_and_reports_no_trouble
 def test_it_asks_seldom_and_never_before_retry_after(visit, visitor, up):
     tab = visit(sale := up.sale(0))
     tab.take_clock()
+    tab.let_pass(14, step=2)  # If its first reading of the time was slow, the next two polls take more.
     tab.sent.clear()
     tab.let_pass(40, step=2)
-    # On a busy machine the first reading of the clock is slow, and the page may then take two more.
-    polls = [sent for sent in tab.sent if sent != "GET /time"]
-    assert len(tab.sent) - len(polls) <= 2
-    assert set(polls) == {f"GET /voucher/seckill/{sale}/status"}
-    assert 4 <= len(polls) <= 11
+    assert set(tab.sent) == {f"GET /voucher/seckill/{sale}/status"}
+    assert 4 <= len(tab.sent) <= 11
 
     up.admin.post(f"/admin/sales/{sale}/restock", {"delta": 1}).ok()
     tab.page.route(STATUS, lambda route: route.fulfill(status=503, headers={"Retry-After": "40"}), times=1)

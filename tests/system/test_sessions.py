@@ -154,9 +154,14 @@ def test_fresh_ageing_and_missing_sessions_that_come_together_each_get_their_own
 
 def test_the_script_is_spared_a_crowd_of_strangers_and_reads_the_next_crowds_sessions(shop):
     sale, strangers, fresh = shop.sale(stock=0), range(30_000, 36_000), range(20_000, 20_500)
-    before = purchases_sent_to_the_script(shop)
-    shop.own(Crowd([shop.server.port], sale.id, strangers, shop.token, connections=100)).wait()
-    assert purchases_sent_to_the_script(shop) - before < len(strangers) / 2
+
+    def strangers_sent_to_the_script():
+        before = purchases_sent_to_the_script(shop)
+        shop.own(Crowd([shop.server.port], sale.id, strangers, shop.token, connections=100)).wait()
+        return purchases_sent_to_the_script(shop) - before
+
+    # The first crowd may still be spending the tries that the buyers of earlier tests have earned.
+    eventually(lambda: strangers_sent_to_the_script() < len(strangers) / 2)
 
     crowd = sale.crowd(list(fresh) * 1000, connections=100)
     eventually(lambda: next_session_paths(shop, 500) == {"script"})
