@@ -20,54 +20,55 @@ from harness.releases import RELEASES  # noqa: E402
 from harness.surroundings import folder_in_memory, standardize  # noqa: E402
 from harness.upgrading import LeftShop  # noqa: E402
 
-# Workers take whole files. These go first, so that no worker starts a slow one when the others are nearly
-# done.
-SLOW_FILES = [
-    "test_generated_clients",
+# Workers take whole files. These long ones are spread among the others, and come early enough that no worker
+# starts one when the rest are nearly done. Files that keep a core busy, with a browser or a JVM, take turns
+# with files that mostly wait: if all of a kind ran together, the cores would be crowded and then idle.
+LONG_FILES = [
     "test_faults",
     "test_buyer_page",
-    "test_console_import",
-    "test_example_shop_page",
-    "test_buyer_page_network",
-    "test_console",
-    "test_hmdp",
     "test_installation",
-    "test_sessions",
-    "test_lock_redisson",
+    "test_example_shop_page",
     "test_redis_goes_back",
+    "test_generated_clients",
     "test_jwks",
+    "test_buyer_page_network",
     "test_rules_faults",
-    "test_example_shop",
+    "test_console_import",
     "test_drill",
     "test_hmdp_by_hand",
+    "test_console",
     "test_restores_reach",
     "test_erasure",
+    "test_hmdp",
     "test_upgrade",
     "test_tracing",
-    "test_openapi",
-    "test_hmdp_replies",
-    "test_draw_page",
-    "test_draw_verify",
-    "test_console_orders",
-    "test_console_service",
-    "test_console_lost_replies",
-    "test_console_books_faults",
+    "test_lock_redisson",
+    "test_model",
+    "test_example_shop",
     "test_restores",
+    "test_sessions",
     "test_restores_gaps",
+    "test_console_service",
+    "test_openapi",
     "test_line_faults",
     "test_recovery",
-    "test_model",
+    "test_console_lost_replies",
     "test_audit",
     "test_doctor",
+    "test_hmdp_replies",
     "test_cluster",
+    "test_console_books_faults",
+    "test_draw_verify",
+    "test_console_orders",
     "test_sales",
     "test_server_errors",
+    "test_draw_page",
     "test_webhooks",
     "test_up",
-    "test_tls",
-    "test_rehearsals",
     "test_repair",
+    "test_tls",
     "test_vouching",
+    "test_rehearsals",
     "test_upgrade_rules",
 ]
 
@@ -89,8 +90,10 @@ def pytest_collection_modifyitems(config, items):
     if not config.getoption("--long"):
         config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("long")])
         items[:] = [item for item in items if not item.get_closest_marker("long")]
-    places = {name: place for place, name in enumerate(SLOW_FILES)}
-    items.sort(key=lambda item: places.get(item.path.stem, len(places)))
+    short_files = sorted({item.path.stem for item in items} - set(LONG_FILES))
+    places = {name: at / len(short_files) for at, name in enumerate(short_files)}
+    places |= {name: 0.75 * at / len(LONG_FILES) for at, name in enumerate(LONG_FILES)}
+    items.sort(key=lambda item: (places[item.path.stem], item.path))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -88,7 +88,11 @@ def java_client(shop, folder, library):
 
 
 @pytest.fixture(
-    scope="module", params=["typescript", "native", pytest.param("okhttp-gson", marks=pytest.mark.slow)]
+    scope="module",
+    params=[
+        "typescript",
+        *(pytest.param(java, marks=pytest.mark.slow) for java in WARNINGS_OF_THE_TEMPLATES),
+    ],
 )
 def story(request, shared_shop, tmp_path_factory):
     """`story(url)` runs the sale there, and gives what the client printed."""

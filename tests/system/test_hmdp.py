@@ -11,8 +11,6 @@ from harness import ROOT, Order, eventually, free_port
 from harness.hmdp import BUSY, DUPLICATE, SOLD_OUT, FrontEnds, Hmdp, adopted, hmdp_shop
 from harness.nginx import Nginx
 
-pytestmark = pytest.mark.xdist_group("hmdp")
-
 
 @pytest.fixture(scope="module")
 def java(tmp_path_factory, mariadb, rabbitmq):

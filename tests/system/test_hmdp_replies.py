@@ -8,8 +8,6 @@ import pytest
 from harness import ROOT, Client, Sale
 from harness.hmdp import DUPLICATE, SOLD_OUT, Hmdp, adopted, hmdp_shop
 
-pytestmark = pytest.mark.xdist_group("hmdp-replies")
-
 SERVER_ERROR = "服务器异常"
 OUR_FIELDS = ("code", "orderId", "field", "warnings")
 _shop_ids = itertools.count(100)

@@ -5,7 +5,7 @@ import pytest
 from harness import eventually
 from harness.hmdp import Hmdp, adopted, hmdp_shop, wall_clock
 
-pytestmark = pytest.mark.xdist_group("hmdp-zones")
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(
@@ -30,7 +30,6 @@ def listed_window(side, shop_id):
     return voucher["beginTime"], voucher["endTime"]
 
 
-@pytest.mark.slow
 def test_we_read_the_times_that_java_wrote(java):
     begin, end = "2037-01-13T10:00:00", "2037-07-13T23:30:00"
     sale = adopted(java.sale(shopId=2, beginTime=begin, endTime=end))
