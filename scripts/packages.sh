@@ -9,7 +9,7 @@ declare -A package_groups=(
         libmariadb-dev librabbitmq-dev libssl-dev libtomlplusplus-dev libzip-dev"
     [servers]="redis-server rabbitmq-server mariadb-server-core mariadb-client-core curl:curl"
     [tests]="libgtest-dev libgmock-dev libclang-rtLLVM-dev llvmLLVM g++ python3-venv ca-certificates git:git
-        mariadb-client openssl:openssl chromium:chromium prometheus:promtool nginx:nginx
+        mariadb-client openssl:openssl chromium-headless-shell prometheus:promtool nginx:nginx
         default-jdk-headless:javac maven:mvn nodejs:node npm:npm jq:jq libfaketime galera-4"
     [lint]="libgtest-dev libgmock-dev libclang-rtLLVM-dev clang-formatLLVM clang-tidyLLVM python3-venv
         ca-certificates git:git shellcheck:shellcheck nodejs:node npm:npm jq:jq"

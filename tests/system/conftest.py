@@ -194,9 +194,8 @@ def shared_shop(tmp_path_factory, mariadb, rabbitmq):
         yield shop
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
-    """One for each file: Playwright can run only once in a thread, and some files start their own."""
     with chromium() as browser:
         yield browser
 

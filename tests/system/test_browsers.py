@@ -5,9 +5,8 @@ import time
 from email.utils import parsedate_to_datetime
 
 import pytest
-from playwright.sync_api import sync_playwright
 
-from harness import eventually, program
+from harness import eventually
 from harness.serving import serving_shop
 from harness.website import Website
 from harness.wire import Wire, request
@@ -93,15 +92,14 @@ def test_even_with_a_star_no_page_may_call_the_shops_routes(shop, own):
 
 
 @pytest.mark.slow
-def test_chromium_buys_from_the_allowed_origin_and_not_from_another(shop, pages):
+def test_chromium_buys_from_the_allowed_origin_and_not_from_another(shop, pages, browser):
     sale = shop.sale()
     shop.login([1, 2])
     buy = """([url, token]) => fetch(url, {method: "POST", body: "{}", headers: {
         "Authorization": token, "Content-Type": "application/json", "X-Requested-With": "shop"}})
         .then(async reply => [(await reply.json()).success, reply.headers.has("Date")], () => "blocked")"""
     url = f"{shop.server.url}/voucher-order/seckill/{sale.id}"
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=program("chromium")).new_page()
+    with browser.new_page() as page:
         page.goto(pages.url)
         eventually(lambda: page.evaluate(buy, [url, shop.token(1)]) == [True, True])
         page.goto(f"http://localhost:{pages.port}")

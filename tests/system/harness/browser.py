@@ -18,10 +18,9 @@ expect.set_options(timeout=30_000)
 
 @contextlib.contextmanager
 def chromium():
-    # Each new window would load the address bar's pop-ups, which costs more than the page under test.
-    frugal = ["--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup"]
+    """The engine without the browser's windows, which cost more than the pages under test."""
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"), args=frugal)
+        yield playwright.chromium.launch(executable_path=program("chromium-headless-shell"))
 
 
 class Visitor:
