@@ -123,7 +123,7 @@ function steps.fill_line(by_size, packed)
     correct_records(sale_id, waiting, staged)
 end
 
-function steps.reopen(buyers, entry_count, units, ...)
+function steps.reopen(buyers, entry_count, units, resumed_in_edit, ...)
     -- The counts show a staged key that was evicted or deleted.
     if redis.call('HLEN', staged[order_ids]) ~= tonumber(buyers) or redis.call('HLEN', staged[entries]) ~= tonumber(entry_count) then
         return 'overtaken'
@@ -137,12 +137,12 @@ function steps.reopen(buyers, entry_count, units, ...)
     end
 
     local without_row = redis.call('SCARD', holders) - buyers
-    local unsaved_pause, paused_in, edits_before = unpack(redis.call('HMGET', sale, 'unsaved_pause', 'paused_in', 'revision'))
+    local unsaved_pause, paused_in, paused_after = unpack(redis.call('HMGET', sale, 'unsaved_pause', 'paused_in', 'paused_after'))
     redis.call('DEL', sale)
     redis.call('HSET', sale, 'history', history, ...)
-    local pause_is_out_of_date = paused_in ~= history and (tonumber(edits_before) or 0) < tonumber(redis.call('HGET', sale, 'revision'))
-    if unsaved_pause == '1' and not pause_is_out_of_date then
-        redis.call('HSET', sale, 'paused', 1, 'unsaved_pause', 1, 'paused_in', history)
+    local was_resumed_since = paused_in ~= history and (tonumber(paused_after) or 0) < tonumber(resumed_in_edit)
+    if unsaved_pause == '1' and not was_resumed_since then
+        redis.call('HSET', sale, 'paused', 1, 'unsaved_pause', 1, 'paused_in', history, 'paused_after', resumed_in_edit)
     end
     if redis.call('HGET', sale, 'rules') or redis.call('HLEN', claims) > 0 then record_sizes() end
     redis.call('SET', stock_key, digits(math.max(units - without_row, 0)))

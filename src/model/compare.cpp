@@ -92,8 +92,9 @@ std::vector<Finding> findings(const Sale& sale, const LiveSale& live, const Circ
                  "needs_rebuild"}};
     }
 
-    // An old copy of Redis can have a pause that has been saved and ended since. rebuild.lua drops that one.
-    if (live.unsaved_pause && (live.paused_in == live.history || live.edit_number >= sale.edit_number))
+    // An old copy of Redis can have a pause that a resume has ended since. rebuild.lua drops that one.
+    if (live.unsaved_pause &&
+        (live.paused_in == live.history || live.paused_after_edit >= sale.resumed_in_edit))
         found.push_back({save_pause, "it was paused in Redis first"});
     if (sale.only_in_redis) {
         found.push_back(live.intact()

@@ -60,6 +60,8 @@ struct Sale {
     std::int64_t written_off = 0;
     /// Counts edits, so that a late one cannot undo a newer one in Redis.
     std::int64_t edit_number = 0;
+    /// The number of the latest resume among them.
+    std::int64_t resumed_in_edit = 0;
     std::int64_t restock_number = 0;
     /// The total that the latest restock asks for, until Redis has answered.
     std::optional<std::int64_t> target_total;
@@ -142,8 +144,9 @@ struct LiveSale {
     bool line_is_due = false;
     /// It was paused in Redis first, and MySQL may not know yet.
     bool unsaved_pause = false;
-    /// The history in which that was.
+    /// The history in which that was, and the last edit that Redis had by then.
     std::string paused_in;
+    std::int64_t paused_after_edit = 0;
     /// While a rebuild has it closed: when that rebuild was last heard of.
     std::optional<Instant> closed;
     /// The stock that it may not sell, because it is closed or its campaign's record is incomplete.

@@ -1,14 +1,13 @@
 #!lua flags=allow-oom
 -- Applies an edit, unless a later one came first, or an entry waits that the new rules might not have admitted.
 -- KEYS all of the sale's
--- ARGV the sale's id, edit number, the edit number that MySQL has committed, Redis's history, 1 if it requires another
---      group, the lowered max_quantity or 0, fields and values...
+-- ARGV the sale's id, edit number, 1 if it requires another group, the lowered max_quantity or 0, fields and values...
 -- Returns applied | ignored | entries_wait
 -- include store/redis/campaign.lua
-local sale_id, edit_number, committed, history = ARGV[1], ARGV[2], tonumber(ARGV[3]), ARGV[4]
-local requires_group, max_quantity, fields = ARGV[5] == '1', tonumber(ARGV[6]), {unpack(ARGV, 7)}
+local sale_id, edit_number, requires_group, max_quantity = ARGV[1], ARGV[2], ARGV[3] == '1', tonumber(ARGV[4])
+local fields = {unpack(ARGV, 5)}
 
-local current, waiting, paused_in = unpack(redis.call('HMGET', sale, 'revision', 'waiting', 'paused_in'))
+local current, waiting = unpack(redis.call('HMGET', sale, 'revision', 'waiting'))
 current, waiting = tonumber(current), tonumber(waiting) or 0
 if not current or current > tonumber(edit_number) then return 'ignored' end
 
@@ -19,9 +18,6 @@ local function may_ask_for_more()
 end
 if waiting > 0 and (requires_group or (max_quantity > 0 and may_ask_for_more())) then return 'entries_wait' end
 
--- An old copy of Redis can have a pause that has been saved and ended since. Only the edits that it lacks tell a rebuild
--- of that, and it is about to lack none.
-if paused_in and paused_in ~= history and current < committed then redis.call('HDEL', sale, 'unsaved_pause') end
 redis.call('HSET', sale, 'revision', edit_number, unpack(fields))
 local price = redis.call('HGET', sale, 'price')
 if price then redis.call('HSETNX', sale, 'first_price', price) end

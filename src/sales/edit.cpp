@@ -121,7 +121,9 @@ Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_
         }
         if (same_in_redis(before, terms) && before.sku == terms.sku && !pauses_or_resumes) return number(id);
 
+        const bool resumes = pauses_or_resumes && !terms.paused;
         ++sale->edit_number;
+        if (resumes) sale->resumed_in_edit = sale->edit_number;
         update_sale(transaction, *sale);
         // Before the commit, so that an edit that was answered with yes has taken effect.
         const auto tightening = tightening_of(stores, *sale, was);
@@ -132,9 +134,8 @@ Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_
         // still open.
         draws_earlier = terms.draw_time && before.draw_time && *terms.draw_time < *before.draw_time;
         if (draws_earlier) terms.draw_time = before.draw_time;
-        if (!configure(stores.redis, *sale,
-                       PendingEdit{.resumes = pauses_or_resumes && !terms.paused, .tightening = tightening}))
-            return deny(Denial::entries_wait);
+        if (resumes) forget_unsaved_pause(stores.redis, *sale);
+        if (!configure(stores.redis, *sale, tightening)) return deny(Denial::entries_wait);
         return number(id);
     });
     if (!edited) return tl::unexpected{edited.error()};

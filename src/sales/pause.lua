@@ -4,5 +4,6 @@
 local sale = unpack(KEYS)
 
 if redis.call('EXISTS', sale) == 0 then return 'not_loaded' end
-redis.call('HSET', sale, 'paused', 1, 'unsaved_pause', 1, 'paused_by', ARGV[1], 'paused_in', ARGV[2])
+local last_edit = redis.call('HGET', sale, 'revision') or 0
+redis.call('HSET', sale, 'paused', 1, 'unsaved_pause', 1, 'paused_by', ARGV[1], 'paused_in', ARGV[2], 'paused_after', last_edit)
 return 'paused'

@@ -48,18 +48,19 @@ bool load(Stores& stores, Transaction& transaction, std::span<const Sale> sales)
     return std::ranges::all_of(replies, [](const redis::Reply& reply) { return reply.text() == "loaded"; });
 }
 
-/// Redis forgets the pause only at the next look, when the commit is certain.
+/// It is an edit like any other, so that Redis's edit number shows it if MySQL goes back. Redis forgets that
+/// the pause is unsaved only at the next look, when the commit is certain.
 void save_pause(Stores& stores, Transaction& transaction, Sale sale) {
-    if (sale.terms.paused) {
-        stores.redis.run("HDEL", stores.redis.keys().of(sale.key_tag(), Key::sale), "unsaved_pause");
-        return;
-    }
+    if (sale.terms.paused) return forget_unsaved_pause(stores.redis, sale);
     sale.terms.paused = true;
+    ++sale.edit_number;
     update_terms(transaction, sale, pause_edit(true).fields);
+    update_sale(transaction, sale);
     const auto actor =
         stores.redis.run("HGET", stores.redis.keys().of(sale.key_tag(), Key::sale), "paused_by");
     record_action(transaction, sale.id, "pause", actor.is_nil() ? std::string{by_system} : actor.text(),
                   {{"paused", {{"from", false}, {"to", true}}}});
+    configure(stores.redis, sale);
 }
 
 /// Retirement counts from the log's last edit of the end, so one that passed the service by is logged too.
@@ -171,15 +172,15 @@ void configure_sales(Stores& stores, std::span<const SaleId> ids) {
     });
 }
 
-bool configure(Redis& redis, const Sale& sale, std::optional<PendingEdit> edit) {
+void forget_unsaved_pause(Redis& redis, const Sale& sale) {
+    redis.run("HDEL", redis.keys().of(sale.key_tag(), Key::sale), "unsaved_pause");
+}
+
+bool configure(Redis& redis, const Sale& sale, Tightening tightening) {
     static const redis::Script script{lua::configure_lua};
-    auto fields = hash_of_terms(sale);
-    const auto [resumes, tightening] = edit.value_or(PendingEdit{});
-    const auto committed = sale.edit_number - (edit ? 1 : 0);
-    if (resumes) fields.insert(fields.end(), {"unsaved_pause", "0"});
+    const auto fields = hash_of_terms(sale);
     const auto keys = redis.keys().up_to(sale.key_tag());
-    const auto reply = redis.call(script, keys, sale.id, sale.edit_number, committed, redis::ServerHistory{},
-                                  tightening == Tightening::group,
+    const auto reply = redis.call(script, keys, sale.id, sale.edit_number, tightening == Tightening::group,
                                   tightening == Tightening::quantity ? sale.terms.max_quantity : 0, fields);
     require_current_redis(redis, reply, sale);
     if (sale.may_have_line()) announce(redis, std::array{sale.key_tag()});

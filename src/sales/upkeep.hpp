@@ -21,17 +21,14 @@ void load_new_sales(Stores& stores, std::span<const SaleId> ids);
 /// Gives Redis the terms that these sales have in MySQL, after a change that had to be committed first.
 void configure_sales(Stores& stores, std::span<const SaleId> ids);
 
+/// From now on Redis has the locked sale paused only while its terms say so.
+void forget_unsaved_pause(Redis& redis, const Sale& sale);
+
 /// How an edit narrows who may win.
 enum class Tightening : std::uint8_t { none, quantity, group };
 
-/// An edit that is in the sale's terms and its edit number, and is yet to be committed.
-struct PendingEdit {
-    bool resumes = false;
-    Tightening tightening = Tightening::none;
-};
-
 /// Gives Redis the terms of a locked sale, unless it has those of a later edit. False, and nothing is
-/// changed, if an entry waits that the edit's tightening might not have admitted.
-bool configure(Redis& redis, const Sale& sale, std::optional<PendingEdit> edit = std::nullopt);
+/// changed, if an entry waits that the `tightening` might not have admitted.
+bool configure(Redis& redis, const Sale& sale, Tightening tightening = Tightening::none);
 
 }  // namespace seckill::sales

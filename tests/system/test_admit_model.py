@@ -133,7 +133,7 @@ class Scripts:
     def configure(self, revision, window, paused):
         begin, end = WINDOWS[window]
         fields = ["begin", begin, "end", end, "paused", int(paused)]
-        return self._call("configure", [SALE], 7, revision, revision, HISTORY, 0, 0, *fields)
+        return self._call("configure", [SALE], 7, revision, 0, 0, *fields)
 
     def restock(self, version, target):
         return self._call("restock", [SALE, STOCK], 7, 1, version, target)

@@ -160,8 +160,8 @@ def test_the_script_is_spared_a_crowd_of_strangers_and_reads_the_next_crowds_ses
         shop.own(Crowd([shop.server.port], sale.id, strangers, shop.token, connections=100)).wait()
         return purchases_sent_to_the_script(shop) - before
 
-    # The first crowd may still be spending the tries that the buyers of earlier tests have earned.
-    eventually(lambda: strangers_sent_to_the_script() < len(strangers) / 2)
+    strangers_sent_to_the_script()  # These use up the tries that the buyers of earlier tests have earned.
+    assert strangers_sent_to_the_script() < len(strangers) / 2
 
     crowd = sale.crowd(list(fresh) * 1000, connections=100)
     eventually(lambda: next_session_paths(shop, 500) == {"script"})

@@ -172,5 +172,21 @@ TEST_F(Compare, TermsGoFromMySqlToRedisButAPauseGoesTheOtherWay) {
     EXPECT_EQ(findings(sale, live, circumstances).size(), 1U);
 }
 
+TEST_F(Compare, OnlyALaterResumeEndsAPauseFromBeforeARestartOfRedis) {
+    live.unsaved_pause = live.terms.paused = true;
+    live.paused_in = live.stamp = "before";
+    live.history = "after";
+    live.paused_after_edit = live.edit_number = sale.resumed_in_edit = 3;
+
+    sale.edit_number = 4;
+    EXPECT_EQ(remedy(), Remedy::save_pause);
+
+    sale.resumed_in_edit = 4;
+    EXPECT_EQ(remedy(), Remedy::rebuild);
+
+    live.paused_in = "after";  // It was made on the old copy, which has not heard of the resume.
+    EXPECT_EQ(remedy(), Remedy::save_pause);
+}
+
 }  // namespace
 }  // namespace seckill

@@ -78,7 +78,12 @@ class Demo(Up):
                 named = (process / "comm").read_text().strip() == program
                 return named and (process / "cwd").readlink().is_relative_to(self.data)
 
-        (pid,) = [int(process.name) for process in Path("/proc").glob("[0-9]*") if is_it(process)]
+        def the_only_one():
+            """Once a minute RabbitMQ starts a second Erlang for a moment."""
+            (process,) = filter(is_it, Path("/proc").glob("[0-9]*"))
+            return int(process.name)
+
+        pid = eventually(the_only_one, ignoring=(ValueError,))
         os.kill(pid, signal.SIGSTOP)
         try:
             yield
