@@ -140,9 +140,10 @@ function steps.reopen(buyers, entry_count, units, resumed_in_edit, ...)
     local unsaved_pause, paused_in, paused_after = unpack(redis.call('HMGET', sale, 'unsaved_pause', 'paused_in', 'paused_after'))
     redis.call('DEL', sale)
     redis.call('HSET', sale, 'history', history, ...)
-    local was_resumed_since = paused_in ~= history and (tonumber(paused_after) or 0) < tonumber(resumed_in_edit)
-    if unsaved_pause == '1' and not was_resumed_since then
-        redis.call('HSET', sale, 'paused', 1, 'unsaved_pause', 1, 'paused_in', history, 'paused_after', resumed_in_edit)
+    paused_after, resumed_in_edit = tonumber(paused_after) or 0, tonumber(resumed_in_edit)
+    if unsaved_pause == '1' and (paused_in == history or paused_after >= resumed_in_edit) then
+        redis.call('HSET', sale, 'paused', 1, 'unsaved_pause', 1, 'paused_in', history,
+            'paused_after', math.max(paused_after, resumed_in_edit))
     end
     if redis.call('HGET', sale, 'rules') or redis.call('HLEN', claims) > 0 then record_sizes() end
     redis.call('SET', stock_key, digits(math.max(units - without_row, 0)))

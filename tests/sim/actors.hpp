@@ -54,6 +54,9 @@ struct World {
     bool is_looking = false;
     bool merchant_is_busy = false;
     bool support_is_busy = false;
+    /// A paused sale does not trade, so only some seeds have anybody who pauses one.
+    bool has_steward = false;
+    bool steward_is_busy = false;
     /// How many steps have begun.
     std::int64_t steps = 0;
     /// How often each kind of thing has happened.
@@ -105,6 +108,9 @@ std::vector<Actor> threads_of(World& world, const StoreOptions& options);
 
 /// Creates one sale or campaign, of a kind that the dice choose.
 void create_sale(World& world, Stores& stores);
+
+// In steward.cpp. After the storm it only resumes.
+void pause_or_resume(World& world, Stores& stores);
 
 // In support.cpp.
 void help_a_buyer(World& world, Stores& stores);

@@ -264,8 +264,18 @@ void Books::forget_what_was_never_told() {
     for (auto& [id, win] : wins) win.is_in_redis = false;
 }
 
+void Books::check_pause(SaleId sale, Outcome outcome) const {
+    const auto pause = offers.at(sale).pause;
+    if (gaps_ > 0 && redis_lost_data_) return;  // Both stores may have lost the shop's last word.
+    promise(outcome != Outcome::won || pause < Pause::in_redis, "6: sale {} is paused, and sells", sale);
+    promise(outcome != Outcome::paused || pause != Pause::off, "6: sale {} was resumed, and is paused", sale);
+}
+
 void Books::excuse_what_only_redis_had() {
     redis_lost_data_ = true;
+    for (auto& [id, offer] : offers) {
+        if (offer.pause == Pause::in_redis) offer.pause = Pause::unknown;
+    }
     for (const auto& [id, win] : wins) wins_before_loss_[id] = win;
     std::erase_if(wins, [this](const auto& win) {
         return orders::find_stored(servers_.mysql(), {.id = win.first}).empty();

@@ -12,6 +12,7 @@
 #include "line/draw.hpp"
 #include "model/campaign.hpp"
 #include "model/order.hpp"
+#include "model/verdict.hpp"
 #include "servers.hpp"
 
 namespace seckill::sim {
@@ -26,6 +27,9 @@ void promise(bool is_kept, fmt::format_string<Arguments...> text, Arguments&&...
     if (!is_kept) throw BrokenPromise{fmt::format(text, std::forward<Arguments>(arguments)...)};
 }
 
+/// What the shop has been told of a sale's latest pause or resume.
+enum class Pause : std::uint8_t { off, unknown, in_redis, saved };
+
 /// A sale, and what the shop has asked of it.
 struct Offer {
     Sale sale;
@@ -38,6 +42,7 @@ struct Offer {
     std::int64_t most_written_off = 0;
     bool may_be_called_off = false;
     bool is_called_off = false;
+    Pause pause = Pause::off;
     std::optional<line::Draw> published_draw;
 };
 
@@ -88,6 +93,8 @@ public:
     /// Redis has decided a win, or may have.
     void decided_win(const Claim& claim, bool is_certain);
     void told_win(OrderId order);
+    /// What Redis has just answered a buyer.
+    void check_pause(SaleId sale, Outcome outcome) const;
     void told_entry(SaleId sale, const Entry& entry);
     /// `as_of` is what had been told of the order when the question was asked.
     void told_state(OrderId order, OrderState state, OrderState as_of);

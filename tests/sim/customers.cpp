@@ -72,6 +72,7 @@ public:
                                                           : "leaves",
                                 applicant.quantity, sale.id, name(verdict.outcome),
                                 verdict.order.value_or(OrderId{})));
+        world_.books.check_pause(sale.id, verdict.outcome);
         if (verdict.units_left) ++world_.tally["campaign limit"];
         if (call.ids_used > 0) {
             const Looking looking{world_};
@@ -318,7 +319,7 @@ std::vector<Actor> customers_of(World& world, const StoreOptions& options) {
     };
     const auto buyers = std::make_shared<Buyers>(world, options);
     const auto follower = std::make_shared<Follower>(world, options);
-    return {
+    std::vector<Actor> actors{
         {"buyers", Actor::Kind::buyer, every(milliseconds{0}, [buyers] { buyers->step(); }), 6},
         {"winners", Actor::Kind::caller,
          every(milliseconds{800},
@@ -337,6 +338,10 @@ std::vector<Actor> customers_of(World& world, const StoreOptions& options) {
         {"calm support", Actor::Kind::caller, every(milliseconds{2000}, with_stores(help_a_buyer)), 4,
          /*is_spared=*/true},
         {"follower", Actor::Kind::caller, every(milliseconds{1500}, [follower] { follower->step(); })}};
+    if (world.has_steward)
+        actors.push_back(
+            {"steward", Actor::Kind::provider, every(milliseconds{700}, with_stores(pause_or_resume)), 4});
+    return actors;
 }
 
 }  // namespace seckill::sim

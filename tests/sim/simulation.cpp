@@ -30,6 +30,7 @@ Weather weather_of(std::uint64_t seed) {
 Simulation::Simulation(Servers& servers, std::uint64_t seed)
     : world_{servers, Dice{seed}}, weather_{weather_of(seed)} {
     servers.reset();
+    world_.has_steward = seed / 10 % 3 == 2;  // Ten seeds in a row have every weather.
     world_.note = [this](const std::string& line) { note(line); };
     wire.queued_messages = [this] { return std::ssize(world_.queue); };
     wire.describe_redis = std::bind_front(&Simulation::describe_redis, this);
@@ -220,6 +221,7 @@ std::string Simulation::what_is_not_at_rest() try {
         if (!live.loaded() || audit.queued + audit.owed + live.outbox > 0 || sale.target_total ||
             live.line_is_due || (sale.terms.draw_time && !live.drawn))
             return fmt::format("sale {} has work left", sale.id);
+        if (sale.terms.paused && !sale.terms.called_off) return fmt::format("sale {} is paused", sale.id);
         auto states = orders::count_states(stores.mysql, sale.id);
         if (sale.terms.called_off && states[OrderState::unpaid] + states[OrderState::paid] + live.waiting > 0)
             return fmt::format("sale {} is called off, and not wound up", sale.id);
