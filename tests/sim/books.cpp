@@ -266,7 +266,6 @@ void Books::forget_what_was_never_told() {
 
 void Books::check_pause(SaleId sale, Outcome outcome) const {
     const auto pause = offers.at(sale).pause;
-    if (gaps_ > 0 && redis_lost_data_) return;  // Both stores may have lost the shop's last word.
     promise(outcome != Outcome::won || pause < Pause::in_redis, "6: sale {} is paused, and sells", sale);
     promise(outcome != Outcome::paused || pause != Pause::off, "6: sale {} was resumed, and is paused", sale);
 }
@@ -285,7 +284,11 @@ void Books::excuse_what_only_redis_had() {
 void Books::excuse_a_gap() {
     ++gaps_;
     for (const auto& [id, win] : wins) wins_before_loss_[id] = win;
-    for (auto& [id, offer] : offers) offer.published_draw.reset();
+    for (auto& [id, offer] : offers) {
+        offer.published_draw.reset();
+        if (redis_lost_data_)
+            offer.pause = Pause::unknown;  // Both stores may have lost the shop's last word.
+    }
     std::erase_if(wins, [this](const auto& each) {
         const auto& claim = each.second.claim;
         const auto held = holdings(servers_.redis(), offers.at(claim.sale).sale.key_tag(), {&claim.buyer, 1});

@@ -16,16 +16,16 @@ namespace {
 
 constexpr int steps_of_a_seed = 450;
 /// Each of these fails when a certain guard is taken out of the product, so the usual run begins with them.
-constexpr std::array<std::uint64_t, 5> telling_seeds{1, 4, 5, 17, 42};
+constexpr std::array<std::uint64_t, 6> telling_seeds{1, 4, 5, 17, 42, 415};
 /// The usual run ends once it has had this many seeds, and each of the following has happened.
 constexpr int fewest_seeds = 12;
 constexpr std::array must_happen{
-    "restore",       "hold",        "kill",           "failed call",      "loss of Redis",
-    "crash",         "power cut",   "promotion",      "told at once",     "told when stored",
-    "ended login",   "paid",        "redeemed",       "refunded",         "cancelled",
-    "expired",       "call-off",    "returned stray", "refund of a part", "unredeem of a part",
-    "repeated call", "new terms",   "full hall",      "campaign limit",   "ban",
-    "erased order",  "erased entry"};
+    "restore",       "hold",         "kill",           "failed call",        "loss of Redis",
+    "crash",         "power cut",    "promotion",      "told at once",       "told when stored",
+    "ended login",   "paid",         "redeemed",       "refunded",           "cancelled",
+    "expired",       "call-off",     "returned stray", "refund of a part",   "unredeem of a part",
+    "repeated call", "new terms",    "full hall",      "campaign limit",     "ban",
+    "erased order",  "erased entry", "pause",          "pause without MySQL"};
 
 const Simulation* running = nullptr;
 std::uint64_t running_seed = 0;

@@ -217,11 +217,11 @@ std::string Simulation::what_is_not_at_rest() try {
     for (const auto& sale : unretired_sales_after(stores.mysql, SaleId{}, 100)) {
         const auto audit = audit::audit_sale(stores, sale.id).value();
         if (!audit.balanced()) return fmt::format("sale {}: {}", sale.id, audit.differences.front().detail);
+        if (sale.terms.paused && !sale.terms.called_off) return fmt::format("sale {} is paused", sale.id);
         const auto live = inspect(stores.redis, sale.key_tag());
         if (!live.loaded() || audit.queued + audit.owed + live.outbox > 0 || sale.target_total ||
             live.line_is_due || (sale.terms.draw_time && !live.drawn))
             return fmt::format("sale {} has work left", sale.id);
-        if (sale.terms.paused && !sale.terms.called_off) return fmt::format("sale {} is paused", sale.id);
         auto states = orders::count_states(stores.mysql, sale.id);
         if (sale.terms.called_off && states[OrderState::unpaid] + states[OrderState::paid] + live.waiting > 0)
             return fmt::format("sale {} is called off, and not wound up", sale.id);
