@@ -286,8 +286,8 @@ void Books::excuse_a_gap() {
     for (const auto& [id, win] : wins) wins_before_loss_[id] = win;
     for (auto& [id, offer] : offers) {
         offer.published_draw.reset();
-        if (redis_lost_data_)
-            offer.pause = Pause::unknown;  // Both stores may have lost the shop's last word.
+        // Both stores may have lost the shop's last word.
+        if (redis_lost_data_) offer.pause = Pause::unknown;
     }
     std::erase_if(wins, [this](const auto& each) {
         const auto& claim = each.second.claim;

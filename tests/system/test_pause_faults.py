@@ -44,9 +44,8 @@ def test_it_outlives_a_restart_of_redis_and_new_terms_of_the_campaign(idle_shop)
     eventually(lambda: shop.admin.request("PUT", "/admin/campaigns/tour", {"capacity": 500}).ok())
     shop.serve("keeper")
 
-    await_saved_pause(sale)
+    eventually(lambda: actions(sale) == ["create", "edit", "pause"])
     assert answer_to(sale, 1) == "paused"
-    assert actions(sale) == ["create", "edit", "pause"]
 
 
 @pytest.mark.parametrize("keeper_first", [True, False], ids=["saved by the keeper", "never saved"])
