@@ -7,9 +7,7 @@ import pytest
 from harness import DebianRedis, eventually
 from harness.backups import Dump
 from harness.losses import IN_EACH_COMMIT, await_hold, overflow_the_journal
-from harness.planting import settled
-
-WITHOUT_KEEPER = "gateway,relay,writer"
+from harness.planting import WITHOUT_KEEPER, settled
 
 
 def answer_to(sale, buyer):
