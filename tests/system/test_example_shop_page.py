@@ -55,11 +55,6 @@ def sign_in(page, name):
     return page
 
 
-def sign_out(page, visitor):
-    button(page, "Sign out").click()
-    visitor.excuse_failed_requests("401")  # Of a question that was under way.
-
-
 def card(page):
     return page.get_by_role("listitem").first
 
@@ -95,7 +90,7 @@ def key(name):
     return {"headers": {"Idempotency-Key": name}}
 
 
-def test_a_customer_buys_pays_and_is_refunded_by_keyboard(example, visit, visitor):
+def test_a_customer_buys_pays_and_is_refunded_by_keyboard(example, visit):
     page = visit(HOSTILE, timezone_id="Asia/Tokyo", viewport={"width": 1280, "height": 800})
     expect(page.get_by_role("heading", name="Hot pot for two")).to_be_visible()
     expect(page.get_by_text("€80.00, worth €100.00.")).to_be_visible()
@@ -123,7 +118,7 @@ def test_a_customer_buys_pays_and_is_refunded_by_keyboard(example, visit, visito
     assert example.admin.get(f"/admin/sales/{stored['voucherId']}/audit").ok()["balanced"]
     example.assert_the_books_balance()
 
-    sign_out(page, visitor)
+    button(page, "Sign out").click()
     expect(page.get_by_label("Name")).to_be_focused()
     expect(page.get_by_role("listitem", include_hidden=True)).to_have_count(0)
     assert_well_made(page)
@@ -194,7 +189,7 @@ def test_a_lost_reply_and_a_short_outage_leave_nothing_false_behind(example, vis
     visitor.expect_failed_requests("ERR_FAILED|ERR_INTERNET_DISCONNECTED")
 
 
-def test_a_purchase_that_hangs_is_not_tried_again_for_the_next_person(example, visit, visitor):
+def test_a_purchase_that_hangs_is_not_tried_again_for_the_next_person(example, visit):
     page = visit("leaves")
     page.clock.install()
     tries = []
@@ -205,7 +200,7 @@ def test_a_purchase_that_hangs_is_not_tried_again_for_the_next_person(example, v
     expect(button(page, BUY)).to_have_attribute("aria-disabled", "false")
     button(page, BUY).click()
     slow.wait()
-    sign_out(page, visitor)
+    button(page, "Sign out").click()
     sign_in(page, "comes-next")
 
     slow.drop()
@@ -214,6 +209,20 @@ def test_a_purchase_that_hangs_is_not_tried_again_for_the_next_person(example, v
 
     expect(button(page, BUY)).to_have_attribute("aria-disabled", "false")
     assert [sent.headers["authorization"] for sent in tries[1:]] == []
+
+
+def test_signing_out_in_mid_reading_sends_nothing_more_for_that_buyer(visit):
+    page = visit("hasty")
+    SlowLink(page, "**/voucher-order/of/me").wait()
+    sent = []
+    page.on("request", lambda request: sent.append(request.url))
+
+    with page.expect_request("**/status"):
+        button(page, "Sign out").click()
+    with page.expect_request("**/status"):
+        expect(page.get_by_label("Name")).to_be_focused()
+
+    assert [url for url in sent if not url.endswith("/status")] == []
 
 
 def test_an_idle_page_uses_the_cacheable_status_and_a_long_poll(example, visit):

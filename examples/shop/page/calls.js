@@ -32,6 +32,7 @@ export function signOut() {
  */
 async function send(url, { method, body, open, wait = 0, signal }) {
   const token = open ? null : sessionStorage.getItem("token");
+  if (!open && !token) throw new Refused("Please sign in again."); // The buyer signed out between two calls.
   const timeout = AbortSignal.timeout((wait + TIMEOUT_SECONDS) * 1000);
   const reply = await fetch(url, {
     method,
@@ -82,7 +83,7 @@ export const awaitChange = ({ orderId, state }, wait, signal) =>
 
 /** @param {FormData} form */
 export async function signIn(form) {
-  sessionStorage.setItem("token", (await send("/login", { method: "POST", body: form })).token);
+  sessionStorage.setItem("token", (await send("/login", { method: "POST", body: form, open: true })).token);
   sessionStorage.setItem("name", String(form.get("name")));
 }
 
