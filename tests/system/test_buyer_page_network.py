@@ -236,10 +236,14 @@ def test_a_page_whose_long_polls_are_refused_asks_plainly_and_reports_no_trouble
 def test_it_asks_seldom_and_never_before_retry_after(visit, visitor, up):
     tab = visit(sale := up.sale(0))
     tab.take_clock()
-    tab.let_pass(14, step=2)  # If its first reading of the time was slow, the next two polls take more.
+    poll = f"GET /voucher/seckill/{sale}/status"
+    tab.sent.clear()
+    tab.let_pass(14, step=2)
+    # If its first reading of the time was slow, the next two polls each bring another.
+    assert [sent for sent in tab.sent if sent != poll] in ([], ["GET /time"], ["GET /time"] * 2)
     tab.sent.clear()
     tab.let_pass(40, step=2)
-    assert set(tab.sent) == {f"GET /voucher/seckill/{sale}/status"}
+    assert set(tab.sent) == {poll}
     assert 4 <= len(tab.sent) <= 11
 
     up.admin.post(f"/admin/sales/{sale}/restock", {"delta": 1}).ok()
