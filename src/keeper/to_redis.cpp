@@ -15,6 +15,7 @@
 #include "orders/census.hpp"
 #include "orders/set_aside.hpp"
 #include "sales/edit.hpp"
+#include "sales/upkeep.hpp"
 #include "store/redis/active_sales.hpp"
 #include "store/redis/live_sale.hpp"
 
@@ -111,9 +112,7 @@ private:
             if (sale->closed_by_hand && !closed_.beside_hmdp()) {
                 // Without the Java app, a pause is what keeps a sale closed.
                 sale->closed_by_hand = false;
-                sale->terms.paused = true;
-                ++sale->edit_number;
-                update_terms(transaction, *sale, pause_edit(true).fields);
+                sales::pause_in_mysql(transaction, *sale);
             }
             update_sale(transaction, *sale);
             return true;

@@ -122,13 +122,10 @@ Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_
         if (same_in_redis(before, terms) && before.sku == terms.sku && !pauses_or_resumes) return number(id);
 
         const bool resumes = pauses_or_resumes && !terms.paused;
-        if (resumes) {
-            // The pause may have followed an edit whose commit was lost.
-            const auto paused_after = inspect(stores.redis, sale->key_tag()).paused_after_edit;
-            sale->edit_number = std::max(sale->edit_number, paused_after);
-            sale->resumed_in_edit = sale->edit_number + 1;
-        }
-        ++sale->edit_number;
+        // A resume must come after its pause, which may have followed an edit whose commit was lost.
+        const auto paused_after = resumes ? inspect(stores.redis, sale->key_tag()).paused_after_edit : 0;
+        sale->edit_number = std::max(sale->edit_number, paused_after) + 1;
+        if (resumes) sale->resumed_in_edit = sale->edit_number;
         update_sale(transaction, *sale);
         // Before the commit, so that an edit that was answered with yes has taken effect.
         const auto tightening = tightening_of(stores, *sale, was);

@@ -48,14 +48,10 @@ bool load(Stores& stores, Transaction& transaction, std::span<const Sale> sales)
     return std::ranges::all_of(replies, [](const redis::Reply& reply) { return reply.text() == "loaded"; });
 }
 
-/// It is an edit like any other, so that Redis's edit number shows it if MySQL goes back. Redis forgets that
-/// the pause is unsaved only at the next look, when the commit is certain.
+/// Redis forgets that the pause is unsaved only at the next look, when the commit is certain.
 void save_pause(Stores& stores, Transaction& transaction, Sale sale) {
     if (sale.terms.paused) return forget_unsaved_pause(stores.redis, sale);
-    sale.terms.paused = true;
-    ++sale.edit_number;
-    update_terms(transaction, sale, pause_edit(true).fields);
-    update_sale(transaction, sale);
+    pause_in_mysql(transaction, sale);
     const auto actor =
         stores.redis.run("HGET", stores.redis.keys().of(sale.key_tag(), Key::sale), "paused_by");
     record_action(transaction, sale.id, "pause", actor.is_nil() ? std::string{by_system} : actor.text(),
@@ -170,6 +166,13 @@ void configure_sales(Stores& stores, std::span<const SaleId> ids) {
         for (const auto& sale : find_sales(transaction, ids)) configure(stores.redis, sale);
         return false;
     });
+}
+
+void pause_in_mysql(Transaction& transaction, Sale& sale) {
+    sale.terms.paused = true;
+    ++sale.edit_number;
+    update_terms(transaction, sale, pause_edit(true).fields);
+    update_sale(transaction, sale);
 }
 
 void forget_unsaved_pause(Redis& redis, const Sale& sale) {

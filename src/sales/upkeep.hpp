@@ -21,6 +21,9 @@ void load_new_sales(Stores& stores, std::span<const SaleId> ids);
 /// Gives Redis the terms that these sales have in MySQL, after a change that had to be committed first.
 void configure_sales(Stores& stores, std::span<const SaleId> ids);
 
+/// Pauses a locked sale. It counts as an edit, so that Redis's edit number shows it if MySQL goes back.
+void pause_in_mysql(Transaction& transaction, Sale& sale);
+
 /// From now on Redis has the locked sale paused only while its terms say so.
 void forget_unsaved_pause(Redis& redis, const Sale& sale);
 

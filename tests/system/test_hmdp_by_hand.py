@@ -127,6 +127,24 @@ def test_a_sale_closed_by_hand_stays_closed(shop):
     assert settled(sale)["stock"] == 8
 
 
+@pytest.mark.slow
+def test_once_hmdp_is_gone_a_closed_sale_is_paused_until_it_is_resumed(shop):
+    sale = shop.sale(stock=10)
+    sale.buy(1).stored()
+    set_redis_stock(sale, 0)
+    let_the_keeper_search(shop)
+    assert kinds(sale) == ["closed_by_hand"]
+
+    shop.server.stop()
+    shop.configure(shop={"shared": False})
+    shop.serve()
+
+    eventually(lambda: sale.buy(2).code == "paused")
+    assert settled(sale)["stock"] == 9
+    sale.resume().ok()
+    sale.buy(2).stored()
+
+
 def test_a_cancellation_just_after_the_closing_does_not_reopen(idle_shop):
     shop = idle_shop
     shop.serve(WITHOUT_KEEPER)

@@ -10,10 +10,10 @@ from harness.losses import IN_EACH_COMMIT, await_hold, overflow_the_journal
 from harness.planting import WITHOUT_KEEPER, settled
 
 
-def answer_to(sale, buyer):
-    """The first that is certain."""
-    (reply,) = eventually(lambda: (reply := sale.buy(buyer)).code not in ("busy", "unconfirmed") and [reply])
-    return reply.code or "won"
+@pytest.fixture
+def forgetful_redis(own, tmp_path):
+    """A restart takes it back to its last `save`."""
+    return own(DebianRedis(tmp_path / "redis")).start()
 
 
 def actions(sale):
@@ -21,8 +21,20 @@ def actions(sale):
     return sorted(action["action"] for action in listed)
 
 
-def redis_history(shop):
-    return shop.redis.info("replication")["master_replid"]
+def lose_commit_of(edit, sale, mysql):
+    """Redis takes the edit, and MySQL is cut off before it has committed it."""
+    revision = sale.shop.redis.hget(sale.key("sale"), "revision")
+    mysql.stall(at=IN_EACH_COMMIT)
+    with ThreadPoolExecutor() as pool:
+        editing = pool.submit(edit)
+        eventually(lambda: sale.shop.redis.hget(sale.key("sale"), "revision") != revision)
+        mysql.cut(refuse=True)
+        assert editing.result().code == "unconfirmed"
+
+
+def await_rebuild(sale):
+    redis = sale.shop.redis
+    eventually(lambda: redis.hget(sale.key("sale"), "history") == redis.info("replication")["master_replid"])
 
 
 def await_saved_pause(sale):
@@ -43,26 +55,19 @@ def test_it_outlives_a_restart_of_redis_and_new_terms_of_the_campaign(idle_shop)
     shop.serve("keeper")
 
     eventually(lambda: actions(sale) == ["create", "edit", "pause"])
-    assert answer_to(sale, 1) == "paused"
+    assert sale.certain_answer(1) == "paused"
 
 
 @pytest.mark.parametrize("keeper_first", [True, False], ids=["saved by the keeper", "never saved"])
 def test_one_whose_commit_was_lost_does_not_come_back_after_its_resume(
-    make_shop, own, tmp_path, keeper_first
+    make_shop, forgetful_redis, keeper_first
 ):
-    redis = own(DebianRedis(tmp_path / "redis")).start()
-    shop = make_shop(servers={"redis": redis})
+    shop = make_shop(servers={"redis": forgetful_redis})
     mysql = shop.proxy("mysql")
     shop.serve(WITHOUT_KEEPER)
     sale = shop.sale()
     shop.login([1])
-    revision = shop.redis.hget(sale.key("sale"), "revision")
-    mysql.stall(at=IN_EACH_COMMIT)
-    with ThreadPoolExecutor() as pool:
-        pausing = pool.submit(sale.pause)
-        eventually(lambda: shop.redis.hget(sale.key("sale"), "revision") != revision)
-        mysql.cut(refuse=True)
-        assert pausing.result().code == "unconfirmed"
+    lose_commit_of(sale.pause, sale, mysql)
     shop.redis.save()
     mysql.restore()
     if keeper_first:
@@ -70,13 +75,74 @@ def test_one_whose_commit_was_lost_does_not_come_back_after_its_resume(
         await_saved_pause(sale)
     eventually(lambda: sale.resume().ok())
 
-    redis.restart()
+    forgetful_redis.restart()
     if not keeper_first:
         shop.serve("keeper")
 
-    eventually(lambda: shop.redis.hget(sale.key("sale"), "history") == redis_history(shop))
-    assert answer_to(sale, 1) == "won"
+    await_rebuild(sale)
+    assert sale.certain_answer(1) == "won"
     assert actions(sale) == ["create", *(["pause", "resume"] if keeper_first else [])]
+
+
+def test_one_that_followed_a_lost_edit_does_not_come_back_after_its_resume(make_shop, forgetful_redis):
+    shop = make_shop(servers={"redis": forgetful_redis})
+    mysql = shop.proxy("mysql")
+    shop.serve(WITHOUT_KEEPER)
+    sale = shop.sale()
+    shop.login([1])
+    lose_commit_of(lambda: shop.admin.patch(f"/admin/sales/{sale.id}", {"payValue": 9900}), sale, mysql)
+    assert sale.pause().code == "unconfirmed"
+    shop.redis.save()
+    mysql.restore()
+    eventually(lambda: sale.resume().ok())
+
+    forgetful_redis.restart()
+    shop.serve("keeper")
+
+    await_rebuild(sale)
+    assert sale.certain_answer(1) == "won"
+
+
+def test_one_that_only_redis_has_is_not_confirmed_nor_brought_back(make_shop, forgetful_redis):
+    shop = make_shop(servers={"redis": forgetful_redis})
+    mysql = shop.proxy("mysql")
+    shop.serve()
+    sale = shop.sale()
+    sale.buy_when_available(1)
+    mysql.cut(refuse=True)
+
+    assert sale.pause().code == "unconfirmed"
+    assert sale.buy(2).code == "paused"
+
+    assert shop.redis.hget(sale.key("sale"), "unsaved_pause") == "1"
+    shop.redis.save()
+    mysql.restore()
+    eventually(lambda: sale.resume().ok())
+    forgetful_redis.restart()
+    sale.buy_when_available(2)
+
+
+@pytest.mark.parametrize("resumed", [True, False], ids=["resumed since", "still wanted"])
+def test_an_edit_before_the_rebuild_neither_brings_back_an_ended_pause_nor_ends_one(
+    make_shop, forgetful_redis, resumed
+):
+    shop = make_shop(servers={"redis": forgetful_redis})
+    mysql = shop.proxy("mysql")
+    shop.serve(WITHOUT_KEEPER)
+    sale = shop.sale()
+    shop.login([1])
+    mysql.cut(refuse=True)
+    assert sale.pause().code == "unconfirmed"
+    shop.redis.save()
+    mysql.restore()
+    if resumed:
+        eventually(lambda: sale.resume().ok())
+    forgetful_redis.restart()
+
+    eventually(lambda: shop.admin.patch(f"/admin/sales/{sale.id}", {"payValue": 9900}).ok())
+    shop.serve("keeper")
+
+    assert sale.certain_answer(1) == ("won" if resumed else "paused")
 
 
 def test_a_resume_ends_one_that_was_made_while_the_sale_had_no_terms_in_redis(idle_shop):
@@ -93,7 +159,7 @@ def test_a_resume_ends_one_that_was_made_while_the_sale_had_no_terms_in_redis(id
     shop.serve("keeper")
 
     settled(sale)
-    assert answer_to(sale, 1) == "won"
+    assert sale.certain_answer(1) == "won"
 
 
 @pytest.mark.slow
@@ -116,4 +182,4 @@ def test_one_that_the_keeper_saved_outlives_a_gap_in_the_journal(idle_shop):
     shop.run("recover", "--accept-loss").ok()
 
     settled(sale)
-    assert answer_to(sale, 2) == "paused"
+    assert sale.certain_answer(2) == "paused"

@@ -168,49 +168,6 @@ def test_what_nobody_was_told_cannot_displace_what_somebody_was(idle_shop, redis
     assert sale.audit().balanced
 
 
-def test_a_pause_that_only_redis_has_is_not_confirmed_nor_brought_back(idle_shop, redis):
-    shop = idle_shop
-    mysql = shop.proxy("mysql")
-    shop.serve()
-    sale = shop.sale()
-    sale.buy_when_available(1)
-    mysql.cut(refuse=True)
-
-    assert sale.pause().code == "unconfirmed"
-    assert sale.buy(2).code == "paused"
-
-    assert shop.redis.hget(sale.key("sale"), "unsaved_pause") == "1"
-    shop.redis.save()
-    mysql.restore()
-    eventually(lambda: sale.resume().ok())
-    redis.restart()
-    sale.buy_when_available(2)
-
-
-@pytest.mark.parametrize("resumed", [True, False], ids=["resumed since", "still wanted"])
-def test_an_edit_before_the_rebuild_neither_brings_back_an_ended_pause_nor_ends_one(
-    idle_shop, redis, resumed
-):
-    shop = idle_shop
-    mysql = shop.proxy("mysql")
-    shop.serve("gateway,relay,writer")
-    sale = shop.sale()
-    shop.login([1])
-    mysql.cut(refuse=True)
-    assert sale.pause().code == "unconfirmed"
-    shop.redis.save()
-    mysql.restore()
-    if resumed:
-        eventually(lambda: sale.resume().ok())
-    redis.restart()
-
-    eventually(lambda: shop.admin.patch(f"/admin/sales/{sale.id}", {"payValue": 9900}).ok())
-    shop.serve("keeper")
-
-    reply = eventually(lambda: (reply := sale.buy(1)).code != "busy" and [reply])[0]
-    assert (reply.code or "won") == ("won" if resumed else "paused")
-
-
 def test_the_shop_neither_sees_nor_builds_on_an_old_copy(idle_shop, redis):
     shop = idle_shop
     shop.serve("gateway,relay,writer")

@@ -138,6 +138,16 @@ class Sale:
 
         return eventually(won, timeout, what=f"buyer {buyer} to win")
 
+    def certain_answer(self, buyer):
+        """Asks until the answer is neither `busy` nor `unconfirmed`. Gives its code, or "won"."""
+
+        def certain():
+            code = self.buy(buyer).code or "won"
+            assert code not in ("busy", "unconfirmed"), code
+            return code
+
+        return eventually(certain)
+
     def stored_order(self, buyer, quantity=1):
         """Asks until the buyer has an order with a row, which is paid if it is free."""
 
