@@ -38,6 +38,19 @@ private:
     std::int64_t arrivals_ = 0;
 };
 
+/// Lets one actor at a time make a kind of request, so that the books know the order of those requests.
+class Desk {
+public:
+    /// The desk is taken while the result lives. Empty if somebody else has it.
+    [[nodiscard]] std::shared_ptr<Desk> take() {
+        if (std::exchange(is_taken_, true)) return nullptr;
+        return {this, [](Desk* desk) { desk->is_taken_ = false; }};
+    }
+
+private:
+    bool is_taken_ = false;
+};
+
 /// What the actors have in common.
 struct World {
     Servers& servers;
@@ -52,11 +65,11 @@ struct World {
     /// While it is set, the queue drops, repeats and reorders messages.
     bool is_stormy = true;
     bool is_looking = false;
-    bool merchant_is_busy = false;
-    bool support_is_busy = false;
+    Desk merchant;
+    Desk support;
+    Desk steward;
     /// A paused sale does not trade, so only some seeds have anybody who pauses one.
     bool has_steward = false;
-    bool steward_is_busy = false;
     /// How many steps have begun.
     std::int64_t steps = 0;
     /// How often each kind of thing has happened.

@@ -201,10 +201,9 @@ void call_off_campaign(World& world, Stores& stores, const std::string& campaign
     for (auto& offer : offers) offer.is_called_off = true;
 }
 
-/// One merchant at a time, so that the books know the order of its requests.
 void manage(World& world, Stores& stores) {
-    if (std::exchange(world.merchant_is_busy, true)) return;
-    const std::shared_ptr<void> done{nullptr, [&world](void*) { world.merchant_is_busy = false; }};
+    const auto desk = world.merchant.take();
+    if (!desk) return;
     auto& offer = world.dice.among(world.books.offers).second;
     const auto campaign = offer.sale.terms.campaign.value_or("");
     if (world.books.halls.contains(campaign) && world.dice.one_in(2))

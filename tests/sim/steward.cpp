@@ -1,6 +1,4 @@
 // Somebody at the shop who pauses sales and resumes them.
-#include <memory>
-
 #include "actors.hpp"
 #include "sales/edit.hpp"
 
@@ -32,9 +30,8 @@ void resume(World& world, Stores& stores, Offer& offer) {
 }  // namespace
 
 void pause_or_resume(World& world, Stores& stores) {
-    // One at a time, so that the books know the order of the requests.
-    if (std::exchange(world.steward_is_busy, true)) return;
-    const std::shared_ptr<void> done{nullptr, [&world](void*) { world.steward_is_busy = false; }};
+    const auto desk = world.steward.take();
+    if (!desk) return;
     auto& offer = world.dice.among(world.books.offers).second;
     if (offer.pause != Pause::off) return resume(world, stores, offer);
     if (world.is_stormy) pause(world, stores, offer);

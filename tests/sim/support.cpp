@@ -1,6 +1,5 @@
 // The shop's support desk: it bans buyers and lifts bans, takes entries out of lines, and erases buyers.
 #include <algorithm>
-#include <memory>
 
 #include "actors.hpp"
 #include "buyers/ban.hpp"
@@ -122,9 +121,8 @@ std::string trace_of_an_erased_buyer(World& world) {
 }
 
 void help_a_buyer(World& world, Stores& stores) {
-    // One at a time, so that the books know the order of the requests.
-    if (std::exchange(world.support_is_busy, true)) return;
-    const std::shared_ptr<void> done{nullptr, [&world](void*) { world.support_is_busy = false; }};
+    const auto desk = world.support.take();
+    if (!desk) return;
     auto& dice = world.dice;
     auto& place = world.people.present.at(dice.from(0, std::ssize(world.people.present) - 1));
     const auto banned = std::ranges::find_if(world.people.present, [&](const Buyer& each) {
