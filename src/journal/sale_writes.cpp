@@ -118,7 +118,7 @@ void update_sale(Transaction& transaction, const Sale& sale) {
         statement(sql::update_sale, sale.total, sale.target_total, sale.restock_number, sale.edit_number,
                   sale.generation, sale.needs_rebuild, sale.only_in_redis, sale.retired, sale.closed_by_hand,
                   sale.ruled, sale.drawn, sale.line_changes, sale.line_changes_ahead, sale.former_history,
-                  sale.sku_number, sale.written_off, sale.resumed_in_edit, sale.id));
+                  sale.sku_number, sale.written_off, sale.resumed_at, sale.id));
 }
 
 void update_terms(Transaction& transaction, const Sale& sale, std::span<const Field* const> fields) {

@@ -21,7 +21,7 @@ UPDATE ?1 SET ?2 = ?2 ?3 WHERE ?2 = ?4;
 UPDATE seckill_sale
 SET total = ?, target_total = ?, version = ?, revision = ?, generation = ?, needs_rebuild = ?, only_in_redis = ?, retired = ?,
     closed_by_hand = ?, ruled = ?, drawn = ?, line_changes = ?, line_changes_ahead = ?, former_history = ?,
-    sku_number = ?, written_off = ?, resumed_in = ?
+    sku_number = ?, written_off = ?, resumed_at = ?
 WHERE voucher_id = ?;
 
 -- name: add_to_stock

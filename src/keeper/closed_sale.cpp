@@ -88,7 +88,7 @@ void ClosedSale::reopen(const Sale& sale, std::int64_t usual_price,
     if (sale.ruled) hash.insert(hash.end(), {"waiting", std::to_string(waiting_)});
     for (const auto ticket : banned)
         hash.insert(hash.end(), {fmt::format("banned:{}", static_cast<std::int64_t>(ticket)), "1"});
-    step("reopen", buyers_beside_hmdp.value_or(holders_), entries_, sale.stock, sale.resumed_in_edit, hash);
+    step("reopen", buyers_beside_hmdp.value_or(holders_), entries_, sale.stock, hash);
 }
 
 void ClosedSale::clear_campaign() {

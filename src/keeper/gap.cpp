@@ -121,8 +121,7 @@ void take_later_changes_from_redis(Transaction& transaction, Sale& sale, const L
     sale.terms.called_off = sale.terms.called_off || called_off;
     if (sale.terms.pay_value < 0) sale.terms.pay_value = price;  // Release 0.1.0 wrote none.
     sale.edit_number = live.edit_number;
-    // One of those edits may have been a resume.
-    if (!sale.terms.paused) sale.resumed_in_edit = sale.edit_number;
+    sale.resumed_at = std::max(sale.resumed_at, live.resumed_at);
     sale.ruled = sale.ruled || live.ruled;
     update_terms(transaction, sale, fields_in_redis());
     update_sale(transaction, sale);

@@ -123,7 +123,7 @@ function steps.fill_line(by_size, packed)
     correct_records(sale_id, waiting, staged)
 end
 
-function steps.reopen(buyers, entry_count, units, resumed_in_edit, ...)
+function steps.reopen(buyers, entry_count, units, ...)
     -- The counts show a staged key that was evicted or deleted.
     if redis.call('HLEN', staged[order_ids]) ~= tonumber(buyers) or redis.call('HLEN', staged[entries]) ~= tonumber(entry_count) then
         return 'overtaken'
@@ -137,13 +137,13 @@ function steps.reopen(buyers, entry_count, units, resumed_in_edit, ...)
     end
 
     local without_row = redis.call('SCARD', holders) - buyers
-    local unsaved_pause, paused_in, paused_after = unpack(redis.call('HMGET', sale, 'unsaved_pause', 'paused_in', 'paused_after'))
+    local paused_at, paused_in = unpack(redis.call('HMGET', sale, 'unsaved_pause', 'paused_in'))
     redis.call('DEL', sale)
     redis.call('HSET', sale, 'history', history, ...)
-    paused_after, resumed_in_edit = tonumber(paused_after) or 0, tonumber(resumed_in_edit)
-    if unsaved_pause == '1' and (paused_in == history or paused_after >= resumed_in_edit) then
-        redis.call('HSET', sale, 'paused', 1, 'unsaved_pause', 1, 'paused_in', history,
-            'paused_after', math.max(paused_after, resumed_in_edit))
+    -- A pause stays unless it is from an old copy and has been ended since, as in model/compare.cpp.
+    local resumed_at = tonumber(redis.call('HGET', sale, 'resumed_at')) or 0
+    if (tonumber(paused_at) or 0) > (paused_in == history and 0 or resumed_at) then
+        redis.call('HSET', sale, 'paused', 1, 'unsaved_pause', math.max(paused_at, resumed_at + 1), 'paused_in', history)
     end
     if redis.call('HGET', sale, 'rules') or redis.call('HLEN', claims) > 0 then record_sizes() end
     redis.call('SET', stock_key, digits(math.max(units - without_row, 0)))

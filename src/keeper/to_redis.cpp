@@ -60,7 +60,7 @@ public:
             const auto usual_price = sale_->terms.pay_value;
             std::tie(sale_->terms, sale_->ruled, sale_->edit_number, sale_->sku_number) =
                 std::tie(latest->terms, latest->ruled, latest->edit_number, latest->sku_number);
-            sale_->resumed_in_edit = latest->resumed_in_edit;
+            sale_->resumed_at = latest->resumed_at;
             sale_->generation = generation_;
             if (latest->closed_by_hand) sale_->stock = 0;
             sale_->line_changes = std::max(last_position_, latest->line_changes);

@@ -62,7 +62,7 @@ void compare_terms(const Sale& sale, const LiveSale& live, const Circumstances& 
         found.push_back({Remedy::rebuild, "shop.shared changed"});
 
     auto terms = sale.terms;
-    terms.paused = terms.paused || live.unsaved_pause;  // A pause reaches Redis first.
+    terms.paused = terms.paused || live.paused_at > 0;  // A pause reaches Redis first.
     if (!same_in_redis(standing_of(sale, live).terms, terms) || live.sku_number < sale.sku_number) {
         found.push_back({Remedy::configure, "Redis has other terms than MySQL", "settings"});
     } else if (live.edit_number < sale.edit_number || live.terms.pay_value != terms.pay_value ||
@@ -93,8 +93,7 @@ std::vector<Finding> findings(const Sale& sale, const LiveSale& live, const Circ
     }
 
     // An old copy of Redis can have a pause that a resume has ended since. rebuild.lua drops that one.
-    if (live.unsaved_pause &&
-        (live.paused_in == live.history || live.paused_after_edit >= sale.resumed_in_edit))
+    if (live.paused_at > (live.paused_in == live.history ? 0 : sale.resumed_at) && !sale.terms.paused)
         found.push_back({save_pause, "it was paused in Redis first"});
     if (sale.only_in_redis) {
         found.push_back(live.intact()

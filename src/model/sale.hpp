@@ -60,8 +60,8 @@ struct Sale {
     std::int64_t written_off = 0;
     /// Counts edits, so that a late one cannot undo a newer one in Redis.
     std::int64_t edit_number = 0;
-    /// The number of the latest resume among them.
-    std::int64_t resumed_in_edit = 0;
+    /// When it was last resumed, in milliseconds by Redis's clock.
+    std::int64_t resumed_at = 0;
     std::int64_t restock_number = 0;
     /// The total that the latest restock asks for, until Redis has answered.
     std::optional<std::int64_t> target_total;
@@ -142,11 +142,10 @@ struct LiveSale {
     std::optional<std::int64_t> counted_in_campaign;
     /// The stock would satisfy a waiting entry.
     bool line_is_due = false;
-    /// It was paused in Redis first, and MySQL may not know yet.
-    bool unsaved_pause = false;
-    /// The history in which that was, and the last edit that Redis had by then.
+    /// When it was paused in Redis, which MySQL may not know yet, or 0; and the history in which that was.
+    std::int64_t paused_at = 0;
     std::string paused_in;
-    std::int64_t paused_after_edit = 0;
+    std::int64_t resumed_at = 0;
     /// While a rebuild has it closed: when that rebuild was last heard of.
     std::optional<Instant> closed;
     /// The stock that it may not sell, because it is closed or its campaign's record is incomplete.

@@ -21,6 +21,6 @@ if waiting > 0 and (requires_group or (max_quantity > 0 and may_ask_for_more()))
 redis.call('HSET', sale, 'revision', edit_number, unpack(fields))
 local price = redis.call('HGET', sale, 'price')
 if price then redis.call('HSETNX', sale, 'first_price', price) end
-if redis.call('HGET', sale, 'unsaved_pause') == '1' then redis.call('HSET', sale, 'paused', 1) end
+if (tonumber(redis.call('HGET', sale, 'unsaved_pause')) or 0) > 0 then redis.call('HSET', sale, 'paused', 1) end
 publish_terms(sale_id)
 return 'applied'

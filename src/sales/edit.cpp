@@ -65,6 +65,17 @@ bool applies_after_call_off(const Edit& edit) {
            });
 }
 
+/// No earlier than the pauses and resumes before it, even if Redis's clock has gone back.
+std::int64_t time_of_resume(const Sale& sale, const LiveSale& live) {
+    return std::max<std::int64_t>({live.now.time_since_epoch().count(), live.paused_at, sale.resumed_at});
+}
+
+/// From now on Redis has the resumed sale paused only while its terms say so.
+void end_pause(Redis& redis, const Sale& sale) {
+    static const redis::Script script{lua::end_pause_lua};
+    redis.call(script, {redis.keys().of(sale.key_tag(), Key::sale)}, sale.resumed_at);
+}
+
 }  // namespace
 
 Answer<Sale> lock_unretired_sale(Transaction& transaction, SaleId id) {
@@ -122,10 +133,8 @@ Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_
         if (same_in_redis(before, terms) && before.sku == terms.sku && !pauses_or_resumes) return number(id);
 
         const bool resumes = pauses_or_resumes && !terms.paused;
-        // A resume must come after its pause, which may have followed an edit whose commit was lost.
-        const auto paused_after = resumes ? inspect(stores.redis, sale->key_tag()).paused_after_edit : 0;
-        sale->edit_number = std::max(sale->edit_number, paused_after) + 1;
-        if (resumes) sale->resumed_in_edit = sale->edit_number;
+        if (resumes) sale->resumed_at = time_of_resume(*sale, inspect(stores.redis, sale->key_tag()));
+        ++sale->edit_number;
         update_sale(transaction, *sale);
         // Before the commit, so that an edit that was answered with yes has taken effect.
         const auto tightening = tightening_of(stores, *sale, was);
@@ -136,7 +145,7 @@ Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_
         // still open.
         draws_earlier = terms.draw_time && before.draw_time && *terms.draw_time < *before.draw_time;
         if (draws_earlier) terms.draw_time = before.draw_time;
-        if (resumes) forget_unsaved_pause(stores.redis, *sale);
+        if (resumes) end_pause(stores.redis, *sale);
         if (!configure(stores.redis, *sale, tightening)) return deny(Denial::entries_wait);
         return number(id);
     });
@@ -200,7 +209,6 @@ Answer<bool> pause_in_both_stores(Stores& stores, std::span<const KeyTag> in_red
         for (const auto id : *ids) {
             const auto saved = edit_sale(stores, id, pause_edit(true), actor);
             if (!saved && ids->size() == 1) return tl::unexpected{saved.error()};
-            bring_in_step(stores, id);
         }
         return true;
     } catch (const std::exception& error) {

@@ -1,9 +1,12 @@
 #!lua flags=allow-oom
--- Pauses a sale ahead of MySQL. `unsaved_pause` keeps it paused until MySQL has that too, or it is resumed.
+-- Pauses a sale ahead of MySQL. `unsaved_pause` says when, and keeps it paused until a later resume, whatever terms come.
 -- KEYS sale   ARGV who pauses it, Redis's history   Returns paused | not_loaded
 local sale = unpack(KEYS)
 
 if redis.call('EXISTS', sale) == 0 then return 'not_loaded' end
-local last_edit = redis.call('HGET', sale, 'revision') or 0
-redis.call('HSET', sale, 'paused', 1, 'unsaved_pause', 1, 'paused_by', ARGV[1], 'paused_in', ARGV[2], 'paused_after', last_edit)
+-- It comes after the pauses and resumes before it, even if the clock has stood still or gone back.
+local time = redis.call('TIME')
+local paused_at, resumed_at = unpack(redis.call('HMGET', sale, 'unsaved_pause', 'resumed_at'))
+local now = math.max(time[1] * 1000 + math.floor(time[2] / 1000), tonumber(paused_at) or 0, tonumber(resumed_at) or 0) + 1
+redis.call('HSET', sale, 'paused', 1, 'unsaved_pause', now, 'paused_by', ARGV[1], 'paused_in', ARGV[2])
 return 'paused'

@@ -48,9 +48,7 @@ bool load(Stores& stores, Transaction& transaction, std::span<const Sale> sales)
     return std::ranges::all_of(replies, [](const redis::Reply& reply) { return reply.text() == "loaded"; });
 }
 
-/// Redis forgets that the pause is unsaved only at the next look, when the commit is certain.
 void save_pause(Stores& stores, Transaction& transaction, Sale sale) {
-    if (sale.terms.paused) return forget_unsaved_pause(stores.redis, sale);
     pause_in_mysql(transaction, sale);
     const auto actor =
         stores.redis.run("HGET", stores.redis.keys().of(sale.key_tag(), Key::sale), "paused_by");
@@ -173,10 +171,6 @@ void pause_in_mysql(Transaction& transaction, Sale& sale) {
     ++sale.edit_number;
     update_terms(transaction, sale, pause_edit(true).fields);
     update_sale(transaction, sale);
-}
-
-void forget_unsaved_pause(Redis& redis, const Sale& sale) {
-    redis.run("HDEL", redis.keys().of(sale.key_tag(), Key::sale), "unsaved_pause");
 }
 
 bool configure(Redis& redis, const Sale& sale, Tightening tightening) {

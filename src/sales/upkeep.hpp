@@ -24,9 +24,6 @@ void configure_sales(Stores& stores, std::span<const SaleId> ids);
 /// Pauses a locked sale. It counts as an edit, so that Redis's edit number shows it if MySQL goes back.
 void pause_in_mysql(Transaction& transaction, Sale& sale);
 
-/// From now on Redis has the locked sale paused only while its terms say so.
-void forget_unsaved_pause(Redis& redis, const Sale& sale);
-
 /// How an edit narrows who may win.
 enum class Tightening : std::uint8_t { none, quantity, group };
 

@@ -35,7 +35,7 @@ def test_a_sale_that_was_called_off_is_left_alone_by_the_campaigns_pause(shared_
     matinee.call_off().ok()
 
     assert states(hall.pause().ok()) == ["called_off", "paused"]
-    eventually(lambda: not shared_shop.redis.hexists(hall.key(matinee, "sale"), "unsaved_pause"))
+    assert not shared_shop.redis.hexists(hall.key(matinee, "sale"), "unsaved_pause")
     assert states(hall.resume().ok()) == ["called_off", "open"]
 
     win(evening, 1, 2)

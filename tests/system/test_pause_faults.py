@@ -1,6 +1,8 @@
 """A pause reaches Redis first. Whatever fails before MySQL has it, only a resume ends it, and for good."""
 
+import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -23,11 +25,12 @@ def actions(sale):
 
 def lose_commit_of(edit, sale, mysql):
     """Redis takes the edit, and MySQL is cut off before it has committed it."""
-    revision = sale.shop.redis.hget(sale.key("sale"), "revision")
+    last_edit = partial(sale.shop.redis.hmget, sale.key("sale"), "revision", "resumed_at")
+    before = last_edit()
     mysql.stall(at=IN_EACH_COMMIT)
     with ThreadPoolExecutor() as pool:
         editing = pool.submit(edit)
-        eventually(lambda: sale.shop.redis.hget(sale.key("sale"), "revision") != revision)
+        eventually(lambda: last_edit() != before)
         mysql.cut(refuse=True)
         assert editing.result().code == "unconfirmed"
 
@@ -38,7 +41,7 @@ def await_rebuild(sale):
 
 
 def await_saved_pause(sale):
-    eventually(lambda: not sale.shop.redis.hexists(sale.key("sale"), "unsaved_pause"))
+    eventually(lambda: sale.shop.scalar("SELECT paused FROM seckill_sale WHERE voucher_id = %s", sale.id))
 
 
 def test_it_outlives_a_restart_of_redis_and_new_terms_of_the_campaign(idle_shop):
@@ -84,6 +87,7 @@ def test_one_whose_commit_was_lost_does_not_come_back_after_its_resume(
     assert actions(sale) == ["create", *(["pause", "resume"] if keeper_first else [])]
 
 
+@pytest.mark.slow
 def test_one_that_followed_a_lost_edit_does_not_come_back_after_its_resume(make_shop, forgetful_redis):
     shop = make_shop(servers={"redis": forgetful_redis})
     mysql = shop.proxy("mysql")
@@ -114,7 +118,7 @@ def test_one_that_only_redis_has_is_not_confirmed_nor_brought_back(make_shop, fo
     assert sale.pause().code == "unconfirmed"
     assert sale.buy(2).code == "paused"
 
-    assert shop.redis.hget(sale.key("sale"), "unsaved_pause") == "1"
+    assert shop.redis.hexists(sale.key("sale"), "unsaved_pause")
     shop.redis.save()
     mysql.restore()
     eventually(lambda: sale.resume().ok())
@@ -143,6 +147,76 @@ def test_an_edit_before_the_rebuild_neither_brings_back_an_ended_pause_nor_ends_
     shop.serve("keeper")
 
     assert sale.certain_answer(1) == ("won" if resumed else "paused")
+
+
+@pytest.mark.slow
+def test_one_that_outlasted_a_lost_resume_does_not_come_back_after_the_next(make_shop, forgetful_redis):
+    shop = make_shop(servers={"redis": forgetful_redis})
+    mysql = shop.proxy("mysql")
+    shop.serve(WITHOUT_KEEPER)
+    sale = shop.sale()
+    shop.login([1])
+    lose_commit_of(sale.pause, sale, mysql)
+    assert sale.pause().code == "unconfirmed"
+    shop.redis.save()
+    mysql.restore()
+    eventually(lambda: shop.admin.get(f"/admin/sales/{sale.id}").ok())
+    lose_commit_of(sale.resume, sale, mysql)
+    mysql.restore()
+    shop.serve("keeper")
+    eventually(lambda: shop.redis.hget(sale.key("sale"), "generation") == "2")
+    eventually(lambda: sale.resume().ok())
+
+    forgetful_redis.restart()
+
+    await_rebuild(sale)
+    assert sale.certain_answer(1) == "won"
+
+
+def test_one_made_while_lost_keys_are_rebuilt_outlives_a_restart_of_redis(idle_shop):
+    shop = idle_shop
+    mysql = shop.proxy("mysql")
+    shop.serve(WITHOUT_KEEPER)
+    sale = shop.sale()
+    shop.login([1])
+    sale.pause().ok()
+    sale.resume().ok()
+    shop.redis.delete(sale.key("sale"), sale.key("stock"))
+    shop.redis.hset(sale.key("sale"), "rebuild_token", "of a keeper that died")
+    mysql.cut(refuse=True)
+    sale.pause().ok()
+
+    shop.redis_server.restart()
+    mysql.restore()
+    shop.serve("keeper")
+
+    await_rebuild(sale)
+    assert sale.certain_answer(1) == "paused"
+
+
+@pytest.mark.parametrize(("script", "with_mysql"), [("end_pause", False), ("configure", True)])
+def test_a_late_call_of_an_earlier_resume_does_not_end_it(idle_shop, script, with_mysql):
+    shop = idle_shop
+    mysql, redis = shop.proxy("mysql"), shop.proxy("redis")
+    shop.serve(WITHOUT_KEEPER)
+    sale = shop.sale()
+    shop.login([1])
+    before_the_time = sale.key("sale") if script == "end_pause" else "resumed_at"
+    redis.stall(at=f"{before_the_time}\r\n$13\r\n".encode())
+    assert (sale.resume().code, redis.delayed) == ("unconfirmed", 1)
+    if not with_mysql:
+        mysql.cut(refuse=True)
+    sale.pause().ok()
+
+    redis.restore()
+    time.sleep(0.2)
+    assert sale.certain_answer(1) == "paused"
+    mysql.restore()
+    shop.serve("keeper")
+
+    await_saved_pause(sale)
+    settled(sale)
+    assert sale.certain_answer(1) == "paused"
 
 
 def test_a_resume_ends_one_that_was_made_while_the_sale_had_no_terms_in_redis(idle_shop):

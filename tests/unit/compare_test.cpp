@@ -167,24 +167,28 @@ TEST_F(Compare, TermsGoFromMySqlToRedisButAPauseGoesTheOtherWay) {
     EXPECT_EQ(found().difference, "settings");
 
     sale.terms = live.terms;
-    live.unsaved_pause = live.terms.paused = true;
+    live.terms.paused = true;
+    live.paused_at = 1000;
     EXPECT_EQ(remedy(), Remedy::save_pause);
     EXPECT_EQ(findings(sale, live, circumstances).size(), 1U);
+
+    sale.terms.paused = true;
+    EXPECT_EQ(remedy(), Remedy::none);
 }
 
 TEST_F(Compare, OnlyALaterResumeEndsAPauseFromBeforeARestartOfRedis) {
-    live.unsaved_pause = live.terms.paused = true;
+    live.terms.paused = true;
     live.paused_in = live.stamp = "before";
     live.history = "after";
-    live.paused_after_edit = live.edit_number = sale.resumed_in_edit = 3;
+    live.paused_at = 1000;
 
-    sale.edit_number = 4;
+    sale.resumed_at = 999;
     EXPECT_EQ(remedy(), Remedy::save_pause);
 
-    sale.resumed_in_edit = 4;
+    sale.resumed_at = 1000;
     EXPECT_EQ(remedy(), Remedy::rebuild);
 
-    live.paused_in = "after";  // It was made on the old copy, which has not heard of the resume.
+    live.paused_in = "after";  // It was made on the old copy, whose clock is behind.
     EXPECT_EQ(remedy(), Remedy::save_pause);
 }
 

@@ -67,7 +67,7 @@ std::vector<Sale> select_sales(Reader& mysql, const Sql& which) {
                      sale.target_total, sale.generation, sale.needs_rebuild, sale.only_in_redis, sale.retired,
                      sale.closed_by_hand, sale.adopted, sale.wall_clock, sale.ruled, sale.drawn,
                      sale.line_changes, sale.line_changes_ahead, sale.former_history, sale.sku_number,
-                     sale.use, sale.written_off, sale.resumed_in_edit, sale.taken_in_campaign);
+                     sale.use, sale.written_off, sale.resumed_at, sale.taken_in_campaign);
             read_terms(row, sale.terms, false);
         });
         if (!readable) return;

@@ -3,7 +3,7 @@
 SELECT s.voucher_id, s.stock, COALESCE(x.total, s.stock), x.revision, x.version, x.target_total, x.generation,
        x.needs_rebuild, x.only_in_redis, x.retired, x.closed_by_hand, x.voucher_id IS NOT NULL,
        COALESCE(x.wall_clock, (SELECT wall_clock FROM seckill_installation)), x.ruled, x.drawn, x.line_changes,
-       x.line_changes_ahead, x.former_history, x.sku_number, IF(x.drill, 1, 2 * x.demo), x.written_off, x.resumed_in,
+       x.line_changes_ahead, x.former_history, x.sku_number, IF(x.drill, 1, 2 * x.demo), x.written_off, x.resumed_at,
        IF(c.capacity IS NULL, 0, (SELECT SUM(y.total + y.written_off - t.stock) FROM seckill_sale y
                                   JOIN tb_seckill_voucher t ON t.voucher_id = y.voucher_id WHERE y.campaign = c.campaign)) ?
 FROM tb_seckill_voucher s

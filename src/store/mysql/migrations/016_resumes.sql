@@ -1,2 +1,2 @@
--- The `revision` of the sale's latest resume. It ends every pause that Redis took before that revision.
-ALTER TABLE seckill_sale ADD COLUMN resumed_in BIGINT NOT NULL DEFAULT 0;
+-- When the sale was last resumed, in milliseconds by Redis's clock. That ends every pause that Redis took until then.
+ALTER TABLE seckill_sale ADD COLUMN resumed_at BIGINT NOT NULL DEFAULT 0;
