@@ -6,6 +6,7 @@
 --      arguments...
 -- Returns done | overtaken | a cursor
 -- include store/redis/campaign.lua
+-- include store/redis/keep_pause.lua
 -- include store/redis/sizes.lua
 local released = KEYS[12]
 local staged = {}
@@ -137,14 +138,10 @@ function steps.reopen(buyers, entry_count, units, ...)
     end
 
     local without_row = redis.call('SCARD', holders) - buyers
-    local paused_at, paused_in = unpack(redis.call('HMGET', sale, 'unsaved_pause', 'paused_in'))
+    local paused_at = redis.call('HGET', sale, 'unsaved_pause')
     redis.call('DEL', sale)
     redis.call('HSET', sale, 'history', history, ...)
-    -- A pause stays unless it is from an old copy and has been ended since, as in model/compare.cpp.
-    local resumed_at = tonumber(redis.call('HGET', sale, 'resumed_at')) or 0
-    if (tonumber(paused_at) or 0) > (paused_in == history and 0 or resumed_at) then
-        redis.call('HSET', sale, 'paused', 1, 'unsaved_pause', math.max(paused_at, resumed_at + 1), 'paused_in', history)
-    end
+    keep_pause_unless_resumed(paused_at)
     if redis.call('HGET', sale, 'rules') or redis.call('HLEN', claims) > 0 then record_sizes() end
     redis.call('SET', stock_key, digits(math.max(units - without_row, 0)))
     publish_terms(sale_id)

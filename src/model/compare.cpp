@@ -54,6 +54,11 @@ void compare_figures(const Sale& sale, const LiveSale& live, std::vector<Finding
     rebuild_if(live.edit_number > sale.edit_number, "Redis has edits that MySQL lacks", "settings");
 }
 
+/// An old copy of Redis can have a pause that a resume has ended since.
+bool is_paused_in_redis(const Sale& sale, const LiveSale& live) {
+    return live.paused_at > sale.resumed_at;
+}
+
 void compare_terms(const Sale& sale, const LiveSale& live, const Circumstances& circumstances,
                    std::vector<Finding>& found) {
     // Leaving the Java app forgets its queued wins, so that waits until there are none.
@@ -62,7 +67,7 @@ void compare_terms(const Sale& sale, const LiveSale& live, const Circumstances& 
         found.push_back({Remedy::rebuild, "shop.shared changed"});
 
     auto terms = sale.terms;
-    terms.paused = terms.paused || live.paused_at > 0;  // A pause reaches Redis first.
+    terms.paused = terms.paused || is_paused_in_redis(sale, live);  // A pause reaches Redis first.
     if (!same_in_redis(standing_of(sale, live).terms, terms) || live.sku_number < sale.sku_number) {
         found.push_back({Remedy::configure, "Redis has other terms than MySQL", "settings"});
     } else if (live.edit_number < sale.edit_number || live.terms.pay_value != terms.pay_value ||
@@ -92,8 +97,7 @@ std::vector<Finding> findings(const Sale& sale, const LiveSale& live, const Circ
                  "needs_rebuild"}};
     }
 
-    // An old copy of Redis can have a pause that a resume has ended since. rebuild.lua drops that one.
-    if (live.paused_at > (live.paused_in == live.history ? 0 : sale.resumed_at) && !sale.terms.paused)
+    if (is_paused_in_redis(sale, live) && !sale.terms.paused)
         found.push_back({save_pause, "it was paused in Redis first"});
     if (sale.only_in_redis) {
         found.push_back(live.intact()

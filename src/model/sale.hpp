@@ -142,9 +142,8 @@ struct LiveSale {
     std::optional<std::int64_t> counted_in_campaign;
     /// The stock would satisfy a waiting entry.
     bool line_is_due = false;
-    /// When it was paused in Redis, which MySQL may not know yet, or 0; and the history in which that was.
+    /// When it was paused in Redis, which MySQL may not know yet, or 0.
     std::int64_t paused_at = 0;
-    std::string paused_in;
     std::int64_t resumed_at = 0;
     /// While a rebuild has it closed: when that rebuild was last heard of.
     std::optional<Instant> closed;

@@ -4,6 +4,7 @@
 -- ARGV the sale's id, edit number, 1 if it requires another group, the lowered max_quantity or 0, fields and values...
 -- Returns applied | ignored | entries_wait
 -- include store/redis/campaign.lua
+-- include store/redis/keep_pause.lua
 local sale_id, edit_number, requires_group, max_quantity = ARGV[1], ARGV[2], ARGV[3] == '1', tonumber(ARGV[4])
 local fields = {unpack(ARGV, 5)}
 
@@ -21,6 +22,6 @@ if waiting > 0 and (requires_group or (max_quantity > 0 and may_ask_for_more()))
 redis.call('HSET', sale, 'revision', edit_number, unpack(fields))
 local price = redis.call('HGET', sale, 'price')
 if price then redis.call('HSETNX', sale, 'first_price', price) end
-if (tonumber(redis.call('HGET', sale, 'unsaved_pause')) or 0) > 0 then redis.call('HSET', sale, 'paused', 1) end
+keep_pause_unless_resumed(redis.call('HGET', sale, 'unsaved_pause'))
 publish_terms(sale_id)
 return 'applied'

@@ -70,12 +70,6 @@ std::int64_t time_of_resume(const Sale& sale, const LiveSale& live) {
     return std::max<std::int64_t>({live.now.time_since_epoch().count(), live.paused_at, sale.resumed_at});
 }
 
-/// From now on Redis has the resumed sale paused only while its terms say so.
-void end_pause(Redis& redis, const Sale& sale) {
-    static const redis::Script script{lua::end_pause_lua};
-    redis.call(script, {redis.keys().of(sale.key_tag(), Key::sale)}, sale.resumed_at);
-}
-
 }  // namespace
 
 Answer<Sale> lock_unretired_sale(Transaction& transaction, SaleId id) {
@@ -132,8 +126,8 @@ Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_
         }
         if (same_in_redis(before, terms) && before.sku == terms.sku && !pauses_or_resumes) return number(id);
 
-        const bool resumes = pauses_or_resumes && !terms.paused;
-        if (resumes) sale->resumed_at = time_of_resume(*sale, inspect(stores.redis, sale->key_tag()));
+        if (pauses_or_resumes && !terms.paused)
+            sale->resumed_at = time_of_resume(*sale, inspect(stores.redis, sale->key_tag()));
         ++sale->edit_number;
         update_sale(transaction, *sale);
         // Before the commit, so that an edit that was answered with yes has taken effect.
@@ -145,7 +139,6 @@ Answer<void> edit_sale(Stores& stores, SaleId id, const Edit& edit, std::string_
         // still open.
         draws_earlier = terms.draw_time && before.draw_time && *terms.draw_time < *before.draw_time;
         if (draws_earlier) terms.draw_time = before.draw_time;
-        if (resumes) end_pause(stores.redis, *sale);
         if (!configure(stores.redis, *sale, tightening)) return deny(Denial::entries_wait);
         return number(id);
     });
@@ -199,8 +192,7 @@ Answer<bool> pause_in_both_stores(Stores& stores, std::span<const KeyTag> in_red
                                   const std::function<Answer<std::vector<SaleId>>()>& in_mysql) {
     static const redis::Script script{lua::pause_lua};
     redis::Request request;
-    for (const auto sale : in_redis)
-        request.call(script, {stores.redis.keys().of(sale, Key::sale)}, actor, redis::ServerHistory{});
+    for (const auto sale : in_redis) request.call(script, {stores.redis.keys().of(sale, Key::sale)}, actor);
     stores.may_have_changed = true;
     const auto replies = stores.redis.execute(std::move(request));
     try {

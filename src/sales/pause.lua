@@ -1,6 +1,6 @@
 #!lua flags=allow-oom
 -- Pauses a sale ahead of MySQL. `unsaved_pause` says when, and keeps it paused until a later resume, whatever terms come.
--- KEYS sale   ARGV who pauses it, Redis's history   Returns paused | not_loaded
+-- KEYS sale   ARGV who pauses it   Returns paused | not_loaded
 local sale = unpack(KEYS)
 
 if redis.call('EXISTS', sale) == 0 then return 'not_loaded' end
@@ -8,5 +8,5 @@ if redis.call('EXISTS', sale) == 0 then return 'not_loaded' end
 local time = redis.call('TIME')
 local paused_at, resumed_at = unpack(redis.call('HMGET', sale, 'unsaved_pause', 'resumed_at'))
 local now = math.max(time[1] * 1000 + math.floor(time[2] / 1000), tonumber(paused_at) or 0, tonumber(resumed_at) or 0) + 1
-redis.call('HSET', sale, 'paused', 1, 'unsaved_pause', now, 'paused_by', ARGV[1], 'paused_in', ARGV[2])
+redis.call('HSET', sale, 'paused', 1, 'unsaved_pause', string.format('%d', now), 'paused_by', ARGV[1])
 return 'paused'

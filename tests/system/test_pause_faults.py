@@ -194,15 +194,14 @@ def test_one_made_while_lost_keys_are_rebuilt_outlives_a_restart_of_redis(idle_s
     assert sale.certain_answer(1) == "paused"
 
 
-@pytest.mark.parametrize(("script", "with_mysql"), [("end_pause", False), ("configure", True)])
-def test_a_late_call_of_an_earlier_resume_does_not_end_it(idle_shop, script, with_mysql):
+@pytest.mark.parametrize("with_mysql", [True, False], ids=["saved", "in Redis alone"])
+def test_a_late_call_of_an_earlier_resume_does_not_end_it(idle_shop, with_mysql):
     shop = idle_shop
     mysql, redis = shop.proxy("mysql"), shop.proxy("redis")
     shop.serve(WITHOUT_KEEPER)
     sale = shop.sale()
     shop.login([1])
-    before_the_time = sale.key("sale") if script == "end_pause" else "resumed_at"
-    redis.stall(at=f"{before_the_time}\r\n$13\r\n".encode())
+    redis.stall(at=b"resumed_at\r\n$13\r\n")  # The field, and a time as its value.
     assert (sale.resume().code, redis.delayed) == ("unconfirmed", 1)
     if not with_mysql:
         mysql.cut(refuse=True)
@@ -217,6 +216,19 @@ def test_a_late_call_of_an_earlier_resume_does_not_end_it(idle_shop, script, wit
     await_saved_pause(sale)
     settled(sale)
     assert sale.certain_answer(1) == "paused"
+
+
+def test_one_that_comes_back_with_old_keys_stays_ended(shop):
+    sale = shop.sale()
+    shop.login([1])
+    sale.pause().ok()
+    while_paused = shop.redis.hgetall(sale.key("sale"))
+    sale.resume().ok()
+
+    shop.redis.hset(sale.key("sale"), mapping=while_paused)
+
+    sale.buy_when_available(1)
+    assert actions(sale) == ["create", "pause", "resume"]
 
 
 def test_a_resume_ends_one_that_was_made_while_the_sale_had_no_terms_in_redis(idle_shop):

@@ -178,7 +178,7 @@ TEST_F(Compare, TermsGoFromMySqlToRedisButAPauseGoesTheOtherWay) {
 
 TEST_F(Compare, OnlyALaterResumeEndsAPauseFromBeforeARestartOfRedis) {
     live.terms.paused = true;
-    live.paused_in = live.stamp = "before";
+    live.stamp = "before";
     live.history = "after";
     live.paused_at = 1000;
 
@@ -188,8 +188,8 @@ TEST_F(Compare, OnlyALaterResumeEndsAPauseFromBeforeARestartOfRedis) {
     sale.resumed_at = 1000;
     EXPECT_EQ(remedy(), Remedy::rebuild);
 
-    live.paused_in = "after";  // It was made on the old copy, whose clock is behind.
-    EXPECT_EQ(remedy(), Remedy::save_pause);
+    live.stamp = live.history;  // Old keys, on a Redis that never stopped.
+    EXPECT_EQ(remedy(), Remedy::configure);
 }
 
 }  // namespace

@@ -48,10 +48,9 @@ void read_hash_value(const redis::Reply& reply, T& target) {
 /// The fields of the hash that `live_sale_in` reads, in its order.
 std::vector<std::string_view> inspected_fields() {
     std::vector<std::string_view> names{
-        "history",   "rebuild_alive_at", "unsaved_pause", "paused_in",    "resumed_at", "rules",
-        "extra",     "waiting",          "line_changes",  "line_changed", "drawn",      "sku_number",
-        "rehearsal", "written_off",      "shared",        "total",        "revision",   "version",
-        "generation"};
+        "history",     "rebuild_alive_at", "unsaved_pause", "resumed_at", "rules",      "extra",
+        "waiting",     "line_changes",     "line_changed",  "drawn",      "sku_number", "rehearsal",
+        "written_off", "shared",           "total",         "revision",   "version",    "generation"};
     for (const auto* field : fields_in_redis()) names.push_back(field->in_redis);
     return names;
 }
@@ -62,8 +61,8 @@ LiveSale live_sale_in(const redis::Reply& reply) {
     const auto read = [&](auto&... targets) { (read_hash_value(*next++, targets), ...); };
     read(live.now, live.stock, live.holders, live.order_ids, live.outbox, live.line_is_due,
          live.withheld_stock, live.history, live.kept_back, live.counted_in_campaign, live.stamp, live.closed,
-         live.paused_at, live.paused_in, live.resumed_at, live.ruled, live.extra_units, live.waiting,
-         live.line_changes, live.line_changed, live.drawn, live.sku_number, live.use, live.written_off);
+         live.paused_at, live.resumed_at, live.ruled, live.extra_units, live.waiting, live.line_changes,
+         live.line_changed, live.drawn, live.sku_number, live.use, live.written_off);
     live.known = std::none_of(next, next + 5, std::mem_fn(&redis::Reply::is_nil));
     if (!live.known) return live;
     read(live.beside_hmdp, live.total, live.edit_number, live.restock_number, live.generation);
