@@ -25,10 +25,11 @@ class Results:
     command: str
     rounds: list[Round] = field(default_factory=list)
 
+    def played(self, workload: str, contestant: str) -> list[Round]:
+        return [r for r in self.rounds if (r.workload, r.contestant) == (workload, contestant)]
+
     def counted(self, workload: str, contestant: str) -> list[Round]:
-        return [
-            r for r in self.rounds if (r.workload, r.contestant) == (workload, contestant) and not r.faults
-        ]
+        return [r for r in self.played(workload, contestant) if not r.faults]
 
     def figure(self, workload: str, contestant: str, measure: str) -> Figure | None:
         """`measure` is an attribute of `Round`. None if no round that counts has it."""
@@ -36,6 +37,11 @@ class Results:
         if not values or None in values:
             return None
         return Figure.of(values)
+
+    def ratios(self, workload: str, first: str, second: str, measure: str) -> list[float]:
+        """Of one contestant's `measure` to another's, for each turn in which both their rounds count."""
+        turns = zip(self.played(workload, first), self.played(workload, second), strict=False)
+        return [getattr(a, measure) / getattr(b, measure) for a, b in turns if not (a.faults or b.faults)]
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), indent=1, ensure_ascii=False) + "\n"

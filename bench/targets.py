@@ -1,5 +1,6 @@
-"""What seckill aims for, as ratios of medians within one run."""
+"""What seckill aims for, as ratios within one run."""
 
+import statistics
 from dataclasses import dataclass
 from typing import Literal
 
@@ -52,6 +53,10 @@ class Target:
         if not ours or not self.against:
             return ours.high if ours else None
         workload, contestant = self.against
+        if contestant == BASELINE:
+            # Two builds differ by less than the machine drifts, so each round is held to its neighbour.
+            ratios = results.ratios(workload.name, SECKILL, BASELINE, self.measure)
+            return statistics.median(ratios) if ratios else None
         theirs = results.figure(workload.name, contestant, self.measure)
         return ours.median / theirs.median if theirs else None
 
