@@ -13,6 +13,7 @@
 #include "journal/sale_writes.hpp"
 #include "keeper/closed_sale.hpp"
 #include "keeper/gap.hpp"
+#include "keeper/later_backup.hpp"
 #include "keeper_sql.hpp"
 #include "login/bans.hpp"
 #include "orders/takings.hpp"
@@ -184,8 +185,9 @@ private:
     }
 
     void apply(Changes changes, const Position& position) {
-        leave_out_what_rests_on_an_older_backup(changes.rows);
+        later_backup_.carry_over(changes, kept_.number);
         for (const auto& row : changes.rows) {
+            if (row.table == "seckill_loss" && row.number("missing") != 0) replayed_a_hold_ = true;
             if (const auto sale = row.number("voucher_id")) replayed_sales_.insert(SaleId{*sale});
             if (row.table == "tb_voucher_order") replayed_orders_.insert(OrderId{row.number("id").value()});
         }
@@ -216,24 +218,6 @@ private:
                 ids.push_back(id);
         }
         return ids;
-    }
-
-    /// During a hold the operator may load a later backup. The sales' rows that were written in that hold
-    /// lack what its gap took, and must not replace that backup's.
-    void leave_out_what_rests_on_an_older_backup(std::vector<RowImage>& rows) {
-        for (const auto& row : rows) {
-            if (row.table != "seckill_loss" || row.number("missing") == 0) continue;
-            replayed_a_hold_ = true;
-            const bool is_held = row.number("state") == static_cast<int>(LossState::held);
-            if (row.number("kept_number") < kept_.number)
-                last_outdated_sale_ = is_held ? row.number("lost_sale").value_or(0) : 0;
-        }
-        std::erase_if(rows, [this](const RowImage& row) {
-            const bool is_of_a_sale = row.table == "tb_voucher" || row.table == "tb_seckill_voucher" ||
-                                      row.table == "seckill_sale" || row.table == "seckill_draw";
-            return is_of_a_sale &&
-                   row.number(row.table == "tb_voucher" ? "id" : "voucher_id") <= last_outdated_sale_;
-        });
     }
 
     /// Storing an order is not journalled, but it has an event.
@@ -296,6 +280,7 @@ private:
     Stores& stores_;
     Transaction& transaction_;
     Replay replay_{transaction_};
+    LaterBackup later_backup_{stores_, transaction_};
 
     std::int64_t id_ = 0;
     Position kept_;
@@ -317,7 +302,6 @@ private:
     std::set<OrderId> replayed_orders_;
     std::int64_t replayed_order_events_ = 0;
     bool replayed_a_hold_ = false;
-    std::int64_t last_outdated_sale_ = 0;
     std::int64_t restored_ = 0;
     std::int64_t missing_ = 0;
 };

@@ -31,17 +31,6 @@ void wind_up_batch(Stores& stores, SaleId id) {
     orders::apply_releases(stores, owed);
 }
 
-void mark_called_off(Stores& stores, Transaction& transaction, Sale& sale) {
-    auto& terms = sale.terms;
-    terms.called_off = true;
-    // The entries of a draw can end only once they have their ranks.
-    if (terms.draw_time) terms.draw_time = std::min(*terms.draw_time, stores.environment.now());
-    update_terms(transaction, sale,
-                 std::array{&field_with_column("called_off"), &field_with_column("draw_time")});
-    ++sale.edit_number;
-    update_sale(transaction, sale);
-}
-
 /// After the commit, because Redis then ends the line for good.
 void stop_selling(Stores& stores, SaleId id) {
     stores.transact([&](Transaction& transaction) {
@@ -83,6 +72,17 @@ Answer<bool> call_off_sales(Stores& stores,
 }
 
 }  // namespace
+
+void mark_called_off(Stores& stores, Transaction& transaction, Sale& sale) {
+    auto& terms = sale.terms;
+    terms.called_off = true;
+    // The entries of a draw can end only once they have their ranks.
+    if (terms.draw_time) terms.draw_time = std::min(*terms.draw_time, stores.environment.now());
+    update_terms(transaction, sale,
+                 std::array{&field_with_column("called_off"), &field_with_column("draw_time")});
+    ++sale.edit_number;
+    update_sale(transaction, sale);
+}
 
 Answer<bool> call_off(Stores& stores, SaleId id, const std::optional<std::string>& reason,
                       std::string_view actor) {

@@ -6,10 +6,14 @@
 
 #include "journal/stores.hpp"
 #include "model/denial.hpp"
+#include "model/sale.hpp"
 
 // Calling a sale off is one flag in its row. From that commit on, none of its orders can be paid or redeemed.
 // The orders themselves, and the wins that are still on their way, are then wound up batch by batch.
 namespace seckill::sales {
+
+/// Sets the flag of a locked sale, in MySQL alone.
+void mark_called_off(Stores& stores, Transaction& transaction, Sale& sale);
 
 /// Returns false if the sale had been called off before. Either way it sells nothing any more, and its first
 /// orders are wound up.

@@ -7,9 +7,10 @@ import pytest
 from harness import eventually
 from harness.backups import Dump
 from harness.campaigns import Campaign
-from harness.line import DrawSale
+from harness.line import DrawSale, in_seconds
 from harness.losses import await_attempts, await_hold, logged, overflow_the_journal
 from harness.planting import figures, holders, settled
+from harness.rules import edit
 from harness.trial import NO_RESCUE, await_log
 
 pytestmark = pytest.mark.settings(keeper=NO_RESCUE | {"lease": "1s"})
@@ -91,6 +92,74 @@ def test_a_later_backup_that_is_loaded_during_the_hold_replaces_every_guess(shop
     assert (settled(sale)["total"], settled(second)["stock"]) == (8, settled(second)["total"] - 1)
     terms = shop.admin.get(f"/admin/sales/{sale.id}").ok()
     assert (terms["payValue"], terms["payWithin"]) == (9900, 7200)
+
+
+@pytest.mark.settings(redis={"journal_megabytes": 1})
+@pytest.mark.parametrize(
+    "wiped", [True, pytest.param(False, marks=pytest.mark.slow)], ids=["wiped", "intact"]
+)
+def test_a_later_backup_keeps_its_own_edits_and_those_that_were_made_in_the_hold(shop, wiped):
+    def shown(sale):
+        return shop.admin.get(f"/admin/sales/{sale.id}").ok()
+
+    paused, resumed, called_off, edited = sales = [shop.sale(sku="first") for _ in range(4)]
+    drawn = shop.sale(beginTime=in_seconds(600))
+    order = edited.buy_when_available(1).stored()
+    resumed.pause().ok()
+    too_old = Dump(shop)
+    for sale in sales:
+        edit(sale, title="From the gap", payValue=7000).ok()
+    overflow_the_journal(shop)
+    later = Dump(shop)
+    (too_old.restore_and_wipe_redis if wiped else too_old.restore)()
+    await_hold(shop)
+    paused.pause().ok()
+    resumed.resume().ok()
+    called_off.call_off().ok()
+    terms = {"payValue": 9900, "payWithin": 7200, "sku": "second", "subTitle": "From the hold"}
+    edit(edited, **terms, endTime=in_seconds(5000)).ok()
+    terms["endTime"] = shown(edited)["endTime"]
+    edit(drawn, drawTime=in_seconds(1200)).ok()
+    secret = shop.scalar("SELECT secret FROM seckill_draw WHERE voucher_id = %s", drawn.id)
+
+    later.restore()
+    await_log(shop.server, "records_restored")
+    shop.run("recover", "--accept-loss").ok()
+
+    for sale in [*sales, drawn]:
+        settled(sale)
+    shop.login([2])
+    assert [sale.certain_answer(2) for sale in sales] == ["paused", "won", "ended", "won"]
+    assert [shown(sale)["title"] for sale in sales] == ["From the gap"] * 4
+    assert [shown(sale)["payValue"] for sale in sales] == [7000, 7000, 7000, 9900]
+    assert {name: shown(edited)[name] for name in terms} == terms
+    assert shop.scalar("SELECT secret FROM seckill_draw WHERE voucher_id = %s", drawn.id) == secret
+    edit(edited, sku="third").ok()
+    assert order.get().ok()["sku"] == "first"
+
+
+@pytest.mark.slow
+def test_a_campaign_that_was_loosened_in_the_hold_keeps_the_room_that_a_later_backup_gave_it(shop):
+    raised, lowered = campaigns = [Campaign(shop, capacity=4, maxUnits=2) for _ in range(2)]
+    sale = raised.sale()
+    lowered.sale()
+    too_old = Dump(shop)
+    raised.set(capacity=8).ok()
+    lowered.set(capacity=3).ok()
+    for buyer in range(1, 8):
+        sale.buy_when_available(buyer).stored()
+    later = Dump(shop)
+    too_old.restore_and_wipe_redis()
+    await_hold(shop)
+    raised.set(capacity=5, maxUnits=3).ok()
+    lowered.set(maxUnits=3).ok()
+
+    later.restore()
+    await_log(shop.server, "records_restored")
+    shop.run("recover", "--accept-loss").ok()
+
+    assert [campaign.terms() for campaign in campaigns] == [(8, 3), (3, 3)]
+    raised.comes_to(dict.fromkeys(range(1, 8), 1))
 
 
 @pytest.mark.slow
