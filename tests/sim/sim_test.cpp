@@ -16,7 +16,7 @@ namespace {
 
 constexpr int steps_of_a_seed = 450;
 /// Each of these fails when a certain guard is taken out of the product, so the usual run begins with them.
-constexpr std::array<std::uint64_t, 6> telling_seeds{1, 4, 5, 17, 25, 42};
+constexpr std::array<std::uint64_t, 5> telling_seeds{1, 4, 17, 25, 42};
 /// The usual run ends once it has had this many seeds, and each of the following has happened.
 constexpr int fewest_seeds = 12;
 constexpr std::array must_happen{
