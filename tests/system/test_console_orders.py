@@ -78,9 +78,12 @@ def test_every_filter_counts_and_the_search_is_kept(visitor, shop):
         ({"Order id": f" {big.id} "}, [big]),
     ]:
         go(page, "/orders?userId=404")
+        expect(field(page, "Numeric user id")).to_have_value("404")
+        of_last_search = field(page, "Order id").element_handle()
         fill(page, {"Numeric user id": ""} | filters)
         page.keyboard.press("Enter")
-        page.wait_for_url(lambda url: "userId=404" not in url)
+        # The address changes first, while the page still says that no orders match.
+        of_last_search.wait_for_element_state("hidden")
         expect(page.get_by_text("No orders match")).to_have_count(0 if found else 1)
         expect(rows(page)).to_have_text(having(*sorted((order.id for order in found), reverse=True)))
 
