@@ -82,6 +82,7 @@ def test_every_filter_counts_and_the_search_is_kept(visitor, shop):
         of_last_search = field(page, "Order id").element_handle()
         fill(page, {"Numeric user id": ""} | filters)
         page.keyboard.press("Enter")
+        page.wait_for_url(lambda url: "userId=404" not in url)
         # The address changes first, while the page still says that no orders match.
         of_last_search.wait_for_element_state("hidden")
         expect(page.get_by_text("No orders match")).to_have_count(0 if found else 1)
